@@ -1,0 +1,44 @@
+/** Numbers as text. `significant` is the twin of the one in `core/units.py`. */
+
+/** A measurement times `factor` is in `unit`. */
+export interface Display {
+  factor: number;
+  unit: string;
+}
+
+export const thousands = (digits: string | number): string =>
+  String(digits).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+
+/** 63.2, 0.00412, 25,600 or 1.20e9, with a true minus sign. */
+export function significant(value: number, digits = 3): string {
+  if (Number.isNaN(value)) return "–";
+  if (value === 0) return "0";
+  const sign = value < 0 ? "−" : "";
+  if (!Number.isFinite(value)) return `${sign}∞`;
+  const scientific = Math.abs(value).toExponential(digits - 1);
+  const [mantissa, exponent] = scientific.split("e");
+  const power = Number(exponent);
+  if (power <= -5 || power >= 7) return `${sign}${mantissa}e${String(power).replace("-", "−")}`;
+  return sign + thousands(Number(scientific).toFixed(Math.max(0, digits - 1 - power)));
+}
+
+export const measurement = (value: number, { factor, unit }: Display): string =>
+  `${significant(value * factor)} ${unit}`.trimEnd();
+
+export const titled = (label: string, unit: string): string =>
+  unit ? `${label} (${unit})` : label;
+
+/** A share as a whole percentage that never rounds to all or nothing. */
+export function percent(share: number): string {
+  const whole = Math.round(share * 100);
+  if (whole === 0 && share > 1e-9) return "<1 %";
+  return whole === 100 && share < 1 - 1e-9 ? ">99 %" : `${whole} %`;
+}
+
+export const decimals = (value: number, places = 3): string =>
+  Number.isNaN(value) ? "–" : value.toFixed(places).replace("-", "−");
+
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${thousands(count)} ${count === 1 ? noun : plural}`;
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

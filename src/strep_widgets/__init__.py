@@ -1,0 +1,62 @@
+"""Choose and report ML models by what they achieve and what they cost.
+
+The widgets, charts and exports load on first use, so that `score` costs no more than pandas.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from .core.errors import StrepError, StrepWarning
+from .core.schema import Property, Schema
+from .core.scores import Scores
+from .reading import Results, read_results
+from .scoring import score
+
+if _TYPE_CHECKING:
+    from . import analysis, charts, datasets, export
+    from .label import Label
+    from .widgets import (
+        LabelCard,
+        Leaderboard,
+        StarChart,
+        StrepExplorer,
+        StrepModel,
+        TradeoffScatter,
+        WeightSliders,
+    )
+
+__version__ = "0.1.0"
+__all__ = [
+    "Label",
+    "LabelCard",
+    "Leaderboard",
+    "Property",
+    "Results",
+    "Schema",
+    "Scores",
+    "StarChart",
+    "StrepError",
+    "StrepExplorer",
+    "StrepModel",
+    "StrepWarning",
+    "TradeoffScatter",
+    "WeightSliders",
+    "analysis",
+    "charts",
+    "datasets",
+    "export",
+    "read_results",
+    "score",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name.islower():
+        return _import_module(f".{name}", __name__)
+    return getattr(_import_module(".label" if name == "Label" else ".widgets", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Schema, indices, weights and ratings: NumPy and pandas only, no input or output."""

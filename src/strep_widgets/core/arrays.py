@@ -1,0 +1,83 @@
+"""Array types, and the few operations on groups of rows that the core is built from."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.intp]
+Bools: TypeAlias = NDArray[np.bool_]
+Grades: TypeAlias = NDArray[np.int8]
+"""Ratings as numbers: 0 is A, 4 is E, and -1 is no rating."""
+Rows: TypeAlias = Ints | slice
+"""Ascending row positions. `EVERY` stands for all rows, and spares dense tables a copy."""
+
+EVERY = slice(None)
+
+
+def positions(rows: Rows, size: int) -> Ints:
+    return np.arange(size) if isinstance(rows, slice) else rows
+
+
+def narrow(rows: Rows, keep: Bools) -> Ints:
+    return np.flatnonzero(keep) if isinstance(rows, slice) else rows[keep]
+
+
+def spread_out(rows: Rows, values: Floats, size: int) -> Floats:
+    """A full-length column with NaN where there is no value."""
+    column = np.full(size, np.nan)
+    column[rows] = values
+    return column
+
+
+def add_at(total: Floats, rows: Rows, amounts: Floats | float) -> None:
+    if isinstance(rows, slice):
+        total += amounts
+    else:
+        np.add.at(total, rows, amounts)
+
+
+def smallest(values: Floats, groups: Ints, count: int) -> Floats:
+    result = np.full(count, math.inf)
+    np.minimum.at(result, groups, values)
+    return result
+
+
+def largest(values: Floats, groups: Ints, count: int) -> Floats:
+    result = np.full(count, -math.inf)
+    np.maximum.at(result, groups, values)
+    return result
+
+
+def any_in_group(flags: Bools, groups: Ints) -> Bools:
+    """For each row, whether some row of its group is flagged."""
+    found = np.zeros(groups.max(initial=-1) + 1, dtype=bool)
+    found[groups[flags]] = True
+    return found[groups]
+
+
+def combine(*codes: Ints) -> Ints:
+    """Number the distinct combinations of several codes from 0, in order of appearance."""
+    joined = codes[0]
+    for more in codes[1:]:
+        width = int(more.max(initial=0)) + 1
+        if width > 1:
+            if int(joined.max(initial=0)) * width > 2**62:
+                joined = pd.factorize(joined)[0]
+            joined = joined * width + more
+    return pd.factorize(joined)[0]
+
+
+def first_rows(groups: Ints) -> Ints:
+    """The first row of each group; the groups are numbered from 0 without gaps."""
+    first = np.full(groups.max(initial=-1) + 1, len(groups))
+    np.minimum.at(first, groups, np.arange(len(groups)))
+    return first
+
+
+def varies_in_group(codes: Ints, groups: Ints) -> Bools:
+    """For each row, whether the codes differ within its group."""
+    return any_in_group(codes != codes[first_rows(groups)][groups], groups)

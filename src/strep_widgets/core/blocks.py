@@ -1,0 +1,167 @@
+"""Dense views of a few rows, holding only the properties reported there.
+
+Analyses, charts, labels and the browser all work on these, so a sparse database never has to be
+laid out in full.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Bools, Floats, Grades, Ints, positions
+from .errors import StrepError, counted, listing, unknown
+from .evaluations import Column, Evaluations
+from .findings import SETTING
+from .keys import text_of
+from .outcome import Outcome
+
+Where = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Block:
+    """Matrices have a row per evaluation and a column per property; NaN is "not reported"."""
+
+    outcome: Outcome
+    rows: Ints
+    """Positions among all evaluations, ascending."""
+    members: Ints
+    """Positions among all columns, ascending."""
+    cells: Ints
+    """For each row and property, the position among that column's filled cells, or -1."""
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return [self.outcome.evaluations.columns[member] for member in self.members]
+
+    def _matrix(self, sources: "list[Floats | None]") -> Floats:
+        matrix = np.full(self.cells.shape, np.nan, order="F")
+        for j, source in enumerate(sources):
+            if source is not None:
+                matrix[:, j] = np.where(self.cells[:, j] >= 0, source[self.cells[:, j]], np.nan)
+        return matrix
+
+    @cached_property
+    def values(self) -> Floats:
+        return self._matrix([column.cells.values for column in self.columns])
+
+    @cached_property
+    def indices(self) -> Floats:
+        return self._matrix([column.index for column in self.columns])
+
+    @cached_property
+    def errors(self) -> Floats:
+        """The standard error of a mean of repeats, or a ± figure as it was given."""
+        count = np.nan_to_num(self._matrix([column.cells.count for column in self.columns]), nan=1)
+        return self._matrix([column.cells.spread for column in self.columns]) / np.sqrt(count)
+
+    @cached_property
+    def grades(self) -> Grades:
+        rated = [self.outcome.index(c).grades[self.cells[:, j]] for j, c in enumerate(self.columns)]
+        return np.where(self.cells >= 0, np.stack(rated, axis=1), -1).astype(np.int8)
+
+    @cached_property
+    def slots(self) -> list[int]:
+        """For a block of one comparison: its slot in each column."""
+        return [int(c.slot[self.cells[:, j].max()]) for j, c in enumerate(self.columns)]
+
+    @cached_property
+    def shares(self) -> Floats:
+        """For a block of one comparison: each property's share of the weight."""
+        shares = self.outcome.shares.shares
+        return np.array([shares[m][slot] for m, slot in zip(self.members, self.slots, strict=True)])
+
+    def names(self, role: str = "method") -> list[str]:
+        return list(self.outcome.evaluations.keys[role].at(self.rows))
+
+    def setting(self, role: str) -> str:
+        """The dataset, task or environment of the block's first row."""
+        return self.outcome.evaluations.keys[role].name(int(self.rows[0]))
+
+    def position(self, name: Hashable) -> int:
+        """A property's column in the matrices."""
+        names = [column.name for column in self.columns]
+        if name not in names:
+            raise unknown("property here:", name, names)
+        return names.index(name)
+
+
+def split(outcome: Outcome, part: Ints) -> Iterator[Block]:
+    """A block for each number in `part`, ascending; rows marked -1 are in none."""
+    evaluations = outcome.evaluations
+    count = int(part.max()) + 1
+    order = np.argsort(part, kind="stable")
+    edges = np.searchsorted(part[order], np.arange(count + 1))
+    place = np.empty_like(order)
+    place[order] = np.arange(len(order))
+    found: list[list[tuple[int, Ints, Ints]]] = [[] for _ in range(count)]
+    for member, column in enumerate(evaluations.columns):
+        rows = positions(column.rows, len(evaluations))
+        cells = np.flatnonzero(part[rows] >= 0)
+        cells = cells[np.argsort(part[rows[cells]], kind="stable")]
+        own = part[rows[cells]]
+        for run in np.split(cells, np.flatnonzero(np.diff(own)) + 1) if len(cells) else ():
+            found[part[rows[run[0]]]].append((member, place[rows[run]], run))
+    for start, end, columns in zip(edges[:-1], edges[1:], found, strict=True):
+        if end > start:
+            matrix = np.full((end - start, len(columns)), -1, order="F")
+            for j, (_, places, run) in enumerate(columns):
+                matrix[places - start, j] = run
+            yield Block(outcome, order[start:end], np.array([c[0] for c in columns]), matrix)
+
+
+def comparisons(outcome: Outcome, among: Bools | None = None) -> Iterator[Block]:
+    """Every comparison, or those of the rows marked in `among`."""
+    part = outcome.evaluations.comparison
+    return split(outcome, part if among is None else np.where(among, part, -1))
+
+
+def benchmarks(outcome: Outcome) -> Iterator[Block]:
+    return split(outcome, outcome.evaluations.benchmark)
+
+
+def block_of(outcome: Outcome, rows: Bools) -> Block:
+    return next(split(outcome, np.where(rows, 0, -1)))
+
+
+def matching(evaluations: Evaluations, where: Where | None) -> Bools:
+    """The rows in the named dataset, task and environment; a list names several."""
+    rows = np.ones(len(evaluations), dtype=bool)
+    if where is None:
+        return rows
+    if not isinstance(where, Mapping):
+        raise StrepError(f"where is a mapping, not {where!r}. Write where={{'dataset': ...}}.")
+    schema = evaluations.table.schema
+    own_names = {getattr(schema, r)[0]: r for r in SETTING if len(getattr(schema, r)) == 1}
+    for name, wanted in where.items():
+        role = name if name in SETTING and getattr(schema, name) else own_names.get(name, name)
+        if role not in SETTING:
+            raise unknown("key in where:", name, SETTING)
+        key = evaluations.keys[role]
+        present = key.take(np.flatnonzero(rows)).used()
+        names = [text_of(one) for one in (wanted if isinstance(wanted, list | tuple) else [wanted])]
+        for one in names or [""]:
+            if one not in present:
+                raise unknown(role, one, present)
+        rows &= key.names.isin(names)[key.codes]
+    return rows
+
+
+def single(
+    evaluations: Evaluations, rows: Bools, roles: tuple[str, ...] = SETTING, what: str = "This"
+) -> Bools:
+    """`rows`, if they all share the given roles; otherwise an error that shows how to narrow."""
+    found = {role: evaluations.keys[role].take(np.flatnonzero(rows)).used() for role in roles}
+    several = {role: names for role, names in found.items() if len(names) > 1}
+    if several:
+        options = "; ".join(f"{counted(len(n), r)}: {listing(n)}" for r, n in several.items())
+        example = {role: names[0] for role, names in several.items()}
+        raise StrepError(f"{what} could mean {options}. Narrow it, as in where={example!r}.")
+    return rows
+
+
+def one_comparison(outcome: Outcome, where: Where | None, what: str = "This") -> Block:
+    evaluations = outcome.evaluations
+    return block_of(outcome, single(evaluations, matching(evaluations, where), what=what))

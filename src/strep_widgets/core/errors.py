@@ -1,0 +1,51 @@
+"""The package's error and warning, and the wording that its messages share."""
+
+import difflib
+from collections.abc import Collection, Iterable
+
+
+class StrepError(ValueError):
+    """Bad input. The message names the bad value, the valid ones and the mend."""
+
+
+class KeywordError(StrepError, TypeError):
+    """A misspelt keyword, which Python's own convention makes a `TypeError` too."""
+
+
+class StrepWarning(UserWarning):
+    """Something in the data or the options that may change a conclusion."""
+
+
+def shorten(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Quote the first few names and count the rest."""
+    every = list(names)
+    shown = ", ".join(shorten(repr(name), 80) for name in every[:most])
+    return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def unknown(kind: str, name: object, valid: Collection[object], mend: str = "") -> StrepError:
+    """The error for a name that is not among the valid ones, with the nearest suggested."""
+    spellings = {str(option).lower(): option for option in valid}
+    near = difflib.get_close_matches(str(name).lower(), spellings, n=1)
+    parts = [
+        f"Unknown {kind} {shorten(repr(name), 80)}.",
+        f"Did you mean {spellings[near[0]]!r}?" if near else "",
+        f"Choose from {listing(valid, 20)}." if len(valid) else "There is none to choose from.",
+        mend,
+    ]
+    return StrepError(" ".join(part for part in parts if part))
+
+
+def choose(option: str, value: object, valid: tuple[str, ...]) -> str:
+    """Return `value` if it is one of the words that `option` takes."""
+    if not isinstance(value, str) or value not in valid:
+        raise unknown(f"value for {option}:", value, valid, f"For example, {option}={valid[0]!r}.")
+    return value

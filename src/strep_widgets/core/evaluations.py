@@ -1,0 +1,205 @@
+"""Everything about a table that no weight changes: its evaluations and their indices."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from . import cleaning, indices, repeats
+from .arrays import EVERY, Bools, Floats, Ints, Rows, combine, first_rows, narrow
+from .errors import StrepError, choose, listing, unknown
+from .keys import Key
+from .notices import Notice
+from .schema import QUALITY, Property
+from .table import Cells, Table
+
+_DEPARTURES = {
+    "negated": "No value of {} is above 0, so they are scaled by their size, direction turned.",
+    "negative": "Negative values of {} get the index 0. Property(scale='range') tells them apart.",
+    "zero_best": (
+        "The best value of {} is 0, to which nothing has a ratio, so the others are scaled "
+        "against half the smallest positive value."
+    ),
+    "mixed_signs": "The values of {} have mixed signs, so they are scaled from worst to best.",
+    "no_logarithm": (
+        "Values of {} at or below 0 have no logarithm, so they count as half the smallest "
+        "positive value."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    """One property's filled cells and their indices."""
+
+    name: Hashable
+    described: Property
+    cells: Cells
+    index: Floats
+    comparisons: Rows
+    """The comparisons that report it."""
+    slot: Ints
+    """For each cell, the position of its comparison in `comparisons`."""
+    slots: int
+
+    @property
+    def group(self) -> str:
+        return self.described.group or QUALITY
+
+    @property
+    def label(self) -> str:
+        return self.described.label or str(self.name)
+
+    @property
+    def higher(self) -> bool:
+        return self.described.better == "higher"
+
+    @property
+    def rows(self) -> Rows:
+        return self.cells.rows
+
+
+@dataclass(frozen=True)
+class Evaluations:
+    table: Table
+    labels: pd.Index
+    keys: Mapping[str, Key]
+    comparison: Ints
+    """Each evaluation's comparison, numbered from 0 in order of appearance."""
+    first_run: Ints
+    """Each evaluation's first row in `table.frame`."""
+    of_run: Ints
+    """For each row of `table.frame`, its evaluation, or -1 where it was left out."""
+    columns: tuple[Column, ...]
+    """The properties that have a value somewhere."""
+    notices: tuple[Notice, ...]
+
+    def __len__(self) -> int:
+        return len(self.comparison)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The number of evaluations in each comparison."""
+        return np.bincount(self.comparison)
+
+    @cached_property
+    def benchmark(self) -> Ints:
+        """Each evaluation's benchmark, numbered from 0 in order of appearance."""
+        return combine(self.keys["dataset"].codes, self.keys["task"].codes)
+
+    @cached_property
+    def groups(self) -> tuple[str, ...]:
+        """Quality first, then the others in order of appearance."""
+        found = dict.fromkeys(p.group or QUALITY for p in self.table.schema.properties.values())
+        return tuple(sorted(found, key=lambda group: group != QUALITY))
+
+    @cached_property
+    def by_name(self) -> dict[Hashable, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, name: Hashable) -> Column:
+        if not isinstance(name, Hashable) or name not in self.by_name:
+            raise unknown("property", name, self.by_name)
+        return self.by_name[name]
+
+    def among(self, kept: Bools) -> "Evaluations":
+        """These evaluations scaled afresh, as if the others had never been."""
+        renumbered = np.cumsum(kept) - 1
+        comparison = combine(self.comparison[kept])
+        measured = {column.name: column.cells.among(kept, renumbered) for column in self.columns}
+        return replace(
+            self,
+            labels=self.labels[kept],
+            keys={role: key.take(np.flatnonzero(kept)) for role, key in self.keys.items()},
+            comparison=comparison,
+            first_run=self.first_run[kept],
+            of_run=np.where((self.of_run >= 0) & kept[self.of_run], renumbered[self.of_run], -1),
+            columns=_scaled(self.table, measured, comparison, self.labels[kept])[0],
+        )
+
+
+def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
+    """Clean the table, settle its repeats and scale every property."""
+    choose("repeats", repeat_mode, repeats.REPEATS)
+    if not isinstance(keep_failed, bool | np.bool_):
+        raise StrepError(f"keep_failed is True or False, not {keep_failed!r}.")
+    labels = table.frame.index if table.frame.index.is_unique else pd.RangeIndex(len(table.frame))
+    comparison = combine(*(table.keys[role].codes for role in ("dataset", "task", "environment")))
+    measured, notices = cleaning.without_placeholders(table, labels)
+    measured = cleaning.filled_across_tasks(table, measured)
+    kept, left_out = cleaning.usable_rows(table, measured, comparison, labels, keep_failed)
+    notices += left_out
+    if not kept.any():
+        reasons = " ".join(notice.message for notice in notices)
+        raise StrepError(
+            f"No row is left to score in {listing(table.schema.properties)}. {reasons} "
+            "Name columns that hold measurements with properties=[...]."
+        )
+
+    runs = of_run = np.arange(len(kept))
+    if not kept.all():
+        runs, renumbered = np.flatnonzero(kept), np.cumsum(kept) - 1
+        measured = {name: cells.among(kept, renumbered) for name, cells in measured.items()}
+        labels, comparison = labels[kept], combine(comparison[kept])
+        of_run = np.where(kept, renumbered, -1)
+
+    repeated = repeats.resolve(table, runs, comparison, labels, repeat_mode)
+    method = repeated.method
+    if (into := repeated.evaluation) is not None:
+        first = first_rows(into)
+        measured = {name: repeats.average(c, into, len(first)) for name, c in measured.items()}
+        runs, labels, comparison = runs[first], labels[first], comparison[first]
+        method, of_run = method.take(first), np.where(kept, into[of_run], -1)
+
+    whole = len(runs) == len(kept)
+    keys = {role: key if whole else key.take(runs) for role, key in table.keys.items()}
+    columns, departures = _scaled(table, measured, comparison, labels)
+    return Evaluations(
+        table=table,
+        labels=labels,
+        keys=keys | {"method": method},
+        comparison=comparison,
+        first_run=runs,
+        of_run=of_run,
+        columns=columns,
+        notices=(*table.notices, *notices, *repeated.notices, *departures),
+    )
+
+
+def _scaled(
+    table: Table, measured: cleaning.Measured, comparison: Ints, labels: pd.Index
+) -> tuple[tuple[Column, ...], list[Notice]]:
+    count, columns = int(comparison.max()) + 1, []
+    departed: dict[str, dict[Hashable, Ints]] = {}
+    for name, cells in measured.items():
+        if not len(cells.values):
+            continue
+        described = table.schema.properties[name]
+        comparisons, slot, slots = _slots(cells.rows, comparison, count)
+        index, departures = indices.scale(cells.values, slot, slots, described)
+        columns.append(Column(name, described, cells, index, comparisons, slot, slots))
+        for kind, applied in departures.items():
+            if applied.any() and not (kind == "negated" and cells.negated):
+                departed.setdefault(kind, {})[name] = narrow(cells.rows, applied)
+    notices = [
+        Notice(
+            kind,
+            _DEPARTURES[kind].format(listing(found)),
+            tuple(found),
+            tuple(labels[np.unique(np.concatenate(list(found.values())))]),
+            warns=True,
+        )
+        for kind, found in departed.items()
+    ]
+    return tuple(columns), notices
+
+
+def _slots(rows: Rows, comparison: Ints, count: int) -> tuple[Rows, Ints, int]:
+    """Number only the comparisons that a property is in, so a sparse one costs little."""
+    own = comparison[rows]
+    if isinstance(rows, slice) or (len(own) >= count and np.bincount(own, minlength=count).all()):
+        return EVERY, own, count
+    comparisons, slot = np.unique(own, return_inverse=True)
+    return comparisons, slot, len(comparisons)

@@ -1,0 +1,107 @@
+"""Index scaling (Eq. 1 of the paper): measurements to [0, 1], within each comparison.
+
+`js/src/core/indices.ts` is the same rule for the browser; a seeded test holds them together.
+"""
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints, largest, smallest
+from .schema import Property
+
+Departures = dict[str, Bools]
+"""For each rule beyond the paper's that applied, the values that it applied to."""
+
+
+def scale(values: Floats, slot: Ints, slots: int, described: Property) -> tuple[Floats, Departures]:
+    """The index of each value, where `slot` numbers its comparison from 0 to `slots` - 1."""
+    with np.errstate(all="ignore"):
+        if described.scale != "ratio":
+            return _between_bounds(values, slot, slots, described)
+        index, departures = (
+            _against_best(values, slot, slots, described.better == "higher")
+            if described.best is None
+            else (_against_fixed(values, described.best, described.better == "higher"), {})
+        )
+    if described.worst is not None:
+        sign = 1 if described.better == "higher" else -1
+        index[sign * values < sign * described.worst] = 0
+    return index, departures
+
+
+def _against_best(
+    values: Floats, slot: Ints, slots: int, higher: bool
+) -> tuple[Floats, Departures]:
+    if values.min() > 0:
+        if higher:
+            return values / largest(values, slot, slots)[slot], {}
+        return smallest(values, slot, slots)[slot] / values, {}
+
+    low, high = smallest(values, slot, slots)[slot], largest(values, slot, slots)[slot]
+    varied = low < high
+    turned = varied & (high <= 0)
+    values = np.where(turned, -values, values)
+    low, high = np.where(turned, -high, low), np.where(turned, -low, high)
+    upward = varied & (turned != higher)
+    downward = varied & ~upward
+    from_zero, mixed = downward & (low == 0), downward & (low < 0)
+    floor = smallest(np.where(values > 0, values, np.inf), slot, slots)[slot] / 2
+    index = np.select(
+        [upward, from_zero & (values > 0), mixed, downward & (low > 0)],
+        [
+            np.maximum(values, 0) / high,
+            floor / values,
+            _between(-values, -low, -high),
+            low / values,
+        ],
+        default=1.0,
+    )
+    return index, {
+        "negated": turned,
+        "negative": upward & (values < 0),
+        "zero_best": from_zero,
+        "mixed_signs": mixed,
+    }
+
+
+def _against_fixed(values: Floats, best: float, higher: bool) -> Floats:
+    if best < 0:
+        values, best, higher = -values, -best, not higher
+    return np.clip(values / best, 0, 1) if higher else best / np.maximum(values, best)
+
+
+def _between_bounds(
+    values: Floats, slot: Ints, slots: int, described: Property
+) -> tuple[Floats, Departures]:
+    sign = 1.0 if described.better == "higher" else -1.0
+    bounds = [np.nan if bound is None else bound for bound in (described.best, described.worst)]
+    fixed, departures = np.array(bounds), {}
+    if described.scale == "log":
+        values, departures = _logarithms(values, slot, slots, fixed)
+        fixed = np.log(fixed)
+    merit, (best, worst) = sign * values, sign * fixed
+    top = np.fmax(largest(merit, slot, slots), worst)[slot] if np.isnan(best) else best
+    bottom = np.fmin(smallest(merit, slot, slots), best)[slot] if np.isnan(worst) else worst
+    # With no room between them, all values are best, unless they all fail a fixed worst.
+    level = 1.0 if np.isnan(worst) else 0.0
+    return np.where(top > bottom, _between(merit, top, bottom), level), departures
+
+
+def _logarithms(values: Floats, slot: Ints, slots: int, fixed: Floats) -> tuple[Floats, Departures]:
+    """Logarithms that keep the order: negated values are turned, and a zero gets a floor."""
+    if values.min() > 0:
+        return np.log(values), {}
+    free = bool(np.isnan(fixed).all())
+    turned = (largest(values, slot, slots)[slot] <= 0) & free
+    values = np.where(turned, -values, values)
+    least = smallest(np.where(values > 0, values, np.inf), slot, slots)[slot]
+    least = np.fmin(least, np.fmin.reduce(fixed))
+    floored = values <= 0
+    logarithms = np.log(np.where(floored, np.where(np.isinf(least), 1, least / 2), values))
+    logarithms = np.maximum(logarithms, -746)  # half the least float is 0
+    return np.where(turned, -logarithms, logarithms), {"no_logarithm": floored}
+
+
+def _between(merit: Floats, top: Floats | float, bottom: Floats | float) -> Floats:
+    # Halved first, since the difference of two finite numbers can overflow.
+    share = (merit / 2 - bottom / 2) / (top / 2 - bottom / 2)
+    return np.where(merit >= top, 1.0, np.where(merit <= bottom, 0.0, np.nan_to_num(share)))

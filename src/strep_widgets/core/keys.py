@@ -1,0 +1,81 @@
+"""Methods, datasets, tasks and environments as integer codes with names."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .arrays import Ints, Rows, combine, first_rows
+
+UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Key:
+    """Row `i` is called `names[codes[i]]`. The names are distinct strings."""
+
+    codes: Ints
+    names: pd.Index
+
+    def take(self, rows: Rows) -> "Key":
+        return Key(self.codes[rows], self.names)
+
+    def at(self, rows: Rows) -> pd.Index:
+        return self.names.take(self.codes[rows])
+
+    def name(self, row: int) -> str:
+        return str(self.names[int(self.codes[row])])
+
+    def used(self) -> list[str]:
+        """The names that some row has, in order of appearance."""
+        return [str(name) for name in self.names.take(pd.unique(self.codes))]
+
+
+def named(codes: Ints, names: "pd.Index | np.ndarray | list[str]") -> Key:
+    """A key from names that may repeat; equal names become one."""
+    merged, distinct = pd.factorize(pd.Index(names))
+    return Key(codes if len(distinct) == len(merged) else merged[codes], pd.Index(distinct))
+
+
+def text_of(value: object) -> str:
+    """A cell as a name: 224.0 reads "224", and an empty cell "unknown"."""
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    return str(value).strip() or UNKNOWN
+
+
+def column_key(column: pd.Series) -> Key:
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    try:
+        codes, distinct = pd.factorize(column)
+    except (TypeError, NotImplementedError):  # cells that hold lists or dictionaries
+        codes, distinct = pd.factorize(column.astype(object).map(str, na_action="ignore"))
+    if isinstance(distinct.dtype, pd.StringDtype):
+        names = pd.Index(distinct).str.strip().astype(str)
+        names = names.where(names != "", UNKNOWN)
+    else:
+        names = pd.Index([text_of(value) for value in distinct], dtype=str)
+    if codes.min(initial=0) < 0:
+        codes = np.where(codes < 0, len(names), codes)
+        names = names.append(pd.Index([UNKNOWN]))
+    return named(codes, names)
+
+
+def key_of(frame: pd.DataFrame, columns: Sequence[Hashable]) -> Key:
+    """The key that some columns make together. With no column, all rows share one name."""
+    if not columns:
+        return Key(np.zeros(len(frame), dtype=np.intp), pd.Index([UNKNOWN]))
+    return joined([column_key(frame[column]) for column in columns])
+
+
+def joined(keys: Sequence[Key], separator: str = " / ") -> Key:
+    if len(keys) == 1:
+        return keys[0]
+    codes = combine(*(key.codes for key in keys))
+    first = first_rows(codes)
+    names = keys[0].at(first)
+    for key in keys[1:]:
+        names = names + separator + key.at(first)
+    return named(codes, names)

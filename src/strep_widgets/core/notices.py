@@ -1,0 +1,60 @@
+"""Notices: what was decided on the user's behalf, or what they should know about the result."""
+
+import inspect
+import warnings
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .errors import StrepWarning
+
+_PACKAGE = str(Path(__file__).parent.parent)
+
+
+@dataclass(frozen=True)
+class Notice:
+    """One kind of finding, with the columns and the labels of the rows that it concerns."""
+
+    kind: str
+    message: str
+    columns: tuple[Hashable, ...] = ()
+    rows: tuple[Hashable, ...] = field(default=(), repr=False)
+    warns: bool = field(default=False, repr=False)
+    """Whether it may change a conclusion, and so is also raised as a `StrepWarning`."""
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def gather(notices: Iterable[Notice]) -> tuple[Notice, ...]:
+    """One notice per kind, warnings first."""
+    kinds: dict[str, list[Notice]] = {}
+    for notice in notices:
+        kinds.setdefault(notice.kind, []).append(notice)
+    merged = [alike[0] if len(alike) == 1 else _merge(alike) for alike in kinds.values()]
+    return tuple(sorted(merged, key=lambda notice: not notice.warns))
+
+
+def _merge(alike: list[Notice]) -> Notice:
+    messages = list(dict.fromkeys(notice.message for notice in alike))
+    more = [f"There are {len(messages) - 4:,} more of this kind."] if len(messages) > 4 else []
+    return Notice(
+        alike[0].kind,
+        " ".join(messages[:4] + more),
+        tuple(dict.fromkeys(column for notice in alike for column in notice.columns)),
+        tuple(dict.fromkeys(row for notice in alike for row in notice.rows)),
+        any(notice.warns for notice in alike),
+    )
+
+
+def warn(notices: Iterable[Notice]) -> None:
+    """Raise the notices that may change a conclusion, pointing at the user's own line."""
+    frame, level = inspect.currentframe(), 1
+    while frame and (
+        frame.f_code.co_filename.startswith(_PACKAGE)
+        or frame.f_globals.get("__name__", "").startswith(("traitlets", "contextlib"))
+    ):
+        frame, level = frame.f_back, level + 1
+    for notice in notices:
+        if notice.warns:
+            warnings.warn(notice.message, StrepWarning, stacklevel=level)

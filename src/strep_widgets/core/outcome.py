@@ -1,0 +1,115 @@
+"""Evaluations under rules: scores, ranks and ratings as arrays, each computed when first asked."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from . import ranking, weighing
+from .arrays import Bools, Floats, Grades, Ints, spread_out
+from .evaluations import Column, Evaluations
+from .rules import Cuts, Rules, score_key
+
+
+@dataclass(frozen=True)
+class Rated:
+    values: Floats
+    grades: Grades
+    cuts: Floats
+    """For each comparison concerned, the least value that earns A, B, C and D."""
+
+
+class Outcome:
+    def __init__(self, evaluations: Evaluations, rules: Rules) -> None:
+        self.evaluations = evaluations
+        self.rules = rules
+        self._scores: dict[str | None, Rated] = {}
+        self._indices: dict[Hashable, Rated] = {}
+
+    @cached_property
+    def shares(self) -> weighing.Shares:
+        return weighing.share_out(self.evaluations, self.rules.weights)
+
+    def score(self, group: str | None = None) -> Rated:
+        """The overall score, or a group's, with a value for every row."""
+        if group not in self._scores:
+            evaluations = self.evaluations
+            shares = self.shares if group is None else weighing.within_group(self.shares, group)
+            values = weighing.scores(evaluations, shares, self.rules)
+            fixed = self.fixed_cuts(score_key(evaluations, group), score_key(evaluations))
+            count = len(evaluations.sizes)
+            self._scores[group] = _rated(values, evaluations.comparison, count, fixed)
+        return self._scores[group]
+
+    def index(self, column: Column) -> Rated:
+        """A property's rounded indices, with a value for each of its filled cells."""
+        if column.name not in self._indices:
+            values, fixed = weighing.rounded(column.index), self.index_cuts(column)
+            self._indices[column.name] = _rated(values, column.slot, column.slots, fixed)
+        return self._indices[column.name]
+
+    def index_cuts(self, column: Column) -> Cuts | None:
+        """A property's boundaries, where they do not come from the comparison."""
+        if self.rules.boundaries == "database":
+            return tuple(ranking.quantiles(column.index, np.zeros_like(column.slot), 1)[0].tolist())
+        return self.fixed_cuts(column.name)
+
+    def fixed_cuts(self, *names: Hashable) -> Cuts | None:
+        """The fixed boundaries for all, or those of the first of `names` that has its own."""
+        boundaries = self.rules.boundaries
+        if isinstance(boundaries, Mapping):
+            return next((boundaries[name] for name in names if name in boundaries), None)
+        return None if isinstance(boundaries, str) else boundaries
+
+    @cached_property
+    def coverage(self) -> Floats:
+        covered = weighing.rounded(weighing.coverage(self.evaluations, self.shares))
+        covered[~self.shares.weighted[self.evaluations.comparison]] = np.nan
+        return covered
+
+    @cached_property
+    def meets(self) -> dict[Hashable, Bools]:
+        """For each limit, the rows that report the property and lie within it."""
+        met = {}
+        for name, (low, high) in self.rules.limits.items():
+            met[name] = np.zeros(len(self.evaluations), dtype=bool)
+            if column := self.evaluations.by_name.get(name):
+                values = column.cells.values
+                met[name][column.rows] = (low is None or values >= low) & (
+                    high is None or values <= high
+                )
+        return met
+
+    @cached_property
+    def eligible(self) -> Bools:
+        """The rows within every limit."""
+        within = np.ones(len(self.evaluations), dtype=bool)
+        for met in self.meets.values():
+            within &= met
+        return within
+
+    @cached_property
+    def rank(self) -> Ints:
+        """0 where a row has no score or is outside the limits."""
+        values = self.score().values
+        if self.rules.limits:
+            values = np.where(self.eligible, values, np.nan)
+        return ranking.ranks(values, self.evaluations.comparison)
+
+    def relative(self, column: Column) -> Floats:
+        """Each filled cell over the baseline's in the same comparison; NaN without a ratio."""
+        method = self.evaluations.keys["method"]
+        own = method.codes[column.rows] == method.names.get_loc(self.rules.baseline)
+        base = spread_out(column.slot[own], column.cells.values[own], column.slots)
+        with np.errstate(over="ignore"):
+            return column.cells.values / np.where(base == 0, np.nan, base)[column.slot]
+
+
+def _rated(values: Floats, groups: Ints, count: int, fixed: Cuts | None) -> Rated:
+    cuts = (
+        ranking.quantiles(values, groups, count)
+        if fixed is None
+        else np.tile(weighing.rounded(np.array(fixed)), (count, 1))
+    )
+    return Rated(values, ranking.grades(values, groups, cuts), cuts)

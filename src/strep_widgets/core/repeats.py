@@ -1,0 +1,134 @@
+"""Rows that share method, dataset, task and environment: averaged, or told apart by name."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from .arrays import (
+    EVERY,
+    Bools,
+    Ints,
+    any_in_group,
+    combine,
+    first_rows,
+    varies_in_group,
+)
+from .errors import counted, listing, shorten
+from .keys import UNKNOWN, Key, column_key, joined, named
+from .notices import Notice
+from .table import Cells, Table
+
+REPEATS = ("auto", "mean", "keep")
+
+
+@dataclass(frozen=True)
+class Repeats:
+    method: Key
+    """Each row's method, with what tells it apart added to the name."""
+    evaluation: Ints | None
+    """The evaluation that each row is averaged into; None where nothing is averaged."""
+    notices: list[Notice]
+
+
+def resolve(table: Table, rows: Ints, comparison: Ints, labels: pd.Index, mode: str) -> Repeats:
+    """Decide what becomes of the repeats among `rows`, whose comparisons and labels are given."""
+    method = table.keys["method"].take(rows)
+    ordered = np.sort(comparison * len(method.names) + method.codes)
+    if (ordered[1:] != ordered[:-1]).all():
+        return Repeats(method, None, [])
+
+    def keys(columns: Sequence[Hashable]) -> dict[Hashable, Key]:
+        return {name: column_key(table.frame[name]).take(rows) for name in columns}
+
+    same, notices = combine(comparison, method.codes), []
+    if mode != "mean":
+        telling = table.variant_columns + (table.repeat_columns if mode == "keep" else ())
+        renamed, same, used = _tell_apart(method, same, keys(telling))
+        if used:
+            changed = np.asarray(renamed.at(EVERY) != method.at(EVERY))
+            message = (
+                f"Rows of one method that differ in {listing(used)} are kept apart, with that "
+                "added to the name. Pass repeats='mean' to average them."
+            )
+            notices.append(Notice("variants", message, tuple(used), tuple(labels[changed])))
+        method = renamed
+
+    repeated = np.bincount(same)[same] > 1
+    averaged, across = repeated & (mode == "mean"), []
+    if mode == "auto" and repeated.any():
+        for name, key in keys(table.repeat_columns).items():
+            differs = varies_in_group(key.codes, same)
+            across += [name] if differs.any() else []
+            averaged |= differs
+    numbered = repeated & ~averaged
+    if numbered.any():
+        method = _number(method, same, numbered)
+        message = (
+            f"Nothing tells {counted(numbered.sum(), 'row')} apart from others of the same "
+            "method, so they are numbered. Pass repeats='mean' to average them."
+        )
+        notices.append(Notice("numbered", message, rows=tuple(labels[numbered])))
+    if not averaged.any():
+        return Repeats(method, None, notices)
+    evaluation = combine(np.where(averaged, same, len(same) + np.arange(len(same))))
+    message = (
+        f"Averaged {counted(averaged.sum(), 'repeated row')} into "
+        f"{counted(len(pd.unique(same[averaged])), 'evaluation')}"
+        f"{f', across {listing(across)}' if across else ''}. Pass repeats='keep' to keep each."
+    )
+    notices.append(Notice("averaged", message, tuple(across), tuple(labels[averaged])))
+    return Repeats(method, evaluation, notices)
+
+
+def _tell_apart(
+    method: Key, same: Ints, columns: Mapping[Hashable, Key]
+) -> tuple[Key, Ints, list[Hashable]]:
+    """Add to each method's name the columns that split its rows further, and only those."""
+    parts, used = [], []
+    for name, key in columns.items():
+        # All rows of the method get the addition, so that it has one name in every comparison.
+        needed = any_in_group(varies_in_group(key.codes, same), method.codes)
+        if needed.any():
+            used.append(name)
+            same = combine(same, np.where(needed, key.codes, 0))
+            texts = [
+                "" if text == UNKNOWN else f", {name}={shorten(text, 200)}" for text in key.names
+            ]
+            parts.append(named(np.where(needed, key.codes + 1, 0), ["", *texts]))
+    if not parts:
+        return method, same, used
+    addition = joined(parts, "")
+    in_brackets = [f" ({text[2:]})" if text else "" for text in addition.names]
+    method = joined([method, named(addition.codes, in_brackets)], "")
+    return method, combine(same, method.codes), used
+
+
+def _number(method: Key, same: Ints, numbered: Bools) -> Key:
+    place = np.where(numbered, pd.Series(same).groupby(same).cumcount().to_numpy() + 1, 0)
+    numbers = ["", *(f" #{number}" for number in range(1, place.max() + 1))]
+    return joined([method, named(place, numbers)], "")
+
+
+def average(cells: Cells, evaluation: Ints, size: int) -> Cells:
+    """The mean of each evaluation's repeats, with their count and standard deviation."""
+    rows, slot = np.unique(evaluation[cells.rows], return_inverse=True)
+    if not len(rows):
+        return replace(cells, rows=rows)
+    first = first_rows(slot)
+    count = np.bincount(slot).astype(float)
+    # Measured from the first repeat, so that equal repeats have exactly their own mean.
+    start = cells.values[first]
+    with np.errstate(all="ignore"):
+        offset = np.bincount(slot, (cells.values / 2 - start[slot] / 2) / count[slot])
+        mean = start + offset + offset
+        spread = np.sqrt(np.bincount(slot, (cells.values - mean[slot]) ** 2) / (count - 1))
+    alone = count == 1
+    spread[alone] = np.nan if cells.spread is None else cells.spread[first][alone]
+    if cells.count is not None:
+        count[alone] = cells.count[first][alone]
+    spread[np.isinf(spread)] = np.nan
+    return replace(
+        cells, rows=EVERY if len(rows) == size else rows, values=mean, spread=spread, count=count
+    )

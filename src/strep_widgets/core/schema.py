@@ -1,0 +1,150 @@
+"""What the columns of a results table mean."""
+
+import html
+import math
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Literal
+
+import pandas as pd
+
+from .errors import StrepError, choose
+from .frozen import FrozenDict
+
+QUALITY = "quality"
+RESOURCES = "resources"
+ROLES = ("method", "dataset", "task", "environment")
+
+
+def is_number(value: object) -> bool:
+    """Whether `value` is a finite real number, and not a truth value."""
+    try:
+        return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    except OverflowError:
+        return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Property:
+    """A measured number. Whatever is left at `None` is inferred from the column."""
+
+    group: str | None = None
+    better: Literal["higher", "lower"] | None = None
+    unit: str | None = None
+    """The unit of the numbers as they stand. `"fraction"` is shown as a percentage."""
+    label: str | None = None
+    description: str | None = None
+    icon: str | None = None
+    independent_of_task: bool = False
+    zero_is_missing: bool | None = None
+    scale: Literal["ratio", "log", "range"] = "ratio"
+    best: float | None = None
+    worst: float | None = None
+    guessed: bool = False
+    """True where the direction rests on no known name."""
+
+    def __post_init__(self) -> None:
+        for name in ("group", "unit", "label", "description", "icon"):
+            value = getattr(self, name)
+            if value is not None and not isinstance(value, str):
+                raise StrepError(f"A property's {name} is text, not {value!r}. Put it in quotes.")
+        if self.group is not None:
+            if not self.group.strip():
+                raise StrepError("A property's group is empty. Write group='resources', say.")
+            object.__setattr__(self, "group", self.group.strip().lower())
+        if self.better is not None:
+            choose("better", self.better, ("higher", "lower"))
+        choose("scale", self.scale, ("ratio", "log", "range"))
+        self._check_bounds()
+
+    def _check_bounds(self) -> None:
+        for name in ("best", "worst"):
+            bound = getattr(self, name)
+            if bound is None:
+                continue
+            if not is_number(bound):
+                raise StrepError(f"{name}={bound!r} is not a finite number. Give one, or None.")
+            if self.scale == "log" and bound <= 0:
+                raise StrepError(f"{name}={bound!r} has no logarithm. Use scale='range'.")
+            object.__setattr__(self, name, float(bound))
+        if self.scale == "ratio" and self.best == 0:
+            raise StrepError("Nothing has a ratio to best=0. Use scale='range'.")
+        if self.best is None or self.worst is None:
+            return
+        if self.best == self.worst:
+            raise StrepError(f"best and worst are both {self.best:g}. Set them apart.")
+        implied = "higher" if self.best > self.worst else "lower"
+        if self.better not in (None, implied):
+            raise StrepError(
+                f"best={self.best:g} and worst={self.worst:g} contradict better={self.better!r}. "
+                "Swap them, or change the direction."
+            )
+        object.__setattr__(self, "better", implied)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Schema:
+    """The role of each column, under the user's own names. It prints as a table."""
+
+    method: tuple[Hashable, ...] = ()
+    dataset: tuple[Hashable, ...] = ()
+    task: tuple[Hashable, ...] = ()
+    environment: tuple[Hashable, ...] = ()
+    properties: Mapping[Hashable, Property] = field(default_factory=dict)
+    ignored: Mapping[Hashable, str] = field(default_factory=dict)
+    """Each unused column, and why."""
+    reasons: Mapping[Hashable, str] = field(default_factory=dict, compare=False)
+    """Why each of the other columns has its role."""
+
+    def __post_init__(self) -> None:
+        for role in ROLES:
+            named = getattr(self, role)
+            columns = named if isinstance(named, list | tuple) else [] if named is None else [named]
+            object.__setattr__(self, role, tuple(columns))
+        for name in ("properties", "ignored", "reasons"):
+            given = getattr(self, name)
+            if not isinstance(given, Mapping):
+                raise StrepError(f"A schema's {name} is a mapping by column, not {given!r}.")
+            object.__setattr__(self, name, FrozenDict(given))
+        for column, described in self.properties.items():
+            if not isinstance(described, Property):
+                raise StrepError(
+                    f"{column!r} is described by {described!r}. "
+                    "Write Property(group='resources', better='lower'), say."
+                )
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row per column: its role, its group, direction and unit, and the reason."""
+        rows = [
+            (column, role, "", "", "", self.reasons.get(column, "given"))
+            for role in ROLES
+            for column in getattr(self, role)
+        ]
+        for column, p in self.properties.items():
+            better = f"{p.better or ''}{' (guessed)' if p.guessed else ''}"
+            reason = self.reasons.get(column, "given")
+            rows.append((column, "property", p.group or "", better, p.unit or "", reason))
+        rows += [(column, "ignored", "", "", "", why) for column, why in self.ignored.items()]
+        return pd.DataFrame(rows, columns=["column", "role", "group", "better", "unit", "reason"])
+
+    def _cells(self) -> list[list[str]]:
+        frame = self.to_frame()
+        return [list(frame.columns), *([str(cell) for cell in row] for row in frame.to_numpy())]
+
+    def __repr__(self) -> str:
+        cells = self._cells()
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+    def _repr_html_(self) -> str:
+        def line(tag: str, row: list[str]) -> str:
+            opening = f'<{tag} style="text-align:left">'
+            return f"<tr>{''.join(f'{opening}{html.escape(cell)}</{tag}>' for cell in row)}</tr>"
+
+        head, *body = self._cells()
+        rows = "".join(line("td", row) for row in body)
+        return (
+            '<table class="tex2jax_ignore mathjax_ignore">'
+            f"<thead>{line('th', head)}</thead><tbody>{rows}</tbody></table>"
+        )

@@ -1,0 +1,85 @@
+"""What reading hands to the core: a results table with its meaning settled."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from .arrays import EVERY, Bools, Floats, Ints, Rows, narrow
+from .keys import Key
+from .notices import Notice
+from .schema import Schema
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The filled cells of one property. Empty ones cost nothing, so `values` holds no NaN."""
+
+    rows: Rows
+    values: Floats
+    spread: Floats | None = None
+    """Beside each value, its ± figure or the standard deviation of its repeats; else NaN."""
+    count: Floats | None = None
+    """Beside each value, how many repeats it is the mean of, where known."""
+    negated: bool = False
+    """The name says that the values are negated, so turning them round needs no notice."""
+    never_negative: bool = False
+    """A time or a price, say: 0 is real, but a negative value is a placeholder."""
+
+    @classmethod
+    def of(cls, values: Floats, spread: Floats | None = None) -> "Cells":
+        """From a full-length column with NaN in its empty cells."""
+        return cls(EVERY, values, spread).keep(~np.isnan(values))
+
+    def keep(self, wanted: Bools) -> "Cells":
+        if wanted.all():
+            return self
+        return replace(
+            self,
+            rows=narrow(self.rows, wanted),
+            values=self.values[wanted],
+            spread=None if self.spread is None else self.spread[wanted],
+            count=None if self.count is None else self.count[wanted],
+        )
+
+    def among(self, kept: Bools, renumbered: Ints) -> "Cells":
+        """The cells of the kept rows, where old row `i` is now row `renumbered[i]`."""
+        cells = self.keep(kept[self.rows])
+        full = len(cells.values) == renumbered[-1] + 1
+        return replace(cells, rows=EVERY if full else renumbered[cells.rows])
+
+
+@dataclass(frozen=True)
+class About:
+    """What is known of the methods and datasets beyond the table."""
+
+    methods: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    datasets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    caveat: str = ""
+    """One sentence on a fault of the whole database, which every label repeats."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    source: pd.DataFrame
+    """The user's own rows, as `model.selected` returns them."""
+    frame: pd.DataFrame
+    """One row per run, with the user's row labels and the distinct names that `schema` uses."""
+    source_rows: Ints | None = None
+    """For each row of `source`, its row of `frame` or -1; None where they are the same rows."""
+    schema: Schema
+    """Complete: every property has its group, direction, unit, label, description and icon."""
+    keys: Mapping[str, Key]
+    """The method, dataset, task and environment of each row."""
+    cells: Mapping[Hashable, Cells]
+    unfinished: Bools | None = None
+    """Rows whose own status says failed, pruned or running."""
+    repeat_columns: tuple[Hashable, ...] = ()
+    """Seed, fold, run id and timestamp: rows that differ only in these are repeats."""
+    variant_columns: tuple[Hashable, ...] = ()
+    """Settings that make two rows of one method different things, the most telling first."""
+    links: Key | None = None
+    """Each row's http or https link; the empty name where it has none."""
+    about: About = field(default_factory=About)
+    notices: tuple[Notice, ...] = ()

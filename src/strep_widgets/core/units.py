@@ -1,0 +1,75 @@
+"""How measurements are shown: one unit per property, and three significant digits.
+
+`js/src/core/format.ts` writes numbers the same way for the browser.
+"""
+
+import math
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+
+import numpy as np
+
+from .arrays import Floats
+
+_FAMILIES: tuple[dict[str, float], ...] = (
+    {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1, "min": 60, "h": 3600},
+    {"B": 1, "kB": 1e3, "MB": 1e6, "GB": 1e9, "TB": 1e12},
+    {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40},
+    {"µJ": 1e-6, "mJ": 1e-3, "J": 1, "kJ": 1e3, "MJ": 1e6, "GJ": 1e9},
+    {"µWh": 1e-6, "mWh": 1e-3, "Wh": 1, "kWh": 1e3, "MWh": 1e6},
+    {"mW": 1e-3, "W": 1, "kW": 1e3},
+    {"µg": 1e-6, "mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6},
+    {"FLOP": 1, "MFLOP": 1e6, "GFLOP": 1e9, "TFLOP": 1e12, "PFLOP": 1e15},
+    {"MAC": 1, "MMAC": 1e6, "GMAC": 1e9, "TMAC": 1e12},
+    {"": 1, "thousands": 1e3, "millions": 1e6, "billions": 1e9, "trillions": 1e12},
+)
+_SINGULAR = {name: name[:-1] for name in _FAMILIES[-1] if name}
+
+
+@dataclass(frozen=True)
+class Display:
+    """A measurement times `factor` is in `unit`."""
+
+    factor: float
+    unit: str
+
+    def text(self, value: float) -> str:
+        return f"{significant(value * self.factor)} {self.unit}".rstrip()
+
+    def title(self, label: str) -> str:
+        return f"{label} ({self.unit})" if self.unit else label
+
+
+def display_of(unit: str | None, values: Floats) -> Display:
+    """Keep the user's unit, unless the values are awkward in it and a relative suits them."""
+    unit = unit or ""
+    if unit == "fraction":
+        return Display(100, "%")
+    family = next((family for family in _FAMILIES if unit in family), None)
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    typical = float(np.sort(sizes)[len(sizes) // 2]) if len(sizes) else 1.0
+    if family is None or 0.1 <= typical < (1e4 if unit else 1e5):
+        return Display(1, _SINGULAR.get(unit, unit))
+    # A tenth of a million reads better than hundreds of thousands.
+    fitting = [name for name, size in family.items() if size <= typical * family[unit] * 2]
+    fitting = [name for name in fitting if name != "thousands" or typical * family[unit] < 1e5]
+    chosen = fitting[-1] if fitting else next(iter(family))
+    if chosen == "" and typical * family[unit] >= 1e5:
+        chosen = "millions"
+    return Display(family[unit] / family[chosen], _SINGULAR.get(chosen, chosen))
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """63.2, 0.00412, 25,600 or 1.20e9, with a true minus sign."""
+    if math.isnan(value):
+        return "–"
+    if value == 0 or math.isinf(value):
+        return "0" if value == 0 else "∞" if value > 0 else "−∞"
+    exact = Decimal(abs(value))
+    size = exact.quantize(Decimal(1).scaleb(exact.adjusted() - digits + 1), ROUND_HALF_UP)
+    power = size.adjusted()
+    if -5 < power < 7:
+        text = f"{size:,.{max(0, digits - 1 - power)}f}"
+    else:
+        text = f"{size.scaleb(-power):.{digits - 1}f}e{power}"
+    return (f"-{text}" if value < 0 else text).replace("-", "−")

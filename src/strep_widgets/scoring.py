@@ -1,0 +1,102 @@
+"""`score`: reading and the core put together."""
+
+import inspect
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, Literal
+
+from .core import findings
+from .core.errors import KeywordError, unknown
+from .core.evaluations import Evaluations, evaluate
+from .core.notices import gather, warn
+from .core.outcome import Outcome
+from .core.rules import Limits, Weights, check_rules
+from .core.schema import Property, Schema
+from .core.scores import Scores
+from .reading import COLUMN_OPTIONS, interpret, open_results
+
+Columns = Hashable | Sequence[Hashable] | None
+
+
+def score(
+    data: Any,
+    *,
+    method: Columns = None,
+    dataset: Columns = None,
+    task: Columns = None,
+    environment: Columns = None,
+    properties: Sequence[Hashable] | Mapping[Any, Property] | None = None,
+    better: Mapping[Any, Literal["higher", "lower"]] | None = None,
+    groups: Mapping[Any, str] | None = None,
+    ignore: Sequence[Hashable] | None = None,
+    schema: Schema | None = None,
+    weights: Weights | None = None,
+    aggregate: Literal["mean", "geometric", "median", "min", "max"] | None = None,
+    boundaries: str | Sequence[float] | Mapping[Any, Sequence[float]] | None = None,
+    repeats: Literal["auto", "mean", "keep"] | None = None,
+    keep_failed: bool | None = None,
+    missing: Literal["zero", "skip"] | None = None,
+    limits: Limits | None = None,
+    baseline: str | None = None,
+    **misspelt: Any,
+) -> Scores:
+    """Score, rank and rate a table of results. Whatever is not given is inferred.
+
+    Args:
+        data: A DataFrame (pandas, Polars or Arrow), a path, or `Results`. It is never changed.
+        method, dataset, task, environment: The column, or list of columns, with that role.
+            An empty list says that there is none.
+        properties: Exactly the columns to score, as a list or a mapping to `Property`.
+        better: Corrects directions, as in `{"value": "lower"}`.
+        groups: Corrects groups, as in `{"cost": "resources"}`.
+        ignore: Columns to leave out.
+        schema: The `schema` of earlier scores, to read the table the same way.
+        weights: By group or property. The default is 1 for every group.
+        aggregate: How indices become a score; the default is the weighted `"mean"`.
+        boundaries: Where ratings change: the quantiles of the `"comparison"` (the default) or
+            the `"database"`, or four fixed indices, for all or per property and score.
+        repeats: What becomes of rows that share method, dataset, task and environment.
+        keep_failed: Score runs that are unfinished or have no quality measurement.
+        missing: Whether a missing index counts as `"zero"` (the default) or is skipped.
+        limits: `(lowest, highest)` per property, in its own unit. Rows outside lose their rank.
+        baseline: The method that `Scores.relative` divides by.
+
+    Raises:
+        StrepError: For bad input, with the cause and the mend.
+    """
+    given = {name: value for name, value in locals().items() if name in OPTIONS}
+    refuse_unknown(misspelt)
+    evaluations, options = read_and_scale(data, given)
+    outcome = Outcome(evaluations, check_rules(evaluations, options))
+    warn(gather((*findings.about_table(evaluations), *findings.about_rules(outcome))))
+    return Scores(outcome)
+
+
+_SIGNATURE = inspect.signature(score)
+_PARAMETERS = [p for p in _SIGNATURE.parameters.values() if p.kind is not p.VAR_KEYWORD]
+# The catch-all exists only to answer a misspelt keyword well, so help() leaves it out.
+score.__signature__ = _SIGNATURE.replace(parameters=_PARAMETERS)  # type: ignore[attr-defined]
+OPTIONS = tuple(p.name for p in _PARAMETERS if p.kind is p.KEYWORD_ONLY)
+
+
+def refuse_unknown(options: Mapping[str, object], also: Sequence[str] = ()) -> None:
+    for name in options:
+        if name not in OPTIONS and name not in also:
+            raise KeywordError(str(unknown("keyword", name, (*OPTIONS, *also))))
+
+
+def read_and_scale(data: Any, given: Mapping[str, Any]) -> tuple[Evaluations, dict[str, Any]]:
+    """The evaluations in `data`, and the options in force: the file's own under the given ones."""
+    results = open_results(data)
+    options = dict(results.defaults) | {k: v for k, v in given.items() if v is not None}
+    table = interpret(results, **{name: options.get(name) for name in COLUMN_OPTIONS})
+    evaluations = evaluate(table, options.get("repeats", "auto"), options.get("keep_failed", False))
+    if given.get("weights") is None and "weights" in options:
+        options["weights"] = _inherited(options["weights"], evaluations)
+    return evaluations, options
+
+
+def _inherited(weights: Weights, evaluations: Evaluations) -> Weights | None:
+    """A file's weights, less those of columns that the caller has chosen not to score."""
+    known = {*evaluations.table.schema.properties, *evaluations.groups}
+    kept = {name: weight for name, weight in weights.items() if name in known}
+    return kept if any(kept.values()) else None
