@@ -1,0 +1,46 @@
+"""`Results`: a table of results with whatever its file says about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from ..core.errors import counted
+from ..core.notices import Notice
+from ..core.schema import Schema
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """A table of results, as `read_results` returns it. `score` and the explorer take one."""
+
+    frame: pd.DataFrame
+    defaults: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    """The file's own options for `score`, such as weights. Arguments override them."""
+    methods: Mapping[str, Mapping[str, object]] = field(default_factory=dict, kw_only=True)
+    """What is known of each method, such as its "name" and "url"."""
+    datasets: Mapping[str, Mapping[str, object]] = field(default_factory=dict, kw_only=True)
+    """What is known of each dataset, such as its "name" and "url"."""
+    _schema: Schema | None = field(default=None, kw_only=True)
+    """What the file states about its columns; it may be partial."""
+    _caveat: str = field(default="", kw_only=True)
+    """One sentence on a fault of the whole database: a warning, which every label repeats."""
+    _notices: tuple[Notice, ...] = field(default=(), kw_only=True)
+    """What was decided while the file was read."""
+    _decimal: str | None = field(default=None, kw_only=True)
+    """The decimal mark of the text cells, where the caller has stated it."""
+    _private: bool = field(default=False, kw_only=True)
+    """No caller holds `frame`, so it needs no snapshot."""
+
+    @cached_property
+    def schema(self) -> Schema:
+        """How the columns are read: as the file states, and otherwise as inferred."""
+        from .interpretation import COLUMN_OPTIONS, interpret
+
+        return interpret(self, **{name: self.defaults.get(name) for name in COLUMN_OPTIONS}).schema
+
+    def __repr__(self) -> str:
+        rows, columns = self.frame.shape
+        return f"Results of {counted(rows, 'row')} and {counted(columns, 'column')}"
