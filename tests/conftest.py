@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from chromium import browser  # noqa: F401
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)

@@ -16,6 +16,7 @@ from .evaluations import Column, Evaluations
 from .findings import SETTING
 from .keys import text_of
 from .outcome import Outcome
+from .weighing import aggregate, rounded
 
 Where = Mapping[str, object]
 
@@ -53,9 +54,16 @@ class Block:
 
     @cached_property
     def errors(self) -> Floats:
-        """The standard error of a mean of repeats, or a ± figure as it was given."""
-        count = np.nan_to_num(self._matrix([column.cells.count for column in self.columns]), nan=1)
-        return self._matrix([column.cells.spread for column in self.columns]) / np.sqrt(count)
+        """The standard error of a mean of repeats, or a ± figure as it was given.
+
+        Few repeats understate the spread, so the error is widened by the ratio of Student's 97.5 %
+        quantile to the normal one, here as its Cornish-Fisher series.
+        """
+        count = self._matrix([column.cells.count for column in self.columns])
+        count[count < 2] = np.nan
+        widening = np.polyval([0.811, 1.304, 1.440, 1.210, 1], 1 / (count - 1)) / np.sqrt(count)
+        spread = self._matrix([column.cells.spread for column in self.columns])
+        return np.asarray(spread * np.nan_to_num(widening, nan=1))
 
     @cached_property
     def grades(self) -> Grades:
@@ -72,6 +80,15 @@ class Block:
         """For a block of one comparison: each property's share of the weight."""
         shares = self.outcome.shares.shares
         return np.array([shares[m][slot] for m, slot in zip(self.members, self.slots, strict=True)])
+
+    @cached_property
+    def eligible(self) -> Bools:
+        return self.outcome.eligible[self.rows]
+
+    def aggregate(self, indices: Floats, shares: Floats) -> Floats:
+        """Rounded scores under the current rules; the last axis of both is the properties."""
+        rules = self.outcome.rules
+        return rounded(aggregate(indices, shares, rules.aggregate, rules.missing == "skip"))
 
     def names(self, role: str = "method") -> list[str]:
         return list(self.outcome.evaluations.keys[role].at(self.rows))

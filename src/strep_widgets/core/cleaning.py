@@ -34,7 +34,7 @@ def without_placeholders(table: Table, labels: pd.Index) -> tuple[Measured, list
                 cells = cells.keep(real)
         cleaned[name] = cells
     wording = {
-        "infinite": "Infinity is a failed measurement, so it counts as missing: {cells} of {names}.",
+        "infinite": "Infinity is a failed measurement, and counts as missing: {cells} of {names}.",
         "placeholder": (
             "A zero or negative value that means 'not measured' would win, so it counts as "
             "missing: {cells} of {names}. If a zero is real, use Property(zero_is_missing=False)."

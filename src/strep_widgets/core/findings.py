@@ -79,8 +79,8 @@ def about_rules(outcome: Outcome) -> Iterator[Notice]:
     unnamed = [group for group in evaluations.groups if group not in touched]
     if named and unnamed:
         message = (
-            f"The weights do not name {listing(unnamed)}, which so has weight 0. "
-            f"Write {group_key(evaluations, unnamed[0])!r}: 0 if that is meant, or give it a weight."
+            f"The weights do not name {listing(unnamed)}, so its weight is 0. "
+            f"Write {group_key(evaluations, unnamed[0])!r}: 0 if that is meant, or weight it."
         )
         columns = tuple(c.name for c in evaluations.columns if c.group in unnamed)
         yield Notice("unweighted_group", message, columns, warns=True)
