@@ -1,0 +1,122 @@
+"""Pearson correlation between properties, within each benchmark."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Floats, Ints
+from ..core.blocks import Block, Where, matching, split
+from ..core.errors import choose
+from ..core.evaluations import Column
+from ..core.outcome import Outcome
+from ..core.schema import RESOURCES
+from ..core.scores import Scores, outcome_of
+from ._databases import Databases, stacked
+
+On: TypeAlias = Literal["indices", "measurements"]
+SCALES = ("indices", "measurements")
+FEWEST = 3
+"""Two points always lie on a line, so a correlation needs three."""
+
+
+def pearson(matrix: Floats) -> Floats:
+    """Between columns, each pair on the rows that have both; NaN where it is undefined."""
+    size = np.nanmax(np.abs(matrix), axis=0)
+    scaled = matrix / np.where(size > 0, size, 1)  # so that no square overflows
+    r: Floats = pd.DataFrame(scaled, copy=False).corr(min_periods=FEWEST).to_numpy()
+    return np.clip(r, -1, 1)
+
+
+def _within_benchmarks(
+    outcome: Outcome, on: str, where: Where | None
+) -> Iterator[tuple[Block, Floats, Ints]]:
+    """Each benchmark, its correlations, and the number of evaluations behind each."""
+    choose("on", on, SCALES)
+    evaluations = outcome.evaluations
+    for block in split(outcome, np.where(matching(evaluations, where), evaluations.benchmark, -1)):
+        filled = (block.cells >= 0).astype(float)
+        n = (filled.T @ filled).astype(np.intp)
+        if len(block.rows) < FEWEST:
+            yield block, np.full(n.shape, np.nan), n
+        else:
+            yield block, pearson(block.indices if on == "indices" else block.values), n
+
+
+@dataclass(frozen=True)
+class Correlations:
+    columns: list[Column]
+    r: Floats
+    n: Ints
+    """The evaluations that report both properties, in the benchmarks that count."""
+    benchmarks: int
+
+
+def correlate(outcome: Outcome, on: str, where: Where | None) -> Correlations:
+    found = list(_within_benchmarks(outcome, on, where))
+    members = np.unique(np.concatenate([block.members for block, _, _ in found]))
+    columns = [outcome.evaluations.columns[member] for member in members]
+    if len(found) == 1:
+        return Correlations(columns, found[0][1], found[0][2], 1)
+    total = np.zeros((len(members), len(members)))
+    weight = np.zeros(total.shape, dtype=np.intp)
+    for block, r, n in found:
+        own = np.searchsorted(members, block.members)
+        total[np.ix_(own, own)] += np.nan_to_num(r) * n
+        weight[np.ix_(own, own)] += np.where(np.isnan(r), 0, n)
+    with np.errstate(invalid="ignore"):
+        total /= weight
+    return Correlations(columns, total, weight, len(found))
+
+
+def correlations(scores: Scores, *, on: On = "indices", where: Where | None = None) -> pd.DataFrame:
+    """Pearson's r between every two properties, as in Fig. 8 of the paper.
+
+    Each pair uses the evaluations that report both, and needs three. A benchmark's environments
+    are pooled. Benchmarks are not, since what differs between datasets would pass for a relation
+    between properties: with several, the result is the mean of their r, weighted by evaluations.
+
+    Args:
+        on: With `"indices"`, higher is always better, so a negative r is a trade-off.
+            `"measurements"` takes the values as they stand.
+        where: Narrows to a dataset, task or environment.
+
+    Returns:
+        A square frame over the properties reported, with NaN where r is undefined.
+    """
+    found = correlate(outcome_of(scores), on, where)
+    names = pd.Index([column.name for column in found.columns], tupleize_cols=False)
+    return pd.DataFrame(found.r, index=names, columns=names, copy=False)
+
+
+def correlation_distribution(
+    scores: Databases, *, on: On = "indices", where: Where | None = None
+) -> pd.DataFrame:
+    """Pearson's r of every pair of properties in every benchmark, as in Figs. 9 and 10.
+
+    Args:
+        scores: `Scores`, or a mapping from name to `Scores`, which adds the column `database`.
+        on, where: As for `correlations`.
+
+    Returns:
+        A row per benchmark and pair whose r is defined: `dataset`, `task`, the properties `x` and
+        `y`, `r`, the number `n` of evaluations behind it, and `reports_resources`, whether the
+        benchmark has a property of the group `resources`.
+    """
+
+    def pairs(outcome: Outcome) -> pd.DataFrame:
+        rows = []
+        for block, r, n in _within_benchmarks(outcome, on, where):
+            setting = block.setting("dataset"), block.setting("task")
+            names = [column.name for column in block.columns]
+            reports = any(column.group == RESOURCES for column in block.columns)
+            rows += [
+                (*setting, names[i], names[j], r[i, j], n[i, j], reports)
+                for i, j in np.argwhere(np.triu(~np.isnan(r), 1)).tolist()
+            ]
+        types = {"r": float, "n": int, "reports_resources": bool}
+        return pd.DataFrame(rows, columns=["dataset", "task", "x", "y", *types]).astype(types)
+
+    return stacked(scores, pairs)

@@ -1,0 +1,116 @@
+"""A report card on the database itself: what it leaves out, and what it says twice."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import first_rows
+from ..core.blocks import Where
+from ..core.errors import counted, listing
+from ..core.evaluations import Evaluations
+from ..core.findings import place
+from ..core.keys import UNKNOWN
+from ..core.schema import QUALITY
+from ..core.scores import Scores, outcome_of
+from ._census import Census, take_census
+from ._duplicates import near_duplicates
+
+_ENOUGH_COVERAGE = 0.95
+_NAMED = 3
+
+
+class _Row(NamedTuple):
+    value: str
+    finding: str
+    ok: bool
+
+
+def _percent(share: float) -> str:
+    """Rounded, but never to 0 or 100 unless that is exact."""
+    whole = math.floor(share * 100 + 0.5)
+    return f"{whole if share in (0, 1) else min(max(whole, 1), 99)} %"
+
+
+def _coverage(evaluations: Evaluations, census: Census) -> _Row:
+    gaps = census.sizes[census.benchmark] - census.cells
+    if not gaps.any():
+        return _Row("100 %", "Every evaluation reports every property of its benchmark.", True)
+    per_column = np.bincount(census.member, gaps)
+    worst = np.argsort(-per_column, kind="stable")[: np.count_nonzero(per_column)]
+    names = listing((evaluations.columns[member].name for member in worst), _NAMED)
+    missing = int(gaps.sum())
+    share = float(census.filled[census.present].mean())
+    finding = f"{counted(missing, 'measurement is', 'measurements are')} missing, of {names}."
+    return _Row(_percent(share), finding, share >= _ENOUGH_COVERAGE)
+
+
+def _resources(evaluations: Evaluations, census: Census) -> _Row:
+    lacking, count = np.flatnonzero(census.present & ~census.has_costs), int(census.present.sum())
+    value = _percent(1 - len(lacking) / count)
+    if not len(lacking):
+        costs = np.unique(census.member[census.groups != QUALITY])
+        names = listing((evaluations.columns[member].name for member in costs), _NAMED)
+        subject = "The table" if count == 1 else "Every benchmark"
+        return _Row(value, f"{subject} reports what its methods cost: {names}.", True)
+    if len(lacking) == count:
+        finding = "No cost such as time, energy or size is reported, so only quality is ranked."
+        return _Row(value, finding, False)
+    rows = first_rows(evaluations.benchmark)[lacking]
+    names = listing((place(evaluations, row, ("dataset", "task")) for row in rows), _NAMED)
+    finding = f"No cost is reported in {len(lacking):,} of {count:,} benchmarks: {names}."
+    return _Row(value, finding, False)
+
+
+def _environments(evaluations: Evaluations, census: Census) -> _Row:
+    rows = np.flatnonzero(census.rows)
+    environment = evaluations.keys["environment"].take(rows)
+    unnamed = np.array([set(name.lower().split(" / ")) == {UNKNOWN} for name in environment.names])
+    lacking = rows[unnamed[environment.codes]]
+    value = _percent(1 - len(lacking) / len(rows))
+    if not len(lacking):
+        names = listing(environment.used(), _NAMED)
+        return _Row(value, f"Every evaluation names its environment: {names}.", True)
+    if len(lacking) == len(rows):
+        finding = "No evaluation names the hardware and software that it was measured on."
+        return _Row(value, finding, False)
+    names = listing(evaluations.keys["method"].take(lacking).used(), _NAMED)
+    finding = f"No environment is named for {len(lacking):,} of {len(rows):,} evaluations: {names}."
+    return _Row(value, finding, False)
+
+
+def _duplicates(evaluations: Evaluations, census: Census) -> _Row:
+    columns = [evaluations.columns[member] for member in np.unique(census.member)]
+    sets = near_duplicates(evaluations, columns)
+    if not sets:
+        return _Row("0", "No two properties look alike in name or in values.", True)
+    shown = "; ".join(listing(names, _NAMED) for names in sets[:_NAMED])
+    more = f"; and {counted(len(sets) - _NAMED, 'more set')}" if len(sets) > _NAMED else ""
+    finding = f"These look like one property under several names: {shown}{more}."
+    return _Row(f"{sum(map(len, sets)):,}", finding, False)
+
+
+_TOPICS = {
+    "Coverage": _coverage,
+    "Resource reporting": _resources,
+    "Environments named": _environments,
+    "Near-duplicate columns": _duplicates,
+}
+
+
+def report_card(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:
+    """How well the database reports, whatever its methods achieve.
+
+    Returns:
+        A row per `topic`, with a short figure (`value`), a sentence (`finding`) and `ok`:
+
+        - Coverage: the filled share of the average benchmark's cells; ok from 95 %.
+        - Resource reporting: the share of benchmarks with a property outside the group `quality`.
+        - Environments named: the share of evaluations that name theirs.
+        - Near-duplicate columns: how many properties resemble another in name or values.
+    """
+    evaluations = outcome_of(scores).evaluations
+    census = take_census(evaluations, where)
+    rows = [(topic, *judge(evaluations, census)) for topic, judge in _TOPICS.items()]
+    return pd.DataFrame(rows, columns=["topic", *_Row._fields])
