@@ -1,0 +1,81 @@
+/** Facts to SVG, by the template. The twin of `label/render.py`. */
+import { style } from "../style";
+import { type Row, rowsOf, titleOf } from "./content";
+import type { LabelFacts } from "./facts";
+import { type Box, fill, type Part, type Slots, template } from "./template";
+import { escaped, fitText, printable } from "./text";
+
+/** Markup, and how much height it takes or where it ends. */
+type Drawn = [string, number];
+
+const COLOURS = { paper: "white", dark: style.unrated.ink, grey: style.unrated.fill };
+const { markup } = template;
+const LOOKS = Object.entries(markup.looks);
+
+export function labelSvg(facts: LabelFacts): string {
+  let [body, height] = drawRow([["header", { method: facts.method }]], 0);
+  const head = height;
+  for (const row of rowsOf(facts)) {
+    const [drawn, end] = drawRow(row, height);
+    body += drawn;
+    height = end;
+  }
+  return fill(template.frame.join(""), {
+    ...COLOURS,
+    width: template.width,
+    height,
+    corner: template.corner,
+    head,
+    sides: height - head - template.corner,
+    font: style.font,
+    title: escaped(printable(titleOf(facts))),
+    body,
+  });
+}
+
+/** The parts side by side from `y` down, and where they end. */
+function drawRow(row: Row, y: number): Drawn {
+  const width = (template.width - 2 * template.margin) / row.length;
+  let drawn = "";
+  let end = y;
+  row.forEach(([name, slots], column) => {
+    const [body, height] = drawPart(template.parts[name], { ...COLOURS, ...slots }, width);
+    if (body) drawn += fill(markup.part, { x: template.margin + column * width, y, body });
+    end = Math.max(end, y + height);
+  });
+  return [drawn, end];
+}
+
+function drawPart(part: Part, slots: Slots, width: number): Drawn {
+  let texts = "";
+  let y = part.top ?? 0;
+  for (const line of part.lines ?? []) {
+    const boxes = line.map((box) => drawText(box, slots, width, y));
+    texts += boxes.map(([drawn]) => drawn).join("");
+    y += Math.max(...boxes.map(([, height]) => height));
+  }
+  y += part.bottom ?? 0;
+  const sized = { ...slots, width, height: y };
+  const shapes = (part.shapes ?? []).map((shape) => fill(shape, sized)).join("");
+  return [shapes + texts, part.overlay ? 0 : y];
+}
+
+function drawText(box: Box, slots: Slots, width: number, top: number): Drawn {
+  if ((box.if && !slots[box.if]) || (box.unless && slots[box.unless])) return ["", box.height];
+  const left = box.left ?? 0;
+  const right = width - (box.right ?? 0);
+  const wordings = box.say.map((wording) => fill(wording, slots));
+  const { lines, size } = fitText(wordings, box, right - left);
+  const step = size * template.leading;
+  let spare = box.height - step * lines.length;
+  // Start where one line would, but keep clear of what is above and below.
+  if (spare < 0) spare = Math.min(box.height - step, template.padding);
+  const first = top + spare / 2 + step / 2 + size * template.baseline;
+  const own = { fill: fill(box.fill ?? "", slots), spacing: box.spacing ?? 0 };
+  const looks = LOOKS.map(([key, look]) => (key in box ? fill(look, own) : "")).join("");
+  const x = box.end ? right : left;
+  const drawn = lines.map((line, i) =>
+    fill(markup.text, { x, y: first + i * step, size, looks, text: escaped(line) }),
+  );
+  return [drawn.join(""), spare + step * lines.length];
+}

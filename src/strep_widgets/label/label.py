@@ -1,0 +1,95 @@
+"""`Label`: one evaluation, summed up for readers who are no experts."""
+
+import datetime
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..core.blocks import Where, block_of, matching, single
+from ..core.errors import StrepError, listing, unknown
+from ..core.evaluations import Evaluations
+from ..core.findings import SETTING
+from ..core.keys import text_of
+from ..core.scores import Scores, outcome_of
+from ..files import PathLike, as_path, write_atomically
+from .content import title_of
+from .facts import facts_of
+from .formats import FORMATS, converted
+from .render import label_svg
+
+
+class Label:
+    """An energy-style label of one evaluation. It shows itself in a notebook.
+
+    Args:
+        scores: From `score(df)` or `explorer.model.scores`.
+        name: The method, as `scores.table` names it.
+        where: Its dataset, task and environment, if it has several: `{"dataset": "cifar10"}`.
+        url: The http or https link in the QR code. The default is the table's own link for the
+            method, if there is one; `""` leaves the code out.
+        issuer: Who stands behind the measurements.
+        date: The date of issue, as a date or as "2025-03-31". The default is today.
+        badges: The properties to show, in order. The default is the weightiest of each group.
+
+    Raises:
+        StrepError: For bad input, with the cause and the mend.
+    """
+
+    def __init__(
+        self,
+        scores: Scores,
+        name: Hashable,
+        *,
+        where: Where | None = None,
+        url: str | None = None,
+        issuer: str | None = None,
+        date: datetime.date | str | None = None,
+        badges: Sequence[Hashable] | None = None,
+    ) -> None:
+        outcome = outcome_of(scores)
+        comparison = outcome.evaluations.comparison
+        row = _row_of(outcome.evaluations, text_of(name), where)
+        block = block_of(outcome, comparison == comparison[row])
+        position = int(np.searchsorted(block.rows, row))
+        self._facts = facts_of(block, position, url=url, issuer=issuer, date=date, badges=badges)
+
+    def to_svg(self) -> str:
+        """The label as a standalone SVG document."""
+        return label_svg(self._facts)
+
+    def save(self, path: PathLike) -> Path:
+        """Write an .svg file or, with the `export` extra, a .png or a vector .pdf."""
+        target = as_path(path)
+        suffix = target.suffix.lower().removeprefix(".")
+        if suffix not in FORMATS:
+            raise StrepError(
+                f"Cannot tell which format {str(target)!r} should have. "
+                "End the name in .svg, .png or .pdf."
+            )
+        return write_atomically(target, converted(self.to_svg(), suffix))
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def __repr__(self) -> str:
+        return title_of(self._facts)
+
+
+def _row_of(evaluations: Evaluations, name: str, where: Where | None) -> int:
+    methods, inside = evaluations.keys["method"], matching(evaluations, where)
+    named = np.asarray(methods.names == name)[methods.codes]
+    if not (named & inside).any():
+        # Repeats that were kept apart have more to their names than the user's table has.
+        plain = evaluations.table.keys["method"].take(evaluations.first_run)
+        named |= np.asarray(plain.names == name)[plain.codes]
+    if not named.any():
+        raise unknown("method", name, methods.take(np.flatnonzero(inside)).used())
+    if not (named & inside).any():
+        row, schema = int(named.argmax()), evaluations.table.schema
+        found = {r: evaluations.keys[r].name(row) for r in SETTING if getattr(schema, r)}
+        raise StrepError(f"{name!r} has no evaluation in {where!r}. Try where={found!r}.")
+    rows = np.flatnonzero(single(evaluations, named & inside, what=f"The label of {name!r}"))
+    if len(rows) > 1:
+        raise StrepError(f"{name!r} has several variants. Name one: {listing(methods.at(rows))}.")
+    return int(rows[0])

@@ -1,0 +1,31 @@
+"""Which links count, and their QR codes. The twin of `js/src/label/link.ts`."""
+
+from functools import lru_cache
+from itertools import groupby
+
+import qrcode
+
+from .template import PATTERNS
+
+
+def destination(url: str | None) -> tuple[str, str] | None:
+    """The host and the rest of an http or https link that a small QR code can hold."""
+    found = url and PATTERNS["linkCharacters"].fullmatch(url) and PATTERNS["link"].fullmatch(url)
+    return (found[1], found[2].removesuffix("/")) if found else None
+
+
+@lru_cache(maxsize=256)
+def code_of(url: str) -> tuple[str, int]:
+    """The dark modules as an SVG path, and how many modules make a side."""
+    # The least error correction gives the largest modules, which matter more at this size.
+    code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_L, border=0)
+    code.add_data(url, optimize=0)
+    matrix, path = code.get_matrix(), []
+    for y, row in enumerate(matrix):
+        x = 0
+        for dark, run in groupby(row):
+            length = len(list(run))
+            if dark:
+                path.append(f"M{x} {y}h{length}v1h-{length}z")
+            x += length
+    return "".join(path), len(matrix)
