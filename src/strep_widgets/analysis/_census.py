@@ -5,12 +5,13 @@ from numbers import Integral
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..core.arrays import Bools, Floats, Ints, first_rows
 from ..core.blocks import Where, matching
 from ..core.errors import StrepError, counted
 from ..core.evaluations import Evaluations
-from ..core.schema import QUALITY, RESOURCES, is_number
+from ..core.schema import RESOURCES, is_number
 from ..core.scores import Scores, outcome_of
 
 
@@ -26,7 +27,7 @@ class Census:
     member: Ints
     cells: Ints
     """With the two above, an entry per benchmark and column reported there: its filled cells."""
-    groups: "np.ndarray[tuple[int], np.dtype[np.str_]]"
+    groups: NDArray[np.str_]
     """Each entry's group."""
 
     def count(self, entries: Bools | slice = slice(None)) -> Ints:
@@ -41,11 +42,8 @@ class Census:
     def filled(self) -> Floats:
         """Each benchmark's share of filled cells, among the properties reported there."""
         cells = np.bincount(self.benchmark, self.cells, len(self.sizes))
-        return cells / np.maximum(self.sizes * self.count(), 1)
-
-    @property
-    def has_costs(self) -> Bools:
-        return self.count(self.groups != QUALITY) > 0
+        share: Floats = cells / np.maximum(self.sizes * self.count(), 1)
+        return share
 
 
 def take_census(evaluations: Evaluations, where: Where | None) -> Census:

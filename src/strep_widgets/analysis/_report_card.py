@@ -47,10 +47,11 @@ def _coverage(evaluations: Evaluations, census: Census) -> _Row:
 
 
 def _resources(evaluations: Evaluations, census: Census) -> _Row:
-    lacking, count = np.flatnonzero(census.present & ~census.has_costs), int(census.present.sum())
+    is_cost, count = census.groups != QUALITY, int(census.present.sum())
+    lacking = np.flatnonzero(census.present & (census.count(is_cost) == 0))
     value = _percent(1 - len(lacking) / count)
     if not len(lacking):
-        costs = np.unique(census.member[census.groups != QUALITY])
+        costs = np.unique(census.member[is_cost])
         names = listing((evaluations.columns[member].name for member in costs), _NAMED)
         subject = "The table" if count == 1 else "Every benchmark"
         return _Row(value, f"{subject} reports what its methods cost: {names}.", True)

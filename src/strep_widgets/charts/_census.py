@@ -1,5 +1,7 @@
 """Charts of how much a database reports: its statistics, its sparsity and the filter's funnel."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -47,7 +49,7 @@ def statistics(scores: Databases, *, where: Where | None = None) -> alt.LayerCha
     return theme.styled(chart.properties(width=744, height=26 * len(databases)))
 
 
-def _log_axis(field: str, title: str, counts: pd.Series) -> dict[str, object]:
+def _log_axis(field: str, title: str, counts: pd.Series) -> dict[str, Any]:
     """An axis of counts with round ticks, and room for the largest point at either end."""
     low, high = counts.min() / 1.5, counts.max() * 1.5
     steps = (1, 2, 5) if high / low < 2000 else (1,)
@@ -74,12 +76,12 @@ def sparsity(scores: Scores, *, where: Where | None = None) -> alt.Chart:
     title = alt.Title(
         "How much each benchmark reports", subtitle=counted(len(benchmarks), "benchmark"), offset=10
     )
-    chart = (
+    chart: alt.Chart = (
         alt.Chart(theme.inline(rows.sort_values("benchmarks", ascending=False)), title=title)
         .mark_circle(opacity=0.85, stroke=theme.PAPER, strokeWidth=0.6)
         .encode(
-            x=alt.X(**_log_axis("evaluations", "Evaluations", rows["evaluations"])),  # type: ignore[arg-type]
-            y=alt.Y(**_log_axis("properties", "Properties", rows["properties"])),  # type: ignore[arg-type]
+            x=alt.X(**_log_axis("evaluations", "Evaluations", rows["evaluations"])),
+            y=alt.Y(**_log_axis("properties", "Properties", rows["properties"])),
             size=alt.Size(
                 "benchmarks:Q",
                 title="Benchmarks",

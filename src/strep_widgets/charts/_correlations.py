@@ -1,6 +1,7 @@
 """The heat map of correlations between properties."""
 
 from collections import Counter
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -21,20 +22,26 @@ _CELL = "(min(bandwidth('x'), 2 * bandwidth('y')) || 40)"  # 0 once concatenatio
 
 def figure(data: theme.Source) -> alt.LayerChart:
     """The heat map of rows {x, y, x_order, y_order, r, n}. Small cells lose their numbers."""
-    axis = {"title": None, "domain": False, "ticks": False, "labelLimit": 190, "labelPadding": 6}
+    axis: dict[str, Any] = {
+        "title": None,
+        "domain": False,
+        "ticks": False,
+        "labelLimit": 190,
+        "labelPadding": 6,
+    }
     spacing = alt.Scale(paddingInner=0.05)
     base = alt.Chart().encode(
         x=alt.X(
             "x:N",
             sort=alt.EncodingSortField("x_order", op="min"),
             scale=spacing,
-            axis=alt.Axis(**axis, labelAngle=-45, labelBaseline="middle"),  # type: ignore[arg-type]
+            axis=alt.Axis(**axis, labelAngle=-45, labelBaseline="middle"),
         ),
         y=alt.Y(
             "y:N",
             sort=alt.EncodingSortField("y_order", op="min"),
             scale=spacing,
-            axis=alt.Axis(**axis),  # type: ignore[arg-type]
+            axis=alt.Axis(**axis),
         ),
         tooltip=[
             alt.Tooltip("y:N", title="Property"),

@@ -1,7 +1,7 @@
 """Histograms of correlation coefficients, with a panel for each database."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Any, Literal
 
 import altair as alt
 import numpy as np
@@ -67,16 +67,21 @@ def _histograms(panels: Panels, noun: str, axis: str, title: str) -> alt.FacetCh
     note = once.mark_text(align="right", baseline="bottom", color=theme.MUTED).encode(
         x=alt.value(_WIDTH), y=alt.value(-4), text="note:N"
     )
-    heads = {"title": None, "labelFontWeight": 600, "labelColor": theme.INK, "labelFontSize": 12}
+    heads: dict[str, Any] = {
+        "title": None,
+        "labelFontWeight": 600,
+        "labelColor": theme.INK,
+        "labelFontSize": 12,
+    }
     chart = alt.LayerChart(data=theme.inline(rows), layer=[bars, median, note]).facet(
         row=alt.Row(
             "panel:N",
             sort=list(panels),
-            header=alt.Header(**heads, labelAngle=0, labelAlign="left", labelLimit=220),  # type: ignore[arg-type]
+            header=alt.Header(**heads, labelAngle=0, labelAlign="left", labelLimit=220),
         ),
         column=alt.Column(
             "series:N", sort=series, header=alt.Header(**heads, labels=len(series) > 1)
-        ),  # type: ignore[arg-type]
+        ),
         spacing={"row": 14, "column": 28},
     )
     heading = alt.Title(title, subtitle=f"Share of {noun}s; the median is dashed", offset=12)

@@ -1,6 +1,8 @@
 """Each method's score across environments, as a dot plot."""
 
 import altair as alt
+import numpy as np
+import pandas as pd
 
 from .. import analysis
 from ..core.blocks import Where
@@ -55,8 +57,10 @@ def environments(scores: Scores, *, where: Where | None = None) -> alt.LayerChar
     """`analysis.environments` as a dot plot (Fig. 12), of the 60 best methods."""
     every = analysis.environments(scores, where=where)
     shown = every.head(_MOST)
-    rows = shown.stack(future_stack=True).dropna().rename("score").reset_index()  # type: ignore[call-overload]
-    rows["order"] = shown.index.get_indexer(rows["method"])
+    matrix = shown.to_numpy()
+    down, across = np.nonzero(~np.isnan(matrix))
+    rows = pd.DataFrame({"method": shown.index[down], "order": down})
+    rows = rows.assign(environment=shown.columns[across], score=matrix[down, across])
     note = f"The best {_MOST} of {len(every):,} methods" if len(every) > _MOST else "Best first"
     title = alt.Title("Score across environments", subtitle=f"{note}, by mean score", offset=10)
     chart = figure(theme.inline(rows))

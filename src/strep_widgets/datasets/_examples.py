@@ -1,7 +1,8 @@
 """The tables that need no network. `data/*.json` records how the measured ones were made."""
 
+import json
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -27,14 +28,14 @@ def _cost(
     )
 
 
-def _measured(name: str, properties: dict[str, Property], ignored: dict[str, str]) -> Results:
+def _measured(name: str, properties: dict[Any, Property], ignored: dict[Any, str]) -> Results:
     schema = Schema(
         method=("model",),
         dataset=("dataset",),
         task=("task",),
         environment=("environment",),
-        properties={**properties},
-        ignored={**ignored},
+        properties=properties,
+        ignored=ignored,
     )
     return Results(pd.read_csv(_DATA / f"{name}.csv"), _schema=schema)
 
@@ -89,8 +90,9 @@ def _tabular() -> Results:
 def _cars() -> Results:
     from vega_datasets import local_data
 
-    frame = local_data.cars()
-    frame["Year"] = frame["Year"].dt.year
+    # From the raw file, since that package's own reader uses a deprecated option of pandas.
+    frame = pd.DataFrame(json.loads(local_data.cars.raw()))
+    frame["Year"] = frame["Year"].str[:4].astype(int)
     schema = Schema(
         method=("Name",),
         properties={
