@@ -14,6 +14,7 @@ const QUALITY = "quality";
 const ICONS = new Map(Object.entries(drawings));
 const only = (name: PartName, slots: Slots = {}): Row => [[name, slots]];
 const GAP = only("gap");
+const SLIVER = only("sliver");
 const RULE = only("rule");
 
 export function titleOf(facts: LabelFacts): string {
@@ -32,6 +33,7 @@ export function rowsOf(facts: LabelFacts): Row[] {
     ...(setting.length ? [...setting, GAP, RULE] : []),
     ...scale(facts),
     GAP,
+    SLIVER,
     ...groups(facts),
     RULE,
     ...badges(facts),
@@ -51,7 +53,8 @@ function weighted(share: number): Slots {
 
 function rank(facts: LabelFacts): string {
   if (facts.rank === null) return word(facts.score === null ? "unscored" : "outside");
-  return word("rank", { rank: thousands(facts.rank), ranked: thousands(facts.ranked) });
+  const key = facts.ranked === facts.compared ? "rank" : "rankOfSome";
+  return word(key, { rank: thousands(facts.rank), ranked: thousands(facts.ranked) });
 }
 
 function scale(facts: LabelFacts): Row[] {
@@ -110,7 +113,7 @@ function badges(facts: LabelFacts): Row[] {
     .flatMap(([key, count]) => (count ? [word(key, { count: thousands(count) })] : []))
     .join(word("separator"));
   const shown = chosen.map((i) => only("badge", badge(properties[i])));
-  return [only("properties", { omitted }), ...shown, only("sliver")];
+  return [only("properties", { omitted }), ...shown, SLIVER];
 }
 
 function badge(facts: PropertyFacts): Slots {
@@ -132,7 +135,6 @@ function footer(facts: LabelFacts): Row[] {
   const text = only("footer", {
     issuer: facts.issuer ? word("issuer", { issuer: facts.issuer }) : word("noIssuer"),
     date: facts.date,
-    compared: word(facts.compared > 1 ? "compared" : "alone", { count: thousands(facts.compared) }),
     aggregate: word(facts.aggregate),
     host,
     path,

@@ -1,5 +1,6 @@
 /** Which links count, and their QR codes. The twin of `label/link.py`. */
 import { encode } from "uqr";
+import { memory } from "./memory";
 import { template } from "./template";
 
 const [CHARACTERS, LINK] = [template.patterns.linkCharacters, template.patterns.link].map(
@@ -12,13 +13,12 @@ export function destination(url: string | null): [string, string] | null {
   return found ? [found[1], found[2].replace(/\/$/, "")] : null;
 }
 
-const MOST_CACHED = 256;
-const codes = new Map<string, [string, number]>();
+const remembered = memory<[string, number]>();
 
 /** The dark modules as an SVG path, and how many modules make a side. */
-export function codeOf(url: string): [string, number] {
-  const cached = codes.get(url);
-  if (cached) return cached;
+export const codeOf = (url: string) => remembered("code", url, () => drawCode(url));
+
+function drawCode(url: string): [string, number] {
   const { data, size } = encode(url, { ecc: "L", border: 0 });
   let path = "";
   data.forEach((row, y) => {
@@ -26,7 +26,5 @@ export function codeOf(url: string): [string, number] {
       path += `M${run.index} ${y}h${run[0].length}v1h-${run[0].length}z`;
     }
   });
-  if (codes.size >= MOST_CACHED) codes.clear();
-  codes.set(url, [path, size]);
   return [path, size];
 }

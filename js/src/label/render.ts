@@ -2,11 +2,22 @@
 import { style } from "../style";
 import { type Row, rowsOf, titleOf } from "./content";
 import type { LabelFacts } from "./facts";
+import { memory } from "./memory";
 import { type Box, fill, type Part, type Slots, template } from "./template";
-import { escaped, fitText, printable } from "./text";
+import { escaped, fitText, printable, textWidth } from "./text";
 
 /** Markup, and how much height it takes or where it ends. */
 type Drawn = [string, number];
+
+interface Text {
+  markup: string;
+  width: number;
+  height: number;
+}
+
+// A hover or a slider's move changes little of a label, so what was drawn before is kept.
+const rememberedPart = memory<Drawn>();
+const rememberedText = memory<Text>();
 
 const COLOURS = { paper: "white", dark: style.unrated.ink, grey: style.unrated.fill };
 const { markup } = template;
@@ -39,7 +50,9 @@ function drawRow(row: Row, y: number): Drawn {
   let drawn = "";
   let end = y;
   row.forEach(([name, slots], column) => {
-    const [body, height] = drawPart(template.parts[name], { ...COLOURS, ...slots }, width);
+    const [body, height] = rememberedPart(name, [width, ...Object.values(slots)].join("\0"), () =>
+      drawPart(template.parts[name], { ...COLOURS, ...slots }, width),
+    );
     if (body) drawn += fill(markup.part, { x: template.margin + column * width, y, body });
     end = Math.max(end, y + height);
   });
@@ -50,9 +63,12 @@ function drawPart(part: Part, slots: Slots, width: number): Drawn {
   let texts = "";
   let y = part.top ?? 0;
   for (const line of part.lines ?? []) {
-    const boxes = line.map((box) => drawText(box, slots, width, y));
-    texts += boxes.map(([drawn]) => drawn).join("");
-    y += Math.max(...boxes.map(([, height]) => height));
+    const boxes: Text[] = [];
+    for (const box of line.toReversed()) {
+      boxes.unshift(textOf(box, slots, width - (box.beside ? boxes[0].width : 0), y));
+    }
+    texts += boxes.map((box) => box.markup).join("");
+    y += Math.max(...boxes.map((box) => box.height));
   }
   y += part.bottom ?? 0;
   const sized = { ...slots, width, height: y };
@@ -60,22 +76,32 @@ function drawPart(part: Part, slots: Slots, width: number): Drawn {
   return [shapes + texts, part.overlay ? 0 : y];
 }
 
-function drawText(box: Box, slots: Slots, width: number, top: number): Drawn {
-  if ((box.if && !slots[box.if]) || (box.unless && slots[box.unless])) return ["", box.height];
+function textOf(box: Box, slots: Slots, width: number, top: number): Text {
+  if ((box.if && !slots[box.if]) || (box.unless && slots[box.unless])) {
+    return { markup: "", width: 0, height: box.height };
+  }
+  const wordings = box.say.map((wording) => fill(wording, slots));
+  const colour = fill(box.fill ?? "", slots);
+  return rememberedText(box, [...wordings, colour, width, top].join("\0"), () =>
+    drawText(box, wordings, colour, width, top),
+  );
+}
+
+function drawText(box: Box, wordings: string[], colour: string, width: number, top: number): Text {
   const left = box.left ?? 0;
   const right = width - (box.right ?? 0);
-  const wordings = box.say.map((wording) => fill(wording, slots));
   const { lines, size } = fitText(wordings, box, right - left);
   const step = size * template.leading;
   let spare = box.height - step * lines.length;
   // Start where one line would, but keep clear of what is above and below.
   if (spare < 0) spare = Math.min(box.height - step, template.padding);
   const first = top + spare / 2 + step / 2 + size * template.baseline;
-  const own = { fill: fill(box.fill ?? "", slots), spacing: box.spacing ?? 0 };
+  const own = { fill: colour, spacing: box.spacing ?? 0 };
   const looks = LOOKS.map(([key, look]) => (key in box ? fill(look, own) : "")).join("");
   const x = box.end ? right : left;
   const drawn = lines.map((line, i) =>
     fill(markup.text, { x, y: first + i * step, size, looks, text: escaped(line) }),
   );
-  return [drawn.join(""), spare + step * lines.length];
+  const widest = Math.max(0, ...lines.map((line) => textWidth(line, box.bold ?? false, size)));
+  return { markup: drawn.join(""), width: widest, height: spare + step * lines.length };
 }

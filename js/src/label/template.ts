@@ -9,6 +9,7 @@ export interface Box {
   height: number;
   left?: number;
   right?: number;
+  beside?: boolean;
   if?: string;
   unless?: string;
   end?: boolean;

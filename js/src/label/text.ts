@@ -26,6 +26,9 @@ function widthOf(character: string, bold = false): number {
   return table.ranges.find((r) => r.first <= code && code <= r.last)?.width ?? table.other;
 }
 
+export const textWidth = (line: string, bold: boolean, size: number): number =>
+  ([...line].reduce((sum, character) => sum + widthOf(character, bold), 0) * size) / 100;
+
 /** Where a line from `start` is full. It takes one character at least. */
 function reach(widths: number[], start: number, room: number): number {
   let end = start + 1;

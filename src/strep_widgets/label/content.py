@@ -15,6 +15,7 @@ Row = list[tuple[str, Slots]]
 """Parts side by side, each by its name in the template and with its slots."""
 
 _GAP: Row = [("gap", {})]
+_SLIVER: Row = [("sliver", {})]
 _RULE: Row = [("rule", {})]
 
 
@@ -42,6 +43,7 @@ def rows_of(facts: LabelFacts) -> list[Row]:
         *([*setting, _GAP, _RULE] if setting else []),
         *_scale(facts),
         _GAP,
+        _SLIVER,
         *_groups(facts),
         _RULE,
         *_badges(facts),
@@ -72,7 +74,8 @@ def _weighted(share: float) -> dict[str, str]:
 def _rank(facts: LabelFacts) -> str:
     if facts["rank"] is None:
         return word("unscored" if facts["score"] is None else "outside")
-    return word("rank", rank=f"{facts['rank']:,}", ranked=f"{facts['ranked']:,}")
+    key = "rank" if facts["ranked"] == facts["compared"] else "rankOfSome"
+    return word(key, rank=f"{facts['rank']:,}", ranked=f"{facts['ranked']:,}")
 
 
 def _scale(facts: LabelFacts) -> list[Row]:
@@ -127,7 +130,7 @@ def _badges(facts: LabelFacts) -> list[Row]:
     }
     omitted = word("separator").join(word(k, count=f"{n:,}") for k, n in counts.items() if n)
     badges: list[Row] = [[("badge", _badge(properties[i]))] for i in chosen]
-    return [[("properties", {"omitted": omitted})], *badges, [("sliver", {})]]
+    return [[("properties", {"omitted": omitted})], *badges, _SLIVER]
 
 
 @cache
@@ -154,9 +157,6 @@ def _footer(facts: LabelFacts) -> list[Row]:
     slots = {
         "issuer": word("issuer", issuer=facts["issuer"]) if facts["issuer"] else word("noIssuer"),
         "date": facts["date"],
-        "compared": word(
-            "compared" if facts["compared"] > 1 else "alone", count=f"{facts['compared']:,}"
-        ),
         "aggregate": word(facts["aggregate"]),
         "host": host,
         "path": path,

@@ -1,16 +1,22 @@
 """Facts to SVG, by the template. The twin of `js/src/label/render.ts`."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..style import STYLE
 from .content import Row, rows_of, title_of
 from .facts import LabelFacts
 from .template import TEMPLATE, Slots, fill
-from .text import escaped, fit_text, printable
+from .text import escaped, fit_text, printable, text_width
 
 _COLOURS = {"paper": "white", "dark": STYLE["unrated"]["ink"], "grey": STYLE["unrated"]["fill"]}
 _MARKUP = TEMPLATE["markup"]
+
+
+class _Text(NamedTuple):
+    markup: str
+    width: float
+    height: float
 
 
 def label_svg(facts: LabelFacts) -> str:
@@ -49,17 +55,21 @@ def _row(row: Row, y: float) -> tuple[str, float]:
 def _part(part: Mapping[str, Any], slots: Slots, width: float) -> tuple[str, float]:
     texts, y = "", part.get("top", 0)
     for line in part.get("lines", ()):
-        boxes = [_text(box, slots, width, y) for box in line]
-        texts += "".join(drawn for drawn, _ in boxes)
-        y += max(height for _, height in boxes)
+        boxes: list[_Text] = []
+        for box in reversed(line):
+            boxes.insert(
+                0, _text(box, slots, width - (boxes[0].width if "beside" in box else 0), y)
+            )
+        texts += "".join(box.markup for box in boxes)
+        y += max(box.height for box in boxes)
     y += part.get("bottom", 0)
     shapes = fill("".join(part.get("shapes", ())), {**slots, "width": width, "height": y})
     return shapes + texts, 0 if part.get("overlay") else y
 
 
-def _text(box: Mapping[str, Any], slots: Slots, width: float, top: float) -> tuple[str, float]:
+def _text(box: Mapping[str, Any], slots: Slots, width: float, top: float) -> _Text:
     if ("if" in box and not slots[box["if"]]) or ("unless" in box and slots[box["unless"]]):
-        return "", box["height"]
+        return _Text("", 0, box["height"])
     left, right = box.get("left", 0), width - box.get("right", 0)
     lines, size = fit_text([fill(wording, slots) for wording in box["say"]], box, right - left)
     step = size * TEMPLATE["leading"]
@@ -79,4 +89,5 @@ def _text(box: Mapping[str, Any], slots: Slots, width: float, top: float) -> tup
         fill(_MARKUP["text"], {**common, "y": first + i * step, "text": escaped(line)})
         for i, line in enumerate(lines)
     )
-    return drawn, spare + step * len(lines)
+    widest = max((text_width(line, "bold" in box, size) for line in lines), default=0)
+    return _Text(drawn, widest, spare + step * len(lines))

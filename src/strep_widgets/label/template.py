@@ -7,6 +7,7 @@ and `lines` of text boxes between a `top` and a `bottom` padding; an `overlay` t
 - `say`: wordings, the fullest first, and `fits`: pairs of font size and most lines. The first
   combination that fits is used, or else the last, cut short with an ellipsis;
 - `left` and `right`: its distance from the part's edges, and `height`, which more lines exceed;
+- `beside`: `right` counts from the text of the next box, which is aligned right;
 - `if` or `unless`: a slot that must be filled, or empty, for the box to show;
 - `end` (aligned right), `bold`, `muted`, `fill` and `spacing` (between letters).
 """
@@ -27,7 +28,7 @@ def _read(name: str) -> dict[str, Any]:
 
 TEMPLATE = _read("template.json")
 WIDTHS = _read("widths.json")
-PATTERNS = {name: re.compile(pattern) for name, pattern in TEMPLATE["patterns"].items()}
+PATTERNS = {name: re.compile(str(pattern)) for name, pattern in TEMPLATE["patterns"].items()}
 _SLOT = re.compile(r"\{(\w+)\}")
 
 

@@ -28,6 +28,10 @@ def _width(character: str, bold: bool) -> int:
     return int(next(ranges, WIDTHS["other"]))
 
 
+def text_width(line: str, bold: bool, size: float) -> float:
+    return sum(_width(character, bold) for character in line) * size / 100
+
+
 def _reach(widths: Sequence[float], start: int, room: float) -> int:
     """Where a line from `start` is full. It takes one character at least."""
     end, used = start + 1, widths[start]
@@ -63,7 +67,9 @@ def _wrap(
     return lines, True
 
 
-def fit_text(wordings: Sequence[str], box: Mapping[str, Any], width: float) -> tuple[list[str], float]:
+def fit_text(
+    wordings: Sequence[str], box: Mapping[str, Any], width: float
+) -> tuple[list[str], float]:
     """The lines and font size of the first wording and fit that hold all of the text."""
     for wording in map(printable, wordings):
         for size, most in box["fits"]:

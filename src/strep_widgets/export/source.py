@@ -1,0 +1,22 @@
+"""What the exports accept, and how they hand back their text."""
+
+from ..core.errors import StrepError
+from ..core.scores import Scores
+from ..files import PathLike, write_atomically
+
+
+def scores_of(source: object) -> Scores:
+    """`Scores` themselves, or the current ones of a `StrepModel` or a widget that has one."""
+    scores = getattr(getattr(source, "model", source), "scores", source)
+    if not isinstance(scores, Scores):
+        raise StrepError(
+            f"An export takes Scores, a StrepModel or a StrepExplorer, not a "
+            f"{type(source).__name__}. Pass score(df), or the explorer."
+        )
+    return scores
+
+
+def delivered(text: str, path: PathLike | None) -> str:
+    if path is not None:
+        write_atomically(path, text)
+    return text

@@ -1,0 +1,177 @@
+import csv
+import io
+import re
+import shutil
+import subprocess
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+
+from strep_widgets import Property, StrepError, export, read_results, score
+
+EXPORTS = [export.to_latex, export.to_markdown, export.to_csv]
+HOSTILE = [
+    "</script><img onerror=x>",
+    "A & B_1 50%",
+    "=1+1",
+    "深度残差网络",
+    "x" * 200,
+    r"\input{x} \\ $a^b$ #1 ~ {",
+    "[a](b) *c* _d_ `e` | ~~f~~ &amp; \\|",
+    "Größe ı́ Łódź Tiếng µ CO₂ αΩ Жук 🚀",
+    'a--b "c"; ?`',
+]
+
+
+def simple(**options):
+    frame = pd.DataFrame(
+        {"model": [*"abc"], "acc": [0.5, 0.9, 0.9], "time": [0.004, 0.002, None], "data": "x"}
+    )
+    properties = {
+        "acc": Property(group="quality", better="higher", unit="fraction", label="Accuracy"),
+        "time": Property(group="resources", better="lower", unit="s", label="Time"),
+    }
+    return score(frame, method="model", dataset="data", properties=properties, **options)
+
+
+def made_up(methods, labels, datasets=("x",)):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame([(m, d) for d in datasets for m in methods], columns=["model", "data"])
+    properties = {}
+    for i, label in enumerate(labels):
+        frame[label] = rng.normal(size=len(frame)) * 10.0 ** (i % 12 - 6)
+        properties[label] = Property(group=labels[i % 2], better="higher", label=label)
+    return score(frame, method="model", dataset="data", properties=properties)
+
+
+def test_markdown():
+    assert export.to_markdown(simple()).splitlines()[:7] == [
+        "Dataset: x",
+        "",
+        "| Rank | Method | Score | Rating | Accuracy (%) ↑ | Time (ms) ↓ |",
+        "| ---: | :--- | ---: | :--- | ---: | ---: |",
+        "| 1 | b | **1.000** | A | **90.0** | **2.00** |",
+        "| 2 | a | 0.528 | C | 50.0 | 4.00 |",
+        "| 3 | c | 0.500 | E | **90.0** | – |",
+    ]
+
+
+def test_latex():
+    text = export.to_latex(simple())
+    assert r"1 & b & \textbf{1.000} & A & \textbf{90.0} & \textbf{2.00} \\" in text
+    assert r"weighted mean (quality 50 \%, resources 50 \%)" in text
+    assert text.count(r"\toprule") == 1
+
+
+def test_latex_width_decides_the_panels():
+    assert export.to_latex(simple(), width=170).count(r"\toprule") == 2
+    with pytest.raises(StrepError, match="in points"):
+        export.to_latex(simple(), width="12cm")
+
+
+def test_rows_outside_the_limits_come_last():
+    text = export.to_markdown(simple(limits={"acc": (None, 0.6)}))
+    assert re.findall(r"^\| (.) \| (.) \|", text, re.M) == [("1", "a"), ("–", "b"), ("–", "c")]
+    assert "outside the limits" in text
+
+
+def test_csv_holds_the_scores_and_measurements_unrounded():
+    scores = made_up([*"abcdef"], ["p", "q", "r"], "xy")
+    read = pd.read_csv(io.StringIO(export.to_csv(scores)))
+    expected = scores.table.drop(columns=["task", "environment"]).join(scores.measurements)
+    expected = expected.sort_values(["dataset", "rank"], ignore_index=True)
+    pd.testing.assert_frame_equal(read, expected, check_dtype=False, rtol=1e-12, atol=0)
+
+
+def test_csv_formulas_stay_text():
+    formulas = ["=1+1", "+1", "-1", "@A1", "＝1"]
+    others = [*HOSTILE[:2], *HOSTILE[3:], "a\rb", "a\nb"]
+    text = export.to_csv(made_up(formulas + others, ["=p", "score", "rank"]))
+    head, *rows = csv.reader(io.StringIO(text, newline=""))
+    assert {row[0] for row in rows} == {*(f"'{name}" for name in formulas), *others}
+    assert head[2:4] == ["strep_score", "strep_rank"] and head[-3:] == ["'=p", "score", "rank"]
+    assert min(float(row[-1]) for row in rows) < 0
+
+
+def test_markdown_shows_hostile_names_as_they_are():
+    text = export.to_markdown(made_up(HOSTILE, HOSTILE, HOSTILE[:1]))
+    html = MarkdownIt().enable(["table", "strikethrough"]).render(text)
+    page = ElementTree.fromstring(f"<div>{html}</div>")
+    assert {row[1].text for row in page.iterfind(".//tbody/tr")} == set(HOSTILE)
+    assert [th.text for th in page.iter("th")][4:] == [f"{name} ↑" for name in HOSTILE]
+    tags = {element.tag for element in page.iter()}
+    assert tags == {"div", "p", "table", "thead", "tbody", "tr", "th", "td", "strong"}
+
+
+@pytest.mark.parametrize("write", EXPORTS)
+def test_sources_files_and_narrowing(write, tmp_path):
+    scores = made_up([*"ab"], ["first", "second", "third"], ["cifar", "mnist"])
+    model = SimpleNamespace(scores=scores)
+    text = write(SimpleNamespace(model=model), tmp_path / "table")
+    assert text == write(model) == write(scores) == (tmp_path / "table").read_text("utf-8")
+    assert "cifar" in text and "mnist" in text and "third" in text
+    narrow = write(scores, where={"dataset": "mnist"}, properties=["first"])
+    assert "mnist" in narrow and "cifar" not in narrow and "third" not in narrow
+
+
+@pytest.mark.parametrize("write", EXPORTS)
+def test_bad_input_is_explained(write):
+    with pytest.raises(StrepError, match=r"score\(df\)"):
+        write(pd.DataFrame({"model": ["a"], "scores": [1]}))
+    with pytest.raises(StrepError, match="Unknown dataset"):
+        write(simple(), where={"dataset": "z"})
+    with pytest.raises(StrepError, match=r"properties=\['acc'\]"):
+        write(simple(), properties="acc")
+    with pytest.raises(StrepError, match="Did you mean 'time'"):
+        write(simple(), properties=["tim"])
+
+
+@pytest.fixture
+def faults(tmp_path):
+    """Compile a table, and return pdflatex's errors and complaints of things that do not fit."""
+    if not shutil.which("pdflatex"):
+        pytest.skip("LATEX NOT COMPILED: pdflatex is not installed")
+
+    def compiled(scores, **options):
+        export.to_latex(scores, tmp_path / "table.tex", **options)
+        (tmp_path / "paper.tex").write_text(
+            r"\documentclass{article}\usepackage{booktabs}"
+            r"\begin{document}\input{table}\end{document}"
+        )
+        command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "paper"]
+        subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+        log = (tmp_path / "paper.log").read_text("latin-1")
+        assert "Output written" in log
+        return re.findall(r"^!.*|.*(?:too large|Missing character|Overfull).*", log, re.M)
+
+    return compiled
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        ([*HOSTILE, "nul\x00 line\n\nend", "模型" * 100], HOSTILE, HOSTILE[:4]),
+        ([f"Model {i}" for i in range(5)], [f"Property {i}" for i in range(40)]),
+        ([f"Model {i}" for i in range(1000)], ["p", "q"]),
+        (["a", "b"], ["p", "q"], [f"set {i}" for i in range(120)]),
+    ],
+    ids=["hostile", "wide", "long", "many"],
+)
+def test_latex_compiles_and_fits_the_page(faults, table):
+    assert faults(made_up(*table)) == []
+
+
+def test_latex_loses_no_row_and_no_name():
+    text = export.to_latex(made_up([*(f"M{i}" for i in range(200)), "模型"], ["p", "q"]))
+    assert sorted(map(int, re.findall(r"& M(\d+) &", text))) == list(range(200))
+    assert r"\strepText{模型}{[U+6A21] [U+578B]}" in text
+
+
+@pytest.mark.parametrize("name", ["imagenet_classification", "robustbench"])
+def test_latex_of_the_papers_databases(faults, shared, name):
+    results = read_results(shared / "strep" / "databases" / name, allow_pickle=True)
+    assert faults(score(results)) == []
