@@ -43,6 +43,7 @@ export function rowsOf(facts: LabelFacts): Row[] {
   ];
 }
 
+// Callers add to these with Object.assign: spreading them is much slower.
 function rated(grade: number): Slots {
   return { letter: letterOf(grade), fill: fillOf(grade), ink: inkOf(grade) };
 }
@@ -61,7 +62,7 @@ function scale(facts: LabelFacts): Row[] {
   const score = significant(facts.score ?? Number.NaN);
   const rows = [only("overall", { rank: rank(facts) })];
   template.arrows.forEach((arrow, grade) => {
-    const slots = { ...arrow, ...rated(grade), score };
+    const slots = Object.assign(rated(grade), arrow, { score });
     if (grade === facts.grade) rows.push(only("pointer", slots));
     else if (facts.grade < 0 && grade === Math.floor(template.arrows.length / 2)) {
       rows.push(only("noPointer", slots));
@@ -75,7 +76,7 @@ function scale(facts: LabelFacts): Row[] {
 function groups(facts: LabelFacts): Row[] {
   const cell = (name: string, grade: number, weight: Slots): Cell => [
     "group",
-    { name: capitalised(name), ...rated(grade), ...weight },
+    Object.assign(rated(grade), weight, { name: capitalised(name) }),
   ];
   const absent = { weight: word("absent"), share: "" };
   const cells = facts.groups.map((group) => cell(group.name, group.grade, weighted(group.share)));
@@ -118,16 +119,14 @@ function badges(facts: LabelFacts): Row[] {
 
 function badge(facts: PropertyFacts): Slots {
   const plain = facts.group === QUALITY ? drawings.quality : drawings.resource;
-  return {
-    ...rated(facts.grade),
-    ...weighted(facts.share),
+  return Object.assign(rated(facts.grade), weighted(facts.share), {
     icon: ICONS.get(facts.icon) ?? plain,
     label: facts.label,
     direction: word(facts.higher ? "higher" : "lower"),
     value: facts.value === null ? "" : significant(facts.value * facts.factor),
     best: significant(facts.best * facts.factor),
     unit: facts.unit,
-  };
+  });
 }
 
 function footer(facts: LabelFacts): Row[] {

@@ -51,7 +51,7 @@ function drawRow(row: Row, y: number): Drawn {
   let end = y;
   row.forEach(([name, slots], column) => {
     const [body, height] = rememberedPart(name, [width, ...Object.values(slots)].join("\0"), () =>
-      drawPart(template.parts[name], { ...COLOURS, ...slots }, width),
+      drawPart(template.parts[name], slots, width),
     );
     if (body) drawn += fill(markup.part, { x: template.margin + column * width, y, body });
     end = Math.max(end, y + height);
@@ -71,8 +71,8 @@ function drawPart(part: Part, slots: Slots, width: number): Drawn {
     y += Math.max(...boxes.map((box) => box.height));
   }
   y += part.bottom ?? 0;
-  const sized = { ...slots, width, height: y };
-  const shapes = (part.shapes ?? []).map((shape) => fill(shape, sized)).join("");
+  const sized = { width, height: y, ...COLOURS };
+  const shapes = (part.shapes ?? []).map((shape) => fill(shape, slots, sized)).join("");
   return [shapes + texts, part.overlay ? 0 : y];
 }
 
@@ -81,7 +81,7 @@ function textOf(box: Box, slots: Slots, width: number, top: number): Text {
     return { markup: "", width: 0, height: box.height };
   }
   const wordings = box.say.map((wording) => fill(wording, slots));
-  const colour = fill(box.fill ?? "", slots);
+  const colour = fill(box.fill ?? "", slots, COLOURS);
   return rememberedText(box, [...wordings, colour, width, top].join("\0"), () =>
     drawText(box, wordings, colour, width, top),
   );

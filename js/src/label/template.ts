@@ -37,14 +37,16 @@ const written = (value: string | number): string =>
 const split = new Map<string, string[]>();
 
 /** One pass, so that braces in a slot's own text stay as they are. */
-export function fill(pattern: string, slots: Slots): string {
+export function fill(pattern: string, slots: Slots, others: Slots = slots): string {
   let pieces = split.get(pattern);
   if (!pieces) {
     pieces = pattern.split(/\{(\w+)\}/);
     split.set(pattern, pieces);
   }
   let text = pieces[0];
-  for (let i = 1; i < pieces.length; i += 2) text += written(slots[pieces[i]]) + pieces[i + 1];
+  for (let i = 1; i < pieces.length; i += 2) {
+    text += written(slots[pieces[i]] ?? others[pieces[i]]) + pieces[i + 1];
+  }
   return text;
 }
 
