@@ -1,91 +1,106 @@
-"""From `Results` and the caller's options to a `Table`."""
+"""From `Results` and the caller's options to a `Table` whose meaning is settled."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Hashable, Mapping
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from ..core.errors import StrepError, unknown
-from ..core.keys import Key, key_of
-from ..core.notices import Notice
-from ..core.schema import ROLES, Property, Schema
-from ..core.table import About, Cells, Table
+from ..core.errors import StrepError, listing, shorten, unknown
+from ..core.keys import Key
+from ..core.notices import Notice, gather
+from ..core.schema import ROLES, Schema
+from ..core.table import About, Table
+from . import names, remarks
+from .choosing import choose_properties
+from .columns import Columns
+from .frames import snapshot
+from .properties import Described, describe_all
+from .request import COLUMN_OPTIONS, LEFT_OUT, Request, mentioned, request_of
 from .results import Results
-
-COLUMN_OPTIONS = (*ROLES, "properties", "better", "groups", "ignore", "schema")
-_ROLES = {"method": "method|model|name", "dataset": "dataset", "task": "task"}
-_KNOWN = {
-    "acc|f1|auc|top|recall|precision": ("quality", "higher", "accuracy"),
-    "loss|err|mse|mae|mape|mase": ("quality", "lower", "error"),
-    "throughput|per_sec": ("resources", "higher", "speed"),
-    "latency|time": ("resources", "lower", "time"),
-    "energy|power": ("resources", "lower", "energy"),
-    "param|flop|size|mem|cost": ("resources", "lower", "parameters"),
-}
-_SUFFIXES = {"ms": "ms", "s": "s", "kwh": "kWh", "mb": "MB", "j": "J"}
+from .roles import find_roles
+from .settings import sort_out
+from .shapes import tidy
+from .spreads import attach_spreads
 
 
-def interpret(results: Results, **given: Any) -> Table:
-    frame = results.frame
-    if frame.empty:
-        raise StrepError("The table is empty. Pass one with a row per method.")
-    stated = given.get("schema") or results._schema or Schema()
-    better, groups = given.get("better") or {}, given.get("groups") or {}
-    ignore, exact = given.get("ignore") or [], given.get("properties")
-    roles: dict[str, Any] = {}
-    for role in ROLES:
-        named = given.get(role)
-        if named is None:
-            found = [c for c in frame if re.fullmatch(_ROLES.get(role, role), str(c).lower())]
-            named = getattr(stated, role) or found[:1]
-        roles[role] = tuple(named) if isinstance(named, list | tuple) else (named,)
-    used = [c for columns in roles.values() for c in columns]
-    for name in [*used, *better, *groups, *ignore, *(exact or [])]:
-        if name not in frame:
-            raise unknown("column", name, list(frame.columns))
-    repeats = tuple(c for c in frame if c in ("seed", "fold", "run"))
-    left = {*used, *repeats, *stated.ignored} - {*better, *groups} | {*ignore}
-    properties, cells = {}, {}
-    for name in exact or [c for c in frame if c not in left]:
-        column = pd.Series(np.asarray(frame[name]))
-        values = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float)
-        if np.isnan(values).all() or column.dtype.kind in "Mb":
-            continue
-        p = exact[name] if isinstance(exact, Mapping) else stated.properties.get(name, Property())
-        known = [v for k, v in _KNOWN.items() if re.search(k, str(name).lower())]
-        group, direction, icon = known[0] if known else ("quality", "higher", "quality")
-        cells[name] = Cells.of(values)
-        unit = _SUFFIXES.get(str(name).lower().rpartition("_")[2], "")
-        if (icon == "accuracy" or p.unit == "percent") and np.nanmax(values) <= 1:
-            unit, p = "fraction", replace(p, unit=None)
-        properties[name] = replace(
-            p,
-            group=groups.get(name, p.group or group),
-            better=better.get(name, p.better or direction),
-            unit=unit if p.unit is None else p.unit.replace("percent", "%"),
-            label=p.label or str(name).replace("_", " ").capitalize(),
-            description=p.description or f"The column {name}.",
-            icon=p.icon or icon,
-            zero_is_missing=bool(p.zero_is_missing),
-            guessed=name not in better and (p.guessed or not (known or p.better)),
-        )
-    if not properties:
-        raise StrepError("No column holds numbers. Add a measurement such as accuracy.")
-    keys = {role: key_of(frame, columns) for role, columns in roles.items()}
-    if not roles["method"]:
-        keys["method"] = Key(np.arange(len(frame)), pd.RangeIndex(len(frame)).astype(str))
-    ignored = {c: "not a measurement" for c in frame if c not in properties and c not in used}
-    caveat = results._caveat
+def interpret(results: Results, **options: Any) -> Table:
+    """Settle every column: as the options say, else the schema, else the file, else by inference."""
+    for option in options:
+        if option not in COLUMN_OPTIONS:
+            raise unknown("keyword", option, COLUMN_OPTIONS)
+    source = results.frame if results._private else snapshot(results.frame)
+    shape = tidy(source, results._decimal, mentioned(options, results._schema))
+    columns = shape.columns
+    request = request_of(columns, options, results._schema)
+    find_roles(columns, request)
+    notices = [*results._notices, *shape.notices, *choose_properties(columns, request)]
+    _check_numbers(columns, request)
+    found = describe_all(columns, request, results._literal)
+
+    rest = [c for c in columns.values() if request.ignored.get(c.name, LEFT_OUT) != LEFT_OUT]
+    for spread, owner in attach_spreads(found, columns, rest).items():
+        request.ignored[spread] = f"the spread of {owner!r}"
+    keys, links = _keys(columns, request)
+    extras = sort_out(rest, keys)
+    one_comparison = all(len(keys[role].names) == 1 for role in ROLES[1:])
+    notices += remarks.about_properties(found)
+    notices += remarks.about_cells(found, columns, one_comparison)
+    if request.idle:
+        message = f"better= or groups= names {listing(request.idle)}, which properties= leaves out."
+        notices.append(Notice("not_scored", message, tuple(request.idle), warns=True))
+    if results._caveat:
+        notices.append(Notice("caveat", results._caveat, warns=True))
     return Table(
-        source=frame,
-        frame=frame,
-        schema=Schema(**roles, properties=properties, ignored=ignored),
+        source=shape.source,
+        frame=names.with_short_dates(columns.frame, [columns[name] for name in extras.variants]),
+        source_rows=shape.source_rows,
+        schema=_schema(columns, request, found),
         keys=keys,
-        cells=cells,
-        repeat_columns=repeats,
-        about=About(results.methods, results.datasets, caveat),
-        notices=(Notice("caveat", caveat, warns=True),) if caveat else (),
+        cells={name: one.cells for name, one in found.items()},
+        unfinished=extras.unfinished,
+        repeat_columns=extras.repeats,
+        variant_columns=extras.variants,
+        links=links or names.link_column(rest),
+        about=About(results.methods, results.datasets, results._caveat),
+        notices=gather(notices),
+    )
+
+
+def _check_numbers(columns: Columns, request: Request) -> None:
+    if not request.properties:
+        unused = (f"{shorten(repr(name))} ({why})" for name, why in request.ignored.items())
+        shown = ", ".join(list(unused)[:8]) or "none is left beside the names"
+        raise StrepError(
+            f"No numeric column to score: {shown}. Add a column of measurements such as "
+            "accuracy, or name the columns to score with properties=[...]."
+        )
+    for name in request.properties:
+        column = columns[name]
+        if column.series.dtype.kind in "iufbm" or len(column.reading.cells.values):
+            continue
+        if column.form != "empty":
+            raise StrepError(
+                f"{shorten(repr(name))} cannot be scored, since it holds no numbers, only cells "
+                f"such as {listing(column.sample[:2])}. Leave it out, or turn it into numbers."
+            )
+
+
+def _keys(columns: Columns, request: Request) -> tuple[dict[str, Key], Key | None]:
+    frame = columns.frame
+    found = {
+        role: names.key_and_links([columns[name] for name in request.roles[role]], len(frame))
+        for role in ROLES
+    }
+    if not request.roles["method"]:
+        found["method"] = names.of_row_labels(frame.index)
+    return {role: key for role, (key, _) in found.items()}, found["method"][1]
+
+
+def _schema(columns: Columns, request: Request, found: Mapping[Hashable, Described]) -> Schema:
+    return Schema(
+        method=request.roles["method"],
+        dataset=request.roles["dataset"],
+        task=request.roles["task"],
+        environment=request.roles["environment"],
+        properties={name: one.described for name, one in found.items()},
+        ignored={name: request.ignored[name] for name in columns if name in request.ignored},
+        reasons=request.reasons | {name: one.reason for name, one in found.items()},
     )

@@ -1,67 +1,53 @@
 """Whatever the caller has, as `Results`."""
 
-import json
 import os
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal
 
-import pandas as pd
-
-from ..core.errors import StrepError
-from ..core.schema import Property, Schema
+from ..core.errors import StrepError, choose
 from ..files import PathLike, as_path
+from .frames import as_frame
 from .results import Results
-
-_UNITS = {"wattseconds": "J", "seconds": "s", "byte": "B", "number": ""}
 
 
 def open_results(data: Any) -> Results:
+    """A frame, a path, a dict of columns or a list of records, safe from later edits to it."""
     if isinstance(data, Results):
         return data
     if isinstance(data, str | os.PathLike):
-        return read_results(data)
-    return Results(pd.DataFrame(data).copy())
+        return replace(read_results(data), _private=True)
+    return Results(as_frame(data), _private=True)
 
 
-def read_results(path: PathLike, *, allow_pickle: bool = False) -> Results:
-    folder = as_path(path)
-    if not folder.is_dir():
-        return Results(pd.read_csv(folder))
-    if (folder / "database.csv").exists():
-        frame = pd.read_csv(folder / "database.csv")
-    elif allow_pickle:
-        frame = pd.read_pickle(folder / "database.pkl")
-    else:
-        raise StrepError("A pickle can run code. If you trust it, pass allow_pickle=True.")
+def read_results(
+    path: PathLike,
+    *,
+    allow_pickle: bool = False,
+    sheet: str | int | None = None,
+    decimal: Literal[".", ","] | None = None,
+    encoding: str | None = None,
+) -> Results:
+    """Read a table of results from a file, or from a database folder in the paper's format.
 
-    def meta(name: str) -> Any:
-        file = folder / f"meta_{name}.json"
-        return json.loads(file.read_bytes()) if file.exists() else {}
+    CSV, TSV, Excel, Parquet, JSON, JSON Lines and Markdown are read as they are. The last three
+    keywords are needed only where a notice or an error asks for them.
 
-    stated = {name: m for name, m in meta("properties").items() if name in frame}
-    properties = {
-        name: Property(
-            group=m["group"].replace("Performance", "quality"),
-            better="higher" if m.get("maximize") else "lower",
-            unit=_UNITS.get(m["unit"], m["unit"]),
-            label=m["name"],
-            independent_of_task=m.get("independent_of_task", False),
-            zero_is_missing=False,
-        )
-        for name, m in stated.items()
-    }
-    schema = Schema(
-        method=("model",),
-        dataset=("dataset",),
-        task=("task",),
-        environment=("environment",),
-        properties=properties,
-        ignored={name: "not in meta_properties.json" for name in frame if name not in stated},
-    )
-    weights = {name: m["weight"] for name, m in stated.items()}
-    return Results(
-        frame,
-        defaults={"weights": weights, "repeats": "keep", "keep_failed": True},
-        methods=meta("model"),
-        datasets=meta("dataset"),
-        _schema=schema,
-    )
+    Args:
+        path: The file or folder.
+        allow_pickle: Open a pickle. That can run code, so allow it only for files you trust.
+        sheet: Which of several tables to read: the name of a sheet or a JSON key, or the
+            position of a sheet or Markdown table, counted from 0.
+        decimal: The decimal mark, where cells such as `1,234` leave it open.
+        encoding: The encoding of a text file that is not Unicode, such as `"cp1251"`.
+
+    Raises:
+        StrepError: For a file that cannot be read, with the cause and the mend.
+    """
+    from .formats import Choices, read_file, read_folder
+
+    if not isinstance(allow_pickle, bool):
+        raise StrepError(f"allow_pickle is True or False, not {allow_pickle!r}.")
+    if decimal is not None:
+        choose("decimal", decimal, (".", ","))
+    target, choices = as_path(path), Choices(allow_pickle, sheet, decimal, encoding)
+    return read_folder(target, choices) if os.path.isdir(target) else read_file(target, choices)  # noqa: PTH112

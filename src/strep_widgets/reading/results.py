@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.errors import counted
+from ..core.errors import StrepError, counted
 from ..core.notices import Notice
 from ..core.schema import Schema
+from .request import COLUMN_OPTIONS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,13 +32,19 @@ class Results:
     """What was decided while the file was read."""
     _decimal: str | None = field(default=None, kw_only=True)
     """The decimal mark of the text cells, where the caller has stated it."""
+    _literal: bool = field(default=False, kw_only=True)
+    """The values are taken at their word: none is a placeholder, and none is negated."""
     _private: bool = field(default=False, kw_only=True)
     """No caller holds `frame`, so it needs no snapshot."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.frame, pd.DataFrame):
+            raise StrepError("Results hold a pandas DataFrame. Use read_results(path) for a file.")
 
     @cached_property
     def schema(self) -> Schema:
         """How the columns are read: as the file states, and otherwise as inferred."""
-        from .interpretation import COLUMN_OPTIONS, interpret
+        from .interpretation import interpret
 
         return interpret(self, **{name: self.defaults.get(name) for name in COLUMN_OPTIONS}).schema
 

@@ -1,0 +1,129 @@
+"""A header in any spelling, as a row of words."""
+
+import html
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from .vocabulary import Direction, vocabulary
+
+_LONGEST_HEADER = 300
+_LONGEST_PHRASE = 6
+_PIECE = re.compile(
+    r"[A-Z]+(?![a-zß-ÿ])|[A-Z]?[a-zß-ÿ]+|\d+(?:\.\d+)?|[^\W\d_A-Za-z]+|[%#$€£@/±()\[\]]"
+)
+_UP = re.compile(
+    r"[↑⬆▲⇑🔼]\ufe0f?|\\uparrow|\b(?:higher|larger|greater|more)[ _](?:is[ _])?better", re.I
+)
+_DOWN = re.compile(
+    r"[↓⬇▼⇓🔽]\ufe0f?|\\downarrow|\b(?:lower|smaller|less)[ _](?:is[ _])?better", re.I
+)
+_MARKUP = re.compile(r"</?(?:br|su[bp]|b|i|em|strong|span|div|small|p|a|font)\b[^<>]*>|\*\*|`")
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*[/.#][^()]*\)")
+_MATHS = re.compile(r"\$([^$]*[\\^_][^$]*|\s*)\$")
+
+
+@dataclass(frozen=True)
+class Word:
+    key: str
+    """Its key in the vocabulary, or else its lower-case form."""
+    text: str
+    gap: str
+    """What stands between it and the word before."""
+    bracketed: bool
+
+    @property
+    def is_number(self) -> bool:
+        return self.key[0].isdigit()
+
+
+def plain(header: str) -> tuple[str, Direction | None]:
+    """A header without markup and arrows, and the direction that those state."""
+    text = html.unescape(header[:_LONGEST_HEADER])
+    up, down = _UP.search(text), _DOWN.search(text)
+    text = _LINK.sub(r"\1", _DOWN.sub(" ", _UP.sub(" ", text)))
+    text = _MATHS.sub(r"\1", _MARKUP.sub(" ", text)).replace("+/-", "±")
+    text = re.sub(r"\\(?:text|math)\w*|[\\{}^]|\(\s*\)", " ", text)
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    return text, "higher" if up and not down else "lower" if down and not up else None
+
+
+def words_of(text: str) -> list[Word]:
+    """Split at every change of case or script, then join the longest runs that are known."""
+    pieces = list(_PIECE.finditer(text))
+    words: list[Word] = []
+    at = depth = end = 0
+    while at < len(pieces):
+        first = pieces[at]
+        if first[0] in "()[]":
+            depth, at = max(0, depth + (1 if first[0] in "([" else -1)), at + 1
+            continue
+        key, length = _longest(pieces[at : at + _LONGEST_PHRASE])
+        gap, end = text[end : first.start()], pieces[at + length - 1].end()
+        spelling = text[first.start() : end]
+        if key not in vocabulary().known and (cut := _compound(key)):
+            words.append(Word(_known(key[:cut]) or key[:cut], spelling[:cut], gap, depth > 0))
+            key, spelling, gap = _known(key[cut:]) or key[cut:], spelling[cut:], " "
+        words.append(Word(key, spelling, gap, depth > 0))
+        at += length
+    return words
+
+
+def _known(key: str) -> str | None:
+    known = vocabulary().known
+    if key in known:
+        return key
+    return key[:-1] if len(key) > 3 and key[-1] == "s" and key[:-1] in known else None
+
+
+def _longest(pieces: list[re.Match[str]]) -> tuple[str, int]:
+    joined = pieces[0][0].casefold()
+    found = (_known(joined) or joined, 1)
+    for count, piece in enumerate(pieces[1:], 2):
+        apart = piece.start() > pieces[count - 2].end()
+        # The "s" of "time_s" is a unit, not a plural.
+        if piece[0] in "()[]/" or (apart and piece[0] in "sS"):
+            break
+        joined += piece[0].casefold().replace(".", "")
+        if key := _known(joined):
+            found = (key, count)
+    return found
+
+
+def _compound(key: str) -> int:
+    """Where to cut a word such as "valacc" or "traintime" in two; 0 if it is no such word."""
+    known = vocabulary()
+    for cut in range(3, min(len(key) - 2, 12)):
+        first, second = _known(key[:cut]), _known(key[cut:])
+        if first and second:
+            for measure, other in ((second, first), (first, second)):
+                qualifies = any(other in known.lists[k] for k in ("qualifier", "work", "centre"))
+                if measure in known.measures and qualifies:
+                    return cut
+    return 0
+
+
+def label_of(words: list[Word], text: str) -> str:
+    """Readable text for some of the words of the header `text`."""
+    spelled, label = vocabulary().spelled, ""
+    from_code = "_" in text or " " not in text
+    for before, word in zip([None, *words], words, strict=False):
+        shown = word.text.replace("_", " ")
+        if word.text.islower() or (from_code and word.text.istitle() and text[0].islower()):
+            written = word.text.lower()
+            shown = spelled.get(written, spelled.get(word.key, shown.lower()))
+            if written == f"{word.key}s" and written not in spelled and shown[-1] != "s":
+                shown += "s"
+        gap = re.sub(r"[()\[\]]", "", word.gap)
+        gap = re.sub(r"[_.]", " ", gap) if from_code else gap
+        if before is None:
+            gap = ""
+        elif word.bracketed != before.bracketed:
+            gap = " (" if word.bracketed else ") "
+        elif not gap and text[0].islower() and word.text.istitle() and len(before.text) > 1:
+            gap = " "
+        label += gap + (" " if word.key == "/" and from_code else shown)
+    if words and words[0].bracketed != words[-1].bracketed:
+        label = f"{label})" if words[-1].bracketed else f"({label}"
+    label = " ".join(label.split())
+    return label[0].upper() + label[1:] if label.partition(" ")[0].islower() else label
