@@ -42,3 +42,18 @@ export const counted = (count: number, noun: string, plural = `${noun}s`): strin
   `${thousands(count)} ${count === 1 ? noun : plural}`;
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function shortened(text: string, most: number): string {
+  const characters = [...text];
+  return characters.length <= most ? text : `${characters.slice(0, most - 1).join("")}…`;
+}
+
+/** Texts made distinct, for a chart that tells its rows apart by them. */
+export function distinct(texts: string[]): string[] {
+  const seen = new Map<string, number>();
+  return texts.map((text) => {
+    const count = (seen.get(text) ?? 0) + 1;
+    seen.set(text, count);
+    return count > 1 ? `${text} (${count})` : text;
+  });
+}

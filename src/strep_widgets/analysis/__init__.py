@@ -1,19 +1,32 @@
 """Questions about a table of results: `Scores` in, pandas out."""
 
+from ._across import across_datasets
 from ._agreement import rank_agreement
 from ._census import filter_benchmarks, funnel, sparsity, statistics
 from ._correlations import correlation_distribution, correlations
 from ._environments import environments
+from ._gap import gap
+from ._noise import noise, score_range
+from ._pareto import pareto
 from ._report_card import report_card
+from ._robustness import robustness
+from ._tipping import tipping_points
 
 __all__ = [
+    "across_datasets",
     "correlation_distribution",
     "correlations",
     "environments",
     "filter_benchmarks",
     "funnel",
+    "gap",
+    "noise",
+    "pareto",
     "rank_agreement",
     "report_card",
+    "robustness",
+    "score_range",
     "sparsity",
     "statistics",
+    "tipping_points",
 ]

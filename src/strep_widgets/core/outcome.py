@@ -97,13 +97,12 @@ class Outcome:
             values = np.where(self.eligible, values, np.nan)
         return ranking.ranks(values, self.evaluations.comparison)
 
-    def relative(self, column: Column) -> Floats:
-        """Each filled cell over the baseline's in the same comparison; NaN without a ratio."""
+    def baseline(self, column: Column) -> Floats:
+        """The baseline's measurement in each slot of a column; NaN where nothing has a ratio."""
         method = self.evaluations.keys["method"]
         own = method.codes[column.rows] == method.names.get_loc(self.rules.baseline)
         base = spread_out(column.slot[own], column.cells.values[own], column.slots)
-        with np.errstate(over="ignore"):
-            return column.cells.values / np.where(base == 0, np.nan, base)[column.slot]
+        return np.where(base == 0, np.nan, base)
 
 
 def _rated(values: Floats, groups: Ints, count: int, fixed: Cuts | None) -> Rated:

@@ -87,7 +87,7 @@ class Scores:
         if self._outcome.rules.baseline is None:
             example = self._outcome.evaluations.keys["method"].name(0)
             raise StrepError(f"Relative values need a baseline. Pass baseline={example!r}, say.")
-        return self._per_property(self._outcome.relative)
+        return self._per_property(lambda c: c.cells.values / self._outcome.baseline(c)[c.slot])
 
     def with_weights(self, weights: Weights) -> "Scores":
         """The same evaluations under other weights, without reading or scaling them again."""

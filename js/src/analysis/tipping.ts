@@ -1,0 +1,98 @@
+/** Who wins at each share of one slider. The twin of `analysis/_tipping.py`. */
+import { leaderOf, type Outcome } from "../core/outcome";
+import { normalised, scoresOf, sharesAmong, sum, weightedSum } from "../core/weighing";
+import { cellsOf } from "./robustness";
+import type { Work } from "./sampling";
+
+/** `row` wins from this share of the weight up to the next reign's. */
+export interface Reign {
+  from: number;
+  row: number;
+}
+
+const TIE = 1e-12;
+const EDGE = 1e-9;
+const GRID = 100;
+
+const isLinear = ({ rules, indices }: Outcome): boolean =>
+  rules.aggregate === "mean" &&
+  (rules.missing === "zero" || !indices.some((index) => index.includes(NaN)));
+
+export const tippingCost = (outcome: Outcome): number =>
+  cellsOf(outcome) * (isLinear(outcome) ? 3 : 4 * GRID);
+
+/** For a group or property, while the other weights keep their proportions. */
+export function* reigns(outcome: Outcome, id: string): Work<Reign[]> {
+  const members = outcome.members(id);
+  const own = sharesAmong(outcome.shares, members);
+  const others = normalised(outcome.shares.map((share, j) => (members[j] ? 0 : share)));
+  if (!outcome.eligible.includes(1)) return [];
+  if (!sum(others)) return outcome.winner < 0 ? [] : [{ from: 0, row: outcome.winner }];
+  return yield* (isLinear(outcome) ? upperEnvelope : searched)(outcome, own, others);
+}
+
+function* upperEnvelope({ indices, eligible }: Outcome, own: number[], others: number[]): Work<Reign[]> {
+  const start = weightedSum(indices, others);
+  const slope = weightedSum(
+    indices,
+    own.map((share, j) => share - others[j]),
+  );
+  for (let row = 0; row < start.length; row++) if (!eligible[row]) start[row] = -Infinity;
+
+  function leaderAfter(share: number): number {
+    let [top, leader] = [-Infinity, -1];
+    for (let row = 0; row < start.length; row++) top = Math.max(top, start[row] + slope[row] * share);
+    for (let row = 0; row < start.length; row++) {
+      const level = start[row] + slope[row] * share >= top - TIE;
+      if (level && (leader < 0 || slope[row] > slope[leader] + TIE)) leader = row;
+    }
+    return leader;
+  }
+
+  const found = [{ from: 0, row: leaderAfter(0) }];
+  for (;;) {
+    yield;
+    const leader = found[found.length - 1].row;
+    let from = Infinity;
+    for (let row = 0; row < start.length; row++) {
+      const gain = slope[row] - slope[leader];
+      if (gain > TIE) from = Math.min(from, (start[leader] - start[row]) / gain);
+    }
+    const heir = from < 1 - EDGE ? leaderAfter(from) : leader;
+    if (heir === leader) return found;
+    found.push({ from, row: heir });
+  }
+}
+
+function* searched(outcome: Outcome, own: number[], others: number[]): Work<Reign[]> {
+  const scores = new Float64Array(outcome.comparison.size);
+  const at = (from: number): Reign => {
+    const shares = own.map((share, j) => share * from + others[j] * (1 - from));
+    scoresOf(outcome.indices, shares, outcome.rules, scores);
+    return { from, row: leaderOf(scores, outcome.eligible) };
+  };
+
+  function* between(low: Reign, high: Reign): Work<Reign[]> {
+    yield;
+    if (low.row === high.row) return [];
+    if (high.from - low.from < 1e-4) return [high];
+    const middle = at((low.from + high.from) / 2);
+    return [...(yield* between(low, middle)), ...(yield* between(middle, high))];
+  }
+
+  let low = at(1e-6);
+  const found = [{ ...low, from: 0 }];
+  for (let step = 1; step <= GRID; step++) {
+    const high = at(Math.min(step / GRID, 1 - 1e-6));
+    found.push(...(yield* between(low, high)));
+    low = high;
+  }
+  return found.filter(({ row }) => row >= 0);
+}
+
+/** The nearest change of winner below and above a share. */
+export function neighbours(found: Reign[], share: number): { below?: Reign; above?: Reign } {
+  const now = found.findLastIndex(({ from }) => from <= share);
+  const below = now > 0 ? { from: found[now].from, row: found[now - 1].row } : undefined;
+  return { below, above: found[now + 1] };
+}

@@ -1,0 +1,74 @@
+/** One benchmark in one environment: its methods and their measurements. */
+import type { Property } from "../wire/types";
+import type { Display } from "./format";
+import { extent, scale } from "./indices";
+
+export type Texts = (row: number) => string;
+
+/** One property's measurements; NaN is "not reported". */
+export class Column {
+  #index?: Float64Array;
+  #extent?: [number, number];
+
+  constructor(
+    readonly id: string,
+    readonly property: Property,
+    readonly display: Display,
+    readonly values: Float64Array,
+    /** Standard errors, from repeats or ± figures. */
+    readonly errors: Float64Array | null,
+  ) {}
+
+  get index(): Float64Array {
+    this.#index ??= scale(this.values, this.property);
+    return this.#index;
+  }
+
+  get best(): number {
+    this.#extent ??= extent(this.values);
+    return this.#extent[this.property.higher ? 1 : 0];
+  }
+
+  /** 1 where higher is better and -1 where lower is. */
+  get sign(): number {
+    return this.property.higher ? 1 : -1;
+  }
+}
+
+export interface Comparison {
+  id: number;
+  size: number;
+  benchmark: number;
+  environment: string;
+  /** Each row's position in `scores.table`, ascending. */
+  rows: Int32Array;
+  method: Texts;
+  link: Texts;
+  details: { label: string; text: Texts }[];
+  /** How many further columns were too costly to send. */
+  omitted: number;
+  columns: Column[];
+}
+
+/** One method in one comparison. */
+export interface Evaluation {
+  comparison: Comparison;
+  row: number;
+}
+
+export const columnOf = (comparison: Comparison, id: string): Column | undefined =>
+  comparison.columns.find((column) => column.id === id);
+
+/** The groups that the comparison reports, in the catalog's order. */
+export const groupsOf = ({ columns }: Comparison): number[] =>
+  [...new Set(columns.map(({ property }) => property.group))].sort((a, b) => a - b);
+
+export function rowNamed(comparison: Comparison, method: string | null): number {
+  for (let row = 0; method !== null && row < comparison.size; row++) {
+    if (comparison.method(row) === method) return row;
+  }
+  return -1;
+}
+
+export const same = (a: Evaluation | null, b: Evaluation | null): boolean =>
+  a?.comparison === b?.comparison && a?.row === b?.row;

@@ -1,0 +1,140 @@
+/** One comparison under rules: scores, ranks and ratings, each computed when first asked. */
+import type { Limit, Weights } from "../wire/types";
+import { type Column, type Comparison, columnOf } from "./comparison";
+import { Rated } from "./ranking";
+import { coverage, type Method, scoresOf, sharesAmong, sharesOf, sum } from "./weighing";
+
+export interface Rules extends Method {
+  weights: Weights;
+  limits: Record<string, Limit>;
+  cuts: Record<string, number[]>;
+}
+
+export interface Standing {
+  /** Each row's rank; 0 without a score or outside the limits. */
+  rank: Int32Array;
+  /** The rows that have a rank, best first. */
+  ranked: Uint32Array;
+}
+
+const ratedIndices = new WeakMap<Column, Rated>();
+
+/** No weight changes a property's ratings, so they outlive any outcome. */
+export function ratedIndex(column: Column, cuts: Rules["cuts"]): Rated {
+  let rated = ratedIndices.get(column);
+  if (!rated || rated.fixed !== cuts[column.id]) {
+    rated = new Rated(column.index, cuts[column.id]);
+    ratedIndices.set(column, rated);
+  }
+  return rated;
+}
+
+/** For each row, whether it reports the property and lies within the limit. */
+export function meeting(comparison: Comparison, id: string, [low, high]: Limit): Uint8Array {
+  const values = columnOf(comparison, id)?.values;
+  const met = new Uint8Array(comparison.size);
+  for (let row = 0; values && row < met.length; row++) {
+    met[row] = Number(values[row] >= (low ?? -Infinity) && values[row] <= (high ?? Infinity));
+  }
+  return met;
+}
+
+export function eligibleIn(comparison: Comparison, limits: Rules["limits"]): Uint8Array {
+  const eligible = new Uint8Array(comparison.size).fill(1);
+  for (const [id, limit] of Object.entries(limits)) {
+    const met = meeting(comparison, id, limit);
+    for (let row = 0; row < met.length; row++) eligible[row] &= met[row];
+  }
+  return eligible;
+}
+
+export class Outcome {
+  readonly shares: number[];
+  readonly indices: Float64Array[];
+  readonly #scores = new Map<string, Rated>();
+  #eligible?: Uint8Array;
+  #standing?: Standing;
+
+  constructor(
+    readonly comparison: Comparison,
+    readonly rules: Rules,
+  ) {
+    this.shares = sharesOf(comparison.columns, rules.weights);
+    this.indices = comparison.columns.map((column) => column.index);
+  }
+
+  /** Which properties belong to a group such as "g0", or are the property such as "p3". */
+  members(id: string): boolean[] {
+    return this.comparison.columns.map((c) => c.id === id || `g${c.property.group}` === id);
+  }
+
+  shareOf(id: string): number {
+    const members = this.members(id);
+    return sum(this.shares.filter((_, j) => members[j]));
+  }
+
+  /** The overall score, or a group's such as "g0". */
+  score(id = "score"): Rated {
+    let rated = this.#scores.get(id);
+    if (!rated) {
+      const shares = id === "score" ? this.shares : sharesAmong(this.shares, this.members(id));
+      rated = new Rated(scoresOf(this.indices, shares, this.rules), this.rules.cuts[id]);
+      this.#scores.set(id, rated);
+    }
+    return rated;
+  }
+
+  index(column: Column): Rated {
+    return ratedIndex(column, this.rules.cuts);
+  }
+
+  coverage(row: number): number {
+    return coverage(this.indices, this.shares, row);
+  }
+
+  /** What each property adds to a row's weighted mean. */
+  contributions(row: number): number[] {
+    const covered = this.rules.missing === "skip" ? this.coverage(row) || 1 : 1;
+    return this.indices.map((index, j) => ((index[row] || 0) * this.shares[j]) / covered);
+  }
+
+  get eligible(): Uint8Array {
+    this.#eligible ??= eligibleIn(this.comparison, this.rules.limits);
+    return this.#eligible;
+  }
+
+  get standing(): Standing {
+    if (this.#standing) return this.#standing;
+    const { order, values } = this.score();
+    const { eligible } = this;
+    const rank = new Int32Array(values.length);
+    const ranked = new Uint32Array(order.length);
+    let count = 0;
+    for (let i = 0; i < order.length; i++) {
+      const row = order[i];
+      if (!eligible[row]) continue;
+      const tied = count > 0 && values[ranked[count - 1]] === values[row];
+      rank[row] = tied ? rank[ranked[count - 1]] : count + 1;
+      ranked[count++] = row;
+    }
+    this.#standing = { rank, ranked: ranked.subarray(0, count) };
+    return this.#standing;
+  }
+
+  /** The first row with rank 1, or -1. */
+  get winner(): number {
+    return this.standing.ranked[0] ?? -1;
+  }
+}
+
+/** The first eligible row with the highest score, or -1. */
+export function leaderOf(scores: Float64Array, eligible: Uint8Array): number {
+  let [leader, top] = [-1, -1];
+  for (let row = 0; row < scores.length; row++) {
+    if (scores[row] > top && eligible[row]) {
+      leader = row;
+      top = scores[row];
+    }
+  }
+  return leader;
+}

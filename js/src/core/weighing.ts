@@ -1,0 +1,128 @@
+/** Weights and aggregation. The twin of `core/weighing.py`, adding up in the same order. */
+import type { Aggregate, Weights } from "../wire/types";
+import type { Column } from "./comparison";
+
+export const PRECISION = 1e12;
+const HALF_TOLERANCE = 1e-9;
+
+export interface Method {
+  aggregate: Aggregate;
+  missing: "zero" | "skip";
+}
+
+export const rounded = (value: number): number => Math.floor(value * PRECISION + 0.5) / PRECISION;
+export const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
+
+export function normalised(weights: readonly number[]): number[] {
+  const total = sum(weights) || 1;
+  return weights.map((weight) => weight / total);
+}
+
+/** Each property's weight: its own if named, or else an equal part of its group's. */
+export function ownWeights(columns: readonly Column[], weights: Weights, unit = 1): number[] {
+  const unnamed: number[] = [];
+  for (const { id, property } of columns) {
+    if (!(id in weights)) unnamed[property.group] = (unnamed[property.group] ?? 0) + 1;
+  }
+  return columns.map(({ id, property: { group } }) =>
+    id in weights ? weights[id] / unit : (weights[`g${group}`] ?? 0) / unit / unnamed[group],
+  );
+}
+
+export const sharesOf = (columns: readonly Column[], weights: Weights): number[] =>
+  normalised(ownWeights(columns, weights, Math.max(0, ...Object.values(weights)) || 1));
+
+/** The members' own shares. Where they have no weight, they count equally. */
+export function sharesAmong(shares: readonly number[], members: readonly boolean[]): number[] {
+  const own = shares.map((share, j) => (members[j] ? share : 0));
+  return normalised(sum(own) > 0 ? own : members.map(Number));
+}
+
+/** Each row's weighted sum, with a missing index as 0, and not rounded. */
+export function weightedSum(
+  indices: readonly Float64Array[],
+  shares: readonly number[],
+  total = new Float64Array(indices[0].length),
+): Float64Array {
+  total.fill(0);
+  indices.forEach((index, j) => {
+    const share = shares[j];
+    if (share === 0) return;
+    for (let i = 0; i < total.length; i++) {
+      if (!Number.isNaN(index[i])) total[i] += index[i] * share;
+    }
+  });
+  return total;
+}
+
+/** The share of the weight that one row reports. */
+export function coverage(
+  indices: readonly Float64Array[],
+  shares: readonly number[],
+  row: number,
+): number {
+  let covered = 0;
+  for (let j = 0; j < shares.length; j++) if (!Number.isNaN(indices[j][row])) covered += shares[j];
+  return covered;
+}
+
+/** Each row's rounded score; NaN where nothing that has weight is there to score. */
+export function scoresOf(
+  indices: readonly Float64Array[],
+  shares: readonly number[],
+  { aggregate, missing }: Method,
+  scores = new Float64Array(indices[0].length),
+): Float64Array {
+  if (!shares.some((share) => share > 0)) return scores.fill(NaN);
+  const skip = missing === "skip";
+  if (aggregate === "mean") {
+    weightedSum(indices, shares, scores);
+    for (let i = 0; i < scores.length; i++) {
+      scores[i] = rounded(skip ? scores[i] / coverage(indices, shares, i) : scores[i]);
+    }
+    return scores;
+  }
+  const values = new Float64Array(shares.length);
+  const weights = new Float64Array(shares.length);
+  for (let i = 0; i < scores.length; i++) {
+    let [count, total] = [0, 0];
+    for (let j = 0; j < shares.length; j++) {
+      const absent = Number.isNaN(indices[j][i]);
+      if (shares[j] === 0 || (absent && skip)) continue;
+      const value = absent ? 0 : indices[j][i];
+      let at = count++;
+      for (; at > 0 && values[at - 1] > value; at--) {
+        values[at] = values[at - 1];
+        weights[at] = weights[at - 1];
+      }
+      values[at] = value;
+      weights[at] = shares[j];
+      total += shares[j];
+    }
+    scores[i] = count ? rounded(ofAscending(aggregate, values, weights, count, total)) : NaN;
+  }
+  return scores;
+}
+
+function ofAscending(
+  aggregate: Aggregate,
+  values: Float64Array,
+  weights: Float64Array,
+  count: number,
+  total: number,
+): number {
+  if (aggregate === "min") return values[0];
+  if (aggregate === "max") return values[count - 1];
+  let reached = 0;
+  if (aggregate === "geometric") {
+    for (let j = 0; j < count; j++) reached += Math.log(values[j]) * weights[j];
+    return Math.exp(reached / total);
+  }
+  let lower = NaN;
+  for (let j = 0; j < count; j++) {
+    reached += weights[j] / total;
+    if (Number.isNaN(lower) && reached > 0.5 - HALF_TOLERANCE) lower = values[j];
+    if (reached > 0.5 + HALF_TOLERANCE) return (lower + values[j]) / 2;
+  }
+  return lower;
+}

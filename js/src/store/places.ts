@@ -1,0 +1,59 @@
+/** Moving to another benchmark or environment, as `widgets/view.py` does for Python. */
+import { type Comparison, groupsOf } from "../core/comparison";
+import { rounded, sharesOf } from "../core/weighing";
+import type { Catalog } from "../wire/types";
+import type { Store } from "./store";
+
+const SIDE_BY_SIDE = 3;
+const FEW = 5;
+
+export const benchmarkOf = (store: Store): number =>
+  store.catalog.value.comparisons.benchmark[store.settings.shown.value[0]];
+
+export const comparisonsOf = ({ comparisons }: Catalog, benchmark: number): number[] =>
+  comparisons.benchmark.flatMap((own, id) => (own === benchmark ? [id] : []));
+
+/** The ids of the axes that have values in these comparisons. */
+export function axesIn(shown: Comparison[]): string[] {
+  const properties = new Set(shown.flatMap(({ columns }) => columns.map(({ id }) => id)));
+  const groups = new Set(shown.flatMap(groupsOf));
+  return [...properties, "score", ...[...groups].map((group) => `g${group}`)];
+}
+
+/** The twin of `default_axes` in `core/axes.py`. */
+function defaultAxes(store: Store, { columns }: Comparison): string[] {
+  const shares = sharesOf(columns, store.settings.weights.value).map(rounded);
+  const order = columns.map((_, j) => j).sort((a, b) => shares[b] - shares[a]);
+  const group = (j: number) => store.catalog.value.groups[columns[j].property.group].name;
+  const up = order.find((j) => group(j) === "quality");
+  const fitness = (j: number) => ({ resources: 0, quality: 2 })[group(j)] ?? 1;
+  const rest = order.filter((j) => j !== up).sort((a, b) => fitness(a) - fitness(b));
+  const chosen = up === undefined ? rest.slice(0, 2) : [...rest.slice(0, 1), up];
+  return [...chosen.map((j) => columns[j].id), "score"];
+}
+
+/** Show these comparisons, keeping the axes and the selection as far as they apply. */
+export function showComparisons(store: Store, ids: number[]): void {
+  const shown = ids.flatMap((id) => store.comparisons.value.get(id) ?? []);
+  const staying = store.selected.value.filter(({ comparison }) => ids.includes(comparison.id));
+  const selection = Int32Array.from(staying, ({ comparison, row }) => comparison.rows[row]);
+  if (shown.length < ids.length) {
+    store.change({ shown: ids, selection }); // the kernel sends them, and settles the axes
+    return;
+  }
+  const [present, fallback] = [axesIn(shown), defaultAxes(store, shown[0])];
+  const [x, y] = [store.settings.x.value, store.settings.y.value].map((id, i) =>
+    present.includes(id) ? id : fallback[i],
+  );
+  store.change({ shown: ids, selection, x, y });
+}
+
+export function showBenchmark(store: Store, benchmark: number): void {
+  const { environment, size } = store.catalog.value.comparisons;
+  const present = comparisonsOf(store.catalog.value, benchmark);
+  const kept = store.settings.shown.value.flatMap((old) =>
+    present.filter((id) => environment[id] === environment[old]),
+  );
+  const crowded = present.length > SIDE_BY_SIDE && size[present[0]] >= FEW;
+  showComparisons(store, kept.length ? kept : crowded ? present.slice(0, 1) : present);
+}

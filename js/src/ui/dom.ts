@@ -1,0 +1,71 @@
+/** Building elements. Strings always become text, never markup. */
+import { fillOf, inkOf, letterOf } from "../style";
+
+export type Child = Node | string | false | null | undefined;
+type Attribute = string | number | boolean | null | undefined | ((event: never) => unknown);
+
+function filled<E extends Element>(element: E, attributes: Record<string, Attribute>, children: Child[]): E {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value as EventListener);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value != null) element.setAttribute(name, String(value));
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const present = (children: Child[]) => children.filter((child): child is Node | string => Boolean(child));
+
+export const h = <Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, Attribute> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] => filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag: string, attributes: Record<string, Attribute> = {}, ...children: Child[]): SVGElement =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const fill = (element: Element, ...children: Child[]): void =>
+  element.replaceChildren(...present(children));
+
+/** Writing the same text again would still cost a layout. */
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export const button = (text: string, onclick: (event: MouseEvent) => void, attributes: Record<string, Attribute> = {}) =>
+  h("button", { type: "button", class: "strep-button", onclick, ...attributes }, text);
+
+/** A rating's letter on its colour. */
+export const chip = (grade: number): HTMLElement =>
+  h(
+    "span",
+    { class: "strep-chip", style: `background:${fillOf(grade)};color:${inkOf(grade)}` },
+    letterOf(grade),
+  );
+
+export const dot = (colour: string): HTMLElement =>
+  h("span", { class: "strep-dot", style: `background:${colour}` });
+
+/** A name that is cut short where it must be, and whole on hover. */
+export const name = (text: string, tag: "span" | "b" = "span"): HTMLElement =>
+  h(tag, { class: "strep-name", title: text }, text);
+
+/** A region that scrolls, and so must be reachable by keyboard. */
+export const scroller = (label: string, ...children: Child[]): HTMLElement =>
+  h("div", { class: "strep-scroll", tabindex: 0, role: "group", "aria-label": label }, ...children);
+
+export const heading = (text: string, ...beside: Child[]): HTMLElement =>
+  h("div", { class: "strep-heading" }, h("b", {}, text), ...beside);
+
+const page = Math.random().toString(36).slice(2, 7);
+let ids = 0;
+export const uniqueId = (): string => `strep-${page}-${ids++}`;
+
+/** Rebuild an element, and give the keyboard back to the control with the same label. */
+export function keepingFocus(element: HTMLElement, rebuild: () => void): void {
+  const active = (element.getRootNode() as Document).activeElement;
+  const label = element.contains(active) && active?.getAttribute("aria-label");
+  rebuild();
+  if (label) element.querySelector<HTMLElement>(`[aria-label="${CSS.escape(label)}"]`)?.focus();
+}

@@ -1,0 +1,123 @@
+/** An Altair spec drawn by Vega: compiled when its shape changes, and otherwise only fed data. */
+import { parse, View } from "vega";
+import { compile, type TopLevelSpec } from "vega-lite";
+import type { Templates } from "../wire/types";
+import { h } from "./dom";
+import type { Scope } from "./scope";
+import { Tooltip } from "./tooltip";
+
+// biome-ignore lint/suspicious/noExplicitAny: a spec is open JSON, which Altair has checked
+export type Spec = Record<string, any>;
+export type Rows = readonly object[];
+
+export interface Drawing {
+  /** The spec is made and compiled again only when this differs from the last. */
+  shape: unknown;
+  spec: () => Spec;
+  data: Record<string, Rows>;
+  signals?: Record<string, unknown>;
+}
+
+export const specOf = (templates: Templates, name: string): Spec => structuredClone(templates.specs[name]);
+
+/** A spec whose plot is placed by us, with no legend and the page's own background. */
+export function pinned(spec: Spec, padding: Record<string, number>): Spec {
+  const config = { ...spec.config, legend: { disable: true } };
+  for (const { encoding } of spec.layer) {
+    for (const channel of Object.values<Spec>(encoding)) if (channel.legend) channel.legend = null;
+  }
+  return { ...spec, config, padding, autosize: { type: "none" } };
+}
+
+function viewOf(spec: Spec, renderer: "svg" | "none"): View {
+  return new View(parse(compile(spec as TopLevelSpec).spec), { renderer });
+}
+
+function feed(view: View, { data, signals = {} }: Drawing, before?: Drawing): void {
+  for (const [name, rows] of Object.entries(data)) {
+    // Vega marks the objects that it is given, so each view gets copies.
+    if (rows !== before?.data[name]) view.data(name, rows.map((row) => ({ ...row })));
+  }
+  for (const [name, value] of Object.entries(signals)) {
+    if (String(value) !== String(before?.signals?.[name])) view.signal(name, value);
+  }
+}
+
+/** The drawing as a file of its own, in the light colours. */
+export async function svgOf(drawing: Drawing): Promise<string> {
+  const view = viewOf(drawing.spec(), "none");
+  try {
+    feed(view, drawing);
+    return await view.resize().toSVG();
+  } finally {
+    view.finalize();
+  }
+}
+
+export class Figure {
+  readonly element: HTMLElement;
+  onClick?: (datum: Spec) => void;
+  readonly #canvas = h("div", { "aria-hidden": "true" });
+  readonly #tooltip = new Tooltip();
+  #view?: View;
+  #drawn?: Drawing;
+  #next?: Drawing;
+  #busy = false;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly templates: Templates,
+    label: string,
+  ) {
+    const attributes = { class: "strep-figure", role: "img", "aria-label": label };
+    this.element = h("div", attributes, this.#canvas, this.#tooltip.element);
+    scope.onClose(() => this.#view?.finalize());
+  }
+
+  /** Vega runs asynchronously, so of the drawings asked for meanwhile only the last is made. */
+  draw(drawing: Drawing): void {
+    this.#next = drawing;
+    if (!this.#busy) this.#drain().catch(this.scope.fail);
+  }
+
+  async #drain(): Promise<void> {
+    this.#busy = true;
+    try {
+      while (this.#next && !this.scope.signal.aborted) {
+        const drawing = this.#next;
+        this.#next = undefined;
+        const kept = JSON.stringify(drawing.shape) === JSON.stringify(this.#drawn?.shape);
+        const view = kept && this.#view ? this.#view : this.#renew(drawing.spec());
+        feed(view, drawing, kept ? this.#drawn : undefined);
+        this.#drawn = drawing;
+        await view.runAsync();
+      }
+    } finally {
+      this.#busy = false;
+    }
+  }
+
+  #renew(spec: Spec): View {
+    let text = JSON.stringify({ ...spec, config: { ...spec.config, background: null, aria: false } });
+    for (const [name, colour] of Object.entries(this.templates.colours)) {
+      text = text.replace(new RegExp(`(olor|stroke|fill|value)":"${colour}"`, "g"), `$1":"var(--strep-${name})"`);
+    }
+    this.#view?.finalize();
+    const view = viewOf(JSON.parse(text), "svg");
+    // Vega logs its errors rather than throwing them.
+    Object.assign(view, { error: this.scope.fail });
+    view.tooltip((_handler, event, _item, value) => this.#explain(event, value));
+    view.addEventListener("click", (_event, item) => item?.datum && this.onClick?.(item.datum));
+    this.#view = view.initialize(this.#canvas);
+    return view;
+  }
+
+  #explain({ clientX, clientY }: MouseEvent, value: Record<string, string> | null): void {
+    if (!value) {
+      this.#tooltip.hide();
+      return;
+    }
+    const { left, top, width, height } = this.element.getBoundingClientRect();
+    this.#tooltip.show(Object.entries(value), clientX - left, clientY - top, width, height);
+  }
+}

@@ -1,0 +1,147 @@
+"""The star chart (the paper's Fig. 7). `js/src/views/star-data.ts` makes the same rows live."""
+
+from collections.abc import Mapping, Sequence
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Floats
+from ..core.blocks import Block, Where, block_of, matching, single
+from ..core.errors import StrepError, unknown
+from ..core.keys import text_of
+from ..core.scores import Scores, outcome_of
+from ..style import STYLE
+from .theme import GRID, MUTED, Source, inline, styled
+
+LAYERS = ("guides", "spokes", "shapes")
+_RINGS = (0.25, 0.5, 0.75, 1)
+_UPRIGHT = 12
+"""With more properties than this, their names run along the spokes."""
+
+
+def star(
+    scores: Scores, methods: Sequence[str] | str | None = None, *, where: Where | None = None
+) -> alt.LayerChart:
+    """The indices of some methods on one benchmark; by default, of its best and its worst.
+
+    The outer ring is index 1. A property that is not reported sits at the centre.
+    """
+    outcome = outcome_of(scores)
+    evaluations = outcome.evaluations
+    rows = single(evaluations, matching(evaluations, where), ("dataset", "task"), "The star chart")
+    block = block_of(outcome, rows)
+    names, environments = block.names(), block.names("environment")
+    if len(set(environments)) > 1:
+        names = [f"{name} ({where})" for name, where in zip(names, environments, strict=True)]
+    shapes = [_shape(block, row, names[row], place) for place, row in enumerate(_chosen(block, methods))]
+    layers = _frame([column.label for column in block.columns]) | {"shapes": pd.concat(shapes)}
+    return figure({name: inline(frame) for name, frame in layers.items()})
+
+
+def template() -> alt.LayerChart:
+    return figure({name: alt.NamedData(name) for name in LAYERS})
+
+
+def _chosen(block: Block, methods: Sequence[str] | str | None) -> list[int]:
+    if methods is None:
+        score = np.nan_to_num(block.outcome.score().values[block.rows])
+        rows = np.flatnonzero(block.eligible | ~block.eligible.any())
+        return list(dict.fromkeys(rows[[score[rows].argmax(), score[rows].argmin()]].tolist()))
+    names = block.names()
+    wanted = [text_of(name) for name in ([methods] if isinstance(methods, str) else methods)]
+    if not wanted:
+        raise StrepError("No method is named. Name some, or pass None for the best and the worst.")
+    for name in wanted:
+        if name not in names:
+            raise unknown("method", name, list(dict.fromkeys(names)))
+    return [row for name in dict.fromkeys(wanted) for row, own in enumerate(names) if own == name]
+
+
+def _radial(lengths: Floats) -> dict[str, Floats]:
+    angles = np.linspace(0, 2 * np.pi, len(lengths), endpoint=False)
+    return {"x": lengths * np.sin(angles), "y": lengths * np.cos(angles)}
+
+
+def _bar_heights(count: int) -> Floats:
+    return 0.8 - np.arange(count) * 1.0
+
+
+def _shape(block: Block, row: int, name: str, place: int) -> pd.DataFrame:
+    """A polygon; with under three properties, which enclose nothing, a bar for each."""
+    index = block.indices[row]
+    length, count = np.nan_to_num(index), len(index)
+    labels = [column.label for column in block.columns]
+    tips = pd.DataFrame({"method": name, "place": place, "property": labels, "index": index})
+    if count >= 3:
+        return tips.assign(**_radial(length), line=0, order=np.arange(count), tip=True)
+    tips = tips.assign(y=_bar_heights(count) - 0.15 - 0.09 * (place % 8), line=np.arange(count))
+    return pd.concat([tips.assign(x=-1.0, order=0, tip=False), tips.assign(x=2 * length - 1, order=1, tip=True)])
+
+
+def _frame(labels: list[str]) -> dict[str, pd.DataFrame]:
+    count = len(labels)
+    if count < 3:
+        ends = [(2 * ring - 1, y, i) for i, ring in enumerate((0, *_RINGS)) for y in (-1, 1)]
+        guides = pd.DataFrame(ends, columns=["x", "y", "line"])
+        spokes = pd.DataFrame({"text": labels, "x": -0.97, "y": _bar_heights(count)})
+        spokes = spokes.assign(align="left", angle=0)
+    else:
+        rings = [pd.DataFrame(_radial(np.full(count, r))).assign(line=-r) for r in _RINGS]
+        rays = [pd.DataFrame(_radial(np.full(count, r))).assign(line=np.arange(count)) for r in (0, 1)]
+        guides = pd.concat(rings + rays)
+        spokes = pd.DataFrame({"text": labels, **_radial(np.full(count, 1.09))})
+        sides = [spokes["x"] > 0.01, spokes["x"] < -0.01]
+        spokes = spokes.assign(align=np.select(sides, ["left", "right"], "center"), angle=0.0)
+        if count > _UPRIGHT:
+            along = np.arange(count) * 360 / count + np.where(sides[1], 90, 270)
+            spokes = spokes.assign(align=np.where(sides[1], "right", "left"), angle=along % 360)
+    return {
+        "guides": guides.assign(order=np.arange(len(guides))),
+        "spokes": spokes.assign(limit=170, size=11 if count <= _UPRIGHT else 9),
+    }
+
+
+def figure(data: Mapping[str, Source]) -> alt.LayerChart:
+    def layer(name: str) -> alt.Chart:
+        scale = alt.Scale(domain=[-1, 1], nice=False)
+        x, y = alt.X("x:Q", scale=scale, axis=None), alt.Y("y:Q", scale=scale, axis=None)
+        return alt.Chart(data[name]).encode(x=x, y=y)
+
+    key = alt.Legend(title=None, orient="bottom", direction="vertical", labelLimit=420, symbolType="stroke")
+    order = alt.EncodingSortField("place", op="min")
+    colour = alt.Color("method:N", sort=order, legend=key)
+    dashes = alt.StrokeDash("method:N", sort=order, scale=alt.Scale(range=STYLE["dashes"]), legend=key)
+    outline = layer("shapes").encode(detail="line:N", order="order:Q")
+    closed = "linear-closed"
+    chart = alt.layer(
+        layer("guides")
+        .mark_line(interpolate=closed, color=GRID, strokeWidth=1, aria=False)
+        .encode(detail="line:N", order="order:Q"),
+        outline.mark_line(interpolate=closed, fillOpacity=0.1, strokeWidth=0, aria=False).encode(
+            fill=alt.Fill("method:N", sort=order, legend=None)
+        ),
+        outline.mark_line(interpolate=closed, strokeWidth=1.8).encode(color=colour, strokeDash=dashes),
+        layer("shapes")
+        .transform_filter("datum.tip")
+        .mark_circle(size=26, opacity=1)
+        .encode(
+            fill=alt.Fill("method:N", sort=order, legend=None),
+            tooltip=[
+                alt.Tooltip("method:N", title="Method"),
+                alt.Tooltip("property:N", title="Property"),
+                alt.Tooltip("index:Q", title="Index", format=".3f"),
+            ],
+        ),
+        layer("spokes")
+        .mark_text(
+            align=alt.ExprRef("datum.align"),
+            angle=alt.ExprRef("datum.angle"),
+            limit=alt.ExprRef("datum.limit"),
+            fontSize=alt.ExprRef("datum.size"),
+            baseline="middle",
+            color=MUTED,
+        )
+        .encode(text="text:N"),
+    )
+    return styled(chart.properties(width=260, height=260))

@@ -1,0 +1,39 @@
+"""What a scatter's axes can show: a property, a group's score or the score."""
+
+from collections.abc import Hashable
+
+from .blocks import Block
+from .errors import unknown
+from .evaluations import Evaluations
+from .rules import score_key, score_keys
+from .schema import QUALITY, RESOURCES
+
+SHOW = ("measurements", "indices")
+
+
+def check_axis(evaluations: Evaluations, name: object) -> Hashable:
+    valid = [*evaluations.by_name, *score_keys(evaluations)]
+    if not isinstance(name, Hashable) or name not in valid:
+        raise unknown("axis", name, valid)
+    return name
+
+
+def available(block: Block) -> list[Hashable]:
+    """The axes that have values in this block."""
+    groups = (None, *dict.fromkeys(column.group for column in block.columns))
+    evaluations = block.outcome.evaluations
+    return [*(c.name for c in block.columns), *(score_key(evaluations, g) for g in groups)]
+
+
+def default_axes(comparison: Block) -> tuple[Hashable, Hashable]:
+    """The weightiest resource across and the weightiest quality up, or the nearest there is."""
+    order = sorted(range(len(comparison.columns)), key=lambda j: -round(comparison.shares[j], 12))
+    columns = [comparison.columns[j] for j in order]
+    up = next((c for c in columns if c.group == QUALITY), None)
+    rest = sorted(
+        (column for column in columns if column is not up),
+        key=lambda column: (column.group != RESOURCES, column.group == QUALITY),
+    )
+    names = [column.name for column in ([*rest[:1], up] if up else rest[:2])]
+    x, y, *_ = (*names, score_key(comparison.outcome.evaluations))
+    return x, y

@@ -1,0 +1,116 @@
+"""The widgets. Each is a small loader that names a view; the browser's bundle draws it."""
+
+from typing import Any, ClassVar
+
+import anywidget
+import traitlets
+from IPython.display import display
+
+from ..core.errors import StrepError, listing
+from ..scoring import refuse_unknown
+from .hosts import Displayed
+from .model import StrepModel
+from .summary import Summary
+from .wire import Wire
+
+
+class _Component(Displayed):
+    _VIEW: ClassVar[str]
+    _kind = traitlets.Unicode().tag(sync=True)
+    _wire = anywidget.WidgetTrait().tag(sync=True)
+    _marker = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, model: StrepModel, *, layout: Any = None) -> None:
+        if not isinstance(model, StrepModel):
+            name = type(self).__name__
+            raise StrepError(
+                f"{name} takes a StrepModel, not a {type(model).__name__}. "
+                f"Write {name}(StrepModel(df)), or {name}(explorer.model)."
+            )
+        self._shared = model
+        wire = Wire.of(model)
+        marker = f"strep-note-{wire.model_id}"
+        sized = {} if layout is None else {"layout": layout}
+        super().__init__(_kind=self._VIEW, _wire=wire, _marker=marker, **sized)
+        wire.attach(self)
+
+    @property
+    def model(self) -> StrepModel:
+        """The model that this widget shows and changes."""
+        return self._shared
+
+    def close(self) -> None:
+        super().close()
+        if wire := self._trait_values.pop("_wire", None):
+            wire.detach(self)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        self._hold()
+        return super()._repr_mimebundle_(**kwargs)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._shared!r})"
+
+
+class WeightSliders(_Component):
+    """A slider for each group and property, with presets, limits and the scoring rules."""
+
+    _VIEW = "weights"
+
+
+class TradeoffScatter(_Component):
+    """Any two properties or scores against each other, with the pickers for what is shown."""
+
+    _VIEW = "scatter"
+
+
+class StarChart(_Component):
+    """The indices of the selected methods, or of the best and the worst."""
+
+    _VIEW = "star"
+
+
+class Leaderboard(_Component):
+    """Rank, rating and what each property adds to the score."""
+
+    _VIEW = "leaderboard"
+
+
+class LabelCard(_Component):
+    """The label and the measurements of the hovered or selected method, at first the winner."""
+
+    _VIEW = "card"
+
+
+class StrepExplorer(_Component):
+    """Every component laid out together, for a table of results or a `StrepModel`.
+
+    With a table it takes every option of `StrepModel`, and so of `score`.
+    """
+
+    _VIEW = "explorer"
+
+    def __init__(self, data_or_model: Any, *, layout: Any = None, **options: Any) -> None:
+        if not isinstance(data_or_model, StrepModel):
+            data_or_model = StrepModel(data_or_model, **options)
+        elif options:
+            refuse_unknown(options, also=("settings", *data_or_model.trait_names()))
+            raise StrepError(
+                f"A StrepModel brings its own options, so {listing(options)} would be ignored. "
+                "Pass them to StrepModel(df, ...), or assign them to the model."
+            )
+        super().__init__(data_or_model, layout=layout)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        data, metadata = super()._repr_mimebundle_(**kwargs)
+        summary = Summary(self._shared._state)
+        return data | {"text/plain": summary.text(), "text/html": summary.html()}, metadata
+
+    def _ipython_display_(self) -> None:
+        if self.comm is None:
+            display({"text/plain": "This explorer is closed."}, raw=True)
+            return
+        data, metadata = self._repr_mimebundle_()
+        display(data, metadata=metadata, raw=True)
+        # A notebook reopened without its kernel shows an error in place of the output above.
+        display({"text/html": Summary(self._shared._state).note(self._marker)}, raw=True)
