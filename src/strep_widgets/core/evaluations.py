@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from . import cleaning, indices, repeats
-from .arrays import EVERY, Bools, Floats, Ints, Rows, combine, first_rows, narrow
+from .arrays import EVERY, Bools, Floats, Ints, Rows, combine, first_rows, narrow, numbered_in_order
 from .errors import StrepError, choose, listing, unknown
 from .keys import Key
 from .notices import Notice
 from .schema import QUALITY, Property
-from .table import Cells, Table
+from .table import Cells, Measured, Table
 
 _DEPARTURES = {
     "negated": "No value of {} is above 0, so they are scaled by their size, direction turned.",
@@ -75,6 +75,8 @@ class Evaluations:
     columns: tuple[Column, ...]
     """The properties that have a value somewhere."""
     notices: tuple[Notice, ...]
+    repeat_mode: str
+    keep_failed: bool
 
     def __len__(self) -> int:
         return len(self.comparison)
@@ -149,7 +151,7 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
     method = repeated.method
     if (into := repeated.evaluation) is not None:
         first = first_rows(into)
-        measured = {name: repeats.average(c, into, len(first)) for name, c in measured.items()}
+        measured = repeats.average(measured, into, first)
         runs, labels, comparison = runs[first], labels[first], comparison[first]
         method, of_run = method.take(first), np.where(kept, into[of_run], -1)
 
@@ -165,11 +167,13 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
         of_run=of_run,
         columns=columns,
         notices=(*table.notices, *notices, *repeated.notices, *departures),
+        repeat_mode=repeat_mode,
+        keep_failed=bool(keep_failed),
     )
 
 
 def _scaled(
-    table: Table, measured: cleaning.Measured, comparison: Ints, labels: pd.Index
+    table: Table, measured: Measured, comparison: Ints, labels: pd.Index
 ) -> tuple[tuple[Column, ...], list[Notice]]:
     count, columns = int(comparison.max()) + 1, []
     departed: dict[str, dict[Hashable, Ints]] = {}
@@ -198,8 +202,7 @@ def _scaled(
 
 def _slots(rows: Rows, comparison: Ints, count: int) -> tuple[Rows, Ints, int]:
     """Number only the comparisons that a property is in, so a sparse one costs little."""
-    own = comparison[rows]
-    if isinstance(rows, slice) or (len(own) >= count and np.bincount(own, minlength=count).all()):
-        return EVERY, own, count
-    comparisons, slot = np.unique(own, return_inverse=True)
-    return comparisons, slot, len(comparisons)
+    if isinstance(rows, slice):
+        return EVERY, comparison, count
+    comparisons, slot = numbered_in_order(comparison[rows], count)
+    return comparisons, slot, count if isinstance(comparisons, slice) else len(comparisons)
