@@ -1,4 +1,4 @@
-// Builds src/strep_widgets/static/: the bundle, the widget's loader, the icons and their licences.
+// Builds src/strep_widgets/static/: the bundle, the two scripts that start it, the icons and their licences.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -31,7 +31,7 @@ mkdirSync(OUT, { recursive: true });
 writeFileSync(join(OUT, "icons.json"), JSON.stringify(icons()));
 if (!process.argv.includes("--icons")) {
   const { metafile } = await build({
-    entryPoints: { bundle: "src/main.ts", loader: "src/loader.ts" },
+    entryPoints: { bundle: "src/main.ts", loader: "src/loader.ts", boot: "src/boot.ts" },
     outdir: OUT,
     bundle: true,
     format: "esm",

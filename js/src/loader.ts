@@ -3,17 +3,14 @@
  * the kernel's one assets widget, runs it once per page, and hands over.
  */
 import type { AnyModel, RenderProps } from "@anywidget/types";
-import type * as Bundle from "./main";
-import { runProgram } from "./program";
-import type { Templates } from "./wire/types";
+import { type Program, runProgram } from "./program";
 
-type Program = typeof Bundle & { templates: Templates };
 const page = globalThis as { strepPrograms?: Map<string, Promise<Program>> };
 
 function programOf(assets: AnyModel): Promise<Program> {
   page.strepPrograms ??= new Map();
   const digest = assets.get("digest");
-  const program = page.strepPrograms.get(digest) ?? runProgram<Program>(assets.get("program"));
+  const program = page.strepPrograms.get(digest) ?? runProgram(assets.get("program"));
   page.strepPrograms.set(digest, program);
   return program;
 }

@@ -23,7 +23,13 @@ const VIEWS: Record<string, View> = {
 };
 
 /** Draw a view in `host` until `signal` aborts. `marker` is the class of the cell's stand-in note. */
-export function mount(host: HTMLElement, kind: string, store: Store, signal: AbortSignal, marker = ""): void {
+export function mount(
+  host: HTMLElement,
+  kind: string,
+  store: Store,
+  signal: AbortSignal,
+  marker = "",
+): void {
   const root = h("div", {
     class: `strep-root ${kind === "explorer" ? "strep-explorer" : `strep-alone strep-alone-${kind}`}`,
     "data-lm-suppress-shortcuts": "true",
@@ -43,17 +49,7 @@ export function mount(host: HTMLElement, kind: string, store: Store, signal: Abo
   root.append(failure, status(store, scope), VIEWS[kind](store, scope));
 }
 
-const bytes = (base64: string): DataView => {
-  const text = atob(base64);
-  const decoded = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) decoded[i] = text.charCodeAt(i);
-  return new DataView(decoded.buffer);
-};
-
-type Stored = Omit<Snapshot, "blocks" | "selection"> & { blocks: string; selection: string };
-
 /** The explorer with no kernel behind it. */
-export function report(host: HTMLElement, stored: Stored, templates: Templates): void {
-  const snapshot = { ...stored, blocks: bytes(stored.blocks), selection: bytes(stored.selection) };
+export function report(host: HTMLElement, snapshot: Snapshot, templates: Templates): void {
   mount(host, "explorer", new Store(snapshot, templates), new AbortController().signal);
 }

@@ -64,7 +64,10 @@ export function* noise(outcome: Outcome): Work<Noise> {
     samples,
     rivals: new Set(standing.ranked.filter((row) => row !== winner && level[row] > TAIL * samples)),
     intervals: new Map(
-      followed.map(({ row, score, rank }) => [row, { score: interval(score), rank: interval(rank) }]),
+      followed.map(({ row, score, rank }) => [
+        row,
+        { score: interval(score), rank: interval(rank) },
+      ]),
     ),
   };
 }
@@ -72,7 +75,9 @@ export function* noise(outcome: Outcome): Work<Noise> {
 /** A row's score if all of its missing indices were 0, and if they were 1. */
 export function scoreRange({ indices, shares, rules }: Outcome, row: number): number[] {
   return [0, 1].map((fill) => {
-    const own = indices.map((index) => Float64Array.of(Number.isNaN(index[row]) ? fill : index[row]));
+    const own = indices.map((index) =>
+      Float64Array.of(Number.isNaN(index[row]) ? fill : index[row]),
+    );
     return scoresOf(own, shares, rules)[0];
   });
 }

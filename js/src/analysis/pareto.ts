@@ -25,7 +25,11 @@ export function dominator(outcome: Outcome, row: number): number {
 }
 
 /** The undominated rows on two axes where more is better, from the best `x` down. */
-export function frontOf(rows: number[], x: (row: number) => number, y: (row: number) => number): number[] {
+export function frontOf(
+  rows: number[],
+  x: (row: number) => number,
+  y: (row: number) => number,
+): number[] {
   if (!rows.length) return [];
   // Whatever one good all-rounder dominates needs no sorting, and that is most of a large cloud.
   let anchor = rows[0];

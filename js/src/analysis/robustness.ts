@@ -37,7 +37,10 @@ function drawShares({ outcome, groups, near }: Drawing, sample: number): number[
   return normalised(shares);
 }
 
-function* eachSample(drawing: Drawing, see: (scores: Float64Array, at: number) => void): Work<void> {
+function* eachSample(
+  drawing: Drawing,
+  see: (scores: Float64Array, at: number) => void,
+): Work<void> {
   const { outcome } = drawing;
   const scores = new Float64Array(outcome.comparison.size);
   for (let sample = 0; sample < samplesFor(outcome); sample++) {

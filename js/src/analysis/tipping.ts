@@ -31,7 +31,11 @@ export function* reigns(outcome: Outcome, id: string): Work<Reign[]> {
   return yield* (isLinear(outcome) ? upperEnvelope : searched)(outcome, own, others);
 }
 
-function* upperEnvelope({ indices, eligible }: Outcome, own: number[], others: number[]): Work<Reign[]> {
+function* upperEnvelope(
+  { indices, eligible }: Outcome,
+  own: number[],
+  others: number[],
+): Work<Reign[]> {
   const start = weightedSum(indices, others);
   const slope = weightedSum(
     indices,
@@ -41,7 +45,8 @@ function* upperEnvelope({ indices, eligible }: Outcome, own: number[], others: n
 
   function leaderAfter(share: number): number {
     let [top, leader] = [-Infinity, -1];
-    for (let row = 0; row < start.length; row++) top = Math.max(top, start[row] + slope[row] * share);
+    for (let row = 0; row < start.length; row++)
+      top = Math.max(top, start[row] + slope[row] * share);
     for (let row = 0; row < start.length; row++) {
       const level = start[row] + slope[row] * share >= top - TIE;
       if (level && (leader < 0 || slope[row] > slope[leader] + TIE)) leader = row;

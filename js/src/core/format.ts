@@ -18,7 +18,7 @@ export function significant(value: number, digits = 3): string {
   const scientific = Math.abs(value).toExponential(digits - 1);
   const [mantissa, exponent] = scientific.split("e");
   const power = Number(exponent);
-  if (power <= -5 || power >= 7) return `${sign}${mantissa}e${String(power).replace("-", "−")}`;
+  if (power <= -5 || power >= 9) return `${sign}${mantissa}e${String(power).replace("-", "−")}`;
   return sign + thousands(Number(scientific).toFixed(Math.max(0, digits - 1 - power)));
 }
 

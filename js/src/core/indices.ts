@@ -54,7 +54,9 @@ function betweenBounds(values: Float64Array, property: Property): Float64Array {
   const log = property.scale === "log";
   const fixed = [property.best, property.worst];
   const merit = mapped(log ? logarithms(values, fixed) : values, (value) => sign * value);
-  const [best, worst] = fixed.map((end) => (end === null ? null : sign * (log ? Math.log(end) : end)));
+  const [best, worst] = fixed.map((end) =>
+    end === null ? null : sign * (log ? Math.log(end) : end),
+  );
   const [low, high] = extent(merit);
   const top = best ?? Math.max(high, worst ?? high);
   const bottom = worst ?? Math.min(low, best ?? low);

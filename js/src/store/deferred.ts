@@ -60,4 +60,5 @@ export function steady<T>(compute: () => T, equal: (a: T, b: T) => boolean): Rea
 export const sameItems = <T>(a: ArrayLike<T>, b: ArrayLike<T>): boolean =>
   a.length === b.length && Array.prototype.every.call(a, (item, i) => item === b[i]);
 
-export const sameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+export const sameJson = (a: unknown, b: unknown): boolean =>
+  JSON.stringify(a) === JSON.stringify(b);

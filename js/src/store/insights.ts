@@ -18,7 +18,10 @@ function drawAlike(a?: Outcome, b?: Outcome): boolean {
   return a && b ? a.comparison === b.comparison && sameJson(gist(a), gist(b)) : a === b;
 }
 
-export function tippingPlan(lead: Outcome | undefined, ids: string[]): Plan<Map<string, Reign[]>> | null {
+export function tippingPlan(
+  lead: Outcome | undefined,
+  ids: string[],
+): Plan<Map<string, Reign[]>> | null {
   if (!lead) return null;
   return {
     cost: tippingCost(lead) * ids.length,

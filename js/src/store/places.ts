@@ -23,7 +23,8 @@ export function axesIn(shown: Comparison[]): string[] {
 /** The twin of `default_axes` in `core/axes.py`. */
 function defaultAxes(store: Store, { columns }: Comparison): string[] {
   const shares = sharesOf(columns, store.settings.weights.value).map(rounded);
-  const order = columns.map((_, j) => j).sort((a, b) => shares[b] - shares[a]);
+  const spent = (j: number) => Number(["energy", "time"].includes(columns[j].property.icon));
+  const order = [...columns.keys()].sort((a, b) => shares[b] - shares[a] || spent(b) - spent(a));
   const group = (j: number) => store.catalog.value.groups[columns[j].property.group].name;
   const up = order.find((j) => group(j) === "quality");
   const fitness = (j: number) => ({ resources: 0, quality: 2 })[group(j)] ?? 1;

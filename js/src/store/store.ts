@@ -71,7 +71,8 @@ export class Store {
   /** For each comparison on screen, a 1 at each selected row. */
   readonly marks = computed(() => {
     const marks = new Map(this.shown.value.map((c) => [c, new Uint8Array(c.size)]));
-    for (const { comparison, row } of this.selected.value) marks.get(comparison)?.fill(1, row, row + 1);
+    for (const { comparison, row } of this.selected.value)
+      marks.get(comparison)?.fill(1, row, row + 1);
     return marks;
   });
 
@@ -86,7 +87,10 @@ export class Store {
     if (chosen) return chosen;
     const lead = this.lead.value;
     if (!lead) return null;
-    return { comparison: lead.comparison, row: lead.standing.ranked[0] ?? lead.score().order[0] ?? 0 };
+    return {
+      comparison: lead.comparison,
+      row: lead.standing.ranked[0] ?? lead.score().order[0] ?? 0,
+    };
   }, same);
 
   readonly insights = new Insights(this);

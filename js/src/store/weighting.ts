@@ -10,7 +10,8 @@ const tidy = (weight: number) => Number(weight.toPrecision(6));
  * A slider's position, from 0 to 100, is its share of the weight against one other weight of
  * `unit`. So 1 sits in the middle, and either end all but decides the ranking.
  */
-export const positionOf = (weight: number, unit: number): number => (100 * weight) / (weight + unit);
+export const positionOf = (weight: number, unit: number): number =>
+  (100 * weight) / (weight + unit);
 
 export const weightAt = (position: number, unit: number): number =>
   tidy(unit * Math.min(position / (100 - position), TOP_WEIGHT));
@@ -28,9 +29,11 @@ export function groupTotal(columns: Column[], weights: Weights, group: number): 
 /** The entries of `weights` for a group and its properties, and the rest. */
 export function parted(catalog: Catalog, weights: Weights, group: number): [Weights, Weights] {
   const inside = (id: string) =>
-    id === `g${group}` || (id[0] === "p" && catalog.properties[Number(id.slice(1))].group === group);
+    id === `g${group}` ||
+    (id[0] === "p" && catalog.properties[Number(id.slice(1))].group === group);
   const entries = Object.entries(weights);
-  const pick = (wanted: boolean) => Object.fromEntries(entries.filter(([id]) => inside(id) === wanted));
+  const pick = (wanted: boolean) =>
+    Object.fromEntries(entries.filter(([id]) => inside(id) === wanted));
   return [pick(true), pick(false)];
 }
 
@@ -51,7 +54,12 @@ export function withGroup(
 }
 
 /** Give a property this weight. The rest of its group is named too, so that it stays put. */
-export function withProperty(columns: Column[], weights: Weights, moved: Column, weight: number): Weights {
+export function withProperty(
+  columns: Column[],
+  weights: Weights,
+  moved: Column,
+  weight: number,
+): Weights {
   const named = { ...weights };
   ownWeights(columns, weights).forEach((own, j) => {
     if (columns[j].property.group === moved.property.group) named[columns[j].id] ??= tidy(own);

@@ -4,9 +4,14 @@ import { fillOf, inkOf, letterOf } from "../style";
 export type Child = Node | string | false | null | undefined;
 type Attribute = string | number | boolean | null | undefined | ((event: never) => unknown);
 
-function filled<E extends Element>(element: E, attributes: Record<string, Attribute>, children: Child[]): E {
+function filled<E extends Element>(
+  element: E,
+  attributes: Record<string, Attribute>,
+  children: Child[],
+): E {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name.slice(2), value as EventListener);
+    if (typeof value === "function")
+      element.addEventListener(name.slice(2), value as EventListener);
     else if (value === true) element.setAttribute(name, "");
     else if (value !== false && value != null) element.setAttribute(name, String(value));
   }
@@ -14,7 +19,8 @@ function filled<E extends Element>(element: E, attributes: Record<string, Attrib
   return element;
 }
 
-const present = (children: Child[]) => children.filter((child): child is Node | string => Boolean(child));
+const present = (children: Child[]) =>
+  children.filter((child): child is Node | string => Boolean(child));
 
 export const h = <Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -22,7 +28,11 @@ export const h = <Tag extends keyof HTMLElementTagNameMap>(
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] => filled(document.createElement(tag), attributes, children);
 
-export const svg = (tag: string, attributes: Record<string, Attribute> = {}, ...children: Child[]): SVGElement =>
+export const svg = (
+  tag: string,
+  attributes: Record<string, Attribute> = {},
+  ...children: Child[]
+): SVGElement =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export const fill = (element: Element, ...children: Child[]): void =>
@@ -33,16 +43,22 @@ export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-export const button = (text: string, onclick: (event: MouseEvent) => void, attributes: Record<string, Attribute> = {}) =>
-  h("button", { type: "button", class: "strep-button", onclick, ...attributes }, text);
+export const button = (
+  text: string,
+  onclick: (event: MouseEvent) => void,
+  attributes: Record<string, Attribute> = {},
+) => h("button", { type: "button", class: "strep-button", onclick, ...attributes }, text);
 
 /** A rating's letter on its colour. */
 export const chip = (grade: number): HTMLElement =>
-  h(
-    "span",
-    { class: "strep-chip", style: `background:${fillOf(grade)};color:${inkOf(grade)}` },
-    letterOf(grade),
-  );
+  setChip(h("span", { class: "strep-chip" }), grade);
+
+export function setChip(element: HTMLElement, grade: number): HTMLElement {
+  if (element.textContent === letterOf(grade)) return element;
+  element.textContent = letterOf(grade);
+  element.style.cssText = `background:${fillOf(grade)};color:${inkOf(grade)}`;
+  return element;
+}
 
 export const dot = (colour: string): HTMLElement =>
   h("span", { class: "strep-dot", style: `background:${colour}` });

@@ -18,7 +18,8 @@ export interface Drawing {
   signals?: Record<string, unknown>;
 }
 
-export const specOf = (templates: Templates, name: string): Spec => structuredClone(templates.specs[name]);
+export const specOf = (templates: Templates, name: string): Spec =>
+  structuredClone(templates.specs[name]);
 
 /** A spec whose plot is placed by us, with no legend and the page's own background. */
 export function pinned(spec: Spec, padding: Record<string, number>): Spec {
@@ -36,7 +37,11 @@ function viewOf(spec: Spec, renderer: "svg" | "none"): View {
 function feed(view: View, { data, signals = {} }: Drawing, before?: Drawing): void {
   for (const [name, rows] of Object.entries(data)) {
     // Vega marks the objects that it is given, so each view gets copies.
-    if (rows !== before?.data[name]) view.data(name, rows.map((row) => ({ ...row })));
+    if (rows !== before?.data[name])
+      view.data(
+        name,
+        rows.map((row) => ({ ...row })),
+      );
   }
   for (const [name, value] of Object.entries(signals)) {
     if (String(value) !== String(before?.signals?.[name])) view.signal(name, value);
@@ -98,9 +103,15 @@ export class Figure {
   }
 
   #renew(spec: Spec): View {
-    let text = JSON.stringify({ ...spec, config: { ...spec.config, background: null, aria: false } });
+    let text = JSON.stringify({
+      ...spec,
+      config: { ...spec.config, background: null, aria: false },
+    });
     for (const [name, colour] of Object.entries(this.templates.colours)) {
-      text = text.replace(new RegExp(`(olor|stroke|fill|value)":"${colour}"`, "g"), `$1":"var(--strep-${name})"`);
+      text = text.replace(
+        new RegExp(`(olor|stroke|fill|value)":"${colour}"`, "g"),
+        `$1":"var(--strep-${name})"`,
+      );
     }
     this.#view?.finalize();
     const view = viewOf(JSON.parse(text), "svg");

@@ -36,7 +36,7 @@ export const caption = (text: string): HTMLElement =>
   h("span", { class: "strep-caption", "aria-hidden": "true" }, text);
 
 export function select(label: string, options: Option[], choose: (value: string) => void) {
-  const element = h(
+  const element: HTMLSelectElement = h(
     "select",
     { class: "strep-select", "aria-label": label, onchange: () => choose(element.value) },
     ...options.map(([value, text]) => h("option", { value }, text)),
@@ -69,7 +69,12 @@ function longPicker(scope: Scope, choice: Choice, options: Option[]): HTMLElemen
 }
 
 /** A menu that lists the options whose text holds what is typed. */
-export function searchMenu(scope: Scope, label: string, options: Option[], item: (option: Option) => HTMLElement) {
+export function searchMenu(
+  scope: Scope,
+  label: string,
+  options: Option[],
+  item: (option: Option) => HTMLElement,
+) {
   const list = h("div", { class: "strep-options" });
   const search = h("input", {
     type: "search",
@@ -88,7 +93,8 @@ export function searchMenu(scope: Scope, label: string, options: Option[], item:
     const query = search.value.trim().toLowerCase();
     const found = options.filter(([, text]) => text.toLowerCase().includes(query));
     const more = found.length - LISTED;
-    const note = more > 0 ? `${counted(more, "more", "more")}; type to narrow` : !found.length && "No match";
+    const note =
+      more > 0 ? `${counted(more, "more", "more")}; type to narrow` : !found.length && "No match";
     fill(list, ...found.slice(0, LISTED).map(item), note && h("p", { class: "strep-note" }, note));
   }
 
@@ -109,5 +115,9 @@ export function segmented(scope: Scope, choice: Choice): HTMLElement {
     scope.watch(() => element.setAttribute("aria-pressed", String(choice.value() === value)));
     return element;
   });
-  return h("div", { class: "strep-segmented", role: "group", "aria-label": choice.label }, ...buttons);
+  return h(
+    "div",
+    { class: "strep-segmented", role: "group", "aria-label": choice.label },
+    ...buttons,
+  );
 }

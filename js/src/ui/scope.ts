@@ -59,4 +59,20 @@ export class Scope {
     this.onClose(() => observer.disconnect());
     return size;
   }
+
+  /** The screen's pixel density, which changes with the browser's zoom and between monitors. */
+  pixelRatio(): ReadonlySignal<number> {
+    const ratio = signal(0);
+    const follow = () => {
+      ratio.value = devicePixelRatio;
+      const options = { once: true, signal: this.signal };
+      matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
+        "change",
+        follow,
+        options,
+      );
+    };
+    follow();
+    return ratio;
+  }
 }

@@ -34,7 +34,13 @@ export function dress(root: HTMLElement, scope: Scope, marker: string): void {
     root.dataset.theme = isDark(system) ? "dark" : "light";
   };
   const observer = new MutationObserver(follow);
-  const attributeFilter = ["class", "theme", "data-theme", "data-jp-theme-light", "data-vscode-theme-kind"];
+  const attributeFilter = [
+    "class",
+    "theme",
+    "data-theme",
+    "data-jp-theme-light",
+    "data-vscode-theme-kind",
+  ];
   for (const host of [document.documentElement, document.body]) {
     observer.observe(host, { attributeFilter });
   }

@@ -15,10 +15,19 @@ const TRAITS = [
 
 const connected = new Map<string, { store: Store; views: number; due: boolean }>();
 
-export function connect(key: string, wire: AnyModel, templates: Templates, signal: AbortSignal): Store {
+export function connect(
+  key: string,
+  wire: AnyModel,
+  templates: Templates,
+  signal: AbortSignal,
+): Store {
   const snapshot = () =>
     Object.fromEntries(TRAITS.map((trait) => [trait, wire.get(trait)])) as unknown as Snapshot;
-  const entry = connected.get(key) ?? { store: new Store(snapshot(), templates), views: 0, due: false };
+  const entry = connected.get(key) ?? {
+    store: new Store(snapshot(), templates),
+    views: 0,
+    due: false,
+  };
   const { store } = entry;
   connected.set(key, entry);
   entry.views++;

@@ -26,7 +26,9 @@ def across_datasets(scores: Scores, *, where: Where | None = None) -> alt.LayerC
         both = joined([evaluations.keys["dataset"], evaluations.keys["task"]])
         table = table.assign(dataset=both.names[both.codes[rows]])
     shown = standing.head(_SHOWN)
-    table = table.assign(won=table["rank"].eq(1).fillna(False), column=pd.factorize(table["dataset"])[0])
+    table = table.assign(
+        won=table["rank"].eq(1).fillna(False), column=pd.factorize(table["dataset"])[0]
+    )
     table = table[table["method"].isin(shown.index)].dropna(subset="score")
     cells = table.groupby(["method", "dataset"], as_index=False).agg(
         score=("score", "mean"), won=("won", "any"), column=("column", "first")
@@ -39,7 +41,9 @@ def across_datasets(scores: Scores, *, where: Where | None = None) -> alt.LayerC
     cells["order"] = shown.index.get_indexer(pd.Index(cells["method"]))
     cells["summary"] = cells["method"].map(summary)
     count = cells["dataset"].nunique()
-    chart = figure(inline(cells)).properties(width=count * max(10, min(44, 600 // count)), height=alt.Step(20))
+    chart = figure(inline(cells)).properties(
+        width=count * max(10, min(44, 600 // count)), height=alt.Step(20)
+    )
     if len(standing) > len(shown):
         note = f"The best {len(shown)} of {len(standing):,} methods"
         chart.title = alt.Title(note, orient="bottom", fontSize=11, fontWeight=400, color=MUTED)
@@ -71,11 +75,19 @@ def figure(data: Source) -> alt.LayerChart:
     shade = alt.Color(
         "score:Q",
         scale=alt.Scale(domain=[0, 1], scheme="blues"),
-        legend=alt.Legend(title="Score (dot: winner)", orient="top", gradientLength=120, gradientThickness=8, titleOrient="left"),
+        legend=alt.Legend(
+            title="Score (dot: winner)",
+            orient="top",
+            gradientLength=120,
+            gradientThickness=8,
+            titleOrient="left",
+        ),
     )
     chart = alt.layer(
         cells.mark_rect(stroke=PAPER, strokeWidth=0.5).encode(color=shade),
-        cells.transform_filter("datum.won").mark_circle(size=16, opacity=1, color="white", stroke="black", strokeWidth=0.5),
+        cells.transform_filter("datum.won").mark_circle(
+            size=16, opacity=1, color="white", stroke="black", strokeWidth=0.5
+        ),
         alt.Chart()
         .transform_aggregate(order="min(order)", groupby=["method", "summary"])
         .mark_text(align="left", x=alt.ExprRef("width + 8"), fontSize=11, color=MUTED)

@@ -27,7 +27,10 @@ def place_names(
             left = x + dx - width * {"left": 0, "center": 0.5, "right": 1}[align]
             box = np.array([left, y + dy - 7, left + width, y + dy + 7])
             inside = box[:2].min() >= 0 and (box[2:] <= size).all()
-            if inside and not ((box[:2] < taken[:, 2:]) & (box[2:] > taken[:, :2])).all(axis=1).any():
+            if (
+                inside
+                and not ((box[:2] < taken[:, 2:]) & (box[2:] > taken[:, :2])).all(axis=1).any()
+            ):
                 covered = ((points > box[:2] - 2) & (points < box[2:] + 2)).all(axis=1).sum()
                 options.append((covered, len(options), box, (align, dx, dy)))
         if options:

@@ -28,7 +28,9 @@ def robustness(
     if not rank.any():
         raise StrepError("No method has a rank here. Loosen the limits, or change the weights.")
     rows = analysis.robustness(scores, samples=samples, seed=seed, near=near, where=where)
-    rows = rows.assign(rank=rank)[rank > 0].sort_values(["win_share", "rank"], ascending=[False, True])
+    rows = rows.assign(rank=rank)[rank > 0].sort_values(
+        ["win_share", "rank"], ascending=[False, True]
+    )
     shown = rows.head(_SHOWN)[["method", "win_share", "rank", "rank_low", "rank_high"]]
     chart = figure(inline(shown.assign(order=np.arange(len(shown)))))
     note = f"{len(shown):,} of {len(rows):,} methods, under {samples:,} random weightings"
@@ -48,7 +50,9 @@ def figure(data: Source) -> alt.HConcatChart:
             alt.Tooltip("rank_high:Q", title="Rank to"),
         ]
     )
-    names = alt.Axis(title=None, ticks=False, domain=False, labelLimit=150, labelPadding=6, labelColor=INK)
+    names = alt.Axis(
+        title=None, ticks=False, domain=False, labelLimit=150, labelPadding=6, labelColor=INK
+    )
     wins = rows.encode(
         y=alt.Y("method:N", sort=order, axis=names),
         x=alt.X(
@@ -68,8 +72,12 @@ def figure(data: Source) -> alt.HConcatChart:
     blue = STYLE["series"][0]
     panels = [
         wins.mark_bar(color=blue, size=12, cornerRadiusEnd=2)
-        + wins.mark_text(align="left", dx=4, fontSize=11).encode(text=alt.Text("win_share:Q", format=".0%")),
-        ranks.mark_rule(color=blue, opacity=0.4, strokeWidth=7, strokeCap="round").encode(x=along, x2="rank_high")
+        + wins.mark_text(align="left", dx=4, fontSize=11).encode(
+            text=alt.Text("win_share:Q", format=".0%")
+        ),
+        ranks.mark_rule(color=blue, opacity=0.4, strokeWidth=7, strokeCap="round").encode(
+            x=along, x2="rank_high"
+        )
         + ranks.mark_circle(color=INK, size=36, opacity=1).encode(x="rank:Q"),
     ]
     sized = [panel.properties(width=190, height=alt.Step(22)) for panel in panels]

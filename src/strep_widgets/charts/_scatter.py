@@ -36,7 +36,10 @@ def scatter(
     rows = single(evaluations, matching(evaluations, where), ("dataset", "task"), "The scatter")
     block = block_of(outcome, rows)
     lead = next(comparisons(outcome, rows))
-    chosen = [default if name is None else name for name, default in zip((x, y), default_axes(lead), strict=True)]
+    chosen = [
+        default if name is None else name
+        for name, default in zip((x, y), default_axes(lead), strict=True)
+    ]
     for name in chosen:
         if check_axis(evaluations, name) not in available(block):
             raise unknown("axis for this benchmark:", name, available(block))
@@ -71,8 +74,7 @@ def figure(
     ratings: Sequence[str],
 ) -> alt.LayerChart:
     def scale(axis: Axis) -> alt.Scale:
-        kind = "log" if axis.log else "linear"
-        return alt.Scale(type=kind, domain=list(axis.domain), nice=False, zero=False)
+        return alt.Scale(type="log" if axis.log else "linear", domain=list(axis.domain), nice=False)
 
     def guide(axis: Axis) -> alt.Axis:
         return alt.Axis(
@@ -109,17 +111,19 @@ def figure(
         aria=False,
     )
     chart = alt.layer(
-        cells.encode(x2="x2", y2="y2", fill=alt.Fill("rating:N", scale=by_rating, legend=legend)),
+        cells.encode(x2="x2", y2="y2", fill=alt.Fill("rating:O", scale=by_rating, legend=legend)),
         layer("links")
         .mark_line(clip=True, color=MUTED, opacity=0.35, strokeWidth=1, aria=False)
         .encode(detail="line:N", order="order:Q"),
         layer("bars").mark_rule(clip=True, color=MUTED, aria=False).encode(x2="x2", y2="y2"),
         layer("front")
-        .mark_line(clip=True, color=INK, opacity=0.6, strokeWidth=1.2, strokeDash=[4, 3], aria=False)
+        .mark_line(
+            clip=True, color=INK, opacity=0.6, strokeWidth=1.2, strokeDash=[4, 3], aria=False
+        )
         .encode(detail="line:N", order="order:Q"),
         points.encode(
-            fill=alt.Fill("rating:N", scale=by_rating, legend=legend),
-            size=alt.Size("rating:N", scale=alt.Scale(domain=domain, range=sizes), legend=legend),
+            fill=alt.Fill("rating:O", scale=by_rating, legend=legend),
+            size=alt.Size("rating:O", scale=alt.Scale(domain=domain, range=sizes), legend=legend),
             shape=alt.Shape(
                 "environment:N",
                 scale=alt.Scale(domain=list(environments), range=shapes),
@@ -129,7 +133,9 @@ def figure(
             tooltip=_tooltip(),
         ),
         # Each name is drawn twice: first as a halo, so that it stays legible over lines.
-        names.encode(text="text:N", stroke=alt.value(PAPER), strokeWidth=alt.value(3), opacity=alt.value(0.7)),
+        names.encode(
+            text="text:N", stroke=alt.value(PAPER), strokeWidth=alt.value(3), opacity=alt.value(0.7)
+        ),
         names.encode(text="text:N"),
     )
     return styled(chart.properties(width=WIDTH, height=HEIGHT))
@@ -139,7 +145,7 @@ def _tooltip() -> list[alt.Tooltip]:
     return [
         alt.Tooltip("method:N", title="Method"),
         alt.Tooltip("environment:N", title="Environment"),
-        alt.Tooltip("rating:N", title="Rating"),
+        alt.Tooltip("rating:O", title="Rating"),
         alt.Tooltip("score:Q", title="Score", format=".3f"),
         alt.Tooltip("x:Q", title="Across", format=",.4~g"),
         alt.Tooltip("y:Q", title="Up", format=",.4~g"),

@@ -106,7 +106,9 @@ def layers_of(block: Block, across: Axis, up: Axis) -> dict[str, pd.DataFrame]:
         "bars": _bars(across, up, points.index.to_numpy()),
         "front": _fronts(points[block.eligible[points.index]], across, up),
         "points": points.sort_values("score", na_position="first", kind="stable"),
-        "names": place_names(leaders, _pixels(leaders, across, up), _pixels(points, across, up), (WIDTH, HEIGHT)),
+        "names": place_names(
+            leaders, _pixels(leaders, across, up), _pixels(points, across, up), (WIDTH, HEIGHT)
+        ),
     }
 
 
@@ -122,7 +124,9 @@ def _cells(across: Axis, up: Axis) -> pd.DataFrame:
 
     x, y = edges(across), edges(up)
     rated = range(5 if len(across.cuts) and len(up.cuts) else 0)
-    cells = [(*x[i : i + 2], *y[j : j + 2], RATINGS[(i + j + 1) // 2]) for i in rated for j in rated]
+    cells = [
+        (*x[i : i + 2], *y[j : j + 2], RATINGS[(i + j + 1) // 2]) for i in rated for j in rated
+    ]
     return pd.DataFrame(cells, columns=["x", "x2", "y", "y2", "rating"])
 
 

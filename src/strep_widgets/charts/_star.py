@@ -34,7 +34,9 @@ def star(
     names, environments = block.names(), block.names("environment")
     if len(set(environments)) > 1:
         names = [f"{name} ({where})" for name, where in zip(names, environments, strict=True)]
-    shapes = [_shape(block, row, names[row], place) for place, row in enumerate(_chosen(block, methods))]
+    shapes = [
+        _shape(block, row, names[row], place) for place, row in enumerate(_chosen(block, methods))
+    ]
     layers = _frame([column.label for column in block.columns]) | {"shapes": pd.concat(shapes)}
     return figure({name: inline(frame) for name, frame in layers.items()})
 
@@ -76,7 +78,9 @@ def _shape(block: Block, row: int, name: str, place: int) -> pd.DataFrame:
     if count >= 3:
         return tips.assign(**_radial(length), line=0, order=np.arange(count), tip=True)
     tips = tips.assign(y=_bar_heights(count) - 0.15 - 0.09 * (place % 8), line=np.arange(count))
-    return pd.concat([tips.assign(x=-1.0, order=0, tip=False), tips.assign(x=2 * length - 1, order=1, tip=True)])
+    return pd.concat(
+        [tips.assign(x=-1.0, order=0, tip=False), tips.assign(x=2 * length - 1, order=1, tip=True)]
+    )
 
 
 def _frame(labels: list[str]) -> dict[str, pd.DataFrame]:
@@ -88,7 +92,9 @@ def _frame(labels: list[str]) -> dict[str, pd.DataFrame]:
         spokes = spokes.assign(align="left", angle=0)
     else:
         rings = [pd.DataFrame(_radial(np.full(count, r))).assign(line=-r) for r in _RINGS]
-        rays = [pd.DataFrame(_radial(np.full(count, r))).assign(line=np.arange(count)) for r in (0, 1)]
+        rays = [
+            pd.DataFrame(_radial(np.full(count, r))).assign(line=np.arange(count)) for r in (0, 1)
+        ]
         guides = pd.concat(rings + rays)
         spokes = pd.DataFrame({"text": labels, **_radial(np.full(count, 1.09))})
         sides = [spokes["x"] > 0.01, spokes["x"] < -0.01]
@@ -108,10 +114,14 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
         x, y = alt.X("x:Q", scale=scale, axis=None), alt.Y("y:Q", scale=scale, axis=None)
         return alt.Chart(data[name]).encode(x=x, y=y)
 
-    key = alt.Legend(title=None, orient="bottom", direction="vertical", labelLimit=420, symbolType="stroke")
+    key = alt.Legend(
+        title=None, orient="bottom", direction="vertical", labelLimit=420, symbolType="stroke"
+    )
     order = alt.EncodingSortField("place", op="min")
     colour = alt.Color("method:N", sort=order, legend=key)
-    dashes = alt.StrokeDash("method:N", sort=order, scale=alt.Scale(range=STYLE["dashes"]), legend=key)
+    dashes = alt.StrokeDash(
+        "method:N", sort=order, scale=alt.Scale(range=STYLE["dashes"]), legend=key
+    )
     outline = layer("shapes").encode(detail="line:N", order="order:Q")
     closed = "linear-closed"
     chart = alt.layer(
@@ -121,7 +131,9 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
         outline.mark_line(interpolate=closed, fillOpacity=0.1, strokeWidth=0, aria=False).encode(
             fill=alt.Fill("method:N", sort=order, legend=None)
         ),
-        outline.mark_line(interpolate=closed, strokeWidth=1.8).encode(color=colour, strokeDash=dashes),
+        outline.mark_line(interpolate=closed, strokeWidth=1.8).encode(
+            color=colour, strokeDash=dashes
+        ),
         layer("shapes")
         .transform_filter("datum.tip")
         .mark_circle(size=26, opacity=1)
@@ -140,6 +152,7 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
             limit=alt.ExprRef("datum.limit"),
             fontSize=alt.ExprRef("datum.size"),
             baseline="middle",
+            lineBreak="\n",
             color=MUTED,
         )
         .encode(text="text:N"),

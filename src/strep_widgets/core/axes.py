@@ -9,6 +9,8 @@ from .rules import score_key, score_keys
 from .schema import QUALITY, RESOURCES
 
 SHOW = ("measurements", "indices")
+_SPENT = ("energy", "time")
+"""Among equal weights these come first, since they differ between environments and sizes do not."""
 
 
 def check_axis(evaluations: Evaluations, name: object) -> Hashable:
@@ -27,7 +29,8 @@ def available(block: Block) -> list[Hashable]:
 
 def default_axes(comparison: Block) -> tuple[Hashable, Hashable]:
     """The weightiest resource across and the weightiest quality up, or the nearest there is."""
-    order = sorted(range(len(comparison.columns)), key=lambda j: -round(comparison.shares[j], 12))
+    shares = comparison.shares.round(12)
+    order = sorted(range(len(comparison.columns)), key=lambda j: -shares[j])
     columns = [comparison.columns[j] for j in order]
     up = next((c for c in columns if c.group == QUALITY), None)
     rest = sorted(

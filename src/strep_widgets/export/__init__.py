@@ -1,7 +1,8 @@
-"""Results that leave the notebook: labels, and tables for papers, model cards and spreadsheets."""
+"""Results that leave the notebook: an interactive report, labels and tables."""
 
+from .html import to_html
 from .labels import to_labels
 from .latex import to_latex
 from .tables import to_csv, to_markdown
 
-__all__ = ["to_csv", "to_labels", "to_latex", "to_markdown"]
+__all__ = ["to_csv", "to_html", "to_labels", "to_latex", "to_markdown"]

@@ -26,12 +26,17 @@ def catalog(state: State, private: bool) -> dict[str, Any]:
     schema, ids = evaluations.table.schema, Ids(evaluations)
     of_comparison = first_rows(evaluations.comparison)
     of_benchmark = first_rows(evaluations.benchmark)
-    notices = gather(findings.about_table(evaluations))
+    unseen = set(schema.ignored if private else ())
+    notices = gather(n for n in findings.about_table(evaluations) if unseen.isdisjoint(n.columns))
     return {
         "roles": {role: bool(getattr(schema, role)) for role in findings.SETTING},
         "score": score_key(evaluations),
         "groups": [
-            {"name": g, "weight": _named(group_key(evaluations, g)), "score": score_key(evaluations, g)}
+            {
+                "name": g,
+                "weight": _named(group_key(evaluations, g)),
+                "score": score_key(evaluations, g),
+            }
             for g in evaluations.groups
         ],
         "properties": [_property(evaluations, name, p) for name, p in schema.properties.items()],

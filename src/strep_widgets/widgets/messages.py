@@ -35,7 +35,9 @@ def fits(evaluations: Evaluations, rows: Bools) -> bool:
 
 
 def goes_whole(evaluations: Evaluations) -> bool:
-    small = cells_per_comparison(evaluations).sum() <= WHOLE_CELLS and len(evaluations) <= DRAWN_ROWS
+    small = (
+        cells_per_comparison(evaluations).sum() <= WHOLE_CELLS and len(evaluations) <= DRAWN_ROWS
+    )
     return bool(small and len(evaluations.sizes) <= WHOLE_COMPARISONS)
 
 
@@ -52,7 +54,9 @@ def shown_comparisons(state: State) -> list[int]:
     evaluations = state.evaluations
     first = first_rows(evaluations.comparison)
     shown = np.flatnonzero(shown_rows(state)[first])
-    by_name = dict(zip(evaluations.keys["environment"].at(first[shown]), shown.tolist(), strict=True))
+    by_name = dict(
+        zip(evaluations.keys["environment"].at(first[shown]), shown.tolist(), strict=True)
+    )
     return [by_name[name] for name in state.view.current_environments]
 
 
@@ -73,11 +77,17 @@ def settings_of(state: State, comparisons: list[int]) -> dict[str, Any]:
     }
 
 
+def selection_of(state: State) -> bytes:
+    return state.selected_rows.astype("<i4").tobytes()
+
+
 def boundaries_of(state: State) -> dict[str, Any]:
     """The boundaries as given, and the cuts of whatever is not rated within its comparison."""
     outcome, evaluations = state.outcome, state.evaluations
     cuts = {column.name: outcome.index_cuts(column) for column in evaluations.columns}
-    cuts |= {key: outcome.fixed_cuts(key, score_key(evaluations)) for key in score_keys(evaluations)}
+    cuts |= {
+        key: outcome.fixed_cuts(key, score_key(evaluations)) for key in score_keys(evaluations)
+    }
     ids = Ids(evaluations).axes
     return {
         "given": by_text(state.rules.boundaries),
@@ -88,7 +98,9 @@ def boundaries_of(state: State) -> dict[str, Any]:
 def applied(state: State, patch: Mapping[str, Any], selection: bytes | None) -> State:
     """The state after what the user did on the page."""
     evaluations, ids = state.evaluations, Ids(state.evaluations)
-    changes = {key: patch[key] for key in ("aggregate", "missing", "baseline", "show") if key in patch}
+    changes = {
+        key: patch[key] for key in ("aggregate", "missing", "baseline", "show") if key in patch
+    }
     for key in ("weights", "limits"):
         if key in patch:
             names = inverse(ids.weights)

@@ -46,7 +46,6 @@ def stated(described: Property) -> dict[str, Any]:
 def reading_part(state: State, private: bool = False) -> dict[str, Any]:
     """The part that no slider changes. If `private`, it does not name the ignored columns."""
     schema = state.evaluations.table.schema
-    options = {**state.results.defaults, **state.reading}
     ignored = {} if private else schema.ignored
     return {
         "format": FORMAT,
@@ -56,8 +55,8 @@ def reading_part(state: State, private: bool = False) -> dict[str, Any]:
             "properties": [{"column": plain(c), **stated(p)} for c, p in schema.properties.items()],
             "ignored": [{"column": plain(c), "reason": why} for c, why in ignored.items()],
         },
-        "repeats": options.get("repeats", "auto"),
-        "keep_failed": bool(options.get("keep_failed", False)),
+        "repeats": state.evaluations.repeat_mode,
+        "keep_failed": state.evaluations.keep_failed,
     }
 
 
@@ -83,7 +82,9 @@ def _load(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(path.read_bytes())
     except OSError as error:
-        raise StrepError(f"Cannot read the settings {str(path)!r}: {error.strerror}. {mend}") from error
+        raise StrepError(
+            f"Cannot read the settings {str(path)!r}: {error.strerror}. {mend}"
+        ) from error
     except (ValueError, RecursionError) as error:
         raise StrepError(f"The settings {str(path)!r} are not JSON: {error}. {mend}") from error
     version = document.get("version") if isinstance(document, dict) else None
@@ -119,7 +120,9 @@ def _options(document: Mapping[str, Any], columns: Mapping[str, Hashable]) -> di
     options = {"schema": schema, "properties": list(properties)}
     for key in ("weights", "limits", "boundaries", "aggregate", "missing", "baseline"):
         value = document[key]
-        options[key] = {names.get(k, k): v for k, v in value.items()} if isinstance(value, dict) else value
+        options[key] = (
+            {names.get(k, k): v for k, v in value.items()} if isinstance(value, dict) else value
+        )
     view = document["view"]
     options |= {key: document[key] for key in ("repeats", "keep_failed")}
     options |= {key: view[key] for key in (*_PLACE, "show", "issuer")}

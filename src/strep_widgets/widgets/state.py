@@ -1,4 +1,4 @@
-"""A model's whole state as one frozen value. A change makes a new one, or fails and loses nothing."""
+"""A model's state as one frozen value. A change makes a new one, or fails and loses nothing."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -67,6 +67,19 @@ def opened(data: Any, options: Mapping[str, Any], all_zero: bool = False) -> Sta
     view = settle(outcome, {name: given[name] for name in VIEW if name in given}, {})
     return State(
         data=data, results=results, reading=reading, outcome=outcome, opening=weights, view=view
+    )
+
+
+def of_outcome(outcome: Outcome) -> State:
+    """The opening view of what is already scored."""
+    source = outcome.evaluations.table.source
+    return State(
+        data=source,
+        results=open_results(source),
+        reading={},
+        outcome=outcome,
+        opening=outcome.rules.weights,
+        view=settle(outcome, {}, {}),
     )
 
 

@@ -22,26 +22,43 @@ class Summary:
     def __init__(self, state: State) -> None:
         outcome, evaluations = state.outcome, state.evaluations
         self._view = state.view
-        self._block: Block = block_of(outcome, evaluations.comparison == shown_comparisons(state)[0])
+        self._block: Block = block_of(
+            outcome, evaluations.comparison == shown_comparisons(state)[0]
+        )
         rank = outcome.rank[self._block.rows]
-        self._top = [int(i) for i in np.argsort(np.where(rank > 0, rank, np.inf), kind="stable")[:_TOP] if rank[i]]
+        self._top = [
+            int(i)
+            for i in np.argsort(np.where(rank > 0, rank, np.inf), kind="stable")[:_TOP]
+            if rank[i]
+        ]
         rated, name = outcome.score(), evaluations.keys["method"].name
         self._rows = [
-            (str(outcome.rank[row]), letter(rated.grades[row]) or "–", shorten(name(row)), f"{rated.values[row]:.3f}")
+            (
+                str(outcome.rank[row]),
+                letter(rated.grades[row]) or "–",
+                shorten(name(row)),
+                f"{rated.values[row]:.3f}",
+            )
             for row in self._block.rows[self._top].tolist()
         ]
         where = place(evaluations, int(self._block.rows[0]))
         self._heading = f"Best {len(self._rows)} of {len(rank):,} methods{where and f' in {where}'}"
 
     def text(self) -> str:
-        lines = (f"{rank}. {name}: {score}, rating {rating}" for rank, rating, name, score in self._rows)
+        lines = (
+            f"{rank}. {name}: {score}, rating {rating}" for rank, rating, name, score in self._rows
+        )
         return "\n".join([self._heading, *lines])
 
     def html(self) -> str:
         """The top of the leaderboard and the winner's label."""
-        cells = [("th", ("Rank", "Rating", "Method", "Score")), *(("td", row) for row in self._rows)]
+        cells = [
+            ("th", ("Rank", "Rating", "Method", "Score")),
+            *(("td", row) for row in self._rows),
+        ]
         lines = "".join(
-            f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in row)}</tr>" for tag, row in cells
+            f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in row)}</tr>"
+            for tag, row in cells
         )
         table = f"<table><caption>{escape(self._heading)}</caption>{lines}</table>"
         return f'<div class="{_AS_TEXT}">{table}{self._label()}</div>'
@@ -51,12 +68,16 @@ class Summary:
             return ""
         reported = [column.name for column in self._block.columns]
         badges = [name for name in self._view.badges or () if name in reported] or None
-        svg = label_svg(facts_of(self._block, self._top[0], issuer=self._view.issuer, badges=badges))
+        svg = label_svg(
+            facts_of(self._block, self._top[0], issuer=self._view.issuer, badges=badges)
+        )
         source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
         return f'<img src="{source}" width="260" alt="The label of {escape(self._rows[0][2])}">'
 
     def note(self, marker: str) -> str:
         """One line that a live explorer hides, by the class `marker`."""
-        leaders = ", ".join(f"{name} ({score}, {rating})" for _, rating, name, score in self._rows[:3])
+        leaders = ", ".join(
+            f"{name} ({score}, {rating})" for _, rating, name, score in self._rows[:3]
+        )
         text = f"Run this cell to explore the results.{leaders and f' At its last run the leaders were {leaders}.'}"
         return f'<p class="{marker} {_AS_TEXT}">{escape(text)}</p>'

@@ -9,7 +9,6 @@ import weakref
 from typing import TYPE_CHECKING, Any
 
 import anywidget
-import numpy as np
 import traitlets
 
 from ..core.errors import StrepError
@@ -93,7 +92,7 @@ class Wire(Ephemeral):
                 changes["blocks"] = pack(state.outcome, rows & fits, details=True)
                 changes["refusal"] = "" if fits else messages.too_large(rows)
             self._shown: list[int] = shown
-            changes["selection"] = state.selected_rows.astype(np.dtype("<i4")).tobytes()
+            changes["selection"] = messages.selection_of(state)
         if before is None or state.rules.boundaries != before.rules.boundaries:
             changes["boundaries"] = messages.boundaries_of(state)
         return changes | {"settings": messages.settings_of(state, self._shown)}

@@ -1,0 +1,16 @@
+/** Starts the explorer in the file that `export.to_html` writes. */
+import { runProgram } from "./program";
+
+function bytes(base64: string): DataView<ArrayBuffer> {
+  const text = atob(base64);
+  const decoded = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) decoded[i] = text.charCodeAt(i);
+  return new DataView(decoded.buffer);
+}
+
+const stored = JSON.parse(document.getElementById("strep-data")?.textContent ?? "");
+const host = document.getElementById("strep-host") as HTMLElement;
+const program = await runProgram(bytes(stored.program));
+const snapshot = { ...stored, blocks: bytes(stored.blocks), selection: bytes(stored.selection) };
+host.replaceChildren();
+program.report(host, snapshot, program.templates);

@@ -1,0 +1,65 @@
+/** What the numbers leave open about one method: limits, dominance, noise and missing values. */
+import { scoreRange } from "../analysis/noise";
+import { dominator } from "../analysis/pareto";
+import { cellsOf } from "../analysis/robustness";
+import { columnOf, type Evaluation } from "../core/comparison";
+import { decimals, percent, shortened, thousands } from "../core/format";
+import { deferred } from "../store/deferred";
+import type { Store } from "../store/store";
+import { h, setText } from "../ui/dom";
+import type { View } from "../ui/scope";
+
+function limitsMissed(store: Store, { comparison, row }: Evaluation): string {
+  const missed = Object.entries(store.settings.limits.value).filter(([id, [low, high]]) => {
+    const value = columnOf(comparison, id)?.values[row] ?? NaN;
+    return !(value >= (low ?? -Infinity) && value <= (high ?? Infinity));
+  });
+  const labels = missed.map(([id]) => store.catalog.value.properties[Number(id.slice(1))].label);
+  return labels.length ? `Outside the limit on ${labels.join(" and ")}.` : "";
+}
+
+function uncertainty(store: Store, { comparison, row }: Evaluation): string[] {
+  const outcome = store.outcomeOf(comparison);
+  const span = (ends: number[], text: (end: number) => string) =>
+    [...new Set(ends.map(text))].join(" to ");
+  const noise = outcome === store.lead.value ? store.insights.noise.value : undefined;
+  const interval = noise?.intervals.get(row);
+  const coverage = outcome.coverage(row);
+  return [
+    noise && interval
+      ? `Under noise: score ${span(interval.score, (end) => decimals(end))}, rank ` +
+        `${span(interval.rank, thousands)} (95 % of ${thousands(noise.samples)} draws).`
+      : "",
+    coverage < 1 - 1e-9 && outcome.shares.some(Boolean)
+      ? `It reports ${percent(coverage)} of the weight; with the rest it could score ` +
+        `${span(scoreRange(outcome, row), (end) => decimals(end))}.`
+      : "",
+  ];
+}
+
+export const remarks: View = (store, scope) => {
+  const dominance = deferred(() => {
+    const focus = store.focus.value;
+    if (!focus || focus.comparison.size < 2) return null;
+    const outcome = store.outcomeOf(focus.comparison);
+    if (!outcome.shares.some(Boolean)) return null;
+    return {
+      cost: cellsOf(outcome),
+      *work() {
+        yield;
+        const better = dominator(outcome, focus.row);
+        if (better < 0) return "On the Pareto front: no method beats it on everything.";
+        return `${shortened(focus.comparison.method(better), 60)} matches or beats it on everything that has weight.`;
+      },
+    };
+  });
+  const element = h("p", { class: "strep-note strep-remarks" });
+  scope.watch(() => {
+    const focus = store.focus.value;
+    const sentences = focus
+      ? [limitsMissed(store, focus), dominance.value, ...uncertainty(store, focus)]
+      : [];
+    setText(element, sentences.filter(Boolean).join(" "));
+  });
+  return element;
+};

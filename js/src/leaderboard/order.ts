@@ -1,0 +1,59 @@
+/** The leaderboard's rows in order. Each is a number: its place among all rows on screen. */
+import type { Comparison, Evaluation } from "../core/comparison";
+import type { Outcome } from "../core/outcome";
+
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+/** Where each comparison's rows start, and after them the total. */
+export function startsOf(shown: Comparison[]): number[] {
+  const starts = [0];
+  for (const { size } of shown) starts.push(starts[starts.length - 1] + size);
+  return starts;
+}
+
+export function evaluationAt(shown: Comparison[], entry: number): Evaluation {
+  let [c, row] = [0, entry];
+  while (row >= shown[c].size) row -= shown[c++].size;
+  return { comparison: shown[c], row };
+}
+
+/** The ranked rows of each environment in turn, then those without a rank, by score. */
+export function byRank(outcomes: Outcome[]): Uint32Array {
+  const starts = startsOf(outcomes.map(({ comparison }) => comparison));
+  const total = starts[outcomes.length];
+  const ranked = outcomes.map(({ standing }) => standing.ranked);
+  if (ranked[0]?.length === total) return ranked[0];
+  const entries = new Uint32Array(total);
+  let count = 0;
+  for (
+    let place = 0, most = Math.max(...ranked.map(({ length }) => length));
+    place < most;
+    place++
+  ) {
+    for (let c = 0; c < ranked.length; c++) {
+      if (place < ranked[c].length) entries[count++] = starts[c] + ranked[c][place];
+    }
+  }
+  outcomes.forEach((outcome, c) => {
+    const [{ order, values }, { rank }] = [outcome.score(), outcome.standing];
+    for (const row of order) if (!rank[row]) entries[count++] = starts[c] + row;
+    for (let row = 0; row < values.length; row++) {
+      if (Number.isNaN(values[row])) entries[count++] = starts[c] + row;
+    }
+  });
+  return entries;
+}
+
+export const methodsOf = (shown: Comparison[]): string[] =>
+  shown.flatMap(({ size, method }) => Array.from({ length: size }, (_, row) => method(row)));
+
+export const byName = (methods: string[]): Uint32Array =>
+  Uint32Array.from(methods.keys()).sort((a, b) => collator.compare(methods[a], methods[b]));
+
+/** Highest first if `sign` is 1, lowest first if it is -1, and missing values last either way. */
+export function byValue(values: Float64Array[], sign: number): Uint32Array {
+  const merit = values.flatMap((own) =>
+    Array.from(own, (v) => (Number.isNaN(v) ? -Infinity : sign * v)),
+  );
+  return Uint32Array.from(merit.keys()).sort((a, b) => merit[b] - merit[a] || a - b);
+}

@@ -1,0 +1,89 @@
+/** One row of the leaderboard. There are only as many as fit, and each is rewritten in place. */
+import type { Evaluation } from "../core/comparison";
+import { decimals, thousands } from "../core/format";
+import type { Outcome } from "../core/outcome";
+import { sum } from "../core/weighing";
+import { type Axis, textOn } from "../scatter/axes";
+import { symbol } from "../scatter/legend";
+import type { Store } from "../store/store";
+import { groupColour } from "../style";
+import { chip, fill, h, name, setChip, setText, uniqueId } from "../ui/dom";
+
+const LEVEL = "Given the noise, the leaders marked ≈ cannot be told apart";
+
+function stack(bar: HTMLElement, outcome: Outcome, row: number): void {
+  const { columns } = outcome.comparison;
+  const parts = outcome.contributions(row);
+  // Under another aggregate than the mean, the parts keep their proportions and add up to the score.
+  const stretch = outcome.score().values[row] / sum(parts) || 0;
+  const order = [...columns.keys()].sort(
+    (a, b) => columns[a].property.group - columns[b].property.group,
+  );
+  while (bar.children.length > order.length) bar.children[order.length].remove();
+  order.forEach((j, i) => {
+    const part = (bar.children[i] ?? bar.appendChild(h("span"))) as HTMLElement;
+    const { label, group } = columns[j].property;
+    part.style.cssText = `width:${(100 * parts[j] * stretch).toFixed(2)}%;background:${groupColour(group)}`;
+    part.title = `${label}: ${decimals(parts[j] * stretch)}`;
+  });
+}
+
+export class Row {
+  evaluation?: Evaluation;
+  readonly element: HTMLElement;
+  readonly #rank = h("td", { class: "strep-number" });
+  readonly #chip = chip(-1);
+  readonly #method = name("");
+  readonly #environment = h("td");
+  readonly #values: HTMLElement[];
+  readonly #bar = h("div", { class: "strep-stack" });
+  readonly #score = h("span", { class: "strep-number" });
+
+  constructor(
+    private readonly store: Store,
+    environments: boolean,
+    axes: number,
+  ) {
+    this.#values = Array.from({ length: axes }, () => h("td", { class: "strep-number" }));
+    this.element = h(
+      "tr",
+      { id: uniqueId() },
+      this.#rank,
+      h("td", {}, this.#chip),
+      h("td", {}, this.#method),
+      environments && this.#environment,
+      ...this.#values,
+      h("td", {}, h("div", { class: "strep-score" }, this.#bar, this.#score)),
+    );
+  }
+
+  show(evaluation: Evaluation, place: number, axes: Axis[]): void {
+    const { comparison, row } = evaluation;
+    const { store, element } = this;
+    const [outcome, c] = [store.outcomeOf(comparison), store.shown.value.indexOf(comparison)];
+    const [score, rank] = [outcome.score(), outcome.standing.rank[row]];
+    const rivals = c === 0 && store.insights.noise.value?.rivals;
+    const level = rivals && rivals.size > 0 && (rivals.has(row) || row === outcome.winner);
+    if (this.#environment.dataset.key !== `${c} ${comparison.environment}`) {
+      this.#environment.dataset.key = `${c} ${comparison.environment}`;
+      fill(
+        this.#environment,
+        h("span", { class: "strep-entry" }, symbol(c), name(comparison.environment)),
+      );
+    }
+    this.evaluation = evaluation;
+    element.setAttribute("aria-rowindex", String(place + 2));
+    element.setAttribute("aria-selected", String(store.marks.value.get(comparison)?.[row] === 1));
+    element.classList.toggle("strep-outside", !outcome.eligible[row]);
+    setText(this.#rank, rank ? `${level ? "≈ " : ""}${thousands(rank)}` : "–");
+    this.#rank.title = level ? LEVEL : outcome.eligible[row] ? "" : "Outside the limits";
+    setChip(this.#chip, score.grade(row));
+    setText(this.#method, comparison.method(row));
+    this.#method.title = comparison.method(row);
+    this.#values.forEach((cell, i) => {
+      setText(cell, textOn(axes[i], axes[i].values[c][row]));
+    });
+    stack(this.#bar, outcome, row);
+    setText(this.#score, decimals(score.values[row]));
+  }
+}

@@ -1,0 +1,131 @@
+/** Too many points for Vega, stamped straight into a canvas's pixels. */
+import { areaOf, fillOf, shapeOf } from "../style";
+import { faintIn } from "./layers";
+import type { Scene } from "./scene";
+
+/** The canvas reaches this far past the plot, so that no stamp needs clipping. */
+export const BLEED = 8;
+const OUTLINED_POINTS = 4000;
+
+interface Stamp {
+  offsets: Int32Array;
+  colours: Uint32Array;
+}
+
+function stampOf(
+  shape: string,
+  grade: number,
+  faint: boolean,
+  count: number,
+  ratio: number,
+  stride: number,
+): Stamp {
+  const shrink = Math.min(Math.max(Math.sqrt(250 / count), 0.27), 0.75);
+  const radius = (Math.sqrt(areaOf(grade)) / 2) * shrink * ratio;
+  const reach = Math.ceil(radius * 1.3 + ratio / 2);
+  const side = 2 * reach + 1;
+  const context = new OffscreenCanvas(side, side).getContext(
+    "2d",
+  ) as OffscreenCanvasRenderingContext2D;
+  const path = new Path2D(shape);
+  context.setTransform(radius, 0, 0, radius, side / 2, side / 2);
+  context.globalAlpha = faint ? 0.16 : 1;
+  context.fillStyle = fillOf(grade);
+  context.fill(path);
+  if (count <= OUTLINED_POINTS && !faint) {
+    context.lineWidth = (0.5 * ratio) / radius;
+    context.strokeStyle = "#1f2630aa";
+    context.stroke(path);
+  }
+  const colours = new Uint32Array(context.getImageData(0, 0, side, side).data.buffer);
+  const inked = [...colours.keys()].filter((i) => colours[i] >>> 24 > (faint ? 12 : 40));
+  return {
+    offsets: Int32Array.from(
+      inked,
+      (i) => (Math.floor(i / side) - reach) * stride + (i % side) - reach,
+    ),
+    colours: Uint32Array.from(inked, (i) => colours[i]),
+  };
+}
+
+function press(pixels: Uint32Array, at: number, { offsets, colours }: Stamp): void {
+  for (let i = 0; i < offsets.length; i++) {
+    const over = colours[i];
+    const under = pixels[at + offsets[i]];
+    const alpha = over >>> 24;
+    if (alpha >= under >>> 24) pixels[at + offsets[i]] = over;
+    // An edge over an earlier point: their mean is close enough to a true blend.
+    else if (alpha > 110)
+      pixels[at + offsets[i]] =
+        (((over & 0xfefefe) + (under & 0xfefefe)) >>> 1) | (under & 0xff000000);
+  }
+}
+
+export class Raster {
+  #image?: ImageData;
+  #key = "";
+  #stamps: Stamp[] = [];
+
+  constructor(readonly canvas: HTMLCanvasElement) {}
+
+  /** Faint points go first, then the rest from the worst up, so that the leaders lie on top. */
+  paint(scene: Scene, ratio: number): void {
+    const { width, height } = scene.size.value;
+    const [wide, high] = [width, height].map((side) => Math.round((side + 2 * BLEED) * ratio));
+    const count = scene.count.value;
+    const key = [wide, high, ratio, count].join();
+    if (!this.#image || key !== this.#key) {
+      [this.#key, this.#stamps, this.#image] = [key, [], new ImageData(wide, high)];
+      Object.assign(this.canvas, { width: wide, height: high });
+      Object.assign(this.canvas.style, { width: `${wide / ratio}px`, height: `${high / ratio}px` });
+    }
+    const pixels = new Uint32Array(this.#image.data.buffer).fill(0);
+    // Only the topmost of the points that fall on one pixel can be seen, so only it is stamped.
+    const [places, kinds] = topmost(scene, ratio, wide, high);
+    for (let i = places.length - 1; i >= 0; i--) {
+      const kind = kinds[i];
+      this.#stamps[kind] ??= stampOf(
+        shapeOf(kind >> 4),
+        ((kind >> 1) & 7) - 1,
+        kind % 2 > 0,
+        count,
+        ratio,
+        wide,
+      );
+      press(pixels, places[i], this.#stamps[kind]);
+    }
+    this.canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
+  }
+}
+
+/** From the top down: each visible point's pixel, and its shape, rating and faintness in a byte. */
+function topmost(
+  scene: Scene,
+  ratio: number,
+  wide: number,
+  high: number,
+): [Int32Array, Uint8Array] {
+  const taken = new Uint8Array(wide * high);
+  const [places, kinds] = [new Int32Array(scene.count.value), new Uint8Array(scene.count.value)];
+  let found = 0;
+  for (const fainted of [0, 1]) {
+    scene.store.outcomes.value.forEach((outcome, c) => {
+      const { x, y } = scene.pixels.value[c];
+      const [rated, faint] = [outcome.score(), faintIn(scene.store, outcome)];
+      const add = (row: number) => {
+        if (Number(faint(row)) !== fainted || Number.isNaN(x[row])) return;
+        const at = (((y[row] + BLEED) * ratio) | 0) * wide + (((x[row] + BLEED) * ratio) | 0);
+        if (taken[at]) return;
+        taken[at] = 1;
+        places[found] = at;
+        kinds[found++] = ((c & 7) << 4) | ((rated.grade(row) + 1) << 1) | fainted;
+      };
+      const { order, values } = rated;
+      for (let i = 0; i < order.length; i++) add(order[i]);
+      if (order.length < values.length) {
+        for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) add(row);
+      }
+    });
+  }
+  return [places.subarray(0, found), kinds];
+}

@@ -1,0 +1,99 @@
+/** Where every point lies, for a plot of some size under some zoom. */
+import { computed, type ReadonlySignal } from "@preact/signals-core";
+import type { Evaluation } from "../core/comparison";
+import type { Store } from "../store/store";
+import type { Size } from "../ui/scope";
+import { type Axis, axisOf, type Domain, fractionOn, valueOn } from "./axes";
+
+/** The part of each axis that is in view, from 0 to 1. */
+export type Zoom = { x: Domain; y: Domain };
+export const WHOLE: Zoom = { x: [0, 1], y: [0, 1] };
+
+/** One comparison's points in pixels; `x` is NaN where a point is missing or out of view. */
+export interface Pixels {
+  x: Float32Array;
+  y: Float32Array;
+}
+
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+const REACH = 14;
+
+export class Scene {
+  constructor(
+    readonly store: Store,
+    readonly size: ReadonlySignal<Size>,
+    readonly zoom: ReadonlySignal<Zoom>,
+  ) {}
+
+  readonly x = computed(() => axisOf(this.store, this.store.settings.x.value));
+  readonly y = computed(() => axisOf(this.store, this.store.settings.y.value));
+
+  readonly domains = computed(() => {
+    const seen = ({ log, domain }: Axis, part: Domain) =>
+      part.map((fraction) => valueOn(log, domain, fraction)) as Domain;
+    const { x, y } = this.zoom.value;
+    return { x: seen(this.x.value, x), y: seen(this.y.value, y) };
+  });
+
+  readonly count = computed(() => this.store.shown.value.reduce((n, { size }) => n + size, 0));
+
+  /** How many points lack one of the two values. */
+  readonly hidden = computed(() => {
+    let hidden = 0;
+    this.x.value.values.forEach((xs, c) => {
+      const ys = this.y.value.values[c];
+      for (let row = 0; row < xs.length; row++) if (Number.isNaN(xs[row] + ys[row])) hidden++;
+    });
+    return hidden;
+  });
+
+  readonly pixels = computed((): Pixels[] => {
+    const { width, height } = this.size.value;
+    const across = fractionOn(this.x.value.log, this.domains.value.x);
+    const up = fractionOn(this.y.value.log, this.domains.value.y);
+    return this.x.value.values.map((xs, c) => {
+      const ys = this.y.value.values[c];
+      const [x, y] = [new Float32Array(xs.length), new Float32Array(xs.length)];
+      for (let row = 0; row < xs.length; row++) {
+        const a = across(xs[row]);
+        const b = up(ys[row]);
+        x[row] = a >= 0 && a <= 1 && b >= 0 && b <= 1 ? a * width : NaN;
+        y[row] = (1 - b) * height;
+      }
+      return { x, y };
+    });
+  });
+
+  /** A point's place in pixels, if it is in view. */
+  at({ comparison, row }: Evaluation): [number, number] | null {
+    const { x, y } = this.pixels.value[this.store.shown.value.indexOf(comparison)];
+    return Number.isNaN(x[row]) ? null : [x[row], y[row]];
+  }
+
+  nearest(left: number, top: number): Evaluation | null {
+    let [found, least]: [Evaluation | null, number] = [null, REACH ** 2];
+    this.pixels.value.forEach(({ x, y }, c) => {
+      for (let row = 0; row < x.length; row++) {
+        const distance = (x[row] - left) ** 2 + (y[row] - top) ** 2;
+        if (distance < least)
+          [found, least] = [{ comparison: this.store.shown.value[c], row }, distance];
+      }
+    });
+    return found;
+  }
+
+  /** The positions in `scores.table` of the points in a box. */
+  within({ left, top, right, bottom }: Box): number[] {
+    return this.pixels.value.flatMap(({ x, y }, c) => {
+      const inside = (_: number, row: number) =>
+        x[row] >= left && x[row] <= right && y[row] >= top && y[row] <= bottom;
+      return [...this.store.shown.value[c].rows.filter(inside)];
+    });
+  }
+}

@@ -1,0 +1,78 @@
+/** Which properties go together. A click on a cell sets the scatter's axes. */
+import { pearson } from "../analysis/correlation";
+import type { Work } from "../analysis/sampling";
+import { type Column, type Comparison, columnOf } from "../core/comparison";
+import { distinct } from "../core/format";
+import { deferred } from "../store/deferred";
+import type { Store } from "../store/store";
+import type { Scope, Size } from "../ui/scope";
+import { showSwitch } from "../views/toolbar";
+import { type Chart, chartTab } from "./chart";
+
+const MOST = 40;
+
+function* chartOf(shown: Comparison[], indices: boolean): Work<Chart> {
+  const all = [
+    ...new Map(shown.flatMap((c) => c.columns.map((own) => [own.id, own] as const))).values(),
+  ];
+  const columns = all.slice(0, MOST).sort((a, b) => a.property.group - b.property.group);
+  const labels = distinct(columns.map(({ property }) => property.label));
+  const numbers = (column: Column) => (indices ? column.index : column.values);
+  const rows = [];
+  for (let x = 0; x < columns.length; x++) {
+    for (let y = 0; y <= x; y++) {
+      const pairs = shown.flatMap((comparison): [Float64Array, Float64Array][] => {
+        const [across, up] = [x, y].map((j) => columnOf(comparison, columns[j].id));
+        return across && up ? [[numbers(across), numbers(up)]] : [];
+      });
+      const found = pearson(pairs);
+      for (const [i, j] of x === y
+        ? [[x, y]]
+        : [
+            [x, y],
+            [y, x],
+          ]) {
+        rows.push({
+          ...found,
+          x: labels[i],
+          y: labels[j],
+          x_order: i,
+          y_order: j,
+          ids: [columns[i].id, columns[j].id],
+        });
+      }
+      yield;
+    }
+  }
+  const cut = all.length > MOST ? ` The first ${MOST} of ${all.length} properties.` : "";
+  const meaning = indices ? "Negative values are trade-offs. " : "";
+  const fitted = ({ width, height }: Size) => ({
+    width: Math.min(width - 4, 90 * columns.length + 260),
+    height: Math.max(Math.min(height - 4, 50 * columns.length + 110), 11 * columns.length + 110),
+    autosize: { type: "fit", contains: "padding" },
+  });
+  return { rows, fitted, note: `${meaning}Click a cell to plot its pair.${cut}` };
+}
+
+export function correlations(store: Store, scope: Scope, showScatter: () => void): HTMLElement {
+  const chart = deferred(() => {
+    const [shown, indices] = [store.shown.value, store.settings.show.value === "indices"];
+    const cost = shown.reduce((cells, { size, columns }) => cells + size * columns.length ** 2, 0);
+    return { cost, work: () => chartOf(shown, indices) };
+  });
+  return chartTab(store, scope, {
+    template: "correlations",
+    label: "Correlations between properties",
+    chart: () => chart.value,
+    control: showSwitch(store, scope),
+    adjust: ({ layer }, { width }) => {
+      for (const { encoding } of layer)
+        encoding.x.axis.labelLimit = encoding.y.axis.labelLimit = Math.min(width / 4.5, 120);
+    },
+    onClick: ({ ids }) => {
+      if (!ids) return;
+      store.change({ x: ids[0], y: ids[1] });
+      showScatter();
+    },
+  });
+}

@@ -1,0 +1,78 @@
+/** Who wins how often, and how far ranks move, when the weights are drawn at random. */
+import { signal } from "@preact/signals-core";
+import {
+  cellsOf,
+  type Drawing,
+  rankIntervals,
+  samplesFor,
+  winShares,
+} from "../analysis/robustness";
+import type { Work } from "../analysis/sampling";
+import { counted, distinct, thousands } from "../core/format";
+import { deferred } from "../store/deferred";
+import { segmented } from "../ui/picker";
+import type { View } from "../ui/scope";
+import { type Chart, chartTab } from "./chart";
+
+const SHOWN = 12;
+
+function* chartOf(drawing: Drawing): Work<Chart> {
+  const { comparison, standing } = drawing.outcome;
+  if (!standing.ranked.length) return { note: "No method has a rank." };
+  const wins = yield* winShares(drawing);
+  const winners = [...standing.ranked.filter((row, place) => place < SHOWN || wins[row] > 0)];
+  const top = winners.sort((a, b) => wins[b] - wins[a]).slice(0, SHOWN);
+  const ranks = yield* rankIntervals(drawing, top);
+  const rows = distinct(top.map(comparison.method)).map((method, order) => ({
+    method,
+    order,
+    win_share: wins[top[order]],
+    rank: standing.rank[top[order]],
+    rank_low: ranks[order][0],
+    rank_high: ranks[order][1],
+  }));
+  const how = drawing.near ? "with each weight between half and double" : "drawn uniformly";
+  const who = `${top.length} of ${counted(standing.ranked.length, "method")}`;
+  return {
+    rows,
+    note: `${who}, under ${thousands(samplesFor(drawing.outcome))} weightings ${how}.`,
+  };
+}
+
+export const robustness: View = (store, scope) => {
+  const around = signal("any");
+  const chart = deferred(() => {
+    const outcome = store.lead.value;
+    if (!outcome) return null;
+    const drawing = {
+      outcome,
+      groups: store.catalog.value.groups.length,
+      near: around.value === "near",
+    };
+    return {
+      cost: 2 * (cellsOf(outcome) + 100) * samplesFor(outcome),
+      work: () => chartOf(drawing),
+    };
+  });
+  return chartTab(store, scope, {
+    template: "robustness",
+    label: "Win shares and rank ranges",
+    chart: () => chart.value,
+    control: segmented(scope, {
+      label: "Weightings",
+      options: () => [
+        ["any", "Any weights"],
+        ["near", "Near mine"],
+      ],
+      value: () => around.value,
+      choose: (value) => {
+        around.value = value;
+      },
+    }),
+    adjust: ({ hconcat }, { width }) => {
+      const names = Math.min(150, width / 4);
+      for (const panel of hconcat) panel.width = Math.floor((width - names - 50) / 2);
+      for (const { encoding } of hconcat[0].layer) encoding.y.axis.labelLimit = names;
+    },
+  });
+};

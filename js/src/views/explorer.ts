@@ -1,0 +1,38 @@
+/** Every component laid out together. */
+import { h } from "../ui/dom";
+import type { View } from "../ui/scope";
+import { details, label } from "./card";
+import { downloads } from "./downloads";
+import { leaderboard } from "./leaderboard";
+import { notices } from "./notices";
+import { scatter } from "./scatter";
+import { star } from "./star";
+import { tabs } from "./tabs";
+import { toolbar } from "./toolbar";
+import { verdict } from "./verdict";
+import { weights } from "./weights";
+
+export const explorer: View = (store, scope) => {
+  const plot = scatter(store, scope);
+  const parts = [label, leaderboard, star, details].map((view) => view(store, scope));
+  const body = h(
+    "div",
+    { class: "strep-body" },
+    weights(store, scope),
+    tabs(store, scope, plot.element),
+    ...parts,
+  );
+  scope.watch(() => {
+    body.hidden = !store.shown.value.length && Boolean(store.refusal.value);
+  });
+  return h(
+    "div",
+    {},
+    h("div", { class: "strep-header" }, verdict(store, scope), downloads(store, scope, plot.svg)),
+    h("div", { class: "strep-subheader" }, toolbar(store, scope), notices(store, scope)),
+    body,
+  );
+};
+
+export const standaloneScatter: View = (store, scope) =>
+  h("div", { class: "strep-panel" }, toolbar(store, scope), scatter(store, scope).element);

@@ -1,0 +1,92 @@
+/** The rows behind the star chart, as `charts/_star.py` makes them. */
+import { textWidth } from "../label/text";
+import type { Rows } from "../ui/figure";
+
+const RINGS = [0.25, 0.5, 0.75, 1];
+/** With more properties than this, their names run along the spokes. */
+export const UPRIGHT = 12;
+
+function radial(length: number, spoke: number, count: number): { x: number; y: number } {
+  const angle = (2 * Math.PI * spoke) / count;
+  return { x: length * Math.sin(angle), y: length * Math.cos(angle) };
+}
+
+const barHeight = (spoke: number) => 0.8 - spoke;
+
+/** A polygon; with under three properties, which enclose nothing, a bar for each. */
+export function shapeRows(
+  method: string,
+  place: number,
+  labels: string[],
+  indices: number[],
+): Rows {
+  return indices.flatMap((index, spoke) => {
+    const tip = {
+      method,
+      place,
+      property: labels[spoke],
+      index: Number.isNaN(index) ? null : index,
+      tip: true,
+    };
+    if (indices.length >= 3)
+      return { ...tip, ...radial(index || 0, spoke, indices.length), line: 0, order: spoke };
+    const bar = { ...tip, y: barHeight(spoke) - 0.15 - 0.09 * (place % 8), line: spoke };
+    return [
+      { ...bar, x: -1, order: 0, tip: false },
+      { ...bar, x: 2 * (index || 0) - 1, order: 1 },
+    ];
+  });
+}
+
+export function guideRows(count: number): Rows {
+  const spokes = [...Array(count).keys()];
+  const rows =
+    count < 3
+      ? [0, ...RINGS].flatMap((ring, line) => [-1, 1].map((y) => ({ x: 2 * ring - 1, y, line })))
+      : [
+          ...RINGS.flatMap((ring) =>
+            spokes.map((spoke) => ({ ...radial(ring, spoke, count), line: -ring })),
+          ),
+          ...[0, 1].flatMap((end) => spokes.map((line) => ({ ...radial(end, line, count), line }))),
+        ];
+  return rows.map((row, order) => ({ ...row, order }));
+}
+
+/** Two lines, as even as the spaces allow, where one is too wide. */
+function wrapped(text: string, limit: number): string[] {
+  const breaks = [...text.matchAll(/[ _]/g)].map(({ index }) => index + 1);
+  if (!breaks.length || textWidth(text, false, 10) <= limit) return [text];
+  const [at] = breaks.sort((a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length));
+  return [text.slice(0, at).trim(), text.slice(at)];
+}
+
+/** `radius` and `half`, from the centre to the edge of the room, are in pixels. */
+export function spokeRows(labels: string[], radius: number, half: { x: number; y: number }): Rows {
+  const count = labels.length;
+  return labels.map((text, spoke) => {
+    if (count < 3) {
+      return {
+        text,
+        x: -0.97,
+        y: barHeight(spoke),
+        align: "left",
+        angle: 0,
+        limit: 2 * radius,
+        size: 11,
+      };
+    }
+    const { x, y } = radial(1 + (count > UPRIGHT ? 4 : 8) / radius, spoke, count);
+    if (count > UPRIGHT) {
+      const angle = ((spoke * 360) / count + (x < -0.01 ? 90 : 270)) % 360;
+      const limit =
+        radius * (Math.min(half.x / Math.abs(x * radius), half.y / Math.abs(y * radius)) - 1);
+      return { text, x, y, align: x < -0.01 ? "right" : "left", angle, limit, size: 8 };
+    }
+    const align = x > 0.01 ? "left" : x < -0.01 ? "right" : "center";
+    const limit = align === "center" ? 1.5 * radius : half.x - Math.abs(x) * radius;
+    const lines = wrapped(text, limit);
+    // Vega hangs further lines below the first.
+    const raised = lines.length > 1 && y > -0.9 ? (y > 0.9 ? 11 : 6) / radius : 0;
+    return { text: lines.join("\n"), x, y: y + raised, align, angle: 0, limit, size: 10 };
+  });
+}

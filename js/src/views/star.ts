@@ -1,0 +1,116 @@
+/** The indices of the selected methods, or of the best and the worst. */
+import { computed } from "@preact/signals-core";
+import { columnOf, type Evaluation, same } from "../core/comparison";
+import { distinct, thousands } from "../core/format";
+import { steady } from "../store/deferred";
+import type { Store } from "../store/store";
+import { seriesColour, style } from "../style";
+import { fill, h, heading, name, setText, svg } from "../ui/dom";
+import { Figure, pinned, specOf, svgOf } from "../ui/figure";
+import type { View } from "../ui/scope";
+import { guideRows, shapeRows, spokeRows, UPRIGHT } from "./star-data";
+
+const MOST = 5;
+
+function chosenIn(store: Store): Evaluation[] {
+  if (store.selected.value.length) return store.selected.value.slice(0, MOST);
+  const lead = store.lead.value;
+  if (!lead) return [];
+  const order = lead.winner < 0 ? lead.score().order : lead.standing.ranked;
+  const rows = order.length ? new Set([order[0], order[order.length - 1]]) : [];
+  return [...rows].map((row) => ({ comparison: lead.comparison, row }));
+}
+
+function contentOf(store: Store, chosen: Evaluation[]) {
+  const shown = store.shown.value;
+  const columns = [
+    ...new Map(shown.flatMap((c) => c.columns.map((own) => [own.id, own] as const))).values(),
+  ];
+  columns.sort((a, b) => a.property.group - b.property.group);
+  const labels = columns.map(({ property }) => property.label);
+  const names = distinct(
+    chosen.map(({ comparison: { method, environment }, row }) =>
+      shown.length > 1 ? `${method(row)} (${environment})` : method(row),
+    ),
+  );
+  const shapes = chosen.flatMap(({ comparison, row }, place) => {
+    const indices = columns.map(({ id }) => columnOf(comparison, id)?.index[row] ?? NaN);
+    return shapeRows(names[place], place, labels, indices);
+  });
+  return { labels, names, shapes };
+}
+
+export function starSvg(store: Store): Promise<string> {
+  const { labels, shapes } = contentOf(store, chosenIn(store));
+  const data = {
+    guides: guideRows(labels.length),
+    spokes: spokeRows(labels, 130, { x: 310, y: 310 }),
+    shapes,
+  };
+  return svgOf({ shape: null, spec: () => specOf(store.templates, "star"), data });
+}
+
+function keyEntry(text: string, place: number): HTMLElement {
+  const look = { stroke: seriesColour(place), "stroke-dasharray": style.dashes[place].join(" ") };
+  const line = svg("path", { d: "M0 7H22", "stroke-width": 2, ...look });
+  const swatch = svg("svg", { width: 22, height: 14, "aria-hidden": "true" }, line);
+  return h("span", { class: "strep-entry" }, swatch, name(text));
+}
+
+export const star: View = (store, scope) => {
+  const chosen = steady(
+    () => chosenIn(store),
+    (a, b) => a.length === b.length && a.every((own, i) => same(own, b[i])),
+  );
+  const content = computed(() => contentOf(store, chosen.value));
+  const labels = steady(
+    () => content.value.labels,
+    (a, b) => a.join("\0") === b.join("\0"),
+  );
+  const figure = new Figure(scope, store.templates, "Star chart of indices");
+  const plot = h("div", { class: "strep-plot" }, figure.element);
+  const size = scope.sizeOf(plot);
+  const frame = computed(() => {
+    const [count, half] = [
+      labels.value.length,
+      { x: size.value.width / 2, y: size.value.height / 2 },
+    ];
+    const [side, top] =
+      count < 3 ? [6, 6] : count > UPRIGHT ? [half.x * 0.42, half.y * 0.42] : [Math.max(half.x * 0.42, 56), 24];
+    const radius = Math.floor(Math.min(half.x - side, half.y - top));
+    return {
+      half,
+      radius,
+      guides: guideRows(count),
+      spokes: spokeRows(labels.value, radius, half),
+    };
+  });
+  scope.watch(() => {
+    const { half, radius, guides, spokes } = frame.value;
+    if (radius <= 0) return;
+    const [x, y] = [half.x - radius, half.y - radius];
+    const square = { width: 2 * radius, height: 2 * radius };
+    const spec = () =>
+      pinned(
+        { ...specOf(store.templates, "star"), ...square },
+        { left: x, right: x, top: y, bottom: y },
+      );
+    figure.draw({
+      shape: [radius, half],
+      spec,
+      data: { guides, spokes, shapes: content.value.shapes },
+    });
+  });
+
+  const [key, note] = [
+    h("div", { class: "strep-legend strep-star-key" }),
+    h("span", { class: "strep-note" }),
+  ];
+  scope.watch(() => fill(key, ...content.value.names.map(keyEntry)));
+  scope.watch(() => {
+    const count = store.selected.value.length;
+    const among = count > MOST ? `${MOST} of ${thousands(count)} selected` : "selected";
+    setText(note, count ? among : chosen.value.length > 1 ? "best and worst" : "");
+  });
+  return h("div", { class: "strep-panel strep-star" }, heading("Indices", note), plot, key);
+};

@@ -1,0 +1,94 @@
+/** The scatter and, in tabs behind it, whatever this table has more to say. */
+import { computed, signal } from "@preact/signals-core";
+import { benchmarkOf, comparisonsOf } from "../store/places";
+import type { Store } from "../store/store";
+import { columns } from "../tabs/columns";
+import { correlations } from "../tabs/correlations";
+import { datasets } from "../tabs/datasets";
+import { environments } from "../tabs/environments";
+import { report } from "../tabs/report";
+import { robustness } from "../tabs/robustness";
+import { fill, h, uniqueId } from "../ui/dom";
+import type { Scope } from "../ui/scope";
+
+interface Tab {
+  title: string;
+  view?: (store: Store, scope: Scope, showScatter: () => void) => HTMLElement;
+  applies?: (store: Store) => boolean;
+  flagged?: (store: Store) => boolean;
+}
+
+const TABS: Tab[] = [
+  { title: "Trade-off" },
+  { title: "Robustness", view: robustness, applies: (store) => store.shown.value[0]?.size > 1 },
+  {
+    title: "Correlations",
+    view: correlations,
+    applies: (store) => store.shown.value[0]?.columns.length > 1,
+  },
+  {
+    title: "Environments",
+    view: environments,
+    applies: (store) => comparisonsOf(store.catalog.value, benchmarkOf(store)).length > 1,
+  },
+  {
+    title: "Datasets",
+    view: datasets,
+    applies: (store) => store.catalog.value.benchmarks.task.length > 1,
+  },
+  { title: "Report card", view: report },
+  {
+    title: "Columns",
+    view: columns,
+    flagged: (store) => store.catalog.value.properties.some((p) => p.guessed),
+  },
+];
+
+export function tabs(store: Store, scope: Scope, scatter: HTMLElement): HTMLElement {
+  const wanted = signal(TABS[0]);
+  const offered = computed(() => TABS.filter(({ applies }) => applies?.(store) ?? true));
+  const current = computed(() => (offered.value.includes(wanted.value) ? wanted.value : TABS[0]));
+  const other = h("div", { class: "strep-tab" });
+  const panel = h("div", { class: "strep-tab", role: "tabpanel", id: uniqueId() }, scatter, other);
+
+  function open(tab: Tab): void {
+    wanted.value = tab;
+    buttons[TABS.indexOf(tab)].focus();
+  }
+
+  const buttons = TABS.map((tab) => {
+    const attributes = { type: "button", role: "tab", id: uniqueId(), "aria-controls": panel.id };
+    const element = h("button", { ...attributes, onclick: () => open(tab) }, tab.title);
+    scope.watch(() => {
+      const selected = current.value === tab;
+      element.hidden = !offered.value.includes(tab);
+      element.tabIndex = selected ? 0 : -1;
+      element.setAttribute("aria-selected", String(selected));
+      element.toggleAttribute("data-warns", tab.flagged?.(store) ?? false);
+      if (selected) panel.setAttribute("aria-labelledby", element.id);
+    });
+    return element;
+  });
+
+  function onkeydown(event: KeyboardEvent): void {
+    const [all, now] = [offered.value, offered.value.indexOf(current.value)];
+    const place = { ArrowRight: now + 1, ArrowLeft: now - 1, Home: 0, End: -1 }[event.key];
+    if (place === undefined) return;
+    event.preventDefault();
+    open(all[(place + all.length) % all.length]);
+  }
+
+  scope.rebuild(current, ({ view }, inner) => {
+    [scatter.hidden, other.hidden] = [Boolean(view), !view];
+    fill(
+      other,
+      view?.(store, inner, () => open(TABS[0])),
+    );
+  });
+  const list = h(
+    "div",
+    { class: "strep-tablist", role: "tablist", "aria-label": "Views", onkeydown },
+    ...buttons,
+  );
+  return h("div", { class: "strep-panel strep-tabs" }, list, panel);
+}
