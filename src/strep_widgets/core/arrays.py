@@ -68,7 +68,17 @@ def combine(*codes: Ints) -> Ints:
             if int(joined.max(initial=0)) * width > 2**62:
                 joined = pd.factorize(joined)[0]
             joined = joined * width + more
-    return pd.factorize(joined)[0]
+    return pd.factorize(joined, size_hint=min(len(joined), int(joined.max(initial=0)) + 1))[0]
+
+
+def numbered_in_order(codes: Ints, count: int) -> tuple[Rows, Ints]:
+    """Which of the numbers below `count` occur, and the position of each code among those."""
+    if 8 * len(codes) < count:
+        return np.unique(codes, return_inverse=True)
+    occurs = np.bincount(codes, minlength=count) > 0
+    if occurs.all():
+        return EVERY, codes
+    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]
 
 
 def first_rows(groups: Ints) -> Ints:

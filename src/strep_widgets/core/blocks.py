@@ -7,6 +7,7 @@ laid out in full.
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -41,7 +42,8 @@ class Block:
         matrix = np.full(self.cells.shape, np.nan, order="F")
         for j, source in enumerate(sources):
             if source is not None:
-                matrix[:, j] = np.where(self.cells[:, j] >= 0, source[self.cells[:, j]], np.nan)
+                matrix[:, j] = source[self.cells[:, j]]
+        matrix[self.cells < 0] = np.nan
         return matrix
 
     @cached_property
@@ -73,7 +75,8 @@ class Block:
     @cached_property
     def slots(self) -> list[int]:
         """For a block of one comparison: its slot in each column."""
-        return [int(c.slot[self.cells[:, j].max()]) for j, c in enumerate(self.columns)]
+        filled = self.cells.max(axis=0).tolist()
+        return [int(c.slot[cell]) for c, cell in zip(self.columns, filled, strict=True)]
 
     @cached_property
     def shares(self) -> Floats:
@@ -85,13 +88,18 @@ class Block:
     def eligible(self) -> Bools:
         return self.outcome.eligible[self.rows]
 
+    @cached_property
+    def ranked(self) -> Bools:
+        """The rows that are within the limits and have a score."""
+        return self.outcome.rank[self.rows] > 0
+
     def aggregate(self, indices: Floats, shares: Floats) -> Floats:
         """Rounded scores under the current rules; the last axis of both is the properties."""
         rules = self.outcome.rules
         return rounded(aggregate(indices, shares, rules.aggregate, rules.missing == "skip"))
 
     def names(self, role: str = "method") -> list[str]:
-        return list(self.outcome.evaluations.keys[role].at(self.rows))
+        return self.outcome.evaluations.keys[role].at(self.rows).tolist()
 
     def setting(self, role: str) -> str:
         """The dataset, task or environment of the block's first row."""
@@ -112,20 +120,22 @@ def split(outcome: Outcome, part: Ints) -> Iterator[Block]:
     order = np.argsort(part, kind="stable")
     edges = np.searchsorted(part[order], np.arange(count + 1))
     place = np.empty_like(order)
-    place[order] = np.arange(len(order))
+    place[order] = np.arange(len(order)) - edges[part[order]]
     found: list[list[tuple[int, Ints, Ints]]] = [[] for _ in range(count)]
     for member, column in enumerate(evaluations.columns):
         rows = positions(column.rows, len(evaluations))
         cells = np.flatnonzero(part[rows] >= 0)
         cells = cells[np.argsort(part[rows[cells]], kind="stable")]
-        own = part[rows[cells]]
-        for run in np.split(cells, np.flatnonzero(np.diff(own)) + 1) if len(cells) else ():
-            found[part[rows[run[0]]]].append((member, place[rows[run]], run))
+        own, places = part[rows[cells]], place[rows[cells]]
+        starts = np.flatnonzero(np.diff(own, prepend=-1))
+        runs = pairwise([*starts.tolist(), len(cells)])
+        for number, (start, end) in zip(own[starts].tolist(), runs, strict=True):
+            found[number].append((member, places[start:end], cells[start:end]))
     for start, end, columns in zip(edges[:-1], edges[1:], found, strict=True):
         if end > start:
             matrix = np.full((end - start, len(columns)), -1, order="F")
             for j, (_, places, run) in enumerate(columns):
-                matrix[places - start, j] = run
+                matrix[places, j] = run
             yield Block(outcome, order[start:end], np.array([c[0] for c in columns]), matrix)
 
 

@@ -1,6 +1,6 @@
 """Before scaling: failed measurements, task-independent values and failed runs."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +11,7 @@ from .errors import counted, listing
 from .keys import column_key
 from .notices import Notice
 from .schema import QUALITY
-from .table import Cells, Table
-
-Measured = Mapping[Hashable, Cells]
+from .table import Cells, Measured, Table
 
 
 def without_placeholders(table: Table, labels: pd.Index) -> tuple[Measured, list[Notice]]:

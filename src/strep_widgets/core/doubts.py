@@ -74,8 +74,8 @@ def _anchors(outcome: Outcome) -> Ints:
             at_end = measure == extreme(measure, slot, column.slots)[slot]
             alone = (np.bincount(slot[at_end], minlength=column.slots) == 1) & (share > 0)
             found.append(positions(column.rows, size)[at_end & alone[slot]])
-    rows = np.unique(np.concatenate(found))
-    return rows[outcome.rank[rows] != 1]
+    rows = np.concatenate(found)
+    return np.unique(rows[outcome.rank[rows] != 1])
 
 
 def _fragile(outcome: Outcome) -> Iterator[Notice]:

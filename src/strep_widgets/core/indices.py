@@ -74,7 +74,8 @@ def _between_bounds(
 ) -> tuple[Floats, Departures]:
     sign = 1.0 if described.better == "higher" else -1.0
     bounds = [np.nan if bound is None else bound for bound in (described.best, described.worst)]
-    fixed, departures = np.array(bounds), {}
+    fixed = np.array(bounds)
+    departures: Departures = {}
     if described.scale == "log":
         values, departures = _logarithms(values, slot, slots, fixed)
         fixed = np.log(fixed)

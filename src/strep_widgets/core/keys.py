@@ -9,6 +9,8 @@ import pandas as pd
 from .arrays import Ints, Rows, combine, first_rows
 
 UNKNOWN = "unknown"
+_MANY = 1000
+"""From this many distinct names on, pandas tidies them faster than a loop."""
 
 
 @dataclass(frozen=True)
@@ -40,27 +42,29 @@ def named(codes: Ints, names: "pd.Index | np.ndarray | list[str]") -> Key:
 
 def text_of(value: object) -> str:
     """A cell as a name: 224.0 reads "224", and an empty cell "unknown"."""
-    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e15:
-        return str(int(value))
+    if isinstance(value, float | np.floating):
+        number = float(value)
+        if number.is_integer() and abs(number) < 1e15:
+            return str(int(number))
     return str(value).strip() or UNKNOWN
 
 
 def column_key(column: pd.Series) -> Key:
     if isinstance(column.dtype, pd.SparseDtype):
-        column = column.sparse.to_dense()
+        column = pd.Series(np.asarray(column))
     try:
         codes, distinct = pd.factorize(column)
     except (TypeError, NotImplementedError):  # cells that hold lists or dictionaries
         codes, distinct = pd.factorize(column.astype(object).map(str, na_action="ignore"))
-    if isinstance(distinct.dtype, pd.StringDtype):
+    unnamed = [UNKNOWN] if codes.min(initial=0) < 0 else []
+    if unnamed:
+        codes = np.where(codes < 0, len(distinct), codes)
+    if len(distinct) > _MANY and isinstance(distinct.dtype, pd.StringDtype):
         names = pd.Index(distinct).str.strip().astype(str)
-        names = names.where(names != "", UNKNOWN)
-    else:
-        names = pd.Index([text_of(value) for value in distinct], dtype=str)
-    if codes.min(initial=0) < 0:
-        codes = np.where(codes < 0, len(names), codes)
-        names = names.append(pd.Index([UNKNOWN]))
-    return named(codes, names)
+        return named(codes, names.where(names != "", UNKNOWN).append(pd.Index(unnamed, dtype=str)))
+    texts = [*map(text_of, distinct.tolist()), *unnamed]
+    index = pd.Index(texts, dtype=str)
+    return Key(codes, index) if len(set(texts)) == len(texts) else named(codes, index)
 
 
 def key_of(frame: pd.DataFrame, columns: Sequence[Hashable]) -> Key:

@@ -14,8 +14,32 @@ LETTERS = "ABCDE"
 _BITS = 40
 
 
-def _steps(values: Floats) -> NDArray[np.int64]:
-    return np.floor(values * PRECISION + 0.5).astype(np.int64)
+def _keys(values: Floats, groups: Ints) -> NDArray[np.int64]:
+    steps = values * PRECISION
+    steps += 0.5
+    keys = steps.astype(np.int64)
+    keys += np.left_shift(groups, _BITS, dtype=np.int64)
+    return keys
+
+
+def _sorted(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The order of the keys, and the keys in that order.
+
+    Sorting is several times faster than `argsort`, so each key carries its position in its last
+    bits. Where that crowds out some of its own, a second pass mends the nearly sorted result.
+    """
+    width = len(keys).bit_length()
+    lost = max(0, int(keys.max(initial=0)).bit_length() + width - 63)
+    order = keys >> lost
+    order <<= width
+    order |= np.arange(len(keys))
+    order.sort()
+    order &= (1 << width) - 1
+    ordered = keys[order]
+    if lost and (ordered[1:] < ordered[:-1]).any():
+        mended = np.argsort(ordered, kind="stable")
+        return order[mended], ordered[mended]
+    return order, ordered
 
 
 def ranks(values: Floats, groups: Ints) -> Ints:
@@ -25,15 +49,14 @@ def ranks(values: Floats, groups: Ints) -> Ints:
         result = np.zeros(len(values), dtype=np.intp)
         result[present] = ranks(values[present], groups[present])
         return result
-    keys = (groups.astype(np.int64) << _BITS) - _steps(values)
-    order = np.argsort(keys)
-    ordered = keys[order]
+    order, ordered = _sorted(_keys(values, groups))
     place = np.arange(len(values))
-    place[1:][ordered[1:] == ordered[:-1]] = 0
+    if (tied := ordered[:-1] == ordered[1:]).any():
+        place[:-1][tied] = len(values)
+        place = np.minimum.accumulate(place[::-1])[::-1]
     sizes = np.bincount(groups)
-    place = np.maximum.accumulate(place) - np.repeat(np.cumsum(sizes) - sizes - 1, sizes)
     result = np.empty_like(place)
-    result[order] = place
+    result[order] = np.repeat(np.cumsum(sizes), sizes) - place
     return result
 
 
@@ -48,7 +71,8 @@ def quantiles(values: Floats, groups: Ints, count: int) -> Floats:
         values, groups = values[present], groups[present]
     if not len(values):
         return np.full((count, 4), np.nan)
-    ordered = np.sort((groups.astype(np.int64) << _BITS) + _steps(values))
+    ordered = _keys(values, groups)
+    ordered.sort()
     sizes = np.bincount(groups, minlength=count)[:, None]
     at = np.cumsum(sizes)[:, None] - sizes + (np.arange(4, 0, -1) * (sizes - 1) + 4) // 5
     cuts = (ordered.take(at, mode="clip") & (2**_BITS - 1)) / PRECISION
@@ -59,7 +83,7 @@ def grades(values: Floats, groups: Ints, cuts: Floats) -> Grades:
     """Rate rounded values by their group's cuts. A missing or a lone value has no rating."""
     grade = np.zeros(len(values), dtype=np.int8)
     for cut in np.ascontiguousarray(cuts.T):
-        grade += values < cut[groups]
+        grade += values < (cut if len(cut) == 1 else cut[groups])
     missing = np.isnan(values)
     present = np.bincount(groups[~missing] if missing.any() else groups, minlength=len(cuts))
     grade[missing] = -1

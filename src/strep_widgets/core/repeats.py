@@ -9,16 +9,18 @@ import pandas as pd
 from .arrays import (
     EVERY,
     Bools,
+    Floats,
     Ints,
     any_in_group,
     combine,
     first_rows,
+    numbered_in_order,
     varies_in_group,
 )
 from .errors import counted, listing, shorten
 from .keys import UNKNOWN, Key, column_key, joined, named
 from .notices import Notice
-from .table import Cells, Table
+from .table import Cells, Measured, Table
 
 REPEATS = ("auto", "mean", "keep")
 
@@ -52,7 +54,9 @@ def resolve(table: Table, rows: Ints, comparison: Ints, labels: pd.Index, mode: 
                 f"Rows of one method that differ in {listing(used)} are kept apart, with that "
                 "added to the name. Pass repeats='mean' to average them."
             )
-            notices.append(Notice("variants", message, tuple(used), tuple(labels[changed])))
+            notices.append(
+                Notice("variants", message, tuple(used), tuple(labels[changed].tolist()))
+            )
         method = renamed
 
     repeated = np.bincount(same)[same] > 1
@@ -69,16 +73,18 @@ def resolve(table: Table, rows: Ints, comparison: Ints, labels: pd.Index, mode: 
             f"Nothing tells {counted(numbered.sum(), 'row')} apart from others of the same "
             "method, so they are numbered. Pass repeats='mean' to average them."
         )
-        notices.append(Notice("numbered", message, rows=tuple(labels[numbered])))
+        notices.append(Notice("numbered", message, rows=tuple(labels[numbered].tolist())))
     if not averaged.any():
         return Repeats(method, None, notices)
-    evaluation = combine(np.where(averaged, same, len(same) + np.arange(len(same))))
+    evaluation = same
+    if numbered.any():
+        evaluation = combine(np.where(averaged, same, len(same) + np.arange(len(same))))
     message = (
         f"Averaged {counted(averaged.sum(), 'repeated row')} into "
-        f"{counted(len(pd.unique(same[averaged])), 'evaluation')}"
+        f"{counted(int(np.count_nonzero(np.bincount(same[averaged]))), 'evaluation')}"
         f"{f', across {listing(across)}' if across else ''}. Pass repeats='keep' to keep each."
     )
-    notices.append(Notice("averaged", message, tuple(across), tuple(labels[averaged])))
+    notices.append(Notice("averaged", message, tuple(across), tuple(labels[averaged].tolist())))
     return Repeats(method, evaluation, notices)
 
 
@@ -111,24 +117,38 @@ def _number(method: Key, same: Ints, numbered: Bools) -> Key:
     return joined([method, named(place, numbers)], "")
 
 
-def average(cells: Cells, evaluation: Ints, size: int) -> Cells:
-    """The mean of each evaluation's repeats, with their count and standard deviation."""
-    rows, slot = np.unique(evaluation[cells.rows], return_inverse=True)
-    if not len(rows):
-        return replace(cells, rows=rows)
-    first = first_rows(slot)
-    count = np.bincount(slot).astype(float)
+def average(measured: Measured, evaluation: Ints, first: Ints) -> Measured:
+    """The mean of each evaluation's repeats, with their count and standard deviation.
+
+    `first` is each evaluation's first row.
+    """
+    count, averaged = np.bincount(evaluation).astype(float), {}
+    for name, cells in measured.items():
+        if isinstance(cells.rows, slice):
+            averaged[name] = _mean(cells, evaluation, first, count.copy())
+        else:
+            rows, slot = numbered_in_order(evaluation[cells.rows], len(first))
+            mean = _mean(cells, slot, first_rows(slot), np.bincount(slot).astype(float))
+            averaged[name] = replace(mean, rows=rows)
+    return averaged
+
+
+def _mean(cells: Cells, slot: Ints, first: Ints, count: Floats) -> Cells:
     # Measured from the first repeat, so that equal repeats have exactly their own mean.
     start = cells.values[first]
     with np.errstate(all="ignore"):
-        offset = np.bincount(slot, (cells.values / 2 - start[slot] / 2) / count[slot])
+        halves = cells.values / 2
+        halves -= (start / 2)[slot]
+        offset: np.ndarray = np.bincount(slot, halves) / count
+        if np.isinf(offset).any():
+            offset = np.bincount(slot, halves / count[slot])
         mean = start + offset + offset
-        spread = np.sqrt(np.bincount(slot, (cells.values - mean[slot]) ** 2) / (count - 1))
+        halves -= offset[slot]
+        halves *= halves
+        spread = 2 * np.sqrt(np.bincount(slot, halves) / (count - 1))
     alone = count == 1
-    spread[alone] = np.nan if cells.spread is None else cells.spread[first][alone]
+    spread[alone] = np.nan if cells.spread is None else cells.spread[first[alone]]
     if cells.count is not None:
-        count[alone] = cells.count[first][alone]
+        count[alone] = cells.count[first[alone]]
     spread[np.isinf(spread)] = np.nan
-    return replace(
-        cells, rows=EVERY if len(rows) == size else rows, values=mean, spread=spread, count=count
-    )
+    return replace(cells, values=mean, spread=spread, count=count)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from . import doubts, findings
-from .arrays import EVERY, Floats, Grades, positions, spread_out
+from .arrays import Floats, Grades, Ints, positions, spread_out
 from .errors import StrepError, counted
 from .evaluations import Column
 from .notices import Notice, gather, warn
@@ -19,7 +19,7 @@ from .rules import Weights, check_weights
 from .schema import ROLES, Schema
 
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
-_LETTERS = pd.Index([*LETTERS, np.nan])
+_LETTERS = pd.Series([*LETTERS, np.nan]).array
 _DENSE_CELLS = 20_000_000
 """Past this many cells, a table that is nine tenths empty is returned with sparse columns."""
 
@@ -77,9 +77,7 @@ class Scores:
     @property
     def ratings(self) -> pd.DataFrame:
         """Each index's letter, A to E."""
-        grades = self._per_property(lambda column: self._outcome.index(column).grades.astype(float))
-        letters = [_letter_column(grades.iloc[:, i].array) for i in range(grades.shape[1])]
-        return self._framed(letters)
+        return self._per_property(lambda column: self._outcome.index(column).grades, _letters)
 
     @property
     def relative(self) -> pd.DataFrame:
@@ -100,33 +98,38 @@ class Scores:
     @cached_property
     def _table(self) -> pd.DataFrame:
         outcome, evaluations = self._outcome, self._outcome.evaluations
-        columns: dict[str, Any] = {role: evaluations.keys[role].at(EVERY).array for role in ROLES}
-        columns["score"] = outcome.score().values
+        columns: dict[str, Any] = {}
+        for role in ROLES:
+            key = evaluations.keys[role]
+            columns[role] = key.names.array.take(key.codes)
+        # Copies, since pandas writes in place once the caller holds the frame's last reference.
+        columns["score"] = outcome.score().values.copy()
         columns["rank"] = pd.arrays.IntegerArray(outcome.rank.astype(np.int64), outcome.rank == 0)
         columns["rating"] = _letters(outcome.score().grades)
-        columns["coverage"] = outcome.coverage
+        columns["coverage"] = outcome.coverage.copy()
         for group in evaluations.groups:
-            columns[f"{group}_score"] = outcome.score(group).values
+            columns[f"{group}_score"] = outcome.score(group).values.copy()
             columns[f"{group}_rating"] = _letters(outcome.score(group).grades)
         return pd.DataFrame(columns, index=evaluations.labels, copy=False)
 
-    def _per_property(self, values: Callable[[Column], Floats]) -> pd.DataFrame:
+    def _per_property(
+        self, values: Callable[[Column], Floats | Grades], shown: Callable[[Any], Any] = np.asarray
+    ) -> pd.DataFrame:
         evaluations = self._outcome.evaluations
-        size = len(evaluations)
-        cells = size * len(self.schema.properties)
-        sparse = cells > max(_DENSE_CELLS, 10 * sum(len(c.index) for c in evaluations.columns))
+        size, names = len(evaluations), list(self.schema.properties)
+        filled = sum(len(column.index) for column in evaluations.columns)
+        sparse = size * len(names) > max(_DENSE_CELLS, 10 * filled)
 
         def array(name: Hashable) -> Any:
             column = evaluations.by_name.get(name)
-            rows = positions(column.rows, size) if column else np.empty(0, dtype=np.intp)
-            full = spread_out(rows, values(column) if column else np.empty(0), size)
-            return pd.arrays.SparseArray(full) if sparse else full
+            rows = column.rows if column else np.empty(0, dtype=np.intp)
+            own = values(column).astype(float, copy=False) if column else np.empty(0)
+            if sparse:
+                return _sparse(np.array(shown(own)), positions(rows, size), size)
+            return shown(spread_out(rows, own, size))
 
-        return self._framed([array(name) for name in self.schema.properties])
-
-    def _framed(self, arrays: list[Any]) -> pd.DataFrame:
-        frame = pd.DataFrame(dict(enumerate(arrays)), self._outcome.evaluations.labels, copy=False)
-        frame.columns = pd.Index(list(self.schema.properties), tupleize_cols=False)
+        frame = pd.DataFrame(dict(enumerate(map(array, names))), evaluations.labels, copy=False)
+        frame.columns = pd.Index(names, tupleize_cols=False)
         return frame
 
     def __repr__(self) -> str:
@@ -145,15 +148,17 @@ class Scores:
         )
 
 
-def _letters(grades: Grades) -> Any:
-    return _LETTERS.array.take(np.where(grades < 0, len(LETTERS), grades).astype(np.intp))
+def _letters(grades: Grades | Floats) -> Any:
+    return _LETTERS.take(np.where(grades >= 0, grades, len(LETTERS)).astype(np.intp))
 
 
-def _letter_column(grades: Any) -> Any:
-    if isinstance(grades, pd.arrays.SparseArray):
-        letters = np.asarray(_letters(grades.sp_values.astype(np.int8)), dtype=object)
-        return pd.arrays.SparseArray(letters, sparse_index=grades.sp_index, fill_value=np.nan)
-    return _letters(np.nan_to_num(grades.to_numpy(), nan=-1).astype(np.int8))
+def _sparse(values: np.ndarray, rows: Ints, size: int) -> Any:
+    kind: Any = pd.arrays.SparseArray
+    if hasattr(kind, "from_indices"):  # from pandas 3.1 on
+        return kind.from_indices(values, indices=rows, length=size, fill_value=np.nan)
+    filled = np.zeros(size, dtype=bool)
+    filled[rows] = True
+    return kind(values, sparse_index=kind(filled).sp_index, fill_value=np.nan)
 
 
 def outcome_of(scores: object) -> Outcome:

@@ -50,6 +50,9 @@ class Cells:
         return replace(cells, rows=EVERY if full else renumbered[cells.rows])
 
 
+Measured = Mapping[Hashable, Cells]
+
+
 @dataclass(frozen=True)
 class About:
     """What is known of the methods and datasets beyond the table."""
@@ -72,7 +75,7 @@ class Table:
     """Complete: every property has its group, direction, unit, label, description and icon."""
     keys: Mapping[str, Key]
     """The method, dataset, task and environment of each row."""
-    cells: Mapping[Hashable, Cells]
+    cells: Measured
     unfinished: Bools | None = None
     """Rows whose own status says failed, pruned or running."""
     repeat_columns: tuple[Hashable, ...] = ()

@@ -24,6 +24,8 @@ _FAMILIES: tuple[dict[str, float], ...] = (
     {"": 1, "thousands": 1e3, "millions": 1e6, "billions": 1e9, "trillions": 1e12},
 )
 _SINGULAR = {name: name[:-1] for name in _FAMILIES[-1] if name}
+_PLAIN_POWERS = range(-4, 9)
+"""The powers of ten that are written without an exponent."""
 
 
 @dataclass(frozen=True)
@@ -46,17 +48,33 @@ def display_of(unit: str | None, values: Floats) -> Display:
     if unit == "fraction":
         return Display(100, "%")
     family = next((family for family in _FAMILIES if unit in family), None)
-    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-    typical = float(np.sort(sizes)[len(sizes) // 2]) if len(sizes) else 1.0
-    if family is None or 0.1 <= typical < (1e4 if unit else 1e5):
+    sizes = np.sort(np.abs(values[np.isfinite(values) & (values != 0)]))
+    if family is None or not len(sizes):
         return Display(1, _SINGULAR.get(unit, unit))
-    # A tenth of a million reads better than hundreds of thousands.
-    fitting = [name for name, size in family.items() if size <= typical * family[unit] * 2]
-    fitting = [name for name in fitting if name != "thousands" or typical * family[unit] < 1e5]
-    chosen = fitting[-1] if fitting else next(iter(family))
-    if chosen == "" and typical * family[unit] >= 1e5:
-        chosen = "millions"
+    usual = _suiting(float(sizes[len(sizes) // 2]), unit, family)
+
+    def drawback(name: str) -> float:
+        shift = math.log10(family[unit] / family[name])
+        ends = sum(_awkwardness(math.log10(size) + shift) for size in (sizes[0], sizes[-1]))
+        return ends + (name != usual)
+
+    # The unit of the typical value gives way where another is much kinder to the extremes.
+    chosen = min((name for name in family if name != "thousands" or name == usual), key=drawback)
     return Display(family[unit] / family[chosen], _SINGULAR.get(chosen, chosen))
+
+
+def _suiting(typical: float, unit: str, family: dict[str, float]) -> str:
+    if 0.1 <= typical < (1e4 if unit else 1e5):
+        return unit
+    size = typical * family[unit]
+    fitting = [name for name in family if family[name] <= size * 2] or [next(iter(family))]
+    # A tenth of a million reads better than hundreds of thousands.
+    return "millions" if fitting[-1] == "thousands" and size >= 1e5 else fitting[-1]
+
+
+def _awkwardness(power: float) -> float:
+    """How badly 10 ** power reads: zeros in front are worse than behind, and an exponent worst."""
+    return max(2 * (-1 - power), power - 4, 0) + 10 * (math.floor(power) not in _PLAIN_POWERS)
 
 
 def significant(value: float, digits: int = 3) -> str:
@@ -68,7 +86,7 @@ def significant(value: float, digits: int = 3) -> str:
     exact = Decimal(abs(value))
     size = exact.quantize(Decimal(1).scaleb(exact.adjusted() - digits + 1), ROUND_HALF_UP)
     power = size.adjusted()
-    if -5 < power < 7:
+    if power in _PLAIN_POWERS:
         text = f"{size:,.{max(0, digits - 1 - power)}f}"
     else:
         text = f"{size.scaleb(-power):.{digits - 1}f}e{power}"

@@ -19,7 +19,11 @@ _HALF_TOLERANCE = 1e-9
 
 def rounded(values: Floats) -> Floats:
     """Rounded to 12 decimals, by arithmetic that the browser repeats exactly."""
-    return np.floor(values * PRECISION + 0.5) / PRECISION
+    steps = values * PRECISION
+    steps += 0.5
+    np.floor(steps, out=steps)
+    steps /= PRECISION
+    return steps
 
 
 @dataclass(frozen=True)
@@ -126,7 +130,9 @@ def aggregate(index: Floats, weight: Floats, how: str, skip: bool) -> Floats:
         elif how == "geometric":
             result = np.exp((np.log(np.where(counts, index, 1)) * weight).sum(axis=-1) / total)
         elif how == "median":
-            result = _median(index, weight / total[..., None])
+            order = np.argsort(index, axis=-1)
+            ascending = (np.take_along_axis(one, order, -1) for one in (index, weight))
+            result = middle(*(np.moveaxis(one, -1, 0) for one in ascending))
         elif how == "min":
             result = np.where(counts, index, 1).min(axis=-1)
         else:
@@ -134,9 +140,14 @@ def aggregate(index: Floats, weight: Floats, how: str, skip: bool) -> Floats:
     return np.where(total > 0, result, np.nan)
 
 
-def _median(index: Floats, weight: Floats) -> Floats:
-    order = np.argsort(index, axis=-1)
-    reached = np.take_along_axis(weight, order, -1).cumsum(axis=-1)
-    middle = [(reached > 0.5 + side * _HALF_TOLERANCE).argmax(axis=-1) for side in (-1, 1)]
-    ordered = np.take_along_axis(index, order, -1)
-    return np.asarray(np.take_along_axis(ordered, np.stack(middle, axis=-1), -1).mean(axis=-1))
+def middle(ordered: Floats, weight: Floats) -> Floats:
+    """The weighted median along the first axis, along which `ordered` ascends."""
+    total = weight.sum(axis=0)
+    limits = [total * (0.5 + side * _HALF_TOLERANCE) for side in (-1, 1)]
+    reached = np.zeros_like(total)
+    places = np.zeros((2, *total.shape), dtype=np.min_scalar_type(len(weight)))
+    for share in weight[:-1]:
+        reached += share
+        for side, limit in enumerate(limits):
+            places[side] += reached <= limit
+    return np.where(total > 0, np.take_along_axis(ordered, places, 0).mean(axis=0), np.nan)
