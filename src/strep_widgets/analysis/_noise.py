@@ -7,8 +7,8 @@ from ..core.arrays import Floats, Ints
 from ..core.blocks import Block, Where
 from ..core.indices import scale
 from ..core.scores import Scores
-from ._rows import per_row
-from ._sampling import SAMPLES, Interval, Tally, check_sampling, chunks, normal
+from ._rows import Columns, per_row
+from ._sampling import SAMPLES, TAIL, Interval, Tally, check_sampling, chunks, normal
 
 
 def noise(
@@ -21,19 +21,20 @@ def noise(
     """
     check_sampling(samples, seed)
 
-    def compute(block: Block) -> dict[str, object]:
-        tally, interval = Tally(samples, block.eligible), Interval(samples)
+    def compute(block: Block) -> Columns:
+        tally, interval = Tally(samples, block.ranked), Interval(samples)
         rank = block.outcome.rank[block.rows]
         leader, level = int(np.argmax(rank == 1)), np.zeros(len(rank))
-        for numbers in chunks(samples, block):
+        for numbers in chunks(samples, block.cells.size):
             drawn = block.aggregate(_jittered(block, numbers, seed), block.shares)
-            tally.add(drawn)
+            if block.ranked.any():
+                tally.add(drawn[:, block.ranked])
             interval.add(drawn)
             level += (drawn >= drawn[:, [leader]]).sum(axis=0)
-        tied = (level > 0.025 * samples) & (rank > 0)
+        tied = (level > TAIL * samples) & block.ranked
         low, high = interval.ends()
         ends = {"score_low": low, "score_high": high}
-        return ends | tally.columns() | {"tied": tied & (tied.sum() > 1)}
+        return {**ends, **tally.columns(), "tied": tied & (tied.sum() > 1)}
 
     return per_row(scores, where, compute)
 
@@ -47,7 +48,9 @@ def _jittered(block: Block, numbers: Ints, seed: int) -> Floats:
             continue
         rows = np.flatnonzero(block.cells[:, place] >= 0)
         values, errors = block.values[rows, place], np.nan_to_num(block.errors[rows, place])
-        drawn = _redrawn(values, errors, normal(seed, (numbers[:, None] * count + place) * size + rows))
+        drawn = _redrawn(
+            values, errors, normal(seed, (numbers[:, None] * count + place) * size + rows)
+        )
         sample = np.repeat(np.arange(len(numbers)), len(rows))
         scaled = scale(drawn.ravel(), sample, len(numbers), column.described)[0]
         indices[:, rows, place] = scaled.reshape(drawn.shape)
@@ -66,7 +69,7 @@ def _redrawn(values: Floats, errors: Floats, draws: Floats) -> Floats:
 def score_range(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:
     """For each row, its score if all of its missing indices were 0 (`lowest`) or 1 (`highest`)."""
 
-    def compute(block: Block) -> dict[str, object]:
+    def compute(block: Block) -> Columns:
         return {
             name: block.aggregate(np.nan_to_num(block.indices, nan=fill), block.shares)
             for name, fill in (("lowest", 0), ("highest", 1))

@@ -8,6 +8,7 @@ from ..core.blocks import comparisons
 from ..core.scores import Scores, outcome_of
 
 _BATCH = 1024
+_FEW = 64
 
 
 def pareto(scores: Scores) -> pd.Series:
@@ -25,6 +26,9 @@ def pareto(scores: Scores) -> pd.Series:
 
 def front(merit: Floats) -> Bools:
     """Which rows are undominated, where more is better in every column."""
+    if len(merit) <= _FEW:
+        as_good = (merit[:, None] >= merit).all(axis=2)
+        return np.asarray(~(as_good & ~as_good.T).any(axis=0))
     levels = np.array([np.unique(column, return_inverse=True)[1] for column in merit.T])
     alike = combine(*levels)
     levels = levels[:, first_rows(alike)]
@@ -32,7 +36,7 @@ def front(merit: Floats) -> Bools:
     waiting = np.argsort(-levels.sum(axis=0), kind="stable")
     undominated = np.zeros(len(waiting), dtype=bool)
     while len(waiting):
-        beaten = _beaten_by_first(levels[:, waiting], min(_BATCH, len(waiting)))
+        beaten = _beaten_by_first(levels.take(waiting, axis=1), min(_BATCH, len(waiting)))
         undominated[waiting[:_BATCH]] = ~beaten[:_BATCH]
         waiting = waiting[_BATCH:][~beaten[_BATCH:]]
     return undominated[alike]
@@ -49,5 +53,6 @@ def _beaten_by_first(levels: Ints, count: int) -> Bools:
     for column in levels:
         order = np.argsort(-column[:count])
         as_good = np.vstack([np.zeros_like(own[0]), np.bitwise_or.accumulate(own[order])])
-        rivals &= as_good[np.searchsorted(-column[order], -column, side="right")]
+        at_least = np.cumsum(np.bincount(column[:count], minlength=column.max() + 1)[::-1])[::-1]
+        rivals &= as_good.take(at_least[column], axis=0)
     return np.asarray(rivals.any(axis=1))

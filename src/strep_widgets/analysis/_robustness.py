@@ -1,13 +1,15 @@
 """How the ranking holds up under other weights: stochastic multicriteria acceptability analysis."""
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats, Ints
 from ..core.blocks import Block, Where
 from ..core.scores import Scores
-from ..core.weighing import rounded
-from ._rows import per_row
+from ._rescoring import rescorer
+from ._rows import Columns, per_row
 from ._sampling import SAMPLES, Tally, check_sampling, chunks, uniform
 
 
@@ -27,40 +29,37 @@ def robustness(
     """
     check_sampling(samples, seed)
 
-    def compute(block: Block) -> dict[str, object]:
-        tally = Tally(samples, block.eligible)
-        for numbers in chunks(samples, block):
-            tally.add(rescored(block, _draw(block, numbers, seed, near)))
+    @lru_cache(maxsize=16)
+    def weightings(groups: tuple[int, ...], count: int, start: tuple[float, ...]) -> Floats:
+        return _draw(np.array(groups), count, np.array(start), samples, seed, near)
+
+    def compute(block: Block) -> Columns:
+        tally, weighted = Tally(samples, block.ranked), block.shares > 0
+        if block.ranked.any():
+            every = block.outcome.evaluations.groups
+            groups = tuple(every.index(column.group) for column in block.columns)
+            shares = weightings(groups, len(every), tuple(block.shares if near else weighted))
+            indices = block.indices[block.ranked][:, weighted]
+            rescore = rescorer(indices, block.outcome.rules)
+            for numbers in chunks(samples, indices.size):
+                tally.add(rescore(shares[numbers]))
         return tally.columns()
 
     return per_row(scores, where, compute)
 
 
-def is_linear(block: Block) -> bool:
-    """Whether the scores are a linear function of the weights."""
-    rules = block.outcome.rules
-    return rules.aggregate == "mean" and (rules.missing == "zero" or bool(block.cells.min() >= 0))
+def _draw(groups: Ints, count: int, start: Floats, samples: int, seed: int, near: bool) -> Floats:
+    """For each sample, the shares of the properties that have some weight at the `start`.
 
-
-def rescored(block: Block, shares: Floats) -> Floats:
-    """The block's scores under each row of `shares`."""
-    if is_linear(block) and shares.any():
-        return rounded(shares @ np.nan_to_num(block.indices).T)
-    return block.aggregate(block.indices, shares[:, None, :])
-
-
-def _draw(block: Block, numbers: Ints, seed: int, near: bool) -> Floats:
-    groups, count = block.outcome.evaluations.groups, len(block.columns)
-    width = count + len(groups)
-    draws = uniform(seed, numbers[:, None] * width + np.arange(width))
+    `groups` is each property's place among the table's `count` groups.
+    """
+    draws = uniform(seed, np.arange(samples * (len(start) + count))).reshape(samples, -1)
     # Normalised exponentials are uniform on the simplex.
     factors = 2 ** (2 * draws - 1) if near else -np.log(draws)
-    start = block.shares if near else (block.shares > 0).astype(float)
-    shares = np.zeros((len(numbers), count))
-    for place, group in enumerate(groups):
-        own = start * [column.group == group for column in block.columns]
-        if own.any():
-            inner = own * factors[:, :count]
-            outer = factors[:, [count + place]] * (own.sum() if near else 1)
-            shares += inner / inner.sum(axis=1, keepdims=True) * outer
-    return shares / shares.sum(axis=1, keepdims=True) if shares.any() else shares
+    shares = np.zeros((samples, len(start)))
+    for place in np.unique(groups[start > 0]):
+        own = start * (groups == place)
+        inner = own * factors[:, : len(start)]
+        outer = factors[:, [len(start) + place]] * (own.sum() if near else 1)
+        shares += inner / inner.sum(axis=1, keepdims=True) * outer
+    return np.asarray(shares[:, start > 0] / shares.sum(axis=1, keepdims=True))

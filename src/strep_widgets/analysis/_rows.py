@@ -2,23 +2,36 @@
 
 from collections.abc import Callable, Mapping
 
+import numpy as np
 import pandas as pd
 
 from ..core.blocks import Block, Where, comparisons, matching
 from ..core.schema import ROLES
 from ..core.scores import Scores, outcome_of
 
+Columns = Mapping[str, np.ndarray]
+
 
 def per_row(
-    scores: Scores, where: Where | None, compute: Callable[[Block], Mapping[str, object]]
+    scores: Scores, where: Where | None, compute: Callable[[Block], Columns]
 ) -> pd.DataFrame:
-    """Each row's method and setting, beside the columns that `compute` gives its comparison."""
+    """Each row's method and setting, beside the columns that `compute` gives its comparison.
+
+    Integer columns are ranks, in which 0 stands for none.
+    """
     outcome = outcome_of(scores)
     evaluations = outcome.evaluations
-    blocks = comparisons(outcome, matching(evaluations, where))
-    frame = pd.concat(pd.DataFrame(compute(block), index=block.rows) for block in blocks)
-    frame = frame.sort_index()
-    rows = frame.index.to_numpy()
-    for place, role in enumerate(ROLES):
-        frame.insert(place, role, evaluations.keys[role].at(rows))
-    return frame.set_axis(evaluations.labels[rows])
+    wanted = matching(evaluations, where)
+    found: dict[str, np.ndarray] = {}
+    for block in comparisons(outcome, wanted):
+        for name, values in compute(block).items():
+            if name not in found:
+                found[name] = np.empty(len(evaluations), values.dtype)
+            found[name][block.rows] = values
+    rows = np.flatnonzero(wanted)
+    columns: dict[str, object] = {role: evaluations.keys[role].at(rows) for role in ROLES}
+    for name, values in found.items():
+        own = values[rows]
+        is_rank = own.dtype.kind == "i"
+        columns[name] = pd.arrays.IntegerArray(own.astype(np.int64), own == 0) if is_rank else own
+    return pd.DataFrame(columns, index=evaluations.labels[rows])

@@ -8,16 +8,15 @@ from collections.abc import Iterator
 from numbers import Integral
 
 import numpy as np
-import pandas as pd
 
 from ..core.arrays import Bools, Floats, Ints
-from ..core.blocks import Block
 from ..core.errors import StrepError
 from ..core.ranking import ranks
+from ._rows import Columns
 
 SAMPLES = 1000
-_TAIL = 0.025
-_CHUNK_CELLS = 4_000_000
+TAIL = 0.025
+_CHUNK_CELLS = 1_000_000
 
 
 def check_sampling(samples: object, seed: object) -> None:
@@ -35,7 +34,9 @@ def _mix(state: np.ndarray) -> np.ndarray:
 def uniform(seed: int, counter: Ints) -> Floats:
     """For each counter, a number strictly between 0 and 1."""
     offset = _mix(np.array([(int(seed) + 1) % 2**32], dtype=np.uint32))
-    return np.asarray((_mix(counter.astype(np.uint32) * np.uint32(0x9E3779B9) + offset) + 0.5) / 2**32)
+    return np.asarray(
+        (_mix(counter.astype(np.uint32) * np.uint32(0x9E3779B9) + offset) + 0.5) / 2**32
+    )
 
 
 def normal(seed: int, counter: Ints) -> Floats:
@@ -43,45 +44,55 @@ def normal(seed: int, counter: Ints) -> Floats:
     return np.asarray(radius * np.cos(2 * np.pi * uniform(seed, 2 * counter + 1)))
 
 
-def chunks(samples: int, block: Block) -> Iterator[Ints]:
+def chunks(samples: int, cells: int) -> Iterator[Ints]:
     """The numbers of the samples, a few at a time, so that memory stays flat."""
-    step = max(1, _CHUNK_CELLS // block.cells.size)
+    step = max(1, _CHUNK_CELLS // cells)
     return (np.arange(start, min(start + step, samples)) for start in range(0, samples, step))
 
 
 class Interval:
-    """The central 95 % of each row's samples. Only the two tails are held in memory."""
+    """The central 95 % of each row's samples. Little more than the two tails is held in memory."""
 
     def __init__(self, samples: int) -> None:
-        self._keep = int(samples * _TAIL) + 1
-        self._held: list[Floats] = []
+        self._keep = int(samples * TAIL) + 1
+        self._held: list[np.ndarray] = []
 
-    def add(self, draws: Floats) -> None:
+    def add(self, draws: np.ndarray) -> None:
         self._held.append(draws)
-        if sum(map(len, self._held)) > 4 * self._keep:
-            ordered = np.sort(np.concatenate(self._held), axis=0)
-            self._held = [ordered[: self._keep].copy(), ordered[-self._keep :].copy()]
+        if sum(map(len, self._held)) > 5 * self._keep:
+            ordered = self._ordered()
+            self._held = [ordered[:, : self._keep].T.copy(), ordered[:, -self._keep :].T.copy()]
 
-    def ends(self) -> tuple[Floats, Floats]:
-        ordered = np.sort(np.concatenate(self._held), axis=0)
-        return ordered[self._keep - 1], ordered[-self._keep]
+    def _ordered(self) -> np.ndarray:
+        ordered = np.ascontiguousarray(np.concatenate(self._held).T)
+        self._held = []
+        ordered.sort()
+        return ordered
+
+    def ends(self) -> tuple[np.ndarray, np.ndarray]:
+        ordered = self._ordered()
+        return ordered[:, self._keep - 1], ordered[:, -self._keep]
 
 
 class Tally:
     """Wins and ranks over samples. A tie splits the win, so the shares add up to 1."""
 
-    def __init__(self, samples: int, eligible: Bools) -> None:
-        self._samples, self._eligible = samples, eligible
-        self._wins, self._ranks = np.zeros(len(eligible)), Interval(samples)
+    def __init__(self, samples: int, ranked: Bools) -> None:
+        self._samples, self._ranked = samples, ranked
+        self._wins, self._ranks = np.zeros(ranked.sum()), Interval(samples)
 
     def add(self, scores: Floats) -> None:
+        """Count some samples, each a row with the scores of the ranked methods."""
         count, size = scores.shape
-        competing = np.where(self._eligible, scores, np.nan).ravel()
-        rank = ranks(competing, np.repeat(np.arange(count), size)).reshape(count, size)
-        first = rank == 1
-        self._wins += (first / np.maximum(first.sum(axis=1, keepdims=True), 1)).sum(axis=0)
-        self._ranks.add(np.where(rank > 0, rank, np.nan))
+        rank = ranks(scores.ravel(), np.repeat(np.arange(count), size))
+        sample, winner = np.divmod(np.flatnonzero(rank == 1), size)
+        np.add.at(self._wins, winner, 1 / np.bincount(sample)[sample])
+        self._ranks.add(rank.astype(np.int32).reshape(count, size))
 
-    def columns(self) -> dict[str, object]:
-        low, high = (pd.array(end, dtype="Int64") for end in self._ranks.ends())
-        return {"win_share": self._wins / self._samples, "rank_low": low, "rank_high": high}
+    def columns(self) -> Columns:
+        wins = np.zeros(len(self._ranked))
+        low, high = np.zeros((2, len(wins)), dtype=np.intp)
+        if self._ranked.any():
+            wins[self._ranked] = self._wins / self._samples
+            low[self._ranked], high[self._ranked] = self._ranks.ends()
+        return {"win_share": wins, "rank_low": low, "rank_high": high}

@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+from core.tables import merit, near, random_table, scored
+
+from strep_widgets import analysis
+
+AS_GIVEN = {"q": merit(best=1)}
+
+
+def test_with_every_dataset_the_means_are_the_plain_ones():
+    scores = scored(random_table(0, 40, 5))
+    found, by_method = analysis.across_datasets(scores), scores.table.groupby("method")
+    assert found["mean_score"].is_monotonic_decreasing
+    assert found["mean_score"].to_dict() == near(by_method["score"].mean().to_dict())
+    assert found["mean_rank"].to_dict() == near(by_method["rank"].mean().to_dict())
+    assert found["wins"].to_dict() == by_method["rank"].agg(lambda r: (r == 1).sum()).to_dict()
+    assert set(found["coverage"]) == {1}
+
+
+def test_a_method_is_not_flattered_by_skipping_the_hard_dataset():
+    columns = {"method": [*"abcab"], "dataset": [*"eeehh"], "q": [0.9, 0.8, 0.7, 0.5, 0.4]}
+    found = analysis.across_datasets(scored(columns, AS_GIVEN))
+    assert found["mean_score"].to_dict() == near({"a": 0.7, "b": 0.6, "c": 0.5})
+    assert found["observed_score"].tolist() == near([0.7, 0.6, 0.7])
+    assert found["mean_rank"].is_monotonic_increasing
+    assert found[["wins", "comparisons", "coverage"]].to_numpy().tolist() == [
+        [2, 2, 1],
+        [0, 2, 1],
+        [0, 1, 0.5],
+    ]
+
+
+def test_the_fair_means_are_those_of_least_squares():
+    frame = random_table(1, 48, 6).sample(frac=0.7, random_state=0)
+    scores = scored(frame)
+    methods, datasets = (pd.get_dummies(frame[role]) for role in ("method", "dataset"))
+    fit = np.linalg.lstsq(np.hstack([methods, datasets]) * 1.0, scores.table["score"], None)[0]
+    expected = dict(zip(methods, fit[:8] + fit[8:].mean(), strict=True))
+    assert analysis.across_datasets(scores)["mean_score"].to_dict() == near(expected, 1e-9)
+
+
+def test_a_row_outside_the_limits_counts_as_last_and_where_narrows():
+    columns = {"method": [*"abab"], "dataset": [*"xxyy"], "q": [0.9, 0.5, 0.6, 0.5]}
+    scores = scored(columns, AS_GIVEN, limits={"q": (None, 0.8)})
+    assert analysis.across_datasets(scores)["mean_rank"].tolist() == [1.5, 1.5]
+    narrowed = analysis.across_datasets(scores, where={"dataset": "x"})
+    assert narrowed["wins"].to_dict() == {"a": 0, "b": 1}
