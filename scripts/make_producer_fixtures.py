@@ -57,11 +57,12 @@ def codecarbon_emissions(scratch: Path) -> pd.DataFrame:
         ):
             time.sleep(seconds)
     emissions = pd.read_csv(scratch / "emissions.csv")
+    # The columns stay, without what they say about the machine.
     return emissions.assign(os="Linux", cpu_model="Some CPU", ram_total_size=16.0)
 
 
 if __name__ == "__main__":
-    FIXTURES.mkdir(exist_ok=True)
+    FIXTURES.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         mlflow_runs(Path(folder)).to_csv(FIXTURES / "mlflow_search_runs.csv", index=False)
         optuna_trials().to_csv(FIXTURES / "optuna_trials.csv")

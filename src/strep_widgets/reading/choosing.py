@@ -10,7 +10,6 @@ from ..core.notices import Notice
 from ..core.schema import Property
 from . import doubles
 from .columns import Column, Columns
-from .headers import text_of_name
 from .request import Request
 from .settings import REASONS, kind_of
 
@@ -28,6 +27,7 @@ def choose_properties(columns: Columns, request: Request) -> list[Notice]:
     chosen = [column for column in rest if kinds[column] in ("measure", "unknown")]
     if not request.properties and "measure" not in kinds.values():
         chosen += [c for c in rest if kinds[c] == "whole" and not _counts_rows(c)]
+        chosen = chosen or [c for c in rest if kinds[c] == "undirected" and not c.is_whole]
     unused = {column: why for column in chosen if (why := _why_unused(column, columns))}
     kept = [column for column in chosen if column not in unused]
     unused |= doubles.among([*(columns[name] for name in request.properties), *kept], {*kept})
@@ -48,7 +48,7 @@ def _counts_rows(column: Column) -> bool:
 
 
 def _why_unused(column: Column, columns: Columns) -> str:
-    if why := columns.producer.why_unused(text_of_name(column.name)):
+    if why := columns.producer.why_unused(column.text):
         return why
     reading = column.reading
     if reading.low == reading.high and len(reading.cells.values) > 1:
@@ -77,7 +77,7 @@ def _passed_over(ignored: list[Column], kinds: dict[Column, str]) -> Iterator[No
         yield Notice("several_numbers", message, names, warns=True)
     if names := tuple(c.name for c in ignored if kinds[c] in ("whole", "undirected")):
         message = (
-            f"No known name says what is better in {listing(names)}, so they are not scored. "
+            f"Not scored, since no known name says what is better: {listing(names)}. "
             f"To score one, pass better={{{names[0]!r}: 'higher'}} or 'lower'."
         )
         yield Notice("unscored", message, names)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from ..core.schema import ROLES
 from ..core.table import Cells
 from . import limits
 from .cell_text import MISSING, proven_mark
-from .headers import Header, read_header, text_of_name
+from .headers import Header, in_context, read_header, text_of_name
 from .numbers import cell_of, read_numbers, unit_of
 from .producers import Producer, producer_of
 
@@ -49,20 +49,24 @@ class Reading:
     troubles: tuple[Trouble, ...] = ()
 
 
+class _Place(NamedTuple):
+    numbered: pd.DataFrame
+    """The table, with positions for its columns' names."""
+    at: int
+    mark: Callable[[], str | None]
+    """Gives the table's decimal mark."""
+
+
 class Column:
-    def __init__(
-        self,
-        name: Hashable,
-        frame: pd.DataFrame,
-        header: Header,
-        table_mark: Callable[[], str | None],
-    ) -> None:
-        self.name, self.header = name, header
-        self._frame, self._table_mark = frame, table_mark
+    def __init__(self, name: Hashable, text: str, header: Header, place: _Place) -> None:
+        self.name, self.text, self.header, self._place = name, text, header, place
+
+    def headed(self, header: Header) -> "Column":
+        return Column(self.name, self.text, header, self._place)
 
     @cached_property
     def series(self) -> "pd.Series[Any]":
-        series: pd.Series[Any] = self._frame[self.name]
+        series: pd.Series[Any] = self._place.numbered[self._place.at]
         return series
 
     @cached_property
@@ -140,7 +144,7 @@ class Column:
             codes, distinct = np.where(stored.isna(), -1, np.arange(len(stored))), stored.tolist()
         longest = max((len(value) for value in distinct if isinstance(value, str)), default=0)
         limits.check_length(longest, shorten(repr(self.name)))
-        numbers = read_numbers(distinct, self.header.meaning, self._table_mark)
+        numbers = read_numbers(distinct, self.header.meaning, self._place.mark)
         troubles = []
         for cause, at in numbers.troubles.items():
             concerned = np.isin(codes, at)
@@ -193,10 +197,15 @@ class Columns(Mapping[Hashable, Column]):
     def __init__(self, frame: pd.DataFrame, decimal: str | None = None) -> None:
         self.frame, self.decimal = frame, decimal
         texts = {name: text_of_name(name) for name in frame.columns.tolist()}
+        written = frozenset(texts.values())
+        texts = {name: in_context(text, written) for name, text in texts.items()}
+        # Looking a column up by position costs a fraction of looking it up by name.
+        numbered = frame.copy(deep=False)
+        numbered.columns = pd.RangeIndex(len(texts))
         self.producer: Producer = producer_of(frozenset(texts.values()))
         self._columns = {
-            name: Column(name, frame, self.producer.header(text), self._mark)
-            for name, text in texts.items()
+            name: Column(name, text, self.producer.header(text), _Place(numbered, at, self._mark))
+            for at, (name, text) in enumerate(texts.items())
         }
 
     def _mark(self) -> str | None:
@@ -214,7 +223,7 @@ class Columns(Mapping[Hashable, Column]):
         header = read_header(text)
         if is_metric and header.kind in ("unknown", *ROLES):
             header = replace(header, kind="value")
-        self._columns[name] = Column(name, self.frame, header, self._mark)
+        self._columns[name] = self[name].headed(header)
 
     def of_kind(self, *kinds: str) -> list[Column]:
         return [column for column in self._columns.values() if column.header.kind in kinds]

@@ -95,6 +95,10 @@ def _repeats(column: Column, kept: Column) -> str:
                 and _close(values + theirs, total, total * 2e-4)
             ):
                 return f"is {total} minus {kept.name!r}"
+    # Both sides of a merge or a concatenation had the column, perhaps rounded differently.
+    twins = column.text in (kept.text, f"{kept.text}.1", f"{kept.text} (2)")
+    if twins and np.isclose(values, theirs, rtol=1e-3, atol=0).mean() > 0.75:
+        return f"repeats {kept.name!r}"
     vague = mine.measure is None or mine.measure.strength == GENERIC
     if vague and other.measure and other.measure.strength > GENERIC:
         return f"repeats {kept.name!r}" if _close(values, theirs, 0) else ""

@@ -77,7 +77,11 @@ def _named(words: list[Word], cut: int) -> Meaning:
     if words[0].key == "loss" and measure.group == QUALITY:
         at, measure = found[0]
     rivals = [m for _, m in found if m.strength == measure.strength and m.better != measure.better]
-    doubtful = measure.doubtful or bool(rivals and measure.section not in ("loss", "time", "speed"))
+    # A "Dice loss" is a loss and a "recall time" a time, but "FPS time" may be either.
+    heads = measure.section in ("loss", "time", "speed")
+    doubtful = measure.doubtful or any(not heads or m.group != QUALITY for m in rivals)
+    if measure.section == "accuracy" and any(m.section == "robustness" for _, m in found):
+        return Meaning(known.sections["robustness"], at, measure.better, doubtful)
     if measure.strength == GENERIC:
         doubtful |= not all(_qualifies(w) or w.key in known.measures or w.bracketed for w in words)
     elif measure.group != QUALITY and any(i > at and m.strength == GENERIC for i, m in found):
@@ -110,7 +114,7 @@ def _rate(words: list[Word]) -> Meaning | None:
         letters = {"s": "time", "h": "time", "j": "energy", "w": "power"}
         unit = unit_named(below.text, letters.get(below.key, ""))
         cost = base if base and base.group != QUALITY and base.better == "lower" else None
-        cost = cost or measured_in(top)
+        cost = None if cost and cost.family in ("flop", "mac") else cost or measured_in(top)
         if unit is None or (cost and cost.family == unit.family):
             continue
         if unit.family == "time":
@@ -129,7 +133,7 @@ def _rate(words: list[Word]) -> Meaning | None:
         if unit.family in ("energy", "power", "money") and not cost:
             name = f"{above.text.lower()}/{unit.name}"
             doubtful = above.key in listed("work") - {"inference", "query", "prediction"}
-            doubtful |= base is not None and base.better == "lower"
+            doubtful |= base is not None and base.better == "lower" and base.family != "flop"
             return Meaning(known.sections["efficiency"], at, "higher", doubtful, unit=name)
     return None
 
@@ -155,12 +159,13 @@ def _with_unit(words: list[Word], meaning: Meaning) -> Meaning:
         else:
             sure = unit.family != "mass" and (len(word.key) > 1 or word.bracketed)
             sure = sure or all(w is word or w.key in listed("work") or _qualifies(w) for w in words)
+            sure = sure or (unit.family != "mass" and _is_per(words, words.index(word)))
             meaning = Meaning(implied, words.index(word), implied.better, not sure)
     elif measure and unit.family == "count" and family == "bytes":
         if measure.section != "size":
             return meaning
         meaning = replace(meaning, measure=vocabulary().sections["parameters"])
-    elif unit.family == family == "rate":
+    elif unit.family == family and family in ("rate", "time", "bytes"):
         meaning = replace(meaning, doubtful=False)
     return replace(meaning, unit=unit.name, unit_words=() if part_of_name else (word,))
 
@@ -169,7 +174,7 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     word, family = words[at], meaning.measure.family if meaning.measure else ""
     before = words[at - 1] if at else None
     later = [w for w in words[at + 1 :] if not _is_statistic(w)]
-    per = bool(later) and later[0].key in ("per", "/")
+    per = _is_per(words, at)
     if before and (before.key == "per" or (before.is_number and not word.gap)):
         return None
     if family == "bytes" and word.key in ("m", "b") and words[meaning.at].key.endswith("size"):
@@ -184,10 +189,16 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     if not word.key.isalpha():
         return unit
     if word.key in ("min", "day", "second", "hr", "mac", "us") and unit.family != family:
-        return unit if word.bracketed and word.key == "min" else None
+        clear = word.bracketed if word.key == "min" else per and word.key == "second"
+        return unit if clear else None
     fits = unit.family == family and at > meaning.at and word.key == "ms"
     placed = word.bracketed or per or (before is not None and not later)
     return unit if fits or placed or (word.key == "ms" and len(words) == 1) else None
+
+
+def _is_per(words: list[Word], at: int) -> bool:
+    """Whether a word stands above the line, as the "J" of "J/token" does."""
+    return next((w.key for w in words[at + 1 :] if not _is_statistic(w)), "") in ("per", "/")
 
 
 def _is_statistic(word: Word) -> bool:
@@ -207,7 +218,9 @@ def _modified(words: list[Word], meaning: Meaning) -> Meaning:
         return replace(
             meaning, better="lower", doubtful=not lower or "drop" in others, altered=True
         )
-    if others & listed("improving"):
+    is_time = meaning.measure is not None and meaning.measure.family == "time"
+    lasts = is_time and (others | {words[meaning.at].key}) & listed("lasting")
+    if lasts or others & listed("improving"):
         return replace(meaning, better="higher", doubtful=True, altered=True)
     one_minus = words[0].key == "1" and len(words) > 1 and (
         "-" in words[1].gap or "−" in words[1].gap or words[1].key == "/"

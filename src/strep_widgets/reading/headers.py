@@ -1,9 +1,10 @@
 """What a header says about its column, before any cell is looked at."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from ..core.schema import QUALITY, ROLES
 from .header_measures import Meaning, meaning_of
@@ -13,6 +14,9 @@ from .words import Word, label_of, plain, words_of
 _CUTS = ("per", "@", "at", "to", "until", "for", "with", "by")
 _PART = ("split", "fold", "seed", "run", "trial", "rep", "repeat")
 _BLOCKING = ("knob", "id", "status", "date")
+_BLOCKING_WEAK = ("setting", "note", "undirected", "fold", *ROLES[:3])
+_QUALIFYING = ("val", "test", "name")
+"""Words that give a column its kind only where they stand alone."""
 _PREFIX = re.compile(r"([A-Za-z]+(?:_attrs)?)[._/:]\s*(.+)")
 
 
@@ -40,6 +44,17 @@ def text_of_name(name: Hashable) -> str:
         parts = (text_of_name(part) for part in name)
         return " ".join(part for part in parts if part and not part.startswith("Unnamed: "))
     return str(name).strip()
+
+
+def in_context(text: str, others: Collection[str]) -> str:
+    """A header without what pandas has added to it, where the other headers show that."""
+    if text.endswith(("_x", "_y")) and f"{text[:-1]}{'x' if text[-1] == 'y' else 'y'}" in others:
+        return text if f"{text[:-1]}z" in others else text[:-2]  # both sides of a merge had it
+    if text.endswith("min") and f"{text[:-3]}max" in others:
+        return f"{text}imum"  # and not minutes
+    if text.endswith(("25%", "50%", "75%")) and f"{text[:-3]}max" in others:
+        return f"{text[:-3]}quartile"
+    return text
 
 
 @lru_cache(maxsize=20_000)
@@ -101,9 +116,7 @@ def _kind(words: list[Word], cut: int, meaning: Meaning) -> tuple[str, int, bool
         with_mean = "±" in keys[1:] or ({"mean", "avg"} & {*keys} and "/" in keys)
         if not with_mean or ("±" == keys[-1] == words[-1].text and not words[-1].bracketed):
             return "spread", 0, False
-    if any(kind == "rank" for _, kind, _ in found) and not (
-        meaning.measure and meaning.measure.section == "agreement"
-    ):
+    if any(kind == "rank" for _, kind, _ in found):
         return "rank", 0, False
     if meaning.measure or meaning.stated:
         return _unless_blocked(words, outside, meaning), 0, False
@@ -118,7 +131,8 @@ def _kind(words: list[Word], cut: int, meaning: Meaning) -> tuple[str, int, bool
             # "model_name" is preferred to "model_id", and "name" to "model_type".
             return kind, place + 30 * ("type" in keys) + ("id" in keys), True
     if len(keys) > 1:
-        outside = [entry for entry in outside if keys[entry[0]] not in ("val", "name")] or outside
+        kept = [entry for entry in outside if keys[entry[0]] not in _QUALIFYING]
+        outside = kept or [entry for entry in outside if keys[entry[0]] != "test"]
     if not outside:
         return "unknown", 0, False
     at, kind, place = outside[-1]
@@ -140,7 +154,7 @@ def _unless_blocked(words: list[Word], found: list[tuple[int, str, int]], meanin
         # "ID" after a measurement is as often "in distribution".
         if after and kind in _BLOCKING and (weak or kind != "id"):
             return "setting" if kind == "knob" else kind
-        if weak and after and kind in ("setting", "note", "undirected", "fold", *ROLES[:3]):
+        if weak and after and kind in _BLOCKING_WEAK and words[at].key != "test":
             return kind
     if meaning.measure and words[meaning.at].key == "size" and not meaning.unit:
         others = {word.key for word in words} - {"size"} - listed("qualifier") - listed("centre")
@@ -171,6 +185,10 @@ def _stem(words: list[Word]) -> tuple[tuple[str, ...], str]:
 
 def _label(shown: list[Word], words: list[Word], text: str, meaning: Meaning) -> str:
     measure = meaning.measure
+    unit = meaning.unit_words[:1]
+    if unit and unit[0].bracketed:  # what is left of "(ms/token)" reads "per token"
+        shown = [replace(w, key="per", text="per") if w.key == "/" else w for w in shown]
+        shown = [replace(w, gap=" ") if b.key == "per" else w for b, w in pairwise([*unit, *shown])]
     while shown and shown[-1].key in ("in", "/", "per", "none") and len(words) > 1:
         shown = shown[:-1]
     if measure and measure.section == "parameters":
@@ -179,7 +197,7 @@ def _label(shown: list[Word], words: list[Word], text: str, meaning: Meaning) ->
         shown = [shown[-1], replace(shown[0], gap=" "), *shown[1:-1]]
     named = any(word.key in vocabulary().measures for word in shown)
     if measure and measure.group != QUALITY and not named and measure.strength > GENERIC:
-        if not shown or all(word.key in listed("work") for word in shown):
+        if not shown or all(word.key in listed("work") | listed("centre") for word in shown):
             noun = {"speed": "throughput", "money": "cost"}.get(measure.section, measure.section)
             return f"{label_of(shown, text)} {noun}".strip().capitalize()
         shown = words

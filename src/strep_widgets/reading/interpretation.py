@@ -22,7 +22,7 @@ from .spreads import attach_spreads
 
 
 def interpret(results: Results, **options: Any) -> Table:
-    """Settle every column: as the options say, else the schema, else the file, else by inference."""
+    """Settle every column: by the options, else the schema, else the file, else by inference."""
     for option in options:
         if option not in COLUMN_OPTIONS:
             raise unknown("keyword", option, COLUMN_OPTIONS)
@@ -43,6 +43,7 @@ def interpret(results: Results, **options: Any) -> Table:
     one_comparison = all(len(keys[role].names) == 1 for role in ROLES[1:])
     notices += remarks.about_properties(found)
     notices += remarks.about_cells(found, columns, one_comparison)
+    notices += () if results._literal else remarks.about_names(keys)
     if request.idle:
         message = f"better= or groups= names {listing(request.idle)}, which properties= leaves out."
         notices.append(Notice("not_scored", message, tuple(request.idle), warns=True))

@@ -54,7 +54,8 @@ def widen(columns: Columns, mentioned: Set[Hashable]) -> Wide | None:
         return None
     names = {key_of_name(name).removeprefix("neg") for name in metric.key.names}
     elsewhere = names & {key_of_name(text_of_name(c.name)) for c in columns.of_kind("measure")}
-    if value.name in mentioned or metric.name in mentioned or elsewhere:
+    # A metric may itself be called "score", and then that name means the metric.
+    if ({value.name, metric.name} & mentioned) - {*metric.key.names} or elsewhere:
         columns.reread(value.name, "value")
         return None
     return pivot(columns, metric, value)
@@ -76,7 +77,9 @@ def _metric_column(columns: Columns, value: Column) -> Column | None:
     for column in columns.of_kind("metric"):
         if column.form == "text" and (value.header.kind == "value" or share_known(column) > 0):
             return column
-    for column in columns.of_kind("unknown", "id", "knob", "method", "incidental", "value"):
+    for column in columns.of_kind(
+        "unknown", "id", "knob", "setting", "method", "incidental", "value"
+    ):
         if column.form == "text" and column.varies and share_known(column) > 0.7:
             measures = {read_header(str(cell)[:200]).meaning.measure for cell in column.sample}
             if sum(m is not None and m.strength == FIRM for m in measures) > 1:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..core.errors import shorten
 from ..core.keys import UNKNOWN, Key, column_key, joined, named
+from ..core.schema import ROLES
 from . import limits
 from .cell_text import LINK
 from .columns import Column
@@ -25,9 +26,9 @@ def key_and_links(columns: Sequence[Column], size: int) -> tuple[Key, Key | None
         return Key(np.zeros(size, dtype=np.intp), pd.Index([UNKNOWN])), None
     headers = [column.header for column in columns]
     if all(header.setting or header.kind != "method" for header in headers) and any(
-        column.header.kind in ("setting", "knob", "progress")
-        and (column.series.dtype.kind in "iufb" or column.header.setting)
+        column.header.setting or column.series.dtype.kind in "iufb" or column.form == "flag"
         for column in columns
+        if column.header.kind not in (*ROLES, "id", "run")
     ):
         return _of_settings(columns), None
     cleaned = [_without_markup(column.key, column.name) for column in columns]

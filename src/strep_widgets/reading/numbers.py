@@ -100,6 +100,8 @@ def read_numbers(
             troubles["comma" if decimal == "." else "decimal"] = [
                 at for at, mark in enumerate(marks) if mark == ",?"
             ]
+    elif decimal == "," and marks.count(".?") >= marks.count(","):
+        troubles["decimal"] = [at for at, mark in enumerate(marks) if mark == ".?"]
     values = np.array([value_of(cell.number, decimal or ".") for cell in read], dtype=float)
     numbers = Numbers(values, troubles=troubles)
     if any(cell.spread for cell in read):
@@ -171,7 +173,9 @@ def _convert(
         sizes[bare] = 100 if usual.family == "share" else usual.size
         if bare.any():
             numbers.troubles["bare"] = np.flatnonzero(bare).tolist()
-    numbers.values = np.where(sizes == target.size, values, values * sizes / target.size)
+    # Rounded, so that "4.1G" is 4,100,000,000 and not a hair less.
+    scaled_values = [float(f"{value:.15g}") for value in (values * sizes / target.size).tolist()]
+    numbers.values = np.where(sizes == target.size, values, scaled_values)
     if numbers.spread is not None:
         for at, cell in enumerate(cells):
             if cell.spread_unit != cell.unit:

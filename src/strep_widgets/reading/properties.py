@@ -1,4 +1,4 @@
-"""Each property's group, direction, unit and wording, from its header, its cells and the request."""
+"""Each property's group, direction, unit and wording: from the request, its header and cells."""
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
@@ -34,6 +34,8 @@ def describe_all(columns: Columns, request: Request, literal: bool) -> dict[Hash
     for name, stated in request.properties.items():
         column = columns[name]
         meaning, remark = _meaning(column, columns.producer.negates, literal)
+        if stated.better is None and _may_be_a_rate(column, columns, request):
+            meaning = replace(meaning, doubtful=True)
         if meaning.better is None and stated.better is None:
             meaning = replace(meaning, better=_guess(column, stated, columns, request))
         one = _describe(column, stated, meaning, literal)
@@ -43,6 +45,14 @@ def describe_all(columns: Columns, request: Request, literal: bool) -> dict[Hash
             one = replace(one, remark="contradicts")
         found[name] = replace(one, reason=request.reasons.get(name, one.reason))
     return _with_distinct_labels(found, request.properties)
+
+
+def _may_be_a_rate(column: Column, columns: Columns, request: Request) -> bool:
+    """Among nothing but timings, "GFLOPS" is as often a speed as a count."""
+    if column.header.meaning.unit not in ("MFLOP", "GFLOP") or "FLOPs" in column.text:
+        return False
+    measures = (columns[name].header.meaning.measure for name in request.properties)
+    return not any(m and (m.group == QUALITY or m.section == "parameters") for m in measures)
 
 
 def _contradicts(stated: Property, meaning: Meaning) -> bool:
@@ -121,9 +131,11 @@ def _describe(column: Column, stated: Property, meaning: Meaning, literal: bool)
     never_negative = measure is not None and plain and not measure.signed
     if measure and plain and measure.section == "loss" and reading.low in _PLACEHOLDERS:
         real = column.some_values[column.some_values != reading.low]
-        never_negative = len(real) > 2 and bool((real > 0).all())
+        never_negative = len(real) > 1 and bool((real > 0).all())
     zero_is_missing = measure is not None and plain and measure.zero_is_missing
     vague = measure is None or meaning.altered
+    if measure and measure.section == "power":  # a "power draw" in joules is an energy
+        measure = measured_in(vocabulary().symbols.get(unit)) or measure
     described = replace(
         stated,
         group=group,

@@ -1,17 +1,22 @@
 """The notices about how properties and their cells were read."""
 
+import re
+import unicodedata
 from collections.abc import Hashable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
 from ..core.errors import counted, listing, shorten
+from ..core.keys import Key
 from ..core.notices import Notice
+from ..core.schema import ROLES
 from .columns import Columns, Trouble
 from .header_measures import turned
 from .properties import Described
 
 _SHOWN = 6
+_MOST_NAMES = 2_000
 _TROUBLES = {
     "unreadable": (
         "unreadable",
@@ -86,6 +91,21 @@ def about_cells(
                     f"({reading.high:g}), and is scored as it stands. Bring them to one scale."
                 )
                 yield Notice("mixed_scales", message, (name,), warns=True)
+
+
+def about_names(keys: Mapping[str, Key]) -> Iterator[Notice]:
+    """Datasets, tasks and environments that one stray spelling has split in two."""
+    for role in ROLES[1:]:
+        names, seen = keys[role].names, dict[str, str]()
+        for name in names.tolist() if 1 < len(names) <= _MOST_NAMES else ():
+            bare = re.sub(r"[\s_-]|\.$", "", unicodedata.normalize("NFKC", name).casefold())
+            key = f"{bare} {re.findall(r'[0-9]+', name)}"  # "1-12" is not "11-2"
+            if seen.setdefault(key, name) != name:
+                message = (
+                    f"{listing([seen[key], name])} are compared apart, as two {role}s. "
+                    "If they are one, spell them alike."
+                )
+                yield Notice("alike_names", message, warns=True)
 
 
 def _of_trouble(name: Hashable, trouble: Trouble, one: Described, index: pd.Index) -> Notice:

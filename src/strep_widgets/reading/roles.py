@@ -16,6 +16,9 @@ from .vocabulary import key_of_name, listed
 _ALWAYS = ("dataset", "benchmark", "task", "environment", "env", "hardware")
 """Names that leave no doubt. Any other must show in the rows that it divides the table."""
 _MOST_SETTINGS = 6
+_LAST_RESORTS = ("setting", "run", "note", "incidental", "unknown", "id")
+_NO_NAME = re.compile(r"[\W\d]*|\w+://.*|.*\.(?:png|jpe?g|svg|pdf|html|log)", re.I | re.S)
+"""Lists of numbers, links and attachments."""
 
 
 def find_roles(columns: Columns, request: Request) -> None:
@@ -38,7 +41,7 @@ def find_roles(columns: Columns, request: Request) -> None:
         if "method" in request.roles or indexed or len([*filter(_is_text, columns.values())]) > 1:
             settle("dataset", named[:1], "holds the names of datasets")
     if "method" not in request.roles and not indexed:
-        texts = [c for c in free("unknown", "id", "measure", "value") if _is_text(c) and c.varies]
+        texts = [c for c in free("unknown", "id", "measure", "value") if _may_name(c) and c.varies]
         if not any(c.header.setting for c in free("setting")):
             best = sorted(texts, key=lambda c: (c.header.kind != "id", -len(c.key.names)))
             settle("method", best[:1], "the text that best tells the rows apart")
@@ -51,8 +54,9 @@ def find_roles(columns: Columns, request: Request) -> None:
     if "method" not in request.roles and not indexed:
         rest = [column for column in columns.values() if not request.settles(column.name)]
         settle("method", _settings(rest), "a setting that varies; no column names the method")
-        runs = [c for c in rest if c.header.kind in ("run", "note", "incidental") and _is_text(c)]
-        unique = [column for column in runs if len(column.key.names) == len(columns.frame)]
+        texts = [c for c in free(*_LAST_RESORTS) if _is_text(c) and not _is_download(c)]
+        texts.sort(key=lambda column: not _may_name(column))
+        unique = [column for column in texts if len(column.key.names) == len(columns.frame)]
         settle("method", unique[:1], "the text that best tells the rows apart")
     for role in ROLES:
         request.roles.setdefault(role, ())
@@ -65,6 +69,14 @@ def names_methods(index: pd.Index) -> bool:
 
 def _is_text(column: Column) -> bool:
     return column.series.dtype.kind in "OU" and column.form == "text"
+
+
+def _may_name(column: Column) -> bool:
+    if not _is_text(column):
+        return False
+    return sum(bool(_NO_NAME.fullmatch(str(v)[:300])) for v in column.sample) * 2 <= len(
+        column.sample
+    )
 
 
 def _by_name(candidates: list[Column]) -> list[Column]:
@@ -85,7 +97,8 @@ def _by_name(candidates: list[Column]) -> list[Column]:
 def _is_download(column: Column) -> bool:
     links = [LINK.match(value) for value in column.sample if isinstance(value, str)]
     texts = [link[1] for link in links if link]
-    return len(texts) > 1 and len(set(texts)) * 2 <= len(texts) and len(set(texts)) < 3
+    generic = bool(texts) and {text.lower() for text in texts} <= {"model", "download", "config"}
+    return generic or (len(texts) > 1 and len(set(texts)) <= min(2, len(texts) / 2))
 
 
 def _holds_datasets(column: Column) -> bool:
@@ -137,7 +150,10 @@ def _settings(rest: list[Column]) -> list[Column]:
             return [column]  # the log of one run
     varying = [c for c in rest if kinds[c] in ("setting", "method") and c.varies]
     if not any(column.header.setting for column in varying):
+        varying += [c for c in rest if kinds[c] == "text" and c.form == "flag" and c.varies]
         varying += [c for c in progress if not varying or _splits(c, varying)]
+    if not varying and "measure" in kinds.values():
+        varying = [c for c in rest if kinds[c] == "whole" and c.varies][:1]
     if len(varying) <= _MOST_SETTINGS:
         return varying
     needed = varying[:3]

@@ -14,7 +14,7 @@ from .vocabulary import key_of_name, listed, vocabulary
 REASONS = {
     "setting": "a setting",
     "progress": "how far training went",
-    "incidental": "describes the run",
+    "incidental": "background information",
     "fold": "tells repeats apart",
     "run": "identifies the run",
     "date": "a date",
@@ -47,7 +47,8 @@ def kind_of(column: Column) -> str:
         measure = column.header.meaning.measure
         if measure and measure.section == "parameters":
             return "incidental"
-        is_outcome = form == "flag" or column.header.keys[-1] in ("error", "err")
+        of_quality = measure is not None and measure.group == QUALITY
+        is_outcome = of_quality if form == "flag" else column.header.keys[-1] in ("error", "err")
         return "note" if is_outcome else "text"
     if kind == "knob":
         return "setting"
@@ -61,7 +62,7 @@ def _of_numbers(column: Column) -> str:
         return _of_measure(column)
     if kind == "knob":
         return "setting"
-    if kind == "value" or (kind in (*ROLES, "metric") and not column.is_whole):
+    if kind == "value" or keys == ("test",) or (kind in (*ROLES, "metric") and not column.is_whole):
         return "unknown"
     if kind in ("run", "fold") and not column.is_whole:
         return "unknown"

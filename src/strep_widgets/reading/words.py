@@ -5,7 +5,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from .vocabulary import Direction, vocabulary
+from .vocabulary import Direction, listed, vocabulary
 
 _LONGEST_HEADER = 300
 _LONGEST_PHRASE = 6
@@ -64,9 +64,18 @@ def words_of(text: str) -> list[Word]:
         if key not in vocabulary().known and (cut := _compound(key)):
             words.append(Word(_known(key[:cut]) or key[:cut], spelling[:cut], gap, depth > 0))
             key, spelling, gap = _known(key[cut:]) or key[cut:], spelling[cut:], " "
+        if _is_syllable(text, first.start(), end):
+            key = f"{key}-"
         words.append(Word(key, spelling, gap, depth > 0))
         at += length
     return words
+
+
+def _is_syllable(text: str, start: int, end: int) -> bool:
+    """Whether capitals lie inside a name, as the "BER" of "RoBERTa" does."""
+    inside = text[start:end].isupper() and text[start - 1 : start].islower()
+    tail = re.match(r"[A-Z][a-z](?![a-z])", text[end:])
+    return inside and tail is not None and not _known(tail[0].casefold())
 
 
 def _known(key: str) -> str | None:
@@ -109,7 +118,7 @@ def label_of(words: list[Word], text: str) -> str:
     from_code = "_" in text or " " not in text
     for before, word in zip([None, *words], words, strict=False):
         shown = word.text.replace("_", " ")
-        if word.text.islower() or (from_code and word.text.istitle() and text[0].islower()):
+        if word.text.islower() or (from_code and text[0].islower() and not word.text.isupper()):
             written = word.text.lower()
             shown = spelled.get(written, spelled.get(word.key, shown.lower()))
             if written == f"{word.key}s" and written not in spelled and shown[-1] != "s":
@@ -122,7 +131,9 @@ def label_of(words: list[Word], text: str) -> str:
             gap = " (" if word.bracketed else ") "
         elif not gap and text[0].islower() and word.text.istitle() and len(before.text) > 1:
             gap = " "
-        label += gap + (" " if word.key == "/" and from_code else shown)
+        # The slash of "val/acc" only joins, unlike that of "tokens/s".
+        joins = word.key == "/" and before is not None and before.key in listed("qualifier")
+        label += gap + (" " if joins else shown)
     if words and words[0].bracketed != words[-1].bracketed:
         label = f"{label})" if words[-1].bracketed else f"({label}"
     label = " ".join(label.split())

@@ -84,6 +84,7 @@ def _read(data: bytes, path: Path, choices: Choices) -> Results:
     if suffixes & {".pkl", ".pickle"}:
         return _one_only(_pickle(data, choices), choices)
     text, notice = decode(data, choices.encoding)
+    text = _without_fence(text)
     start = text[:2000].lstrip()
     if not start and not text.strip():
         raise StrepError("It is empty. Write a header row, then a row per method.")
@@ -100,6 +101,14 @@ def _read(data: bytes, path: Path, choices: Choices) -> Results:
     else:
         results = _one_only(read_delimited(text, choices), choices)
     return with_notice(results, notice) if notice else results
+
+
+def _without_fence(text: str) -> str:
+    """The content of a file that is one code block, as copied from a chat or a README."""
+    if not text[:100].lstrip().startswith("```") or text.count("```") != 2:
+        return text
+    block = re.fullmatch(r"```\w*[ \t\r]*\n(.*)```", text.strip(), re.S)
+    return block[1] if block else text
 
 
 def _one_only(results: Results, choices: Choices) -> Results:
@@ -128,6 +137,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, Notice | None]:
         )
         notice = Notice("encoding", message)
     text = text.lstrip("\ufeff").rstrip("\x00\x1a")
+    if "\x1b" in text:  # a terminal's colours
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)
     if len(re.findall(r"[\x00-\x08\x0e-\x1a]", text[:4000])) > 2 or "\x00" in text:
         raise StrepError(f"It is not text, nor another known format. Save it as {_FORMATS}.")
     return text, notice

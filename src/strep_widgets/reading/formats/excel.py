@@ -13,6 +13,7 @@ from .. import limits
 from ..results import Results
 from . import grid
 from .choices import Choices, one_table, with_notice
+from .heading import HEAD_ROWS
 
 _SMALL = 20_000_000
 """Up to this many unpacked bytes, merged and hidden cells are looked at; that needs memory."""
@@ -64,7 +65,7 @@ def _sheet(sheet: Any, formulas: Any, choices: Choices) -> Results:
     lines = sorted({line for row, _ in values for line in (row, row + 1)})
     columns = sorted({column for _, column in values})
     rows = [[values.get((row, column)) for column in columns] for row in lines]
-    results = grid.of_rows(rows, choices.decimal or grid.decimal_of(rows[: grid.HEAD_ROWS]))
+    results = grid.of_rows(rows, choices.decimal or grid.decimal_of(rows[:HEAD_ROWS]))
     written = formulas[sheet.title]._cells
     unsaved = [c.coordinate for p, c in written.items() if c.data_type == "f" and p not in filled]
     if unsaved:
@@ -77,7 +78,7 @@ def _sheet(sheet: Any, formulas: Any, choices: Choices) -> Results:
 
 
 def _value(cell: Any) -> Any:
-    if cell.hyperlink is not None and cell.hyperlink.target and isinstance(cell.value, str):
-        if not cell.value.startswith("http") and cell.row > 1:
-            return f"[{cell.value}]({cell.hyperlink.target})"
+    target = cell.hyperlink.target if cell.hyperlink is not None and cell.row > 1 else None
+    if target and isinstance(cell.value, str) and not cell.value.startswith("http"):
+        return f"[{cell.value}]({target})"
     return cell.value

@@ -1,155 +1,32 @@
-"""The table within a grid of cells: below titles, above footnotes, between blank rows."""
+"""The table within a grid of cells: below its header, above footnotes, between blank rows."""
 
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...core.errors import StrepError, listing
+from ...core.errors import listing
 from ...core.notices import Notice
-from ..cell_text import MISSING, mark_of, read_cell, value_of
+from ..cell_text import mark_of, read_cell, value_of
+from ..distinct import distinct_names
 from ..headers import read_header
-from ..numbers import cell_of, unit_of
+from ..numbers import cell_of
 from ..results import Results
-from ..shapes import distinct_names
+from .heading import Heading, Row, cell_text, find_heading
 
-Row = Sequence[Any]
-HEAD_ROWS = 200
 _TOTALS = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|std|median", re.I)
-
-
-@dataclass(frozen=True)
-class Heading:
-    names: list[Hashable]
-    end: int
-    """The first row below it."""
-
-
-def is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
-
-
-def _filled(row: Row) -> list[int]:
-    return [at for at, cell in enumerate(row) if not is_blank(cell)]
-
-
-def _is_number(cell: object) -> bool:
-    parts = None if is_blank(cell) else cell_of(cell)
-    return bool(parts and parts.number and (not parts.unit or unit_of(parts.unit, "")))
-
-
-def _is_word(cell: object) -> bool:
-    return not is_blank(cell) and not _is_number(cell) and cell_of(cell) != MISSING
-
-
-def find_heading(rows: Sequence[Row]) -> Heading | None:
-    """The header among the first rows of a grid, or None where they are all blank."""
-    filled = {at: cells for at, row in enumerate(rows[:HEAD_ROWS]) if (cells := _filled(row))}
-    if not filled:
-        return None
-    counts = sorted(len(cells) for cells in filled.values())
-    usual = Counter(count for count in counts if count > 1 or counts[-1] == 1).most_common(1)[0][0]
-    usual = max(usual, counts[len(counts) // 2])
-    lines = [at for at in filled if not str(rows[at][filled[at][0]]).startswith(("# ", "//"))]
-    wide = [at for at in lines if len(filled[at]) >= max(min(2, usual), usual * 0.6)] or [*filled]
-    # "Exported:, 2024-05-01" is as wide as a narrow table, but names no column.
-    start = next((at for at in wide[:12] if _names_columns(rows[at])), wide[0])
-    if any(sum(map(_is_number, rows[at])) > 1 for at in wide if at < start):
-        start = wide[0]
-    if start - 1 in filled and start - 1 not in lines and len(filled[start - 1]) >= usual:
-        start -= 1
-    levels = [start]
-    below = [at for at in filled if at > start]
-    numeric = [
-        at for at in range(min(len(rows[start]), 300))
-        if sum(at < len(rows[r]) and _is_number(rows[r][at]) for r in below[1:6]) > len(below[1:6]) / 2
-    ]  # fmt: skip
-    if numeric and below and _continues_heading(rows[below[0]], numeric):
-        levels.append(below[0])
-    elif start - 1 in filled and _spans(rows[start - 1], rows[start]):
-        levels.insert(0, start - 1)
-    names = _names([rows[at] for at in levels])
-    end = levels[-1] + 1
-    # pandas writes the name of the index in a row of its own below a header of two levels.
-    if (
-        len(levels) > 1
-        and end in filled
-        and all(is_blank(_at(names, at)) or at == 0 for at in filled[end])
-    ):
-        if all(read_header(str(rows[end][at])).exact for at in filled[end]):
-            for at in filled[end]:
-                names[at] = rows[end][at]
-            end += 1
-    if all(_is_number(cell) for cell in rows[start][1:]) and any(
-        "." in str(cell) for cell in rows[start][1:]
-    ) and not read_header(str(rows[start][0])).exact and not is_blank(rows[start][0]):  # fmt: skip
-        raise StrepError(
-            f"Its first row, {listing(rows[start], 4)}, holds numbers rather than names. "
-            "Add a header row that names each column."
-        )
-    return Heading(distinct_names([None if is_blank(name) else name for name in names]), end)
-
-
-def _at(row: Row, at: int) -> Any:
-    return row[at] if at < len(row) else None
-
-
-def _names_columns(row: Row) -> bool:
-    headers = [read_header(cell) for cell in row[:60] if isinstance(cell, str) and cell.strip()]
-    known = sum(header.kind == "measure" or header.exact for header in headers)
-    return known >= 2 or (known == 1 and is_blank(row[0]) and not any(map(_is_number, row)))
-
-
-def _continues_heading(row: Row, numeric: list[int]) -> bool:
-    """Words above columns of numbers are units, or a second level of names."""
-    cells = [_at(row, at) for at in numeric]
-    words = [cell for cell in cells if _is_word(cell) or str(cell).strip(" ()[]") == "%"]
-    known = [
-        w
-        for w in words
-        if (h := read_header(f"({w})")).kind != "unknown"
-        or h.statistic
-        or h.meaning.unit
-        or h.keys in (("test",), ("dev",), ("s",))
-    ]
-    return not any(map(_is_number, cells)) and bool(known) and len(words) * 2 >= len(cells)
-
-
-def _spans(above: Row, row: Row) -> bool:
-    """Whether a sparse row names groups of the columns below, whose names then repeat."""
-    names = [cell for cell in row if not is_blank(cell)]
-    return len(_filled(above)) > 1 and len(set(names)) < len(names)
-
-
-def _text(cell: object) -> str:
-    return "" if is_blank(cell) else " ".join(str(cell).split())
-
-
-def _names(levels: list[Row]) -> list[Any]:
-    width = max(map(len, levels))
-    upper, lower = ([_text(_at(row, at)) for at in range(width)] for row in (levels[0], levels[-1]))
-    if len(levels) == 1:
-        return [re.sub(r"^# (?=model|method|name)", "", name, flags=re.I) for name in upper]
-    names, group = [], ""
-    for top, bottom in zip(upper, lower, strict=True):
-        group = top or (group if bottom else "")
-        is_unit = bottom[:1] not in "([" and unit_of(bottom, "time") is not None
-        shown = f"({bottom})" if is_unit else "" if bottom == group else bottom
-        names.append(f"{group} {shown}".strip())
-    return names
 
 
 def of_rows(rows: Sequence[Row], decimal: str | None) -> Results:
     heading = find_heading(rows)
     if heading is None:
         return Results(pd.DataFrame())
-    body = pd.DataFrame(rows[heading.end :], dtype=object)
-    width = max(body.shape[1], len(heading.names))
-    return finish(body.reindex(columns=range(width)), heading, decimal)
+    width = max(len(heading.names), *map(len, rows))
+    padded = [[*row, *[None] * (width - len(row))] for row in rows[heading.end :]]
+    return finish(pd.DataFrame(padded, columns=range(width), dtype=object), heading, decimal)
 
 
 def finish(body: pd.DataFrame, heading: Heading, decimal: str | None) -> Results:
@@ -169,7 +46,7 @@ def finish(body: pd.DataFrame, heading: Heading, decimal: str | None) -> Results
     first = frame.iloc[:, 0]
     if first.dtype.kind == "O":
         for at in np.flatnonzero((first == frame.columns[0]).to_numpy(dtype=bool, na_value=False)):
-            keep[at] = sum(_text(cell) == name for name, cell in frame.iloc[at].items()) < 2
+            keep[at] = sum(cell_text(cell) == name for name, cell in frame.iloc[at].items()) < 2
         lone = np.flatnonzero((counts == 1) & first.notna().to_numpy())
         for at in lone if frame.shape[1] > 1 else ():
             keep[at] = not _is_remark(str(first.iloc[at]), after_gap=at > 0 and not keep[at - 1])

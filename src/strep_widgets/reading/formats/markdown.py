@@ -10,6 +10,7 @@ from ..results import Results
 from ..words import plain
 from . import grid
 from .choices import Choices, one_table
+from .heading import HEAD_ROWS
 
 _RULE = re.compile(r"[ \t>]*\|?[ \t]*:?-+:?[ \t]*(?:[|+][ \t]*:?-+:?[ \t]*)+\|?[ \t]*")
 _BORDER = re.compile(r"(?<!\\)\|")
@@ -24,7 +25,7 @@ def has_table(text: str) -> bool:
 
 def read_markdown(text: str, choices: Choices) -> Results:
     lines = text.splitlines()
-    limits.check_shape(len(lines) - grid.HEAD_ROWS, 0)
+    limits.check_shape(len(lines) - HEAD_ROWS, 0)
     tables: list[list[list[str]]] = []
     inside = False
     for before, line in zip(["", *lines], lines, strict=False):
@@ -44,7 +45,7 @@ def read_markdown(text: str, choices: Choices) -> Results:
 
 
 def _table(rows: list[list[str]], choices: Choices) -> Results:
-    return grid.of_rows(rows, choices.decimal or grid.decimal_of(rows[: grid.HEAD_ROWS]))
+    return grid.of_rows(rows, choices.decimal or grid.decimal_of(rows[:HEAD_ROWS]))
 
 
 def _cells(line: str) -> list[str]:

@@ -9,8 +9,8 @@ from ...core.errors import StrepError, listing
 from ...core.schema import QUALITY, ROLES, Property, Schema, is_number
 from ...style import STYLE
 from ..columns import Column, Columns
+from ..distinct import distinct_names
 from ..results import Results
-from ..shapes import distinct_names
 from .choices import Choices
 from .dispatch import decode, load, read_file
 from .json_data import parse

@@ -1,0 +1,109 @@
+"""Numbers as people write them."""
+
+import datetime as dt
+
+import pandas as pd
+import pytest
+
+from strep_widgets import StrepError, score
+from strep_widgets.core.scores import outcome_of
+
+
+def column(header, cells):
+    names = [f"m{number}" for number in range(len(cells))]
+    return score(pd.DataFrame({"model": names, header: cells, "MMLU": 50.0}))
+
+
+def table_of(scores):
+    return outcome_of(scores).evaluations.table
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "values", "unit"),
+    [
+        ("acc", ["76.1%", "**82.1**", "63.7*", "`70`"], [76.1, 82.1, 63.7, 70], "%"),
+        ("acc", ["0,685", "0,7"], [0.685, 0.7], "fraction"),
+        ("params", ["1,014.45", "25.6"], [1014.45, 25.6], ""),
+        ("params", ["109,608", "1,441,580"], [109_608, 1_441_580], ""),
+        ("params", ["25.6M", "1.5b", "300K"], [25.6e6, 1.5e9, 3e5], ""),
+        ("Params (M)", ["25.6", "1.5B"], [25.6, 1500], "millions"),
+        ("flops", ["4.1G", "600M"], [4.1e9, 6e8], "FLOP"),
+        ("time", ["15ms", "2.7h", "1m30s", "1:02:03"], [0.015, 9720, 90, 3723], "s"),
+        ("time", pd.to_timedelta([3, 90], unit="s"), [3, 90], "s"),
+        ("time", [dt.timedelta(hours=1), "0 days 00:00:01.5"], [3600, 1.5], "s"),
+        ("memory (MB)", ["512", "1.2 GB"], [512, 1200], "MB"),
+        ("cost", ["$0.15", "$1,200.50"], [0.15, 1200.5], "USD"),
+        ("r2", ["−0.5", "1.2×10^-1"], [-0.5, 0.12], ""),
+    ],
+)
+def test_cells_become_numbers(notices, header, cells, values, unit):
+    scores = column(header, cells)
+    assert scores.measurements[header].tolist() == values
+    assert scores.schema.properties[header].unit == unit
+    assert not {"unreadable", "two_readings"} & {*notices(scores)}
+
+
+def test_marks_of_absence_are_missing_without_a_notice(notices):
+    scores = column("acc", ["0.5", "-", "N/A", "OOM", "#DIV/0!", "", None])
+    assert scores.measurements["acc"].isna().tolist() == [False] + [True] * 6
+    assert "unreadable" not in notices(scores)
+
+
+def test_the_spread_is_kept():
+    cells = table_of(column("acc", ["0.736 ± 0.001", r"$0.7 \pm 0.02$"])).cells["acc"]
+    assert (cells.values.tolist(), cells.spread.tolist()) == ([0.736, 0.7], [0.001, 0.02])
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "named", "rows"),
+    [
+        (["3.5", "4.5", "about 5"], "unreadable", "'about 5'", (2,)),
+        (["3 ms", "4 ms", "5 MB"], "unreadable", "'5 MB'", (2,)),
+        (["1,234", "17"], "two_readings", "'1,234'", (0,)),
+        (["1.234", "12,5"], "two_readings", "'1.234'", (0,)),
+        (["3 ms", "4 ms", "5"], "two_readings", "'5'", (2,)),
+    ],
+)
+def test_a_doubtful_cell_is_named(notices, cells, kind, named, rows):
+    notice = notices(column("latency", cells))[kind]
+    assert named in notice.message
+    assert (notice.columns, notice.rows, notice.warns) == (("latency",), rows, True)
+
+
+def test_several_numbers_in_a_cell_are_not_guessed_at(notices):
+    assert (
+        "'76.1/92.9'" in notices(column("acc", ["76.1/92.9", "70/90"]))["several_numbers"].message
+    )
+
+
+def test_fractions_among_percentages_warn(notices):
+    assert notices(column("acc", [76.1, 0.8, 81.0]))["mixed_scales"].warns
+
+
+@pytest.mark.parametrize(
+    ("header", "placeholder"),
+    [("latency", -1), ("params", 0), ("energy", 0), ("rmse", -1), ("loss", -1), ("loss", -999)],
+)
+def test_a_placeholder_does_not_win(header, placeholder):
+    scores = column(header, [placeholder, 3.5, 7.0])
+    assert scores.indices[header].tolist()[1:] == [1, 0.5]
+    assert scores.table["rank"].tolist() == [3, 1, 2]
+
+
+def test_a_link_gives_the_name_and_the_address(frame):
+    linked = frame.assign(model=["[a](https://example.org/a)", "**b**", "[c](ftp://example.org)"])
+    scores = score(linked)
+    assert scores.table["method"].tolist() == ["a", "b", "c"]
+    assert table_of(scores).links.at(slice(None)).tolist() == ["https://example.org/a", "", ""]
+
+
+def test_a_url_column_gives_the_links(frame):
+    links = table_of(score(frame.assign(url=["https://example.org/a", None, "soon"]))).links
+    assert links.at(slice(None)).tolist() == ["https://example.org/a", "", ""]
+
+
+def test_text_cannot_be_scored(frame):
+    with pytest.raises(StrepError, match=r"'mood' cannot be scored.*'good'"):
+        score(frame.assign(mood="good"), properties=["mood"])
+    with pytest.raises(StrepError, match="No numeric column to score"):
+        score(frame[["model"]])
