@@ -3,7 +3,7 @@ import { columnOf, type Evaluation } from "../core/comparison";
 import { decimals } from "../core/format";
 import { sum } from "../core/weighing";
 import type { Store } from "../store/store";
-import { type Child, fill, h, name } from "../ui/dom";
+import { type Child, fill, h } from "../ui/dom";
 import type { View } from "../ui/scope";
 import { measured, number, propertyCell } from "./measurements";
 
@@ -35,17 +35,19 @@ function explained(store: Store, pair: Evaluation[]): Child[] {
     .sort((a, b) => b.gap - a.gap);
   const widest = Math.max(...gaps.map(({ gap }) => Math.abs(gap))) || 1;
   const rows = gaps.map(({ column, gap }) => {
-    const values = sides.map(({ comparison, row }) => {
+    const [first, second] = sides.map(({ comparison, row }) => {
       const own = columnOf(comparison, column.id);
-      return number(own ? measured(own, row) : "not reported");
+      return own ? measured(own, row) : "not reported";
     });
+    const values = number(first);
+    values.append(h("span", { class: "strep-note" }, `against ${second}`));
     const cell = number(signed(gap));
     cell.className += gap < 0 ? " strep-loss" : " strep-gain";
     cell.style.backgroundSize = `${(100 * Math.abs(gap)) / widest}% 3px`;
-    return h("tr", {}, propertyCell(column), ...values, cell);
+    return h("tr", {}, propertyCell(column), values, cell);
   });
-  const titles = ["Property", ahead.method, behind.method, "Gap"].map((title, i) =>
-    h("th", { scope: "col", class: i > 0 && "strep-number" }, name(title)),
+  const titles = ["Property", "Measured", "Gap"].map((title, i) =>
+    h("th", { scope: "col", class: i > 0 && "strep-number" }, title),
   );
   const lead = ahead.score - behind.score;
   const { aggregate } = store.rules.value;

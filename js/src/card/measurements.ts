@@ -3,20 +3,11 @@ import { computed } from "@preact/signals-core";
 import { type Column, rowNamed } from "../core/comparison";
 import { decimals, measurement, percent, significant } from "../core/format";
 import { groupColour } from "../style";
-import { chip, dot, fill, h, name, setChip, setText } from "../ui/dom";
+import { chip, directed, dot, fill, h, setChip, setText } from "../ui/dom";
 import type { View } from "../ui/scope";
 
-export function propertyCell({
-  property: { label, higher, description, group },
-}: Column): HTMLElement {
-  const text = name(`${label} ${higher ? "↑" : "↓"}`);
-  text.title = `${label}: ${description} ${higher ? "Higher" : "Lower"} is better.`;
-  return h(
-    "th",
-    { scope: "row" },
-    h("span", { class: "strep-entry" }, dot(groupColour(group)), text),
-  );
-}
+export const propertyCell = ({ property }: Column): HTMLElement =>
+  h("th", { scope: "row" }, directed(property, dot(groupColour(property.group))));
 
 export const number = (text = ""): HTMLElement => h("td", { class: "strep-number" }, text);
 

@@ -43,9 +43,11 @@ export const counted = (count: number, noun: string, plural = `${noun}s`): strin
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** Cut in the middle, since long names tend to differ at their ends. */
 export function shortened(text: string, most: number): string {
-  const characters = [...text];
-  return characters.length <= most ? text : `${characters.slice(0, most - 1).join("")}…`;
+  const [all, tail] = [[...text], Math.floor(most / 3)];
+  if (all.length <= most) return text;
+  return `${all.slice(0, most - 1 - tail).join("")}…${all.slice(-tail).join("")}`;
 }
 
 /** Texts made distinct, for a chart that tells its rows apart by them. */

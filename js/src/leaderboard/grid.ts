@@ -1,6 +1,7 @@
 /** The table itself: it stays put in a tall scroller, and shows the rows that the scrolling asks for. */
 import { computed, signal, untracked } from "@preact/signals-core";
 import { type Evaluation, same } from "../core/comparison";
+import { thousands } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { fill, h, name } from "../ui/dom";
@@ -105,7 +106,10 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
     const keys = size.value.width < ROOMY ? [] : (["y", "x"] as const);
     const axes = keys.filter((key) => store.settings[key].value !== "score");
     const labels = axes.map((key): [Key, string] => [key, listing[key].value.label]);
-    return { environments: store.shown.value.length > 1, axes, labels };
+    const environments = store.shown.value.length > 1;
+    if (environments)
+      labels.unshift(["environment", size.value.width < 520 ? "Env." : "Environment"]);
+    return { environments, axes, labels };
   }, sameJson);
   const highlight = (hovered: Evaluation | null) => {
     table.removeAttribute("aria-activedescendant");
@@ -116,12 +120,10 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
   };
 
   scope.rebuild(layout, ({ environments, axes, labels }, inner) => {
-    const where: [Key, string][] = environments ? [["environment", "Environment"]] : [];
     const head = header(listing, inner, [
       ["rank", "Rank"],
       ["rating", "Rating"],
       ["method", "Method"],
-      ...where,
       ...labels,
       ["score", "Score"],
     ]);
@@ -143,6 +145,7 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
   scope.watch(() => highlight(store.hovered.value));
   scope.watch(() => {
     table.setAttribute("aria-rowcount", String(length.value + 1));
+    table.style.setProperty("--strep-digits", String(thousands(length.value).length));
     sizer.style.height = `calc(100% + ${Math.max(length.value - fitting.value, 0) * ROW_HEIGHT}px)`;
   });
   scope.rebuild(

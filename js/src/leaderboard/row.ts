@@ -7,7 +7,7 @@ import { type Axis, textOn } from "../scatter/axes";
 import { symbol } from "../scatter/legend";
 import type { Store } from "../store/store";
 import { groupColour } from "../style";
-import { chip, fill, h, name, setChip, setText, uniqueId } from "../ui/dom";
+import { chip, fill, h, name, setChip, setName, setText, uniqueId } from "../ui/dom";
 
 const LEVEL = "Given the noise, the leaders marked ≈ cannot be told apart";
 
@@ -66,6 +66,7 @@ export class Row {
     const level = rivals && rivals.size > 0 && (rivals.has(row) || row === outcome.winner);
     if (this.#environment.dataset.key !== `${c} ${comparison.environment}`) {
       this.#environment.dataset.key = `${c} ${comparison.environment}`;
+      this.#environment.title = comparison.environment;
       fill(
         this.#environment,
         h("span", { class: "strep-entry" }, symbol(c), name(comparison.environment)),
@@ -78,8 +79,7 @@ export class Row {
     setText(this.#rank, rank ? `${level ? "≈ " : ""}${thousands(rank)}` : "–");
     this.#rank.title = level ? LEVEL : outcome.eligible[row] ? "" : "Outside the limits";
     setChip(this.#chip, score.grade(row));
-    setText(this.#method, comparison.method(row));
-    this.#method.title = comparison.method(row);
+    setName(this.#method, comparison.method(row));
     this.#values.forEach((cell, i) => {
       setText(cell, textOn(axes[i], axes[i].values[c][row]));
     });

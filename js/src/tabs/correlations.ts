@@ -6,7 +6,6 @@ import { distinct } from "../core/format";
 import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
 import type { Scope, Size } from "../ui/scope";
-import { showSwitch } from "../views/toolbar";
 import { type Chart, chartTab } from "./chart";
 
 const MOST = 40;
@@ -64,7 +63,6 @@ export function correlations(store: Store, scope: Scope, showScatter: () => void
     template: "correlations",
     label: "Correlations between properties",
     chart: () => chart.value,
-    control: showSwitch(store, scope),
     adjust: ({ layer }, { width }) => {
       for (const { encoding } of layer)
         encoding.x.axis.labelLimit = encoding.y.axis.labelLimit = Math.min(width / 4.5, 120);

@@ -68,9 +68,16 @@ export const datasets: View = (store, scope) => {
     label: "Scores across datasets",
     chart: () => chart.value,
     adjust: ({ layer }, { width }) => {
+      const crowded = (width - 270) / store.catalog.value.benchmarks.task.length < 9;
+      if (crowded) {
+        layer[0].mark.strokeWidth = 0;
+        Object.assign(layer[1].mark, { size: 5, color: "black", strokeWidth: 0 });
+      }
       for (const { encoding } of layer) {
-        for (const channel of [encoding.x, encoding.y])
-          if (channel) channel.axis.labelLimit = Math.min(width / 5, 130);
+        for (const { axis } of [encoding.x, encoding.y].filter(Boolean))
+          axis.labelLimit = Math.min(width / 5, 130);
+        if (crowded && encoding.x)
+          encoding.x.axis = { labels: false, ticks: false, title: "Datasets" };
       }
     },
     onClick: ({ column }) => column !== undefined && showBenchmark(store, column),

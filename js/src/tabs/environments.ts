@@ -66,9 +66,9 @@ export const environments: View = (store, scope) => {
       for (const { encoding } of layer) encoding.y.axis.labelLimit = Math.min(width / 4, 160);
       Object.assign(config.legend, {
         orient: "top",
-        columns: width < 480 ? 1 : 2,
+        columns: 2,
         title: null,
-        labelLimit: 170,
+        labelLimit: width * 0.3,
       });
       for (const channel of ["color", "shape"]) layer[1].encoding[channel].legend.title = null;
     },

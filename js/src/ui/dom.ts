@@ -1,5 +1,6 @@
 /** Building elements. Strings always become text, never markup. */
 import { fillOf, inkOf, letterOf } from "../style";
+import type { Property } from "../wire/types";
 
 export type Child = Node | string | false | null | undefined;
 type Attribute = string | number | boolean | null | undefined | ((event: never) => unknown);
@@ -63,9 +64,31 @@ export function setChip(element: HTMLElement, grade: number): HTMLElement {
 export const dot = (colour: string): HTMLElement =>
   h("span", { class: "strep-dot", style: `background:${colour}` });
 
+const LONG_NAME = 36;
+const TAIL = 9;
+
 /** A name that is cut short where it must be, and whole on hover. */
 export const name = (text: string, tag: "span" | "b" = "span"): HTMLElement =>
-  h(tag, { class: "strep-name", title: text }, text);
+  setName(h(tag, { class: "strep-name" }), text);
+
+/** Long names tend to differ at their ends, so the style sheet repeats the end after the cut. */
+export function setName(element: HTMLElement, text: string): HTMLElement {
+  if (element.title === text) return element;
+  element.title = text;
+  const long = text.length > LONG_NAME;
+  const head = { style: `max-width:${(text.length - TAIL) * 0.7}ch` };
+  fill(element, long ? h("span", head, text) : text);
+  if (long) element.dataset.tail = [...text].slice(-TAIL).join("");
+  else delete element.dataset.tail;
+  return element;
+}
+
+/** A property's label and the arrow of its direction, explained on hover. */
+export function directed({ label, description, higher }: Property, mark?: Child): HTMLElement {
+  const title = `${label}: ${description} ${higher ? "Higher" : "Lower"} is better.`;
+  const text = h("span", { class: "strep-name" }, label);
+  return h("span", { class: "strep-entry", title }, mark, text, higher ? "↑" : "↓");
+}
 
 /** A region that scrolls, and so must be reachable by keyboard. */
 export const scroller = (label: string, ...children: Child[]): HTMLElement =>

@@ -123,12 +123,18 @@ export class Figure {
     return view;
   }
 
-  #explain({ clientX, clientY }: MouseEvent, value: Record<string, string> | null): void {
-    if (!value) {
+  #explain(event: MouseEvent | null, value: Record<string, string> | null): void {
+    if (!value || !event) {
       this.#tooltip.hide();
       return;
     }
     const { left, top, width, height } = this.element.getBoundingClientRect();
-    this.#tooltip.show(Object.entries(value), clientX - left, clientY - top, width, height);
+    this.#tooltip.show(
+      Object.entries(value),
+      event.clientX - left,
+      event.clientY - top,
+      width,
+      height,
+    );
   }
 }

@@ -7,7 +7,7 @@ import type { Evaluation } from "../core/comparison";
 import { counted } from "../core/format";
 import { destination } from "../label/link";
 import { labelSvg } from "../label/render";
-import { type Child, fill, h, name, scroller, setText } from "../ui/dom";
+import { type Child, fill, h, name, scroller, setName } from "../ui/dom";
 import { morph } from "../ui/morph";
 import type { View } from "../ui/scope";
 
@@ -40,9 +40,8 @@ export const details: View = (store, scope) => {
   where.classList.add("strep-note");
   scope.watch(() => {
     const focus = store.focus.value;
-    title.title = focus?.comparison.method(focus.row) ?? "";
-    setText(title, title.title);
-    setText(where, (store.shown.value.length > 1 && focus?.comparison.environment) || "");
+    setName(title, focus?.comparison.method(focus.row) ?? "");
+    setName(where, (store.shown.value.length > 1 && focus?.comparison.environment) || "");
     fill(others, ...(focus ? otherColumns(focus) : []));
   });
   const body = [gap(store, scope), measurements(store, scope), remarks(store, scope), others];

@@ -14,14 +14,11 @@ import { weights } from "./weights";
 
 export const explorer: View = (store, scope) => {
   const plot = scatter(store, scope);
-  const parts = [label, leaderboard, star, details].map((view) => view(store, scope));
-  const body = h(
-    "div",
-    { class: "strep-body" },
-    weights(store, scope),
-    tabs(store, scope, plot.element),
-    ...parts,
-  );
+  const rows = [
+    [weights(store, scope), tabs(store, scope, plot.element), label(store, scope)],
+    [leaderboard, star, details].map((view) => view(store, scope)),
+  ].map((parts) => h("div", { class: "strep-row" }, ...parts));
+  const body = h("div", { class: "strep-body" }, ...rows);
   scope.watch(() => {
     body.hidden = !store.shown.value.length && Boolean(store.refusal.value);
   });

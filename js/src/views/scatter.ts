@@ -14,7 +14,6 @@ import { button, h } from "../ui/dom";
 import { Figure } from "../ui/figure";
 import { type Option, picker } from "../ui/picker";
 import type { Scope } from "../ui/scope";
-import { showSwitch } from "./toolbar";
 
 function axisPicker(store: Store, scope: Scope, axis: "x" | "y"): HTMLElement {
   return picker(scope, {
@@ -85,7 +84,7 @@ export function scatter(
     "div",
     { class: "strep-controls" },
     ...pickers,
-    showSwitch(store, scope),
+
     zooms,
   );
   const element = h("div", { class: "strep-scatter" }, controls, plot, legend(scene, scope));

@@ -83,7 +83,7 @@ export function spokeRows(labels: string[], radius: number, half: { x: number; y
       return { text, x, y, align: x < -0.01 ? "right" : "left", angle, limit, size: 8 };
     }
     const align = x > 0.01 ? "left" : x < -0.01 ? "right" : "center";
-    const limit = align === "center" ? 1.5 * radius : half.x - Math.abs(x) * radius;
+    const limit = align === "center" ? Math.max(1.5 * radius, 84) : half.x - Math.abs(x) * radius;
     const lines = wrapped(text, limit);
     // Vega hangs further lines below the first.
     const raised = lines.length > 1 && y > -0.9 ? (y > 0.9 ? 11 : 6) / radius : 0;

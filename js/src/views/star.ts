@@ -76,7 +76,11 @@ export const star: View = (store, scope) => {
       { x: size.value.width / 2, y: size.value.height / 2 },
     ];
     const [side, top] =
-      count < 3 ? [6, 6] : count > UPRIGHT ? [half.x * 0.42, half.y * 0.42] : [Math.max(half.x * 0.42, 56), 24];
+      count < 3
+        ? [6, 6]
+        : count > UPRIGHT
+          ? [half.x * 0.42, half.y * 0.42]
+          : [Math.max(half.x * 0.42, 56), 24];
     const radius = Math.floor(Math.min(half.x - side, half.y - top));
     return {
       half,

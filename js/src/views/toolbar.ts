@@ -82,9 +82,10 @@ export const toolbar: View = (store, scope) =>
     benchmarkPicker(store, scope, "dataset"),
     benchmarkPicker(store, scope, "task"),
     environmentPicker(store, scope),
+    showSwitch(store, scope),
   );
 
-export const showSwitch: View = (store, scope) =>
+const showSwitch: View = (store, scope) =>
   segmented(scope, {
     label: "Show",
     options: () => [

@@ -16,7 +16,7 @@ import {
   withProperty,
 } from "../store/weighting";
 import { groupColour } from "../style";
-import { type Child, dot, fill, h, name, setText } from "../ui/dom";
+import { type Child, directed, dot, fill, h, name, setText } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import type { Weights } from "../wire/types";
 import { Track } from "./track";
@@ -96,9 +96,7 @@ export class Sliders {
       ),
     );
     return members.map((column) => {
-      const { label, description, higher } = column.property;
-      const title = name(`${label} ${higher ? "↑" : "↓"}`);
-      title.title = `${label}: ${description} ${higher ? "Higher" : "Lower"} is better.`;
+      const title = directed(column.property);
       const weightsWith = (weight: number) =>
         withProperty(comparison.columns, store.settings.weights.value, column, weight);
       return this.#slider(scope, {

@@ -1,5 +1,7 @@
 """The method-by-dataset heat map."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -52,7 +54,7 @@ def across_datasets(scores: Scores, *, where: Where | None = None) -> alt.LayerC
 
 def figure(data: Source) -> alt.LayerChart:
     """Reads rows of method, order, summary, dataset, column, score and won."""
-    plain = {"title": None, "ticks": False, "domain": False, "labelLimit": 130}
+    plain: dict[str, Any] = {"title": None, "ticks": False, "domain": False, "labelLimit": 130}
     y = alt.Y(
         "method:N",
         sort=alt.EncodingSortField("order", op="min"),
@@ -83,7 +85,7 @@ def figure(data: Source) -> alt.LayerChart:
             titleOrient="left",
         ),
     )
-    chart = alt.layer(
+    layers = [
         cells.mark_rect(stroke=PAPER, strokeWidth=0.5).encode(color=shade),
         cells.transform_filter("datum.won").mark_circle(
             size=16, opacity=1, color="white", stroke="black", strokeWidth=0.5
@@ -92,6 +94,6 @@ def figure(data: Source) -> alt.LayerChart:
         .transform_aggregate(order="min(order)", groupby=["method", "summary"])
         .mark_text(align="left", x=alt.ExprRef("width + 8"), fontSize=11, color=MUTED)
         .encode(y=y, text="summary:N"),
-        data=data,
-    )
+    ]
+    chart = alt.LayerChart(layer=layers, data=data)
     return styled(chart)

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats
-from ..core.errors import shorten
 from ..style import STYLE
 
 _RULES = STYLE["names"]
@@ -15,14 +14,21 @@ def _width(text: str) -> float:
     return sum(11 if ord(c) > 0x2E7F else 8 if c.isupper() or c in "mw" else 6.2 for c in text)
 
 
+def _shortened(text: str, most: int) -> str:
+    """Cut in the middle, since long names tend to differ at their ends."""
+    tail = most // 3
+    return text if len(text) <= most else f"{text[: most - 1 - tail]}…{text[-tail:]}"
+
+
 def place_names(
     leaders: pd.DataFrame, at: Floats, points: Floats, size: tuple[int, int]
 ) -> pd.DataFrame:
     """Best first, each name takes the free spot that covers the fewest points, if there is one."""
     placed, taken = [], np.empty((0, 4))
     for (x, y), (_, leader) in zip(at[: _RULES["most"]], leaders.iterrows(), strict=False):
-        text = shorten(leader["method"], _RULES["length"])
-        width, options = _width(text), []
+        text = _shortened(leader["method"], _RULES["length"])
+        width = _width(text)
+        options: list[tuple[int, int, Floats, tuple[str, int, int]]] = []
         for align, dx, dy in _RULES["spots"]:
             left = x + dx - width * {"left": 0, "center": 0.5, "right": 1}[align]
             box = np.array([left, y + dy - 7, left + width, y + dy + 7])

@@ -80,7 +80,7 @@ def figure(
         return alt.Axis(
             title=axis.title,
             grid=False,
-            format=",~g",
+            format=",.8~g",
             tickCount=6,
             labelOverlap="greedy",
             labelSeparation=6,
@@ -110,7 +110,7 @@ def figure(
         fontSize=11,
         aria=False,
     )
-    chart = alt.layer(
+    layers = [
         cells.encode(x2="x2", y2="y2", fill=alt.Fill("rating:O", scale=by_rating, legend=legend)),
         layer("links")
         .mark_line(clip=True, color=MUTED, opacity=0.35, strokeWidth=1, aria=False)
@@ -134,10 +134,14 @@ def figure(
         ),
         # Each name is drawn twice: first as a halo, so that it stays legible over lines.
         names.encode(
-            text="text:N", stroke=alt.value(PAPER), strokeWidth=alt.value(3), opacity=alt.value(0.7)
+            text="text:N",
+            stroke=alt.value(PAPER),
+            strokeWidth=alt.value(3),
+            opacity=alt.value(0.85),
         ),
         names.encode(text="text:N"),
-    )
+    ]
+    chart = alt.LayerChart(layer=layers)
     return styled(chart.properties(width=WIDTH, height=HEIGHT))
 
 

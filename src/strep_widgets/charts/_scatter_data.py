@@ -114,7 +114,7 @@ def layers_of(block: Block, across: Axis, up: Axis) -> dict[str, pd.DataFrame]:
 
 def _pixels(points: pd.DataFrame, across: Axis, up: Axis) -> Floats:
     x, y = across.fraction(points["x"].to_numpy()), up.fraction(points["y"].to_numpy())
-    return np.column_stack([x * WIDTH, (1 - y) * HEIGHT])
+    return np.asarray(np.column_stack([x * WIDTH, (1 - y) * HEIGHT]))
 
 
 def _cells(across: Axis, up: Axis) -> pd.DataFrame:

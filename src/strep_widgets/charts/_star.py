@@ -1,6 +1,7 @@
 """The star chart (the paper's Fig. 7). `js/src/views/star-data.ts` makes the same rows live."""
 
 from collections.abc import Mapping, Sequence
+from typing import Final
 
 import altair as alt
 import numpy as np
@@ -123,8 +124,8 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
         "method:N", sort=order, scale=alt.Scale(range=STYLE["dashes"]), legend=key
     )
     outline = layer("shapes").encode(detail="line:N", order="order:Q")
-    closed = "linear-closed"
-    chart = alt.layer(
+    closed: Final = "linear-closed"
+    layers = [
         layer("guides")
         .mark_line(interpolate=closed, color=GRID, strokeWidth=1, aria=False)
         .encode(detail="line:N", order="order:Q"),
@@ -156,5 +157,6 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
             color=MUTED,
         )
         .encode(text="text:N"),
-    )
+    ]
+    chart = alt.LayerChart(layer=layers)
     return styled(chart.properties(width=260, height=260))

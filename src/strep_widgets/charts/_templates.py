@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from . import _across, _correlations, _environments, _robustness, _scatter, _star
-from .theme import GRID, INK, MUTED, PAPER
+from .theme import GRID, INK, MUTED, PAPER, styled
 
 
 def templates() -> dict[str, Any]:
@@ -15,8 +15,8 @@ def templates() -> dict[str, Any]:
         "star": _star.template(),
         "robustness": _robustness.figure(rows),
         "across": _across.figure(rows),
-        "correlations": _correlations.figure(rows),
-        "environments": _environments.figure(rows),
+        "correlations": styled(_correlations.figure(rows)),
+        "environments": styled(_environments.figure(rows)),
     }
     # Serialised as if nested, so that the user's Altair theme and transformers play no part.
     context = {"top_level": False}

@@ -34,7 +34,7 @@ def styled(chart: AnyChart) -> AnyChart:
     """Add the shared configuration; a user's own `configure_*` calls override it."""
     text = {"labelColor": MUTED, "titleColor": INK, "labelFontSize": 11, "titleFontSize": 12}
     weight = {"titleFontWeight": 600}
-    chart.config = alt.Config(  # type: ignore[attr-defined]
+    chart.config = alt.Config(
         font=STYLE["font"],
         background=PAPER,
         view={"stroke": None},

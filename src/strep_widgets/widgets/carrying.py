@@ -28,9 +28,10 @@ def reading_options(options: Mapping[str, Any], frame: pd.DataFrame) -> dict[str
             whole = isinstance(value, tuple) and value in present
             kept[name] = value if whole or present.issuperset(as_list(value)) else None
         elif isinstance(value, Schema):
+            lost: dict[str, Any] = {r: () for r in ROLES if set(getattr(value, r)) - present}
             kept[name] = replace(
                 value,
-                **{r: () for r in ROLES if not present.issuperset(getattr(value, r))},
+                **lost,
                 properties=_only(value.properties, present),
                 ignored=_only(value.ignored, present),
             )
@@ -89,7 +90,7 @@ def selection(before: Evaluations, rows: Ints, after: Evaluations) -> list[Hasha
 
 
 def corrected(options: Mapping[str, Any], corrections: Mapping[str, Any]) -> dict[str, Any]:
-    """Reading options with further ones laid over them, so that the latest word on a column wins."""
+    """Reading options with further ones laid over them. The latest word on a column wins."""
     merged = {**options, **corrections}
     included = [*corrections.get("better", ()), *corrections.get("groups", ())]
     excluded = as_list(corrections.get("ignore", []))

@@ -9,7 +9,7 @@ import traitlets
 
 from ..core import findings
 from ..core.errors import unknown
-from ..core.notices import gather, warn
+from ..core.notices import Notice, gather, warn
 from ..core.rules import CHECKS
 from ..files import PathLike
 from ..scoring import refuse_unknown
@@ -112,7 +112,7 @@ def _values(state: State, before: State | None) -> dict[str, Any]:
 
 
 def _warn(state: State, before: State | None) -> None:
-    notices = []
+    notices: list[Notice] = []
     if before is None or state.evaluations is not before.evaluations:
         notices += findings.about_table(state.evaluations)
     if before is None or state.outcome is not before.outcome:

@@ -34,7 +34,7 @@ def plain(name: Hashable) -> Any:
 
 
 def _name(stored: Any) -> Hashable:
-    return tuple(map(_name, stored)) if isinstance(stored, list) else stored  # type: ignore[no-any-return]
+    return tuple(map(_name, stored)) if isinstance(stored, list) else stored
 
 
 def stated(described: Property) -> dict[str, Any]:
@@ -90,8 +90,8 @@ def _load(path: Path) -> dict[str, Any]:
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise StrepError(
-            f"The settings {str(path)!r} have format version {version}, from a newer strep-widgets; "
-            f"this one reads up to version {VERSION}. Upgrade strep-widgets."
+            f"The settings {str(path)!r} have format version {version}, from a newer "
+            f"strep-widgets; this one reads up to version {VERSION}. Upgrade strep-widgets."
         )
     if version != VERSION or document.get("format") != FORMAT:
         raise StrepError(f"{str(path)!r} is not a strep-widgets settings file. {mend}")
@@ -110,7 +110,7 @@ def _options(document: Mapping[str, Any], columns: Mapping[str, Hashable]) -> di
         for entry in stored["properties"]
     }
     ignored = {column(entry["column"]): entry["reason"] for entry in stored["ignored"]}
-    roles = {role: tuple(map(column, stored[role])) for role in ROLES}
+    roles: dict[str, Any] = {role: tuple(map(column, stored[role])) for role in ROLES}
     schema = Schema(
         **roles,
         properties=properties,

@@ -89,7 +89,9 @@ def changed(state: State, changes: Mapping[str, Any], all_zero: bool = False) ->
         state = _with_data(state, changes["data"])
     evaluations = state.evaluations
     checks = CHECKS | {"weights": lambda e, given: check_weights(e, given, all_zero)}
-    ruled = {name: checks[name](evaluations, changes[name]) for name in checks if name in changes}
+    ruled: dict[str, Any] = {
+        name: checks[name](evaluations, changes[name]) for name in checks if name in changes
+    }
     rules = replace(state.rules, **ruled)
     outcome = state.outcome if rules == state.rules else Outcome(evaluations, rules)
     asked = {name: changes[name] for name in VIEW if name in changes}

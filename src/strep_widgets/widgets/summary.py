@@ -79,5 +79,6 @@ class Summary:
         leaders = ", ".join(
             f"{name} ({score}, {rating})" for _, rating, name, score in self._rows[:3]
         )
-        text = f"Run this cell to explore the results.{leaders and f' At its last run the leaders were {leaders}.'}"
+        last = leaders and f" At its last run the leaders were {leaders}."
+        text = f"Run this cell to explore the results.{last}"
         return f'<p class="{marker} {_AS_TEXT}">{escape(text)}</p>'
