@@ -30,7 +30,8 @@ def each(**by_answer):
             dice_loss; energy MAE (meV); price_mape; ranking loss; demographic_parity_difference;
             pass_fail_rate; foo (lower is better)""",
         resources_lower="""TT (Sec); latency_p95; ms/img; seconds_per_sample; Speed (ms); GFLOPs;
-            #Params (M); peak_memory_mb; J/token; CO₂ (kg); $/1M tokens; time_to_accuracy; NFE""",
+            #Params (M); peak_memory_mb; J/token; CO₂ (kg); $/1M tokens; time_to_accuracy; NFE;
+            median seconds""",
         resources_higher="""samples_per_sec; tok/s; Inf time (fps); speedup; GFLOPS/W; TFLOP/s;
             tokens per joule; memory bandwidth; inference rate (Hz)""",
     ),

@@ -96,3 +96,15 @@ def test_the_schema_prints_with_its_reasons(frame):
     lines = [line.split() for line in repr(score(frame.assign(seed=1)).schema).splitlines()]
     assert lines[3] == ["latency_ms", "property", "resources", "lower", "ms", "by", "its", "name"]
     assert lines[4] == ["seed", "ignored", "tells", "repeats", "apart"]
+
+
+def test_a_place_under_which_the_methods_repeat_is_the_dataset(csv):
+    repeating = "Country,Model,MASE\nDE,a,.5\nDE,b,.4\nFR,a,.8\nFR,b,.6"
+    assert csv(repeating).schema.dataset == ("Country",)
+    assert csv("Country,Model,MASE\nDE,a,.5\nDE,b,.4\nFR,c,.8").schema.dataset == ()
+
+
+def test_names_written_once_per_block_warn(csv, notices):
+    scores = csv("dataset,model,acc\nx,a,.9\n,b,.8\ny,a,.7\n,b,.6")
+    assert scores.table["dataset"].tolist() == ["x", "unknown", "y", "unknown"]
+    assert "ffill()" in notices(scores)["continued"].message

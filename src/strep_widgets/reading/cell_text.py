@@ -16,6 +16,9 @@ _CELL = re.compile(
     rf"(?: ?\(?± ?(?P<spread>{_DIGITS}) ?(?P<spread_unit>{_UNIT})?\)?)?"
     rf"(?: ?(?P<aside>\([^()]*\)|\[[^\[\]]*\]))?"
 )
+_TALLY = re.compile(r"(\d+)/(\d+)")
+OUT_OF = "of "
+"""How the unit of a cell such as "5/11" starts."""
 _CLOCK = re.compile(r"(?:(\d+) days?,? |(\d+)-)?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
 _SPANS = re.compile(
     r"(?:P?T?)(?:(\d+) ?d[ays]* ?T?)?(?:(\d+) ?h[ours]* ?)?(?:(\d+) ?m(?:in[utes]*)? ?)?"
@@ -69,6 +72,8 @@ def read_cell(text: str) -> Cell | None:
         if mark_of(number) == "bad":
             return None
         return Cell(sign + number, unit, spread, found["spread_unit"] or unit, remark)
+    if (tally := _TALLY.fullmatch(text)) and int(tally[1]) <= int(tally[2]):
+        return Cell(tally[1], f"{OUT_OF}{tally[2]}")
     return _duration(text)
 
 

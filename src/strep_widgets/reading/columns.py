@@ -16,7 +16,7 @@ from ..core.keys import Key, column_key
 from ..core.schema import ROLES
 from ..core.table import Cells
 from . import limits
-from .cell_text import MISSING, proven_mark
+from .cell_text import MISSING, OUT_OF, proven_mark
 from .headers import Header, in_context, read_header, text_of_name
 from .numbers import cell_of, read_numbers, unit_of
 from .producers import Producer, producer_of
@@ -115,6 +115,9 @@ class Column:
         dates = sum(isinstance(v, dt.date) or bool(_DATE.match(str(v)[:30])) for v, _ in cells)
         if dates * 2 > len(cells):
             return "date"
+        slashed = {c.unit if c else "" for v, c in cells if isinstance(v, str) and "/" in v}
+        if len(slashed) > 1 and any(unit.startswith(OUT_OF) for unit in slashed):
+            return "text"  # "76/92" beside "70/90" is two numbers, unlike "5/11" beside "6/11"
         numbers = sum(
             c is not None and (not c.unit or bool(unit_of(c.unit, family))) for _, c in cells
         )
@@ -138,7 +141,7 @@ class Column:
 
     def _from_text(self, rows: Rows, stored: "pd.Series[Any]") -> Reading:
         try:
-            codes, found = pd.factorize(stored.array)
+            codes, found = pd.factorize(stored)
             distinct = np.asarray(found, dtype=object).tolist()
         except (TypeError, NotImplementedError):  # cells that hold lists or arrays
             codes, distinct = np.where(stored.isna(), -1, np.arange(len(stored))), stored.tolist()
@@ -203,7 +206,7 @@ class Columns(Mapping[Hashable, Column]):
         numbered = frame.copy(deep=False)
         numbered.columns = pd.RangeIndex(len(texts))
         self.producer: Producer = producer_of(frozenset(texts.values()))
-        self._columns = {
+        self._columns: dict[Hashable, Column] = {
             name: Column(name, text, self.producer.header(text), _Place(numbered, at, self._mark))
             for at, (name, text) in enumerate(texts.items())
         }

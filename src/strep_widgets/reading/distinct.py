@@ -1,6 +1,7 @@
 """A name of its own for every column."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import pandas as pd
 
@@ -32,7 +33,7 @@ def distinct_names(names: list[Hashable]) -> list[Hashable]:
 
 
 def with_distinct_names(frame: pd.DataFrame) -> tuple[pd.DataFrame, tuple[Notice, ...]]:
-    old = frame.columns.tolist()
+    old: list[Any] = frame.columns.tolist()
     if frame.columns.nlevels > 1:
         old = [tuple("" if _is_blank(part) else part for part in name) for name in old]
     try:

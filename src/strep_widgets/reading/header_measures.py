@@ -184,13 +184,13 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
             return None
         family = {"w": "power", "j": "energy"}.get(word.key, "time")
     unit = unit_named(word.text, family) or unit_named(word.key, family)
-    if unit is None or (len(word.key) > 1 and word.key not in _ALSO_WORDS):
+    spelled_out = word.text.lower() == "seconds"
+    if unit is None or spelled_out or (len(word.key) > 1 and word.key not in _ALSO_WORDS):
         return unit
     if not word.key.isalpha():
         return unit
     if word.key in ("min", "day", "second", "hr", "mac", "us") and unit.family != family:
-        clear = word.bracketed if word.key == "min" else per and word.key == "second"
-        return unit if clear else None
+        return unit if word.bracketed and word.key == "min" else None
     fits = unit.family == family and at > meaning.at and word.key == "ms"
     placed = word.bracketed or per or (before is not None and not later)
     return unit if fits or placed or (word.key == "ms" and len(words) == 1) else None

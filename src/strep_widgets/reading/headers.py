@@ -164,7 +164,8 @@ def _unless_blocked(words: list[Word], found: list[tuple[int, str, int]], meanin
 
 def _stem(words: list[Word]) -> tuple[tuple[str, ...], str]:
     kinds = vocabulary().kinds
-    stem, statistic, skip = [], "", False
+    stem: list[str] = []
+    statistic, skip = "", False
     for word, following in zip(words, [*words[1:], None], strict=False):
         if skip or word.key in ("/", "none"):
             skip = False

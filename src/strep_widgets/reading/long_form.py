@@ -141,7 +141,7 @@ def pivot(columns: Columns, metric: Column, value: Column) -> Wide:
     if frame.index.dtype.kind == "O" and frame.index.nlevels == 1:
         run = combine(run, pd.factorize(frame.index, use_na_sentinel=False)[0])
     cell = combine(run, codes)
-    rows = combine(run, pd.Series(cell).groupby(cell).cumcount().to_numpy())
+    rows = combine(run, pd.Series(cell).groupby(cell).cumcount().to_numpy(dtype=np.intp))
     first = first_rows(rows)
     kept = [c for c in others if c in identifying or not varies_in_group(c.key.codes, rows).any()]
     kept = [c for c in kept if c.header.keys != ("unit",)]
@@ -184,7 +184,7 @@ def _cells(columns: Columns, value: Column, metric: Column) -> "np.ndarray[Any, 
     if unit is None or not (mixed := varies_in_group(unit.key.codes, metric.key.codes)).any():
         return cells
     cells = cells.astype(object)
-    for row in np.flatnonzero(mixed & ~pd.isna(cells)):
+    for row in np.flatnonzero(mixed & ~pd.isna(cells)).tolist():
         cells[row] = f"{cells[row]} {unit.key.name(row)}".removesuffix(UNKNOWN)
     return cells
 

@@ -15,6 +15,7 @@ from .cell_text import LINK
 from .columns import Column
 
 _CHECKED = 5_000
+_UNNAMED = pd.Index([UNKNOWN])
 _ANCHOR = re.compile(r"<a\s[^<>]*?href=[\"']([^\"'<>]*)[\"'][^<>]*>([^<>]*)</a>", re.I)
 _EMPHASIS = re.compile(r"(\*\*|`)(?!\s)(.+?)\1")
 _WEB = re.compile(r"https?://\S+", re.I)
@@ -23,7 +24,7 @@ _WEB = re.compile(r"https?://\S+", re.I)
 def key_and_links(columns: Sequence[Column], size: int) -> tuple[Key, Key | None]:
     """The key that some columns make together, and the links in their cells."""
     if not columns:
-        return Key(np.zeros(size, dtype=np.intp), pd.Index([UNKNOWN])), None
+        return Key(np.zeros(size, dtype=np.intp), _UNNAMED), None
     headers = [column.header for column in columns]
     if all(header.setting or header.kind != "method" for header in headers) and any(
         column.header.setting or column.series.dtype.kind in "iufb" or column.form == "flag"

@@ -12,7 +12,7 @@ from numbers import Real
 import numpy as np
 
 from ..core.arrays import Floats
-from .cell_text import MISSING, Cell, mark_of, proven_mark, read_cell, value_of
+from .cell_text import MISSING, OUT_OF, Cell, mark_of, proven_mark, read_cell, value_of
 from .header_measures import Meaning
 from .vocabulary import Unit, unit_named, vocabulary
 
@@ -57,6 +57,8 @@ def unit_of(text: str, family: str) -> Unit | None:
     """The unit that a cell's suffix names in a column of the given family."""
     if text in ("x", "X", "×"):
         return _FACTOR
+    if text.startswith(OUT_OF):
+        return Unit(text, text, 1)
     if "/" in text:
         above, _, below = (part.strip() for part in text.partition("/"))
         per = unit_named(below, "time")

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import counted, listing, shorten
-from ..core.keys import Key
+from ..core.keys import UNKNOWN, Key
 from ..core.notices import Notice
-from ..core.schema import ROLES
 from .columns import Columns, Trouble
 from .header_measures import turned
 from .properties import Described
@@ -94,18 +93,36 @@ def about_cells(
 
 
 def about_names(keys: Mapping[str, Key]) -> Iterator[Notice]:
-    """Datasets, tasks and environments that one stray spelling has split in two."""
-    for role in ROLES[1:]:
-        names, seen = keys[role].names, dict[str, str]()
-        for name in names.tolist() if 1 < len(names) <= _MOST_NAMES else ():
-            bare = re.sub(r"[\s_-]|\.$", "", unicodedata.normalize("NFKC", name).casefold())
-            key = f"{bare} {re.findall(r'[0-9]+', name)}"  # "1-12" is not "11-2"
-            if seen.setdefault(key, name) != name:
-                message = (
-                    f"{listing([seen[key], name])} are compared apart, as two {role}s. "
-                    "If they are one, spell them alike."
-                )
-                yield Notice("alike_names", message, warns=True)
+    for role, key in keys.items():
+        if 1 < len(key.names) <= _MOST_NAMES:
+            yield from _continued(role, key)
+            yield from () if role == "method" else _alike(role, key.names.tolist())
+
+
+def _continued(role: str, key: Key) -> Iterator[Notice]:
+    """Papers write a name only in the first row of its block."""
+    if UNKNOWN in key.names and key.name(0) != UNKNOWN:
+        blank = int(np.count_nonzero(key.codes == key.names.get_loc(UNKNOWN)))
+        if blank >= len(key.codes) - blank == len(key.names) - 1:
+            message = (
+                f"The {role} is empty in {counted(blank, 'row')}, and so counts as 'unknown'. "
+                "If an empty cell means the same as above, fill the column with ffill()."
+            )
+            yield Notice("continued", message, warns=True)
+
+
+def _alike(role: str, names: list[str]) -> Iterator[Notice]:
+    """One stray spelling splits a comparison in two."""
+    seen: dict[str, str] = {}
+    for name in names:
+        bare = re.sub(r"[\s_-]|\.$", "", unicodedata.normalize("NFKC", name).casefold())
+        key = f"{bare} {re.findall(r'[0-9]+', name)}"  # "1-12" is not "11-2"
+        if seen.setdefault(key, name) != name:
+            message = (
+                f"{listing([seen[key], name])} are compared apart, as two {role}s. "
+                "If they are one, spell them alike."
+            )
+            yield Notice("alike_names", message, warns=True)
 
 
 def _of_trouble(name: Hashable, trouble: Trouble, one: Described, index: pd.Index) -> Notice:

@@ -161,7 +161,7 @@ def _described(given: Any, columns: Mapping[Hashable, Hashable]) -> dict[Hashabl
 
 def _checked(schema: Schema, columns: Mapping[Hashable, Hashable]) -> Schema:
     return Schema(
-        **{role: _columns(list(getattr(schema, role)), columns, "schema") for role in ROLES},  # type: ignore[arg-type]
+        **{role: _columns(list(getattr(schema, role)), columns, "schema") for role in ROLES},
         properties=_by_column(schema.properties, columns, "schema", ""),
         ignored=schema.ignored,
         reasons=schema.reasons,

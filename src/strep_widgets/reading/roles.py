@@ -51,6 +51,11 @@ def find_roles(columns: Columns, request: Request) -> None:
         if role not in request.roles:
             settle(role, _dividing(free(role), methods, columns, request), "by its name")
 
+    if methods and "dataset" not in request.roles:
+        sources = [c for c in free("unknown", "incidental") if {*c.header.keys} & listed("sources")]
+        found = _dividing(sources, methods, columns, request)
+        settle("dataset", found, "the same methods come up under each of its values")
+
     if "method" not in request.roles and not indexed:
         rest = [column for column in columns.values() if not request.settles(column.name)]
         settle("method", _settings(rest), "a setting that varies; no column names the method")

@@ -108,7 +108,7 @@ def vocabulary() -> Vocabulary:
     return Vocabulary(measures, sections, kinds, lists, units, symbols, spelled, known)
 
 
-_OF_CELLS = ("unfinished", "missing", "datasets")
+_OF_CELLS = ("unfinished", "missing", "datasets", "sources")
 
 
 def listed(name: str) -> frozenset[str]:

@@ -48,7 +48,7 @@ def finish(body: pd.DataFrame, heading: Heading, decimal: str | None) -> Results
         for at in np.flatnonzero((first == frame.columns[0]).to_numpy(dtype=bool, na_value=False)):
             keep[at] = sum(cell_text(cell) == name for name, cell in frame.iloc[at].items()) < 2
         lone = np.flatnonzero((counts == 1) & first.notna().to_numpy())
-        for at in lone if frame.shape[1] > 1 else ():
+        for at in lone.tolist() if frame.shape[1] > 1 else ():
             keep[at] = not _is_remark(str(first.iloc[at]), after_gap=at > 0 and not keep[at - 1])
     frame = _as_numbers(frame if keep.all() else frame[keep], decimal)
     frame, notices = _without_totals(frame)
@@ -105,7 +105,7 @@ def is_name(header: Hashable) -> bool:
 
 def _without_totals(frame: pd.DataFrame) -> tuple[pd.DataFrame, tuple[Notice, ...]]:
     """Drop last rows such as "Total", unless they are methods: "Mean" is a common baseline."""
-    end, labels = len(frame), []
+    end, labels = len(frame), list[str]()
     while end > 2:
         label = next((c for c in frame.iloc[end - 1] if not pd.isna(c)), None)
         if not isinstance(label, str) or not _TOTALS.fullmatch(label.strip("*: ")):

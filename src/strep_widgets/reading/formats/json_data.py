@@ -89,6 +89,8 @@ def _table(content: Any, choices: Choices) -> Results:
     if isinstance(content, dict) and {"columns", "data"} <= {*content}:
         try:
             names = [tuple(name) if isinstance(name, list) else name for name in content["columns"]]
+            if any(len(row) != len(names) for row in content["data"]):
+                raise ValueError(f"not every row has {len(names)} cells")
             return Results(pd.DataFrame(content["data"], content.get("index"), names))
         except (TypeError, ValueError) as error:
             raise StrepError(

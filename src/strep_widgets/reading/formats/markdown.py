@@ -16,6 +16,7 @@ _RULE = re.compile(r"[ \t>]*\|?[ \t]*:?-+:?[ \t]*(?:[|+][ \t]*:?-+:?[ \t]*)+\|?[
 _BORDER = re.compile(r"(?<!\\)\|")
 _FORMATTING = re.compile(r"</?(?:sub|sup|b|i|u|em|strong|span|font|small|code|div|p|ins)\b[^<>]*>")
 _FOOTNOTE = re.compile(r"(?<=[\d%*])<sup>.*?</sup>")
+_BOLD = re.compile(r"^\*\*([^*]+)\*\*$")
 _IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
 
 
@@ -60,7 +61,7 @@ def _cell(text: str) -> str:
     text = re.sub(
         r"\\([|_*#\[\]<>])", r"\1", _FORMATTING.sub("", re.sub(r"<su[bp]>(?=\w{2})", " ", text))
     )
-    return " ".join(html.unescape(text).split())
+    return _BOLD.sub(r"\1", " ".join(html.unescape(text).split()))
 
 
 def _header(text: str) -> str:
