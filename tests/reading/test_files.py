@@ -135,6 +135,7 @@ def test_the_encoding_can_be_stated(saved):
         ("r.csv", "<!DOCTYPE html><p>Sign in", "web page"),
         ("r.csv", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         ("r.csv", bytes(range(256)), "not text"),
+        ("r.csv", "model,acc\na\0,0.9\n", "Line 2 holds a NUL byte"),
         ("r.json", '[{"model": "a",\n"acc" 1}]', "line 2, column 7"),
         ("r.json", "[" * 5000, "nested too deeply"),
         ("r.md", "Only text", "no Markdown table"),

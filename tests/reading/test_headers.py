@@ -119,3 +119,8 @@ def test_values_overrule_a_name():
 def test_gflops_among_timings_may_be_a_speed(csv, directions):
     scores = csv("name,time,GFLOPS\nnaive,9.5,1.2\ntiled,1.5,7.6")
     assert directions(scores) == {"time": "lower", "GFLOPS": "lower?"}
+
+
+def test_a_power_below_1_may_be_that_of_a_statistical_test(csv, directions):
+    assert directions(csv("name,time,power\nt,9.5,.8\nU,1.5,.7"))["power"] == "lower?"
+    assert directions(csv("name,acc,power\na,.9,.8\nb,.8,.7"))["power"] == "lower"

@@ -143,7 +143,7 @@ class Column:
         try:
             codes, found = pd.factorize(stored)
             distinct = np.asarray(found, dtype=object).tolist()
-        except (TypeError, NotImplementedError):  # cells that hold lists or arrays
+        except (TypeError, NotImplementedError, OverflowError):  # lists, or endless integers
             codes, distinct = np.where(stored.isna(), -1, np.arange(len(stored))), stored.tolist()
         longest = max((len(value) for value in distinct if isinstance(value, str)), default=0)
         limits.check_length(longest, shorten(repr(self.name)))

@@ -138,7 +138,7 @@ def _kind(words: list[Word], cut: int, meaning: Meaning) -> tuple[str, int, bool
     at, kind, place = outside[-1]
     if kind == "knob":
         return "setting", 1000, False
-    if kind == "fold" and at + 1 < len(words) and words[at + 1].is_number:
+    if (kind == "fold" or len(keys[at]) == 1) and at + 1 < len(words) and words[at + 1].is_number:
         return "unknown", 0, False
     return kind, place + 100 * (kind in ROLES), False
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..core.arrays import Ints, combine, first_rows, varies_in_group
 from ..core.errors import counted
-from ..core.keys import UNKNOWN
+from ..core.keys import UNKNOWN, column_key
 from ..core.notices import Notice
 from ..core.schema import ROLES
 from . import limits
@@ -139,9 +139,9 @@ def pivot(columns: Columns, metric: Column, value: Column) -> Wide:
     identifying = [column for column in others if _identifies(column, metric)]
     run = combine(np.zeros(len(frame), dtype=np.intp), *(c.key.codes for c in identifying))
     if frame.index.dtype.kind == "O" and frame.index.nlevels == 1:
-        run = combine(run, pd.factorize(frame.index, use_na_sentinel=False)[0])
+        run = combine(run, column_key(pd.Series(frame.index)).codes)
     cell = combine(run, codes)
-    rows = combine(run, pd.Series(cell).groupby(cell).cumcount().to_numpy(dtype=np.intp))
+    rows = combine(run, np.asarray(pd.Series(cell).groupby(cell).cumcount(), dtype=np.intp))
     first = first_rows(rows)
     kept = [c for c in others if c in identifying or not varies_in_group(c.key.codes, rows).any()]
     kept = [c for c in kept if c.header.keys != ("unit",)]

@@ -34,7 +34,7 @@ def describe_all(columns: Columns, request: Request, literal: bool) -> dict[Hash
     for name, stated in request.properties.items():
         column = columns[name]
         meaning, remark = _meaning(column, columns.producer.negates, literal)
-        if stated.better is None and _may_be_a_rate(column, columns, request):
+        if stated.better is None and _has_another_sense(column, columns, request):
             meaning = replace(meaning, doubtful=True)
         if meaning.better is None and stated.better is None:
             meaning = replace(meaning, better=_guess(column, stated, columns, request))
@@ -47,12 +47,15 @@ def describe_all(columns: Columns, request: Request, literal: bool) -> dict[Hash
     return _with_distinct_labels(found, request.properties)
 
 
-def _may_be_a_rate(column: Column, columns: Columns, request: Request) -> bool:
-    """Among nothing but timings, "GFLOPS" is as often a speed as a count."""
-    if column.header.meaning.unit not in ("MFLOP", "GFLOP") or "FLOPs" in column.text:
-        return False
-    measures = (columns[name].header.meaning.measure for name in request.properties)
-    return not any(m and (m.group == QUALITY or m.section == "parameters") for m in measures)
+def _has_another_sense(column: Column, columns: Columns, request: Request) -> bool:
+    """Where no column shows that the table is about models, two names may be better high."""
+    meaning = column.header.meaning
+    others = (m for name in request.properties if (m := columns[name].header.meaning.measure))
+    if meaning.unit in ("MFLOP", "GFLOP") and "FLOPs" not in column.text:  # operations per second
+        return not any(m.group == QUALITY or m.section == "parameters" for m in others)
+    if column.header.keys == ("power",) and column.reading.high <= 1:  # of a statistical test
+        return not any(m.section in ("accuracy", "energy", "memory", "parameters") for m in others)
+    return False
 
 
 def _contradicts(stated: Property, meaning: Meaning) -> bool:
@@ -92,8 +95,6 @@ def _meaning(column: Column, negates: bool, literal: bool) -> tuple[Meaning, str
             return replace(meaning, negated=True), ""
         if not measure.signed and not placeholders and measure.group == QUALITY:
             return replace(meaning, altered=True, doubtful=True), ""
-    if measure.section == "power" and not meaning.unit and reading.high <= 1:
-        return replace(meaning, doubtful=True), ""  # the power of a statistical test?
     if measure.share and measure.better == "higher" and reading.high > 100:
         return replace(meaning, doubtful=meaning.doubtful or measure.strength < FIRM), ""
     return meaning, ""

@@ -60,7 +60,8 @@ def _count(spread: Column, rest: list[Column], cells: Cells) -> Floats | None:
         return None
     siblings = [c for c in rest if c.header.stem == spread.header.stem and c.form == "number"]
     if parts := [column for column in siblings if column.header.statistic == "part"]:
-        return np.count_nonzero([~np.isnan(_at(part, cells)) for part in parts], axis=0) * 1.0
+        filled = np.array([~np.isnan(_at(part, cells)) for part in parts])
+        return np.asarray(filled.sum(axis=0), dtype=float)
     counts = [column for column in siblings if column.header.statistic == "count"]
     counts += [
         c

@@ -139,8 +139,11 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, Notice | None]:
     text = text.lstrip("\ufeff").rstrip("\x00\x1a")
     if "\x1b" in text:  # a terminal's colours
         text = re.sub(r"\x1b\[[\d;]*m", "", text)
-    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", text[:4000])) > 2 or "\x00" in text:
+    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", text[:4000])) > 2:
         raise StrepError(f"It is not text, nor another known format. Save it as {_FORMATS}.")
+    if (at := text.find("\x00")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        raise StrepError(f"Line {line:,} holds a NUL byte, which no text has. Remove it.")
     return text, notice
 
 

@@ -48,8 +48,9 @@ def finish(body: pd.DataFrame, heading: Heading, decimal: str | None) -> Results
         for at in np.flatnonzero((first == frame.columns[0]).to_numpy(dtype=bool, na_value=False)):
             keep[at] = sum(cell_text(cell) == name for name, cell in frame.iloc[at].items()) < 2
         lone = np.flatnonzero((counts == 1) & first.notna().to_numpy())
-        for at in lone.tolist() if frame.shape[1] > 1 else ():
-            keep[at] = not _is_remark(str(first.iloc[at]), after_gap=at > 0 and not keep[at - 1])
+        for row in lone.tolist() if frame.shape[1] > 1 else ():
+            after_gap = row > 0 and not keep[row - 1]
+            keep[row] = not _is_remark(str(first.iloc[row]), after_gap)
     frame = _as_numbers(frame if keep.all() else frame[keep], decimal)
     frame, notices = _without_totals(frame)
     return Results(frame.reset_index(drop=True), _notices=notices, _decimal=decimal)
