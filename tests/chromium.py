@@ -17,7 +17,9 @@ def browser():
         path = next(filter(None, map(shutil.which, NAMES)), playwright.chromium.executable_path)
         if not Path(path).exists():
             give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-            give_up("BROWSER TESTS NOT RUN: no Chromium on PATH, and `make chromium` installed none")
+            give_up(
+                "BROWSER TESTS NOT RUN: no Chromium on PATH, and `make chromium` installed none"
+            )
         launched = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield launched
         launched.close()

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals-core";
 import { capitalised, counted } from "../core/format";
 import type { Store } from "../store/store";
-import { type Child, fill, h, keepingFocus, name, scroller, setText } from "../ui/dom";
+import { button, type Child, fill, h, keepingFocus, name, scroller, setText } from "../ui/dom";
 import { type Option, select } from "../ui/picker";
 import type { View } from "../ui/scope";
 import type { Catalog } from "../wire/types";
@@ -32,10 +32,12 @@ function controls(store: Store, catalog: Catalog, place: number): Child[] {
   );
   group.value = catalog.groups[property.group].name;
   group.disabled = !catalog.live;
-  return [use, group];
+  const keep = () => store.change({ column: { place, better: use.value } });
+  const confirm = button("Keep", keep, { "aria-label": `Keep the direction of ${column.name}` });
+  return [property.guessed && catalog.live && confirm, use, group];
 }
 
-export const isGuessed = ({ properties }: Catalog, id: string | null): boolean =>
+const isGuessed = ({ properties }: Catalog, id: string | null): boolean =>
   id !== null && properties[Number(id.slice(1))].guessed;
 
 export const columns: View = (store, scope) => {

@@ -53,17 +53,22 @@ function shortPicker(scope: Scope, choice: Choice, options: Option[]): HTMLEleme
 }
 
 function longPicker(scope: Scope, choice: Choice, options: Option[]): HTMLElement {
-  const { element, trigger, close } = searchMenu(scope, choice.label, options, ([value, text]) => {
-    const pick = () => {
-      close();
-      choice.choose(value);
-    };
-    const current = value === choice.value() && "true";
-    return button(text, pick, { class: "strep-option", title: text, "aria-current": current });
-  });
+  const { element, setChosen, close } = searchMenu(
+    scope,
+    choice.label,
+    options,
+    ([value, text]) => {
+      const pick = () => {
+        close();
+        choice.choose(value);
+      };
+      const current = value === choice.value() && "true";
+      return button(text, pick, { class: "strep-option", title: text, "aria-current": current });
+    },
+  );
   scope.watch(() => {
     const value = choice.value();
-    fill(trigger, name(options.find(([own]) => own === value)?.[1] ?? ""));
+    setChosen(options.find(([own]) => own === value)?.[1] ?? "");
   });
   return element;
 }
@@ -103,9 +108,12 @@ export function searchMenu(
     refresh();
     search.focus();
   });
-  opened.trigger.setAttribute("aria-label", label);
   opened.panel.append(search, list);
-  return opened;
+  const setChosen = (text: string, more = "") => {
+    fill(opened.trigger, name(text), more && ` ${more}`);
+    opened.trigger.setAttribute("aria-label", `${label}: ${text} ${more}`.trim());
+  };
+  return { ...opened, setChosen };
 }
 
 /** A few options side by side, of which one is pressed. */

@@ -1,5 +1,4 @@
 /** The pickers for what is on screen. Each is hidden where there is nothing to choose. */
-import { counted } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import { benchmarkOf, comparisonsOf, showBenchmark, showComparisons } from "../store/places";
 import type { Store } from "../store/store";
@@ -67,8 +66,8 @@ function environmentPicker(store: Store, scope: Scope): HTMLElement {
     menu.panel.append(button("Show all", everyOne));
     inner.watch(() => {
       const [first, ...rest] = shown.value;
-      const more = rest.length > 0 && h("span", {}, `+ ${counted(rest.length, "more", "more")}`);
-      fill(menu.trigger, name(store.catalog.value.comparisons.environment[first]), more);
+      const more = rest.length ? `+ ${rest.length} more` : "";
+      menu.setChosen(store.catalog.value.comparisons.environment[first], more);
     });
     fill(element, caption("Environments"), menu.element);
   });

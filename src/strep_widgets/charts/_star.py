@@ -130,7 +130,7 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
         .mark_line(interpolate=closed, color=GRID, strokeWidth=1, aria=False)
         .encode(detail="line:N", order="order:Q"),
         outline.mark_line(interpolate=closed, fillOpacity=0.1, strokeWidth=0, aria=False).encode(
-            fill=alt.Fill("method:N", sort=order, legend=None)
+            fill=alt.Fill("method:N", sort=order, legend=key)
         ),
         outline.mark_line(interpolate=closed, strokeWidth=1.8).encode(
             color=colour, strokeDash=dashes
@@ -139,7 +139,7 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
         .transform_filter("datum.tip")
         .mark_circle(size=26, opacity=1)
         .encode(
-            fill=alt.Fill("method:N", sort=order, legend=None),
+            fill=alt.Fill("method:N", sort=order, legend=key),
             tooltip=[
                 alt.Tooltip("method:N", title="Method"),
                 alt.Tooltip("property:N", title="Property"),

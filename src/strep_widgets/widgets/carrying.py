@@ -1,17 +1,20 @@
 """Carrying settings over to another table: what still applies is kept, the rest let go."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from ..core.arrays import EVERY, Ints
+from ..core.errors import StrepError
 from ..core.evaluations import Evaluations
 from ..core.frozen import FrozenDict
 from ..core.outcome import Outcome
 from ..core.rules import Rules, Weights, balanced, group_key, score_keys
 from ..core.schema import ROLES, Property, Schema
+from ..reading import Results
 
 
 def as_list(columns: Any) -> list[Hashable]:
@@ -19,9 +22,17 @@ def as_list(columns: Any) -> list[Hashable]:
     return list(columns) if several else [columns]
 
 
-def reading_options(options: Mapping[str, Any], frame: pd.DataFrame) -> dict[str, Any]:
-    """The options less whatever names a column that `frame` lacks."""
-    present = {*frame.columns, *frame.index.names}
+def column_names(results: Results) -> "set[Hashable]":
+    """The table's own headers, and those that a long or a turned table has once it is read."""
+    names = {*results.frame.columns, *results.frame.index.names}
+    with suppress(StrepError):
+        names |= set(results.schema.to_frame()["column"])
+    return names
+
+
+def reading_options(options: Mapping[str, Any], results: Results) -> dict[str, Any]:
+    """The options less whatever names a column that the table lacks."""
+    present = column_names(results)
     kept = dict(options)
     for name, value in options.items():
         if name in ROLES:

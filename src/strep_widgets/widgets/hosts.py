@@ -73,11 +73,21 @@ def _before_cell(info: Any) -> None:
     shell = get_ipython()
     if not released or shell is None:
         return
-    # IPython's output history would hold them too, although their output is gone.
+    _forget(shell, {id(widget) for widget in released})
+    released.clear()
+    gc.collect()
+
+
+def _forget(shell: Any, released: set[int]) -> None:
+    """IPython's output history would hold these widgets too, although their output is gone."""
     history = shell.user_ns.get("_oh", {})
-    for count in [n for n, value in history.items() if any(value is w for w in released)]:
+    for count in [count for count, value in history.items() if id(value) in released]:
         del history[count]
         for namespace in (shell.user_ns, shell.user_ns_hidden):
             namespace.pop(f"_{count}", None)
-    released.clear()
-    gc.collect()
+    for namespace in (shell.user_ns, shell.user_ns_hidden, vars(shell.displayhook)):
+        for name in ("_", "__", "___"):
+            if id(namespace.get(name)) in released:
+                namespace[name] = ""
+    if id(getattr(shell.last_execution_result, "result", None)) in released:
+        shell.last_execution_result.result = None

@@ -17,7 +17,7 @@ from ..core.rules import CHECKS
 from ..core.schema import ROLES, Property, Schema
 from ..files import PathLike, as_path, write_atomically
 from ..reading import open_results
-from .carrying import corrected
+from .carrying import column_names, corrected
 from .state import State, changed, opened, reread
 from .view import VIEW, settle
 
@@ -134,8 +134,7 @@ def restore(data: Any, path: PathLike, given: Mapping[str, Any]) -> State:
     """The state for `data` under the stored settings, with the `given` options over them."""
     file = as_path(path)
     document, results = _load(file), open_results(data)
-    frame = results.frame
-    columns = {str(name): name for name in (*frame.index.names, *frame.columns)}
+    columns = {str(name): name for name in column_names(results)}
     try:
         stored = _options(document, columns)
     except (KeyError, TypeError, AttributeError, StrepError) as error:

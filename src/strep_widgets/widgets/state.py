@@ -104,7 +104,7 @@ def _with_data(state: State, data: Any) -> State:
     try:
         after = reread(replace(state, results=results), state.reading)
     except StrepError:
-        fitting = carrying.reading_options(state.reading, results.frame)
+        fitting = carrying.reading_options(state.reading, results)
         after = reread(replace(state, results=results), fitting)
     return replace(after, data=data)
 

@@ -1,0 +1,201 @@
+"""The explorer's controls, in the HTML file: from disk, with no kernel and no network."""
+
+import pytest
+from parts import brush, leader, methods, point_of, rows, slider, tab
+from playwright.sync_api import expect
+from samples import five, seeded
+
+from strep_widgets import StrepModel, analysis, score
+
+
+def test_sliders_presets_and_the_hint(report):
+    page = report(StrepModel(five(), weights={"quality": 3, "resources": 1}))
+    expect(methods(page)).to_have_text(["small", "large", "medium", "fast", "poor"])
+    page.get_by_role("button", name="Quality only").click()
+    expect(leader(page)).to_have_text("large")
+    slider(page, "quality").press("Home")
+    expect(page.locator(".strep-verdict")).to_contain_text("All weights are 0")
+    expect(rows(page).locator("td:first-child")).to_have_text(["–"] * 5)
+    page.get_by_role("button", name="Resources only").click()
+    expect(leader(page)).to_have_text("fast")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator(".strep-share")).to_have_text(["75 %", "25 %"])
+
+
+def test_a_group_opens_into_its_properties(report):
+    frame = seeded(20)
+    page = report(score(frame))
+    page.get_by_role("button", name="Quality 2").click()
+    slider(page, "f1").fill("0")
+    expect(page.locator(".strep-share")).to_have_text(["33 %", "33 %", "0 %", "67 %"])
+    slider(page, "quality").fill("0")
+    slider(page, "quality").fill("50")
+    expect(page.locator(".strep-share")).to_have_text(["50 %", "50 %", "0 %", "50 %"])
+    table = score(frame, weights={"accuracy": 1, "resources": 1}).table
+    expect(leader(page)).to_have_text(table.query("rank == 1").method.item())
+
+
+def test_the_verdict_and_the_tracks_agree_with_python(report):
+    scores = score(five())
+    page = report(scores)
+    won = analysis.robustness(scores)["win_share"].iloc[0]
+    # fast: (2/3) q + (1 - q); small: 0.9 q + (1 - q) / 2. They meet at q = 15/22.
+    expect(page.locator(".strep-verdict")).to_have_text(
+        f"fast leads with 0.83. It wins under {won * 100:.0f} % of 1,000 random weightings; "
+        "small takes over once quality counts for more than 68 %."
+    )
+    ranges = page.locator(".strep-track").first.locator("span")
+    expect(ranges.first).to_have_attribute("title", "fast wins from 0 % to 68 %")
+    expect(ranges.last).to_have_attribute("title", "large wins from 82 % to 100 %")
+    for part in ranges.all():
+        winner, box = part.get_attribute("title").split()[0], part.bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 9)
+        expect(leader(page)).to_have_text(winner)
+
+
+def test_limits_take_ranks_and_leave_scores(report):
+    page = report(score(five()))
+    page.get_by_label("Add a limit").select_option("Accuracy")
+    page.keyboard.type("85")
+    page.keyboard.press("Enter")
+    expect(methods(page)).to_have_text(["medium", "large", "fast", "small", "poor"])
+    expect(rows(page).nth(2)).to_have_text("–Afast0.833")
+    expect(page.locator(".strep-verdict")).to_contain_text("medium leads the 2 within the limits")
+
+    page.get_by_label("accuracy at most").fill("80")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Put the lower value first.")).to_be_visible()
+    page.get_by_label("Add a limit").select_option("Latency")
+    page.get_by_label("latency_ms at most").fill("1.5")
+    page.keyboard.press("Enter")
+    expect(page.locator(".strep-verdict")).to_contain_text("Latency excludes most: 4 of 5 methods")
+    page.get_by_role("button", name="Remove the limit on accuracy").click()
+    expect(leader(page)).to_have_text("fast")
+
+
+def test_a_poor_winner_comes_with_an_offer(report):
+    page = report(score(five()))
+    page.locator(".strep-notices summary").click()
+    expect(page.locator(".strep-notices li")).to_contain_text(["fast, rates D for quality"])
+    page.get_by_role("button", name="Require Accuracy ≥ 81.0 %").click()
+    expect(leader(page)).to_have_text("small")
+
+
+def test_hover_click_shift_click_brush_and_zoom(report):
+    page = report(score(five()))
+    selected = page.locator('tr[aria-selected="true"] td:nth-child(3)')
+    poor, large = point_of(page, "poor"), point_of(page, "large")
+    page.mouse.move(*poor)
+    expect(page.locator(".strep-surface .strep-tooltip")).to_contain_text("Latency10.0 ms")
+    expect(page.locator(".strep-label")).to_contain_text("Rank 5 of 5")
+    expect(page.locator(".strep-remarks")).to_contain_text("fast matches or beats it on everything")
+    page.mouse.click(*poor)
+    page.keyboard.down("Shift")
+    page.mouse.click(*large)
+    page.keyboard.up("Shift")
+    expect(selected).to_have_text(["large", "poor"])
+    expect(page.locator(".strep-star-key .strep-entry")).to_have_text(["poor", "large"])
+    expect(page.locator(".strep-gain, .strep-loss")).to_have_text(["+0.222", "−0.025"])
+    brush(page, 0, 0, 0.5, 0.5)
+    expect(selected).to_have_text(["small", "medium"])
+    page.get_by_role("button", name="Zoom in").click()
+    expect(page.locator(".strep-omitted")).to_contain_text("out of view")
+    page.locator(".strep-surface").press("0")
+    expect(page.locator(".strep-omitted")).to_have_text("")
+
+
+def test_the_leaderboard_sorts_searches_and_holds_only_what_is_visible(report):
+    scores = score(seeded(2000, holes=0.1))
+    page = report(scores)
+    hidden = scores.measurements[["accuracy", "latency_ms"]].isna().any(axis=1).sum()
+    expect(page.locator(".strep-omitted")).to_have_text(
+        f"{hidden} points hidden by a missing value"
+    )
+    assert rows(page).count() < 20
+    order = scores.table.sort_values("rank").method
+    page.get_by_role("grid").press("End")
+    expect(methods(page).last).to_have_text(order.iloc[-1])
+    page.get_by_role("button", name="Rank").click()
+    expect(leader(page)).to_have_text(order.iloc[-1])
+    page.get_by_role("button", name="Method").click()
+    page.get_by_label("Search the leaderboard").fill("M199")
+    expect(methods(page).nth(1)).to_have_text("m1990")
+
+
+def test_pickers_and_tabs(report):
+    scores = score(seeded(6, datasets=3, environments=2))
+    page = report(scores)
+    expect(page.get_by_label("Task")).to_be_hidden()
+    page.get_by_label("Dataset", exact=True).select_option("d2")
+    page.get_by_role("button", name="Environments").click()
+    page.get_by_role("button", name="Only e1").click()
+    page.keyboard.press("Escape")
+    here = scores.table.query("dataset == 'd2' and environment == 'e1'").sort_values("rank")
+    expect(methods(page)).to_have_text(here.method.tolist())
+
+    best = analysis.across_datasets(scores).iloc[0]
+    summary = f"{best.mean_score:.2f} · rank {best.mean_rank:.1f}"
+    expect(tab(page, "Datasets")).to_contain_text(summary)
+    expect(tab(page, "Environments").locator(".role-mark.mark-symbol path:visible")).to_have_count(
+        12
+    )
+    expect(tab(page, "Robustness")).to_contain_text("6 of 6 methods, under 1,000 weightings")
+    expect(tab(page, "Report card")).to_contain_text("Coverage")
+    tab(page, "Correlations").locator(".role-mark.mark-rect path:visible").nth(7).click(force=True)
+    expect(page.get_by_label("Across")).to_be_visible()
+    axes = {page.get_by_label(name, exact=True).input_value() for name in ("Across", "Up")}
+    assert axes == {"p1", "p2"}
+    page.get_by_role("button", name="Indices").click()
+    expect(page.locator(".strep-scatter .role-axis-title").first).to_contain_text("index")
+
+
+def test_leaders_within_the_noise_are_marked(report):
+    frame = five().assign(accuracy_std=0.05, latency_ms=[1, 1.25, 5, 20, 10.0])
+    page = report(score(frame))
+    expect(page.locator(".strep-verdict")).to_contain_text("cannot be told apart from")
+    expect(rows(page).locator("td:first-child")).to_have_text(["≈ 1", "≈ 2", "3", "4", "5"])
+    expect(page.locator(".strep-scatter .role-mark.mark-rule line")).to_have_count(5)
+
+
+def test_a_hundred_thousand_points_keep_their_tools(report):
+    scores = score(seeded(100_000))
+    page = report(scores, device_scale_factor=2)
+    winner = scores.table.query("rank == 1").method.item()
+    canvas = page.locator(".strep-raster")
+    assert int(canvas.get_attribute("width")) == round(2 * canvas.bounding_box()["width"])
+    page.mouse.click(*point_of(page, winner))
+    expect(rows(page).first).to_have_attribute("aria-selected", "true")
+    page.keyboard.press("Escape")
+    brush(page, 0, 0, 1, 1)
+    expect(page.get_by_role("button", name="Clear 100,000 selected")).to_be_visible()
+    before = canvas.screenshot()
+    page.get_by_role("button", name="Zoom in").click()
+    expect(page.locator(".strep-omitted")).to_contain_text("points out of view")
+    assert canvas.screenshot() != before
+    expect(page.locator(".strep-verdict")).to_contain_text("of 700 random weightings")
+
+
+AWKWARD = {
+    "one method": lambda: five().head(1),
+    "two methods": lambda: five().head(2),
+    "one property": lambda: five()[["model", "accuracy"]],
+    "all tied": lambda: five().assign(accuracy=0.5, latency_ms=2.0),
+    "half missing": lambda: seeded(30, holes=0.5),
+    "eight environments": lambda: seeded(4, environments=8),
+    "114 datasets": lambda: seeded(5, datasets=114),
+    "long names": lambda: five().assign(model=lambda f: "very-long-name-" * 14 + f.model),
+    "40 properties": lambda: five().assign(
+        **{f"task{i}_accuracy": seeded(5, seed=i).accuracy for i in range(38)}
+    ),
+}
+
+
+@pytest.mark.parametrize("shape", AWKWARD)
+def test_awkward_shapes_fit_600_pixels_in_every_tab(report, shape):
+    page = report(score(AWKWARD[shape]()), width=600)
+    for name in page.get_by_role("tab").all_text_contents():
+        expect(tab(page, name)).not_to_contain_text("Working it out")
+        assert page.evaluate("document.documentElement.scrollWidth") == 600
+        text = page.locator(".strep-body").text_content()
+        assert "NaN" not in text and "undefined" not in text
+    expect(page.locator(".strep-failure")).to_be_hidden()

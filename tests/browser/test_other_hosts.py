@@ -1,0 +1,99 @@
+"""Notebook 7, Voilà and marimo."""
+
+import textwrap
+
+from hosts import Notebook, serving
+from parts import SETUP, leader, rows, slider
+from playwright.sync_api import expect
+
+ECHO = """
+explorer = StrepExplorer(five())
+echo = ipywidgets.Label()
+def winner(scores): return "Python says " + scores.table.query("rank == 1").method.item()
+ipywidgets.dlink((explorer.model, "scores"), (echo, "value"), winner)
+display(echo, explorer)
+"""
+
+APP = f"""
+import marimo
+app = marimo.App(width="full")
+
+@app.cell
+def _():
+    import marimo as mo
+{textwrap.indent(SETUP.replace("*", "Leaderboard, StrepExplorer"), "    ")}
+    again = mo.ui.button(label="Again")
+    ask = mo.ui.button(label="Ask")
+    mo.hstack([again, ask])
+    return
+
+@app.cell
+def _(StrepExplorer, again, five):
+    again
+    explorer = StrepExplorer(five())
+    explorer
+    return
+
+@app.cell
+def _(Leaderboard, explorer):
+    Leaderboard(explorer.model)
+    return
+
+@app.cell
+def _(ask, explorer, mo):
+    ask
+    mo.md("Python says " + explorer.model.scores.table.query("rank == 1").method.item())
+    return
+"""
+
+
+def reranks(page):
+    expect(leader(page)).to_have_text("fast")
+    expect(page.locator(".strep-scatter .mark-symbol path")).to_have_count(5)
+    slider(page, "resources").fill("0")
+    expect(leader(page)).to_have_text("large")
+    expect(page.get_by_text("Python says large")).to_be_visible()
+
+
+def ours(page):
+    """These hosts ask for fonts and settings of their own, which is no fault of the explorer's."""
+    page.faults[:] = [fault for fault in page.faults if "blob:" in fault or "widget" in fault]
+
+
+def test_notebook_7(pages, tmp_path):
+    with serving("notebook", tmp_path) as server:
+        page = pages(width=1300)
+        Notebook(page, server, SETUP, ECHO, host="notebook").run(0, 1)
+        reranks(page)
+        ours(page)
+        page.close()
+
+
+def test_voila(pages, tmp_path):
+    with serving("voila", tmp_path) as server:
+        page = pages()
+        page.goto(f"{server.url}/voila/render/{server.notebook(SETUP, ECHO)}")
+        reranks(page)
+        expect(page.get_by_text("Run this cell to explore")).to_be_hidden()
+        ours(page)
+        page.close()
+
+
+def test_marimo(pages, tmp_path):
+    (tmp_path / "app.py").write_text(APP)
+    with serving("marimo", tmp_path) as server:
+        page = pages(height=1600)
+        page.goto(server.url)
+        explorer, board = page.locator(".strep-explorer"), page.locator(".strep-alone-leaderboard")
+        for _ in range(2):
+            expect(leader(explorer)).to_have_text("fast")
+            expect(rows(board)).to_have_count(5)
+            slider(explorer, "resources").fill("0")
+            expect(leader(board)).to_have_text("large")
+            page.wait_for_timeout(500)
+            page.get_by_role("button", name="Ask").click()
+            expect(page.get_by_text("Python says large")).to_be_visible()
+            page.get_by_role("button", name="Again").click()
+        expect(leader(explorer)).to_have_text("fast")
+        ours(page)
+        page.close()

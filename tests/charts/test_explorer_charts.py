@@ -1,0 +1,68 @@
+"""The explorer's figures as ordinary Altair charts."""
+
+from xml.etree import ElementTree
+
+import altair as alt
+import pytest
+import vl_convert
+from samples import HOSTILE, five, seeded
+
+from strep_widgets import StrepError, charts, score
+
+
+def texts(chart):
+    root = ElementTree.fromstring(vl_convert.vegalite_to_svg(chart.to_dict()))
+    return {"".join(node.itertext()) for node in root.iter() if node.tag.endswith("text")}
+
+
+def rows_of(chart, layer):
+    spec = chart.to_dict()
+    data = spec["layer"][layer]["data"]
+    return data["values"] if "values" in data else spec["datasets"][data["name"]]
+
+
+def test_the_scatter_has_the_points_the_front_and_the_names():
+    chart = charts.scatter(score(five()))
+    points = {row["method"]: (row["x"], row["y"], row["rating"]) for row in rows_of(chart, 4)}
+    assert points["small"] == (2, 81, "B")
+    assert [row["x"] for row in rows_of(chart, 3)] == [1, 2, 5, 20]
+    assert {"fast", "Accuracy (%), higher is better", "Rating"} <= texts(chart)
+
+
+def test_the_scatter_says_what_is_hidden_and_takes_wide_ranges_on_a_log_axis():
+    chart = charts.scatter(score(five().assign(latency_ms=[1, 10, 100, 1000, None])))
+    assert chart.to_dict()["layer"][4]["encoding"]["x"]["scale"]["type"] == "log"
+    assert "1 point hidden by a missing value" in texts(chart)
+
+
+def test_the_star_sets_best_against_worst():
+    chart = charts.star(score(seeded(8)))
+    table = score(seeded(8)).table.sort_values("rank")
+    assert {table.method.iloc[0], table.method.iloc[-1], "Latency"} <= texts(chart)
+
+
+def test_several_datasets_need_narrowing():
+    scores = score(seeded(5, datasets=2))
+    for chart in (charts.scatter, charts.star, charts.robustness):
+        with pytest.raises(StrepError, match="where="):
+            chart(scores)
+        assert scores.table.query("rank == 1").method.iloc[1] in texts(
+            chart(scores, where={"dataset": "d1"})
+        )
+    assert {"d0", "d1", "m4"} <= texts(charts.across_datasets(scores))
+
+
+def test_users_text_stays_text_and_their_columns_may_have_any_name():
+    odd = 'val/acc.top[1] "x" <b>'
+    frame = five().rename(columns={"accuracy": odd, "latency_ms": "score"}).assign(model=HOSTILE)
+    scores = score(frame, better={odd: "higher", "score": "lower"})
+    assert len(rows_of(scatter := charts.scatter(scores, x="score", y="strep_score"), 4)) == 5
+    for chart in (scatter, charts.star(scores, HOSTILE), charts.robustness(scores)):
+        assert {"A & B_1 50%", "=1+1", "深度残差网络"} <= texts(chart)
+
+
+def test_a_chart_can_be_restyled_and_saved(tmp_path):
+    chart = charts.scatter(score(five())).properties(width=300, title="Ours")
+    assert isinstance(chart, alt.LayerChart)
+    chart.configure_axis(labelFontSize=14).save(tmp_path / "scatter.pdf")
+    assert (tmp_path / "scatter.pdf").read_bytes().startswith(b"%PDF")

@@ -1,0 +1,55 @@
+"""Finding the explorer's parts on a page, the way a user or a screen reader would."""
+
+from pathlib import Path
+
+SETUP = f"""
+import sys
+sys.path.insert(0, {str(Path(__file__).parent)!r})
+import ipywidgets
+from samples import five, seeded
+from strep_widgets import *
+"""
+
+
+def rows(within):
+    return within.get_by_role("grid").locator("tbody tr")
+
+
+def leader(within):
+    return rows(within).first.locator("td").nth(2)
+
+
+def methods(within):
+    return rows(within).locator("td:nth-child(3)")
+
+
+def slider(within, name):
+    return within.get_by_role("slider", name=name, exact=True)
+
+
+def tab(within, name):
+    within.get_by_role("tab", name=name).click()
+    return within.locator(".strep-tabs")
+
+
+def point_of(page, method):
+    """Where a method's point is, read off the ring that hovering its row puts around it."""
+    rows(page).filter(has=page.get_by_title(method, exact=True)).first.hover()
+    box = page.locator(".strep-ring-hovered").bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def brush(page, left, top, right, bottom):
+    """Drag over a part of the scatter, given in fractions of it."""
+    box = page.locator(".strep-surface").bounding_box()
+    page.mouse.move(box["x"] + 1 + left * box["width"], box["y"] + 1 + top * box["height"])
+    page.mouse.down()
+    page.mouse.move(box["x"] + right * box["width"], box["y"] + bottom * box["height"], steps=4)
+    page.mouse.up()
+
+
+def download(page, name):
+    page.get_by_role("button", name="Download").click()
+    with page.expect_download() as waiting:
+        page.get_by_role("button", name=name).click()
+    return Path(waiting.value.path())

@@ -1,0 +1,116 @@
+"""Settings files."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from samples import five, seeded
+
+from strep_widgets import Property, StrepError, StrepModel
+
+FORMAT_1 = Path(__file__).with_name("settings_format_1.json")
+"""Written by the first release. Never edit it: it stands for the files that users hold."""
+
+OPTIONS = {
+    "weights": {"quality": 3, "latency_ms": 0.5},
+    "aggregate": "geometric",
+    "boundaries": {"score": (0.8, 0.6, 0.4, 0.2)},
+    "missing": "skip",
+    "limits": {"latency_ms": (None, 50)},
+    "baseline": "m2",
+    "current_dataset": "d1",
+    "current_environments": ("e1",),
+    "x": "quality_score",
+    "y": "f1",
+    "show": "indices",
+    "issuer": "Our lab",
+    "badges": ("f1", "latency_ms"),
+}
+READING = {
+    "properties": {
+        "accuracy": Property(best=1, worst=0.5, scale="range"),
+        "f1": Property(label="Macro F1"),
+        "latency_ms": Property(scale="log"),
+    },
+    "keep_failed": True,
+}
+
+
+def table():
+    return seeded(6, datasets=2, environments=2, holes=0.1)
+
+
+def test_format_1_opens_whole():
+    model = StrepModel(table(), settings=FORMAT_1)
+    assert {name: getattr(model, name) for name in OPTIONS} == OPTIONS
+    properties = model.scores.schema.properties
+    assert (properties["f1"].label, properties["accuracy"].worst) == ("Macro F1", 0.5)
+    pd.testing.assert_frame_equal(
+        model.scores.table, StrepModel(table(), **OPTIONS, **READING).scores.table
+    )
+
+
+def test_saving_what_was_opened_gives_the_same_file(tmp_path):
+    first = StrepModel(table(), **OPTIONS, **READING).save_settings(tmp_path / "first.json")
+    second = StrepModel(table(), settings=first).save_settings(tmp_path / "second.json")
+    assert second.read_text() == first.read_text()
+
+
+@pytest.mark.parametrize("names", [[0, 1, 2], [("a", "m"), ("b", "x"), ("b", "y")]])
+def test_columns_need_not_be_named_by_text(tmp_path, names):
+    frame = five().iloc[:, :3].set_axis(pd.Index(names), axis=1)
+    model = StrepModel(frame, better={names[1]: "higher", names[2]: "lower"})
+    model.weights = {names[1]: 9, names[2]: 1}
+    again = StrepModel(frame, settings=model.save_settings(tmp_path / "settings.json"))
+    pd.testing.assert_frame_equal(again.scores.table, model.scores.table)
+
+
+def test_arguments_override_the_file():
+    model = StrepModel(table(), settings=FORMAT_1, aggregate="mean", better={"f1": "lower"})
+    assert (model.aggregate, model.missing) == ("mean", "skip")
+    assert model.scores.schema.properties["f1"].better == "lower"
+
+
+@pytest.mark.parametrize(
+    ("spoil", "said"),
+    [
+        (lambda stored: json.dumps(stored | {"version": 2}), "newer strep-widgets"),
+        (lambda stored: json.dumps(stored)[:50], "not JSON"),
+        (lambda stored: "[]", "not a strep-widgets settings file"),
+        (lambda stored: json.dumps(stored | {"schema": 3}), "damaged"),
+    ],
+)
+def test_a_bad_file_gets_a_clear_message(tmp_path, spoil, said):
+    (file := tmp_path / "settings.json").write_text(spoil(json.loads(FORMAT_1.read_text())))
+    with pytest.raises(StrepError, match=said):
+        StrepModel(table(), settings=file)
+
+
+def test_absent_columns_and_files_are_named(tmp_path):
+    with pytest.raises(StrepError, match="columns that it lacks: 'f1'"):
+        StrepModel(table().drop(columns="f1"), settings=FORMAT_1)
+    with pytest.raises(StrepError, match="Cannot read the settings"):
+        StrepModel(table(), settings=tmp_path / "absent.json")
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    file = StrepModel(five()).save_settings(tmp_path / "settings.json")
+    before = file.read_text()
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(StrepError, match="No space left"):
+        StrepModel(five(), aggregate="min").save_settings(file)
+    assert [path.read_text() for path in tmp_path.iterdir()] == [before]
+
+
+def test_a_long_table_keeps_its_settings_and_its_corrections(tmp_path):
+    long = seeded(6).melt(["dataset", "environment", "model"], var_name="metric")
+    model = StrepModel(long, better={"f1": "lower", "accuracy": "lower"}, ignore=["energy_kwh"])
+    again = StrepModel(long, settings=model.save_settings(tmp_path / "settings.json"))
+    assert again.scores.schema == model.scores.schema
+    model.data = long[long.metric != "accuracy"]
+    assert model.scores.schema.properties["f1"].better == "lower"
