@@ -29,9 +29,9 @@ def available(block: Block) -> list[Hashable]:
 
 def default_axes(comparison: Block) -> tuple[Hashable, Hashable]:
     """The weightiest resource across and the weightiest quality up, or the nearest there is."""
-    shares = comparison.shares.round(12)
-    order = sorted(range(len(comparison.columns)), key=lambda j: -shares[j])
-    columns = [comparison.columns[j] for j in order]
+    shared = zip(comparison.shares.round(12), comparison.columns, strict=True)
+    ordered = sorted(shared, key=lambda pair: (-pair[0], pair[1].described.icon not in _SPENT))
+    columns = [column for _, column in ordered]
     up = next((c for c in columns if c.group == QUALITY), None)
     rest = sorted(
         (column for column in columns if column is not up),

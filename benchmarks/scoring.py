@@ -1,0 +1,184 @@
+"""Scoring and the analyses, each beside a baseline measured in the same run. Prints Markdown.
+
+Times are medians of turns that alternate with the baseline's, and a ratio is the median of those
+turns' ratios. Memory is the peak that Python and NumPy allocate beyond the input, plus what the
+result holds in Arrow.
+"""
+
+import argparse
+import gc
+import math
+import subprocess
+import sys
+import time
+import tracemalloc
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from statistics import median
+
+import numpy as np
+import pandas as pd
+import scoring_baselines as by_hand
+from scoring_tables import GIVEN, dense, given_for, leaderboards
+
+from strep_widgets import StrepWarning, analysis, score
+
+Work = Callable[[], object]
+Clock = Callable[[], float]
+MB = 1e6
+
+
+@dataclass(frozen=True)
+class Figure:
+    own: float
+    baseline: float
+    ratio: float
+    unit: str
+
+    def row(self, work: str, against: str, target: str = "–", met: bool | None = None) -> str:
+        own, baseline = (f"{value:,.0f} {self.unit}" for value in (self.own, self.baseline))
+        verdict = "–" if met is None else "met" if met else "**missed**"
+        cells = (work, own, against, baseline, f"{self.ratio:.2f}×", target, verdict)
+        return f"| {' | '.join(cells)} |"
+
+    def within(self, ratio: float, work: str, against: str) -> str:
+        return self.row(work, against, f"≤ {ratio:.3g}×", self.ratio <= ratio)
+
+    def under(self, most: float, work: str, against: str) -> str:
+        return self.row(work, against, f"≤ {most:,} {self.unit}", self.own <= most)
+
+
+def alternated(own: Callable[[], float], baseline: Callable[[], float], turns: int) -> Figure:
+    pairs = [(1000 * own(), 1000 * baseline()) for _ in range(turns)]
+    owns, baselines = zip(*pairs, strict=True)
+    return Figure(median(owns), median(baselines), median(a / b for a, b in pairs), "ms")
+
+
+def timed(clock: Clock, own: Work, baseline: Work, turns: int) -> Figure:
+    def seconds(work: Work) -> float:
+        gc.collect()
+        start = clock()
+        work()
+        return clock() - start
+
+    return alternated(partial(seconds, own), partial(seconds, baseline), turns)
+
+
+def peak(work: Work) -> float:
+    """In MB."""
+    in_arrow = getattr(sys.modules.get("pyarrow"), "total_allocated_bytes", lambda: 0)
+    gc.collect()
+    before = in_arrow()
+    tracemalloc.start()
+    result = work()
+    most = tracemalloc.get_traced_memory()[1] + in_arrow() - before
+    tracemalloc.stop()
+    del result
+    return most / MB
+
+
+def memory(own: float, baseline: float) -> Figure:
+    return Figure(own, baseline, own / baseline, "MB")
+
+
+def table_of(frame: pd.DataFrame, options: dict[str, object] = GIVEN) -> Work:
+    return lambda: score(frame, **options).table
+
+
+def n_log_n(small: int, large: int) -> float:
+    return large * math.log(large) / (small * math.log(small))
+
+
+def against_pandas(clock: Clock) -> Iterator[str]:
+    for rows, comparisons, seeds, turns, target in (
+        (8_000, 800, 1, 31, 1.0),
+        (1_000_000, 1_000, 1, 5, 0.6),
+        (1_000_000, 1_000, 5, 3, None),
+    ):
+        frame = dense(rows, comparisons, seeds)
+        own, baseline = table_of(frame), partial(by_hand.score, frame)
+        np.testing.assert_allclose(own()["score"], baseline()["score"], atol=1e-9)
+        figure = timed(clock, own, baseline, turns)
+        work = f"`score(df, ...).table`, {rows:,} rows, {comparisons:,} comparisons"
+        if target is None:
+            yield figure.row(f"{work}, {seeds} seeds to average", "Hand-written pandas, no spread")
+        else:
+            yield figure.within(target, work, "Hand-written pandas")
+
+
+def growth(clock: Clock) -> Iterator[str]:
+    small, large = dense(100_000, 100), dense(1_000_000, 1_000)
+    most, extra = n_log_n(len(small), len(large)), peak(table_of(large))
+    size = large.memory_usage(deep=True).sum() / MB
+    yield memory(extra, size).within(4, "Extra memory, 1,000,000 rows", "The frame")
+    figure = timed(clock, table_of(large), table_of(small), 7)
+    yield figure.within(most, "Growth in time, 1,000,000 rows", "100,000 rows")
+    figure = memory(extra, peak(table_of(small)))
+    yield figure.within(most, "Growth in memory, 1,000,000 rows", "100,000 rows")
+
+
+def inference_and_weights(clock: Clock) -> Iterator[str]:
+    frame = dense(100_000, 100)
+    scores = score(frame, **GIVEN)
+    pd.testing.assert_frame_equal(score(frame).table, scores.table)
+    figure = timed(clock, table_of(frame, {}), table_of(frame), 15)
+    yield figure.within(2, "`score(df).table`, all inferred, 100,000 rows", "Given columns")
+    weights = {"quality": 3, "resources": 1}
+    figure = timed(clock, lambda: scores.with_weights(weights).table, table_of(frame), 15)
+    yield figure.within(0.5, "`with_weights(...).table`, 100,000 rows", "A full `score`")
+
+
+def sparse(clock: Clock) -> Iterator[str]:
+    small, large = leaderboards(12_750, 800, 750), leaderboards(51_000, 3_200, 3_000)
+    own, baseline = (table_of(frame, given_for(frame)) for frame in (large, small))
+    most, extra = n_log_n(4 * len(small), 4 * len(large)), peak(own)
+    work = "Sparse, 51,000 rows × 3,200 properties, 3,000 benchmarks"
+    against = "1/4 of the filled cells, in 1/16 of the grid"
+    yield timed(clock, own, baseline, 5).within(most, f"{work}: time", against)
+    yield memory(extra, peak(baseline)).within(most, "The same: memory", against)
+    yield memory(extra, 8 * 51_000 * 3_200 / MB).row("The same: memory", "The grid as floats")
+
+
+def analyses(clock: Clock) -> Iterator[str]:
+    frame = dense(100_000, 1)
+    scores = score(frame, **GIVEN)
+    np.testing.assert_array_equal(analysis.pareto(scores), by_hand.pareto(frame))
+    for name, against in (
+        ("pareto", "NumPy, sort and strike out"),
+        ("robustness", "NumPy, all 1,000 samples' ranks"),
+        ("tipping_points", "NumPy, a grid of 1 %"),
+    ):
+        own = partial(getattr(analysis, name), scores)
+        baseline = partial(getattr(by_hand, name), frame)
+        work = f"`{name}`, one comparison of 100,000 rows"
+        yield timed(clock, own, baseline, 3).under(10_000, work, against)
+        yield memory(peak(own), peak(baseline)).under(500, "The same: memory", against)
+
+
+def importing(clock: Clock) -> Iterator[str]:
+    def seconds(statement: str) -> float:
+        now = f"time.{clock.__name__}()"
+        code = f"import time; start = {now}; {statement}; print({now} - start)"
+        return float(subprocess.check_output([sys.executable, "-c", code]))
+
+    own, baseline = "from strep_widgets import score", "import pandas"
+    figure = alternated(partial(seconds, own), partial(seconds, baseline), 11)
+    yield figure.within(1.2, f"`{own}`", f"`{baseline}`")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cpu", action="store_true", help="use CPU time, for a busy machine")
+    clock = time.process_time if parser.parse_args().cpu else time.perf_counter
+    warnings.simplefilter("ignore", StrepWarning)
+    print("| Work | Measured | Baseline | Baseline measured | Ratio | Target | Result |")
+    print("|---|--:|---|--:|--:|--:|---|")
+    for part in (against_pandas, inference_and_weights, importing, growth, sparse, analyses):
+        for row in part(clock):
+            print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()

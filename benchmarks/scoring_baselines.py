@@ -1,0 +1,60 @@
+"""What a competent user would write in pandas and NumPy for the tables of `scoring_tables.py`."""
+
+import numpy as np
+import pandas as pd
+from scoring_tables import COSTS, MERITS, SETTING
+
+
+def score(frame: pd.DataFrame) -> pd.DataFrame:
+    """Score, rank and rating. Unlike `score`, it checks nothing and rates no group."""
+    means = frame.groupby([*SETTING, "model"], sort=False)[MERITS + COSTS].mean()
+    comparison = means.groupby(level=SETTING, sort=False).ngroup().to_numpy()
+    grouped = means.groupby(comparison)
+    quality = means[MERITS] / grouped[MERITS].transform("max")
+    resources = grouped[COSTS].transform("min") / means[COSTS]
+    total = (quality.fillna(0).mean(axis=1) + resources.fillna(0).mean(axis=1)) / 2
+    totals = total.groupby(comparison)
+    cuts = totals.quantile([0.8, 0.6, 0.4, 0.2]).to_numpy().reshape(-1, 4)
+    grade = (total.to_numpy()[:, None] < cuts[comparison]).sum(axis=1)
+    columns = {
+        "score": total,
+        "rank": totals.rank(method="min", ascending=False),
+        "rating": pd.Categorical.from_codes(grade, list("ABCDE")),
+    }
+    return pd.DataFrame(columns).reset_index()
+
+
+def _indices(frame: pd.DataFrame) -> np.ndarray:
+    return np.hstack([frame[MERITS] / frame[MERITS].max(), frame[COSTS].min() / frame[COSTS]])
+
+
+def pareto(frame: pd.DataFrame) -> np.ndarray:
+    """The strongest row left is on the front, and strikes out all that it dominates."""
+    indices = _indices(frame)
+    left = np.argsort(-indices.sum(axis=1))
+    columns, front = indices[left].T.copy(), np.zeros(len(frame), dtype=bool)
+    while len(left):
+        front[left[0]] = True
+        survives = (columns > columns[:, :1]).any(axis=0)
+        left, columns = left[survives], columns.compress(survives, axis=1)
+    return front
+
+
+def robustness(frame: pd.DataFrame, samples: int = 1000) -> tuple[np.ndarray, np.ndarray]:
+    """Win shares and rank intervals, from a matrix of every rank in every sample."""
+    rng, indices = np.random.default_rng(0), _indices(frame)
+    ranks = np.empty((samples, len(frame)), dtype=np.int32)
+    for rank in ranks:
+        weights = rng.dirichlet([1, 1])[:, None] * rng.dirichlet(np.ones(5), 2)
+        rank[np.argsort(indices @ -weights.ravel())] = np.arange(1, len(frame) + 1)
+    return (ranks == 1).mean(axis=0), np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
+
+
+def tipping_points(frame: pd.DataFrame) -> list[np.ndarray]:
+    """The winner at each whole percent of each slider, which is less than the exact points."""
+    indices, shares = _indices(frame), np.linspace(0, 1, 101)[:, None]
+    sliders = np.vstack([np.repeat(np.eye(2), 5, axis=1), np.eye(10)])
+    weights = (
+        shares * own / own.sum() + (1 - shares) * (1 - own) / (1 - own).sum() for own in sliders
+    )
+    return [(grid @ indices.T).argmax(axis=1) for grid in weights]
