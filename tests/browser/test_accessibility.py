@@ -80,3 +80,18 @@ def test_ratings_need_no_colour():
         darker, lighter = sorted(map(luminance, pair))
         assert lighter / darker >= 1.4
     assert all(larger >= 1.3 * smaller for larger, smaller in pairwise(STYLE["pointSizes"]))
+
+
+@pytest.mark.parametrize(
+    ("mark", "variable"),
+    [
+        ("document.body.dataset.vscodeThemeKind = 'vscode-dark'", "--vscode-editor-background"),
+        ("document.documentElement.setAttribute('theme', 'dark')", "--colab-primary-surface-color"),
+    ],
+)
+def test_the_theme_marks_of_vs_code_and_colab_are_followed(report, mark, variable):
+    page = report(score(seeded(8)))
+    page.add_style_tag(content=f":root {{ --jp-layout-color0: white; {variable}: #123 }}")
+    page.evaluate(mark)
+    expect(page.locator(".strep-root")).to_have_attribute("data-theme", "dark")
+    expect(page.locator(".strep-root")).to_have_css("background-color", "rgb(17, 34, 51)")

@@ -56,7 +56,8 @@ def test_users_text_stays_text_and_their_columns_may_have_any_name():
     odd = 'val/acc.top[1] "x" <b>'
     frame = five().rename(columns={"accuracy": odd, "latency_ms": "score"}).assign(model=HOSTILE)
     scores = score(frame, better={odd: "higher", "score": "lower"})
-    assert len(rows_of(scatter := charts.scatter(scores, x="score", y="strep_score"), 4)) == 5
+    scatter = charts.scatter(scores, x="score", y="strep_score")
+    assert len(rows_of(scatter, 4)) == 5
     for chart in (scatter, charts.star(scores, HOSTILE), charts.robustness(scores)):
         assert {"A & B_1 50%", "=1+1", "深度残差网络"} <= texts(chart)
 

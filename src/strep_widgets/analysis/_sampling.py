@@ -1,6 +1,6 @@
 """Seeded random numbers and running intervals, shared by the analyses that simulate.
 
-The generator is a hash of a counter, which `js/src/analysis/random.ts` repeats, so the explorer
+The generator is a hash of a counter, which `js/src/analysis/sampling.ts` repeats, so the explorer
 shows the same win shares as Python.
 """
 
