@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from strep_widgets import Label, StrepError, export, score
-from strep_widgets.export.labels import file_stems
+from strep_widgets.export._labels import file_stems
 
 NAMES = ["net", "NET", "net-2", "../up", "a/b", "a:b", "CON", "模型" * 100, "..."]
 

@@ -12,7 +12,7 @@ from samples import seeded
 
 from strep_widgets import Property, StrepModel, analysis
 from strep_widgets.core.rules import AGGREGATES
-from strep_widgets.export.html import _stored
+from strep_widgets.export._html import _stored
 
 JS = Path(__file__).parents[2] / "js"
 

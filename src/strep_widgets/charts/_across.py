@@ -10,7 +10,7 @@ from ..core.blocks import Where, matching
 from ..core.errors import counted
 from ..core.keys import joined
 from ..core.scores import Scores, outcome_of
-from .theme import INK, MUTED, PAPER, Source, inline, styled
+from ._theme import INK, MUTED, PAPER, Source, inline, styled
 
 _SHOWN = 40
 

@@ -11,7 +11,7 @@ from ..core.blocks import Where
 from ..core.errors import counted
 from ..core.scores import Scores
 from ..style import STYLE
-from . import theme
+from . import _theme as theme
 
 
 def statistics(scores: Databases, *, where: Where | None = None) -> alt.LayerChart:

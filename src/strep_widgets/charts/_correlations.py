@@ -10,7 +10,7 @@ import pandas as pd
 from ..analysis._correlations import On, correlate
 from ..core.blocks import Where
 from ..core.scores import Scores, outcome_of
-from . import theme
+from . import _theme as theme
 
 _MOST = 40
 _STOPS = [-1, -0.5, 0, 0.5, 1]

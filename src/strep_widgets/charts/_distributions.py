@@ -13,7 +13,7 @@ from ..analysis._databases import Databases, by_name
 from ..core.blocks import Where
 from ..core.errors import choose, counted
 from ..style import STYLE
-from . import theme
+from . import _theme as theme
 
 _EDGES = np.arange(-10, 11) / 10
 _WIDTH, _HEIGHT = 340, 76

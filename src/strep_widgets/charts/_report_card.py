@@ -8,7 +8,7 @@ from .. import analysis
 from ..core.blocks import Where
 from ..core.scores import Scores
 from ..style import STYLE
-from . import theme
+from . import _theme as theme
 
 _WIDTH, _LINE = 720, 16
 

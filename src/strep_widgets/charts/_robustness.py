@@ -9,7 +9,7 @@ from ..core.blocks import Where, one_comparison
 from ..core.errors import StrepError
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
-from .theme import INK, MUTED, Source, inline, styled
+from ._theme import INK, MUTED, Source, inline, styled
 
 _SHOWN = 12
 

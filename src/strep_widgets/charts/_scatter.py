@@ -12,7 +12,7 @@ from ..core.findings import place
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
 from ._scatter_data import HEIGHT, WIDTH, Axis, axis_of, layers_of
-from .theme import INK, MUTED, PAPER, RATING_FILLS, RATINGS, Source, inline, styled
+from ._theme import INK, MUTED, PAPER, RATING_FILLS, RATINGS, Source, inline, styled
 
 LAYERS = ("cells", "links", "bars", "front", "points", "names")
 

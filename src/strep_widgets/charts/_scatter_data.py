@@ -12,7 +12,7 @@ from ..core.blocks import Block
 from ..core.rules import score_keys
 from ..core.units import display_of
 from ._names import place_names
-from .theme import RATINGS
+from ._theme import RATINGS
 
 WIDTH, HEIGHT = 460, 320
 _WIDE_RANGE = 50
@@ -120,7 +120,7 @@ def _pixels(points: pd.DataFrame, across: Axis, up: Axis) -> Floats:
 def _cells(across: Axis, up: Axis) -> pd.DataFrame:
     def edges(axis: Axis) -> Floats:
         worst, best = axis.domain if axis.higher else axis.domain[::-1]
-        return np.clip([best, *axis.cuts, worst], *axis.domain)
+        return np.array([best, *axis.cuts, worst]).clip(*axis.domain)
 
     x, y = edges(across), edges(up)
     rated = range(5 if len(across.cuts) and len(up.cuts) else 0)

@@ -13,7 +13,7 @@ from ..core.errors import StrepError, unknown
 from ..core.keys import text_of
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
-from .theme import GRID, MUTED, Source, inline, styled
+from ._theme import GRID, MUTED, Source, inline, styled
 
 LAYERS = ("guides", "spokes", "shapes")
 _RINGS = (0.25, 0.5, 0.75, 1)

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from . import _across, _correlations, _environments, _robustness, _scatter, _star
-from .theme import GRID, INK, MUTED, PAPER, styled
+from ._theme import GRID, INK, MUTED, PAPER, styled
 
 
 def templates() -> dict[str, Any]:

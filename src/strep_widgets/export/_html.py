@@ -19,7 +19,7 @@ from ..widgets.catalog import catalog
 from ..widgets.packing import pack
 from ..widgets.state import State, of_outcome
 from ..widgets.summary import Summary
-from .source import scores_of
+from ._source import scores_of
 
 _PAGE = Path(__file__).with_name("report.html")
 

@@ -15,7 +15,7 @@ from ..files import PathLike, as_path, write_atomically
 from ..label.facts import facts_of
 from ..label.formats import FORMATS, converted
 from ..label.render import label_svg
-from .source import scores_of
+from ._source import scores_of
 
 _MOST_BYTES = 80
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])(\.|$)", re.IGNORECASE)

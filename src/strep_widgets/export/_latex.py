@@ -16,9 +16,9 @@ from ..core.errors import StrepError, shorten
 from ..core.schema import is_number
 from ..core.scores import outcome_of
 from ..files import PathLike
-from .board import Board, Field, boards_of
-from .source import delivered, scores_of
-from .tex import DEFINITION, FOREIGN, printed, tex
+from ._board import Board, Field, boards_of
+from ._source import delivered, scores_of
+from ._tex import DEFINITION, FOREIGN, printed, tex
 
 # Widths are in points, at \footnotesize; heights are in lines.
 _PAGE_LINES = 52

@@ -11,8 +11,8 @@ from ..core.schema import ROLES
 from ..core.scores import outcome_of
 from ..files import PathLike
 from ..label.text import printable
-from .board import Board, best_first, blocks_of, boards_of, chosen_properties
-from .source import delivered, scores_of
+from ._board import Board, best_first, blocks_of, boards_of, chosen_properties
+from ._source import delivered, scores_of
 
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
