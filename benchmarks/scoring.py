@@ -14,40 +14,19 @@ import time
 import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from statistics import median
 
 import numpy as np
 import pandas as pd
-import scoring_baselines as by_hand
-from scoring_tables import GIVEN, dense, given_for, leaderboards
+from figures import HEAD, MB, Figure, beside
+import by_hand
+from tables import GIVEN, dense, given_for, leaderboards
 
 from strep_widgets import StrepWarning, analysis, score
 
 Work = Callable[[], object]
 Clock = Callable[[], float]
-MB = 1e6
-
-
-@dataclass(frozen=True)
-class Figure:
-    own: float
-    baseline: float
-    ratio: float
-    unit: str
-
-    def row(self, work: str, against: str, target: str = "–", met: bool | None = None) -> str:
-        own, baseline = (f"{value:,.0f} {self.unit}" for value in (self.own, self.baseline))
-        verdict = "–" if met is None else "met" if met else "**missed**"
-        cells = (work, own, against, baseline, f"{self.ratio:.2f}×", target, verdict)
-        return f"| {' | '.join(cells)} |"
-
-    def within(self, ratio: float, work: str, against: str) -> str:
-        return self.row(work, against, f"≤ {ratio:.3g}×", self.ratio <= ratio)
-
-    def under(self, most: float, work: str, against: str) -> str:
-        return self.row(work, against, f"≤ {most:,} {self.unit}", self.own <= most)
 
 
 def alternated(own: Callable[[], float], baseline: Callable[[], float], turns: int) -> Figure:
@@ -80,7 +59,7 @@ def peak(work: Work) -> float:
 
 
 def memory(own: float, baseline: float) -> Figure:
-    return Figure(own, baseline, own / baseline, "MB")
+    return beside(own, baseline, "MB")
 
 
 def table_of(frame: pd.DataFrame, options: dict[str, object] = GIVEN) -> Work:
@@ -173,8 +152,7 @@ def main() -> None:
     parser.add_argument("--cpu", action="store_true", help="use CPU time, for a busy machine")
     clock = time.process_time if parser.parse_args().cpu else time.perf_counter
     warnings.simplefilter("ignore", StrepWarning)
-    print("| Work | Measured | Baseline | Baseline measured | Ratio | Target | Result |")
-    print("|---|--:|---|--:|--:|--:|---|")
+    print(HEAD)
     for part in (against_pandas, inference_and_weights, importing, growth, sparse, analyses):
         for row in part(clock):
             print(row, flush=True)

@@ -33,8 +33,12 @@ def tab(within, name):
 
 
 def point_of(page, method):
-    """Where a method's point is, read off the ring that hovering its row puts around it."""
-    rows(page).filter(has=page.get_by_title(method, exact=True)).first.hover()
+    return point_at(page, rows(page).filter(has=page.get_by_title(method, exact=True)).first)
+
+
+def point_at(page, row):
+    """Where a row's point is, read off the ring that hovering the row puts around it."""
+    row.hover()
     box = page.locator(".strep-ring-hovered").bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 

@@ -150,6 +150,12 @@ def test_a_tools_file(tool, tmp_path, directions):
     assert (scores.table["method"].tolist(), directions(scores)) == (methods, expected)
 
 
+def test_a_trainers_set_up_time_is_no_property():
+    metrics = {"eval_loss": [0.4, 0.5], "eval_runtime": [2.0, 0.5]}
+    metrics |= {"eval_model_preparation_time": [0.0021, 0.0034], "model": ["bert", "tiny"]}
+    assert list(score(metrics).schema.properties) == ["eval_loss", "eval_runtime"]
+
+
 def test_a_trainers_log_compares_its_evaluations():
     history = []
     for step, loss in [(10, 0.5), (20, 0.4)]:

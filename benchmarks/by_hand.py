@@ -1,8 +1,8 @@
-"""What a competent user would write in pandas and NumPy for the tables of `scoring_tables.py`."""
+"""What a competent user would write in pandas and NumPy for the tables of `tables.py`."""
 
 import numpy as np
 import pandas as pd
-from scoring_tables import COSTS, MERITS, SETTING
+from tables import COSTS, MERITS, SETTING
 
 
 def score(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Seeded tables for `scoring.py`."""
+"""Seeded tables for the benchmarks."""
 
 import numpy as np
 import pandas as pd

@@ -1,0 +1,168 @@
+"""The explorer in real JupyterLab, beside a baseline measured in the same run. Prints Markdown."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from figures import HEAD, MB, beside
+from playwright.sync_api import Browser, Page, sync_playwright
+
+HERE = Path(__file__).parent.resolve()
+sys.path.append(str(HERE.parent / "tests"))
+
+from chromium import launch  # noqa: E402
+from hosts import Notebook, Server, offline_page, serving  # noqa: E402
+from parts import point_at, rows  # noqa: E402
+
+Lab = Callable[[int, str], AbstractContextManager[Notebook]]
+EXPLORER = "from strep_widgets import StrepExplorer\nStrepExplorer(df)"
+BASELINE = "from by_widgets import dashboard\ndashboard(df, MERITS, COSTS)"
+AGAINST = "ipywidgets slider, Python, offline `JupyterChart`"
+
+
+@contextmanager
+def notebook_of(browser: Browser, server: Server, size: int, cell: str) -> Iterator[Notebook]:
+    """A new page and kernel that has `df`, with `cell` ready to run."""
+    table = f"""import sys; sys.path.insert(0, {str(HERE)!r})
+from tables import COSTS, MERITS, dense
+df = dense({size}, 1)"""
+    page = offline_page(browser, height=1200)
+    page.set_default_timeout(120_000)
+    notebook = Notebook(page, server, table, cell)
+    notebook.run(0)
+    notebook.activate(1)
+    page.evaluate((HERE.parent / "js/bench/stopwatch.js").read_text())
+    page.wait_for_timeout(1500)
+    try:
+        yield notebook
+    finally:
+        page.context.close()
+        server.end_kernels()
+
+
+def watch(page: Page, name: str, argument: object = None) -> float:
+    return page.evaluate(f"given => stopwatch.{name}(given)", argument)
+
+
+def sliding(lab: Lab) -> Iterator[str]:
+    def moves(size: int, cell: str, kind: str, turns: int) -> float:
+        with lab(size, cell) as notebook:
+            watch(notebook.page, f"first{kind}")
+            times = []
+            for turn in range(turns + 4):
+                notebook.page.wait_for_timeout(100 if turn else 2000)
+                # From one end to the other, so that the winner and every part of the page change.
+                value = 2 + turn // 2 if turn % 2 else 99 - turn // 2
+                times.append(watch(notebook.page, f"slide{kind}", value))
+            return median(times[4:])
+
+    for size, faster, turns in ((1_000, 5, 21), (10_000, 15, 21), (100_000, 50, 7)):
+        own, baseline = moves(size, EXPLORER, "", 21), moves(size, BASELINE, "Baseline", turns)
+        work = f"Slider to painted, {size:,} rows"
+        yield beside(own, baseline, "ms").within(1 / faster, work, AGAINST)
+
+
+def hovering(lab: Lab) -> Iterator[str]:
+    def hovers(size: int) -> float:
+        with lab(size, EXPLORER) as notebook:
+            page = notebook.page
+            watch(page, "first")
+            page.get_by_text("random weightings").wait_for()
+            points = [point_at(page, rows(page).nth(row)) for row in range(6)]
+            page.mouse.move(0, 0)
+            return median(watch(page, "hover", point) for point in points[::-1] * 5)
+
+    figure = beside(hovers(100_000), hovers(30), "ms")
+    yield figure.within(2, "Hover to painted label, 100,000 rows", "30 rows")
+
+
+def starting(lab: Lab) -> Iterator[str]:
+    def first(cell: str, kind: str) -> float:
+        with lab(1_000, cell) as notebook:
+            return watch(notebook.page, f"first{kind}")
+
+    own, baseline = zip(*((first(EXPLORER, ""), first(BASELINE, "Baseline")) for _ in range(5)), strict=True)
+    figure = beside(median(own), median(baseline), "ms")
+    yield figure.within(0.7, "First explorer of a kernel, 1,000 rows", "First offline `JupyterChart`")
+
+
+def heap(page: Page) -> float:
+    """The page's memory in MB, typed arrays and the DOM included, after collecting garbage."""
+    tools = page.context.new_cdp_session(page)
+    for _ in range(3):
+        tools.send("HeapProfiler.collectGarbage")
+    usage = tools.send("Runtime.getHeapUsage")
+    parts = ("usedSize", "backingStorageSize", "embedderHeapUsedSize")
+    return sum(usage.get(part, 0) for part in parts) / MB
+
+
+def analysing(lab: Lab) -> Iterator[str]:
+    with lab(100_000, EXPLORER) as notebook:
+        watch(notebook.page, "first")
+        before = heap(notebook.page)
+        longest, whole = notebook.page.evaluate("stopwatch.stall()")
+        work = "Longest pause while robustness and tipping points run, 100,000 rows"
+        yield beside(longest, whole, "ms").under(200, work, "Their whole time")
+        figure = beside(heap(notebook.page), before, "MB")
+        yield figure.within(2, "The page's memory after them", "Before them")
+
+
+def dragging(lab: Lab) -> Iterator[str]:
+    cell = f"""{EXPLORER.replace("StrepExplorer(df)", "explorer = StrepExplorer(df)")}
+heard = []
+explorer.model.observe(heard.append, "weights")
+explorer"""
+    with lab(1_000, cell) as notebook:
+        watch(notebook.page, "first")
+        watch(notebook.page, "drag")
+        notebook.until("round(95 * explorer.model.weights['quality'])", 5)
+        figure = beside(notebook.python("len(heard)"), 181, "")
+        yield figure.within(0.1, "Messages to the kernel in a long drag", "Slider moves")
+
+
+def rerunning(lab: Lab) -> Iterator[str]:
+    resident = "__import__('psutil').Process().memory_info().rss"
+
+    def after(notebook: Notebook, runs: int) -> list[float]:
+        for _ in range(runs):
+            notebook.run(1)
+            notebook.page.locator(".strep-scatter .strep-figure svg").wait_for()
+        notebook.page.wait_for_timeout(2000)
+        notebook.command("docmanager:save")
+        size = notebook.path.stat().st_size
+        return [heap(notebook.page), notebook.python(resident) / MB, size / 1000]
+
+    with lab(10_000, EXPLORER) as notebook:
+        early, late = after(notebook, 5), after(notebook, 50)
+    kinds = (("The page's memory", "MB"), ("The kernel's memory", "MB"), ("The saved notebook", "kB"))
+    for (work, unit), own, baseline in zip(kinds, late, early, strict=True):
+        figure = beside(own, baseline, unit)
+        yield figure.within(1.1, f"{work} after 50 reruns, 10,000 rows", "Before them")
+
+
+PARTS = {p.__name__: p for p in (sliding, hovering, starting, analysing, dragging, rerunning)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS))
+    chosen = parser.parse_args().only
+    with (
+        sync_playwright() as playwright,
+        tempfile.TemporaryDirectory() as folder,
+        serving("lab", Path(folder)) as server,
+    ):
+        lab = partial(notebook_of, launch(playwright), server)
+        print(HEAD)
+        for name in chosen:
+            for row in PARTS[name](lab):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()
