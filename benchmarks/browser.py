@@ -86,9 +86,13 @@ def starting(lab: Lab) -> Iterator[str]:
         with lab(1_000, cell) as notebook:
             return watch(notebook.page, f"first{kind}")
 
-    own, baseline = zip(*((first(EXPLORER, ""), first(BASELINE, "Baseline")) for _ in range(5)), strict=True)
+    own, baseline = zip(
+        *((first(EXPLORER, ""), first(BASELINE, "Baseline")) for _ in range(5)), strict=True
+    )
     figure = beside(median(own), median(baseline), "ms")
-    yield figure.within(0.7, "First explorer of a kernel, 1,000 rows", "First offline `JupyterChart`")
+    yield figure.within(
+        0.7, "First explorer of a kernel, 1,000 rows", "First offline `JupyterChart`"
+    )
 
 
 def heap(page: Page) -> float:
@@ -139,7 +143,11 @@ def rerunning(lab: Lab) -> Iterator[str]:
 
     with lab(10_000, EXPLORER) as notebook:
         early, late = after(notebook, 5), after(notebook, 50)
-    kinds = (("The page's memory", "MB"), ("The kernel's memory", "MB"), ("The saved notebook", "kB"))
+    kinds = (
+        ("The page's memory", "MB"),
+        ("The kernel's memory", "MB"),
+        ("The saved notebook", "kB"),
+    )
     for (work, unit), own, baseline in zip(kinds, late, early, strict=True):
         figure = beside(own, baseline, unit)
         yield figure.within(1.1, f"{work} after 50 reruns, 10,000 rows", "Before them")

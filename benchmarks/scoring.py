@@ -17,10 +17,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 
+import by_hand
 import numpy as np
 import pandas as pd
 from figures import HEAD, MB, Figure, beside
-import by_hand
 from tables import GIVEN, dense, given_for, leaderboards
 
 from strep_widgets import StrepWarning, analysis, score

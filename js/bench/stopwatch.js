@@ -68,7 +68,10 @@
       const start = performance.now();
       let [last, longest] = [start, 0];
       [...document.querySelectorAll(".strep-tablist button")][1].click();
-      while (!find(".strep-tab .strep-tab .mark-rect") || !/weightings/.test(text(".strep-verdict")())) {
+      while (
+        !find(".strep-tab .strep-tab .mark-rect") ||
+        !/weightings/.test(text(".strep-verdict")())
+      ) {
         await frame();
         await pause(0);
         longest = Math.max(longest, performance.now() - last);
