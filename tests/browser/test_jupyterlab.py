@@ -157,8 +157,8 @@ def test_reruns_leave_nothing_behind(lab):
     after = left_behind()
     assert after[0] == widgets
     assert after[1] <= size + 10 < 40_000
-    kinds = "[type(w).__name__ for w in __import__('gc').get_objects() if type(w) is Assets]"
-    assert notebook.python(kinds, "from strep_widgets.widgets.assets import Assets") == ["Assets"]
+    bundles = "sum(type(w).__name__ == 'Assets' for w in __import__('gc').get_objects())"
+    assert notebook.python(bundles) == 1
 
 
 def test_without_its_kernel_a_notebook_shows_something_sensible(lab, lab_server):

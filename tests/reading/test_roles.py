@@ -108,3 +108,9 @@ def test_names_written_once_per_block_warn(csv, notices):
     scores = csv("dataset,model,acc\nx,a,.9\n,b,.8\ny,a,.7\n,b,.6")
     assert scores.table["dataset"].tolist() == ["x", "unknown", "y", "unknown"]
     assert "ffill()" in notices(scores)["continued"].message
+
+
+def test_correcting_a_column_keeps_its_place():
+    table = pd.DataFrame({"acc": [0.9, 0.8], "zorp": [1.5, 2.5], "latency": [3.0, 2.0]})
+    corrected = score(table, better={"zorp": "lower"}, groups={"latency": "resources"})
+    assert list(corrected.schema.properties) == ["acc", "zorp", "latency"]

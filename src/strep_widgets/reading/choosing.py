@@ -39,6 +39,8 @@ def choose_properties(columns: Columns, request: Request) -> list[Notice]:
             request.properties[column.name] = Property()
         else:
             request.ignored[column.name] = unused.get(column) or REASONS[kinds[column]]
+    found = request.properties
+    request.properties = {n: found[n] for n in (*request.leading, *columns) if n in found}
     return list(_passed_over([c for c in rest if c not in scored], kinds))
 
 

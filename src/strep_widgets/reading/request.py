@@ -29,6 +29,8 @@ class Request:
     """The properties whose direction only the file states."""
     idle: list[Hashable] = field(default_factory=list)
     """Columns that are corrected, but not among the properties to score."""
+    leading: list[Hashable] = field(default_factory=list)
+    """The order that a schema gives its properties. The others follow in the table's order."""
 
     def settles(self, name: Hashable) -> bool:
         return name in self.reasons or name in self.ignored
@@ -183,9 +185,7 @@ def _take_schema(
         elif name in columns and not request.settles(name) and not request.exact:
             request.properties[name] = stated
             request.reasons[name] = schema.reasons.get(name, source)
-    if not request.exact:
-        order = [name for name in schema.properties if name in request.properties]
-        request.properties = {name: request.properties[name] for name in order} | request.properties
+    request.leading[:0] = schema.properties
     for name, why in schema.ignored.items():
         if name in columns and not request.settles(name):
             request.ignored[name] = str(why)
