@@ -24,7 +24,9 @@ lint: setup
 	"$(BIN)/lint-imports"
 	cd js && npx biome ci --error-on-warnings && npm run typecheck
 
+# Compiled first, as pip compiles what it installs.
 bench: setup chromium
+	"$(BIN)/python" -m compileall -q src
 	"$(BIN)/python" benchmarks/scoring.py
 	"$(BIN)/python" benchmarks/browser.py
 

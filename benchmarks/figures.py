@@ -15,7 +15,7 @@ class Figure:
     unit: str
 
     def row(self, work: str, against: str, target: str = "–", met: bool | None = None) -> str:
-        own, baseline = (f"{value:,.0f} {self.unit}" for value in (self.own, self.baseline))
+        own, baseline = (f"{value:,.0f} {self.unit}".strip() for value in (self.own, self.baseline))
         verdict = "–" if met is None else "met" if met else "**missed**"
         ratio = f"{self.ratio:.2f}×" if self.ratio > 0.095 else f"{self.ratio:.2g}×"
         return f"| {' | '.join((work, own, against, baseline, ratio, target, verdict))} |"

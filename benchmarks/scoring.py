@@ -147,14 +147,22 @@ def importing(clock: Clock) -> Iterator[str]:
     yield figure.within(1.2, f"`{own}`", f"`{baseline}`")
 
 
+PARTS = {
+    part.__name__: part
+    for part in (against_pandas, inference_and_weights, importing, growth, sparse, analyses)
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cpu", action="store_true", help="use CPU time, for a busy machine")
-    clock = time.process_time if parser.parse_args().cpu else time.perf_counter
+    parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS))
+    options = parser.parse_args()
+    clock = time.process_time if options.cpu else time.perf_counter
     warnings.simplefilter("ignore", StrepWarning)
     print(HEAD)
-    for part in (against_pandas, inference_and_weights, importing, growth, sparse, analyses):
-        for row in part(clock):
+    for name in options.only:
+        for row in PARTS[name](clock):
             print(row, flush=True)
 
 

@@ -36,7 +36,13 @@
 
   const text = (selector) => () => find(selector)?.textContent;
   const label = text(".strep-label");
-  const explorer = [text(".strep-scatter .strep-figure"), text(".strep-grid tbody"), label];
+  let paints = 0;
+  const { putImageData } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.putImageData = function (...given) {
+    paints++;
+    putImageData.apply(this, given);
+  };
+  const explorer = [() => paints, text(".strep-grid tbody"), label];
   const chart = () => find(".vega-embed canvas");
   const slide = (value) => {
     const slider = find(".strep-weights input[type=range]");
@@ -48,7 +54,7 @@
   globalThis.stopwatch = {
     slide: (value) => timed(() => slide(value), ...explorer),
     slideBaseline: (value) => timed(() => find(".noUi-target").noUiSlider.set(value), chart),
-    first: () => timed(run, ...explorer),
+    first: () => timed(run, text(".strep-scatter .strep-figure"), label),
     firstBaseline: () => timed(run, chart),
     hover: ([clientX, clientY]) => {
       const move = new PointerEvent("pointermove", { clientX, clientY, bubbles: true });

@@ -1,5 +1,10 @@
 """The explorer's figures as ordinary Altair charts."""
 
+import json
+import runpy
+import subprocess
+import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import altair as alt
@@ -67,3 +72,17 @@ def test_a_chart_can_be_restyled_and_saved(tmp_path):
     assert isinstance(chart, alt.LayerChart)
     chart.configure_axis(labelFontSize=14).save(tmp_path / "scatter.pdf")
     assert (tmp_path / "scatter.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_pages_specs_are_those_of_the_altair_charts():
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "chart_specs.py"))
+    stored = json.loads(script["TARGET"].read_text("utf-8"))
+    assert stored == script["templates"](), "Run `python scripts/chart_specs.py`."
+
+
+def test_an_explorer_does_not_import_altair():
+    code = """import sys
+from strep_widgets import StrepExplorer, datasets
+StrepExplorer(datasets.load("imagenet_cpu"))._repr_mimebundle_()
+print("altair" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

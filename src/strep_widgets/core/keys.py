@@ -2,9 +2,11 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from .arrays import Ints, Rows, combine, first_rows
 
@@ -19,6 +21,11 @@ class Key:
 
     codes: Ints
     names: pd.Index
+
+    @cached_property
+    def spelled(self) -> ExtensionArray:
+        """Every row's name. Kept, so that new weights need not spell them out again."""
+        return self.names.array.take(self.codes)
 
     def take(self, rows: Rows) -> "Key":
         return Key(self.codes[rows], self.names)

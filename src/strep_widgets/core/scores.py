@@ -98,11 +98,8 @@ class Scores:
     @cached_property
     def _table(self) -> pd.DataFrame:
         outcome, evaluations = self._outcome, self._outcome.evaluations
-        columns: dict[str, Any] = {}
-        for role in ROLES:
-            key = evaluations.keys[role]
-            columns[role] = key.names.array.take(key.codes)
         # Copies, since pandas writes in place once the caller holds the frame's last reference.
+        columns: dict[str, Any] = {role: evaluations.keys[role].spelled.copy() for role in ROLES}
         columns["score"] = outcome.score().values.copy()
         columns["rank"] = pd.arrays.IntegerArray(outcome.rank.astype(np.int64), outcome.rank == 0)
         columns["rating"] = _letters(outcome.score().grades)

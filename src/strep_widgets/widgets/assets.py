@@ -2,8 +2,8 @@
 
 import gzip
 import hashlib
-import json
 from functools import cache
+from pathlib import Path
 
 import traitlets
 
@@ -14,9 +14,8 @@ from .hosts import Ephemeral, in_marimo
 @cache
 def program() -> bytes:
     """The bundle as a gzipped module that also exports the specs, as `templates`."""
-    from ..charts._templates import templates
-
-    source = f"{built('bundle.js')}\nexport const templates = {json.dumps(templates())};"
+    specs = Path(__file__).with_name("specs.json").read_text(encoding="utf-8")
+    source = f"{built('bundle.js')}\nexport const templates = {specs};"
     return gzip.compress(source.encode(), compresslevel=3, mtime=0)
 
 

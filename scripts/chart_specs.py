@@ -1,11 +1,19 @@
-"""The Vega-Lite specs that the browser fills with data."""
+"""Write `widgets/specs.json`: the Altair charts as specs that the browser fills with data.
 
+They are written ahead because importing Altair would take most of the first explorer's time, and so
+that they suit the bundled Vega-Lite whichever Altair is installed.
+"""
+
+import json
+from pathlib import Path
 from typing import Any
 
 import altair as alt
 
-from . import _across, _correlations, _environments, _robustness, _scatter, _star
-from ._theme import GRID, INK, MUTED, PAPER, styled
+from strep_widgets.charts import _across, _correlations, _environments, _robustness, _scatter, _star
+from strep_widgets.charts._theme import GRID, INK, MUTED, PAPER, styled
+
+TARGET = Path(__file__).parent.parent / "src/strep_widgets/widgets/specs.json"
 
 
 def templates() -> dict[str, Any]:
@@ -24,3 +32,7 @@ def templates() -> dict[str, Any]:
         "specs": {name: c.to_dict(validate=False, context=context) for name, c in charts.items()},
         "colours": {"ink": INK, "muted": MUTED, "line": GRID, "paper": PAPER},
     }
+
+
+if __name__ == "__main__":
+    TARGET.write_text(json.dumps(templates()) + "\n", encoding="utf-8")
