@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import median
 
@@ -50,19 +51,23 @@ def watch(page: Page, name: str, argument: object = None) -> float:
 
 
 def sliding(lab: Lab) -> Iterator[str]:
-    def moves(size: int, cell: str, kind: str, turns: int) -> float:
-        with lab(size, cell) as notebook:
-            watch(notebook.page, f"first{kind}")
-            times = []
-            for turn in range(turns + 4):
-                notebook.page.wait_for_timeout(100 if turn else 2000)
-                # From one end to the other, so that the winner and every part of the page change.
-                value = 2 + turn // 2 if turn % 2 else 99 - turn // 2
-                times.append(watch(notebook.page, f"slide{kind}", value))
-            return median(times[4:])
+    def moves(page: Page, kind: str, count: int) -> list[float]:
+        times = []
+        for turn in range(count):
+            page.wait_for_timeout(50 if turn else 1500)
+            # From one end to the other, so that the winner and every part of the page change.
+            times.append(watch(page, f"slide{kind}", 5 + turn if turn % 2 else 95 - turn))
+        return times
 
-    for size, faster, turns in ((1_000, 5, 21), (10_000, 15, 21), (100_000, 50, 7)):
-        own, baseline = moves(size, EXPLORER, "", 21), moves(size, BASELINE, "Baseline", turns)
+    for size, faster, count in ((1_000, 5, 8), (10_000, 15, 8), (100_000, 50, 2)):
+        with lab(size, EXPLORER) as ours, lab(size, BASELINE) as theirs:
+            watch(ours.page, "first")
+            ours.page.get_by_text("random weightings").wait_for()
+            watch(theirs.page, "firstBaseline")
+            rounds = [
+                (moves(ours.page, "", 8), moves(theirs.page, "Baseline", count)) for _ in range(6)
+            ]
+        own, baseline = (median(chain(*times)) for times in zip(*rounds[1:], strict=True))
         work = f"Slider to painted, {size:,} rows"
         yield beside(own, baseline, "ms").within(1 / faster, work, AGAINST)
 

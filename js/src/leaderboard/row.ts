@@ -19,13 +19,17 @@ function stack(bar: HTMLElement, outcome: Outcome, row: number): void {
   const order = [...columns.keys()].sort(
     (a, b) => columns[a].property.group - columns[b].property.group,
   );
-  while (bar.children.length > order.length) bar.children[order.length].remove();
-  order.forEach((j, i) => {
-    const part = (bar.children[i] ?? bar.appendChild(h("span"))) as HTMLElement;
-    const { label, group } = columns[j].property;
-    part.style.cssText = `width:${(100 * parts[j] * stretch).toFixed(2)}%;background:${groupColour(group)}`;
-    part.title = `${label}: ${decimals(parts[j] * stretch)}`;
+  // One gradient, which needs no layout when the weights change.
+  let end = 0;
+  const stops = order.map((j) => {
+    end += 100 * parts[j] * stretch;
+    const [at, colour] = [`${end.toFixed(2)}%`, groupColour(columns[j].property.group)];
+    return `${colour} 0 calc(${at} - 1px),${colour}55 0 ${at}`;
   });
+  bar.style.backgroundImage = `linear-gradient(to right,${stops},transparent 0)`;
+  bar.title = order
+    .map((j) => `${columns[j].property.label}: ${decimals(parts[j] * stretch)}`)
+    .join("\n");
 }
 
 export class Row {

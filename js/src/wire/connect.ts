@@ -39,7 +39,8 @@ export function connect(
     entry.due = true;
     queueMicrotask(() => {
       entry.due = false;
-      store.receive(snapshot());
+      // A wire that is closing drops its blocks; what is still on screen keeps its own.
+      if (wire.get("blocks").byteLength) store.receive(snapshot());
     });
   };
   for (const trait of TRAITS) wire.on(`change:${trait}`, changed);

@@ -67,6 +67,8 @@ class Wire(Ephemeral):
         owner = self.__dict__.get("_owner")
         if owner is not None and owner.__dict__.get("_wire") is self:
             owner._wire = None
+        if self.comm is not None:
+            self.blocks = b""  # JupyterLab keeps a closed widget's state until the page is reloaded
         super().close()
 
     def publish(self) -> None:
