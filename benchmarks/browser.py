@@ -3,7 +3,7 @@
 import argparse
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from itertools import chain
@@ -23,7 +23,7 @@ from parts import point_at, rows  # noqa: E402
 Lab = Callable[[int, str], AbstractContextManager[Notebook]]
 EXPLORER = "from strep_widgets import StrepExplorer\nStrepExplorer(df)"
 BASELINE = "from by_widgets import dashboard\ndashboard(df, MERITS, COSTS)"
-AGAINST = "ipywidgets slider, Python, offline `JupyterChart`"
+AGAINST = "ipywidgets and `JupyterChart`"
 
 
 @contextmanager
@@ -51,25 +51,30 @@ def watch(page: Page, name: str, argument: object = None) -> float:
 
 
 def sliding(lab: Lab) -> Iterator[str]:
-    def moves(page: Page, kind: str, count: int) -> list[float]:
+    steps, leaps = range(50, 58), (95, 6, 93, 8, 91, 10, 89, 12)
+
+    def moves(page: Page, name: str, positions: Sequence[int]) -> list[float]:
         times = []
-        for turn in range(count):
-            page.wait_for_timeout(50 if turn else 1500)
-            # From one end to the other, so that the winner and every part of the page change.
-            times.append(watch(page, f"slide{kind}", 5 + turn if turn % 2 else 95 - turn))
-        return times
+        for position in (49, *positions):
+            page.wait_for_timeout(500)  # so that each move starts from rest
+            times.append(watch(page, name, position))
+        return times[1:]
 
     for size, faster, count in ((1_000, 5, 8), (10_000, 15, 8), (100_000, 50, 2)):
         with lab(size, EXPLORER) as ours, lab(size, BASELINE) as theirs:
             watch(ours.page, "first")
             ours.page.get_by_text("random weightings").wait_for()
             watch(theirs.page, "firstBaseline")
-            rounds = [
-                (moves(ours.page, "", 8), moves(theirs.page, "Baseline", count)) for _ in range(6)
-            ]
-        own, baseline = (median(chain(*times)) for times in zip(*rounds[1:], strict=True))
-        work = f"Slider to painted, {size:,} rows"
-        yield beside(own, baseline, "ms").within(1 / faster, work, AGAINST)
+            turns = (
+                (ours.page, "slide", steps),
+                (ours.page, "slide", leaps),
+                (theirs.page, "slideBaseline", leaps[:count]),
+            )
+            rounds = [[moves(*turn) for turn in turns] for _ in range(4)]
+        step, leap, baseline = (median(chain(*times)) for times in zip(*rounds[1:], strict=True))
+        for move, own in (("one step", step), ("end to end", leap)):
+            work = f"Slider to painted, {size:,} rows, {move}"
+            yield beside(own, baseline, "ms").within(1 / faster, work, AGAINST)
 
 
 def hovering(lab: Lab) -> Iterator[str]:

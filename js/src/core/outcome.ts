@@ -18,6 +18,7 @@ export interface Standing {
 }
 
 const ratedIndices = new WeakMap<Column, Rated>();
+const groupScores = new WeakMap<Comparison, Record<string, { key: string; rated: Rated }>>();
 
 /** No weight changes a property's ratings, so they outlive any outcome. */
 export function ratedIndex(column: Column, cuts: Rules["cuts"]): Rated {
@@ -77,11 +78,25 @@ export class Outcome {
   score(id = "score"): Rated {
     let rated = this.#scores.get(id);
     if (!rated) {
-      const shares = id === "score" ? this.shares : sharesAmong(this.shares, this.members(id));
-      rated = new Rated(scoresOf(this.indices, shares, this.rules), this.rules.cuts[id]);
+      rated = id === "score" ? this.#rate(id, this.shares) : this.#groupScore(id);
       this.#scores.set(id, rated);
     }
     return rated;
+  }
+
+  #rate(id: string, shares: number[]): Rated {
+    return new Rated(scoresOf(this.indices, shares, this.rules), this.rules.cuts[id]);
+  }
+
+  /** A group's slider leaves the shares within every group as they were, and so its score. */
+  #groupScore(id: string): Rated {
+    const { aggregate, missing, cuts } = this.rules;
+    const shares = sharesAmong(this.shares, this.members(id));
+    const key = [aggregate, missing, cuts[id], shares.map((share) => share.toPrecision(14))].join();
+    const last = groupScores.get(this.comparison) ?? {};
+    if (last[id]?.key !== key) last[id] = { key, rated: this.#rate(id, shares) };
+    groupScores.set(this.comparison, last);
+    return last[id].rated;
   }
 
   index(column: Column): Rated {

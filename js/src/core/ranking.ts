@@ -1,40 +1,43 @@
 /** Order and A to E ratings. The twin of `core/ranking.py`. */
 import { PRECISION, rounded } from "./weighing";
 
-const DIGIT = 1024;
+const BITS = 10;
+const DIGIT = 1 << BITS;
 const HALF = DIGIT * DIGIT;
+
+/** One pass of a radix sort: `rows` into `sorted`, by the digit of their keys at `shift`. */
+function pass(rows: Uint32Array, sorted: Uint32Array, keys: Uint32Array, shift: number): void {
+  const starts = new Uint32Array(DIGIT + 1);
+  for (let row = 0; row < keys.length; row++) starts[((keys[row] >> shift) & (DIGIT - 1)) + 1]++;
+  for (let digit = 1; digit < DIGIT; digit++) starts[digit] += starts[digit - 1];
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    sorted[starts[(keys[row] >> shift) & (DIGIT - 1)]++] = row;
+  }
+}
 
 /**
  * The rows that have a value in [0, 1], highest first and ties in row order.
- * Twelve decimals fit in 40 bits, so four passes of a radix sort do it.
+ * Twelve decimals fit in 40 bits, so four passes do it.
  */
 export function descending(values: Float64Array): Uint32Array {
-  const halves = [new Uint32Array(values.length), new Uint32Array(values.length)];
-  const [low, high] = halves;
-  let order = new Uint32Array(values.length);
-  let count = 0;
+  const [low, high, order, spare] = [0, 1, 2, 3].map(() => new Uint32Array(values.length));
+  let count = values.length;
   for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row])) continue;
-    const key = PRECISION - Math.floor(values[row] * PRECISION + 0.5);
+    let key = PRECISION - Math.floor(values[row] * PRECISION + 0.5);
+    if (Number.isNaN(key)) {
+      key = PRECISION + 1;
+      count--;
+    }
     high[row] = key / HALF;
     low[row] = key - high[row] * HALF;
-    order[count++] = row;
+    order[row] = row;
   }
-  order = order.subarray(0, count);
-  let spare = new Uint32Array(count);
-  const starts = new Uint32Array(DIGIT + 1);
-  for (let pass = 0; pass < 4; pass++) {
-    const keys = halves[pass >> 1];
-    const shift = (pass & 1) * 10;
-    starts.fill(0);
-    for (let i = 0; i < count; i++) starts[((keys[order[i]] >> shift) & (DIGIT - 1)) + 1]++;
-    for (let digit = 1; digit < DIGIT; digit++) starts[digit] += starts[digit - 1];
-    for (let i = 0; i < count; i++) {
-      spare[starts[(keys[order[i]] >> shift) & (DIGIT - 1)]++] = order[i];
-    }
-    [order, spare] = [spare, order];
+  for (const keys of [low, high]) {
+    pass(order, spare, keys, 0);
+    pass(spare, order, keys, BITS);
   }
-  return order;
+  return order.subarray(0, count);
 }
 
 /** Values with their order and their ratings. */

@@ -68,7 +68,9 @@ class Wire(Ephemeral):
         if owner is not None and owner.__dict__.get("_wire") is self:
             owner._wire = None
         if self.comm is not None:
-            self.blocks = b""  # JupyterLab keeps a closed widget's state until the page is reloaded
+            # JupyterLab keeps a closed widget's last two states until the page is reloaded.
+            self.blocks = b""
+            self.catalog = {}
         super().close()
 
     def publish(self) -> None:
