@@ -1,5 +1,5 @@
 /** Why one of two selected methods beats the other, as `analysis/_gap.py`. */
-import { columnOf, type Evaluation } from "../core/comparison";
+import { columnOf, columnsIn, type Evaluation } from "../core/comparison";
 import { decimals } from "../core/format";
 import { sum } from "../core/weighing";
 import type { Store } from "../store/store";
@@ -24,10 +24,7 @@ function explained(store: Store, pair: Evaluation[]): Child[] {
     .sort((a, b) => b.score - a.score);
   const [ahead, behind] = sides;
   if (Number.isNaN(ahead.score + behind.score)) return [];
-  const columns = new Map(
-    sides.flatMap(({ comparison }) => comparison.columns.map((c) => [c.id, c] as const)),
-  );
-  const gaps = [...columns.values()]
+  const gaps = columnsIn(sides.map(({ comparison }) => comparison))
     .map((column) => ({
       column,
       gap: (ahead.parts.get(column.id) ?? 0) - (behind.parts.get(column.id) ?? 0),

@@ -1,4 +1,5 @@
 /** What the numbers leave open about one method: limits, dominance, noise and missing values. */
+
 import { scoreRange } from "../analysis/noise";
 import { dominator } from "../analysis/pareto";
 import { cellsOf } from "../analysis/robustness";
@@ -8,13 +9,14 @@ import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
 import { h, setText } from "../ui/dom";
 import type { View } from "../ui/scope";
+import { propertyOf } from "../wire/ids";
 
 function limitsMissed(store: Store, { comparison, row }: Evaluation): string {
   const missed = Object.entries(store.settings.limits.value).filter(([id, [low, high]]) => {
     const value = columnOf(comparison, id)?.values[row] ?? NaN;
     return !(value >= (low ?? -Infinity) && value <= (high ?? Infinity));
   });
-  const labels = missed.map(([id]) => store.catalog.value.properties[Number(id.slice(1))].label);
+  const labels = missed.map(([id]) => propertyOf(store.catalog.value, id).label);
   return labels.length ? `Outside the limit on ${labels.join(" and ")}.` : "";
 }
 

@@ -59,6 +59,11 @@ export interface Evaluation {
 export const columnOf = (comparison: Comparison, id: string): Column | undefined =>
   comparison.columns.find((column) => column.id === id);
 
+/** One column for each property that any of the comparisons reports. */
+export const columnsIn = (comparisons: Comparison[]): Column[] => [
+  ...new Map(comparisons.flatMap(({ columns }) => columns.map((c) => [c.id, c] as const))).values(),
+];
+
 /** The groups that the comparison reports, in the catalog's order. */
 export const groupsOf = ({ columns }: Comparison): number[] =>
   [...new Set(columns.map(({ property }) => property.group))].sort((a, b) => a - b);

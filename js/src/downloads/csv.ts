@@ -1,10 +1,12 @@
 /** The comparisons on screen as CSV, with the columns and the guards of `export.to_csv`. */
+
 import { columnOf, groupsOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import { rounded } from "../core/weighing";
 import { byRank } from "../leaderboard/order";
 import type { Store } from "../store/store";
 import { style } from "../style";
+import { propertyOf } from "../wire/ids";
 import type { Catalog } from "../wire/types";
 
 export function cell(raw: string): string {
@@ -50,7 +52,7 @@ export function csvOf(store: Store): string {
   const roles = Object.entries(catalog.roles).flatMap(([role, has]) => (has ? [role] : []));
   const reported = new Set(store.shown.value.flatMap(({ columns }) => columns.map(({ id }) => id)));
   const ids = catalog.properties.map((_, p) => `p${p}`).filter((id) => reported.has(id));
-  const theirs = ids.map((id) => catalog.properties[Number(id.slice(1))].name.text);
+  const theirs = ids.map((id) => propertyOf(catalog, id).name.text);
   const groups = catalog.groups.flatMap(({ name }) => [`${name}_score`, `${name}_rating`]);
   const ours: string[] = [];
   for (let name of ["method", ...roles, "score", "rank", "rating", "coverage", ...groups]) {

@@ -1,13 +1,15 @@
 /** A settings file of format 1, as `widgets/settings.py` writes and reads it. */
+
 import { benchmarkOf } from "../store/places";
 import type { Store } from "../store/store";
+import { groupOf, propertyOf } from "../wire/ids";
 
 export function settingsOf(store: Store): string {
   const catalog = store.catalog.value;
   const { weights, limits, aggregate, missing, baseline, shown, show, issuer, x, y, badges } =
     store.settings;
-  const column = (id: string) => catalog.properties[Number(id.slice(1))].name.text;
-  const group = (id: string) => catalog.groups[Number(id.slice(1))];
+  const column = (id: string) => propertyOf(catalog, id).name.text;
+  const group = (id: string) => groupOf(catalog, id);
   const axis = (id: string) =>
     id === "score" ? catalog.score : id[0] === "p" ? column(id) : group(id).score;
   const byName = (values: object) =>

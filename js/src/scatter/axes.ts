@@ -1,10 +1,12 @@
 /** What an axis shows: a property, a group's score or the score. As `charts/_scatter_data.py`. */
+
 import { type Comparison, columnOf, groupsOf, rowNamed } from "../core/comparison";
 import { capitalised, significant, titled } from "../core/format";
 import { extent, mapped } from "../core/indices";
 import { ratedIndex } from "../core/outcome";
 import type { Rated } from "../core/ranking";
 import type { Store } from "../store/store";
+import { placeOf } from "../wire/ids";
 import type { Catalog } from "../wire/types";
 
 export type Domain = [number, number];
@@ -34,7 +36,7 @@ const nothing = ({ size }: Comparison) => new Float64Array(size).fill(NaN);
 
 export function axisLabel({ properties, groups }: Catalog, id: string): string {
   if (id === "score") return "Score";
-  const place = Number(id.slice(1));
+  const place = placeOf(id);
   return id[0] === "p" ? properties[place].label : `${capitalised(groups[place].name)} score`;
 }
 
@@ -43,7 +45,7 @@ export const textOn = ({ unit }: Axis, value: number): string =>
 
 function scoreSeries(store: Store, id: string, label: string): Series {
   const rated = store.outcomes.value.map((outcome) =>
-    id === "score" || groupsOf(outcome.comparison).includes(Number(id.slice(1)))
+    id === "score" || groupsOf(outcome.comparison).includes(placeOf(id))
       ? outcome.score(id)
       : undefined,
   );

@@ -1,5 +1,5 @@
 /** Moving to another benchmark or environment, as `widgets/view.py` does for Python. */
-import { type Comparison, groupsOf } from "../core/comparison";
+import { type Comparison, columnsIn, groupsOf } from "../core/comparison";
 import { rounded, sharesOf } from "../core/weighing";
 import type { Catalog } from "../wire/types";
 import type { Store } from "./store";
@@ -15,7 +15,7 @@ export const comparisonsOf = ({ comparisons }: Catalog, benchmark: number): numb
 
 /** The ids of the axes that have values in these comparisons. */
 export function axesIn(shown: Comparison[]): string[] {
-  const properties = new Set(shown.flatMap(({ columns }) => columns.map(({ id }) => id)));
+  const properties = columnsIn(shown).map(({ id }) => id);
   const groups = new Set(shown.flatMap(groupsOf));
   return [...properties, "score", ...[...groups].map((group) => `g${group}`)];
 }

@@ -1,6 +1,8 @@
 /** From sliders and presets to the weights mapping. */
+
 import type { Column } from "../core/comparison";
 import { ownWeights, sum } from "../core/weighing";
+import { propertyOf } from "../wire/ids";
 import type { Catalog, Weights } from "../wire/types";
 
 const TOP_WEIGHT = 200;
@@ -29,8 +31,7 @@ export function groupTotal(columns: Column[], weights: Weights, group: number): 
 /** The entries of `weights` for a group and its properties, and the rest. */
 export function parted(catalog: Catalog, weights: Weights, group: number): [Weights, Weights] {
   const inside = (id: string) =>
-    id === `g${group}` ||
-    (id[0] === "p" && catalog.properties[Number(id.slice(1))].group === group);
+    id === `g${group}` || (id[0] === "p" && propertyOf(catalog, id).group === group);
   const entries = Object.entries(weights);
   const pick = (wanted: boolean) =>
     Object.fromEntries(entries.filter(([id]) => inside(id) === wanted));

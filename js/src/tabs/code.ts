@@ -1,7 +1,9 @@
 /** The Python that gives what is on screen. */
+
 import { sameJson } from "../store/deferred";
 import type { Store } from "../store/store";
 import { preset } from "../store/weighting";
+import { groupOf, propertyOf } from "../wire/ids";
 
 function literal(value: unknown): string {
   if (value === null) return "None";
@@ -17,10 +19,7 @@ export function codeOf(store: Store): string {
   const { weights, limits, aggregate, missing, baseline } = store.settings;
   const { given } = store.boundaries.value;
   const key = (id: string) =>
-    (id[0] === "p"
-      ? catalog.properties[Number(id.slice(1))].name
-      : catalog.groups[Number(id.slice(1))].weight
-    ).literal;
+    (id[0] === "p" ? propertyOf(catalog, id).name : groupOf(catalog, id).weight).literal;
   const byName = (values: Record<string, unknown>) =>
     `{${Object.entries(values)
       .map(([id, value]) => `${key(id)}: ${literal(value)}`)

@@ -1,10 +1,12 @@
 /** How each column was read and why, with the means to correct it. */
+
 import { signal } from "@preact/signals-core";
 import { capitalised, counted } from "../core/format";
 import type { Store } from "../store/store";
 import { button, type Child, fill, h, keepingFocus, name, scroller, setText } from "../ui/dom";
 import { type Option, select } from "../ui/picker";
 import type { View } from "../ui/scope";
+import { placeOf, propertyOf } from "../wire/ids";
 import type { Catalog } from "../wire/types";
 import { codeOf } from "./code";
 
@@ -18,7 +20,7 @@ const USES: Option[] = [
 function controls(store: Store, catalog: Catalog, place: number): Child[] {
   const column = catalog.columns[place];
   if (column.role !== "property" && column.role !== "ignored") return [capitalised(column.role)];
-  const property = column.property ? catalog.properties[Number(column.property.slice(1))] : null;
+  const property = column.property ? propertyOf(catalog, column.property) : null;
   const use = select(`Use of ${column.name}`, USES, (better) =>
     store.change({ column: better ? { place, better } : { place } }),
   );
@@ -38,7 +40,7 @@ function controls(store: Store, catalog: Catalog, place: number): Child[] {
 }
 
 const isGuessed = ({ properties }: Catalog, id: string | null): boolean =>
-  id !== null && properties[Number(id.slice(1))].guessed;
+  id !== null && properties[placeOf(id)].guessed;
 
 export const columns: View = (store, scope) => {
   const query = signal("");

@@ -1,7 +1,7 @@
 /** Which properties go together. A click on a cell sets the scatter's axes. */
 import { pearson } from "../analysis/correlation";
 import type { Work } from "../analysis/sampling";
-import { type Column, type Comparison, columnOf } from "../core/comparison";
+import { type Column, type Comparison, columnOf, columnsIn } from "../core/comparison";
 import { distinct } from "../core/format";
 import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
@@ -11,9 +11,7 @@ import { type Chart, chartTab } from "./chart";
 const MOST = 40;
 
 function* chartOf(shown: Comparison[], indices: boolean): Work<Chart> {
-  const all = [
-    ...new Map(shown.flatMap((c) => c.columns.map((own) => [own.id, own] as const))).values(),
-  ];
+  const all = columnsIn(shown);
   const columns = all.slice(0, MOST).sort((a, b) => a.property.group - b.property.group);
   const labels = distinct(columns.map(({ property }) => property.label));
   const numbers = (column: Column) => (indices ? column.index : column.values);

@@ -1,6 +1,6 @@
 /** The indices of the selected methods, or of the best and the worst. */
 import { computed } from "@preact/signals-core";
-import { columnOf, type Evaluation, same } from "../core/comparison";
+import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
 import { distinct, thousands } from "../core/format";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
@@ -23,9 +23,7 @@ function chosenIn(store: Store): Evaluation[] {
 
 function contentOf(store: Store, chosen: Evaluation[]) {
   const shown = store.shown.value;
-  const columns = [
-    ...new Map(shown.flatMap((c) => c.columns.map((own) => [own.id, own] as const))).values(),
-  ];
+  const columns = columnsIn(shown);
   columns.sort((a, b) => a.property.group - b.property.group);
   const labels = columns.map(({ property }) => property.label);
   const names = distinct(

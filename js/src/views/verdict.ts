@@ -1,4 +1,5 @@
 /** The explorer's first line: who leads, and how firmly. */
+
 import { samplesFor } from "../analysis/robustness";
 import { neighbours } from "../analysis/tipping";
 import { counted, decimals, percent, shortened, thousands } from "../core/format";
@@ -6,6 +7,7 @@ import { meeting, type Outcome } from "../core/outcome";
 import type { Store } from "../store/store";
 import { type Child, fill, h } from "../ui/dom";
 import type { View } from "../ui/scope";
+import { groupOf, propertyOf } from "../wire/ids";
 
 const method = ({ comparison }: Outcome, row: number) =>
   h("b", { title: comparison.method(row) }, shortened(comparison.method(row), 44));
@@ -22,7 +24,7 @@ function whyNoRanking(store: Store, { comparison, rules, shares, eligible }: Out
       ([id, limit]) => [id, meeting(comparison, id, limit).filter((met) => !met).length] as const,
     )
     .sort((a, b) => b[1] - a[1]);
-  const { label } = store.catalog.value.properties[Number(id.slice(1))];
+  const { label } = propertyOf(store.catalog.value, id);
   const share = `${thousands(excluded)} of ${counted(comparison.size, "method")}`;
   return `No method is within the limits. The limit on ${label} excludes most: ${share}.`;
 }
@@ -48,7 +50,7 @@ function takeover(store: Store, lead: Outcome): Child[] {
   const changes = [...(store.insights.tipping.value ?? [])].flatMap(([id, reigns]) => {
     const share = lead.shareOf(id);
     const { below, above } = neighbours(reigns, share);
-    const group = store.catalog.value.groups[Number(id.slice(1))].name;
+    const group = groupOf(store.catalog.value, id).name;
     return [below, above].flatMap((reign) =>
       reign && reign.row !== lead.winner
         ? [{ ...reign, group, rises: reign === above, far: Math.abs(reign.from - share) }]

@@ -1,4 +1,5 @@
 /** Hard limits, typed in the units that the page shows. */
+
 import { computed, signal } from "@preact/signals-core";
 import { columnOf } from "../core/comparison";
 import { titled } from "../core/format";
@@ -7,6 +8,7 @@ import type { Store } from "../store/store";
 import { button, fill, h, keepingFocus, name } from "../ui/dom";
 import { type Option, picker } from "../ui/picker";
 import type { Scope, View } from "../ui/scope";
+import { propertyOf } from "../wire/ids";
 import type { Limit } from "../wire/types";
 
 const ENDS = ["at least", "at most"];
@@ -21,7 +23,7 @@ function setLimit(store: Store, id: string, limit: Limit): void {
 }
 
 function limitRow(store: Store, scope: Scope, id: string, remove: () => void): HTMLElement {
-  const { label, name: column } = store.catalog.value.properties[Number(id.slice(1))];
+  const { label, name: column } = propertyOf(store.catalog.value, id);
   const display = computed(() => {
     const found = store.shown.value.map((comparison) => columnOf(comparison, id)).find(Boolean);
     return found?.display ?? { factor: 1, unit: "" };
