@@ -40,6 +40,16 @@ def test_the_scatter_says_what_is_hidden_and_takes_wide_ranges_on_a_log_axis():
     assert "1 point hidden by a missing value" in texts(chart)
 
 
+def test_the_default_axes_avoid_what_most_methods_do_not_report():
+    table = five().assign(latency_ms=[1, 2, None, None, None], memory_mb=[5, 4, 3, 2, 1])
+    assert "Memory (MB), lower is better" in texts(charts.scatter(score(table)))
+
+
+def test_the_star_has_one_legend():
+    drawn = vl_convert.vegalite_to_svg(charts.star(score(seeded(8))).to_dict())
+    assert drawn.count('role-legend"') == 1
+
+
 def test_the_star_sets_best_against_worst():
     chart = charts.star(score(seeded(8)))
     table = score(seeded(8)).table.sort_values("rank")

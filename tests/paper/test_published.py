@@ -64,3 +64,4 @@ def test_a_papers_with_code_label_carries_the_warning():
     row = scores.table.iloc[0]
     label = Label(scores, row["method"], where=row[["dataset", "task"]].to_dict())
     assert "decimal" in label.to_svg()
+    assert scores.notices[0].kind == "caveat"

@@ -4,7 +4,7 @@ import { scoreRange } from "../analysis/noise";
 import { dominator } from "../analysis/pareto";
 import { cellsOf } from "../analysis/robustness";
 import { columnOf, type Evaluation } from "../core/comparison";
-import { decimals, percent, shortened, thousands } from "../core/format";
+import { decimals, percentInText, shortened, thousands } from "../core/format";
 import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
 import { h, setText } from "../ui/dom";
@@ -33,7 +33,7 @@ function uncertainty(store: Store, { comparison, row }: Evaluation): string[] {
         `${span(interval.rank, thousands)} (95 % of ${thousands(noise.samples)} draws).`
       : "",
     coverage < 1 - 1e-9 && outcome.shares.some(Boolean)
-      ? `It reports ${percent(coverage)} of the weight; with the rest it could score ` +
+      ? `It reports ${percentInText(coverage)} of the weight; with the rest it could score ` +
         `${span(scoreRange(outcome, row), (end) => decimals(end))}.`
       : "",
   ];

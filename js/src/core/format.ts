@@ -35,6 +35,9 @@ export function percent(share: number): string {
   return whole === 100 && share < 1 - 1e-9 ? ">99 %" : `${whole} %`;
 }
 
+/** The same for running text, where a line must not break before the sign. */
+export const percentInText = (share: number): string => percent(share).replace(" ", "\u00a0");
+
 export const decimals = (value: number, places = 3): string =>
   Number.isNaN(value) ? "–" : value.toFixed(places).replace("-", "−");
 

@@ -24,7 +24,12 @@ export function axesIn(shown: Comparison[]): string[] {
 function defaultAxes(store: Store, { columns }: Comparison): string[] {
   const shares = sharesOf(columns, store.settings.weights.value).map(rounded);
   const spent = (j: number) => Number(["energy", "time"].includes(columns[j].property.icon));
-  const order = [...columns.keys()].sort((a, b) => shares[b] - shares[a] || spent(b) - spent(a));
+  const mostlyMissing = columns.map(({ values }) =>
+    Number(values.filter(Number.isNaN).length > values.length / 2),
+  );
+  const order = [...columns.keys()].sort(
+    (a, b) => shares[b] - shares[a] || mostlyMissing[a] - mostlyMissing[b] || spent(b) - spent(a),
+  );
   const group = (j: number) => store.catalog.value.groups[columns[j].property.group].name;
   const up = order.find((j) => group(j) === "quality");
   const fitness = (j: number) => ({ resources: 0, quality: 2 })[group(j)] ?? 1;

@@ -2,7 +2,7 @@
 
 import { samplesFor } from "../analysis/robustness";
 import { neighbours } from "../analysis/tipping";
-import { counted, decimals, percent, shortened, thousands } from "../core/format";
+import { counted, decimals, percentInText, shortened, thousands } from "../core/format";
 import { meeting, type Outcome } from "../core/outcome";
 import type { Store } from "../store/store";
 import { type Child, fill, h } from "../ui/dom";
@@ -62,7 +62,7 @@ function takeover(store: Store, lead: Outcome): Child[] {
   if (!nearest) return [];
   const { row, group, rises, from } = nearest;
   const subject = group === "resources" ? "resources count" : `${group} counts`;
-  const threshold = `${rises ? "more" : "less"} than ${percent(from)}`;
+  const threshold = `${rises ? "more" : "less"} than ${percentInText(from)}`;
   return [method(lead, row), ` takes over once ${subject} for ${threshold}.`];
 }
 
@@ -77,7 +77,7 @@ function firmness(store: Store, lead: Outcome): Child[] {
   const wins = shares.filter(Boolean).length > 1 && store.insights.wins.value;
   const heir = takeover(store, lead);
   if (!wins) return [" ", ...heir, ...noise];
-  const won = `${percent(wins[winner])} of ${thousands(samplesFor(lead))} random weightings`;
+  const won = `${percentInText(wins[winner])} of ${thousands(samplesFor(lead))} random weightings`;
   return [` It wins under ${won}${heir.length ? "; " : "."}`, ...heir, ...noise];
 }
 

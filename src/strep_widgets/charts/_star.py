@@ -123,6 +123,7 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
     dashes = alt.StrokeDash(
         "method:N", sort=order, scale=alt.Scale(range=STYLE["dashes"]), legend=key
     )
+    fill = alt.Fill("method:N", sort=order, legend=None)
     outline = layer("shapes").encode(detail="line:N", order="order:Q")
     closed: Final = "linear-closed"
     layers = [
@@ -130,7 +131,7 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
         .mark_line(interpolate=closed, color=GRID, strokeWidth=1, aria=False)
         .encode(detail="line:N", order="order:Q"),
         outline.mark_line(interpolate=closed, fillOpacity=0.1, strokeWidth=0, aria=False).encode(
-            fill=alt.Fill("method:N", sort=order, legend=key)
+            fill=fill
         ),
         outline.mark_line(interpolate=closed, strokeWidth=1.8).encode(
             color=colour, strokeDash=dashes
@@ -139,7 +140,7 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
         .transform_filter("datum.tip")
         .mark_circle(size=26, opacity=1)
         .encode(
-            fill=alt.Fill("method:N", sort=order, legend=key),
+            fill=fill,
             tooltip=[
                 alt.Tooltip("method:N", title="Method"),
                 alt.Tooltip("property:N", title="Property"),
@@ -158,5 +159,7 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
         )
         .encode(text="text:N"),
     ]
-    chart = alt.LayerChart(layer=layers)
+    chart = alt.LayerChart(layer=layers).resolve_legend(
+        color="independent", strokeDash="independent"
+    )
     return styled(chart.properties(width=260, height=260))

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable
 
+import numpy as np
+
 from .blocks import Block
 from .errors import unknown
 from .evaluations import Evaluations
@@ -29,9 +31,10 @@ def available(block: Block) -> list[Hashable]:
 
 def default_axes(comparison: Block) -> tuple[Hashable, Hashable]:
     """The weightiest resource across and the weightiest quality up, or the nearest there is."""
-    shared = zip(comparison.shares.round(12), comparison.columns, strict=True)
-    ordered = sorted(shared, key=lambda pair: (-pair[0], pair[1].described.icon not in _SPENT))
-    columns = [column for _, column in ordered]
+    mostly_missing = np.isnan(comparison.indices).mean(axis=0) > 0.5
+    kept = [column.described.icon not in _SPENT for column in comparison.columns]
+    order = np.lexsort((kept, mostly_missing, -comparison.shares.round(12)))
+    columns = [comparison.columns[j] for j in order]
     up = next((c for c in columns if c.group == QUALITY), None)
     rest = sorted(
         (column for column in columns if column is not up),

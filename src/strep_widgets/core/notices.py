@@ -27,12 +27,12 @@ class Notice:
 
 
 def gather(notices: Iterable[Notice]) -> tuple[Notice, ...]:
-    """One notice per kind, warnings first."""
+    """One notice per kind: a fault of the whole database first, then the other warnings."""
     kinds: dict[str, list[Notice]] = {}
     for notice in notices:
         kinds.setdefault(notice.kind, []).append(notice)
     merged = [alike[0] if len(alike) == 1 else _merge(alike) for alike in kinds.values()]
-    return tuple(sorted(merged, key=lambda notice: not notice.warns))
+    return tuple(sorted(merged, key=lambda notice: (notice.kind != "caveat", not notice.warns)))
 
 
 def _merge(alike: list[Notice]) -> Notice:
