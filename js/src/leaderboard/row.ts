@@ -32,6 +32,14 @@ function stack(bar: HTMLElement, outcome: Outcome, row: number): void {
     .join("\n");
 }
 
+/** A name that takes two lines breaks after an underscore or a dot, rather than inside a word. */
+function setWrappingName(element: HTMLElement, text: string): void {
+  if (element.title === text) return;
+  const parts = text.split(/(?<=[_/]|\.(?=\D))/);
+  if (setName(element, text).dataset.tail || parts.length < 2) return;
+  fill(element, ...parts.flatMap((part) => [part, h("wbr")]));
+}
+
 export class Row {
   evaluation?: Evaluation;
   readonly element: HTMLElement;
@@ -83,7 +91,7 @@ export class Row {
     setText(this.#rank, rank ? `${level ? "≈ " : ""}${thousands(rank)}` : "–");
     this.#rank.title = level ? LEVEL : outcome.eligible[row] ? "" : "Outside the limits";
     setChip(this.#chip, score.grade(row));
-    setName(this.#method, comparison.method(row));
+    setWrappingName(this.#method, comparison.method(row));
     this.#values.forEach((cell, i) => {
       setText(cell, textOn(axes[i], axes[i].values[c][row]));
     });
