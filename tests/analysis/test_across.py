@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from core.tables import merit, near, random_table, scored
 
-from strep_widgets import analysis
+from strep_widgets import analysis, score
 
 AS_GIVEN = {"q": merit(best=1)}
 
@@ -45,3 +45,22 @@ def test_a_row_outside_the_limits_counts_as_last_and_where_narrows():
     assert analysis.across_datasets(scores)["mean_rank"].tolist() == [1.5, 1.5]
     narrowed = analysis.across_datasets(scores, where={"dataset": "x"})
     assert narrowed["wins"].to_dict() == {"a": 0, "b": 1}
+
+
+def crashing(accuracies):
+    rows = [(m, d, seed) for d in "xy" for m in "ab" for seed in (0, 1)]
+    frame = pd.DataFrame(rows, columns=["model", "dataset", "seed"])
+    return score(frame.assign(accuracy=accuracies, latency=1.0), weights={"quality": 1})
+
+
+def test_a_method_gains_nothing_by_crashing_on_a_dataset():
+    found = analysis.across_datasets(crashing([1, 1, 0.8, 0.8, np.nan, np.nan, 0.5, 0.5]))
+    assert found["mean_score"].to_dict() == near({"b": 0.9, "a": 0.5})
+    assert found.loc["a", ["mean_rank", "failures", "coverage"]].tolist() == [1.5, 1, 0.5]
+
+
+def test_a_mean_of_the_runs_that_survived_is_warned_of():
+    scores = crashing([1, 1, 0.8, 0.8, 0.9, np.nan, 0.5, 0.5])
+    (notice,) = (own for own in scores.notices if own.kind == "fewer_repeats")
+    assert notice.warns and "'a' on 'y' rests on 1 of 2 runs" in notice.message
+    assert set(analysis.across_datasets(scores)["failures"]) == {0}

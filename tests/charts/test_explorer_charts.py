@@ -1,6 +1,7 @@
 """The explorer's figures as ordinary Altair charts."""
 
 import json
+import re
 import runpy
 import subprocess
 import sys
@@ -43,6 +44,16 @@ def test_the_scatter_says_what_is_hidden_and_takes_wide_ranges_on_a_log_axis():
 def test_the_default_axes_avoid_what_most_methods_do_not_report():
     table = five().assign(latency_ms=[1, 2, None, None, None], memory_mb=[5, 4, 3, 2, 1])
     assert "Memory (MB), lower is better" in texts(charts.scatter(score(table)))
+
+
+def test_a_points_size_tells_its_rating():
+    scene = json.dumps(vl_convert.vegalite_to_scenegraph(charts.scatter(score(five())).to_dict()))
+    assert {120, 92, 68, 50, 36} <= {float(size) for size in re.findall(r'"size": ([\d.]+)', scene)}
+
+
+def test_the_front_steps_from_the_best_value_across():
+    chart = charts.scatter(score(five()), x="accuracy", y="latency_ms")
+    assert [row["y"] for row in rows_of(chart, 3)] == [20, 5, 2, 1]
 
 
 def test_the_star_has_one_legend():

@@ -94,6 +94,7 @@ def _facts(seed):
         "issuer": rng.choice([None, name()]),
         "date": "2025-03-31",
         "caveat": rng.choice(["", "", name()]),
+        "limits": [f"{name()} ≤ 50.0 ms" for _ in range(rng.choice([0, 0, 1, 3]))],
     }
 
 

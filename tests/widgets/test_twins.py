@@ -16,6 +16,8 @@ from strep_widgets.export._html import _stored
 
 JS = Path(__file__).parents[2] / "js"
 
+STANDING = ["mean_score", "mean_rank", "wins", "failures", "coverage"]
+
 
 @pytest.fixture(scope="module")
 def in_typescript(tmp_path_factory):
@@ -105,6 +107,17 @@ def test_scores_ranks_and_ratings_agree(in_typescript, aggregate):
                 assert letter(grade) == table.at[label, f"{groups[int(place)]}_rating"]
 
 
+def test_failures_count_alike_across_datasets(in_typescript):
+    frame = seeded(6, datasets=3)
+    frame.loc[[1, 8, 9], ["accuracy", "f1"]] = np.nan
+    model = StrepModel(frame)
+    (found,) = in_typescript([model], analyse=True)
+    standings = pd.DataFrame(found["standings"]).set_index("method")
+    across = analysis.across_datasets(model.scores).loc[standings.index]
+    assert across["failures"].sum() == 3
+    np.testing.assert_allclose(standings, across[STANDING])
+
+
 @pytest.mark.parametrize("aggregate", ["mean", "geometric"])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_analyses_agree(in_typescript, aggregate, seed):
@@ -135,7 +148,7 @@ def test_the_analyses_agree(in_typescript, aggregate, seed):
 
     standings = pd.DataFrame(found["standings"]).set_index("method")
     across = analysis.across_datasets(scores).loc[standings.index]
-    np.testing.assert_allclose(standings, across[["mean_score", "mean_rank", "wins", "coverage"]])
+    np.testing.assert_allclose(standings, across[STANDING])
 
     alone = StrepModel(frame[first], aggregate=aggregate, keep_failed=True, weights=model.weights)
     fragile = [n for n in alone.scores.notices if n.kind == "fragile_winner"]

@@ -9,6 +9,7 @@ export interface Entry {
   /** The rank, from 0 for the first to 1 for the last. */
   place: number;
   won: boolean;
+  failed?: true;
 }
 
 export interface Across {
@@ -16,6 +17,7 @@ export interface Across {
   score: number;
   rank: number;
   wins: number;
+  failures: number;
   coverage: number;
   entries: Entry[];
 }
@@ -25,6 +27,8 @@ const mean = (values: number[]) => sum(values) / values.length;
 
 /** Each method's expected value in an average comparison, by alternating least squares. */
 function* fairMeans(methods: Entry[][], value: "score" | "place"): Work<number[]> {
+  const sizes = new Map<Outcome, number>();
+  for (const { outcome } of methods.flat()) sizes.set(outcome, (sizes.get(outcome) ?? 0) + 1);
   let ease = new Map<Outcome, number>();
   let merit: number[] = [];
   for (let round = 0, moved = 1; round < ROUNDS && moved >= 1e-13; round++) {
@@ -33,7 +37,7 @@ function* fairMeans(methods: Entry[][], value: "score" | "place"): Work<number[]
     ease = new Map();
     methods.forEach((own, m) => {
       for (const entry of own) {
-        const part = (entry[value] - merit[m]) / entry.outcome.score().order.length;
+        const part = (entry[value] - merit[m]) / (sizes.get(entry.outcome) ?? 1);
         ease.set(entry.outcome, (ease.get(entry.outcome) ?? 0) + part);
       }
     });
@@ -47,11 +51,16 @@ function* fairMeans(methods: Entry[][], value: "score" | "place"): Work<number[]
 export function* across(outcomes: Outcome[]): Work<Across[]> {
   const byMethod = new Map<string, Entry[]>();
   const scored = new Set<Outcome>();
+  const entrants = new Set(
+    outcomes.flatMap((own) => Array.from(own.score().order, own.comparison.method)),
+  );
+  const failedIn = ({ comparison }: Outcome) => comparison.failed.filter((m) => entrants.has(m));
   for (const outcome of outcomes) {
     const { values, order } = outcome.score();
+    const size = order.length + failedIn(outcome).length;
     for (const row of order.toSorted()) {
       const rank = outcome.standing.rank[row];
-      const place = order.length > 1 ? ((rank || order.length) - 1) / (order.length - 1) : 0.5;
+      const place = size > 1 ? ((rank || size) - 1) / (size - 1) : 0.5;
       const method = outcome.comparison.method(row);
       const entries = byMethod.get(method) ?? [];
       entries.push({ outcome, score: values[row], place, won: rank === 1 });
@@ -60,17 +69,26 @@ export function* across(outcomes: Outcome[]): Work<Across[]> {
     }
     yield;
   }
+  for (const outcome of scored) {
+    for (const method of failedIn(outcome)) {
+      byMethod.get(method)?.push({ outcome, score: 0, place: 1, won: false, failed: true });
+    }
+  }
   const methods = [...byMethod.values()];
   const scores = yield* fairMeans(methods, "score");
   const places = yield* fairMeans(methods, "place");
   return [...byMethod]
-    .map(([method, entries], m) => ({
-      method,
-      score: scores[m],
-      rank: 1 + (methods.length - 1) * places[m],
-      wins: entries.filter(({ won }) => won).length,
-      coverage: entries.length / scored.size,
-      entries,
-    }))
+    .map(([method, all], m) => {
+      const entries = all.filter(({ failed }) => !failed);
+      return {
+        method,
+        score: scores[m],
+        rank: 1 + (methods.length - 1) * places[m],
+        wins: entries.filter(({ won }) => won).length,
+        failures: all.length - entries.length,
+        coverage: entries.length / scored.size,
+        entries,
+      };
+    })
     .sort((a, b) => b.score - a.score);
 }

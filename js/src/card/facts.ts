@@ -1,5 +1,6 @@
 /** What the label says of one evaluation, as `facts_of` in `label/facts.py`. */
 import { type Evaluation, groupsOf } from "../core/comparison";
+import { measurement } from "../core/format";
 import type { LabelFacts } from "../label/facts";
 import { benchmarkOf } from "../store/places";
 import type { Store } from "../store/store";
@@ -31,6 +32,11 @@ export function factsOf(store: Store, { comparison, row }: Evaluation): LabelFac
     ranked: outcome.standing.ranked.length,
     compared: comparison.size,
     aggregate: outcome.rules.aggregate,
+    limits: columns.flatMap(({ id, property, display }) =>
+      (outcome.rules.limits[id] ?? []).flatMap((end, i) =>
+        end === null ? [] : `${property.label} ${"≥≤"[i]} ${measurement(end, display)}`,
+      ),
+    ),
     groups: groupsOf(comparison).map((group) => ({
       name: groups[group].name,
       grade: outcome.score(`g${group}`).grade(row),

@@ -51,7 +51,8 @@ export const remarks: View = (store, scope) => {
         yield;
         const better = dominator(outcome, focus.row);
         if (better < 0) return "On the Pareto front: no method beats it on everything.";
-        return `${shortened(focus.comparison.method(better), 60)} matches or beats it on everything that has weight.`;
+        const outside = outcome.eligible[better] ? "" : ", which is outside the limits,";
+        return `${shortened(focus.comparison.method(better), 60)}${outside} matches or beats it on everything that has weight.`;
       },
     };
   });

@@ -47,6 +47,8 @@ export interface Comparison {
   details: { label: string; text: Texts }[];
   /** How many further columns were too costly to send. */
   omitted: number;
+  /** The methods that have no row here, because all their runs failed. */
+  failed: string[];
   columns: Column[];
 }
 

@@ -28,6 +28,7 @@ export function rowsOf(facts: LabelFacts): Row[] {
     const name = facts[role];
     return name === null ? [] : [only("setting", { caption: word(role), name })];
   });
+  setting.push(...facts.limits.map((name) => only("setting", { caption: word("limit"), name })));
   return [
     GAP,
     ...(setting.length ? [...setting, GAP, RULE] : []),

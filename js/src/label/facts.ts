@@ -38,6 +38,8 @@ export interface LabelFacts {
   ranked: number;
   compared: number;
   aggregate: string;
+  /** Each end of a limit, as in "Latency ≤ 50.0 ms". */
+  limits: string[];
   groups: GroupFacts[];
   properties: PropertyFacts[];
   /** Positions in `properties` of the chosen badges; null for the default choice. */

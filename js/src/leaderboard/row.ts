@@ -9,6 +9,7 @@ import type { Store } from "../store/store";
 import { groupColour } from "../style";
 import { chip, fill, h, name, setChip, setName, setText, uniqueId } from "../ui/dom";
 
+const TWO_LINES = 80;
 const LEVEL = "Given the noise, the leaders marked ≈ cannot be told apart";
 
 function stack(bar: HTMLElement, outcome: Outcome, row: number): void {
@@ -36,7 +37,7 @@ function stack(bar: HTMLElement, outcome: Outcome, row: number): void {
 function setWrappingName(element: HTMLElement, text: string): void {
   if (element.title === text) return;
   const parts = text.split(/(?<=[_/]|\.(?=\D))/);
-  if (setName(element, text).dataset.tail || parts.length < 2) return;
+  if (setName(element, text, TWO_LINES).dataset.tail || parts.length < 2) return;
   fill(element, ...parts.flatMap((part) => [part, h("wbr")]));
 }
 

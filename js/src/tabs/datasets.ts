@@ -1,7 +1,7 @@
 /** The method-by-dataset heat map, as `charts/_across.py`. A click on a cell opens its dataset. */
 import { type Across, across } from "../analysis/across";
 import type { Work } from "../analysis/sampling";
-import { counted, percent } from "../core/format";
+import { counted, percent, thousands } from "../core/format";
 import { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
 import { deferred } from "../store/deferred";
@@ -15,7 +15,8 @@ const PARTIAL =
   "The table is too large for the page to hold at once. Call charts.across_datasets(model.scores) instead.";
 
 function cellsOf({ benchmarks }: Catalog, own: Across, order: number, tasks: boolean): object[] {
-  const missing = own.coverage < 1 ? ` · in ${percent(own.coverage)}` : "";
+  const absent = own.coverage < 1 ? ` · in ${percent(own.coverage)}` : "";
+  const missing = own.failures ? ` · ${thousands(own.failures)} failed` : absent;
   const summary = `${own.score.toFixed(2)} · rank ${own.rank.toFixed(1)} · ${counted(own.wins, "win")}${missing}`;
   const columns = new Set(own.entries.map(({ outcome }) => outcome.comparison.benchmark));
   return [...columns].map((column) => {
@@ -41,16 +42,16 @@ function* chartOf(catalog: Catalog, outcomes: Outcome[]): Work<Chart> {
   const best = all.slice(0, MOST);
   const who =
     best.length < all.length ? `The best ${MOST} of ${counted(all.length, "method")}. ` : "";
-  const fitted = ({ width }: Size) => ({
+  const fitted = ({ width, height }: Size) => ({
     width: Math.min(width - 4, 60 * catalog.benchmarks.task.length + 340),
-    height: 18 * best.length,
+    height: Math.min(Math.max(height - 170, 18 * best.length), 34 * best.length),
     autosize: { type: "fit-x", contains: "padding" },
   });
   return {
     rows: best.flatMap((own, order) => cellsOf(catalog, own, order, tasks)),
     fitted,
     note: best.length
-      ? `${who}Mean score and rank allow for missing datasets. Click a cell to open it.`
+      ? `${who}Mean score and rank allow for missing datasets; a failure scores 0. Click a cell to open it.`
       : "No method has a score.",
   };
 }
@@ -68,7 +69,7 @@ export const datasets: View = (store, scope) => {
     label: "Scores across datasets",
     chart: () => chart.value,
     adjust: ({ layer }, { width }) => {
-      const crowded = (width - 270) / store.catalog.value.benchmarks.task.length < 9;
+      const crowded = (width - 270) / store.catalog.value.benchmarks.task.length < 11;
       if (crowded) {
         layer[0].mark.strokeWidth = 0;
         Object.assign(layer[1].mark, { size: 5, color: "black", strokeWidth: 0 });

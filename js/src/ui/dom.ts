@@ -72,10 +72,10 @@ export const name = (text: string, tag: "span" | "b" = "span"): HTMLElement =>
   setName(h(tag, { class: "strep-name" }), text);
 
 /** Long names tend to differ at their ends, so the style sheet repeats the end after the cut. */
-export function setName(element: HTMLElement, text: string): HTMLElement {
+export function setName(element: HTMLElement, text: string, room = LONG_NAME): HTMLElement {
   if (element.title === text) return element;
   element.title = text;
-  const long = text.length > LONG_NAME;
+  const long = text.length > room;
   const head = { style: `max-width:${(text.length - TAIL) * 0.7}ch` };
   fill(element, long ? h("span", head, text) : text);
   if (long) element.dataset.tail = [...text].slice(-TAIL).join("");

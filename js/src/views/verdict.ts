@@ -10,7 +10,7 @@ import type { View } from "../ui/scope";
 import { groupOf, propertyOf } from "../wire/ids";
 
 const method = ({ comparison }: Outcome, row: number) =>
-  h("b", { title: comparison.method(row) }, shortened(comparison.method(row), 44));
+  h("b", { title: comparison.method(row) }, shortened(comparison.method(row), 64));
 
 function whyNoRanking(store: Store, { comparison, rules, shares, eligible }: Outcome): string {
   if (!Object.values(rules.weights).some(Boolean)) {

@@ -15,6 +15,7 @@ interface Header {
   links: PackedTexts;
   details: (PackedTexts & { label: string })[];
   omitted: number;
+  failed: Record<number, string[]>;
   comparisons: {
     id: number;
     size: number;
@@ -51,6 +52,7 @@ export function unpack(message: DataView, catalog: Catalog): Map<number, Compari
       link: texts(header.links),
       details: header.details.map((detail) => ({ label: detail.label, text: texts(detail) })),
       omitted: header.omitted,
+      failed: header.failed[id] ?? [],
       columns: packed.columns.map(
         ({ property, display, values, errors }) =>
           new Column(

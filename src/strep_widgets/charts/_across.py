@@ -37,19 +37,25 @@ def across_datasets(scores: Scores, *, where: Where | None = None) -> alt.LayerC
     )
     summary = {
         name: f"{row.mean_score:.2f} · rank {row.mean_rank:.1f} · {counted(int(row.wins), 'win')}"
-        f"{'' if row.coverage == 1 else f' · in {row.coverage:.0%}'}"
+        + _absences(int(row.failures), row.coverage)
         for name, row in shown.iterrows()
     }
     cells["order"] = shown.index.get_indexer(pd.Index(cells["method"]))
     cells["summary"] = cells["method"].map(summary)
     count = cells["dataset"].nunique()
     chart = figure(inline(cells)).properties(
-        width=count * max(10, min(44, 600 // count)), height=alt.Step(20)
+        width=count * max(12, min(44, 600 // count)), height=alt.Step(20)
     )
     if len(standing) > len(shown):
         note = f"The best {len(shown)} of {len(standing):,} methods"
         chart.title = alt.Title(note, orient="bottom", fontSize=11, fontWeight=400, color=MUTED)
     return chart
+
+
+def _absences(failures: int, coverage: float) -> str:
+    if failures:
+        return f" · {failures:,} failed"
+    return "" if coverage == 1 else f" · in {coverage:.0%}"
 
 
 def figure(data: Source) -> alt.LayerChart:
@@ -63,7 +69,7 @@ def figure(data: Source) -> alt.LayerChart:
     x = alt.X(
         "dataset:N",
         sort=alt.EncodingSortField("column", op="min"),
-        axis=alt.Axis(**plain, labelAngle=-50, labelOverlap=True, labelFontSize=10),
+        axis=alt.Axis(**plain, labelAngle=-60, labelOverlap=False, labelFontSize=10),
     )
     cells = alt.Chart().encode(
         x=x,
@@ -76,7 +82,7 @@ def figure(data: Source) -> alt.LayerChart:
     )
     shade = alt.Color(
         "score:Q",
-        scale=alt.Scale(domain=[0, 1], scheme="blues"),
+        scale=alt.Scale(zero=False, nice=True, scheme="blues"),
         legend=alt.Legend(
             title="Score (dot: winner)",
             orient="top",

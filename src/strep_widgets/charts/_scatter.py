@@ -118,12 +118,22 @@ def figure(
         layer("bars").mark_rule(clip=True, color=MUTED, aria=False).encode(x2="x2", y2="y2"),
         layer("front")
         .mark_line(
-            clip=True, color=INK, opacity=0.6, strokeWidth=1.2, strokeDash=[4, 3], aria=False
+            clip=True,
+            interpolate="step-after",
+            color=INK,
+            opacity=0.6,
+            strokeWidth=1.2,
+            strokeDash=[4, 3],
+            aria=False,
         )
         .encode(detail="line:N", order="order:Q"),
         points.encode(
             fill=alt.Fill("rating:O", scale=by_rating, legend=legend),
-            size=alt.Size("rating:O", scale=alt.Scale(domain=domain, range=sizes), legend=legend),
+            size=alt.Size(
+                "rating:O",
+                scale=alt.Scale(type="ordinal", domain=domain, range=sizes),
+                legend=legend,
+            ),
             shape=alt.Shape(
                 "environment:N",
                 scale=alt.Scale(domain=list(environments), range=shapes),

@@ -142,10 +142,10 @@ def _bars(across: Axis, up: Axis, rows: Ints) -> pd.DataFrame:
 
 
 def _fronts(points: pd.DataFrame, across: Axis, up: Axis) -> pd.DataFrame:
-    """Each environment's Pareto front on the two axes."""
+    """Each environment's Pareto front on the two axes, from the best `x` on."""
     signs = [1 if axis.higher else -1 for axis in (across, up)]
     on_front = np.zeros(len(points), dtype=bool)
     for rows in points.groupby("environment").indices.values():
         on_front[rows] = front(points[["x", "y"]].to_numpy()[rows] * signs)
-    kept = points[on_front].sort_values("x")
+    kept = points[on_front].sort_values("x", ascending=not across.higher)
     return kept[["x", "y"]].assign(line=kept["environment"], order=np.arange(len(kept)))

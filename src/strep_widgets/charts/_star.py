@@ -159,7 +159,7 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
         )
         .encode(text="text:N"),
     ]
-    chart = alt.LayerChart(layer=layers).resolve_legend(
+    chart: alt.LayerChart = alt.LayerChart(layer=layers).resolve_legend(
         color="independent", strokeDash="independent"
     )
     return styled(chart.properties(width=260, height=260))

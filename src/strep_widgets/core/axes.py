@@ -32,8 +32,8 @@ def available(block: Block) -> list[Hashable]:
 def default_axes(comparison: Block) -> tuple[Hashable, Hashable]:
     """The weightiest resource across and the weightiest quality up, or the nearest there is."""
     mostly_missing = np.isnan(comparison.indices).mean(axis=0) > 0.5
-    kept = [column.described.icon not in _SPENT for column in comparison.columns]
-    order = np.lexsort((kept, mostly_missing, -comparison.shares.round(12)))
+    fixed = [column.described.icon not in _SPENT for column in comparison.columns]
+    order = np.lexsort(np.vstack([fixed, mostly_missing, -comparison.shares.round(12)]))
     columns = [comparison.columns[j] for j in order]
     up = next((c for c in columns if c.group == QUALITY), None)
     rest = sorted(

@@ -15,7 +15,7 @@ from .arrays import Bools, Floats, Grades, Ints, positions
 from .errors import StrepError, counted, listing, unknown
 from .evaluations import Column, Evaluations
 from .findings import SETTING
-from .keys import text_of
+from .keys import UNKNOWN, text_of
 from .outcome import Outcome
 from .weighing import aggregate, rounded
 
@@ -163,12 +163,14 @@ def matching(evaluations: Evaluations, where: Where | None) -> Bools:
     schema = evaluations.table.schema
     own_names = {getattr(schema, r)[0]: r for r in SETTING if len(getattr(schema, r)) == 1}
     for name, wanted in where.items():
-        role = name if name in SETTING and getattr(schema, name) else own_names.get(name, name)
+        names = [text_of(one) for one in (wanted if isinstance(wanted, list | tuple) else [wanted])]
+        # "task" may be the column that names datasets, while the role of that name stays unknown.
+        is_role = name in SETTING and (getattr(schema, name) or names == [UNKNOWN])
+        role = name if is_role else own_names.get(name, name)
         if role not in SETTING:
             raise unknown("key in where:", name, SETTING)
         key = evaluations.keys[role]
         present = key.take(np.flatnonzero(rows)).used()
-        names = [text_of(one) for one in (wanted if isinstance(wanted, list | tuple) else [wanted])]
         for one in names or [""]:
             if one not in present:
                 raise unknown(role, one, present)

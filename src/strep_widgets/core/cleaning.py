@@ -81,8 +81,8 @@ def _fill(cells: Cells, alike: Ints, per_task: Ints) -> Cells:
 
 def usable_rows(
     table: Table, measured: Measured, comparison: Ints, labels: pd.Index, keep_failed: bool
-) -> tuple[Bools, list[Notice]]:
-    """Which rows to score: not the empty ones, nor, unless asked, the failed ones."""
+) -> tuple[Bools, Ints, list[Notice]]:
+    """Which rows to score, and which are left out as failed. Empty rows are neither."""
     has_any = np.zeros(len(comparison), dtype=bool)
     has_quality = has_any.copy()
     for name, cells in measured.items():
@@ -102,8 +102,9 @@ def usable_rows(
     mend = "since an unfinished run looks fast. Pass keep_failed=True to score such rows."
     if table.unfinished is not None and not keep_failed:
         leave_out(table.unfinished, "unfinished", f"marked as failed, pruned or running, {mend}")
-    leave_out(~has_any, "empty_rows", "with no measurement at all.")
+    empty = ~has_any & keep
+    leave_out(empty, "empty_rows", "with no measurement at all.")
     if not keep_failed and not has_quality.all():
         failed = ~has_quality & any_in_group(has_quality & keep, comparison)
         leave_out(failed, "failed", f"with no quality measurement where others have one, {mend}")
-    return keep, notices
+    return keep, np.flatnonzero(~keep & ~empty), notices

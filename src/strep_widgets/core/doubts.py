@@ -40,16 +40,24 @@ def _poor_quality(outcome: Outcome) -> Iterator[Notice]:
         return
     row = int(winners[0])
     column, values = _weightiest_quality(outcome, evaluations.comparison[row])
-    # The middle measurement itself, so that the limit keeps the better half whatever its digits.
-    middle = float(np.sort(values)[(len(values) - column.higher) // 2])
+    middle = _middle(values) if column.higher else -_middle(-values)
     limit = {column.name: (middle, None) if column.higher else (None, middle)}
     where, more = _in(outcome, row, winners)
+    several = evaluations.benchmark.max() > 0
+    action = "score that benchmark's rows alone with" if several else "pass"
     message = (
         f"The winner{where}, {evaluations.keys['method'].name(row)!r}, rates "
-        f"{LETTERS[grades[row]]} for quality. To rank only the better half, pass "
+        f"{LETTERS[grades[row]]} for quality. To rank only the better half, {action} "
         f"limits={limit!r}.{more}"
     )
     yield Notice("poor_winner", message, (column.name,), tuple(evaluations.labels[winners]))
+
+
+def _middle(values: Floats) -> float:
+    """The least value of the upper half, with as few digits as keep that half the same."""
+    exact = float(np.sort(values)[(len(values) - 1) // 2])
+    shorter = (float(f"{exact:.{digits}g}") for digits in range(3, 18))
+    return next(v for v in shorter if np.array_equal(values >= v, values >= exact))
 
 
 def _weightiest_quality(outcome: Outcome, comparison: int) -> tuple[Column, Floats]:

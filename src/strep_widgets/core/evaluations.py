@@ -72,6 +72,8 @@ class Evaluations:
     """Each evaluation's first row in `table.frame`."""
     of_run: Ints
     """For each row of `table.frame`, its evaluation, or -1 where it was left out."""
+    failed_runs: Ints
+    """The rows of `table.frame` that were left out as failed or unfinished."""
     columns: tuple[Column, ...]
     """The properties that have a value somewhere."""
     notices: tuple[Notice, ...]
@@ -131,7 +133,7 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
     comparison = combine(*(table.keys[role].codes for role in ("dataset", "task", "environment")))
     measured, notices = cleaning.without_placeholders(table, labels)
     measured = cleaning.filled_across_tasks(table, measured)
-    kept, left_out = cleaning.usable_rows(table, measured, comparison, labels, keep_failed)
+    kept, failed, left_out = cleaning.usable_rows(table, measured, comparison, labels, keep_failed)
     notices += left_out
     if not kept.any():
         reasons = " ".join(notice.message for notice in notices)
@@ -165,6 +167,7 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
         comparison=comparison,
         first_run=runs,
         of_run=of_run,
+        failed_runs=failed,
         columns=columns,
         notices=(*table.notices, *notices, *repeated.notices, *departures),
         repeat_mode=repeat_mode,

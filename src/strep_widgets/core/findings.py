@@ -7,6 +7,7 @@ import numpy as np
 from .arrays import Bools, any_in_group
 from .errors import counted, listing
 from .evaluations import Evaluations
+from .failures import about_failures
 from .notices import Notice
 from .outcome import Outcome
 from .rules import group_key
@@ -42,6 +43,7 @@ def concerning(
 def about_table(evaluations: Evaluations) -> Iterator[Notice]:
     """What holds whatever the weights."""
     yield from evaluations.notices
+    yield from about_failures(evaluations)
     count = len(evaluations.sizes)
     has_quality, has_cost = np.zeros(count, dtype=bool), np.zeros(count, dtype=bool)
     for column in evaluations.columns:

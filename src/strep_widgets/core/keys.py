@@ -1,12 +1,13 @@
 """Methods, datasets, tasks and environments as integer codes with names."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.extensions import ExtensionArray
 
 from .arrays import Ints, Rows, combine, first_rows
 
@@ -23,7 +24,7 @@ class Key:
     names: pd.Index
 
     @cached_property
-    def spelled(self) -> ExtensionArray:
+    def spelled(self) -> Any:
         """Every row's name. Kept, so that new weights need not spell them out again."""
         return self.names.array.take(self.codes)
 
@@ -45,6 +46,11 @@ def named(codes: Ints, names: "pd.Index | np.ndarray | list[str]") -> Key:
     """A key from names that may repeat; equal names become one."""
     merged, distinct = pd.factorize(pd.Index(names))
     return Key(codes if len(distinct) == len(merged) else merged[codes], pd.Index(distinct))
+
+
+def rounded_text(text: str) -> str:
+    """A number with many decimals to four significant digits; any other text as it is."""
+    return f"{float(text):.4g}" if re.fullmatch(r"-?\d{1,4}\.\d{5,}(e-\d+)?", text) else text
 
 
 def text_of(value: object) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..core.outcome import Outcome
 from ..core.ranking import letter
 from ..core.units import display_of, significant
 from ..label.content import percent
+from ..label.facts import limits_of
 from ..label.template import word
 
 NOTHING = "–"
@@ -59,13 +61,17 @@ def best_first(block: Block) -> Ints:
     return np.lexsort((-outcome.score().values[block.rows], outcome.rank[block.rows] == 0))
 
 
-def boards_of(outcome: Outcome, where: Where | None, properties: object) -> Iterator[Board]:
+def boards_of(
+    outcome: Outcome, where: Where | None, properties: object, top: int | None
+) -> Iterator[Board]:
+    if top is not None and (isinstance(top, bool) or not isinstance(top, Integral) or top < 1):
+        raise StrepError(f"top={top!r} is not a number of rows. Write top=10, say.")
     names = chosen_properties(outcome, properties)
-    return (_board(block, names) for block in blocks_of(outcome, where))
+    return (_board(block, names, top) for block in blocks_of(outcome, where))
 
 
-def _board(block: Block, names: Sequence[Hashable]) -> Board:
-    outcome, order = block.outcome, best_first(block)
+def _board(block: Block, names: Sequence[Hashable], top: int | None) -> Board:
+    outcome, order = block.outcome, best_first(block)[:top]
     rows, schema = block.rows[order], outcome.evaluations.table.schema
     scores = outcome.score().values[rows]
     written = [NOTHING if np.isnan(score) else f"{score:.3f}" for score in scores]
@@ -73,7 +79,7 @@ def _board(block: Block, names: Sequence[Hashable]) -> Board:
     roles = [role for role in SETTING if getattr(schema, role)]
     return Board(
         setting=", ".join(f"{role.capitalize()}: {block.setting(role)}" for role in roles),
-        note=_note(block),
+        note=_note(block, len(rows)),
         rank=Field("Rank", [str(rank or NOTHING) for rank in outcome.rank[rows]]),
         method=Field("Method", list(outcome.evaluations.keys["method"].at(rows)), numeric=False),
         fields=[
@@ -90,9 +96,9 @@ def _letters(grades: Grades) -> list[str]:
 
 def _measured(block: Block, j: int, order: Ints) -> Field:
     column = block.columns[j]
-    values: Floats = block.values[order, j]
-    display = display_of(column.described.unit, values)
-    best = np.nanmax(values) if column.higher else np.nanmin(values)
+    every: Floats = block.values[:, j]
+    values, display = every[order], display_of(column.described.unit, every)
+    best = np.nanmax(every) if column.higher else np.nanmin(every)
     return Field(
         f"{display.title(column.label)} {'↑' if column.higher else '↓'}",
         [significant(value * display.factor) for value in values.tolist()],
@@ -100,17 +106,20 @@ def _measured(block: Block, j: int, order: Ints) -> Field:
     )
 
 
-def _note(block: Block) -> str:
+def _note(block: Block, shown: int) -> str:
     outcome, groups = block.outcome, np.array([column.group for column in block.columns], object)
     weights = ", ".join(
         f"{group} {percent(float(block.shares[groups == group].sum()))}"
         for group in outcome.evaluations.groups
         if group in groups
     )
+    limits = "; ".join(limits_of(block))
     sentences = [
+        f"The best {shown:,} of {len(block.rows):,} methods." if shown < len(block.rows) else "",
         f"Score: {word(outcome.rules.aggregate)} ({weights}).",
         "Ratings run from A to E. The best values are bold; arrows show which way is better.",
         "A dash is a value not reported." if np.isnan(block.values).any() else "",
+        f"Limits: {limits}." if limits else "",
         "" if outcome.eligible[block.rows].all() else "Methods outside the limits have no rank.",
         outcome.evaluations.table.about.caveat,
     ]

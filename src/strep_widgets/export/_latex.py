@@ -60,6 +60,7 @@ def to_latex(
     *,
     where: Where | None = None,
     properties: Sequence[Hashable] | None = None,
+    top: int | None = None,
     width: float = 345,
 ) -> str:
     r"""A `table` for each comparison, with the best values in bold. Needs `\usepackage{booktabs}`.
@@ -69,12 +70,13 @@ def to_latex(
         path: A file to write the text to as well, for `\input`.
         where: Only these comparisons, as in `{"dataset": "cifar10"}`.
         properties: Only these columns of measurements, in this order. Scores stay as they are.
+        top: Only this many of the best methods of each comparison.
         width: The room for a table, in points, past which it is cut into panels. The default is
             the `article` class's; `\the\linewidth` prints your own.
     """
     if not is_number(width) or width <= 0:
         raise StrepError(f"width={width!r} is not a length in points. Write width=397, say.")
-    boards = boards_of(outcome_of(scores_of(scores)), where, properties)
+    boards = boards_of(outcome_of(scores_of(scores)), where, properties, top)
     text = ""
     for i, one in enumerate(one for board in boards for one in _floats(board, width)):
         text += ("\\clearpage\n" if i and i % _MOST_WAITING_FLOATS == 0 else "") + one
@@ -144,10 +146,12 @@ def _tabulars(board: Board, width: float, room: float) -> Iterator[tuple[str, fl
     others = [_column(field, "r" if field.numeric else "c") for field in board.fields]
     heights = [cell.lines for cell in keys[1].cells]
     free = width + _GAP - sum(key.width for key in keys)
-    for panel in _packed(((column, column.width) for column in others), free):
-        columns = keys + panel
-        head = max(column.title.lines for column in columns) + 3
-        for rows in _packed(enumerate(heights), room - head):
+    panels = list(_packed(((column, column.width) for column in others), free))
+    head = max(column.title.lines for column in keys + others) + 3
+    # All the panels of some methods come before the next methods, on one page if they are few.
+    for rows in _packed(enumerate(heights), room / (len(panels) if len(panels) <= 2 else 1) - head):
+        for panel in panels:
+            columns = keys + panel
             lines = [
                 f"\\begin{{tabular}}{{@{{}}{''.join(column.align for column in columns)}@{{}}}}",
                 r"\toprule",
@@ -169,9 +173,10 @@ def _floats(board: Board, width: float) -> Iterator[str]:
     caption = setting + shorten(board.note, 2 * _MOST_LETTERS)
     room = _PAGE_LINES - 1.3 * math.ceil(len(printed(caption)) / _CAPTION_LETTERS)
     for i, tabulars in enumerate(_packed(_tabulars(board, width, room), room)):
+        listed, text = ("", f"{setting}Continued.") if i else ("Scores", caption)
         lines = [
-            r"\begin{table}[htbp]",
-            f"\\caption[Scores]{{{tex(f'{setting}Continued.' if i else caption, True)}}}",
+            r"\begin{table}[htbp]" + (r"\addtocounter{table}{-1}" if i else ""),
+            f"\\caption[{listed}]{{{tex(text, True)}}}",
             f"\\smallskip\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{{_GAP / 2}pt}}",
             "\n\\par\\medskip\n".join(tabulars),
             r"\end{table}",

@@ -27,6 +27,7 @@ def to_markdown(
     *,
     where: Where | None = None,
     properties: Sequence[Hashable] | None = None,
+    top: int | None = None,
 ) -> str:
     """A leaderboard for each comparison, as GitHub and Hugging Face show Markdown.
 
@@ -35,8 +36,9 @@ def to_markdown(
         path: A file to write the text to as well.
         where: Only these comparisons, as in `{"dataset": "cifar10"}`.
         properties: Only these columns of measurements, in this order. Scores stay as they are.
+        top: Only this many of the best methods of each comparison.
     """
-    boards = boards_of(outcome_of(scores_of(scores)), where, properties)
+    boards = boards_of(outcome_of(scores_of(scores)), where, properties, top)
     return delivered("\n".join(map(_markdown_table, boards)), path)
 
 

@@ -74,7 +74,7 @@ def tex(text: str, breakable: bool = False) -> str:
 
 
 def _cut(word: re.Match[str]) -> str:
-    return "\n".join(re.findall(r"[^-_/]{1,8}[-_/]?|.", word[0]))
+    return "\n".join(re.findall(r"[^-_/=.]{1,15}[-_/=.]?|.", word[0]))
 
 
 def _unbroken(text: str) -> str:

@@ -37,6 +37,7 @@ def rows_of(facts: LabelFacts) -> list[Row]:
         for role, name in named.items()
         if name is not None
     ]
+    setting += [[("setting", {"caption": word("limit"), "name": text})] for text in facts["limits"]]
     caveat: list[Row] = [[("caveat", {"caveat": facts["caveat"]})], _GAP]
     return [
         _GAP,

@@ -44,6 +44,7 @@ class LabelFacts(TypedDict):
     ranked: int
     compared: int
     aggregate: str
+    limits: list[str]
     groups: list[GroupFacts]
     properties: list[PropertyFacts]
     badges: list[int] | None
@@ -60,6 +61,17 @@ def link_of(evaluations: Evaluations, row: int) -> str | None:
     known = table.about.methods.get(table.keys["method"].name(run), {}).get("url")
     links = (link.strip() for link in (own, known) if isinstance(link, str))
     return next((link for link in links if destination(link)), None)
+
+
+def limits_of(block: Block) -> list[str]:
+    """Each end of a limit on the comparison's properties, as in "Latency ≤ 50.0 ms"."""
+    limits = block.outcome.rules.limits
+    return [
+        f"{column.label} {sign} {display_of(column.described.unit, block.values[:, j]).text(end)}"
+        for j, column in enumerate(block.columns)
+        for sign, end in zip("≥≤", limits.get(column.name, (None, None)), strict=True)
+        if end is not None
+    ]
 
 
 def facts_of(
@@ -90,6 +102,7 @@ def facts_of(
         "ranked": int(np.count_nonzero(outcome.rank[block.rows])),
         "compared": len(block.rows),
         "aggregate": outcome.rules.aggregate,
+        "limits": limits_of(block),
         "groups": [
             {"name": group, "grade": int(outcome.score(group).grades[row]), "share": sum(shares)}
             for group in evaluations.groups

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import shorten
-from ..core.keys import UNKNOWN, Key, column_key, joined, named
+from ..core.keys import UNKNOWN, Key, column_key, joined, named, rounded_text
 from ..core.schema import ROLES
 from . import limits
 from .cell_text import LINK
@@ -80,19 +80,18 @@ def link_column(rest: Sequence[Column]) -> Key | None:
 
 def _of_settings(columns: Sequence[Column]) -> Key:
     """Names such as "C=10, kernel=rbf"."""
+    titles = [column.header.setting or str(column.name) for column in columns]
+    # A pipeline's "svc__C" is "C", unless another step has one too.
+    ends = [title.rpartition("__")[2] or title for title in titles]
     parts = []
-    for column in columns:
-        key, title = column.key, column.header.setting or str(column.name)
-        short = [_rounded(text) for text in key.names]
+    for column, whole_title, end in zip(columns, titles, ends, strict=True):
+        key, title = column.key, end if ends.count(end) == 1 else whole_title
+        short = [rounded_text(text).removesuffix("()") for text in key.names]
         values = short if len(set(short)) == len(short) else key.names
         texts = ["" if text == UNKNOWN else f", {title}={shorten(text, 200)}" for text in values]
         parts.append(named(key.codes, texts))
     whole = joined(parts, "")
     return named(whole.codes, [text[2:] or "defaults" for text in whole.names])
-
-
-def _rounded(text: str) -> str:
-    return f"{float(text):.4g}" if re.fullmatch(r"-?\d{1,4}\.\d{5,}(e-\d+)?", text) else text
 
 
 def with_short_dates(frame: pd.DataFrame, variants: Sequence[Column]) -> pd.DataFrame:

@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Bools, Ints, first_rows, varies_in_group
+from ..core.arrays import Bools, Ints, combine, first_rows, varies_in_group
 from ..core.blocks import Block, comparisons
 from ..core.errors import shorten
 from ..core.evaluations import Evaluations
-from ..core.keys import UNKNOWN, Key, column_key, named
+from ..core.failures import failures_of, runs_behind
+from ..core.keys import UNKNOWN, Key, column_key, named, rounded_text
 from ..core.outcome import Outcome
 from ..core.units import display_of
 from ..label.link import destination
@@ -68,6 +69,7 @@ def pack(outcome: Outcome, wanted: Bools, details: bool) -> bytes:
         "details": [{"label": label, **texts(key)} for label, key in others],
         "omitted": omitted,
         "comparisons": [_comparison(block, rows, places, arrays) for block in blocks],
+        "failed": _failed(evaluations),
     }
     text = json.dumps(header, separators=(",", ":")).encode()
     text += b" " * (-(len(text) + 4) % 8)
@@ -94,6 +96,26 @@ def _comparison(
         "places": arrays.add(np.searchsorted(rows, block.rows), "<i4"),
         "columns": columns,
     }
+
+
+def _failed(evaluations: Evaluations) -> dict[int, list[str]]:
+    """By comparison, the methods whose runs all failed there."""
+    failures, names = failures_of(evaluations), evaluations.keys["method"].names
+    failed: dict[int, list[str]] = {}
+    for comparison, name in zip(failures.comparison.tolist(), names[failures.method], strict=True):
+        failed.setdefault(comparison, []).append(name)
+    return failed
+
+
+def _runs(evaluations: Evaluations, rows: Ints) -> list[tuple[str, Key]]:
+    """How many runs are behind each row, where that is more than one."""
+    kept, lost = runs_behind(evaluations)[rows], failures_of(evaluations).lost_runs[rows]
+    codes = combine(kept, lost)
+    texts = [
+        f"{kept[row]:,}" + (f", and {lost[row]:,} that failed" if lost[row] else "")
+        for row in first_rows(codes)
+    ]
+    return [] if texts == ["1"] else [("runs averaged", named(codes, texts))]
 
 
 def _known(evaluations: Evaluations, rows: Ints, role: str, fact: str) -> Key:
@@ -123,7 +145,7 @@ def _details(evaluations: Evaluations, rows: Ints) -> tuple[list[tuple[str, Key]
     table = evaluations.table
     ignored = [name for name in table.schema.ignored if name in table.frame.columns]
     room = min(_DETAIL_COLUMNS, _DETAIL_CELLS // len(rows))
-    found = list(_own_columns(evaluations, rows, ignored[:room]))
+    found = [*_runs(evaluations, rows), *_own_columns(evaluations, rows, ignored[:room])]
     for role, about in (("method", table.about.methods), ("dataset", table.about.datasets)):
         facts = dict.fromkeys(fact for known in about.values() for fact in known)
         found += [
@@ -143,6 +165,8 @@ def _own_columns(
     for name in names:
         key = column_key(evaluations.table.frame[name].iloc[runs])
         texts = ["" if text == UNKNOWN else shorten(text, _DETAIL_LENGTH) for text in key.names]
+        if evaluations.table.frame[name].dtype.kind == "f":
+            texts = list(map(rounded_text, texts))
         # A seed or a fold differs among averaged repeats, and so says nothing of their mean.
         codes = np.where(varies_in_group(key.codes, owner), len(texts), key.codes)[first]
         yield str(name), named(codes, [*texts, ""])
