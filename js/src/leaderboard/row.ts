@@ -9,7 +9,8 @@ import type { Store } from "../store/store";
 import { groupColour } from "../style";
 import { chip, fill, h, name, setChip, setName, setText, uniqueId } from "../ui/dom";
 
-const TWO_LINES = 80;
+const ONE_LINE = 40;
+const TWO_LINES = 100;
 const LEVEL = "Given the noise, the leaders marked ≈ cannot be told apart";
 
 function stack(bar: HTMLElement, outcome: Outcome, row: number): void {
@@ -36,7 +37,8 @@ function stack(bar: HTMLElement, outcome: Outcome, row: number): void {
 /** A name that takes two lines breaks after an underscore or a dot, rather than inside a word. */
 function setWrappingName(element: HTMLElement, text: string): void {
   if (element.title === text) return;
-  const parts = text.split(/(?<=[_/]|\.(?=\D))/);
+  const parts = text.includes(", ") ? [text] : text.split(/(?<=[_/]|\.(?=\D))/);
+  element.classList.toggle("strep-small", text.length > ONE_LINE);
   if (setName(element, text, TWO_LINES).dataset.tail || parts.length < 2) return;
   fill(element, ...parts.flatMap((part) => [part, h("wbr")]));
 }

@@ -91,5 +91,16 @@ export const verdict: View = (store, scope) => {
     if (lead.winner < 0) fill(element, where, whyNoRanking(store, lead));
     else fill(element, where, ...leading(lead), ...firmness(store, lead));
   });
+  // It never shrinks at one width, or the sliders below would jump while they are dragged.
+  const size = scope.sizeOf(element);
+  let settled = 0;
+  scope.watch(() => {
+    const { width, height } = size.value;
+    const kept = settled === 0 || width === settled;
+    settled = width;
+    requestAnimationFrame(() => {
+      element.style.minHeight = kept && height ? `${height}px` : "";
+    });
+  });
   return element;
 };

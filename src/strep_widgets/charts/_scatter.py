@@ -115,7 +115,9 @@ def figure(
         layer("links")
         .mark_line(clip=True, color=MUTED, opacity=0.35, strokeWidth=1, aria=False)
         .encode(detail="line:N", order="order:Q"),
-        layer("bars").mark_rule(clip=True, color=MUTED, aria=False).encode(x2="x2", y2="y2"),
+        layer("bars")
+        .mark_rule(clip=True, color=MUTED, opacity=0.45, aria=False)
+        .encode(x2="x2", y2="y2"),
         layer("front")
         .mark_line(
             clip=True,

@@ -66,7 +66,9 @@ def boards_of(
 ) -> Iterator[Board]:
     if top is not None and (isinstance(top, bool) or not isinstance(top, Integral) or top < 1):
         raise StrepError(f"top={top!r} is not a number of rows. Write top=10, say.")
-    names = chosen_properties(outcome, properties)
+    names, evaluations = chosen_properties(outcome, properties), outcome.evaluations
+    if properties is None:
+        names.sort(key=lambda name: evaluations.groups.index(evaluations.by_name[name].group))
     return (_board(block, names, top) for block in blocks_of(outcome, where))
 
 

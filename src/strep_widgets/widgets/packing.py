@@ -61,6 +61,7 @@ def pack(outcome: Outcome, wanted: Bools, details: bool) -> bytes:
 
     blocks = list(comparisons(outcome, wanted)) if len(rows) else []
     others, omitted = _details(evaluations, rows) if details and len(rows) else ([], 0)
+    others = [*_runs(evaluations, rows), *others] if len(rows) else []
     header = {
         "size": len(rows),
         "rows": arrays.add(rows, "<i4"),
@@ -145,7 +146,7 @@ def _details(evaluations: Evaluations, rows: Ints) -> tuple[list[tuple[str, Key]
     table = evaluations.table
     ignored = [name for name in table.schema.ignored if name in table.frame.columns]
     room = min(_DETAIL_COLUMNS, _DETAIL_CELLS // len(rows))
-    found = [*_runs(evaluations, rows), *_own_columns(evaluations, rows, ignored[:room])]
+    found = list(_own_columns(evaluations, rows, ignored[:room]))
     for role, about in (("method", table.about.methods), ("dataset", table.about.datasets)):
         facts = dict.fromkeys(fact for known in about.values() for fact in known)
         found += [
