@@ -16,7 +16,7 @@ CELL = """from strep_widgets import StrepExplorer, datasets
 
 StrepExplorer(
     datasets.load("imagenet_cpu"),
-    weights={"quality": 4, "resources": 1},
+    limits={"top1_accuracy": (75, None)},
     current_environments=["ONNX Runtime, 1 thread"],
 )"""
 
