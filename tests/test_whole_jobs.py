@@ -61,3 +61,43 @@ def test_the_top_of_a_table_says_so_and_bolds_only_the_best_of_all():
     frame = pd.DataFrame({"model": [*"abc"], "accuracy": [0.9, 0.8, 0.7], "latency_ms": [60, 9, 1]})
     text = export.to_markdown(score(frame), top=1)
     assert "| 1 | c | **0.889** | A | 70.0 | **1.00** |\n\nThe best 1 of 3 methods." in text
+
+
+RUNS = pd.DataFrame(
+    {
+        "model": [*"aabb"],
+        "seed": [0, 1, 0, 1],
+        "accuracy": [0.7, 0.9, 0.82, 0.84],
+        "train_time": [2.0, 2.0, 1.0, 1.0],
+    }
+)
+
+
+@pytest.mark.parametrize("name", ["method", "dataset", "rank", "score", "win_share", "order"])
+def test_an_index_may_have_any_name(name):
+    scores = score(RUNS.set_axis(pd.Index([5, 6, 7, 8], name=name)), method="model", dataset=[])
+    for chart in ("across_datasets", "robustness", "scatter", "star", "environments"):
+        assert getattr(charts, chart)(scores).to_dict(validate=False)
+
+
+@pytest.mark.parametrize("column", ["run_name", "checkpoint", "name", "output_dir"])
+def test_seeds_are_averaged_although_each_run_has_a_name(column):
+    table = score(RUNS.assign(**{column: ["a0", "a1", "b0", "b1"]}), method="model").table
+    assert table.method.tolist() == ["a", "b"]
+
+
+def test_variants_with_a_seed_each_stay_apart():
+    frame = RUNS.assign(seed=[1, 2, 3, 4], checkpoint=["a-s", "a-l", "b-s", "b-l"])
+    assert len(score(frame).table) == 4
+
+
+def test_a_transposed_groupby_is_turned_back():
+    means = RUNS.assign(dataset=[*"xyxy"]).drop(columns="seed").groupby(["model", "dataset"]).mean()
+    assert score(means.T).table.equals(score(means).table)
+
+
+def test_a_margins_row_is_warned_of_and_an_ablations_all_is_not():
+    margins = RUNS.drop(columns="seed").pivot_table(index="model", margins=True)
+    assert "margins" in [notice.kind for notice in score(margins).notices]
+    margins.loc["All", "accuracy"] = 0.95
+    assert "margins" not in [notice.kind for notice in score(margins).notices]

@@ -102,7 +102,9 @@ def test_markdown_shows_hostile_names_as_they_are():
     html = MarkdownIt().enable(["table", "strikethrough"]).render(text)
     page = ElementTree.fromstring(f"<div>{html}</div>")
     assert {row[1].text for row in page.iterfind(".//tbody/tr")} == set(HOSTILE)
-    assert [th.text for th in page.iter("th")][4:] == [f"{name} ↑" for name in HOSTILE]
+    assert [th.text for th in page.iter("th")][4:] == [
+        f"{n} ↑" for n in HOSTILE[::2] + HOSTILE[1::2]
+    ]
     tags = {element.tag for element in page.iter()}
     assert tags == {"div", "p", "table", "thead", "tbody", "tr", "th", "td", "strong"}
 

@@ -7,7 +7,7 @@ import { LINED_POINTS, layersOf, VECTOR_POINTS } from "./layers";
 import { BLEED, Raster } from "./raster";
 import { Scene } from "./scene";
 
-export const PADDING = { left: 56, top: 8, right: 14, bottom: 40 };
+export const PADDING = { left: 62, top: 8, right: 14, bottom: 40 };
 const PAPER_SIZE = { width: 460, height: 320 };
 
 function scaled(scene: Scene): Spec {

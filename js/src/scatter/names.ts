@@ -61,7 +61,7 @@ export function namesOf(scene: Scene): Rows {
     if (!best) continue;
     const c = scene.store.shown.value.indexOf(leader.comparison);
     const [x, y] = [scene.x, scene.y].map(({ value }) => value.values[c][leader.row]);
-    taken.push(best.box);
+    taken.push(best.box, { left: at[0] - 4, right: at[0] + 4, top: at[1] - 4, bottom: at[1] + 4 });
     rows.push({ x, y, text, ...best.spot });
   }
   return rows;

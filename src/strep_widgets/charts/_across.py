@@ -23,7 +23,7 @@ def across_datasets(scores: Scores, *, where: Where | None = None) -> alt.LayerC
     standing = analysis.across_datasets(scores, where=where)
     evaluations = outcome_of(scores).evaluations
     rows = matching(evaluations, where)
-    table = scores.table[rows]
+    table = scores.table[rows].reset_index(drop=True)
     if table["task"].nunique() > 1:
         both = joined([evaluations.keys["dataset"], evaluations.keys["task"]])
         table = table.assign(dataset=both.names[both.codes[rows]])

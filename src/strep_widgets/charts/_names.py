@@ -41,6 +41,6 @@ def place_names(
                 options.append((covered, len(options), box, (align, dx, dy)))
         if options:
             *_, box, spot = min(options, key=lambda option: option[:2])
-            taken = np.vstack([taken, box])
+            taken = np.vstack([taken, box, [x - 4, y - 4, x + 4, y + 4]])
             placed.append((leader["x"], leader["y"], text, *spot))
     return pd.DataFrame(placed, columns=["x", "y", "text", "align", "dx", "dy"])

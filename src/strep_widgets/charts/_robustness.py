@@ -28,8 +28,10 @@ def robustness(
     if not rank.any():
         raise StrepError("No method has a rank here. Loosen the limits, or change the weights.")
     rows = analysis.robustness(scores, samples=samples, seed=seed, near=near, where=where)
-    rows = rows.assign(rank=rank)[rank > 0].sort_values(
-        ["win_share", "rank"], ascending=[False, True]
+    rows = (
+        rows.reset_index(drop=True)
+        .assign(rank=rank)[rank > 0]
+        .sort_values(["win_share", "rank"], ascending=[False, True])
     )
     shown = rows.head(_SHOWN)[["method", "win_share", "rank", "rank_low", "rank_high"]]
     chart = figure(inline(shown.assign(order=np.arange(len(shown)))))

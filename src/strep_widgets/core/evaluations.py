@@ -16,7 +16,10 @@ from .schema import QUALITY, Property
 from .table import Cells, Measured, Table
 
 _DEPARTURES = {
-    "negated": "No value of {} is above 0, so they are scaled by their size, direction turned.",
+    "negated": (
+        "Where no value of {} in a comparison is above 0, they are scaled by their size, "
+        "direction turned."
+    ),
     "negative": "Negative values of {} get the index 0. Property(scale='range') tells them apart.",
     "zero_best": (
         "The best value of {} is 0, to which nothing has a ratio, so the others are scaled "

@@ -42,6 +42,14 @@ class Display:
         return f"{label} ({self.unit})" if self.unit else label
 
 
+def conversion(old: str | None, new: str | None) -> Decimal:
+    """What turns a number in one unit into the other; 1 where they are not related."""
+    for family in (*_FAMILIES, {"fraction": 1, "%": 0.01}):
+        if old and new and old in family and new in family:
+            return Decimal(str(family[old])) / Decimal(str(family[new]))
+    return Decimal(1)
+
+
 def display_of(unit: str | None, values: Floats) -> Display:
     """Keep the user's unit, unless the values are awkward in it and a relative suits them."""
     unit = unit or ""

@@ -13,6 +13,7 @@ from .columns import Column, Columns
 from .request import Request
 from .settings import REASONS, kind_of
 
+NOT_GIVEN = "not among the given properties"
 _SEVERAL = re.compile(r"[\W_]*\d[\d.]*\s?\w{0,2}\W*\s*[/|;]\s*\W*\d")
 
 
@@ -22,7 +23,7 @@ def choose_properties(columns: Columns, request: Request) -> list[Notice]:
     kinds = {column: kind_of(column) for column in rest}
     if request.exact:
         for column, kind in kinds.items():
-            request.ignored[column.name] = REASONS.get(kind, "not among the given properties")
+            request.ignored[column.name] = REASONS.get(kind, NOT_GIVEN)
         return []
     chosen = [column for column in rest if kinds[column] in ("measure", "unknown")]
     if not request.properties and "measure" not in kinds.values():

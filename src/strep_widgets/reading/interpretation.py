@@ -44,6 +44,7 @@ def interpret(results: Results, **options: Any) -> Table:
     notices += remarks.about_properties(found)
     notices += remarks.about_cells(found, columns, one_comparison)
     notices += () if results._literal else remarks.about_names(keys)
+    notices += remarks.about_margins(keys["method"], found)
     if request.idle:
         message = f"better= or groups= names {listing(request.idle)}, which properties= leaves out."
         notices.append(Notice("not_scored", message, tuple(request.idle), warns=True))

@@ -179,6 +179,9 @@ def _unit(
         unit = wanted.name if wanted else stated.unit
         if reading.unit == "%" and unit == "fraction":
             return unit, _scaled(cells, 0.01), ""
+        share = meaning.measure is not None and meaning.measure.share and better == "higher"
+        if unit == "fraction" and share and reading.low >= 0 and 2 < reading.high <= 100:
+            return "%", cells, "percent"
         have, want = (
             symbols.get(reading.unit) if reading.unit is not None else None,
             symbols.get(unit),

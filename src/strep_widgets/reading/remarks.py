@@ -40,6 +40,7 @@ _TROUBLES = {
     "aside": ("inexact", "{cell} in {name} is read as {value}, without the brackets ({count})."),
 }
 _REMARKS = {
+    "percent": "The values of {names} are too large for fractions, so they count as percentages.",
     "contradicts": (
         "The file's direction for {names} contradicts the name, and is obeyed. "
         "To turn it round, pass better={turned}."
@@ -97,6 +98,17 @@ def about_names(keys: Mapping[str, Key]) -> Iterator[Notice]:
         if 1 < len(key.names) <= _MOST_NAMES:
             yield from _continued(role, key)
             yield from () if role == "method" else _alike(role, key.names.tolist())
+
+
+def about_margins(method: Key, found: Mapping[Hashable, Described]) -> Iterator[Notice]:
+    """`pivot_table(margins=True)` ends in "All"; but so may an ablation, whose "All" stands out."""
+    if len(method.codes) > 2 and method.name(-1) == "All":
+        columns = (one.cells.values for one in found.values() if len(one.cells.values) > 2)
+        if all(v[:-1].min() < v[-1] < v[:-1].max() or not np.ptp(v) for v in columns):
+            message = (
+                "The last row, 'All', is ranked as a method. If it sums up the others, drop it."
+            )
+            yield Notice("margins", message, warns=True)
 
 
 def _continued(role: str, key: Key) -> Iterator[Notice]:

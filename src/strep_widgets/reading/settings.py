@@ -124,7 +124,11 @@ def sort_out(rest: Sequence[Column], keys: Mapping[str, Key]) -> Extras:
 
     variants = of(*_TELLING, "whole", "incidental")
     uncertain = of("text", "progress", "whole", "incidental")
-    if uncertain and (folds := of("fold")):
+    if folds := of("fold"):
+        names = [c for c in variants if c not in uncertain and _names_runs(c, folds[0])]
+        uncertain, kinds = uncertain + names, kinds | dict.fromkeys(names, "text")
+    repeats = of("fold", "run", "date")
+    if uncertain and folds:
         same = combine(*(key.codes for key in keys.values()))
         sure = [column.key.codes for column in variants if column not in uncertain]
         variants = [c for c in variants if c not in uncertain] + _needed(
@@ -132,10 +136,16 @@ def sort_out(rest: Sequence[Column], keys: Mapping[str, Key]) -> Extras:
         )
     unfinished = [found for column in of("status") if (found := _unfinished(column)).any()]
     return Extras(
-        repeats=tuple(column.name for column in of("fold", "run", "date")),
+        repeats=tuple(column.name for column in repeats),
         variants=tuple(column.name for column in variants),
         unfinished=np.logical_or.reduce(unfinished) if unfinished else None,
     )
+
+
+def _names_runs(column: Column, fold: Column) -> bool:
+    """Text that is new in every row while the seeds recur, as a run's name or checkpoint is."""
+    size = len(column.series)
+    return column.form == "text" and len(column.key.names) == size >= 2 * len(fold.key.names)
 
 
 def _needed(

@@ -30,7 +30,9 @@ def level_of_methods(header: pd.Index) -> int | None:
 
 
 def stacked(frame: pd.DataFrame, level: int) -> pd.DataFrame:
-    """The frame with one level of its header moved to the row labels."""
+    """The frame with one level of its header moved to the row labels; all, if rows are metrics."""
+    if frame.index.nlevels == 1 and _mostly_measures(frame.index[:50].tolist()):
+        return frame.T.infer_objects()
     methods = frame.columns.get_level_values(level)
     names = methods.dropna().unique()
     parts = {name: frame.loc[:, methods == name].droplevel(level, axis=1) for name in names}

@@ -5,7 +5,7 @@ Format 1 must open, whole, in every later release. The browser writes it too, in
 """
 
 import json
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,14 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import StrepError, listing
+from ..core.notices import Notice, warn
 from ..core.rules import CHECKS
 from ..core.schema import ROLES, Property, Schema
 from ..files import PathLike, as_path, write_atomically
 from ..reading import open_results
+from ..reading.choosing import NOT_GIVEN
 from .carrying import column_names, corrected
-from .state import State, changed, opened, reread
+from .state import State, changed, in_new_units, opened, reread
 from .view import VIEW, settle
 
 FORMAT, VERSION = "strep-widgets settings", 1
@@ -155,8 +157,21 @@ def restore(data: Any, path: PathLike, given: Mapping[str, Any]) -> State:
             f"The settings {str(file)!r} do not fit this table. {why} Open the table that they "
             "were saved with, or leave out settings=."
         ) from error
-    state = replace(state, data=data, view=settle(state.outcome, {}, view))
-    return _overridden(state, given)
+    state = in_new_units(state, stored["schema"])
+    state = _overridden(replace(state, data=data, view=settle(state.outcome, {}, view)), given)
+    warn(_passed_over(state.evaluations.table.schema, stored["schema"]))
+    return state
+
+
+def _passed_over(schema: Schema, stored: Schema) -> Iterator[Notice]:
+    """Measurements that the table has gained since the settings were saved."""
+    new = [c for c, why in schema.ignored.items() if why == NOT_GIVEN and c not in stored.ignored]
+    if new:
+        message = (
+            f"The settings know nothing of {listing(new)}, so that is not scored. To score a "
+            f"column, pass better={{{new[0]!r}: 'lower'}} or 'higher' beside settings=."
+        )
+        yield Notice("not_in_settings", message, tuple(new), warns=True)
 
 
 def _overridden(state: State, given: Mapping[str, Any]) -> State:

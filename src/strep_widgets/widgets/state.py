@@ -13,10 +13,11 @@ from ..core.errors import StrepError
 from ..core.evaluations import Evaluations
 from ..core.outcome import Outcome
 from ..core.rules import CHECKS, Rules, Weights, check_rules, check_weights
+from ..core.schema import Schema
 from ..core.scores import Scores
 from ..reading import Results, open_results
 from ..scoring import read_and_scale
-from . import carrying
+from . import carrying, converting
 from .view import VIEW, View, rows_of, settle
 
 
@@ -106,7 +107,17 @@ def _with_data(state: State, data: Any) -> State:
     except StrepError:
         fitting = carrying.reading_options(state.reading, results)
         after = reread(replace(state, results=results), fitting)
-    return replace(after, data=data)
+    return replace(in_new_units(after, state.evaluations.table.schema), data=data)
+
+
+def in_new_units(state: State, before: Schema) -> State:
+    """Convert the limits and the fixed ends that were given in the units of `before`."""
+    schema = state.evaluations.table.schema
+    if not (factors := converting.factors(before, schema)):
+        return state
+    outcome = Outcome(state.evaluations, converting.rules(state.rules, factors))
+    reading = converting.reading_options(state.reading, factors, schema)
+    return reread(replace(state, outcome=outcome), reading)
 
 
 def reread(state: State, reading: Mapping[str, Any]) -> State:
