@@ -137,7 +137,7 @@ def test_the_encoding_can_be_stated(saved):
         ("r.csv", bytes(range(256)), "not text"),
         ("r.csv", "model,acc\na\0,0.9\n", "Line 2 holds a NUL byte"),
         ("r.json", '[{"model": "a",\n"acc" 1}]', "line 2, column 7"),
-        ("r.json", "[" * 5000, "nested too deeply"),
+        ("r.json", "[" * 200_000, "nested too deeply"),
         ("r.md", "Only text", "no Markdown table"),
         ("r.xlsx", b"PK\x03\x04cut", "damaged"),
         ("r.parquet", b"PAR1cut", "damaged"),

@@ -70,7 +70,7 @@ def resolve(table: Table, rows: Ints, comparison: Ints, labels: pd.Index, mode: 
     if numbered.any():
         method = _number(method, same, numbered)
         message = (
-            f"Nothing tells {counted(numbered.sum(), 'row')} apart from others of the same "
+            f"Nothing tells {counted(int(numbered.sum()), 'row')} apart from others of the same "
             "method, so they are numbered. Pass repeats='mean' to average them."
         )
         notices.append(Notice("numbered", message, rows=tuple(labels[numbered].tolist())))
@@ -80,7 +80,7 @@ def resolve(table: Table, rows: Ints, comparison: Ints, labels: pd.Index, mode: 
     if numbered.any():
         evaluation = combine(np.where(averaged, same, len(same) + np.arange(len(same))))
     message = (
-        f"Averaged {counted(averaged.sum(), 'repeated row')} into "
+        f"Averaged {counted(int(averaged.sum()), 'repeated row')} into "
         f"{counted(int(np.count_nonzero(np.bincount(same[averaged]))), 'evaluation')}"
         f"{f', across {listing(across)}' if across else ''}. Pass repeats='keep' to keep each."
     )
