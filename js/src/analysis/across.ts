@@ -51,9 +51,11 @@ function* fairMeans(methods: Entry[][], value: "score" | "place"): Work<number[]
 export function* across(outcomes: Outcome[]): Work<Across[]> {
   const byMethod = new Map<string, Entry[]>();
   const scored = new Set<Outcome>();
-  const entrants = new Set(
-    outcomes.flatMap((own) => Array.from(own.score().order, own.comparison.method)),
-  );
+  const entrants = new Set<string>();
+  for (const outcome of outcomes) {
+    for (const row of outcome.score().order) entrants.add(outcome.comparison.method(row));
+    yield;
+  }
   const failedIn = ({ comparison }: Outcome) => comparison.failed.filter((m) => entrants.has(m));
   for (const outcome of outcomes) {
     const { values, order } = outcome.score();

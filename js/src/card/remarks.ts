@@ -1,5 +1,4 @@
 /** What the numbers leave open about one method: limits, dominance, noise and missing values. */
-
 import { scoreRange } from "../analysis/noise";
 import { dominator } from "../analysis/pareto";
 import { cellsOf } from "../analysis/robustness";

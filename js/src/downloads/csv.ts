@@ -1,5 +1,4 @@
 /** The comparisons on screen as CSV, with the columns and the guards of `export.to_csv`. */
-
 import { columnOf, groupsOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import { rounded } from "../core/weighing";

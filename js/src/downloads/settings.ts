@@ -1,5 +1,4 @@
 /** A settings file of format 1, as `widgets/settings.py` writes and reads it. */
-
 import { benchmarkOf } from "../store/places";
 import type { Store } from "../store/store";
 import { groupOf, propertyOf } from "../wire/ids";

@@ -1,5 +1,4 @@
 /** What an axis shows: a property, a group's score or the score. As `charts/_scatter_data.py`. */
-
 import { type Comparison, columnOf, groupsOf, rowNamed } from "../core/comparison";
 import { capitalised, significant, titled } from "../core/format";
 import { extent, mapped } from "../core/indices";

@@ -1,5 +1,4 @@
 /** From sliders and presets to the weights mapping. */
-
 import type { Column } from "../core/comparison";
 import { ownWeights, sum } from "../core/weighing";
 import { propertyOf } from "../wire/ids";

@@ -1,5 +1,4 @@
 /** The Python that gives what is on screen. */
-
 import { sameJson } from "../store/deferred";
 import type { Store } from "../store/store";
 import { preset } from "../store/weighting";

@@ -1,5 +1,4 @@
 /** How each column was read and why, with the means to correct it. */
-
 import { signal } from "@preact/signals-core";
 import { capitalised, counted } from "../core/format";
 import type { Store } from "../store/store";

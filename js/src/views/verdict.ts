@@ -1,5 +1,4 @@
 /** The explorer's first line: who leads, and how firmly. */
-
 import { samplesFor } from "../analysis/robustness";
 import { neighbours } from "../analysis/tipping";
 import { counted, decimals, percentInText, shortened, thousands } from "../core/format";

@@ -1,5 +1,4 @@
 /** Hard limits, typed in the units that the page shows. */
-
 import { computed, signal } from "@preact/signals-core";
 import { columnOf } from "../core/comparison";
 import { titled } from "../core/format";

@@ -1,7 +1,6 @@
 """How much a database reports: its statistics, its sparsity, and a filter for full benchmarks."""
 
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from ..core.arrays import Bools, Floats, Ints, first_rows
 from ..core.blocks import Where, matching
 from ..core.errors import StrepError, counted
 from ..core.evaluations import Evaluations
-from ..core.schema import RESOURCES, is_number
+from ..core.schema import RESOURCES, is_number, is_whole
 from ..core.scores import Scores, outcome_of
 
 
@@ -104,7 +103,7 @@ def sparsity(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:
 def _steps(census: Census, evaluations: int, properties: int, filled: float) -> dict[str, Bools]:
     """The benchmarks that are left after each step of the filter."""
     for name, least in (("min_evaluations", evaluations), ("min_properties", properties)):
-        if not is_number(least) or not isinstance(least, Integral) or least < 0:
+        if not is_number(least) or not is_whole(least, 0):
             raise StrepError(f"{name} is a whole number, 0 or more, not {least!r}. Try {name}=3.")
     if not is_number(filled) or not 0 <= filled <= 1:
         raise StrepError(f"min_filled is a share from 0 to 1, not {filled!r}. Try min_filled=0.5.")

@@ -5,13 +5,13 @@ shows the same win shares as Python.
 """
 
 from collections.abc import Iterator
-from numbers import Integral
 
 import numpy as np
 
 from ..core.arrays import Bools, Floats, Ints
 from ..core.errors import StrepError
 from ..core.ranking import ranks
+from ..core.schema import is_whole
 from ._rows import Columns
 
 SAMPLES = 1000
@@ -21,7 +21,7 @@ _CHUNK_CELLS = 1_000_000
 
 def check_sampling(samples: object, seed: object) -> None:
     for name, value, least in (("samples", samples, 1), ("seed", seed, 0)):
-        if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        if not is_whole(value, least):
             raise StrepError(f"{name} is {value!r}. Give a whole number, {least} or more.")
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from ..core.errors import StrepError
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
 from ..core.ranking import letter
+from ..core.schema import is_whole
 from ..core.units import display_of, significant
 from ..label.content import percent
 from ..label.facts import limits_of
@@ -64,7 +64,7 @@ def best_first(block: Block) -> Ints:
 def boards_of(
     outcome: Outcome, where: Where | None, properties: object, top: int | None
 ) -> Iterator[Board]:
-    if top is not None and (isinstance(top, bool) or not isinstance(top, Integral) or top < 1):
+    if top is not None and not is_whole(top, 1):
         raise StrepError(f"top={top!r} is not a number of rows. Write top=10, say.")
     names, evaluations = chosen_properties(outcome, properties), outcome.evaluations
     if properties is None:

@@ -127,7 +127,6 @@ def sort_out(rest: Sequence[Column], keys: Mapping[str, Key]) -> Extras:
     if folds := of("fold"):
         names = [c for c in variants if c not in uncertain and _names_runs(c, folds[0])]
         uncertain, kinds = uncertain + names, kinds | dict.fromkeys(names, "text")
-    repeats = of("fold", "run", "date")
     if uncertain and folds:
         same = combine(*(key.codes for key in keys.values()))
         sure = [column.key.codes for column in variants if column not in uncertain]
@@ -136,7 +135,7 @@ def sort_out(rest: Sequence[Column], keys: Mapping[str, Key]) -> Extras:
         )
     unfinished = [found for column in of("status") if (found := _unfinished(column)).any()]
     return Extras(
-        repeats=tuple(column.name for column in repeats),
+        repeats=tuple(column.name for column in of("fold", "run", "date")),
         variants=tuple(column.name for column in variants),
         unfinished=np.logical_or.reduce(unfinished) if unfinished else None,
     )

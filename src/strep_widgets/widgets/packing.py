@@ -16,7 +16,7 @@ from ..core.arrays import Bools, Ints, combine, first_rows, varies_in_group
 from ..core.blocks import Block, comparisons
 from ..core.errors import shorten
 from ..core.evaluations import Evaluations
-from ..core.failures import failures_of, runs_behind
+from ..core.failures import Failures, failures_of, runs_behind
 from ..core.keys import UNKNOWN, Key, column_key, named, rounded_text
 from ..core.outcome import Outcome
 from ..core.units import display_of
@@ -61,7 +61,8 @@ def pack(outcome: Outcome, wanted: Bools, details: bool) -> bytes:
 
     blocks = list(comparisons(outcome, wanted)) if len(rows) else []
     others, omitted = _details(evaluations, rows) if details and len(rows) else ([], 0)
-    others = [*_runs(evaluations, rows), *others] if len(rows) else []
+    failures = failures_of(evaluations)
+    others = [*_runs(evaluations, failures, rows), *others] if len(rows) else []
     header = {
         "size": len(rows),
         "rows": arrays.add(rows, "<i4"),
@@ -70,7 +71,7 @@ def pack(outcome: Outcome, wanted: Bools, details: bool) -> bytes:
         "details": [{"label": label, **texts(key)} for label, key in others],
         "omitted": omitted,
         "comparisons": [_comparison(block, rows, places, arrays) for block in blocks],
-        "failed": _failed(evaluations),
+        "failed": _failed(evaluations, failures),
     }
     text = json.dumps(header, separators=(",", ":")).encode()
     text += b" " * (-(len(text) + 4) % 8)
@@ -99,18 +100,18 @@ def _comparison(
     }
 
 
-def _failed(evaluations: Evaluations) -> dict[int, list[str]]:
+def _failed(evaluations: Evaluations, failures: Failures) -> dict[int, list[str]]:
     """By comparison, the methods whose runs all failed there."""
-    failures, names = failures_of(evaluations), evaluations.keys["method"].names
+    names = evaluations.keys["method"].names
     failed: dict[int, list[str]] = {}
     for comparison, name in zip(failures.comparison.tolist(), names[failures.method], strict=True):
         failed.setdefault(comparison, []).append(name)
     return failed
 
 
-def _runs(evaluations: Evaluations, rows: Ints) -> list[tuple[str, Key]]:
+def _runs(evaluations: Evaluations, failures: Failures, rows: Ints) -> list[tuple[str, Key]]:
     """How many runs are behind each row, where that is more than one."""
-    kept, lost = runs_behind(evaluations)[rows], failures_of(evaluations).lost_runs[rows]
+    kept, lost = runs_behind(evaluations)[rows], failures.lost_runs[rows]
     codes = combine(kept, lost)
     texts = [
         f"{kept[row]:,}" + (f", and {lost[row]:,} that failed" if lost[row] else "")
