@@ -6,7 +6,7 @@ CONSTRAINTS ?= constraints.txt
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 PIP := "$(BIN)/python" -m pip install --quiet --constraint $(CONSTRAINTS)
-BUNDLE := src/strep_widgets/static/bundle.js
+BUNDLE := strep_widgets/static/bundle.js
 
 .PHONY: lab test lint bench screenshot setup chromium constraints
 
@@ -26,7 +26,7 @@ lint: setup
 
 # Compiled first, as pip compiles what it installs.
 bench: setup chromium
-	"$(BIN)/python" -m compileall -q src
+	"$(BIN)/python" -m compileall -q strep_widgets
 	"$(BIN)/python" benchmarks/scoring.py
 	"$(BIN)/python" benchmarks/browser.py
 
@@ -63,5 +63,5 @@ $(VENV)/.test: $(VENV)/.lab
 	$(PIP) --group test --group lint
 	touch $@
 
-$(BUNDLE): js/node_modules/.ready js/build.mjs $(shell find js/src -type f) $(wildcard src/strep_widgets/*.json src/strep_widgets/label/*.json)
+$(BUNDLE): js/node_modules/.ready js/build.mjs $(shell find js/src -type f) $(wildcard strep_widgets/*.json strep_widgets/label/*.json)
 	cd js && npm run build

@@ -1,9 +1,9 @@
-// Builds src/strep_widgets/static/: the bundle, the two scripts that start it, the icons and their licences.
+// Builds strep_widgets/static/: the bundle, the two scripts that start it, the icons and their licences.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
-const PACKAGE = "../src/strep_widgets";
+const PACKAGE = "../strep_widgets";
 const OUT = join(PACKAGE, "static");
 const read = (path) => readFileSync(path, "utf8");
 

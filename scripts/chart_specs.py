@@ -13,7 +13,7 @@ import altair as alt
 from strep_widgets.charts import _across, _correlations, _environments, _robustness, _scatter, _star
 from strep_widgets.charts._theme import GRID, INK, MUTED, PAPER, styled
 
-TARGET = Path(__file__).parent.parent / "src/strep_widgets/widgets/specs.json"
+TARGET = Path(__file__).parent.parent / "strep_widgets/widgets/specs.json"
 
 
 def templates() -> dict[str, Any]:

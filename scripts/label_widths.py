@@ -23,7 +23,7 @@ RANGES = (  # first, last, width
     (0xFF00, 0xFFEF, 102),  # full-width forms
 )
 OTHER = 140
-TARGET = Path(__file__).parents[1] / "src/strep_widgets/label/widths.json"
+TARGET = Path(__file__).parents[1] / "strep_widgets/label/widths.json"
 
 
 def by_width(weight: str) -> dict[int, str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-DATA = Path(__file__).parent.parent / "src" / "strep_widgets" / "datasets" / "data"
+DATA = Path(__file__).parent.parent / "strep_widgets" / "datasets" / "data"
 
 
 def hardware() -> str:

@@ -1,5 +1,5 @@
 /** Colours, letters and shapes, from the file that Python reads too. */
-import style from "../../src/strep_widgets/style.json";
+import style from "../../strep_widgets/style.json";
 
 export { style };
 

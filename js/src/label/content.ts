@@ -1,5 +1,5 @@
 /** Which parts a label has, and what fills their slots. The twin of `label/content.py`. */
-import drawings from "../../../src/strep_widgets/static/icons.json";
+import drawings from "../../../strep_widgets/static/icons.json";
 import { capitalised, percent, significant, thousands } from "../core/format";
 import { fillOf, inkOf, letterOf } from "../style";
 import type { LabelFacts, PropertyFacts } from "./facts";

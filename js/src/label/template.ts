@@ -1,5 +1,5 @@
 /** The label's design, from the files that Python reads too. `label/template.py` explains it. */
-import design from "../../../src/strep_widgets/label/template.json";
+import design from "../../../strep_widgets/label/template.json";
 
 export type Slots = Record<string, string | number>;
 

@@ -1,5 +1,5 @@
 /** Fitting text into a box with no font at hand. The twin of `label/text.py`. */
-import table from "../../../src/strep_widgets/label/widths.json";
+import table from "../../../strep_widgets/label/widths.json";
 import { type Box, template } from "./template";
 
 const [REGULAR, BOLD] = [table.regular, table.bold].map(
