@@ -56,7 +56,7 @@ js/node_modules/.ready: js/package-lock.json | $(VENV)/.pip
 	touch $@
 
 $(VENV)/.lab: pyproject.toml $(CONSTRAINTS) $(VENV)/.pip | js/node_modules/.ready
-	$(PIP) --editable ".[export,excel,parquet]" --group lab
+	$(PIP) --editable ".[energy,export,excel,parquet]" --group lab
 	touch $@
 
 $(VENV)/.test: $(VENV)/.lab
