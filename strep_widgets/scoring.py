@@ -12,7 +12,7 @@ from .core.outcome import Outcome
 from .core.rules import Limits, Weights, check_rules
 from .core.schema import Property, Schema
 from .core.scores import Scores
-from .reading import COLUMN_OPTIONS, interpret, open_results
+from .reading import COLUMN_OPTIONS, interpret, open_results, raw_table_of
 
 Columns = Hashable | Sequence[Hashable] | None
 
@@ -88,7 +88,7 @@ def read_and_scale(data: Any, given: Mapping[str, Any]) -> tuple[Evaluations, di
     """The evaluations in `data`, and the options in force: the file's own under the given ones."""
     results = open_results(data)
     options = dict(results.defaults) | {k: v for k, v in given.items() if v is not None}
-    table = interpret(results, **{name: options.get(name) for name in COLUMN_OPTIONS})
+    table = interpret(raw_table_of(results), **{name: options.get(name) for name in COLUMN_OPTIONS})
     evaluations = evaluate(table, options.get("repeats", "auto"), options.get("keep_failed", False))
     if given.get("weights") is None and "weights" in options:
         options["weights"] = _inherited(options["weights"], evaluations)

@@ -2,12 +2,12 @@
 // tests/widgets/test_twins.py can hold it to Python's results.
 import { readFileSync } from "node:fs";
 import { across } from "../src/analysis/across";
-import { upset } from "../src/analysis/doubts";
 import { isNoisy, noise, scoreRange } from "../src/analysis/noise";
 import { dominator } from "../src/analysis/pareto";
 import { rankIntervals, winShares } from "../src/analysis/robustness";
 import { finish } from "../src/analysis/sampling";
 import { reigns } from "../src/analysis/tipping";
+import { upset } from "../src/analysis/upset";
 import { groupsOf } from "../src/core/comparison";
 import { Outcome } from "../src/core/outcome";
 import { Store } from "../src/store/store";

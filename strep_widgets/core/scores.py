@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from . import doubts, findings
+from . import findings, winner_warnings
 from .arrays import Floats, Grades, Ints, positions, spread_out
 from .errors import StrepError, counted
 from .evaluations import Column
@@ -55,7 +55,7 @@ class Scores:
             (
                 *findings.about_table(outcome.evaluations),
                 *findings.about_rules(outcome),
-                *doubts.about_winners(outcome),
+                *winner_warnings.about_winners(outcome),
             )
         )
 

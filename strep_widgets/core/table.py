@@ -82,6 +82,8 @@ class Table:
     """Seed, fold, run id and timestamp: rows that differ only in these are repeats."""
     variant_columns: tuple[Hashable, ...] = ()
     """Settings that make two rows of one method different things, the most telling first."""
+    attributes: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The columns that describe a run, typed, in the order of `frame`. None is from `ignore=`."""
     links: Key | None = None
     """Each row's http or https link; the empty name where it has none."""
     about: About = field(default_factory=About)

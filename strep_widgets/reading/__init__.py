@@ -1,8 +1,8 @@
 """Files and messy cells in; a clean frame and a `Schema` out."""
 
-from .interpretation import interpret
+from .infer.options import COLUMN_OPTIONS
+from .interpret import interpret
 from .opening import open_results, read_results
-from .request import COLUMN_OPTIONS
-from .results import Results
+from .results import Results, raw_table_of
 
-__all__ = ["COLUMN_OPTIONS", "Results", "interpret", "open_results", "read_results"]
+__all__ = ["COLUMN_OPTIONS", "Results", "interpret", "open_results", "raw_table_of", "read_results"]

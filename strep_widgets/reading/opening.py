@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from ..core.errors import StrepError, choose
 from ..files import PathLike, as_path
-from .frames import as_frame
 from .results import Results
+from .sources.frames import as_frame
 
 
 def open_results(data: Any) -> Results:
@@ -43,7 +43,9 @@ def read_results(
     Raises:
         StrepError: For a file that cannot be read, with the cause and the mend.
     """
-    from .formats import Choices, read_file, read_folder
+    from .sources.choices import Choices
+    from .sources.dispatch import read_file
+    from .sources.paper import read_folder
 
     if not isinstance(allow_pickle, bool):
         raise StrepError(f"allow_pickle is True or False, not {allow_pickle!r}.")

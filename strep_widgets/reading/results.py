@@ -10,7 +10,11 @@ import pandas as pd
 from ..core.errors import StrepError, counted
 from ..core.notices import Notice
 from ..core.schema import Schema
-from .request import COLUMN_OPTIONS
+from ..core.table import About
+from .infer.options import COLUMN_OPTIONS
+from .interpret import interpret
+from .raw_table import RawTable
+from .sources.frames import snapshot
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,10 +48,20 @@ class Results:
     @cached_property
     def schema(self) -> Schema:
         """How the columns are read: as the file states, and otherwise as inferred."""
-        from .interpretation import interpret
-
-        return interpret(self, **{name: self.defaults.get(name) for name in COLUMN_OPTIONS}).schema
+        options = {name: self.defaults.get(name) for name in COLUMN_OPTIONS}
+        return interpret(raw_table_of(self), **options).schema
 
     def __repr__(self) -> str:
         rows, columns = self.frame.shape
         return f"Results of {counted(rows, 'row')} and {counted(columns, 'column')}"
+
+
+def raw_table_of(results: Results) -> RawTable:
+    return RawTable(
+        frame=results.frame if results._private else snapshot(results.frame),
+        schema=results._schema,
+        about=About(results.methods, results.datasets, results._caveat),
+        notices=results._notices,
+        decimal=results._decimal,
+        literal=results._literal,
+    )

@@ -9,7 +9,7 @@ from ..core.arrays import Bools, first_rows
 from ..core.blocks import matching
 from ..core.evaluations import Evaluations
 from ..core.rules import score_key, score_keys
-from . import carrying
+from . import kept_settings
 from .catalog import every_column
 from .ids import Ids, inverse
 from .packing import cells_per_comparison
@@ -120,4 +120,4 @@ def applied(state: State, patch: Mapping[str, Any], selection: bytes | None) -> 
 def _with_column(state: State, edit: Mapping[str, Any]) -> State:
     name, _ = every_column(state.evaluations.table.schema)[edit["place"]]
     corrections: dict[str, Any] = {k: {name: edit[k]} for k in ("better", "groups") if k in edit}
-    return reread(state, carrying.corrected(state.reading, corrections or {"ignore": [name]}))
+    return reread(state, kept_settings.corrected(state.reading, corrections or {"ignore": [name]}))

@@ -18,8 +18,8 @@ from ..core.rules import CHECKS
 from ..core.schema import ROLES, Property, Schema
 from ..files import PathLike, as_path, write_atomically
 from ..reading import open_results
-from ..reading.choosing import NOT_GIVEN
-from .carrying import column_names, corrected
+from ..reading.infer.scored_columns import NOT_GIVEN
+from .kept_settings import column_names, corrected
 from .state import State, changed, in_new_units, opened, reread
 from .view import VIEW, settle
 

@@ -17,7 +17,7 @@ from ..core.schema import Schema
 from ..core.scores import Scores
 from ..reading import Results, open_results
 from ..scoring import read_and_scale
-from . import carrying, converting
+from . import converting, kept_settings
 from .view import VIEW, View, rows_of, settle
 
 
@@ -105,7 +105,7 @@ def _with_data(state: State, data: Any) -> State:
     try:
         after = reread(replace(state, results=results), state.reading)
     except StrepError:
-        fitting = carrying.reading_options(state.reading, results)
+        fitting = kept_settings.reading_options(state.reading, results)
         after = reread(replace(state, results=results), fitting)
     return replace(in_new_units(after, state.evaluations.table.schema), data=data)
 
@@ -124,13 +124,13 @@ def reread(state: State, reading: Mapping[str, Any]) -> State:
     """Read the table again under other options, keeping the settings that still apply."""
     evaluations, in_force = read_and_scale(state.results, reading)
     default = check_weights(evaluations, in_force.get("weights"))
-    rules = carrying.rules(state.outcome, evaluations, default)
+    rules = kept_settings.rules(state.outcome, evaluations, default)
     outcome = Outcome(evaluations, rules)
-    selection = carrying.selection(state.evaluations, state.selected_rows, evaluations)
+    selection = kept_settings.selection(state.evaluations, state.selected_rows, evaluations)
     return replace(
         state,
         reading=reading,
         outcome=outcome,
-        opening=carrying.weights(state.opening, state.evaluations, evaluations) or default,
+        opening=kept_settings.weights(state.opening, state.evaluations, evaluations) or default,
         view=settle(outcome, {"selection": selection}, vars(state.view)),
     )

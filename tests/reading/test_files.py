@@ -78,7 +78,7 @@ def test_every_file_reads_alike(saved, name):
 
 
 def test_a_large_file_reads_as_a_small_one_does(saved, monkeypatch):
-    monkeypatch.setattr("strep_widgets.reading.formats.delimited._SMALL", 10)
+    monkeypatch.setattr("strep_widgets.reading.sources.delimited._SMALL", 10)
     for name in ("plain.csv", "german.csv", "titled.csv", "gaps.csv", "units.csv", "total.csv"):
         assert_is_the_table(score(saved(name, FILES[name])))
 

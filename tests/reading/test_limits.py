@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from strep_widgets import StrepError, read_results, score
-from strep_widgets.reading import interpret, limits, open_results
+from strep_widgets.reading import interpret, limits, open_results, raw_table_of
 
 
 def test_too_many_rows_or_columns():
@@ -61,7 +61,7 @@ def test_a_sparse_frame_is_never_filled_in():
     frame["model"] = "a"
     tracemalloc.start()
     try:
-        table = interpret(open_results(frame))
+        table = interpret(raw_table_of(open_results(frame)))
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
@@ -72,6 +72,6 @@ def test_a_sparse_frame_is_never_filled_in():
 def test_scoring_a_frame_imports_no_file_reader():
     code = (
         "import sys; from strep_widgets import score; score({'acc': [1]});"
-        "print({'narwhals', 'openpyxl', 'strep_widgets.reading.formats'} & {*sys.modules})"
+        "print({'narwhals', 'openpyxl', 'strep_widgets.reading.sources'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-Wignore", "-c", code]).strip() == b"set()"

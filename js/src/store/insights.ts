@@ -1,9 +1,10 @@
 /** How far the first environment's winner can be trusted. Each is worked out only while shown. */
-import { upset } from "../analysis/doubts";
+
 import { isNoisy, noise } from "../analysis/noise";
 import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
 import { type Reign, reigns, tippingCost } from "../analysis/tipping";
+import { upset } from "../analysis/upset";
 import { groupsOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import { deferred, type Plan, sameJson, steady } from "./deferred";

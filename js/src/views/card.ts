@@ -1,8 +1,8 @@
 /** The label of the hovered or selected method, and all else that is known of it. */
 import { factsOf } from "../card/facts";
+import { remarks } from "../card/findings";
 import { gap } from "../card/gap";
 import { measurements } from "../card/measurements";
-import { remarks } from "../card/remarks";
 import type { Evaluation } from "../core/comparison";
 import { counted } from "../core/format";
 import { destination } from "../label/link";

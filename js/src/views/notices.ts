@@ -12,7 +12,7 @@ type Shown = Notice & { offer?: { text: string; id: string; limit: Limit } };
 
 const POOR = style.letters.indexOf("D");
 
-/** As `core/doubts.py`: the offered limit is the middle measurement of the weightiest quality. */
+/** As `core/winner_warnings.py`: the offered limit is the middle measurement of the weightiest quality. */
 function poorWinner(store: Store, lead: Outcome): Shown[] {
   const members = lead.members("g0");
   if (lead.winner < 0 || store.catalog.value.groups[0].name !== "quality") return [];

@@ -1,0 +1,1 @@
+"""The text of a cell in; a number, its unit and its spread out."""

@@ -1,0 +1,133 @@
+"""One cell of text, taken apart into number, unit and spread."""
+
+import html
+import re
+import unicodedata
+from typing import NamedTuple
+
+from ..headers.vocabulary import key_of_name, listed
+
+_LONGEST_NUMBER = 400
+_DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?"
+_UNIT = r"(?:[%$€£×]|[^\W\d_]+(?:2e?q?)?(?: ?/ ?[^\W\d_]+)?)"
+_CELL = re.compile(
+    rf"(?P<bound>[<>≤≥]=?)?[~≈]? ?(?P<sign>[-+]?) ?(?P<money>[$€£]|USD|EUR|GBP)? ?(?P<minus>-?)"
+    rf"(?P<number>{_DIGITS}) ?(?P<unit>{_UNIT})?"
+    rf"(?: ?\(?± ?(?P<spread>{_DIGITS}) ?(?P<spread_unit>{_UNIT})?\)?)?"
+    rf"(?: ?(?P<aside>\([^()]*\)|\[[^\[\]]*\]))?"
+)
+_TALLY = re.compile(r"(\d+)/(\d+)")
+OUT_OF = "of "
+"""How the unit of a cell such as "5/11" starts."""
+_CLOCK = re.compile(r"(?:(\d+) days?,? |(\d+)-)?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
+_SPANS = re.compile(
+    r"(?:P?T?)(?:(\d+) ?d[ays]* ?T?)?(?:(\d+) ?h[ours]* ?)?(?:(\d+) ?m(?:in[utes]*)? ?)?"
+    r"(?:(\d+(?:\.\d+)?) ?s[econds]*)?",
+    re.I,
+)
+_POWER = re.compile(r" ?[×x·*] ?10(?:\^\{?([-+]?\d+)\}?|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))")
+_DECORATION = re.compile(
+    r"<sup>.*?</sup>|</?[a-zA-Z][^<>]*>|\\(?:text|math|under)[a-z]*|\[\^\w+\]"
+    r"|[*†‡§¶`{}\\⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ↑↓\u200b-\u200f\u2060\ufeff\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]"
+)
+LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(((?:[^()\s]|\([^()\s]*\))*)(?: \"[^\"]*\")?\)")
+_POINT_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?")
+_COMMA_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?")
+
+
+class Cell(NamedTuple):
+    number: str
+    """Its sign and digits, with points and commas as written; empty for a missing value."""
+    unit: str = ""
+    spread: str = ""
+    spread_unit: str = ""
+    remark: str = ""
+    """What was not exact: "bound" for "<0.1", "aside" for "82 (+1)", "clock" for "12:30"."""
+
+
+MISSING = Cell("")
+
+
+def read_cell(text: str) -> Cell | None:
+    """The parts of a number, `MISSING` for a mark of absence, or None for any other text."""
+    if len(text) > _LONGEST_NUMBER:
+        return None
+    text = _undecorated(text)
+    if not any(map(str.isalnum, text)) and "∞" not in text:
+        return MISSING
+    key = key_of_name(text).strip("<>()")
+    if key in listed("missing"):
+        return MISSING
+    if key.lstrip("+") in ("inf", "infinity", "∞"):
+        return Cell("-inf" if text[0] == "-" else "inf")
+    if re.fullmatch(rf"\([$€£]?{_DIGITS}\)|{_DIGITS}-", text):  # as accountants write negatives
+        text = "-" + text.strip("()-")
+    if found := _CELL.fullmatch(text):
+        sign = "-" if "-" in (found["sign"], found["minus"]) else ""
+        unit = found["unit"] or found["spread_unit"] or ""
+        if found["money"] and unit.lower() not in ("k", "m", "b"):
+            unit = found["money"]
+        remark = "bound" if found["bound"] else "aside" if found["aside"] else ""
+        number, spread = (re.sub("[ '’]", "", found[part] or "") for part in ("number", "spread"))
+        if mark_of(number) == "bad":
+            return None
+        return Cell(sign + number, unit, spread, found["spread_unit"] or unit, remark)
+    if (tally := _TALLY.fullmatch(text)) and int(tally[1]) <= int(tally[2]):
+        return Cell(tally[1], f"{OUT_OF}{tally[2]}")
+    return _duration(text)
+
+
+def _undecorated(text: str) -> str:
+    text = LINK.sub(r"\1", html.unescape(text)) if "&" in text or "[" in text else text
+    text = re.sub(r"\\pm|\+/-|\+-|\+/−", "±", text).replace("\\times", "×")
+    text = _POWER.sub(lambda power: f"e{power[1] or unicodedata.normalize('NFKC', power[2])}", text)
+    text = unicodedata.normalize("NFKC", _DECORATION.sub("", text))
+    if text.count("$") > 1:
+        text = text.replace("$", "").replace("_", "")
+    return " ".join(re.sub("[−–—‐‑]", "-", text).split()).lstrip("='").strip('_" ')
+
+
+def _duration(text: str) -> Cell | None:
+    if clock := _CLOCK.fullmatch(text):
+        parts = [clock[1] or clock[2], *clock.groups()[2:]]
+        remark = "" if clock[3] else "clock"
+    elif (spans := _SPANS.fullmatch(text)) and any(spans.groups()):
+        parts, remark = list(spans.groups()), ""
+    else:
+        return None
+    sizes = (86400, 3600, 60, 1)
+    seconds = sum(float(p.replace(",", ".")) * s for p, s in zip(parts, sizes, strict=True) if p)
+    return Cell(f"{seconds:.17e}", "s", remark=remark)
+
+
+def mark_of(number: str) -> str:
+    """The decimal mark that digits prove: "." or ",", or ".?" or ",?" where they prove nothing."""
+    digits, exponent, _ = number.lower().lstrip("-").partition("e")
+    points, commas = digits.count("."), digits.count(",")
+    if not points and not commas:
+        return ""
+    if points + commas == 1:
+        grouping = _POINT_THOUSANDS if points else _COMMA_THOUSANDS
+        return ("." if points else ",") + (
+            "?" if not exponent and grouping.fullmatch(digits) else ""
+        )
+    if _COMMA_THOUSANDS.fullmatch(digits):
+        return "."
+    return "," if _POINT_THOUSANDS.fullmatch(digits) else "bad"
+
+
+def proven_mark(cells: list[Cell]) -> str | None:
+    """The one decimal mark that some of the cells prove, and none disproves."""
+    marks = {mark_of(digits) for cell in cells for digits in (cell.number, cell.spread)}
+    marks &= {".", ","}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def value_of(number: str, decimal: str) -> float:
+    """The value of digits, with `decimal` as the mark where they leave it open."""
+    mark = mark_of(number)
+    if not number or mark == "bad":
+        return float("nan")
+    if (mark if mark in (".", ",") else decimal) == ",":
+        return float(number.replace(".", "").replace(",", "."))
+    return float(number.replace(",", ""))

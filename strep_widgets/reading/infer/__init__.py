@@ -1,0 +1,1 @@
+"""Columns in; a `Schema` and its reasons out."""

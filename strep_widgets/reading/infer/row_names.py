@@ -1,0 +1,106 @@
+"""The name of each row's method, dataset, task and environment, and its link."""
+
+import html
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ...core.errors import shorten
+from ...core.keys import UNKNOWN, Key, column_key, joined, named, rounded_text
+from ...core.schema import ROLES
+from .. import limits
+from ..cells.text import LINK
+from .columns import Column
+
+_CHECKED = 5_000
+_UNNAMED = pd.Index([UNKNOWN])
+_ANCHOR = re.compile(r"<a\s[^<>]*?href=[\"']([^\"'<>]*)[\"'][^<>]*>([^<>]*)</a>", re.I)
+_EMPHASIS = re.compile(r"(\*\*|`)(?!\s)(.+?)\1")
+_WEB = re.compile(r"https?://\S+", re.I)
+
+
+def key_and_links(columns: Sequence[Column], size: int) -> tuple[Key, Key | None]:
+    """The key that some columns make together, and the links in their cells."""
+    if not columns:
+        return Key(np.zeros(size, dtype=np.intp), _UNNAMED), None
+    headers = [column.header for column in columns]
+    if all(header.setting or header.kind != "method" for header in headers) and any(
+        column.header.setting or column.series.dtype.kind in "iufb" or column.form == "flag"
+        for column in columns
+        if column.header.kind not in (*ROLES, "id", "run")
+    ):
+        return _of_settings(columns), None
+    cleaned = [_without_markup(column.key, column.name) for column in columns]
+    return joined([key for key, _ in cleaned]), next((url for _, url in cleaned if url), None)
+
+
+def of_row_labels(index: pd.Index) -> tuple[Key, Key | None]:
+    if index.nlevels > 1:
+        levels = (index.get_level_values(level) for level in range(index.nlevels))
+        return joined([column_key(pd.Series(level)) for level in levels]), None
+    if index.dtype.kind in "iu":
+        numbers = index if index.is_unique else pd.RangeIndex(len(index))
+        return Key(np.arange(len(index)), "row " + numbers.astype(str)), None
+    return _without_markup(column_key(pd.Series(index)), "the index")
+
+
+def _without_markup(key: Key, where: object) -> tuple[Key, Key | None]:
+    some = key.names[:: len(key.names) // _CHECKED + 1].tolist()
+    text = "".join(some)
+    if len(text) > limits.CELL_CHARACTERS:
+        limits.check_length(max(map(len, some)), shorten(repr(where)))
+    if not any(mark in text for mark in ("](", "**", "`", "</a>")):
+        return key, None
+    names, links = zip(*map(_name_and_link, key.names), strict=True)
+    return named(key.codes, list(names)), named(key.codes, list(links)) if any(links) else None
+
+
+def _name_and_link(cell: str) -> tuple[str, str]:
+    if len(cell) > 2_000:
+        return cell, ""
+    targets = [found[2] for found in LINK.finditer(cell)]
+    targets += [html.unescape(found[1]) for found in _ANCHOR.finditer(cell)]
+    name = _EMPHASIS.sub(r"\2", _ANCHOR.sub(r"\2", LINK.sub(r"\1", cell))).strip()
+    return name or cell, next((url for url in targets if _WEB.fullmatch(url)), "")
+
+
+def link_column(rest: Sequence[Column]) -> Key | None:
+    """The links in a column such as "URL", where the names have none of their own."""
+    for column in rest:
+        about = {*column.header.keys} <= {"model", "method", "url", "link", "paper", "homepage"}
+        if column.header.kind == "note" and about and column.form == "text":
+            key = column.key
+            links = [n if _WEB.fullmatch(n) else _name_and_link(n)[1] for n in key.names]
+            if any(links):
+                return named(key.codes, links)
+    return None
+
+
+def _of_settings(columns: Sequence[Column]) -> Key:
+    """Names such as "C=10, kernel=rbf"."""
+    titles = [column.header.setting or str(column.name) for column in columns]
+    # A pipeline's "svc__C" is "C", unless another step has one too.
+    ends = [title.rpartition("__")[2] or title for title in titles]
+    parts = []
+    for column, whole_title, end in zip(columns, titles, ends, strict=True):
+        key, title = column.key, end if ends.count(end) == 1 else whole_title
+        short = [rounded_text(text).removesuffix("()") for text in key.names]
+        values = short if len(set(short)) == len(short) else key.names
+        texts = ["" if text == UNKNOWN else f", {title}={shorten(text, 200)}" for text in values]
+        parts.append(named(key.codes, texts))
+    whole = joined(parts, "")
+    return named(whole.codes, [text[2:] or "defaults" for text in whole.names])
+
+
+def with_short_dates(frame: pd.DataFrame, variants: Sequence[Column]) -> pd.DataFrame:
+    """The frame with dates that may enter a name cut to their day, or to their year."""
+    for column in variants:
+        if isinstance(column.series.dtype, np.dtype) and column.series.dtype.kind == "M":
+            dates = column.series.dropna().dt
+            if (dates.normalize() == column.series.dropna()).all():
+                form = "%Y" if dates.is_year_start.all() else "%Y-%m-%d"
+                frame = frame.copy(deep=False)
+                frame[column.name] = column.series.dt.strftime(form).array
+    return frame

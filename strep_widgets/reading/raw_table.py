@@ -1,0 +1,24 @@
+"""What a source hands on: a table as it stands, with whatever its file or tool says about it."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from ..core.notices import Notice
+from ..core.schema import Schema
+from ..core.table import About
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RawTable:
+    frame: pd.DataFrame
+    """No caller holds it, so it never changes."""
+    schema: Schema | None = None
+    """What the source states about its columns; it may be partial."""
+    about: About = field(default_factory=About)
+    notices: tuple[Notice, ...] = ()
+    """What was decided while the source was read."""
+    decimal: str | None = None
+    """The decimal mark of the text cells, where the caller has stated it."""
+    literal: bool = False
+    """The values are taken at their word: none is a placeholder, and none is negated."""

@@ -1,0 +1,1 @@
+"""A raw table in; a row per run out."""
