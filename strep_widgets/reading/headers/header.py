@@ -23,7 +23,7 @@ _PREFIX = re.compile(r"([A-Za-z]+(?:_attrs)?)[._/:]\s*(.+)")
 @dataclass(frozen=True, kw_only=True)
 class Header:
     kind: str
-    """"measure", "unknown", or a kind from `data/words.toml`."""
+    """"measure", "unknown", or a kind from `data/kinds.toml`."""
     keys: tuple[str, ...]
     label: str
     meaning: Meaning

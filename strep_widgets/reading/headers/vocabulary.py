@@ -91,7 +91,7 @@ def vocabulary() -> Vocabulary:
     words = load("words")
     kinds = {
         key_of_name(name): (kind, place)
-        for kind, names in words["kinds"].items()
+        for kind, names in load("kinds")["kinds"].items()
         for place, name in enumerate(_names(names))
     }
     lists = {k: frozenset(map(key_of_name, _names(names))) for k, names in words["lists"].items()}
