@@ -2,7 +2,15 @@
 
 from .infer.options import COLUMN_OPTIONS
 from .interpret import interpret
-from .opening import open_results, read_results
+from .opening import can_be_read_again, open_results, read_results
 from .results import Results, raw_table_of
 
-__all__ = ["COLUMN_OPTIONS", "Results", "interpret", "open_results", "raw_table_of", "read_results"]
+__all__ = [
+    "COLUMN_OPTIONS",
+    "Results",
+    "can_be_read_again",
+    "interpret",
+    "open_results",
+    "raw_table_of",
+    "read_results",
+]

@@ -1,22 +1,69 @@
 """Whatever the caller has, as `Results`."""
 
+import inspect
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal
 
-from ..core.errors import StrepError, choose
+from ..core.errors import StrepError, choose, shorten
 from ..files import PathLike, as_path
-from .results import Results
+from .results import Results, results_of
 from .sources.frames import as_frame
+from .sources.optuna_study import is_study, read_study
+from .sources.sklearn_search import is_search, read_search
+
+_MOST_CALLS = 8
+"""How often a function may return another function."""
 
 
 def open_results(data: Any) -> Results:
-    """A frame, a path, a dict of columns or a list of records, safe from later edits to it."""
+    """Any kind of `data` as it stands now, safe from later edits to it."""
+    for _ in range(_MOST_CALLS):
+        data = _call(data) if _is_function(data) else data
     if isinstance(data, Results):
         return data
+    if _gives_results(data):
+        return open_results(data._strep_results_())
     if isinstance(data, str | os.PathLike):
         return replace(read_results(data), _private=True)
+    if is_study(data):
+        return results_of(read_study(data), private=True)
+    if is_search(data):
+        return results_of(read_search(data), private=True)
     return Results(as_frame(data), _private=True)
+
+
+def can_be_read_again(data: Any) -> bool:
+    """Whether `data` leads to results that may grow: a path, runs, a study, search or function."""
+    kinds = (_gives_results, is_study, is_search, _is_function)
+    return isinstance(data, str | os.PathLike) or any(is_kind(data) for is_kind in kinds)
+
+
+def _gives_results(data: Any) -> bool:
+    return hasattr(type(data), "_strep_results_")
+
+
+def _is_function(data: Any) -> bool:
+    return callable(data) and not isinstance(data, type) and not _gives_results(data)
+
+
+def _call(function: Callable[[], Any]) -> Any:
+    name = shorten(getattr(function, "__name__", type(function).__name__))
+    if inspect.iscoroutinefunction(function):
+        raise StrepError(f"The function {name} is async. Pass a plain function, or its result.")
+    try:
+        data = function()
+    except StrepError:
+        raise
+    except Exception as error:  # the caller's own code, which may raise anything
+        raise StrepError(
+            f"The function {name} failed with {type(error).__name__}: {shorten(str(error), 300)}. "
+            "It must take no arguments and return a table of results."
+        ) from error
+    if data is None:
+        raise StrepError(f"The function {name} returned None. Return the table of results.")
+    return data
 
 
 def read_results(
@@ -52,4 +99,5 @@ def read_results(
     if decimal is not None:
         choose("decimal", decimal, (".", ","))
     target, choices = as_path(path), Choices(allow_pickle, sheet, decimal, encoding)
-    return read_folder(target, choices) if os.path.isdir(target) else read_file(target, choices)  # noqa: PTH112
+    read = read_folder if os.path.isdir(target) else read_file  # noqa: PTH112
+    return results_of(read(target, choices), private=False)

@@ -1,6 +1,8 @@
 """What a source hands on: a table as it stands, with whatever its file or tool says about it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
@@ -15,6 +17,8 @@ class RawTable:
     """No caller holds it, so it never changes."""
     schema: Schema | None = None
     """What the source states about its columns; it may be partial."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """The source's own options for `score`, such as weights."""
     about: About = field(default_factory=About)
     notices: tuple[Notice, ...] = ()
     """What was decided while the source was read."""

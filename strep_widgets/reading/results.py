@@ -60,8 +60,24 @@ def raw_table_of(results: Results) -> RawTable:
     return RawTable(
         frame=results.frame if results._private else snapshot(results.frame),
         schema=results._schema,
+        defaults=results.defaults,
         about=About(results.methods, results.datasets, results._caveat),
         notices=results._notices,
         decimal=results._decimal,
         literal=results._literal,
+    )
+
+
+def results_of(raw: RawTable, *, private: bool) -> Results:
+    return Results(
+        raw.frame,
+        defaults=raw.defaults,
+        methods=raw.about.methods,
+        datasets=raw.about.datasets,
+        _schema=raw.schema,
+        _caveat=raw.about.caveat,
+        _notices=raw.notices,
+        _decimal=raw.decimal,
+        _literal=raw.literal,
+        _private=private,
     )

@@ -72,6 +72,7 @@ def test_a_sparse_frame_is_never_filled_in():
 def test_scoring_a_frame_imports_no_file_reader():
     code = (
         "import sys; from strep_widgets import score; score({'acc': [1]});"
-        "print({'narwhals', 'openpyxl', 'strep_widgets.reading.sources'} & {*sys.modules})"
+        "print({'narwhals', 'openpyxl', 'lxml', 'optuna',"
+        "'strep_widgets.reading.sources.dispatch'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-Wignore", "-c", code]).strip() == b"set()"

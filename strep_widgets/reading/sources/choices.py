@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ...core.errors import StrepError, listing, unknown
 from ...core.notices import Notice
 from ..headers.header import read_header, text_of_name
-from ..results import Results
+from ..raw_table import RawTable
 
 
 @dataclass(frozen=True)
@@ -17,11 +17,11 @@ class Choices:
     encoding: str | None = None
 
 
-def with_notice(results: Results, notice: Notice) -> Results:
-    return replace(results, _notices=(*results._notices, notice))
+def with_notice(table: RawTable, notice: Notice) -> RawTable:
+    return replace(table, notices=(*table.notices, notice))
 
 
-def one_table(tables: Mapping[str | int, Callable[[], Results]], choices: Choices) -> Results:
+def one_table(tables: Mapping[str | int, Callable[[], RawTable]], choices: Choices) -> RawTable:
     """The table asked for, or else the first that names a measurement."""
     sheet, names = choices.sheet, list(tables)
     if sheet is not None:
@@ -30,10 +30,10 @@ def one_table(tables: Mapping[str | int, Callable[[], Results]], choices: Choice
         if not isinstance(sheet, str) or sheet not in tables:
             raise unknown("sheet", sheet, names)
         return tables[sheet]()
-    found = {name: results for name, read in tables.items() if not (results := read()).frame.empty}
+    found = {name: table for name, read in tables.items() if not (table := read()).frame.empty}
     if not found:
         raise StrepError("It holds no table. Write a header row, then a row per method.")
-    likely = [name for name, results in found.items() if _has_measurements(results)] or [*found]
+    likely = [name for name, table in found.items() if _has_measurements(table)] or [*found]
     if len(likely) == 1:
         return found[likely[0]]
     message = (
@@ -43,6 +43,6 @@ def one_table(tables: Mapping[str | int, Callable[[], Results]], choices: Choice
     return with_notice(found[likely[0]], Notice("several_tables", message, warns=True))
 
 
-def _has_measurements(results: Results) -> bool:
-    kinds = (read_header(text_of_name(name)).kind for name in results.frame.columns)
+def _has_measurements(table: RawTable) -> bool:
+    kinds = (read_header(text_of_name(name)).kind for name in table.frame.columns)
     return any(kind in ("measure", "value") for kind in kinds)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...core.errors import StrepError
 from .. import limits
-from ..results import Results
+from ..raw_table import RawTable
 from . import grid
 from .choices import Choices
 from .heading import HEAD_ROWS, Heading, find_heading
@@ -22,7 +22,7 @@ _SMALL = 2_000_000
 """Up to this many characters, each line is checked; longer files go to pandas' faster parser."""
 
 
-def read_delimited(text: str, choices: Choices) -> Results:
+def read_delimited(text: str, choices: Choices) -> RawTable:
     if "\r" in text:
         text = re.sub(r"\r+\n|\r", "\n", text)
     limits.check_shape(text.count("\n") - HEAD_ROWS, 0)

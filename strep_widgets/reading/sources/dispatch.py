@@ -16,7 +16,7 @@ import pandas as pd
 from ...core.errors import StrepError, shorten
 from ...core.notices import Notice
 from .. import limits
-from ..results import Results
+from ..raw_table import RawTable
 from .choices import Choices, with_notice
 from .delimited import read_delimited
 from .excel import read_workbook
@@ -34,13 +34,13 @@ _MARKS = {
 }
 
 
-def read_file(path: Path, choices: Choices) -> Results:
+def read_file(path: Path, choices: Choices) -> RawTable:
     try:
-        results = _read(load(path), path, choices)
-        limits.check_shape(*results.frame.shape)
+        table = _read(load(path), path, choices)
+        limits.check_shape(*table.frame.shape)
     except StrepError as error:
         raise StrepError(f"Cannot read {shorten(str(path), 200)!r}. {error}") from error.__cause__
-    return replace(results, _decimal=choices.decimal or results._decimal)
+    return replace(table, decimal=choices.decimal or table.decimal)
 
 
 def load(path: Path) -> bytes:
@@ -71,7 +71,7 @@ def load(path: Path) -> bytes:
     return data
 
 
-def _read(data: bytes, path: Path, choices: Choices) -> Results:
+def _read(data: bytes, path: Path, choices: Choices) -> RawTable:
     suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}
     if data.startswith(b"PK\x03\x04"):
         return read_workbook(data, choices)
@@ -95,12 +95,12 @@ def _read(data: bytes, path: Path, choices: Choices) -> Results:
     if start.startswith("version https://git-lfs"):
         raise StrepError("It is only a Git LFS pointer. Fetch the file with `git lfs pull`.")
     if suffixes & {".json", ".jsonl", ".ndjson"} or re.match(r'\[?\s*\{\s*"', start):
-        results = read_json(text, choices)
+        table = read_json(text, choices)
     elif suffixes & {".md", ".markdown"} or has_table(text[:20_000]):
-        results = read_markdown(text, choices)
+        table = read_markdown(text, choices)
     else:
-        results = _one_only(read_delimited(text, choices), choices)
-    return with_notice(results, notice) if notice else results
+        table = _one_only(read_delimited(text, choices), choices)
+    return with_notice(table, notice) if notice else table
 
 
 def _without_fence(text: str) -> str:
@@ -111,10 +111,10 @@ def _without_fence(text: str) -> str:
     return block[1] if block else text
 
 
-def _one_only(results: Results, choices: Choices) -> Results:
+def _one_only(table: RawTable, choices: Choices) -> RawTable:
     if choices.sheet not in (None, 0):
         raise StrepError("It holds only one table. Leave out sheet=.")
-    return results
+    return table
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, Notice | None]:
@@ -147,7 +147,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, Notice | None]:
     return text, notice
 
 
-def _parquet(data: bytes) -> Results:
+def _parquet(data: bytes) -> RawTable:
     try:
         import pyarrow
         import pyarrow.parquet
@@ -156,12 +156,12 @@ def _parquet(data: bytes) -> Results:
     try:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
         limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
-        return Results(file.read(use_pandas_metadata=True).to_pandas())
+        return RawTable(frame=file.read(use_pandas_metadata=True).to_pandas())
     except (pyarrow.ArrowException, OSError) as error:
         raise StrepError(f"The Parquet file is damaged ({error}). Write it again.") from error
 
 
-def _pickle(data: bytes, choices: Choices) -> Results:
+def _pickle(data: bytes, choices: Choices) -> RawTable:
     if not choices.allow_pickle:
         raise StrepError(
             "It is a pickle, and opening a pickle can run any code. If you trust its source, "
@@ -171,4 +171,4 @@ def _pickle(data: bytes, choices: Choices) -> Results:
         content = pd.read_pickle(io.BytesIO(data))
     except Exception as error:  # unpickling runs other people's code, which may raise anything
         raise StrepError(f"The pickle does not load ({error!r}). Save the table as CSV.") from error
-    return Results(as_frame(content))
+    return RawTable(frame=as_frame(content))

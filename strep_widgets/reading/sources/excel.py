@@ -10,7 +10,7 @@ from typing import Any
 from ...core.errors import StrepError
 from ...core.notices import Notice
 from .. import limits
-from ..results import Results
+from ..raw_table import RawTable
 from . import grid
 from .choices import Choices, one_table, with_notice
 from .heading import HEAD_ROWS
@@ -23,7 +23,7 @@ _DAMAGED = (
 )  # fmt: skip
 
 
-def read_workbook(data: bytes, choices: Choices) -> Results:
+def read_workbook(data: bytes, choices: Choices) -> RawTable:
     try:
         import openpyxl
     except ImportError as error:
@@ -50,7 +50,7 @@ def read_workbook(data: bytes, choices: Choices) -> Results:
         raise StrepError(f"The workbook is damaged ({error}). Save it again.") from error
 
 
-def _sheet(sheet: Any, formulas: Any, choices: Choices) -> Results:
+def _sheet(sheet: Any, formulas: Any, choices: Choices) -> RawTable:
     if formulas is None:
         sheet.reset_dimensions()
         return grid.of_rows(list(sheet.iter_rows(values_only=True)), choices.decimal)
@@ -65,7 +65,7 @@ def _sheet(sheet: Any, formulas: Any, choices: Choices) -> Results:
     lines = sorted({line for row, _ in values for line in (row, row + 1)})
     columns = sorted({column for _, column in values})
     rows = [[values.get((row, column)) for column in columns] for row in lines]
-    results = grid.of_rows(rows, choices.decimal or grid.decimal_of(rows[:HEAD_ROWS]))
+    table = grid.of_rows(rows, choices.decimal or grid.decimal_of(rows[:HEAD_ROWS]))
     written = formulas[sheet.title]._cells
     unsaved = [c.coordinate for p, c in written.items() if c.data_type == "f" and p not in filled]
     if unsaved:
@@ -73,8 +73,8 @@ def _sheet(sheet: Any, formulas: Any, choices: Choices) -> Results:
             f"The formulas in {', '.join(unsaved[:5])}{' and more' * (len(unsaved) > 5)} have no "
             "saved result, so they count as missing. Open the workbook in Excel and save it."
         )
-        results = with_notice(results, Notice("formulas", message, warns=True))
-    return results
+        table = with_notice(table, Notice("formulas", message, warns=True))
+    return table
 
 
 def _value(cell: Any) -> Any:

@@ -14,22 +14,22 @@ from ..cells.numbers import cell_of
 from ..cells.text import mark_of, read_cell, value_of
 from ..headers.header import read_header
 from ..headers.unique_names import distinct_names
-from ..results import Results
+from ..raw_table import RawTable
 from .heading import Heading, Row, cell_text, find_heading
 
 _TOTALS = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|std|median", re.I)
 
 
-def of_rows(rows: Sequence[Row], decimal: str | None) -> Results:
+def of_rows(rows: Sequence[Row], decimal: str | None) -> RawTable:
     heading = find_heading(rows)
     if heading is None:
-        return Results(pd.DataFrame())
+        return RawTable(frame=pd.DataFrame())
     width = max(len(heading.names), *map(len, rows))
     padded = [[*row, *[None] * (width - len(row))] for row in rows[heading.end :]]
     return finish(pd.DataFrame(padded, columns=range(width), dtype=object), heading, decimal)
 
 
-def finish(body: pd.DataFrame, heading: Heading, decimal: str | None) -> Results:
+def finish(body: pd.DataFrame, heading: Heading, decimal: str | None) -> RawTable:
     """Name the columns, drop what is not data, and turn plain numbers into numbers."""
     names = distinct_names([*heading.names, *[None] * (body.shape[1] - len(heading.names))])
     columns = {name: _stripped(body.iloc[:, at]) for at, name in enumerate(names)}
@@ -40,7 +40,7 @@ def finish(body: pd.DataFrame, heading: Heading, decimal: str | None) -> Results
     }
     frame = pd.DataFrame(columns)
     if frame.empty:
-        return Results(frame)
+        return RawTable(frame=frame)
     counts = frame.notna().sum(axis=1).to_numpy()
     keep = counts > 0
     first = frame.iloc[:, 0]
@@ -53,7 +53,7 @@ def finish(body: pd.DataFrame, heading: Heading, decimal: str | None) -> Results
             keep[row] = not _is_remark(str(first.iloc[row]), after_gap)
     frame = _as_numbers(frame if keep.all() else frame[keep], decimal)
     frame, notices = _without_totals(frame)
-    return Results(frame.reset_index(drop=True), _notices=notices, _decimal=decimal)
+    return RawTable(frame=frame.reset_index(drop=True), notices=notices, decimal=decimal)
 
 
 def _is_remark(text: str, after_gap: bool) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...core.errors import StrepError
 from .. import limits
-from ..results import Results
+from ..raw_table import RawTable
 from . import grid
 from .choices import Choices, one_table
 from .frames import as_frame
@@ -50,7 +50,7 @@ def _values(text: str) -> list[Any]:
     return values
 
 
-def read_json(text: str, choices: Choices) -> Results:
+def read_json(text: str, choices: Choices) -> RawTable:
     values = parse(text)
     content = values[0] if len(values) == 1 else values
     tables = _tables(content, "", 0)
@@ -83,21 +83,21 @@ def _tables(content: Any, path: str, depth: int) -> dict[str | int, Any]:
     return found or ({} if depth else {path: content})
 
 
-def _table(content: Any, choices: Choices) -> Results:
+def _table(content: Any, choices: Choices) -> RawTable:
     if _is_records(content):
-        return Results(as_frame([row for row in content if isinstance(row, dict)]))
+        return RawTable(frame=as_frame([row for row in content if isinstance(row, dict)]))
     if isinstance(content, dict) and {"columns", "data"} <= {*content}:
         try:
             names = [tuple(name) if isinstance(name, list) else name for name in content["columns"]]
             if any(len(row) != len(names) for row in content["data"]):
                 raise ValueError(f"not every row has {len(names)} cells")
-            return Results(pd.DataFrame(content["data"], content.get("index"), names))
+            return RawTable(frame=pd.DataFrame(content["data"], content.get("index"), names))
         except (TypeError, ValueError) as error:
             raise StrepError(
                 f"Its columns and data do not fit ({error}). Write it again."
             ) from error
     if isinstance(content, dict):
-        return Results(as_frame(content))
+        return RawTable(frame=as_frame(content))
     if isinstance(content, list) and all(isinstance(row, list) for row in content):
         rows = [[str(c) if isinstance(c, list | dict) else c for c in row] for row in content]
         return grid.of_rows(rows, choices.decimal)

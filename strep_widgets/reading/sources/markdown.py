@@ -7,7 +7,7 @@ from functools import partial
 from ...core.errors import StrepError
 from .. import limits
 from ..headers.words import plain
-from ..results import Results
+from ..raw_table import RawTable
 from . import grid
 from .choices import Choices, one_table
 from .heading import HEAD_ROWS
@@ -24,7 +24,7 @@ def has_table(text: str) -> bool:
     return any(_RULE.fullmatch(line) for line in text.splitlines())
 
 
-def read_markdown(text: str, choices: Choices) -> Results:
+def read_markdown(text: str, choices: Choices) -> RawTable:
     lines = text.splitlines()
     limits.check_shape(len(lines) - HEAD_ROWS, 0)
     tables: list[list[list[str]]] = []
@@ -45,7 +45,7 @@ def read_markdown(text: str, choices: Choices) -> Results:
     )
 
 
-def _table(rows: list[list[str]], choices: Choices) -> Results:
+def _table(rows: list[list[str]], choices: Choices) -> RawTable:
     return grid.of_rows(rows, choices.decimal or grid.decimal_of(rows[:HEAD_ROWS]))
 
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from ...core.errors import StrepError, listing
 from ...core.schema import QUALITY, ROLES, Property, Schema, is_number
+from ...core.table import About
 from ...style import STYLE
 from ..headers.unique_names import distinct_names
 from ..infer.columns import Column, Columns
-from ..results import Results
+from ..raw_table import RawTable
 from .choices import Choices
 from .dispatch import decode, load, read_file
 from .json_data import parse
@@ -27,7 +28,7 @@ _UNITS = {
 _LONGEST_LABEL = 32
 
 
-def read_folder(folder: Path, choices: Choices) -> Results:
+def read_folder(folder: Path, choices: Choices) -> RawTable:
     table = next((folder / name for name in _TABLES if (folder / name).is_file()), None)
     if table is None:
         raise StrepError(
@@ -35,12 +36,14 @@ def read_folder(folder: Path, choices: Choices) -> Results:
             "Pass the path of a results file, or of a database folder in the paper's format."
         )
     results = read_file(table, choices)
-    results = replace(results, methods=_meta(folder, "model"), datasets=_meta(folder, "dataset"))
+    results = replace(
+        results, about=About(methods=_meta(folder, "model"), datasets=_meta(folder, "dataset"))
+    )
     stated = _meta(folder, "properties")
     if not stated:
         return results
     frame = results.frame
-    columns = Columns(frame.set_axis(distinct_names(list(frame.columns)), axis=1), results._decimal)
+    columns = Columns(frame.set_axis(distinct_names(list(frame.columns)), axis=1), results.decimal)
     named = {"method": "model" if "model" in columns else "method"}
     roles = {role: (name,) for role in ROLES if (name := named.get(role, role)) in columns}
     listed = [name for name in stated if name in columns and (name,) not in roles.values()]
@@ -60,7 +63,7 @@ def read_folder(folder: Path, choices: Choices) -> Results:
     if any("weight" in stated[name] for name in scored):
         defaults["weights"] = {name: _weight(name, stated[name]) for name in scored}
     schema = Schema(**roles, properties=properties, ignored=ignored)  # type: ignore[arg-type]
-    return replace(results, defaults=defaults, _schema=schema, _literal=True)
+    return replace(results, defaults=defaults, schema=schema, literal=True)
 
 
 def _meta(folder: Path, subject: str) -> dict[str, Mapping[str, Any]]:
