@@ -1,4 +1,4 @@
-"""How measurements are shown: one unit per property, and three significant digits.
+"""Converting between units, and showing a property in one of them with three digits.
 
 `js/src/core/format.ts` writes numbers the same way for the browser.
 """
@@ -10,20 +10,10 @@ from decimal import ROUND_HALF_UP, Decimal
 import numpy as np
 
 from .arrays import Floats
+from .unit_table import LADDERS, SPELLINGS, UNCONVERTIBLE, UNITS
 
-_FAMILIES: tuple[dict[str, float], ...] = (
-    {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1, "min": 60, "h": 3600},
-    {"B": 1, "kB": 1e3, "MB": 1e6, "GB": 1e9, "TB": 1e12},
-    {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40},
-    {"µJ": 1e-6, "mJ": 1e-3, "J": 1, "kJ": 1e3, "MJ": 1e6, "GJ": 1e9},
-    {"µWh": 1e-6, "mWh": 1e-3, "Wh": 1, "kWh": 1e3, "MWh": 1e6},
-    {"mW": 1e-3, "W": 1, "kW": 1e3},
-    {"µg": 1e-6, "mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6},
-    {"FLOP": 1, "MFLOP": 1e6, "GFLOP": 1e9, "TFLOP": 1e12, "PFLOP": 1e15},
-    {"MAC": 1, "MMAC": 1e6, "GMAC": 1e9, "TMAC": 1e12},
-    {"": 1, "thousands": 1e3, "millions": 1e6, "billions": 1e9, "trillions": 1e12},
-)
-_SINGULAR = {name: name[:-1] for name in _FAMILIES[-1] if name}
+_SINGULAR = {name: name[:-1] for name in LADDERS[""] if name}
+_COUNTED = {"tok": "token", "img": "image", "im": "image", "req": "request", "queries": "query"}
 _PLAIN_POWERS = range(-4, 9)
 """The powers of ten that are written without an exponent."""
 
@@ -43,11 +33,37 @@ class Display:
 
 
 def conversion(old: str | None, new: str | None) -> Decimal:
-    """What turns a number in one unit into the other; 1 where they are not related."""
-    for family in (*_FAMILIES, {"fraction": 1, "%": 0.01}):
-        if old and new and old in family and new in family:
-            return Decimal(str(family[old])) / Decimal(str(family[new]))
-    return Decimal(1)
+    """What turns a number in one unit into the other; 1 where they are not `convertible`."""
+    if not old or not new or not convertible(old, new):
+        return Decimal(1)
+    return _measure(old)[1] / _measure(new)[1]
+
+
+def convertible(old: str | None, new: str | None) -> bool:
+    """Whether two units measure the same thing. A number with no unit may be in any."""
+    return _measure(old)[0] == _measure(new)[0] if old and new else not old and not new
+
+
+def _measure(text: str) -> tuple[str, Decimal]:
+    """What a unit measures, and its size. "GB/min" measures bytes per time."""
+    above, per, below = (part.strip() for part in text.partition("/"))
+    if per:
+        (top, size), (bottom, divisor) = _measure(above), _measure(below.replace("/", " "))
+        return f"{top}/{bottom}", size / divisor
+    spelled = (name for name, others in SPELLINGS.items() if _is_among(text.lower(), others))
+    unit = UNITS.get(text if text in UNITS else next(spelled, text))
+    if unit is None:
+        return _COUNTED.get(text.lower(), text.lower()).removesuffix("s"), Decimal(1)
+    if "/" in unit.name:
+        return _measure(unit.name)
+    return unit.name if unit.family in UNCONVERTIBLE else unit.family, Decimal(str(unit.size))
+
+
+def _is_among(word: str, spellings: tuple[str, ...]) -> bool:
+    # Of the single letters, only these have one meaning.
+    if len(word) == 1 and word not in "dhjsw$€£":
+        return False
+    return word in spellings or (len(word) > 3 and word.removesuffix("s") in spellings)
 
 
 def display_of(unit: str | None, values: Floats) -> Display:
@@ -55,9 +71,9 @@ def display_of(unit: str | None, values: Floats) -> Display:
     unit = unit or ""
     if unit == "fraction":
         return Display(100, "%")
-    family = next((family for family in _FAMILIES if unit in family), None)
+    family = {name: UNITS[name].size for name in LADDERS.get(unit, ())}
     sizes = np.sort(np.abs(values[np.isfinite(values) & (values != 0)]))
-    if family is None or not len(sizes):
+    if len(family) < 2 or not len(sizes):
         return Display(1, _SINGULAR.get(unit, unit))
     usual = _suiting(float(sizes[len(sizes) // 2]), unit, family)
 

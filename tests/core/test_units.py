@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from strep_widgets.core.units import display_of, significant
+from strep_widgets.core.units import conversion, convertible, display_of, significant
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,36 @@ def test_one_readable_unit_per_property(unit, values, texts):
 )
 def test_three_significant_digits(value, text):
     assert significant(value) == text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "factor"),
+    [
+        ("MB", "GiB", 1e6 / 2**30),
+        ("J", "Wh", 1 / 3600),
+        ("mJ", "MJ", 1e-9),
+        ("h", "days", 1 / 24),
+        ("h", "d", 1 / 24),
+        ("seconds", "ms", 1000),
+        ("fraction", "%", 100),
+        ("lb", "kg", 0.45359237),
+        ("millions", "billions", 1e-3),
+        ("tok/s", "tokens/min", 60),
+        ("GB/s", "MiB/h", 3600e9 / 2**20),
+        ("fps", "frames/min", 60),
+        ("tokens/J", "tokens/kWh", 3.6e6),
+    ],
+)
+def test_units_of_one_dimension_convert(old, new, factor):
+    assert convertible(old, new)
+    assert float(conversion(old, new)) == pytest.approx(factor)
+    assert float(conversion(new, old)) == pytest.approx(1 / factor)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("USD", "EUR"), ("ms", "MB"), ("", "millions"), (None, "s"), ("tokens/s", "frames/s")],
+)
+def test_other_units_leave_a_number_as_it_is(old, new):
+    assert not convertible(old, new)
+    assert conversion(old, new) == 1

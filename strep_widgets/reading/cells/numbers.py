@@ -12,8 +12,9 @@ from numbers import Real
 import numpy as np
 
 from ...core.arrays import Floats
+from ...core.unit_table import Unit
 from ..headers.measures import Meaning
-from ..headers.vocabulary import Unit, unit_named, vocabulary
+from ..headers.vocabulary import unit_named, vocabulary
 from .text import MISSING, OUT_OF, Cell, mark_of, proven_mark, read_cell, value_of
 
 _NOT_PLAIN = re.compile(r"[^0-9.eE+\- ]")
@@ -169,10 +170,10 @@ def _convert(
             bare &= (values != np.round(values)) | (values < 1000)
             bare &= values * 1000 < typical
         elif usual.family == "share":
-            bare &= (values <= 1) & (typical > 1)
+            bare &= (values <= 1) & (typical > 0.01)
         elif usual.family in ("money", "factor", "rate", "level"):
             bare[:] = False
-        sizes[bare] = 100 if usual.family == "share" else usual.size
+        sizes[bare] = 1 if usual.family == "share" else usual.size
         if bare.any():
             numbers.troubles["bare"] = np.flatnonzero(bare).tolist()
     # Rounded, so that "4.1G" is 4,100,000,000 and not a hair less.

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from ...core.schema import QUALITY
+from ...core.unit_table import Unit
 from .vocabulary import (
     FIRM,
     GENERIC,
     Direction,
     Measure,
-    Unit,
     listed,
     unit_named,
     vocabulary,

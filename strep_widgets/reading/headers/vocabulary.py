@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from ...core.unit_table import SPELLINGS, UNITS, Unit
+
 Direction = Literal["higher", "lower"]
 GENERIC, YIELDING, FIRM = range(3)
 
@@ -27,13 +29,6 @@ class Measure:
     share: bool = False
     signed: bool = False
     zero_is_missing: bool = False
-
-
-@dataclass(frozen=True)
-class Unit:
-    name: str
-    family: str
-    size: float
 
 
 @dataclass(frozen=True)
@@ -96,12 +91,10 @@ def vocabulary() -> Vocabulary:
     }
     lists = {k: frozenset(map(key_of_name, _names(names))) for k, names in words["lists"].items()}
     units: dict[str, dict[str, Unit]] = {}
-    symbols = {}
-    for family, members in words["units"].items():
-        for symbol, (size, names) in members.items():
-            symbols[symbol] = Unit(symbol, family, size)
-            for name in _names(names):
-                units.setdefault(key_of_name(name), {})[family] = symbols[symbol]
+    symbols = {name: unit for name, unit in UNITS.items() if name != "fraction"}
+    for symbol, names in SPELLINGS.items():
+        for name in names:
+            units.setdefault(key_of_name(name), {})[UNITS[symbol].family] = UNITS[symbol]
     in_headers = (found for name, found in lists.items() if name not in _OF_CELLS)
     known = frozenset().union(measures, kinds, units, *in_headers)
     spelled |= words["spelled"]
