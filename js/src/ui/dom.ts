@@ -1,6 +1,7 @@
 /** Building elements. Strings always become text, never markup. */
 import { fillOf, inkOf, letterOf } from "../style";
 import type { Property } from "../wire/types";
+import { breakable } from "./names";
 
 export type Child = Node | string | false | null | undefined;
 type Attribute = string | number | boolean | null | undefined | ((event: never) => unknown);
@@ -82,6 +83,14 @@ export function setName(element: HTMLElement, text: string, room = LONG_NAME): H
   else delete element.dataset.tail;
   return element;
 }
+
+/** A whole name for running text or a heading, which wraps between its words. */
+export const wrapping = (text: string): Child[] =>
+  breakable(text).flatMap((part, i) => (i ? [h("wbr"), part] : [part]));
+
+/** What `shortNames` made of a name, which is whole on hover. */
+export const shortName = (short: string, whole: string): HTMLElement =>
+  h("span", { class: "strep-name", title: whole }, short);
 
 /** A property's label and the arrow of its direction, explained on hover. */
 export function directed({ label, description, higher }: Property, mark?: Child): HTMLElement {
