@@ -7,6 +7,7 @@ from typing import Any, Literal
 from .core import findings
 from .core.errors import KeywordError, unknown
 from .core.evaluations import Evaluations, evaluate
+from .core.filters import Filters
 from .core.notices import gather, warn
 from .core.outcome import Outcome
 from .core.rules import Limits, Weights, check_rules
@@ -37,6 +38,10 @@ def score(
     missing: Literal["zero", "skip"] | None = None,
     limits: Limits | None = None,
     baseline: str | None = None,
+    scale: Literal["ratio", "percentile"] | None = None,
+    filters: Filters | None = None,
+    repeat: Columns = None,
+    attributes: Columns = None,
     **misspelt: Any,
 ) -> Scores:
     """Score, rank and rate a table of results. Whatever is not given is inferred.
@@ -59,15 +64,42 @@ def score(
         missing: Whether a missing index counts as `"zero"` (the default) or is skipped.
         limits: `(lowest, highest)` per property, in its own unit. Rows outside lose their rank.
         baseline: The method that `Scores.relative` divides by.
+        scale: Whether an index is a `"ratio"` to the best (the default) or a `"percentile"`.
+        filters: Which rows are compared at all, by property, attribute or method: a range
+            `(lowest, highest)`, a list of the values to keep, or `{"without": [...]}`.
+        repeat: The columns that tell repeats apart, such as a seed or a fold.
+        attributes: Columns that describe a row and are not scored, beside those that are found.
 
     Raises:
         StrepError: For bad input, with the cause and the mend.
     """
-    given = {name: value for name, value in locals().items() if name in OPTIONS}
     refuse_unknown(misspelt)
+    given = {
+        "method": method,
+        "dataset": dataset,
+        "task": task,
+        "environment": environment,
+        "properties": properties,
+        "better": better,
+        "groups": groups,
+        "ignore": ignore,
+        "schema": schema,
+        "weights": weights,
+        "aggregate": aggregate,
+        "boundaries": boundaries,
+        "repeats": repeats,
+        "keep_failed": keep_failed,
+        "missing": missing,
+        "limits": limits,
+        "baseline": baseline,
+        "scale": scale,
+        "filters": filters,
+        "repeat": repeat,
+        "attributes": attributes,
+    }
     evaluations, options = read_and_scale(data, given)
     outcome = Outcome(evaluations, check_rules(evaluations, options))
-    warn(gather((*findings.about_table(evaluations), *findings.about_rules(outcome))))
+    warn(gather((*findings.about_table(outcome.evaluations), *findings.about_rules(outcome))))
     return Scores(outcome)
 
 

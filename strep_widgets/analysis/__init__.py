@@ -10,6 +10,7 @@ from ._noise import noise, score_range
 from ._pareto import pareto
 from ._report_card import report_card
 from ._robustness import robustness
+from ._shortlist import shortlist
 from ._tipping import tipping_points
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "report_card",
     "robustness",
     "score_range",
+    "shortlist",
     "sparsity",
     "statistics",
     "tipping_points",

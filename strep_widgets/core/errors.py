@@ -12,6 +12,10 @@ class KeywordError(StrepError, TypeError):
     """A misspelt keyword, which Python's own convention makes a `TypeError` too."""
 
 
+class NoResultsYet(StrepError):
+    """The table has nothing to score so far. A model waits for more; `score` refuses it."""
+
+
 class StrepWarning(UserWarning):
     """Something in the data or the options that may change a conclusion."""
 

@@ -1,15 +1,17 @@
 """Everything about a table that no weight changes: its evaluations and their indices."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
 
 from . import cleaning, indices, repeats
 from .arrays import EVERY, Bools, Floats, Ints, Rows, combine, first_rows, narrow, numbered_in_order
-from .errors import StrepError, choose, listing, unknown
+from .attributes import of_evaluations
+from .errors import NoResultsYet, StrepError, choose, listing, unknown
 from .keys import Key
 from .notices import Notice
 from .schema import QUALITY, Property
@@ -39,6 +41,7 @@ class Column:
 
     name: Hashable
     described: Property
+    """With the scale that is in force."""
     cells: Cells
     index: Floats
     comparisons: Rows
@@ -64,7 +67,7 @@ class Column:
         return self.cells.rows
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Evaluations:
     table: Table
     labels: pd.Index
@@ -79,9 +82,16 @@ class Evaluations:
     """The rows of `table.frame` that were left out as failed or unfinished."""
     columns: tuple[Column, ...]
     """The properties that have a value somewhere."""
-    notices: tuple[Notice, ...]
+    row_notices: tuple[Notice, ...]
+    """What was decided on the way from the table to its evaluations."""
+    scale_notices: tuple[Notice, ...]
     repeat_mode: str
     keep_failed: bool
+    scale: str = "ratio"
+    """The scale of the properties that have none of their own."""
+    origin: "Evaluations | None" = None
+    kept: Rows = field(default_factory=lambda: EVERY)
+    """The position of each evaluation in `whole`."""
 
     def __len__(self) -> int:
         return len(self.comparison)
@@ -111,19 +121,51 @@ class Evaluations:
             raise unknown("property", name, self.by_name)
         return self.by_name[name]
 
+    @property
+    def whole(self) -> "Evaluations":
+        return self if self.origin is None else self.origin
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return (*self.row_notices, *self.scale_notices)
+
+    @cached_property
+    def derived(self) -> "WeakValueDictionary[Hashable, Evaluations]":
+        """What `derive` has made of these evaluations and is still in use."""
+        return WeakValueDictionary()
+
+    def attribute(self, name: Hashable) -> pd.Series:
+        return of_evaluations(self.table.attributes[name], self.of_run, self.first_run)
+
+    @cached_property
+    def attributes(self) -> pd.DataFrame:
+        """A row per evaluation. Where averaged repeats disagree, it has no value."""
+        names = self.table.attributes.columns
+        found = {place: self.attribute(name).array for place, name in enumerate(names)}
+        return pd.DataFrame(found, self.labels, copy=False).set_axis(names, axis=1)
+
+    def derive(self, kept: Bools, scale: str) -> "Evaluations":
+        """The kept evaluations on the given scale, which remember where they came from."""
+        rows = EVERY if kept.all() else np.flatnonzero(kept)
+        return replace(replace(self, scale=scale).among(kept), origin=self, kept=rows)
+
     def among(self, kept: Bools) -> "Evaluations":
         """These evaluations scaled afresh, as if the others had never been."""
-        renumbered = np.cumsum(kept) - 1
-        comparison = combine(self.comparison[kept])
+        renumbered, rows = np.cumsum(kept) - 1, np.flatnonzero(kept)
+        comparison, labels = combine(self.comparison[rows]), self.labels[rows]
         measured = {column.name: column.cells.among(kept, renumbered) for column in self.columns}
+        columns, departures = _scaled(self.table, measured, comparison, labels, self.scale)
         return replace(
             self,
-            labels=self.labels[kept],
-            keys={role: key.take(np.flatnonzero(kept)) for role, key in self.keys.items()},
+            labels=labels,
+            keys={role: key.take(rows) for role, key in self.keys.items()},
             comparison=comparison,
-            first_run=self.first_run[kept],
+            first_run=self.first_run[rows],
             of_run=np.where((self.of_run >= 0) & kept[self.of_run], renumbered[self.of_run], -1),
-            columns=_scaled(self.table, measured, comparison, self.labels[kept])[0],
+            columns=columns,
+            scale_notices=departures,
+            origin=None,
+            kept=EVERY,
         )
 
 
@@ -140,7 +182,7 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
     notices += left_out
     if not kept.any():
         reasons = " ".join(notice.message for notice in notices)
-        raise StrepError(
+        raise NoResultsYet(
             f"No row is left to score in {listing(table.schema.properties)}. {reasons} "
             "Name columns that hold measurements with properties=[...]."
         )
@@ -162,7 +204,7 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
 
     whole = len(runs) == len(kept)
     keys = {role: key if whole else key.take(runs) for role, key in table.keys.items()}
-    columns, departures = _scaled(table, measured, comparison, labels)
+    columns, departures = _scaled(table, measured, comparison, labels, "ratio")
     return Evaluations(
         table=table,
         labels=labels,
@@ -172,21 +214,22 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
         of_run=of_run,
         failed_runs=failed,
         columns=columns,
-        notices=(*table.notices, *notices, *repeated.notices, *departures),
+        row_notices=(*table.notices, *notices, *repeated.notices),
+        scale_notices=departures,
         repeat_mode=repeat_mode,
         keep_failed=bool(keep_failed),
     )
 
 
 def _scaled(
-    table: Table, measured: Measured, comparison: Ints, labels: pd.Index
-) -> tuple[tuple[Column, ...], list[Notice]]:
+    table: Table, measured: Measured, comparison: Ints, labels: pd.Index, scale: str
+) -> tuple[tuple[Column, ...], tuple[Notice, ...]]:
     count, columns = int(comparison.max()) + 1, []
     departed: dict[str, dict[Hashable, Ints]] = {}
     for name, cells in measured.items():
         if not len(cells.values):
             continue
-        described = table.schema.properties[name]
+        described = _on_scale(table.schema.properties[name], scale)
         comparisons, slot, slots = _slots(cells.rows, comparison, count)
         index, departures = indices.scale(cells.values, slot, slots, described)
         columns.append(Column(name, described, cells, index, comparisons, slot, slots))
@@ -203,7 +246,13 @@ def _scaled(
         )
         for kind, found in departed.items()
     ]
-    return tuple(columns), notices
+    return tuple(columns), tuple(notices)
+
+
+def _on_scale(described: Property, scale: str) -> Property:
+    """A property with a scale or a fixed end of its own keeps that."""
+    free = (described.scale, described.best, described.worst) == ("ratio", None, None)
+    return replace(described, scale="percentile") if free and scale == "percentile" else described
 
 
 def _slots(rows: Rows, comparison: Ints, count: int) -> tuple[Rows, Ints, int]:

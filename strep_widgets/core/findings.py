@@ -1,6 +1,7 @@
 """Notices about the comparisons themselves: what they lack, and what the rules do to them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from .arrays import Bools, any_in_group
 from .errors import counted, listing
 from .evaluations import Evaluations
 from .failures import about_failures
+from .filters import about_filters
 from .notices import Notice
 from .outcome import Outcome
 from .rules import group_key
@@ -74,18 +76,9 @@ def about_table(evaluations: Evaluations) -> Iterator[Notice]:
 
 
 def about_rules(outcome: Outcome) -> Iterator[Notice]:
-    """What the weights, the limits and the baseline leave out."""
+    """What the weights, the limits, the filters and the baseline leave out."""
     evaluations, rules = outcome.evaluations, outcome.rules
-    named = {g for g in evaluations.groups if group_key(evaluations, g) in rules.weights}
-    touched = named | {c.group for c in evaluations.columns if c.name in rules.weights}
-    unnamed = [group for group in evaluations.groups if group not in touched]
-    if named and unnamed:
-        message = (
-            f"The weights do not name {listing(unnamed)}, so its weight is 0. "
-            f"Write {group_key(evaluations, unnamed[0])!r}: 0 if that is meant, or weight it."
-        )
-        columns = tuple(c.name for c in evaluations.columns if c.group in unnamed)
-        yield Notice("unweighted_group", message, columns, warns=True)
+    yield from _unweighted(outcome)
     if not outcome.shares.weighted.all():
         yield from concerning(
             evaluations,
@@ -95,7 +88,8 @@ def about_rules(outcome: Outcome) -> Iterator[Notice]:
             warns=True,
         )
     if rules.limits:
-        yield from _nothing_fits(outcome)
+        yield from _shut_out(outcome)
+    yield from about_filters(evaluations, rules.filters)
     if rules.baseline is not None:
         method = evaluations.keys["method"]
         is_baseline = method.codes == method.names.get_loc(rules.baseline)
@@ -107,14 +101,41 @@ def about_rules(outcome: Outcome) -> Iterator[Notice]:
         )
 
 
-def _nothing_fits(outcome: Outcome) -> Iterator[Notice]:
+def _unweighted(outcome: Outcome) -> Iterator[Notice]:
+    evaluations, weights = outcome.evaluations, outcome.rules.weights
+    named = {g for g in evaluations.groups if group_key(evaluations, g) in weights}
+    touched = named | {c.group for c in evaluations.columns if c.name in weights}
+    unnamed = [group for group in evaluations.groups if group not in touched]
+    if named and unnamed:
+        message = (
+            f"The weights do not name {listing(unnamed)}, so its weight is 0. "
+            f"Write {group_key(evaluations, unnamed[0])!r}: 0 if that is meant, or weight it."
+        )
+        columns = tuple(c.name for c in evaluations.columns if c.group in unnamed)
+        yield Notice("unweighted_group", message, columns, warns=True)
+
+
+def _shut_out(outcome: Outcome) -> Iterator[Notice]:
+    """The comparisons in which no row is within the limits, and why."""
     evaluations = outcome.evaluations
-    shut_out = ~any_in_group(outcome.eligible, evaluations.comparison)
-    excluded = {name: int((shut_out & ~met).sum()) for name, met in outcome.meets.items()}
+    failing = ~any_in_group(outcome.eligible, evaluations.comparison)
+    for name in outcome.rules.limits:
+        reported = np.zeros(len(evaluations.sizes), dtype=bool)
+        if column := evaluations.by_name.get(name):
+            reported[column.comparisons] = True
+        rows = ~reported[evaluations.comparison]
+        message = (
+            f"A limit cannot be checked{{where}}: {name!r} is not reported, so no method has a "
+            "rank there. To rank them, lift that limit."
+        )
+        for notice in concerning(evaluations, rows, "limit_unreported", message, warns=True):
+            yield replace(notice, columns=(name,))
+        failing &= ~rows
+    excluded = {name: int((failing & ~met).sum()) for name, met in outcome.meets.items()}
     tightest = max(excluded, key=excluded.__getitem__)
     message = (
         f"No method is within the limits{{where}}. The limit on {tightest!r} excludes most: "
-        f"{excluded[tightest]:,} of {counted(int(shut_out.sum()), 'evaluation')}."
+        f"{excluded[tightest]:,} of {counted(int(failing.sum()), 'evaluation')}."
     )
-    for notice in concerning(evaluations, shut_out, "nothing_fits", message, warns=True):
-        yield Notice(notice.kind, notice.message, (tightest,), notice.rows, warns=True)
+    for notice in concerning(evaluations, failing, "nothing_fits", message, warns=True):
+        yield replace(notice, columns=(tightest,))

@@ -1,4 +1,4 @@
-"""A dictionary that cannot be changed in place, yet compares, prints and serialises as one."""
+"""A dictionary and a list that cannot be changed in place, yet compare and print as usual."""
 
 from typing import Any, NoReturn, TypeVar
 
@@ -6,13 +6,14 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class FrozenDict(dict[K, V]):
-    def _refuse(self, *_args: object, **_kwargs: object) -> NoReturn:
-        raise TypeError(
-            "This mapping is read-only, since a change in place would rescore nothing. "
-            "Assign a new one, such as model.weights = {**model.weights, 'quality': 2}."
-        )
+def _refuse(*_args: object, **_kwargs: object) -> NoReturn:
+    raise TypeError(
+        "This value is read-only, since a change in place would rescore nothing. "
+        "Assign a new one, such as model.weights = {**model.weights, 'quality': 2}."
+    )
 
+
+class FrozenDict(dict[K, V]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __hash__(self) -> int:  # type: ignore[override]
@@ -20,3 +21,14 @@ class FrozenDict(dict[K, V]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FrozenDict, (dict(self),)
+
+
+class FrozenList(list[V]):
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(tuple(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenList, (list(self),)

@@ -8,6 +8,9 @@ import numpy as np
 from .arrays import Bools, Floats, Ints, largest, smallest
 from .schema import Property
 
+_SAME = 1e-12
+"""Neighbours this near, relatively, tie: means of the same repeats may differ in the last bit."""
+
 Departures = dict[str, Bools]
 """For each rule beyond the paper's that applied, the values that it applied to."""
 
@@ -15,6 +18,8 @@ Departures = dict[str, Bools]
 def scale(values: Floats, slot: Ints, slots: int, described: Property) -> tuple[Floats, Departures]:
     """The index of each value, where `slot` numbers its comparison from 0 to `slots` - 1."""
     with np.errstate(all="ignore"):
+        if described.scale == "percentile":
+            return percentiles(values, slot, slots, described.better == "higher"), {}
         if described.scale != "ratio":
             return _between_bounds(values, slot, slots, described)
         index, departures = (
@@ -26,6 +31,37 @@ def scale(values: Floats, slot: Ints, slots: int, described: Property) -> tuple[
         sign = 1 if described.better == "higher" else -1
         index[sign * values < sign * described.worst] = 0
     return index, departures
+
+
+def ratios(values: Floats, slot: Ints, slots: int, higher: bool) -> Floats:
+    """The paper's index, with no fixed end."""
+    with np.errstate(all="ignore"):
+        return _against_best(values, slot, slots, higher)[0]
+
+
+def percentiles(values: Floats, slot: Ints, slots: int, higher: bool) -> Floats:
+    """The share of its comparison's values that each one matches or beats."""
+    merit = values if higher else -values
+    order = order_in_groups(merit, slot, slots)
+    ordered, sizes = merit[order], np.bincount(slot, minlength=slots)
+    ends = np.cumsum(sizes)
+    tied = ordered[:-1] >= ordered[1:] - _SAME * np.abs(ordered[1:])
+    tied[ends[(ends > 0) & (ends < len(values))] - 1] = False
+    place = np.arange(1, len(values) + 1)
+    if tied.any():
+        place[:-1][tied] = len(values)
+        place = np.minimum.accumulate(place[::-1])[::-1]
+    index = np.empty(len(values))
+    index[order] = (place - np.repeat(ends - sizes, sizes)) / np.repeat(sizes, sizes)
+    return index
+
+
+def order_in_groups(values: Floats, groups: Ints, count: int) -> Ints:
+    """The order by group and then by value. Small integers sort faster than `lexsort` does."""
+    order = np.argsort(values)
+    if count == 1:
+        return order
+    return order[np.argsort(groups.astype(np.min_scalar_type(count))[order], kind="stable")]
 
 
 def _against_best(

@@ -1,7 +1,7 @@
 """Methods, datasets, tasks and environments as integer codes with names."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -78,13 +78,6 @@ def column_key(column: pd.Series) -> Key:
     texts = [*map(text_of, distinct.tolist()), *unnamed]
     index = pd.Index(texts, dtype=str)
     return Key(codes, index) if len(set(texts)) == len(texts) else named(codes, index)
-
-
-def key_of(frame: pd.DataFrame, columns: Sequence[Hashable]) -> Key:
-    """The key that some columns make together. With no column, all rows share one name."""
-    if not columns:
-        return Key(np.zeros(len(frame), dtype=np.intp), pd.Index([UNKNOWN]))
-    return joined([column_key(frame[column]) for column in columns])
 
 
 def joined(keys: Sequence[Key], separator: str = " / ") -> Key:

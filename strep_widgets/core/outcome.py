@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from . import ranking, weighing
-from .arrays import Bools, Floats, Grades, Ints, spread_out
+from .arrays import Bools, Floats, Grades, Ints, positions, spread_out
 from .evaluations import Column, Evaluations
+from .filters import kept_by
+from .ranges import within
 from .rules import Cuts, Rules, score_key
 
 
@@ -22,10 +24,18 @@ class Rated:
 
 class Outcome:
     def __init__(self, evaluations: Evaluations, rules: Rules) -> None:
-        self.evaluations = evaluations
+        self.whole = evaluations.whole
+        """The evaluations before the filters, on their properties' own scales."""
+        self.evaluations = _compared(self.whole, rules)
+        """Those that pass the filters, scaled among themselves."""
         self.rules = rules
         self._scores: dict[str | None, Rated] = {}
         self._indices: dict[Hashable, Rated] = {}
+
+    @property
+    def kept(self) -> Ints:
+        """The position of each of `evaluations` in `whole`."""
+        return positions(self.evaluations.kept, len(self.whole))
 
     @cached_property
     def shares(self) -> weighing.Shares:
@@ -72,13 +82,10 @@ class Outcome:
     def meets(self) -> dict[Hashable, Bools]:
         """For each limit, the rows that report the property and lie within it."""
         met = {}
-        for name, (low, high) in self.rules.limits.items():
+        for name, ends in self.rules.limits.items():
             met[name] = np.zeros(len(self.evaluations), dtype=bool)
             if column := self.evaluations.by_name.get(name):
-                values = column.cells.values
-                met[name][column.rows] = (low is None or values >= low) & (
-                    high is None or values <= high
-                )
+                met[name][column.rows] = within(column.cells.values, ends)
         return met
 
     @cached_property
@@ -103,6 +110,16 @@ class Outcome:
         own = method.codes[column.rows] == method.names.get_loc(self.rules.baseline)
         base = spread_out(column.slot[own], column.cells.values[own], column.slots)
         return np.where(base == 0, np.nan, base)
+
+
+def _compared(whole: Evaluations, rules: Rules) -> Evaluations:
+    """Shared by all outcomes with the same scale and filters, so new weights scale nothing anew."""
+    if rules.scale == "ratio" and not rules.filters:
+        return whole
+    key = rules.scale, repr(rules.filters)  # as text, since a range and a list may hash alike
+    if (found := whole.derived.get(key)) is None:
+        found = whole.derived[key] = whole.derive(kept_by(whole, rules.filters), rules.scale)
+    return found
 
 
 def _rated(values: Floats, groups: Ints, count: int, fixed: Cuts | None) -> Rated:

@@ -8,17 +8,20 @@ import pandas as pd
 
 from .errors import StrepError, choose, unknown
 from .evaluations import Evaluations
+from .filters import Filters, check_filters
 from .frozen import FrozenDict
 from .keys import text_of
+from .ranges import Range, check_range
 from .schema import is_number
 
 AGGREGATES = ("mean", "geometric", "median", "min", "max")
 MISSING = ("zero", "skip")
+SCALES = ("ratio", "percentile")
 
 Weights: TypeAlias = Mapping[Any, float]
 Cuts: TypeAlias = tuple[float, ...]
 Boundaries: TypeAlias = str | Cuts | Mapping[Any, Cuts]
-Limits: TypeAlias = Mapping[Any, tuple[float | None, float | None]]
+Limits: TypeAlias = Mapping[Any, Range]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +32,8 @@ class Rules:
     missing: str = "zero"
     limits: Limits = field(default_factory=FrozenDict)
     baseline: str | None = None
+    scale: str = "ratio"
+    filters: Filters = field(default_factory=FrozenDict)
 
 
 def group_key(evaluations: Evaluations, group: str) -> str:
@@ -127,28 +132,15 @@ def check_limits(evaluations: Evaluations, given: object) -> Limits:
     for name, ends in asked.items():
         if name not in evaluations.table.schema.properties:
             raise _not_a_property(evaluations, "limit", name)
-        low, high = ends if isinstance(ends, list | tuple) and len(ends) == 2 else ("", "")
-        low = None if low == -float("inf") else low
-        high = None if high == float("inf") else high
-        if not all(end is None or is_number(end) for end in (low, high)):
-            raise StrepError(
-                f"The limit on {name!r} is {ends!r}. A limit is a pair (lowest, highest) in the "
-                f"column's own unit, with None for an open end: limits={{{name!r}: (None, 20)}}."
-            )
-        if low is not None and high is not None and low > high:
-            raise StrepError(f"The limit on {name!r} is {ends!r}. Put the lowest value first.")
-        if low is not None or high is not None:
-            limits[name] = (
-                None if low is None else float(low),
-                None if high is None else float(high),
-            )
+        if (checked := check_range("limit", name, ends)) != (None, None):
+            limits[name] = checked
     return FrozenDict(limits)
 
 
 def check_baseline(evaluations: Evaluations, given: object) -> str | None:
     if given is None:
         return None
-    methods = evaluations.keys["method"].used()
+    methods = evaluations.whole.keys["method"].used()
     if text_of(given) not in methods:
         raise unknown("baseline", given, methods)
     return text_of(given)
@@ -161,6 +153,8 @@ CHECKS: dict[str, Callable[[Evaluations, object], Any]] = {
     "missing": lambda _, given: choose("missing", given or "zero", MISSING),
     "limits": check_limits,
     "baseline": check_baseline,
+    "scale": lambda _, given: choose("scale", given or "ratio", SCALES),
+    "filters": check_filters,
 }
 
 

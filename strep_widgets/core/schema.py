@@ -42,7 +42,7 @@ class Property:
     icon: str | None = None
     independent_of_task: bool = False
     zero_is_missing: bool | None = None
-    scale: Literal["ratio", "log", "range"] = "ratio"
+    scale: Literal["ratio", "log", "range", "percentile"] = "ratio"
     best: float | None = None
     worst: float | None = None
     guessed: bool = False
@@ -59,7 +59,7 @@ class Property:
             object.__setattr__(self, "group", self.group.strip().lower())
         if self.better is not None:
             choose("better", self.better, ("higher", "lower"))
-        choose("scale", self.scale, ("ratio", "log", "range"))
+        choose("scale", self.scale, ("ratio", "log", "range", "percentile"))
         self._check_bounds()
 
     def _check_bounds(self) -> None:
@@ -69,6 +69,8 @@ class Property:
                 continue
             if not is_number(bound):
                 raise StrepError(f"{name}={bound!r} is not a finite number. Give one, or None.")
+            if self.scale == "percentile":
+                raise StrepError(f"The percentile scale has no fixed end. Leave out {name}=.")
             if self.scale == "log" and bound <= 0:
                 raise StrepError(f"{name}={bound!r} has no logarithm. Use scale='range'.")
             object.__setattr__(self, name, float(bound))
@@ -100,9 +102,13 @@ class Schema:
     """Each unused column, and why."""
     reasons: Mapping[Hashable, str] = field(default_factory=dict, compare=False)
     """Why each of the other columns has its role."""
+    repeat: tuple[Hashable, ...] = ()
+    """The columns among `ignored` that tell repeats apart, such as a seed or a fold."""
+    attributes: tuple[Hashable, ...] = ()
+    """The columns among `ignored` that describe a row, such as a hyperparameter or a licence."""
 
     def __post_init__(self) -> None:
-        for role in ROLES:
+        for role in (*ROLES, "repeat", "attributes"):
             named = getattr(self, role)
             columns = named if isinstance(named, list | tuple) else [] if named is None else [named]
             object.__setattr__(self, role, tuple(columns))

@@ -62,7 +62,12 @@ class Scores:
     @property
     def table(self) -> pd.DataFrame:
         """Each evaluation's setting, score, rank, rating and coverage, and each group's."""
-        return self._table.copy(deep=not _COPY_ON_WRITE)
+        return _own_copy(self._table)
+
+    @property
+    def attributes(self) -> pd.DataFrame:
+        """The columns that describe a row and are not scored, such as hyperparameters."""
+        return _own_copy(self._outcome.evaluations.attributes)
 
     @property
     def measurements(self) -> pd.DataFrame:
@@ -71,7 +76,7 @@ class Scores:
 
     @property
     def indices(self) -> pd.DataFrame:
-        """Each measurement on the scale from 0 to 1, where 1 is its comparison's best."""
+        """Each measurement on a scale from 0 to 1, where 1 is its comparison's best."""
         return self._per_property(lambda column: column.index)
 
     @property
@@ -125,7 +130,9 @@ class Scores:
                 return _sparse(np.array(shown(own)), positions(rows, size), size)
             return shown(spread_out(rows, own, size))
 
-        frame = pd.DataFrame(dict(enumerate(map(array, names))), evaluations.labels, copy=False)
+        frame = pd.DataFrame(
+            dict(enumerate(map(array, names))), evaluations.labels.copy(), copy=False
+        )
         frame.columns = pd.Index(names, tupleize_cols=False)
         return frame
 
@@ -143,6 +150,13 @@ class Scores:
             f"{counted(len(evaluations.columns), 'property', 'properties')} in "
             f"{counted(len(evaluations.sizes), 'comparison')}"
         )
+
+
+def _own_copy(frame: pd.DataFrame) -> pd.DataFrame:
+    """One that the caller may change, the names of its axes included."""
+    copy = frame.copy(deep=not _COPY_ON_WRITE)
+    copy.index, copy.columns = frame.index.copy(), frame.columns.copy()
+    return copy
 
 
 def _letters(grades: Grades | Floats) -> Any:

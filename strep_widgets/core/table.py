@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
-import numpy as np
 import pandas as pd
 
 from .arrays import EVERY, Bools, Floats, Ints, Rows, narrow
@@ -26,11 +25,6 @@ class Cells:
     """The name says that the values are negated, so turning them round needs no notice."""
     never_negative: bool = False
     """A time or a price, say: 0 is real, but a negative value is a placeholder."""
-
-    @classmethod
-    def of(cls, values: Floats, spread: Floats | None = None) -> "Cells":
-        """From a full-length column with NaN in its empty cells."""
-        return cls(EVERY, values, spread).keep(~np.isnan(values))
 
     def keep(self, wanted: Bools) -> "Cells":
         if wanted.all():
@@ -61,6 +55,8 @@ class About:
     datasets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     caveat: str = ""
     """One sentence on a fault of the whole database, which every label repeats."""
+    measured: Mapping[Hashable, str] = field(default_factory=dict)
+    """How this library got a property: "measured", "sampled", "counted" or "estimated"."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from .evaluations import Column
 from .findings import place
 from .notices import Notice
 from .outcome import Outcome
+from .picks import picks
 from .ranking import LETTERS
 from .schema import QUALITY
 
@@ -45,10 +46,16 @@ def _poor_quality(outcome: Outcome) -> Iterator[Notice]:
     where, more = _in(outcome, row, winners)
     several = evaluations.benchmark.max() > 0
     action = "score that benchmark's rows alone with" if several else "pass"
+    name, comparison = evaluations.keys["method"].name, evaluations.comparison
+    better = picks(outcome, among=comparison == comparison[row]).rows_of("best_value").tolist()
+    advice = "".join(
+        f": it leads by being cheap. The best value in analysis.shortlist is {name(other)!r}"
+        for other in better
+        if other != row
+    )
     message = (
-        f"The winner{where}, {evaluations.keys['method'].name(row)!r}, rates "
-        f"{LETTERS[grades[row]]} for quality. To rank only the better half, {action} "
-        f"limits={limit!r}.{more}"
+        f"The winner{where}, {name(row)!r}, rates {LETTERS[grades[row]]} for quality{advice}. "
+        f"To rank only the better half, {action} limits={limit!r}.{more}"
     )
     yield Notice("poor_winner", message, (column.name,), tuple(evaluations.labels[winners]))
 
@@ -73,6 +80,8 @@ def _anchors(outcome: Outcome) -> Ints:
     """The rows that can move other rows' indices: those alone at an end of a weighted scale."""
     size, found = len(outcome.evaluations), [np.empty(0, dtype=np.intp)]
     for column, share in zip(outcome.shares.columns, outcome.shares.shares, strict=True):
+        if column.described.scale == "percentile":  # every row moves the others alike
+            continue
         values, slot = column.cells.values, column.slot
         merit = values if column.higher else -values
         ends = [(largest, merit)]
