@@ -80,6 +80,10 @@ class Table:
     """Settings that make two rows of one method different things, the most telling first."""
     attributes: pd.DataFrame = field(default_factory=pd.DataFrame)
     """The columns that describe a run, typed, in the order of `frame`. None is from `ignore=`."""
+    left_out: tuple[Hashable, ...] = ()
+    """The columns from `ignore=`, whose cells never leave the kernel."""
+    not_given: tuple[Hashable, ...] = ()
+    """The measurements that `properties=` leaves out."""
     links: Key | None = None
     """Each row's http or https link; the empty name where it has none."""
     about: About = field(default_factory=About)
