@@ -5,6 +5,20 @@ import { extent, scale } from "./indices";
 
 export type Texts = (row: number) => string;
 
+export function taken(values: Float64Array, rows: Int32Array): Float64Array {
+  const result = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) result[i] = values[rows[i]];
+  return result;
+}
+
+/** The rows at which there is a 1. */
+export function rowsWhere(mask: Uint8Array): Int32Array {
+  const rows = new Int32Array(mask.length);
+  let count = 0;
+  for (let row = 0; row < mask.length; row++) if (mask[row]) rows[count++] = row;
+  return rows.slice(0, count);
+}
+
 /** One property's measurements; NaN is "not reported". */
 export class Column {
   #index?: Float64Array;
@@ -33,6 +47,17 @@ export class Column {
   get sign(): number {
     return this.property.higher ? 1 : -1;
   }
+
+  /** These rows alone, which are then scaled among themselves. */
+  take(rows: Int32Array): Column {
+    const errors = this.errors && taken(this.errors, rows);
+    return new Column(this.id, this.property, this.display, taken(this.values, rows), errors);
+  }
+
+  /** The same measurements on another scale. */
+  describedAs(property: Property): Column {
+    return new Column(this.id, property, this.display, this.values, this.errors);
+  }
 }
 
 export interface Comparison {
@@ -50,6 +75,9 @@ export interface Comparison {
   /** The methods that have no row here, because all their runs failed. */
   failed: string[];
   columns: Column[];
+  /** If filters or the scale have changed it: what it was before, and its rows there. */
+  whole?: Comparison;
+  kept?: Int32Array;
 }
 
 /** One method in one comparison. */

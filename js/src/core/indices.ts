@@ -24,6 +24,7 @@ const leastPositive = (values: Float64Array) =>
   extent(mapped(values, (value) => (value > 0 ? value : NaN)))[0];
 
 export function scale(values: Float64Array, property: Property): Float64Array {
+  if (property.scale === "percentile") return percentiles(values, property.higher);
   if (property.scale !== "ratio") return betweenBounds(values, property);
   const { higher, best, worst } = property;
   const index = best === null ? againstBest(values, higher) : againstFixed(values, best, higher);
@@ -31,7 +32,24 @@ export function scale(values: Float64Array, property: Property): Float64Array {
   return index.map((own, i) => ((higher ? values[i] < worst : values[i] > worst) ? 0 : own));
 }
 
-function againstBest(values: Float64Array, higher: boolean): Float64Array {
+/** The share of the reported values that each one matches or beats. */
+export function percentiles(values: Float64Array, higher: boolean): Float64Array {
+  const merits = higher ? values : negated(values);
+  const sorted = merits.slice().sort();
+  let count = sorted.length;
+  while (count > 0 && Number.isNaN(sorted[count - 1])) count--;
+  return mapped(merits, (merit) => {
+    let low = 0;
+    for (let high = count; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (sorted[middle] <= merit) low = middle + 1;
+      else high = middle;
+    }
+    return low / count;
+  });
+}
+
+export function againstBest(values: Float64Array, higher: boolean): Float64Array {
   const [low, high] = extent(values);
   if (!(low < high)) return mapped(values, () => 1);
   if (high <= 0) return againstBest(negated(values), !higher);

@@ -30,12 +30,22 @@ export function ratedIndex(column: Column, cuts: Rules["cuts"]): Rated {
   return rated;
 }
 
+/** How near to a limit, relatively, still meets it: a mean of repeats is rarely exact. */
+const SLACK = 1e-9;
+
+/** The least and the greatest value that meet a limit. */
+export const reach = ([low, high]: Limit): [number, number] => [
+  low === null ? -Infinity : low - SLACK * Math.abs(low),
+  high === null ? Infinity : high + SLACK * Math.abs(high),
+];
+
 /** For each row, whether it reports the property and lies within the limit. */
-export function meeting(comparison: Comparison, id: string, [low, high]: Limit): Uint8Array {
+export function meeting(comparison: Comparison, id: string, limit: Limit): Uint8Array {
   const values = columnOf(comparison, id)?.values;
+  const [low, high] = reach(limit);
   const met = new Uint8Array(comparison.size);
   for (let row = 0; values && row < met.length; row++) {
-    met[row] = Number(values[row] >= (low ?? -Infinity) && values[row] <= (high ?? Infinity));
+    met[row] = Number(values[row] >= low && values[row] <= high);
   }
   return met;
 }

@@ -14,7 +14,7 @@ export interface Property {
   icon: string;
   description: string;
   guessed: boolean;
-  scale: "ratio" | "log" | "range";
+  scale: "ratio" | "log" | "range" | "percentile";
   best: number | null;
   worst: number | null;
 }

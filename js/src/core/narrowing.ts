@@ -1,0 +1,82 @@
+/** What is compared: the rows that pass the filters, on the chosen scale. */
+import type { Limit } from "../wire/types";
+import { type Column, type Comparison, columnOf, rowsWhere, type Texts } from "./comparison";
+import { reach } from "./outcome";
+
+export type Value = string | number | boolean | null;
+export type Filter = { range: Limit } | { keep: Value[] } | { without: Value[] };
+/** An attribute's value in each row of the comparison before filters. */
+export type Attributes = (id: string) => ((row: number) => Value) | undefined;
+
+export interface Narrowing {
+  /** By "method", or the id of a property or an attribute. */
+  filters: Record<string, Filter>;
+  scale: "ratio" | "percentile";
+}
+
+function testOf(filter: Filter): (value: Value) => boolean {
+  if ("range" in filter) {
+    const [low, high] = reach(filter.range);
+    return (value) => typeof value === "number" && value >= low && value <= high;
+  }
+  const listed = new Set("keep" in filter ? filter.keep : filter.without);
+  const wanted = "keep" in filter;
+  return (value) => value !== null && !Number.isNaN(value) && listed.has(value) === wanted;
+}
+
+/** What a filter looks at in each row; null where the row has no value. */
+export function valuesOf(whole: Comparison, id: string, attributes?: Attributes) {
+  if (id === "method") return whole.method;
+  const values = columnOf(whole, id)?.values;
+  return values ? (row: number): Value => values[row] : (attributes?.(id) ?? (() => null));
+}
+
+function passing(whole: Comparison, filters: Narrowing["filters"], attributes?: Attributes) {
+  const passes = new Uint8Array(whole.size).fill(1);
+  for (const [id, filter] of Object.entries(filters)) {
+    const [value, test] = [valuesOf(whole, id, attributes), testOf(filter)];
+    for (let row = 0; row < passes.length; row++) if (!test(value(row))) passes[row] = 0;
+  }
+  return rowsWhere(passes);
+}
+
+/** Some rows as a comparison of their own, with the properties that any of them reports. */
+export function among(whole: Comparison, kept: Int32Array): Comparison {
+  if (kept.length === whole.size) return whole;
+  const texts =
+    (text: Texts): Texts =>
+    (row) =>
+      text(kept[row]);
+  return {
+    ...whole,
+    whole,
+    kept,
+    size: kept.length,
+    rows: kept.map((row) => whole.rows[row]),
+    method: texts(whole.method),
+    link: texts(whole.link),
+    details: whole.details.map((detail) => ({ ...detail, text: texts(detail.text) })),
+    columns: whole.columns.map((c) => c.take(kept)).filter(({ best }) => Number.isFinite(best)),
+  };
+}
+
+function byPercentile(column: Column): Column {
+  const { scale, best, worst } = column.property;
+  const free = scale === "ratio" && best === null && worst === null;
+  return free ? column.describedAs({ ...column.property, scale: "percentile" }) : column;
+}
+
+/** `whole` itself if neither filters nor scale change it. It may be left with no row. */
+export function narrowed(
+  whole: Comparison,
+  { filters, scale }: Narrowing,
+  attributes?: Attributes,
+): Comparison {
+  const kept = passing(whole, filters, attributes);
+  const filtered = among(whole, kept);
+  const byName = filters.method ? testOf(filters.method) : () => true;
+  const failed = whole.failed.filter(byName);
+  if (filtered === whole && scale === "ratio" && failed.length === whole.failed.length) return whole;
+  const columns = scale === "ratio" ? filtered.columns : filtered.columns.map(byPercentile);
+  return { ...filtered, whole, kept, failed, columns };
+}
