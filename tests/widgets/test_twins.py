@@ -1,38 +1,15 @@
 """Python and the browser's TypeScript agree, on seeded random tables."""
 
-import json
-import shutil
-import subprocess
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 from samples import seeded
+from twins import in_page
 
 from strep_widgets import Property, StrepModel, analysis
 from strep_widgets.core.rules import AGGREGATES
-from strep_widgets.export._html import _stored
-
-JS = Path(__file__).parents[2] / "js"
 
 STANDING = ["mean_score", "mean_rank", "wins", "failures", "coverage"]
-
-
-@pytest.fixture(scope="module")
-def in_typescript(tmp_path_factory):
-    esbuild = JS / "node_modules/.bin/esbuild"
-    assert shutil.which("node") and esbuild.exists(), "run `make setup` first"
-    script = tmp_path_factory.mktemp("twin") / "twin.cjs"
-    command = [esbuild, "test/twin.ts", "--bundle", "--platform=node", f"--outfile={script}"]
-    subprocess.run(command, cwd=JS, check=True, capture_output=True)
-
-    def run(models, analyse=False):
-        stored = [_stored(m._state) | {"program": "", "analyse": analyse} for m in models]
-        done = subprocess.run(["node", script], input=json.dumps(stored).encode(), stdout=-1)
-        return json.loads(done.stdout)
-
-    return run
 
 
 def awkward_model(seed, aggregate):
@@ -86,9 +63,9 @@ def letter(grade):
 
 
 @pytest.mark.parametrize("aggregate", AGGREGATES)
-def test_scores_ranks_and_ratings_agree(in_typescript, aggregate):
+def test_scores_ranks_and_ratings_agree(aggregate):
     models = [awkward_model(seed, aggregate) for seed in range(40)]
-    for model, rows in zip(models, in_typescript(models), strict=True):
+    for model, rows in zip(models, in_page("scores", models), strict=True):
         scores = model.scores
         table = scores.table.fillna({c: "-" for c in scores.table if c.endswith("rating")})
         indices, ratings = scores.indices, scores.ratings.astype(object).fillna("-")
@@ -107,11 +84,11 @@ def test_scores_ranks_and_ratings_agree(in_typescript, aggregate):
                 assert letter(grade) == table.at[label, f"{groups[int(place)]}_rating"]
 
 
-def test_failures_count_alike_across_datasets(in_typescript):
+def test_failures_count_alike_across_datasets():
     frame = seeded(6, datasets=3)
     frame.loc[[1, 8, 9], ["accuracy", "f1"]] = np.nan
     model = StrepModel(frame)
-    (found,) = in_typescript([model], analyse=True)
+    (found,) = in_page("analyses", [model])
     standings = pd.DataFrame(found["standings"]).set_index("method")
     across = analysis.across_datasets(model.scores).loc[standings.index]
     assert across["failures"].sum() == 3
@@ -120,12 +97,12 @@ def test_failures_count_alike_across_datasets(in_typescript):
 
 @pytest.mark.parametrize("aggregate", ["mean", "geometric"])
 @pytest.mark.parametrize("seed", range(3))
-def test_the_analyses_agree(in_typescript, aggregate, seed):
+def test_the_analyses_agree(aggregate, seed):
     frame = seeded(12, datasets=3, holes=0.05, seed=seed).assign(f1_std=0.03).drop(index=[14, 30])
     model = StrepModel(
         frame, aggregate=aggregate, keep_failed=True, weights={"quality": 2, "resources": 1}
     )
-    [found], scores, where = in_typescript([model], True), model.scores, {"dataset": "d0"}
+    [found], scores, where = in_page("analyses", [model]), model.scores, {"dataset": "d0"}
     first = scores.table.dataset == "d0"
 
     for wins, near in zip(found["wins"], (False, True), strict=True):

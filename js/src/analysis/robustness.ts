@@ -1,7 +1,8 @@
 /** Wins and ranks under random weights. The twin of `analysis/_robustness.py`. */
 import { groupsOf } from "../core/comparison";
-import { leaderOf, type Outcome } from "../core/outcome";
+import type { Outcome } from "../core/outcome";
 import { normalised, scoresOf, sum } from "../core/weighing";
+import { leadersIn } from "./leaders";
 import { interval, rankOf, samplesWithin, uniform, type Work } from "./sampling";
 
 const BUDGET = 3e8;
@@ -37,41 +38,31 @@ function drawShares({ outcome, groups, near }: Drawing, sample: number): number[
   return normalised(shares);
 }
 
-function* eachSample(
-  drawing: Drawing,
-  see: (scores: Float64Array, at: number) => void,
-): Work<void> {
-  const { outcome } = drawing;
-  const scores = new Float64Array(outcome.comparison.size);
-  for (let sample = 0; sample < samplesFor(outcome); sample++) {
-    see(scoresOf(outcome.indices, drawShares(drawing, sample), outcome.rules, scores), sample);
-    yield;
-  }
-}
-
 /** Each row's share of the samples won. A tie splits the win. */
 export function* winShares(drawing: Drawing): Work<Float64Array> {
-  const { eligible } = drawing.outcome;
-  const wins = new Float64Array(eligible.length);
-  yield* eachSample(drawing, (scores) => {
-    const leader = leaderOf(scores, eligible);
-    const tied: number[] = [];
-    for (let row = leader; row >= 0; row = scores.indexOf(scores[leader], row + 1)) {
-      if (eligible[row]) tied.push(row);
-    }
+  const { outcome } = drawing;
+  const leaders = yield* leadersIn(outcome);
+  const wins = new Float64Array(outcome.comparison.size);
+  const samples = samplesFor(outcome);
+  for (let sample = 0; sample < samples; sample++) {
+    const tied = leaders.under(drawShares(drawing, sample), outcome.rules);
     for (const row of tied) wins[row] += 1 / tied.length;
-  });
-  const samples = samplesFor(drawing.outcome);
+    yield;
+  }
   return wins.map((won) => won / samples);
 }
 
 /** The central 95 % of the ranks of some rows. */
 export function* rankIntervals(drawing: Drawing, rows: number[]): Work<[number, number][]> {
-  const ranks = rows.map(() => new Float64Array(samplesFor(drawing.outcome)));
-  yield* eachSample(drawing, (scores, sample) => {
+  const { outcome } = drawing;
+  const ranks = rows.map(() => new Float64Array(samplesFor(outcome)));
+  const scores = new Float64Array(outcome.comparison.size);
+  for (let sample = 0; sample < samplesFor(outcome); sample++) {
+    scoresOf(outcome.indices, drawShares(drawing, sample), outcome.rules, scores);
     rows.forEach((row, i) => {
-      ranks[i][sample] = rankOf(scores, drawing.outcome.eligible, row);
+      ranks[i][sample] = rankOf(scores, outcome.eligible, row);
     });
-  });
+    yield;
+  }
   return ranks.map(interval);
 }

@@ -152,7 +152,11 @@ export const qualityGroup = ({ groups }: Catalog): number =>
   groups.findIndex(({ name }) => name === "quality");
 
 /** Null where no row has a rank. */
-export function shortlist(outcome: Outcome, quality: number, tolerance: Tolerance): Shortlist | null {
+export function shortlist(
+  outcome: Outcome,
+  quality: number,
+  tolerance: Tolerance,
+): Shortlist | null {
   const field = fieldOf(outcome);
   const { columns } = field.comparison;
   const shares = sharesOf(columns, outcome.rules.weights);

@@ -1,6 +1,7 @@
 /** Who wins at each share of one slider. The twin of `analysis/_tipping.py`. */
-import { leaderOf, type Outcome } from "../core/outcome";
-import { normalised, scoresOf, sharesAmong, sum, weightedSum } from "../core/weighing";
+import type { Outcome } from "../core/outcome";
+import { normalised, sharesAmong, sum, weightedSum } from "../core/weighing";
+import { leadersIn } from "./leaders";
 import { cellsOf } from "./robustness";
 import type { Work } from "./sampling";
 
@@ -70,11 +71,11 @@ function* upperEnvelope(
 }
 
 function* searched(outcome: Outcome, own: number[], others: number[]): Work<Reign[]> {
-  const scores = new Float64Array(outcome.comparison.size);
+  const leaders = yield* leadersIn(outcome);
   const at = (from: number): Reign => {
     const shares = own.map((share, j) => share * from + others[j] * (1 - from));
-    scoresOf(outcome.indices, shares, outcome.rules, scores);
-    return { from, row: leaderOf(scores, outcome.eligible) };
+    const tied = leaders.under(shares, outcome.rules);
+    return { from, row: tied.reduce((first, row) => Math.min(first, row), tied[0] ?? -1) };
   };
 
   function* between(low: Reign, high: Reign): Work<Reign[]> {

@@ -76,7 +76,8 @@ export function narrowed(
   const filtered = among(whole, kept);
   const byName = filters.method ? testOf(filters.method) : () => true;
   const failed = whole.failed.filter(byName);
-  if (filtered === whole && scale === "ratio" && failed.length === whole.failed.length) return whole;
+  if (filtered === whole && scale === "ratio" && failed.length === whole.failed.length)
+    return whole;
   const columns = scale === "ratio" ? filtered.columns : filtered.columns.map(byPercentile);
   return { ...filtered, whole, kept, failed, columns };
 }

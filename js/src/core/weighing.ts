@@ -42,7 +42,7 @@ export function sharesAmong(shares: readonly number[], members: readonly boolean
 export function weightedSum(
   indices: readonly Float64Array[],
   shares: readonly number[],
-  total = new Float64Array(indices[0].length),
+  total: Float64Array = new Float64Array(indices[0].length),
 ): Float64Array {
   total.fill(0);
   indices.forEach((index, j) => {
@@ -71,7 +71,7 @@ export function scoresOf(
   indices: readonly Float64Array[],
   shares: readonly number[],
   { aggregate, missing }: Method,
-  scores = new Float64Array(indices[0].length),
+  scores: Float64Array = new Float64Array(indices[0].length),
 ): Float64Array {
   if (!shares.some((share) => share > 0)) return scores.fill(NaN);
   const skip = missing === "skip";

@@ -1,14 +1,26 @@
-/** How far the first environment's winner can be trusted. Each is worked out only while shown. */
-
+/** The picks, and how far the leader can be trusted. Each is worked out only while shown. */
+import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { isNoisy, noise } from "../analysis/noise";
 import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
+import { type Pick, qualityGroup, shortlist, type Tolerance } from "../analysis/shortlist";
 import { type Reign, reigns, tippingCost } from "../analysis/tipping";
 import { upset } from "../analysis/upset";
-import { groupsOf } from "../core/comparison";
-import type { Outcome } from "../core/outcome";
+import { type Comparison, type Evaluation, groupsOf, same } from "../core/comparison";
+import { Outcome } from "../core/outcome";
+import { style } from "../style";
+import type { Catalog } from "../wire/types";
 import { deferred, type Plan, sameJson, steady } from "./deferred";
-import type { Store } from "./store";
+
+/** What of the store the insights depend on. */
+interface Scored {
+  catalog: ReadonlySignal<Catalog>;
+  outcomes: ReadonlySignal<Outcome[]>;
+  lead: ReadonlySignal<Outcome | undefined>;
+  settings: { weights: unknown; tolerance?: ReadonlySignal<Tolerance> };
+}
+
+const POOR = style.letters.indexOf("D");
 
 /** Whether two outcomes draw the same uniform weights: only which properties count matters. */
 function drawAlike(a?: Outcome, b?: Outcome): boolean {
@@ -35,23 +47,77 @@ export function tippingPlan(
 }
 
 export class Insights {
-  readonly #store: Store;
+  readonly #store: Scored;
 
-  constructor(store: Store) {
+  constructor(store: Scored) {
     this.#store = store;
   }
+
+  shortlistOf(outcome: Outcome) {
+    const { catalog, settings } = this.#store;
+    return shortlist(outcome, qualityGroup(catalog.value), settings.tolerance?.value ?? 0.01);
+  }
+
+  /** The first environment's shortlist; null where nothing has a rank. */
+  readonly shortlist = computed(() => {
+    const lead = this.#store.lead.value;
+    return lead ? this.shortlistOf(lead) : null;
+  });
+
+  readonly picks = steady((): Pick[] => this.shortlist.value?.picks ?? [], sameJson);
+
+  /** The picks of every environment on screen. */
+  readonly allPicks = steady(
+    () =>
+      new Map<Comparison, Pick[]>(
+        this.#store.outcomes.value.map((outcome, i) => [
+          outcome.comparison,
+          i ? (this.shortlistOf(outcome)?.picks ?? []) : this.picks.value,
+        ]),
+      ),
+    (a, b) => a.size === b.size && [...a].every(([own, picks]) => sameJson(picks, b.get(own))),
+  );
+
+  /** The leader's rating for quality, if that is D or E; otherwise -1. */
+  readonly poorLeader = computed(() => {
+    const lead = this.#store.lead.value;
+    const id = `g${qualityGroup(this.#store.catalog.value)}`;
+    if (!lead || lead.winner < 0 || !lead.members(id).includes(true)) return -1;
+    const grade = lead.score(id).grade(lead.winner);
+    return grade >= POOR ? grade : -1;
+  });
+
+  /** Whom the page is about: the leader, or the recommended pick where the leader is poor. */
+  readonly subject = steady((): Evaluation | null => {
+    const lead = this.#store.lead.value;
+    if (!lead) return null;
+    const instead = this.poorLeader.value < 0 ? undefined : this.shortlist.value?.recommended.row;
+    const row = instead ?? lead.standing.ranked[0] ?? lead.score().order[0] ?? 0;
+    return { comparison: lead.comparison, row };
+  }, same);
 
   /** The lead outcome, renewed only when uniform draws would differ. */
   readonly drawn = steady(() => this.#store.lead.value, drawAlike);
 
-  readonly wins = deferred(() => {
-    const outcome = this.drawn.value;
+  readonly wins = deferred(() => this.#winsPlan(this.drawn.value));
+
+  /** The same with weight on every property, which no slider changes. */
+  readonly #unweighted = steady(() => {
+    const lead = this.#store.lead.value;
+    if (!lead) return undefined;
+    const weights = Object.fromEntries(groupsOf(lead.comparison).map((group) => [`g${group}`, 1]));
+    return new Outcome(lead.comparison, { ...lead.rules, weights });
+  }, drawAlike);
+
+  readonly winsOverAll = deferred(() => this.#winsPlan(this.#unweighted.value));
+
+  #winsPlan(outcome?: Outcome): Plan<Float64Array> | null {
     if (!outcome) return null;
     const groups = this.#store.catalog.value.groups.length;
     // Drawing the weights costs about as much as a hundred cells.
     const cost = (cellsOf(outcome) + 100) * samplesFor(outcome);
     return { cost, work: () => winShares({ outcome, groups, near: false }) };
-  });
+  }
 
   /** Who wins at each share of each group's slider. */
   readonly tipping = deferred(() => {
