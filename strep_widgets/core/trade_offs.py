@@ -17,7 +17,8 @@ from .units import Display, display_of, significant
 _TIMES_FROM = 2
 """A smaller ratio is given in per cent."""
 _NOTABLY_WORSE = 1.25
-_MASS_NOUN = re.compile(r"(ss|us|[A-Z]S|[^s])$")
+_PLURAL = re.compile(r"([^su]|[A-Z])s$")
+_AMOUNT = re.compile(r"(time|duration|memory|energy|power|compute|carbon|weight|usage)$")
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,14 @@ class _Pair:
 
     @property
     def word(self) -> str:
-        if self.own > self.other:
-            return "more"
-        return "less" if _MASS_NOUN.search(self.label) else "fewer"
+        """As in "fewer parameters" and "less time", but "lower latency"."""
+        if _PLURAL.search(self.label) and not self.higher:
+            words = "fewer", "more"
+        elif self.display.unit == "%" or _AMOUNT.search(self.label):
+            words = "less", "more"
+        else:
+            words = ("smaller", "larger") if self.label.endswith("size") else ("lower", "higher")
+        return words[self.own > self.other]
 
 
 def trade_off(block: Block, row: int, best: int) -> str:
@@ -75,8 +81,9 @@ def _weight(pair: _Pair) -> float:
 
 
 def in_a_sentence(label: str) -> str:
-    """Without the capital of an ordinary word; names such as "BLEU" and "HellaSwag" keep theirs."""
-    return label[0].lower() + label[1:] if re.match(r"[A-Z][a-z]+(?![A-Za-z0-9])", label) else label
+    """Without the capitals of ordinary words; names such as "BLEU" and "HellaSwag" keep theirs."""
+    lowered = re.sub(r"(?<![^ ])[A-Z][a-z]+(?![A-Za-z0-9])", lambda word: word[0].lower(), label)
+    return lowered.removeprefix("number of ")
 
 
 def _two_digits(value: float) -> str:
@@ -90,9 +97,11 @@ def _difference(pair: _Pair) -> str:
         return f"the same {pair.label}"
     amount = _two_digits(abs(pair.own - pair.other) * pair.display.factor)
     unit = pair.display.unit
+    if not unit:
+        return f"{pair.label} {'higher' if pair.own > pair.other else 'lower'} by {amount}"
     if unit == "%":
         unit = "point" if amount == "1" else "points"
-    return " ".join(part for part in (amount, unit, pair.word, pair.label) if part)
+    return f"{amount} {unit} {pair.word} {pair.label}"
 
 
 def _ratio(pair: _Pair) -> str:

@@ -23,7 +23,7 @@ function perColumn(make: (column: Column) => Float64Array): (column: Column) => 
   };
 }
 
-export const ratioOf = perColumn(({ values, property }) => againstBest(values, property.higher));
+const ratioOf = perColumn(({ values, property }) => againstBest(values, property.higher));
 export const percentileOf = perColumn(({ values, property }) =>
   percentiles(values, property.higher),
 );
@@ -46,21 +46,26 @@ function weighted(columns: Column[], shares: number[], of: typeof ratioOf): Floa
   );
 }
 
+/** A figure of each row: as it is, and as it is compared. */
+export interface Figure {
+  exact: Float64Array;
+  values: Float64Array;
+}
+
 /** The weighted mean of ratio indices; `shares` sum to 1 over the quality properties. */
-export const qualityOf = (columns: Column[], shares: number[]): Float64Array =>
-  mapped(weighted(columns, shares, ratioOf), rounded);
+const qualityOf = (columns: Column[], shares: number[]) => weighted(columns, shares, ratioOf);
 
 /** The weighted geometric mean of ratio indices; `shares` sum to 1 over the costs. */
-export const thriftOf = (columns: Column[], shares: number[]): Float64Array =>
-  mapped(weighted(columns, shares, logarithmOf), (mean) => rounded(Math.exp(mean)));
+const thriftOf = (columns: Column[], shares: number[]) =>
+  mapped(weighted(columns, shares, logarithmOf), Math.exp);
 
 export const keyOf = (shares: number[]): string => shares.map((s) => s.toPrecision(14)).join();
 
 /** The rows that have a rank, as though they were the only ones. */
 export class Field {
   readonly comparison: Comparison;
-  readonly #quality = lastOf<Float64Array>();
-  readonly #thrift = lastOf<Float64Array>();
+  readonly #quality = lastOf<Figure>();
+  readonly #thrift = lastOf<Figure>();
 
   constructor(
     full: Comparison,
@@ -71,17 +76,18 @@ export class Field {
   }
 
   /** All 1 where no quality has weight, as is `thrift` where no cost has. */
-  quality(shares: number[]): Float64Array {
+  quality(shares: number[]): Figure {
     return this.#quality(keyOf(shares), () => this.#figure(qualityOf, shares));
   }
 
-  thrift(shares: number[]): Float64Array {
+  thrift(shares: number[]): Figure {
     return this.#thrift(keyOf(shares), () => this.#figure(thriftOf, shares));
   }
 
-  #figure(of: typeof qualityOf, shares: number[]): Float64Array {
+  #figure(of: typeof qualityOf, shares: number[]): Figure {
     const { columns, size } = this.comparison;
-    return sum(shares) ? of(columns, shares) : new Float64Array(size).fill(1);
+    const exact = sum(shares) ? of(columns, shares) : new Float64Array(size).fill(1);
+    return { exact, values: mapped(exact, rounded) };
   }
 }
 

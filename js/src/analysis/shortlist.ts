@@ -1,7 +1,7 @@
-/** Best quality, best value and the cheapest near the best. The twin of `analysis/_shortlist.py`. */
+/** Best quality, best value and the cheapest near the best. The twin of `core/picks.py`. */
 import { columnOf, rowsWhere } from "../core/comparison";
 import { capitalised } from "../core/format";
-import { type Outcome, reach } from "../core/outcome";
+import { type Outcome, SLACK } from "../core/outcome";
 import { descending } from "../core/ranking";
 import { normalised, rounded, sharesOf, sum } from "../core/weighing";
 import type { Catalog } from "../wire/types";
@@ -44,6 +44,7 @@ export class Contest {
   readonly thrift: Float64Array;
   /** The row of the best quality. This and all other rows here are the field's. */
   readonly best: number;
+  readonly #ofBest: { quality: number; thrift: number };
   #contenders?: Int32Array;
   readonly #cheapest = lastOf<number>();
 
@@ -52,17 +53,18 @@ export class Contest {
     readonly merits: number[],
     readonly costs: number[],
   ) {
-    this.quality = field.quality(merits);
-    this.thrift = field.thrift(costs);
+    const [quality, thrift] = [field.quality(merits), field.thrift(costs)];
+    [this.quality, this.thrift] = [quality.values, thrift.values];
     this.best = highest(this.quality, this.thrift);
+    this.#ofBest = { quality: quality.exact[this.best], thrift: thrift.exact[this.best] };
   }
 
   /** The rows that are good enough, and cheap enough, to be the best value. */
   get contenders(): Int32Array {
     if (this.#contenders) return this.#contenders;
     const { quality, thrift, best } = this;
-    const good = rounded(Math.max(medianOf(quality), LEAST_QUALITY * quality[best]));
-    const cheap = rounded(LEAST_SAVING * thrift[best]);
+    const good = rounded(Math.max(medianOf(quality), LEAST_QUALITY * this.#ofBest.quality));
+    const cheap = rounded(LEAST_SAVING * this.#ofBest.thrift);
     const contends = new Uint8Array(quality.length);
     for (let row = 0; row < contends.length; row++) {
       contends[row] = Number(row === best || (quality[row] >= good && thrift[row] >= cheap));
@@ -101,24 +103,25 @@ export class Contest {
   /** Whether a row's quality is within the tolerance of the best. */
   tolerates(tolerance: Tolerance): (row: number) => boolean {
     const { quality, best } = this;
+    if (!sum(this.merits)) return () => true;
     if (typeof tolerance === "number") {
-      const least = rounded((1 - tolerance) * quality[best]);
+      const least = rounded((1 - tolerance) * this.#ofBest.quality);
       return (row) => quality[row] >= least;
     }
     const tests = Object.entries(tolerance).flatMap(([id, amount]) => {
       const column = columnOf(this.field.comparison, id);
       if (!column || Number.isNaN(column.values[best])) return [];
-      const [least] = reach([column.sign * column.values[best] - amount, null]);
-      return [(row: number) => column.sign * column.values[row] >= least];
+      const { values, sign } = column;
+      const most = amount + SLACK * Math.abs(values[best]);
+      return [(row: number) => sign * values[best] - sign * values[row] <= most];
     });
     if (!tests.length) return (row) => quality[row] >= quality[best];
     return (row) => tests.every((test) => test(row));
   }
 
   cheapest(tolerance: Tolerance): number {
-    const admits = () => (sum(this.merits) ? this.tolerates(tolerance) : undefined);
     const key = JSON.stringify(tolerance);
-    return this.#cheapest(key, () => highest(this.thrift, this.quality, admits()));
+    return this.#cheapest(key, () => highest(this.thrift, this.quality, this.tolerates(tolerance)));
   }
 }
 

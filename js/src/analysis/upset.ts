@@ -14,7 +14,8 @@ export interface Upset {
 function anchors({ comparison, shares, standing }: Outcome): number[] {
   const found = new Set<number>();
   comparison.columns.forEach(({ values, property, best }, j) => {
-    if (!shares[j]) return;
+    // On the percentile scale every row moves the others alike.
+    if (!shares[j] || property.scale === "percentile") return;
     const ends: [Float64Array, number][] = [[values, best]];
     const [low, high] = extent(values);
     if (property.scale !== "ratio" || low <= 0) {

@@ -32,20 +32,28 @@ export function scale(values: Float64Array, property: Property): Float64Array {
   return index.map((own, i) => ((higher ? values[i] < worst : values[i] > worst) ? 0 : own));
 }
 
+/** Values this near, relatively, tie: a mean of repeats is rarely exact. */
+const SAME = 1e-12;
+
 /** The share of the reported values that each one matches or beats. */
 export function percentiles(values: Float64Array, higher: boolean): Float64Array {
   const merits = higher ? values : negated(values);
   const sorted = merits.slice().sort();
   let count = sorted.length;
   while (count > 0 && Number.isNaN(sorted[count - 1])) count--;
+  const places = new Uint32Array(count);
+  for (let i = count - 1; i >= 0; i--) {
+    const tied = i + 1 < count && sorted[i] >= sorted[i + 1] - SAME * Math.abs(sorted[i + 1]);
+    places[i] = tied ? places[i + 1] : i + 1;
+  }
   return mapped(merits, (merit) => {
     let low = 0;
     for (let high = count; low < high; ) {
       const middle = (low + high) >> 1;
-      if (sorted[middle] <= merit) low = middle + 1;
+      if (sorted[middle] < merit) low = middle + 1;
       else high = middle;
     }
-    return low / count;
+    return places[low] / count;
   });
 }
 

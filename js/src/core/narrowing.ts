@@ -21,7 +21,7 @@ function testOf(filter: Filter): (value: Value) => boolean {
   }
   const listed = new Set("keep" in filter ? filter.keep : filter.without);
   const wanted = "keep" in filter;
-  return (value) => value !== null && !Number.isNaN(value) && listed.has(value) === wanted;
+  return (value) => listed.has(value) === wanted;
 }
 
 /** What a filter looks at in each row; null where the row has no value. */

@@ -31,7 +31,7 @@ export function ratedIndex(column: Column, cuts: Rules["cuts"]): Rated {
 }
 
 /** How near to a limit, relatively, still meets it: a mean of repeats is rarely exact. */
-const SLACK = 1e-9;
+export const SLACK = 1e-9;
 
 /** The least and the greatest value that meet a limit. */
 export const reach = ([low, high]: Limit): [number, number] => [
