@@ -2,12 +2,14 @@
 
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Floats, Ints
+from ..core.arrays import Floats, Ints
 from ..core.blocks import Block, Where, comparisons, matching
+from ..core.errors import StrepError
 from ..core.findings import SETTING
 from ..core.rules import Rules
 from ..core.scores import Scores, outcome_of
@@ -21,6 +23,14 @@ _TIE = 1e-12
 _EDGE = 1e-9
 _GRID = np.clip(np.arange(101) / 100, 1e-6, 1 - 1e-6)
 _PRECISION = 1e-7
+_MOST_SEARCHED = 1000
+"""A search scores every property for every slider, which grows with their square."""
+
+
+class _Slider(NamedTuple):
+    kind: str
+    name: Hashable
+    members: Ints
 
 
 def tipping_points(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:
@@ -36,19 +46,16 @@ def tipping_points(scores: Scores, *, where: Where | None = None) -> pd.DataFram
         rows = block.rows[block.eligible]
         if len(rows) < 2 or len(block.columns) < 2 or not block.shares.any():
             continue
-        sliders, members = _sliders(block)
-        own, others = block.shares * members, block.shares * ~members
-        current = own.sum(axis=1)
-        own = np.where(current[:, None] > 0, own, members)
-        own, others = (part / part.sum(axis=1, keepdims=True) for part in (own, others))
+        sliders = _sliders(block)
         indices = block.indices[block.eligible]
         changes = (
-            _exact(np.nan_to_num(indices), own, others)
+            _exact(*_lines(np.nan_to_num(indices), block.shares, sliders))
             if is_linear(indices, outcome.rules)
-            else _searched(indices, outcome.rules, own, others)
+            else _searched(indices, outcome.rules, block.shares, sliders)
         )
-        for slider, share, below, above in sorted(changes, key=lambda change: change[0]):
-            found.append((*sliders[slider], current[slider], share, rows[below], rows[above]))
+        for place, share, below, above in sorted(changes, key=lambda change: change[0]):
+            kind, name, members = sliders[place]
+            found.append((kind, name, block.shares[members].sum(), share, rows[below], rows[above]))
     types = {"current_share": float, "share": float, "winner_below": int, "winner_above": int}
     frame = pd.DataFrame(found, columns=["kind", "name", *types]).astype(types)
     for place, role in enumerate(SETTING):
@@ -58,14 +65,49 @@ def tipping_points(scores: Scores, *, where: Where | None = None) -> pd.DataFram
     return frame
 
 
-def _sliders(block: Block) -> tuple[list[tuple[str, Hashable]], Bools]:
-    """The groups and properties that leave some weight to others, and the columns of each."""
-    groups = block.outcome.evaluations.groups
-    names = [("group", g) for g in groups] + [("property", c.name) for c in block.columns]
-    in_group = [[column.group == group for column in block.columns] for group in groups]
-    members = np.vstack([in_group, np.eye(len(block.columns), dtype=bool)])
-    movable = members.any(axis=1) & (~members @ block.shares > 0)
-    return [names[slider] for slider in np.flatnonzero(movable)], members[movable]
+def _sliders(block: Block) -> list[_Slider]:
+    """The groups and then the properties that leave some weight to others."""
+    groups = np.array([column.group for column in block.columns])
+    every = [
+        *(
+            _Slider("group", g, np.flatnonzero(groups == g))
+            for g in block.outcome.evaluations.groups
+        ),
+        *(_Slider("property", c.name, np.array([j])) for j, c in enumerate(block.columns)),
+    ]
+    weighted = np.count_nonzero(block.shares)
+    return [
+        slider
+        for slider in every
+        if len(slider.members) and np.count_nonzero(block.shares[slider.members]) < weighted
+    ]
+
+
+def _ends(shares: Floats, slider: _Slider) -> Floats:
+    """The weightings with the slider at 0, and at 1."""
+    ends = np.stack([shares, np.zeros_like(shares)])
+    ends[0, slider.members] = 0
+    ends[1, slider.members] = shares[slider.members] if shares[slider.members].any() else 1
+    return np.asarray(ends / ends.sum(axis=1, keepdims=True))
+
+
+def _lines(indices: Floats, shares: Floats, sliders: list[_Slider]) -> tuple[Floats, Floats]:
+    """Each row's mean with each slider at 0, and at 1. Running sums keep the cost linear."""
+    at_ends = [_ends(shares, one) @ indices.T for one in sliders if one.kind == "group"]
+    alone = np.array([one.members[0] for one in sliders if one.kind == "property"], dtype=np.intp)
+    others = _sums_of_others(indices.T * shares[:, None])[alone]
+    others /= _sums_of_others(shares)[alone, None]
+    return (
+        np.vstack([*(ends[0] for ends in at_ends), others]),
+        np.vstack([*(ends[1] for ends in at_ends), indices.T[alone]]),
+    )
+
+
+def _sums_of_others(terms: Floats) -> Floats:
+    sums = np.zeros_like(terms)
+    sums[1:] = np.cumsum(terms[:-1], axis=0)
+    sums[:-1] += np.cumsum(terms[:0:-1], axis=0)[::-1]
+    return sums
 
 
 def _contenders(first: Floats, last: Floats) -> Ints:
@@ -77,11 +119,10 @@ def _contenders(first: Floats, last: Floats) -> Ints:
     return np.flatnonzero((np.maximum(first, last) >= assured - _EDGE).any(axis=0))
 
 
-def _exact(indices: Floats, own: Floats, others: Floats) -> Iterator[Change]:
+def _exact(start: Floats, end: Floats) -> Iterator[Change]:
     """Each score is a line, start + slope * share. Follow the highest, on all sliders at once."""
-    start, slope = others @ indices.T, (own - others) @ indices.T
-    rows = _contenders(start, start + slope)
-    start, slope, sliders = start[:, rows], slope[:, rows], np.arange(len(own))
+    rows = _contenders(start, end)
+    start, slope, sliders = start[:, rows], (end - start)[:, rows], np.arange(len(start))
 
     def leaders_after(share: Floats) -> Ints:
         height = start + slope * share[:, None]
@@ -100,13 +141,22 @@ def _exact(indices: Floats, own: Floats, others: Floats) -> Iterator[Change]:
         leader = heir[on]
 
 
-def _searched(indices: Floats, rules: Rules, own: Floats, others: Floats) -> Iterator[Change]:
+def _searched(
+    indices: Floats, rules: Rules, shares: Floats, sliders: list[_Slider]
+) -> Iterator[Change]:
+    if len(shares) > _MOST_SEARCHED:
+        raise StrepError(
+            f"Tipping points of {len(shares):,} properties are found only for aggregate='mean' "
+            f"and missing='zero'; the limit is otherwise {_MOST_SEARCHED:,}. Use those, or score "
+            "fewer properties."
+        )
+
     # Only a slider at 0 brings in other columns, so most sliders share one rescorer.
     @lru_cache(maxsize=1)
     def among(weighted: tuple[int, ...]) -> tuple[Floats, Rescore]:
         return indices[:, weighted], rescorer(indices[:, weighted], rules)
 
-    for slider, ends in enumerate(np.stack([others, own], axis=1)):
+    for slider, ends in enumerate(_ends(shares, one) for one in sliders):
         weighted = np.flatnonzero(ends.any(axis=0))
         columns, rescore = among(tuple(weighted))
         coarse = np.nan_to_num(rescore(_mixed(ends[:, weighted], _GRID[::10])), nan=-1)
