@@ -1,47 +1,104 @@
-"""The rules in words, for whatever leaves the notebook: labels, tables and figures."""
+"""The rules in words, for whatever leaves the notebook: labels, tables and figures.
 
-from collections.abc import Hashable, Mapping
+The twin of `js/src/label/rule-words.ts`.
+"""
+
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from .errors import counted, shorten
 from .evaluations import Evaluations
-from .filters import WITHOUT, Filter, is_by_name
+from .filters import WITHOUT, Filter, is_by_name, passing
 from .keys import text_of
 from .outcome import Outcome
 from .ranges import Range
+from .schema import Property, is_number
+from .units import significant
 
 _NAMED = 3
+_LONGEST_NAME = 40
 _SINGULAR = ("thousands", "millions", "billions", "trillions")
+_TRAILING_ZEROS = re.compile(r"(\.\d*?[1-9])0+(?=e|$)|\.0+(?=e|$)")
+
+
+@dataclass(frozen=True)
+class StatedFilter:
+    """A filter as readers are told it. One on methods has no column, and lists whole names."""
+
+    column: Hashable | None
+    wanted: Filter
+
+    def text(self, properties: Mapping[Hashable, Property]) -> str:
+        wanted, described = self.wanted, properties.get(self.column)
+        label = (described and described.label) or str(self.column)
+        if isinstance(wanted, tuple):
+            return f"only {label} {range_text(wanted, described.unit if described else None)}"
+        word, values = (
+            (WITHOUT, wanted[WITHOUT]) if isinstance(wanted, Mapping) else ("only", wanted)
+        )
+        if self.column is not None:
+            return f"{word} {label} {some(values)}"
+        few = 0 < len(values) <= _NAMED and word == WITHOUT
+        return f"{word} {some(values) if few else counted(len(values), 'chosen method')}"
+
+
+def stated_filter(evaluations: Evaluations, key: Hashable, wanted: Filter) -> StatedFilter:
+    if not is_by_name(evaluations, key):
+        return StatedFilter(key, wanted)
+    removes = isinstance(wanted, Mapping)
+    named = np.flatnonzero(passing(evaluations, key, wanted) != removes)
+    names = sorted(evaluations.keys["method"].take(named).used(), key=code_units)
+    return StatedFilter(None, {WITHOUT: names} if removes else names)
+
+
+def stated_filters(outcome: Outcome) -> list[StatedFilter]:
+    filters = outcome.rules.filters.items()
+    return [stated_filter(outcome.whole, key, wanted) for key, wanted in filters]
 
 
 def scale_and_filters(outcome: Outcome) -> list[str]:
     """Such as "percentile scale" and "only Parameters ≤ 10 billion". Defaults go unsaid."""
     scale = ["percentile scale"] if outcome.rules.scale == "percentile" else []
-    filters = outcome.rules.filters.items()
-    return [*scale, *(filter_text(outcome.whole, key, wanted) for key, wanted in filters)]
+    properties = outcome.whole.table.schema.properties
+    return [*scale, *(one.text(properties) for one in stated_filters(outcome))]
 
 
 def filter_text(evaluations: Evaluations, key: Hashable, wanted: Filter) -> str:
-    described = evaluations.table.schema.properties.get(key)
-    label = (described and described.label) or str(key)
-    if isinstance(wanted, tuple):
-        return f"only {label} {range_text(wanted, described.unit if described else None)}"
-    word, values = (WITHOUT, wanted[WITHOUT]) if isinstance(wanted, Mapping) else ("only", wanted)
-    if is_by_name(evaluations, key):
-        few = len(values) <= _NAMED and word == WITHOUT
-        return f"{word} {_some(values) if few else counted(len(values), 'chosen method')}"
-    return f"{word} {label} {_some(values)}"
+    return stated_filter(evaluations, key, wanted).text(evaluations.table.schema.properties)
 
 
 def range_text(ends: Range, unit: str | None) -> str:
     """With the ends as they were given, so that two different ranges never read alike."""
+    low, high = ends
+    if low is not None and high is not None:
+        return f"{exactly(low * 100 if unit == 'fraction' else low)} to {amount(high, unit)}"
+    return f"≥ {amount(low, unit)}" if low is not None else f"≤ {amount(high or 0, unit)}"
+
+
+def amount(value: float, unit: str | None) -> str:
     factor, unit = (100, "%") if unit == "fraction" else (1, unit or "")
-    low, high = (None if end is None else f"{end * factor:,.12g}".replace("-", "−") for end in ends)
-    text = f"≤ {high}" if low is None else f"≥ {low}" if high is None else f"{low} to {high}"
-    return f"{text} {unit[:-1] if unit in _SINGULAR else unit}".rstrip()
+    return f"{exactly(value * factor)} {unit[:-1] if unit in _SINGULAR else unit}".rstrip()
 
 
-def _some(values: list[Any]) -> str:
-    names = [shorten(text_of(value), 40) for value in values[:_NAMED]]
+def exactly(value: float) -> str:
+    """A number as someone would have typed it."""
+    return _TRAILING_ZEROS.sub(r"\1", significant(value, 12))
+
+
+def some(values: Sequence[Any]) -> str:
+    """The first few, and a count of the rest."""
+    names = [
+        exactly(value) if is_number(value) else shorten(text_of(value), _LONGEST_NAME)
+        for value in values[:_NAMED]
+    ]
     more = f" and {len(values) - _NAMED:,} more" if len(values) > _NAMED else ""
     return ", ".join(names) + more
+
+
+def code_units(text: str) -> bytes:
+    """What sorts as JavaScript sorts text."""
+    return text.encode("utf-16-be", "surrogatepass")

@@ -1,0 +1,95 @@
+/** The rules in words, for labels, tables and figures. The twin of `core/rule_words.py`. */
+import { counted, significant, thousands } from "../core/format";
+import type { Catalog, Limit } from "../wire/types";
+
+type Value = string | number | boolean;
+type Filter = { range: Limit } | { keep: Value[] } | { without: Value[] };
+
+/** A filter as readers are told it. One on methods has no column, and lists whole names. */
+export type StatedFilter = Filter & { column: string | null };
+
+/** A property as a settings file has it: only what is not at its default. */
+export interface StatedProperty {
+  column: unknown;
+  label?: string;
+  unit?: string;
+}
+
+const NAMED = 3;
+const LONGEST_NAME = 40;
+const SINGULAR = ["thousands", "millions", "billions", "trillions"];
+const TRAILING_ZEROS = /(\.\d*?[1-9])0+(?=e|$)|\.0+(?=e|$)/;
+
+export const statedProperties = (catalog: Catalog): StatedProperty[] =>
+  (catalog.settings.schema as { properties: StatedProperty[] }).properties;
+
+/** The unit of a property's numbers as they stand; `id` is such as "p3". */
+export const unitOf = (catalog: Catalog, id: string): string =>
+  statedProperties(catalog)[Number(id.slice(1))].unit ?? "";
+
+export function statedFilter(catalog: Catalog, id: string, filter: Filter): StatedFilter {
+  if (id !== "method") {
+    const column = id[0] === "p" ? catalog.properties[Number(id.slice(1))].name.text : id.slice(2);
+    return { column, ...filter };
+  }
+  if ("without" in filter) return { column: null, without: filter.without.toSorted() };
+  return { column: null, keep: "keep" in filter ? filter.keep.toSorted() : [] };
+}
+
+/** Such as "only Parameters ≤ 10 billion". `id` is the filter's key in the settings. */
+export function filterText(catalog: Catalog, id: string, given: Filter): string {
+  const filter = statedFilter(catalog, id, given);
+  const isProperty = id[0] === "p";
+  const label = isProperty ? catalog.properties[Number(id.slice(1))].label : filter.column;
+  if ("range" in filter) {
+    return `only ${label} ${rangeText(filter.range, isProperty ? unitOf(catalog, id) : "")}`;
+  }
+  const [word, values] = "keep" in filter ? ["only", filter.keep] : ["without", filter.without];
+  if (filter.column !== null) return `${word} ${label} ${some(values)}`;
+  const few = values.length > 0 && values.length <= NAMED && word === "without";
+  return `${word} ${few ? some(values) : counted(values.length, "chosen method")}`;
+}
+
+/** Such as "percentile scale" and "only Parameters ≤ 10 billion". Defaults go unsaid. */
+export const scaleAndFilters = (
+  catalog: Catalog,
+  scale: string,
+  filters: Record<string, Filter>,
+): string[] => [
+  ...(scale === "percentile" ? ["percentile scale"] : []),
+  ...Object.entries(filters).map(([id, filter]) => filterText(catalog, id, filter)),
+];
+
+/** With the ends as they were given, so that two different ranges never read alike. */
+export function rangeText([low, high]: Limit, unit: string): string {
+  if (low === null) return `≤ ${amount(high ?? 0, unit)}`;
+  if (high === null) return `≥ ${amount(low, unit)}`;
+  return `${exactly(unit === "fraction" ? low * 100 : low)} to ${amount(high, unit)}`;
+}
+
+export function amount(value: number, unit: string): string {
+  if (unit === "fraction") return `${exactly(value * 100)} %`;
+  return `${exactly(value)} ${SINGULAR.includes(unit) ? unit.slice(0, -1) : unit}`.trimEnd();
+}
+
+/** A number as someone would have typed it. */
+export const exactly = (value: number): string =>
+  significant(value, 12).replace(TRAILING_ZEROS, "$1");
+
+/** The twin of `shorten` in `core/errors.py`. */
+export function cutShort(text: string, most: number): string {
+  const all = [...text];
+  return all.length <= most ? text : `${all.slice(0, most - 1).join("")}…`;
+}
+
+function named(value: Value): string {
+  if (typeof value === "number") return exactly(value);
+  if (typeof value === "boolean") return value ? "True" : "False";
+  return cutShort(value.trim() || "unknown", LONGEST_NAME);
+}
+
+/** The first few, and a count of the rest. */
+export function some(values: Value[]): string {
+  const more = values.length > NAMED ? ` and ${thousands(values.length - NAMED)} more` : "";
+  return values.slice(0, NAMED).map(named).join(", ") + more;
+}
