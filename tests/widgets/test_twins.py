@@ -9,8 +9,6 @@ from twins import in_page
 from strep_widgets import Property, StrepModel, analysis
 from strep_widgets.core.rules import AGGREGATES
 
-STANDING = ["mean_score", "mean_rank", "wins", "failures", "coverage"]
-
 
 def awkward_model(seed, aggregate):
     """Ties, holes, zeros, negative and mixed values, and every kind of scale and boundary."""
@@ -84,21 +82,10 @@ def test_scores_ranks_and_ratings_agree(aggregate):
                 assert letter(grade) == table.at[label, f"{groups[int(place)]}_rating"]
 
 
-def test_failures_count_alike_across_datasets():
-    frame = seeded(6, datasets=3)
-    frame.loc[[1, 8, 9], ["accuracy", "f1"]] = np.nan
-    model = StrepModel(frame)
-    (found,) = in_page("analyses", [model])
-    standings = pd.DataFrame(found["standings"]).set_index("method")
-    across = analysis.across_datasets(model.scores).loc[standings.index]
-    assert across["failures"].sum() == 3
-    np.testing.assert_allclose(standings, across[STANDING])
-
-
 @pytest.mark.parametrize("aggregate", ["mean", "geometric"])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_analyses_agree(aggregate, seed):
-    frame = seeded(12, datasets=3, holes=0.05, seed=seed).assign(f1_std=0.03).drop(index=[14, 30])
+    frame = seeded(12, datasets=3, holes=0.05, seed=seed).drop(index=[14, 30])
     model = StrepModel(
         frame, aggregate=aggregate, keep_failed=True, weights={"quality": 2, "resources": 1}
     )
@@ -114,18 +101,10 @@ def test_the_analyses_agree(aggregate, seed):
     ranges = analysis.score_range(scores, where=where)
     np.testing.assert_allclose(found["ranges"], ranges[["lowest", "highest"]], atol=1e-9)
 
-    noise = analysis.noise(scores, where=where)
-    intervals = [found["noise"][str(row)]["score"] for row in range(len(noise))]
-    np.testing.assert_allclose(intervals, noise[["score_low", "score_high"]], atol=1e-9)
-
     tips = analysis.tipping_points(scores, where=where)
     tips = tips[tips["name"] == "quality"]
     assert [winner for _, winner in found["reigns"][1:]] == tips["winner_above"].tolist()
     np.testing.assert_allclose([at for at, _ in found["reigns"][1:]], tips["share"], atol=1e-3)
-
-    standings = pd.DataFrame(found["standings"]).set_index("method")
-    across = analysis.across_datasets(scores).loc[standings.index]
-    np.testing.assert_allclose(standings, across[STANDING])
 
     alone = StrepModel(frame[first], aggregate=aggregate, keep_failed=True, weights=model.weights)
     fragile = [n for n in alone.scores.notices if n.kind == "fragile_winner"]

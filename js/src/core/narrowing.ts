@@ -14,7 +14,7 @@ export interface Narrowing {
   scale: "ratio" | "percentile";
 }
 
-function testOf(filter: Filter): (value: Value) => boolean {
+export function testOf(filter: Filter): (value: Value) => boolean {
   if ("range" in filter) {
     const [low, high] = reach(filter.range);
     return (value) => typeof value === "number" && value >= low && value <= high;
@@ -31,7 +31,7 @@ export function valuesOf(whole: Comparison, id: string, attributes?: Attributes)
   return values ? (row: number): Value => values[row] : (attributes?.(id) ?? (() => null));
 }
 
-function passing(whole: Comparison, filters: Narrowing["filters"], attributes?: Attributes) {
+export function passing(whole: Comparison, filters: Narrowing["filters"], attributes?: Attributes) {
   const passes = new Uint8Array(whole.size).fill(1);
   for (const [id, filter] of Object.entries(filters)) {
     const [value, test] = [valuesOf(whole, id, attributes), testOf(filter)];

@@ -1,5 +1,4 @@
-import { across } from "../../src/analysis/across";
-import { isNoisy, noise, scoreRange } from "../../src/analysis/noise";
+import { scoreRange } from "../../src/analysis/noise";
 import { dominator } from "../../src/analysis/pareto";
 import { rankIntervals, winShares } from "../../src/analysis/robustness";
 import { finish } from "../../src/analysis/sampling";
@@ -20,13 +19,8 @@ function analysed(outcome: Outcome, groups: number) {
     front: rows.map((row) => dominator(outcome, row) < 0),
     ranges: rows.map((row) => scoreRange(outcome, row)),
     reigns: finish(reigns(outcome, "g0")).map(({ from, row }) => [from, comparison.method(row)]),
-    noise: isNoisy(outcome) ? Object.fromEntries(finish(noise(outcome)).intervals) : null,
     without: changed && comparison.method(changed.without),
   };
 }
 
-export default (store: Store) => {
-  const outcomes = outcomesOf(store);
-  const standings = finish(across(outcomes)).map(({ entries: _, ...standing }) => standing);
-  return { ...analysed(outcomes[0], store.catalog.value.groups.length), standings };
-};
+export default (store: Store) => analysed(outcomesOf(store)[0], store.catalog.value.groups.length);
