@@ -1,19 +1,19 @@
 """Measure the `imagenet_cpu` example: latency and memory of torchvision classifiers.
 
-Needs Linux, an idle machine and `pip install torch torchvision onnx onnxruntime pandas`.
+Needs Linux, an idle machine and `pip install torch torchvision onnx onnxruntime`.
 Each measurement runs in a process of its own, so that one model's memory is not another's.
 """
 
 import json
 import multiprocessing
-import statistics
 import tempfile
-import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from provenance import save
+
+from strep_widgets import measure
 
 MODELS = """
     alexnet squeezenet1_0 squeezenet1_1 vgg11 vgg16 googlenet inception_v3
@@ -24,35 +24,29 @@ MODELS = """
     efficientnet_b0 efficientnet_b1 efficientnet_b2 efficientnet_b3 efficientnet_v2_s
     convnext_tiny convnext_small swin_t vit_b_32 vit_b_16
 """.split()  # noqa: SIM905
-WARM_UP, RUNS = 3, 15
 METHOD = (
-    f"One image at the model's own input size, float32, {WARM_UP} warm-up passes, then the median "
-    f"of {RUNS} timed passes; latency_ms_std is their standard deviation. Memory is the rise in "
-    "the process's peak resident size from before the model is built until after the last pass. "
+    "One image at the model's own input size, float32. latency_ms and latency_ms_std are the median "
+    "and spread of strep_widgets.measure's latency. Memory is that of a phase which builds the "
+    "model and runs one pass. "
     "The timed networks have random weights, which cost the same arithmetic as trained ones. "
     "Accuracy, parameters and GFLOPs are not measured here: they are torchvision's published "
     "figures for each model's default weights on the ImageNet-1K validation set."
 )
 
 
-def resident_mb(field: str) -> float:
-    lines = Path("/proc/self/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
-
-
-def measure(prepare: Callable[[], Callable[[], object]]) -> dict[str, float]:
-    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
-    before = resident_mb("VmRSS")
-    infer = prepare()
-    times = []
-    for _ in range(WARM_UP + RUNS):
-        start = time.perf_counter()
-        infer()
-        times.append((time.perf_counter() - start) * 1000)
+def costs_of(prepare: Callable[[], Callable[[], object]]) -> dict[str, Any]:
+    runs = measure.Runs()
+    with runs.record("model") as run:
+        with run.phase("load"):
+            infer = prepare()
+            infer()
+        run.latency(infer, seconds=3)
+    found = runs.frame.iloc[0]
     return {
-        "latency_ms": round(statistics.median(times[WARM_UP:]), 2),
-        "latency_ms_std": round(statistics.stdev(times[WARM_UP:]), 2),
-        "memory_mb": round(resident_mb("VmHWM") - before, 1),
+        "latency_ms": round(1000 * found["latency"], 2),
+        "latency_ms_std": round(1000 * found["latency_std"], 2),
+        "memory_mb": round(found["load_memory"] / 1e6, 1),
+        "hardware": found["environment"],
     }
 
 
@@ -63,7 +57,7 @@ def build(name: str) -> Any:
     return get_model(name, **(plain if name in ("googlenet", "inception_v3") else {})).eval()
 
 
-def in_pytorch(name: str, size: int, threads: int) -> dict[str, float]:
+def in_pytorch(name: str, size: int, threads: int) -> dict[str, Any]:
     import torch
     import torchvision  # noqa: F401  (loaded first, so that it is not counted as the model)
 
@@ -75,10 +69,10 @@ def in_pytorch(name: str, size: int, threads: int) -> dict[str, float]:
         model, image = build(name), torch.rand(1, 3, size, size)
         return lambda: model(image)
 
-    return measure(prepare)
+    return costs_of(prepare)
 
 
-def in_onnx_runtime(path: str, size: int) -> dict[str, float]:
+def in_onnx_runtime(path: str, size: int) -> dict[str, Any]:
     import numpy as np
     import onnxruntime
 
@@ -91,10 +85,10 @@ def in_onnx_runtime(path: str, size: int) -> dict[str, float]:
         image = np.random.default_rng(0).random((1, 3, size, size), dtype=np.float32)
         return lambda: session.run(None, {"image": image})
 
-    return measure(prepare)
+    return costs_of(prepare)
 
 
-def alone(job: Callable[..., dict[str, float]], *arguments: object) -> dict[str, float]:
+def alone(job: Callable[..., dict[str, Any]], *arguments: object) -> dict[str, Any]:
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         return pool.apply(job, arguments)
 
@@ -138,7 +132,9 @@ def main() -> None:
     for name in MODELS:
         rows += evaluations(name)
         print(json.dumps(rows[-3:]), flush=True)
-    save("imagenet_cpu", rows, METHOD, ["torch", "torchvision", "onnx", "onnxruntime"])
+    table = pd.DataFrame(rows)
+    hardware = table.pop("hardware")[0]
+    save("imagenet_cpu", table, hardware, METHOD, ["torch", "torchvision", "onnx", "onnxruntime"])
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
 """Measure the `tabular` example: scikit-learn classifiers on its bundled datasets.
 
-Needs Linux and `pip install scikit-learn pandas`.
+Needs an idle machine and `pip install scikit-learn`.
 """
 
 import itertools
 import pickle
-import statistics
-import time
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,15 +28,17 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
+from strep_widgets import measure
+
 DATASETS = ("iris", "wine", "breast_cancer", "digits")
-SEEDS, RUNS, BATCH = 5, 3, 1000
+SEEDS, SECONDS, BATCH = 5, 0.1, 1000
 METHOD = (
     f"For each of {SEEDS} seeds, a stratified split into 70 % for training and 30 % for testing. "
     "Every classifier follows a StandardScaler and has its default settings, but for max_iter=1000 "
-    "in logistic regression and the neural network. All work is on one thread, and times are the "
-    f"process's CPU time, since the machine is shared: the median of {RUNS} fits, and of {RUNS} "
-    f"predictions of {BATCH:,} rows (the test rows, repeated). Size is that of the pickled "
-    "pipeline."
+    "in logistic regression and the neural network. All work is on one thread. Times are wall-clock "
+    "times from strep_widgets.measure: of one fit, after one that is not measured, and the median "
+    f"over {SECONDS} s of predicting {BATCH:,} rows (the test rows, repeated). Size is that of the "
+    "pickled pipeline."
 )
 
 
@@ -57,50 +57,41 @@ def classifiers(seed: int) -> dict[str, Any]:
     }
 
 
-def cpu_ms(job: Callable[..., object], *arguments: object) -> float:
-    times = []
-    for _ in range(RUNS):
-        start = time.process_time()
-        job(*arguments)
-        times.append((time.process_time() - start) * 1000)
-    return round(statistics.median(times), 3)
-
-
-def evaluations(dataset: str, seed: int) -> list[dict[str, object]]:
+def record(runs: measure.Runs, dataset: str, seed: int) -> None:
     x, y = getattr(datasets, f"load_{dataset}")(return_X_y=True)
     x_train, x_test, y_train, y_test = train_test_split(
         x, y, test_size=0.3, stratify=y, random_state=seed
     )
     batch = np.resize(x_test, (BATCH, x.shape[1]))
-    rows = []
     for name, classifier in classifiers(seed).items():
-        model = make_pipeline(StandardScaler(), classifier)
-        fit_time = cpu_ms(model.fit, x_train, y_train)
-        predicted = model.predict(x_test)
-        rows.append(
-            {
-                "model": name,
-                "dataset": dataset,
-                "task": "classification",
-                "environment": "scikit-learn, 1 thread",
-                "seed": seed,
-                "accuracy": round(metrics.accuracy_score(y_test, predicted), 5),
-                "f1_macro": round(metrics.f1_score(y_test, predicted, average="macro"), 5),
-                "fit_time_ms": fit_time,
-                "predict_time_ms": cpu_ms(model.predict, batch),
-                "size_kb": len(pickle.dumps(model)) / 1000,
-            }
-        )
-    return rows
+        model = make_pipeline(StandardScaler(), classifier).fit(x_train, y_train)  # to warm up
+        with runs.record(name, dataset=dataset, task="classification", seed=seed) as run:
+            with run.phase("fit"):
+                model.fit(x_train, y_train)
+            run.latency(partial(model.predict, batch), seconds=SECONDS)
+            predicted = model.predict(x_test)
+            run.log(
+                accuracy=metrics.accuracy_score(y_test, predicted),
+                f1_macro=metrics.f1_score(y_test, predicted, average="macro"),
+                size=len(pickle.dumps(model)),
+            )
 
 
 def main() -> None:
-    rows = []
+    runs = measure.Runs()
     with threadpool_limits(1):
         for dataset, seed in itertools.product(DATASETS, range(SEEDS)):
-            rows += evaluations(dataset, seed)
+            record(runs, dataset, seed)
             print(dataset, seed, flush=True)
-    save("tabular", rows, METHOD, ["scikit-learn", "numpy", "scipy"])
+    frame = runs.frame.rename(columns={"method": "model"})
+    table = frame[["model", "dataset", "task"]].assign(
+        environment="scikit-learn, 1 thread",
+        **frame[["seed", "accuracy", "f1_macro"]].round(5),
+        fit_time_ms=(1000 * frame["fit_time"]).round(3),
+        predict_time_ms=(1000 * frame["latency"]).round(3),
+        size_kb=frame["size"] / 1000,
+    )
+    save("tabular", table, frame["environment"][0], METHOD, ["scikit-learn", "numpy", "scipy"])
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from .reading import Results, read_results
 from .scoring import score
 
 if _TYPE_CHECKING:
-    from . import analysis, charts, datasets, export
+    from . import analysis, charts, datasets, export, measure
     from .label import Label
     from .widgets import (
         LabelCard,
@@ -45,6 +45,7 @@ __all__ = [
     "charts",
     "datasets",
     "export",
+    "measure",
     "read_results",
     "score",
 ]

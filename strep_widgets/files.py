@@ -13,7 +13,8 @@ PathLike = str | os.PathLike[str]
 def as_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike) or not str(path):
         raise StrepError(f"{path!r} is not a path. Give a file name as text or a pathlib.Path.")
-    return Path(path).expanduser()
+    # Unlike Path.expanduser, this leaves the home of an unknown user as it is.
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> Path:

@@ -54,7 +54,8 @@ def about_table(evaluations: Evaluations) -> Iterator[Notice]:
         "no_resources": (
             has_cost,
             "No resource property is reported{where}, so the ranking says nothing about cost. "
-            "Add time, energy, memory or size, or mark a column with groups={name: 'resources'}.",
+            "Measure time, memory and size with strep_widgets.measure, or mark a column with "
+            "groups={name: 'resources'}.",
         ),
         "no_quality": (
             has_quality,

@@ -1,0 +1,114 @@
+"""Energy, from CodeCarbon's offline tracker. Its online trackers call out, and are never used."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ..core.errors import StrepError
+from ..reading.sources.runs_file import Figure
+
+_JOULES_PER_KWH = 3.6e6
+_COUNTER_MODES = ("intel_rapl", "windows_emi")
+_POLL_SECONDS = 30.0
+"""A counter wraps around within minutes under load, and only one wrap per reading can be seen."""
+_TOO_SHORT = "the phase was too short for the energy counter to advance"
+
+_OFFLINE: dict[str, Any] = {
+    # Each is stated, so that no configuration file can switch on the network or an output.
+    "country_iso_code": "DEU",  # required, and bears only on emissions, which are not used
+    "cloud_provider": None,
+    "region": None,
+    "output_methods": [],
+    "output_dir": ".",
+    "emissions_endpoint": None,
+    "electricitymaps_api_token": "",
+    "use_national_grid_eso_api": False,
+    "live_output_file": None,
+    # Nor change what the figure means.
+    "pue": 1.0,
+    "tracking_mode": "machine",
+    "force_cpu_power": None,
+    "force_mode_cpu_load": False,
+    "force_mode_constant": False,
+    "allow_multiple_runs": True,
+    "log_level": "error",
+}
+
+
+class EnergyMeter:
+    """Running totals in joules. CodeCarbon's tasks cannot nest, so each reading starts the next."""
+
+    def __init__(self) -> None:
+        try:
+            from codecarbon import OfflineEmissionsTracker
+        except ImportError as error:
+            raise StrepError(
+                "Measuring energy needs CodeCarbon, which the extra 'energy' holds. Install it "
+                'with: pip install "codecarbon~=3.3.3"'
+            ) from error
+        logging.getLogger("codecarbon").setLevel(logging.ERROR)
+        self._tracker = OfflineEmissionsTracker(**_OFFLINE, output_handlers=[])
+        self._lock = threading.Lock()
+        self._phases = 0
+        self._cpu = self._gpu = self._all = 0.0
+        self._tracker.start_task()  # finds the hardware, which no phase should pay for
+        self._tracker.stop_task()
+
+    @contextmanager
+    def watching(self, found: dict[str, Figure]) -> Iterator[None]:
+        """Adds "energy" to `found`, and "gpu_energy" where only the GPUs have counters."""
+        ended = threading.Event()
+        threading.Thread(target=self._poll, args=(ended,), daemon=True).start()
+        start = self._read(opening=1)
+        try:
+            yield
+        finally:
+            ended.set()
+            end = self._read(opening=-1)
+        cpu, gpu, everything = (after - before for before, after in zip(start, end, strict=True))
+        cpu_counted, gpus_counted = self._counters()
+        if cpu_counted and all(gpus_counted):
+            found["energy"] = _figure(cpu + gpu, "counted")  # the share of RAM is always modelled
+            return
+        found["energy"] = _figure(everything, "estimated")
+        if gpus_counted and all(gpus_counted):
+            found["gpu_energy"] = _figure(gpu, "counted")
+
+    def _poll(self, ended: threading.Event) -> None:
+        while not ended.wait(_POLL_SECONDS):
+            self._read(opening=0)
+
+    def _read(self, opening: int) -> tuple[float, float, float]:
+        with self._lock:
+            if self._phases:
+                used = self._tracker.stop_task()
+                self._cpu += used.cpu_energy * _JOULES_PER_KWH
+                self._gpu += used.gpu_energy * _JOULES_PER_KWH
+                self._all += used.energy_consumed * _JOULES_PER_KWH
+            self._phases += opening
+            if self._phases:
+                self._tracker.start_task()
+            return self._cpu, self._gpu, self._all
+
+    def _counters(self) -> tuple[bool, list[bool]]:
+        """Whether the processor has a counter, and each GPU.
+
+        CodeCarbon tells that only in private attributes, which tests pin. Without them, every
+        figure is taken for an estimate.
+        """
+        parts = getattr(self._tracker, "_hardware", ())
+        gpus = [
+            device
+            for part in parts
+            for device in getattr(getattr(part, "devices", None), "devices", ())
+        ]
+        return (
+            any(getattr(part, "_mode", None) in _COUNTER_MODES for part in parts),
+            [not getattr(device, "_use_power_fallback", True) for device in gpus],
+        )
+
+
+def _figure(joules: float, how: str) -> Figure:
+    return Figure(joules, "J", how) if joules > 0 else Figure(None, "J", how, lacking=_TOO_SHORT)

@@ -1,0 +1,135 @@
+"""`estimators`: cross-validating scikit-learn's estimators, and measuring what they cost."""
+
+import pickle
+import warnings
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..core.errors import StrepError, shorten
+from ..core.notices import Notice, warn
+from ..files import PathLike
+from ..reading.sources.runs import SCORER
+from ..reading.sources.runs_file import Figure
+from ._run import Run
+from ._runs import Runs
+
+if TYPE_CHECKING:
+    from ._trial import Trial
+
+_WARM_UP_ROWS = 200
+
+
+def estimators(
+    estimators: Any,
+    X: Any,
+    y: Any,
+    *,
+    cv: Any = 5,
+    scoring: Any = None,
+    dataset: str | None = None,
+    path: PathLike | None = None,
+    energy: bool = False,
+) -> Runs:
+    """Fit a copy of every estimator on the same folds, and record its quality and its costs.
+
+    Args:
+        estimators: By name, or a list: anything with `fit` and `predict`. None of them is fitted.
+            One that raises is a failed run, and the others go on.
+        X, y: The data, as scikit-learn takes it.
+        cv: As in scikit-learn: a number of folds, a splitter, or pairs of row positions.
+        scoring: A scorer or its name, or a list or mapping of them. The default is accuracy for
+            classification, and R² for regression.
+        dataset: The data's name, for a file that holds several datasets.
+        path, energy: As for `Runs`.
+
+    Returns:
+        `Runs` with the quality, the phases `fit` and `predict`, and `model_size` in bytes.
+    """
+    try:
+        from ._trial import Trial
+    except ImportError as error:
+        raise StrepError(
+            "measure.estimators needs scikit-learn. Install it with: pip install scikit-learn"
+        ) from error
+    from tqdm.auto import tqdm
+
+    named = _named(estimators)
+    trial = Trial.of(list(named.values()), X, y, cv, scoring)
+    runs, failures = Runs(path, energy=energy), dict[str, str]()
+    where = {} if dataset is None else {"dataset": dataset}
+    # Folds are the outer loop, so that a machine that slows down slows all estimators alike.
+    steps = [(fold, name) for fold in range(len(trial.folds)) for name in named]
+    with tqdm(steps, unit="fit") as progress:
+        for fold, name in progress:
+            progress.set_description(shorten(name, 30))
+            if fold == 0:
+                _warm_up(trial, named[name])
+            try:
+                with runs.record(name, **where, fold=fold) as run:
+                    _measure(run, trial, named[name], fold)
+            except StrepError:
+                raise
+            except Exception as error:  # noqa: BLE001 (the estimator's own code may raise anything)
+                failures.setdefault(name, f"{type(error).__name__}: {shorten(str(error), 300)}")
+        progress.set_description("Measured")
+    warn(
+        Notice("failed", f"{name!r} failed, and is kept as a failed run. {why}", warns=True)
+        for name, why in failures.items()
+    )
+    return runs
+
+
+def _named(given: Any) -> dict[str, Any]:
+    mend = "Write {'forest': RandomForestClassifier()}, say."
+    if isinstance(given, Mapping):
+        named = {str(name): estimator for name, estimator in given.items()}
+    else:
+        listed = given if isinstance(given, list | tuple) else [given]
+        named = dict(one if isinstance(one, tuple) else (_name(one), one) for one in listed)
+        if len(named) < len(listed):
+            raise StrepError(f"Some of the estimators have the same name. Name each. {mend}")
+    if not named:
+        raise StrepError(f"There is no estimator to measure. {mend}")
+    for name, estimator in named.items():
+        if isinstance(estimator, type) or not hasattr(estimator, "fit"):
+            raise StrepError(f"{name!r} is {shorten(repr(estimator))}, not an estimator. {mend}")
+    return named
+
+
+def _name(estimator: Any) -> str:
+    steps = getattr(estimator, "steps", None)
+    return _name(steps[-1][1]) if steps else type(estimator).__name__
+
+
+def _warm_up(trial: "Trial", estimator: Any) -> None:
+    """An unmeasured fit pays for imports, thread pools and caches: on a few rows, if they do."""
+    train, test = trial.folds[0]
+    few = np.random.default_rng(0).permutation(train)[:_WARM_UP_ROWS]
+    for rows in (few, train):
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            model = trial.copy_of(estimator)
+            model.fit(*trial.rows(rows))
+            model.predict(trial.rows(test[:_WARM_UP_ROWS])[0])
+            return
+
+
+def _measure(run: Run, trial: "Trial", estimator: Any, fold: int) -> None:
+    model = trial.copy_of(estimator)
+    train, test = (trial.rows(rows) for rows in trial.folds[fold])
+    with run.phase("fit"):
+        model.fit(*train)
+    with run.phase("predict"):
+        model.predict(test[0])
+    for name, value in trial.quality(model, *test).items():
+        run._state(name, Figure(value if np.isfinite(value) else None, SCORER, "measured"))
+    run._state("model_size", _size(model))
+
+
+def _size(model: Any) -> Figure:
+    try:
+        return Figure(len(pickle.dumps(model, pickle.HIGHEST_PROTOCOL)), "B", "measured")
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return Figure(None, "B", "measured", lacking="the model cannot be pickled")

@@ -1,0 +1,109 @@
+"""`Runs`: a list of measured runs, in memory or in a file that only ever grows."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..core.errors import StrepError, counted
+from ..core.notices import Notice, warn
+from ..files import PathLike, as_path
+from ..reading.results import Results, results_of
+from ..reading.sources.runs import frame_of, table_of
+from ..reading.sources.runs_file import Record, line_of, records_in
+from ._energy import EnergyMeter
+from ._run import Run
+
+
+class Runs:
+    """Measured runs, which `score` and the explorer take as `data`.
+
+    Args:
+        path: A file that gets a line for each finished run. An existing one is continued, and
+            several processes or machines may add to it.
+        energy: Measure each phase's energy too, with CodeCarbon.
+    """
+
+    def __init__(self, path: PathLike | None = None, *, energy: bool = False) -> None:
+        if not isinstance(energy, bool):
+            raise StrepError(f"energy is True or False, not {energy!r}.")
+        self._path = None if path is None else as_path(path).absolute()
+        self._in_memory: list[Record] = []
+        self._meter = EnergyMeter() if energy else None
+        if self._path:
+            _append(self._path, b"")  # so that a bad path fails before anything is measured
+            warn(self._read()[1])
+
+    @contextmanager
+    def record(self, method: str, **settings: Any) -> Iterator[Run]:
+        """One run, as in `with runs.record("resnet50", seed=0, lr=0.1) as run:`.
+
+        `dataset`, `task`, `seed` and `fold` have their usual roles, `environment` replaces the
+        machine's name, and other settings are attributes. An exception passes through, and the
+        run is kept as failed.
+        """
+        run, status = Run(method, settings, self._meter), "failed"
+        try:
+            yield run
+            status = "finished"
+        finally:
+            self._keep(run._close(status))
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """A row per run: `method`, the settings, `environment`, `status` and the measurements."""
+        return frame_of(self._read()[0])
+
+    def _keep(self, record: Record) -> None:
+        self._in_memory.append(record)
+        if self._path:
+            _append(self._path, line_of(record))
+            self._in_memory.remove(record)  # only now, so that a full disk loses nothing
+
+    def _read(self) -> tuple[list[Record], tuple[Notice, ...]]:
+        if not self._path:
+            return list(self._in_memory), ()
+        try:
+            records, notices = records_in(self._path.read_bytes(), self._path.name)
+        except OSError as error:
+            raise StrepError(
+                f"Cannot read the runs in {str(self._path)!r}: {error.strerror}. Put the file "
+                "back, or start anew with measure.Runs(path)."
+            ) from error
+        return [*records, *self._in_memory], notices
+
+    def _strep_results_(self) -> Results:
+        return results_of(table_of(*self._read()), private=True)
+
+    def __len__(self) -> int:
+        return len(self._read()[0])
+
+    def __repr__(self) -> str:
+        frame = self.frame
+        return f"{counted(len(frame), 'run')}\n{frame!r}" if len(frame) else "No runs yet"
+
+    def _repr_html_(self) -> str:
+        frame = self.frame
+        table = frame.to_html(max_rows=12, classes="tex2jax_ignore mathjax_ignore")
+        return f"<p>{counted(len(frame), 'run')}</p>{table}"
+
+
+def _append(path: Path, line: bytes) -> None:
+    """In one write to a file opened for appending, so that two processes' lines never mix."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b", buffering=0) as file:
+            if line and file.seek(0, os.SEEK_END):
+                file.seek(-1, os.SEEK_END)
+                line = line if file.read(1) == b"\n" else b"\n" + line  # after a torn line
+            if file.write(line) != len(line):
+                raise OSError(0, "only part of a line fitted")
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise StrepError(
+            f"Cannot write the runs to {str(path)!r}: {error.strerror}. Choose another file name "
+            "or folder."
+        ) from error

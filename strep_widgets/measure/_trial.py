@@ -1,0 +1,122 @@
+"""What all estimators share: data, folds and scorers. Importing it needs scikit-learn."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    RegressorMixin,
+    clone,
+    is_classifier,
+    is_regressor,
+)
+from sklearn.metrics import get_scorer, get_scorer_names
+from sklearn.model_selection import check_cv
+from sklearn.utils import _safe_indexing, indexable  # the first is public, despite its name
+from sklearn.utils.multiclass import type_of_target
+
+from ..core.arrays import Ints
+from ..core.errors import StrepError, shorten, unknown
+
+Scorer = Callable[[Any, Any, Any], Any]
+
+
+@dataclass(frozen=True)
+class Trial:
+    X: Any
+    y: Any
+    folds: Sequence[tuple[Ints, Ints]]
+    scorers: Mapping[str, Scorer]
+    classifying: bool
+
+    @classmethod
+    def of(cls, estimators: Sequence[Any], X: Any, y: Any, cv: Any, scoring: Any) -> "Trial":
+        if y is None:
+            raise StrepError("y is None. Give the targets, or measure with measure.Runs instead.")
+        try:
+            X, y = indexable(X, y)
+            classifying = _classifying(estimators, y)
+            splits = check_cv(cv, y, classifier=classifying).split(X, y)
+            folds = [(np.asarray(train), np.asarray(test)) for train, test in splits]
+        except StrepError:
+            raise
+        except (ValueError, TypeError) as error:
+            raise StrepError(
+                f"X and y cannot be split with cv={shorten(repr(cv))}: {error} For a splitter "
+                "that needs groups, pass cv=splitter.split(X, y, groups)."
+            ) from error
+        if not folds:
+            raise StrepError("cv gives no fold. Pass a number such as 5, or a fresh splitter.")
+        default = "accuracy" if classifying else "r2"
+        return cls(X, y, folds, _scorers(default if scoring is None else scoring), classifying)
+
+    def rows(self, positions: Ints) -> tuple[Any, Any]:
+        """Copies, since an estimator may change its input."""
+        return _safe_indexing(self.X, positions), _safe_indexing(self.y, positions)
+
+    def copy_of(self, estimator: Any) -> Any:
+        return clone(estimator, safe=False)
+
+    def quality(self, model: Any, X: Any, y: Any) -> dict[str, float]:
+        if not isinstance(model, BaseEstimator):
+            model = (_Classifier if self.classifying else _Regressor)(model, np.unique(self.y))
+        found: dict[str, Any] = {}
+        for name, scorer in self.scorers.items():
+            value = scorer(model, X, y)
+            found |= value if isinstance(value, Mapping) else {name: value}
+        return {str(name): float(value) for name, value in found.items()}
+
+
+class _StandIn:
+    """Gives a plain object with `fit` and `predict` what scorers ask of an estimator."""
+
+    def __init__(self, model: Any, labels: Any) -> None:
+        self.model, self.labels = model, labels
+
+    def __getattr__(self, name: str) -> Any:
+        return (
+            getattr(self.model, name, self.labels)
+            if name == "classes_"
+            else getattr(self.model, name)
+        )
+
+
+class _Classifier(_StandIn, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    pass
+
+
+class _Regressor(_StandIn, RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    pass
+
+
+def _classifying(estimators: Sequence[Any], y: Any) -> bool:
+    known = [estimator for estimator in estimators if isinstance(estimator, BaseEstimator)]
+    classifiers, regressors = any(map(is_classifier, known)), any(map(is_regressor, known))
+    if classifiers and regressors:
+        raise StrepError(
+            "The estimators mix classifiers and regressors, whose quality cannot be compared. "
+            "Measure each kind in a call of its own."
+        )
+    return classifiers or not (regressors or type_of_target(y).startswith("continuous"))
+
+
+def _scorers(scoring: Any) -> dict[str, Scorer]:
+    if not isinstance(scoring, Mapping):
+        listed = scoring if isinstance(scoring, list | tuple | set) else [scoring]
+        scoring = {_name(one): one for one in listed}
+        if len(scoring) < len(listed):
+            raise StrepError("Some scorers have the same name. Write scoring={name: scorer}.")
+    if not scoring:
+        raise StrepError("scoring is empty. Name a scorer such as 'accuracy', or leave it out.")
+    for scorer in scoring.values():
+        if not callable(scorer) and scorer not in get_scorer_names():
+            raise unknown("scorer", scorer, get_scorer_names())
+    return {str(name): get_scorer(scorer) for name, scorer in scoring.items()}
+
+
+def _name(scorer: Any) -> str:
+    name = scorer if isinstance(scorer, str) else getattr(scorer, "__name__", "")
+    return name if name.isidentifier() else "test_score"

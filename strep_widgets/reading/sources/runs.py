@@ -1,0 +1,181 @@
+"""Measured runs as a table, with the roles, units and directions that they state."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from ...core.errors import NoResultsYet, listing
+from ...core.notices import Notice
+from ...core.schema import QUALITY, RESOURCES, Property, Schema
+from ...core.table import About
+from ..raw_table import RawTable
+from .runs_file import Figure, Plain, Record, records_in
+
+SCORER = "score"
+"""The unit of a scikit-learn scorer's figure: higher is better, whatever its name."""
+ESTIMATED = "estimated"
+ATTEMPT = "attempt"
+_HOW = ("measured", "counted", "sampled", ESTIMATED)
+"""A column is as good as its weakest figure, which comes last here."""
+_COSTS = {
+    "time": ("time", "The wall-clock time of the phase {phase!r}."),
+    "latency": ("time", "The median wall-clock time of one call."),
+    "gpu_memory": ("memory", "PyTorch's peak allocation on the GPU in the phase {phase!r}."),
+    "memory": ("memory", "The peak of resident memory above its start, in the phase {phase!r}."),
+    "size": ("size", "The size of the pickled model."),
+    "gpu_energy": ("energy", "What the GPUs' own counters advanced in the phase {phase!r}."),
+    "energy": ("energy", "What the processors' counters advanced in the phase {phase!r}."),
+}
+_ESTIMATE = "Estimated from time, load and rated power, since no counter could be read."
+
+
+def read_runs(data: bytes, name: str) -> RawTable:
+    return table_of(*records_in(data, name))
+
+
+def frame_of(records: Sequence[Record]) -> pd.DataFrame:
+    """A row per run: method, settings, environment, status, measurements, and the machine."""
+    parts: list[list[Mapping[str, Plain]]] = [
+        [{"method": record.method, **record.settings} for record in records],
+        [{"environment": record.environment, "status": record.status} for record in records],
+        [dict(_cells(record.figures)) for record in records],
+        [record.machine for record in records],
+    ]
+    rows = [
+        {**machine, **named, **measured, **state}
+        for named, state, measured, machine in zip(*parts, strict=True)
+    ]
+    order = dict.fromkeys(name for part in parts for row in part for name in row)
+    return pd.DataFrame(rows, columns=list(order) or ["method", "environment", "status"])
+
+
+def _cells(figures: Mapping[str, Figure]) -> Iterator[tuple[str, Plain]]:
+    for name, figure in figures.items():
+        yield name, float("nan") if figure.value is None else figure.value
+        if figure.spread is not None:
+            yield f"{name}_std", figure.spread
+        if figure.unit == "J":
+            yield f"{name}_source", figure.how
+
+
+def table_of(records: Sequence[Record], notices: Sequence[Notice] = ()) -> RawTable:
+    if not records:
+        raise NoResultsYet("No run is recorded yet. Add one in `with runs.record(method) as run:`.")
+    records = _with_estimates_apart(records)
+    stated = _stated(records)
+    frame = _with_attempts(frame_of(records), records)
+    estimates = [name for name, figure in stated.items() if figure.how == ESTIMATED]
+    return RawTable(
+        frame=frame.drop(columns=[f"{n}_source" for n, f in stated.items() if f.unit == "J"]),
+        schema=_schema(frame, records, stated, estimates),
+        about=About(measured={name: str(figure.how) for name, figure in stated.items()}),
+        notices=(*notices, *_lacking(records), *_about_estimates(estimates)),
+    )
+
+
+def _stated(records: Sequence[Record]) -> dict[str, Figure]:
+    """Each column that this library made, with its weakest figure. One logged figure makes a
+    column a reported one."""
+    columns: dict[str, list[Figure]] = {}
+    for record in records:
+        for name, figure in record.figures.items():
+            columns.setdefault(name, []).append(figure)
+    return {
+        name: max(figures, key=lambda figure: _HOW.index(str(figure.how)))
+        for name, figures in columns.items()
+        if all(figure.how in _HOW for figure in figures)
+    }
+
+
+def _with_estimates_apart(records: Sequence[Record]) -> Sequence[Record]:
+    """Where machines with and without counters share a file, estimates get their own column."""
+    other = {n for r in records for n, figure in r.figures.items() if figure.how != ESTIMATED}
+
+    def column(name: str, figure: Figure) -> str:
+        return f"{name}_estimate" if figure.how == ESTIMATED and name in other else name
+
+    return [replace(r, figures={column(n, f): f for n, f in r.figures.items()}) for r in records]
+
+
+def _with_attempts(frame: pd.DataFrame, records: Sequence[Record]) -> pd.DataFrame:
+    """Runs that nothing tells apart, as from a cell that ran twice, are numbered as repeats."""
+    same = pd.Series([repr((r.method, r.environment, sorted(r.settings.items()))) for r in records])
+    attempt = same.groupby(same).cumcount()
+    return frame.assign(**{ATTEMPT: attempt}) if attempt.any() and ATTEMPT not in frame else frame
+
+
+def _schema(
+    frame: pd.DataFrame,
+    records: Sequence[Record],
+    stated: Mapping[str, Figure],
+    estimates: Sequence[str],
+) -> Schema:
+    def present(*names: str) -> tuple[str, ...]:
+        return tuple(name for name in names if name in frame)
+
+    repeat = present("seed", "fold", ATTEMPT)
+    taken = {"dataset", "task", *repeat, *(name for r in records for name in r.figures)}
+    settings = {name: "a setting" for r in records for name in r.settings if name not in taken}
+    machine = {name: "describes the machine" for r in records for name in r.machine}
+    attributes = settings | {n: why for n, why in machine.items() if n not in taken | {*settings}}
+    ignored: dict[Hashable, str] = {
+        **dict.fromkeys(repeat, "tells repeats apart"),
+        **attributes,
+        **dict.fromkeys(estimates, "an estimate, which mostly restates the time"),
+    }
+    properties: dict[Hashable, Property] = {n: _described(n, f) for n, f in stated.items()}
+    return Schema(
+        method=("method",),
+        dataset=present("dataset"),
+        task=present("task"),
+        environment=("environment",),
+        properties=properties,
+        ignored=ignored,
+        reasons=dict.fromkeys(["method", "environment", *stated], "stated by the measured runs"),
+        repeat=repeat,
+        attributes=tuple(attributes),
+    )
+
+
+def _described(name: str, figure: Figure) -> Property:
+    if figure.unit == SCORER:
+        return Property(group=QUALITY, better="higher")
+    stem = name.removesuffix("_estimate")
+    kind = next((kind for kind in _COSTS if f"_{stem}".endswith(f"_{kind}")), None)
+    icon, description = _COSTS[kind] if kind else ("resource", "")
+    words = stem.replace("_", " ").replace("gpu ", "GPU ")
+    estimated = figure.how == ESTIMATED
+    return Property(
+        group=RESOURCES,
+        better="lower",
+        unit=figure.unit,
+        label=words[0].upper() + words[1:] + (" (estimated)" if estimated else ""),
+        icon=icon,
+        description=_ESTIMATE if estimated else description.format(phase=stem.split(f"_{kind}")[0]),
+    )
+
+
+def _lacking(records: Sequence[Record]) -> Iterator[Notice]:
+    concerned: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
+    for record in records:
+        for name, figure in record.figures.items():
+            if figure.lacking:
+                columns, methods = concerned.setdefault(figure.lacking, ({}, {}))
+                columns[name] = methods[record.method] = None
+    for why, (columns, methods) in concerned.items():
+        message = (
+            f"{listing(columns)} could not be measured for {listing(methods, 4)}: {why}. A missing "
+            "cost counts as the worst, so give it no weight if that is unfair."
+        )
+        yield Notice("not_measured", message, tuple(columns), warns=True)
+
+
+def _about_estimates(estimates: Sequence[str]) -> Iterator[Notice]:
+    if estimates:
+        message = (
+            f"No hardware counter could be read for {listing(estimates)}. Such an estimate mostly "
+            "restates the time, so it is scored only on request: "
+            f"better={{{estimates[0]!r}: 'lower'}}."
+        )
+        yield Notice("estimated_energy", message, tuple(estimates))
