@@ -10,7 +10,15 @@ from typing import Any
 
 import altair as alt
 
-from strep_widgets.charts import _across, _correlations, _environments, _robustness, _scatter, _star
+from strep_widgets.charts import (
+    _across,
+    _correlations,
+    _environments,
+    _parallel,
+    _robustness,
+    _scatter_figure,
+    _star,
+)
 from strep_widgets.charts._theme import GRID, INK, MUTED, PAPER, styled
 
 TARGET = Path(__file__).parent.parent / "strep_widgets/widgets/specs.json"
@@ -19,7 +27,8 @@ TARGET = Path(__file__).parent.parent / "strep_widgets/widgets/specs.json"
 def templates() -> dict[str, Any]:
     rows = alt.NamedData("rows")
     charts = {
-        "scatter": _scatter.template(),
+        "scatter": _scatter_figure.template(),
+        "parallel": _parallel.template(),
         "star": _star.template(),
         "robustness": _robustness.figure(rows),
         "across": _across.figure(rows),

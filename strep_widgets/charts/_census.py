@@ -34,7 +34,11 @@ def statistics(scores: Databases, *, where: Where | None = None) -> alt.LayerCha
         domain=False,
     )
     names = alt.Axis(
-        domain=False, ticks=False, labelColor=theme.INK, labelFontSize=12, labelLimit=220
+        domain=False,
+        ticks=False,
+        labelColor=theme.INK,
+        labelFontSize=12,
+        **theme.shortened(databases, 34),
     )
     # Figures sit at the right-hand end of their column, so that their digits line up.
     place = alt.Scale(type="point", range=[58, 744], padding=0)

@@ -1,6 +1,7 @@
 """The heat map of correlations between properties."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
@@ -20,14 +21,14 @@ _ON_PALE, _ON_DEEP = "#14181f", "#fefefe"
 _CELL = "(min(bandwidth('x'), 2 * bandwidth('y')) || 40)"  # 0 once concatenation renames scales
 
 
-def figure(data: theme.Source) -> alt.LayerChart:
+def figure(data: theme.Source, labels: Iterable[str] = ()) -> alt.LayerChart:
     """The heat map of rows {x, y, x_order, y_order, r, n}. Small cells lose their numbers."""
     axis: dict[str, Any] = {
         "title": None,
         "domain": False,
         "ticks": False,
-        "labelLimit": 190,
         "labelPadding": 6,
+        **theme.shortened(labels, 30),
     }
     spacing = alt.Scale(paddingInner=0.05)
     base = alt.Chart().encode(
@@ -97,7 +98,10 @@ def correlations(
         notes.append(f"Mean over {found.benchmarks:,} benchmarks")
     if len(shown) < len(found.columns):
         notes.append(f"The {_MOST} most reported of {len(found.columns):,} properties")
+    notes += theme.rule_notes(outcome)
     side = len(shown) * (40 if len(shown) <= 10 else 30 if len(shown) <= 18 else 16)
     title = alt.Title(f"Correlation between {on}", subtitle=" · ".join(notes), offset=12)
-    chart = figure(theme.inline(rows)).properties(width=side, height=side, title=title)
+    chart = figure(theme.inline(rows), labels.tolist()).properties(
+        width=side, height=side, title=title
+    )
     return theme.styled(chart)

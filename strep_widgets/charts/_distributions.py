@@ -77,7 +77,9 @@ def _histograms(panels: Panels, noun: str, axis: str, title: str) -> alt.FacetCh
         row=alt.Row(
             "panel:N",
             sort=list(panels),
-            header=alt.Header(**heads, labelAngle=0, labelAlign="left", labelLimit=220),
+            header=alt.Header(
+                **heads, labelAngle=0, labelAlign="left", **theme.shortened(panels, 40)
+            ),
         ),
         column=alt.Column(
             "series:N", sort=series, header=alt.Header(**heads, labels=len(series) > 1)

@@ -1,26 +1,35 @@
 """Each method's score across environments, as a dot plot."""
 
+from collections.abc import Iterable
+
 import altair as alt
 import numpy as np
 import pandas as pd
 
 from .. import analysis
 from ..core.blocks import Where
-from ..core.scores import Scores
+from ..core.scores import Scores, outcome_of
 from ..style import STYLE
 from . import _theme as theme
 
 _MOST = 60
 
 
-def figure(data: theme.Source) -> alt.LayerChart:
+def figure(
+    data: theme.Source, methods: Iterable[str] = (), names: Iterable[str] = ()
+) -> alt.LayerChart:
     """The dot plot of rows {method, order, environment, score}: a line per method."""
     method = alt.Y(
         "method:N",
         sort=alt.EncodingSortField("order", op="min"),
         scale=alt.Scale(type="point", padding=0.7),
         axis=alt.Axis(
-            title=None, domain=False, ticks=False, grid=True, labelLimit=220, labelPadding=8
+            title=None,
+            domain=False,
+            ticks=False,
+            grid=True,
+            labelPadding=8,
+            **theme.shortened(methods, 36),
         ),
     )
     scale, axis = alt.Scale(domain=[0, 1]), alt.Axis(title="Score", tickCount=5, grid=False)
@@ -32,7 +41,7 @@ def figure(data: theme.Source) -> alt.LayerChart:
         .mark_rule(color=theme.MUTED, opacity=0.45, strokeWidth=2)
         .encode(x=alt.X("low:Q", scale=scale, axis=axis), x2="high:Q", y=method)
     )
-    legend = alt.Legend(title="Environment", symbolOpacity=1)
+    legend = alt.Legend(title="Environment", symbolOpacity=1, **theme.shortened(names, 36))
     # Seven shapes against eight colours, so that no pair comes round again before the 57th.
     shapes = alt.Scale(range=STYLE["shapes"][:-1])
     points = (
@@ -62,6 +71,7 @@ def environments(scores: Scores, *, where: Where | None = None) -> alt.LayerChar
     rows = pd.DataFrame({"method": shown.index[down], "order": down})
     rows = rows.assign(environment=shown.columns[across], score=matrix[down, across])
     note = f"The best {_MOST} of {len(every):,} methods" if len(every) > _MOST else "Best first"
-    title = alt.Title("Score across environments", subtitle=f"{note}, by mean score", offset=10)
-    chart = figure(theme.inline(rows))
+    notes = [f"{note}, by mean score", *theme.rule_notes(outcome_of(scores))]
+    title = alt.Title("Score across environments", subtitle=" · ".join(notes), offset=10)
+    chart = figure(theme.inline(rows), shown.index, shown.columns)
     return theme.styled(chart.properties(width=420, height=17 * len(shown) + 8, title=title))

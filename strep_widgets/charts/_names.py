@@ -1,46 +1,59 @@
-"""Names beside the scatter's leaders, placed so that none overlaps another or leaves the plot."""
+"""Names beside the scatter's points, none over another. `js/src/scatter/names.ts` is the twin."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from ..core.arrays import Floats
+from ..core.names import width
 from ..style import STYLE
 
-_RULES = STYLE["names"]
+_SHIFT = {"left": 0, "center": 0.5, "right": 1}
+_CHARACTER = 6.4
+"""A safe guess in pixels at 11 px, since the reader's fonts are not known."""
+_OUTLINE = 6
+Spot = tuple[str, float, float]
+"""How a name is aligned, and how far across and down it stands from its point."""
 
 
-def _width(text: str) -> float:
-    """A safe guess in pixels at 11 px, since the reader's fonts are not known."""
-    return sum(11 if ord(c) > 0x2E7F else 8 if c.isupper() or c in "mw" else 6.2 for c in text)
+@dataclass(frozen=True)
+class Named:
+    x: float
+    y: float
+    text: str
+    marked: bool
+    """Its point has an outline, of which the name keeps clear."""
 
 
-def _shortened(text: str, most: int) -> str:
-    """Cut in the middle, since long names tend to differ at their ends."""
-    tail = most // 3
-    return text if len(text) <= most else f"{text[: most - 1 - tail]}…{text[-tail:]}"
+def _spots(marked: bool) -> list[Spot]:
+    def beyond(offset: int) -> int:
+        return offset + marked * _OUTLINE * int(np.sign(offset))
+
+    return [(align, beyond(dx), beyond(dy)) for align, dx, dy in STYLE["names"]["spots"]]
 
 
 def place_names(
-    leaders: pd.DataFrame, at: Floats, points: Floats, size: tuple[int, int]
-) -> pd.DataFrame:
-    """Best first, each name takes the free spot that covers the fewest points, if there is one."""
-    placed, taken = [], np.empty((0, 4))
-    for (x, y), (_, leader) in zip(at[: _RULES["most"]], leaders.iterrows(), strict=False):
-        text = _shortened(leader["method"], _RULES["length"])
-        width = _width(text)
-        options: list[tuple[int, int, Floats, tuple[str, int, int]]] = []
-        for align, dx, dy in _RULES["spots"]:
-            left = x + dx - width * {"left": 0, "center": 0.5, "right": 1}[align]
-            box = np.array([left, y + dy - 7, left + width, y + dy + 7])
+    names: Sequence[Named], points: Floats, size: tuple[float, float]
+) -> list[Spot | None]:
+    """In turn, each name takes the free spot that covers the fewest points, if there is one."""
+    reach = 4 + _OUTLINE
+    around = [[n.x - reach, n.y - reach, n.x + reach, n.y + reach] for n in names if n.marked]
+    taken = np.array(around).reshape(-1, 4)
+    placed: list[Spot | None] = []
+    for name in names:
+        span = width(name.text) * _CHARACTER
+        options: list[tuple[int, Floats, Spot]] = []
+        for align, dx, dy in _spots(name.marked):
+            left = name.x + dx - span * _SHIFT[align]
+            box = np.array([left, name.y + dy - 7, left + span, name.y + dy + 7])
             inside = box[:2].min() >= 0 and (box[2:] <= size).all()
-            if (
-                inside
-                and not ((box[:2] < taken[:, 2:]) & (box[2:] > taken[:, :2])).all(axis=1).any()
-            ):
+            clash = ((box[:2] < taken[:, 2:]) & (box[2:] > taken[:, :2])).all(axis=1).any()
+            if inside and not clash:
                 covered = ((points > box[:2] - 2) & (points < box[2:] + 2)).all(axis=1).sum()
-                options.append((covered, len(options), box, (align, dx, dy)))
+                options.append((covered, box, (align, dx, dy)))
         if options:
-            *_, box, spot = min(options, key=lambda option: option[:2])
-            taken = np.vstack([taken, box, [x - 4, y - 4, x + 4, y + 4]])
-            placed.append((leader["x"], leader["y"], text, *spot))
-    return pd.DataFrame(placed, columns=["x", "y", "text", "align", "dx", "dy"])
+            _, box, spot = min(options, key=lambda option: option[0])
+            taken = np.vstack([taken, box, [name.x - 4, name.y - 4, name.x + 4, name.y + 4]])
+        placed.append(spot if options else None)
+    return placed

@@ -1,5 +1,7 @@
 """Win shares and rank intervals under random weights."""
 
+from collections.abc import Iterable
+
 import altair as alt
 import numpy as np
 
@@ -7,9 +9,10 @@ from .. import analysis
 from ..analysis._sampling import SAMPLES
 from ..core.blocks import Where, one_comparison
 from ..core.errors import StrepError
+from ..core.findings import SETTING, place
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
-from ._theme import INK, MUTED, Source, inline, styled
+from ._theme import INK, Source, footnote, inline, rule_notes, shortened, styled
 
 _SHOWN = 12
 
@@ -34,13 +37,13 @@ def robustness(
         .sort_values(["win_share", "rank"], ascending=[False, True])
     )
     shown = rows.head(_SHOWN)[["method", "win_share", "rank", "rank_low", "rank_high"]]
-    chart = figure(inline(shown.assign(order=np.arange(len(shown)))))
+    chart = figure(inline(shown.assign(order=np.arange(len(shown)))), shown["method"])
     note = f"{len(shown):,} of {len(rows):,} methods, under {samples:,} random weightings"
-    chart.title = alt.Title(note, orient="bottom", fontSize=11, fontWeight=400, color=MUTED)
-    return chart
+    setting = place(block.outcome.evaluations, int(block.rows[0]), SETTING)
+    return footnote(chart, [setting, note, *rule_notes(block.outcome)], 500)
 
 
-def figure(data: Source) -> alt.HConcatChart:
+def figure(data: Source, methods: Iterable[str] = ()) -> alt.HConcatChart:
     """Reads rows of method, order, win_share, rank, rank_low and rank_high."""
     order = alt.EncodingSortField("order", op="min")
     rows = alt.Chart().encode(
@@ -53,7 +56,12 @@ def figure(data: Source) -> alt.HConcatChart:
         ]
     )
     names = alt.Axis(
-        title=None, ticks=False, domain=False, labelLimit=150, labelPadding=6, labelColor=INK
+        title=None,
+        ticks=False,
+        domain=False,
+        labelPadding=6,
+        labelColor=INK,
+        **shortened(methods, 30),
     )
     wins = rows.encode(
         y=alt.Y("method:N", sort=order, axis=names),

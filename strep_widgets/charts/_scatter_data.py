@@ -1,7 +1,4 @@
-"""The rows behind each layer of the scatter. `js/src/scatter/` makes the same ones live."""
-
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+"""The rows behind each layer of the scatter. `js/src/scatter/layers.ts` is the twin."""
 
 import numpy as np
 import pandas as pd
@@ -9,85 +6,28 @@ import pandas as pd
 from ..analysis._pareto import front
 from ..core.arrays import Floats, Ints
 from ..core.blocks import Block
-from ..core.rules import score_keys
-from ..core.units import display_of
-from ._names import place_names
+from ..core.names import short_names
+from ..style import STYLE
+from ._colours import Colouring
+from ._marks import HIGHLIGHT, Mark
+from ._names import Named, place_names
+from ._scatter_axes import Axis
 from ._theme import RATINGS
 
 WIDTH, HEIGHT = 460, 320
-_WIDE_RANGE = 50
-_MARGIN = 0.06
+_MOST_NAMES = 20
 
 
-def _nothing() -> Floats:
-    return np.empty(0)
-
-
-@dataclass(frozen=True)
-class Axis:
-    title: str = ""
-    higher: bool = True
-    values: Floats = field(default_factory=_nothing)
-    errors: Floats = field(default_factory=_nothing)
-    cuts: Floats = field(default_factory=_nothing)
-    """The worst values that earn A, B, C and D; empty where nothing is rated."""
-    log: bool = False
-    domain: tuple[float, float] = (0, 1)
-
-    def fraction(self, values: Floats) -> Floats:
-        """How far along the axis the values lie, from 0 to 1."""
-        turn = np.log if self.log else np.asarray
-        low, high = turn(np.array(self.domain))
-        return np.asarray((turn(values) - low) / (high - low))
-
-
-def axis_of(block: Block, lead: Block, name: Hashable, show: str) -> Axis:
-    """`lead` is the comparison whose boundaries draw the rating cells."""
-    outcome = block.outcome
-    in_lead = np.isin(block.rows, lead.rows)
-    errors, higher = np.full(len(block.rows), np.nan), True
-    if name in (scores := score_keys(outcome.evaluations)):
-        rated = outcome.score(group := scores[str(name)])
-        title = "Score" if group is None else f"{group.capitalize()} score"
-        values, grades = rated.values[block.rows], rated.grades[block.rows]
-    else:
-        column = block.columns[j := block.position(name)]
-        title, values, grades = f"{column.label} index", block.indices[:, j], block.grades[:, j]
-        if show == "measurements":
-            values, higher = block.values[:, j], column.higher
-            display = display_of(column.described.unit, values[in_lead])
-            title, factor = display.title(column.label), np.full(len(values), display.factor)
-            if outcome.rules.baseline is not None:
-                title = f"{column.label} (× {outcome.rules.baseline})"
-                factor = np.abs(1 / outcome.baseline(column)[column.slot[block.cells[:, j]]])
-            values, errors = values * factor, block.errors[:, j] * factor
-            title += f", {column.described.better} is better"
-
-    sign = 1 if higher else -1
-    merit, grades = sign * values[in_lead], np.where(np.isnan(values), -1, grades)[in_lead]
-    cuts = [merit[(grades >= 0) & (grades <= grade)].min(initial=np.inf) for grade in range(4)]
-    present = values[~np.isnan(values)]
-    low, high = (present.min(), present.max()) if len(present) else (0.0, 1.0)
-    log = bool(name not in scores and low > 0 and high / low > _WIDE_RANGE)
-    rated_cuts = sign * np.array(cuts if (grades >= 0).any() else [])
-    return Axis(title, higher, values, errors, rated_cuts, log, _padded(low, high, log))
-
-
-def _padded(low: float, high: float, log: bool) -> tuple[float, float]:
-    if log:
-        margin = (high / low) ** _MARGIN
-        return float(low / margin), float(high * margin)
-    margin = (high - low) * _MARGIN or abs(high) * 0.1 or 1
-    return float(low - margin), float(high + margin)
-
-
-def layers_of(block: Block, across: Axis, up: Axis) -> dict[str, pd.DataFrame]:
+def layers_of(
+    block: Block, across: Axis, up: Axis, colouring: Colouring | None, marks: list[Mark]
+) -> dict[str, pd.DataFrame]:
+    """Beside the colours of an attribute, those of the rating cells would mislead."""
     outcome = block.outcome
     grades = outcome.score().grades[block.rows]
     every = pd.DataFrame(
         {
-            "x": across.values,
-            "y": up.values,
+            "x": across.at,
+            "y": up.at,
             "method": block.names(),
             "environment": block.names("environment"),
             "score": outcome.score().values[block.rows],
@@ -95,21 +35,48 @@ def layers_of(block: Block, across: Axis, up: Axis) -> dict[str, pd.DataFrame]:
             "opacity": np.where(block.eligible, 0.95, 0.2),
         }
     )
+    if colouring:
+        every["colour"] = colouring.values
+    for name, axis in (("x", across), ("y", up)):
+        if axis.quantity.categories:
+            every[f"{name}_text"] = pd.Series(axis.quantity.values).map(
+                dict(enumerate(axis.quantity.categories))
+            )
     points = every.dropna(subset=["x", "y"])
     linked = points[points.duplicated("method", keep=False)].sort_values("x")
-    rank = outcome.rank[block.rows]
-    leaders = points[rank[points.index] > 0]
-    leaders = leaders.iloc[np.argsort(rank[leaders.index], kind="stable")].drop_duplicates("method")
+    marks = [mark for mark in marks if mark.row in points.index]
+    outlines = [(across.at[m.row], up.at[m.row], m.title, m.shape) for m in marks]
     return {
-        "cells": _cells(across, up),
+        "cells": _cells(across, up).head(0 if colouring else 25),
         "links": linked[["x", "y"]].assign(line=linked["method"], order=np.arange(len(linked))),
         "bars": _bars(across, up, points.index.to_numpy()),
         "front": _fronts(points[block.eligible[points.index]], across, up),
         "points": points.sort_values("score", na_position="first", kind="stable"),
-        "names": place_names(
-            leaders, _pixels(leaders, across, up), _pixels(points, across, up), (WIDTH, HEIGHT)
-        ),
+        "marks": pd.DataFrame(outlines, columns=["x", "y", "mark", "shape"]),
+        "names": _names(points, outcome.rank[block.rows], marks, across, up),
     }
+
+
+def _names(
+    points: pd.DataFrame, rank: Ints, marks: list[Mark], across: Axis, up: Axis
+) -> pd.DataFrame:
+    """The marked methods, then the best ranks."""
+    ranked = points.index[rank[points.index] > 0]
+    marked = [mark.row for mark in marks]
+    leaders = points.loc[[*marked, *ranked[np.argsort(rank[ranked], kind="stable")]]]
+    count = max(STYLE["names"]["most"], points.loc[marked, "method"].nunique())
+    leaders = leaders.drop_duplicates("method").head(min(count, _MOST_NAMES))
+    texts = short_names(leaders["method"], STYLE["names"]["length"])
+    places = zip(leaders.index, _pixels(leaders, across, up), texts, strict=True)
+    wanted = [Named(x, y, text, row in marked) for row, (x, y), text in places]
+    spots = place_names(wanted, _pixels(points, across, up), (WIDTH, HEIGHT))
+    bold = {mark.row for mark in marks if mark.shape == HIGHLIGHT}
+    rows = [
+        (across.at[row], up.at[row], text, *spot, 700 if row in bold else 400)
+        for row, text, spot in zip(leaders.index, texts, spots, strict=True)
+        if spot
+    ]
+    return pd.DataFrame(rows, columns=["x", "y", "text", "align", "dx", "dy", "weight"])
 
 
 def _pixels(points: pd.DataFrame, across: Axis, up: Axis) -> Floats:
@@ -119,7 +86,7 @@ def _pixels(points: pd.DataFrame, across: Axis, up: Axis) -> Floats:
 
 def _cells(across: Axis, up: Axis) -> pd.DataFrame:
     def edges(axis: Axis) -> Floats:
-        worst, best = axis.domain if axis.higher else axis.domain[::-1]
+        worst, best = axis.domain if axis.quantity.higher else axis.domain[::-1]
         return np.array([best, *axis.cuts, worst]).clip(*axis.domain)
 
     x, y = edges(across), edges(up)
@@ -131,21 +98,24 @@ def _cells(across: Axis, up: Axis) -> pd.DataFrame:
 
 
 def _bars(across: Axis, up: Axis, rows: Ints) -> pd.DataFrame:
-    x, y = across.values[rows], up.values[rows]
+    x, y = across.at[rows], up.at[rows]
     centres = pd.DataFrame({"x": x, "x2": x, "y": y, "y2": y})
-    bars = []
+    bars = [centres.head(0)]
     for name, axis in (("x", across), ("y", up)):
-        value, error = axis.values[rows], axis.errors[rows]
-        ends = {name: np.maximum(value - error, axis.domain[0]), f"{name}2": value + error}
-        bars.append(centres.assign(**ends)[error > 0])
+        if axis.quantity.errors is not None:
+            value, error = axis.at[rows], axis.quantity.errors[rows]
+            ends = {name: np.maximum(value - error, axis.domain[0]), f"{name}2": value + error}
+            bars.append(centres.assign(**ends)[error > 0])
     return pd.concat(bars)
 
 
 def _fronts(points: pd.DataFrame, across: Axis, up: Axis) -> pd.DataFrame:
-    """Each environment's Pareto front on the two axes, from the best `x` on."""
-    signs = [1 if axis.higher else -1 for axis in (across, up)]
+    """Each environment's Pareto front, from the best `x` on. An attribute's axis has none."""
+    directions = [axis.quantity.higher for axis in (across, up)]
+    signs = [1 if higher else -1 for higher in directions]
     on_front = np.zeros(len(points), dtype=bool)
     for rows in points.groupby("environment").indices.values():
-        on_front[rows] = front(points[["x", "y"]].to_numpy()[rows] * signs)
-    kept = points[on_front].sort_values("x", ascending=not across.higher)
+        if None not in directions:
+            on_front[rows] = front(points[["x", "y"]].to_numpy()[rows] * signs)
+    kept = points[on_front].sort_values("x", ascending=not directions[0])
     return kept[["x", "y"]].assign(line=kept["environment"], order=np.arange(len(kept)))

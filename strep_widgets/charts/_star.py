@@ -1,6 +1,6 @@
 """The star chart (the paper's Fig. 7). `js/src/views/star-data.ts` makes the same rows live."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
 import altair as alt
@@ -11,9 +11,10 @@ from ..core.arrays import Floats
 from ..core.blocks import Block, Where, block_of, matching, single
 from ..core.errors import StrepError, unknown
 from ..core.keys import text_of
+from ..core.names import distinct, short_names
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
-from ._theme import GRID, MUTED, Source, inline, styled
+from ._theme import GRID, MUTED, Source, footnote, inline, rule_notes, shortened, styled
 
 LAYERS = ("guides", "spokes", "shapes")
 _RINGS = (0.25, 0.5, 0.75, 1)
@@ -38,8 +39,10 @@ def star(
     shapes = [
         _shape(block, row, names[row], place) for place, row in enumerate(_chosen(block, methods))
     ]
-    layers = _frame([column.label for column in block.columns]) | {"shapes": pd.concat(shapes)}
-    return figure({name: inline(frame) for name, frame in layers.items()})
+    labels = short_names(distinct(column.label for column in block.columns), 26)
+    layers = _frame(labels) | {"shapes": pd.concat(shapes)}
+    sources = {name: inline(frame) for name, frame in layers.items()}
+    return footnote(figure(sources, layers["shapes"]["method"]), rule_notes(outcome), 300)
 
 
 def template() -> alt.LayerChart:
@@ -105,18 +108,22 @@ def _frame(labels: list[str]) -> dict[str, pd.DataFrame]:
             spokes = spokes.assign(align=np.where(sides[1], "right", "left"), angle=along % 360)
     return {
         "guides": guides.assign(order=np.arange(len(guides))),
-        "spokes": spokes.assign(limit=170, size=11 if count <= _UPRIGHT else 9),
+        "spokes": spokes.assign(size=11 if count <= _UPRIGHT else 9),
     }
 
 
-def figure(data: Mapping[str, Source]) -> alt.LayerChart:
+def figure(data: Mapping[str, Source], methods: Iterable[str] = ()) -> alt.LayerChart:
     def layer(name: str) -> alt.Chart:
         scale = alt.Scale(domain=[-1, 1], nice=False)
         x, y = alt.X("x:Q", scale=scale, axis=None), alt.Y("y:Q", scale=scale, axis=None)
         return alt.Chart(data[name]).encode(x=x, y=y)
 
     key = alt.Legend(
-        title=None, orient="bottom", direction="vertical", labelLimit=420, symbolType="stroke"
+        title=None,
+        orient="bottom",
+        direction="vertical",
+        symbolType="stroke",
+        **shortened(methods, 64),
     )
     order = alt.EncodingSortField("place", op="min")
     colour = alt.Color("method:N", sort=order, legend=key)
@@ -151,7 +158,6 @@ def figure(data: Mapping[str, Source]) -> alt.LayerChart:
         .mark_text(
             align=alt.ExprRef("datum.align"),
             angle=alt.ExprRef("datum.angle"),
-            limit=alt.ExprRef("datum.limit"),
             fontSize=alt.ExprRef("datum.size"),
             baseline="middle",
             lineBreak="\n",

@@ -4,11 +4,17 @@ Charts use fixed field names. Users' names appear only as values and titles, sin
 brackets in a field name mean something to Vega-Lite.
 """
 
+import json
+import textwrap
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 import altair as alt
 import pandas as pd
 
+from ..core.names import short_names
+from ..core.outcome import Outcome
+from ..core.rule_words import scale_and_filters
 from ..style import STYLE
 
 INK, MUTED, GRID, PAPER = "#1f2630", "#59636f", "#e3e6ea", "#ffffff"
@@ -28,6 +34,37 @@ def inline(frame: pd.DataFrame) -> alt.InlineData:
     data = alt.InlineData(values=[])
     data["values"] = records  # assigned afterwards, to skip Altair's slow check of every row
     return data
+
+
+def relabelled(texts: Mapping[Any, str]) -> str:
+    """An expression for the labels of an axis or a legend, which gives each value its text."""
+    values, labels = (json.dumps(list(own)) for own in (texts, texts.values()))
+    return f"{labels}[indexof({values}, datum.value)]"
+
+
+def shortened(names: Iterable[str], most: int) -> dict[str, Any]:
+    """The options of an axis or a legend whose labels are these names, cut short and told apart."""
+    whole = list(dict.fromkeys(names))
+    short = short_names(whole, most)
+    if short == whole:
+        return {"labelLimit": 0}
+    return {"labelLimit": 0, "labelExpr": relabelled(dict(zip(whole, short, strict=True)))}
+
+
+def rule_notes(outcome: Outcome) -> list[str]:
+    """The scale and the filters, unless they are the defaults."""
+    return [text[:1].upper() + text[1:] for text in scale_and_filters(outcome)]
+
+
+def footnote(chart: AnyChart, notes: Iterable[str], width: float) -> AnyChart:
+    """Say below the chart what it covers and what it leaves out."""
+    text = " · ".join(dict.fromkeys(filter(None, notes)))
+    if lines := textwrap.wrap(text, max(int(width / 5), 60), break_on_hyphens=False):
+        wrapped = lines if len(lines) > 1 else text
+        chart["title"] = alt.Title(
+            wrapped, orient="bottom", fontSize=11, fontWeight=400, color=MUTED
+        )  # type: ignore[index]
+    return chart
 
 
 def styled(chart: AnyChart) -> AnyChart:

@@ -70,17 +70,23 @@ class _Name:
         places = sorted(range(len(self.words)), key=lambda place: self.spans[place][0] < slash)
         return sorted(places) if places and self.words[places[0]] in common else places
 
+    def foremost(self, every: list[int], rare: list[int]) -> list[int]:
+        """The first word, the telling ones and the last, unless that is the scrap of a word."""
+        last = len(every) - 1
+        scrap = (
+            last > 0 and self.spans[last - 1][1] == self.spans[last][0] and len(self.words[-1]) < 4
+        )
+        first = [place for place in every[:1] if place in rare]
+        return [*first, *self.telling, *every[:1], *([last] if last in rare and not scrap else [])]
+
     def cut(self, common: set[str], most: float) -> str:
-        """The first word, the telling ones and the last, then others in turn while they fit."""
+        """The foremost words that fit, then others in turn."""
         if width(self.text) <= most:
             return self.text
         every = self.in_turn(common)
         rare = [place for place in every if self.words[place] not in common]
-        first = [place for place in every[:1] if place in rare]
-        last = [place for place in rare if place == len(every) - 1]
-        singles = [*first, *self.telling, *every[:1], *last]
         kept: set[int] = set()
-        for run in [*([place] for place in singles), rare, every]:
+        for run in [*([place] for place in self.foremost(every, rare)), rare, every]:
             for place in run:
                 if width(self.showing(kept | {place})) > most:
                     break

@@ -24,7 +24,7 @@ function scaled(scene: Scene): Spec {
       encoding[name].axis.title = title;
     }
     delete encoding.tooltip;
-    if (!encoding.shape) continue;
+    if (encoding.shape?.field !== "environment") continue;
     encoding.shape.scale = { domain: environments, range: environments.map((_, c) => shapeOf(c)) };
     if (environments.length < 2) encoding.shape.legend = null;
   }

@@ -2,15 +2,19 @@
 import type { Store } from "../store/store";
 import { type Child, h, scroller, setText } from "../ui/dom";
 import { Figure, type Rows, type Spec, specOf } from "../ui/figure";
+import { roomIn, widthOf } from "../ui/names";
 import type { Scope, Size } from "../ui/scope";
 
 export interface Chart {
   note: string;
   rows?: Rows;
+  /** Lists of the users' names that label its axes and legends, for `adjust` to shorten. */
+  names?: string[][];
   /** What to lay over the template for a room of this size. */
   fitted?: (room: Size) => Spec;
 }
 
+const LEAST_ROOM = 12;
 export const WORKING = "Working it out…";
 
 interface Options {
@@ -18,15 +22,25 @@ interface Options {
   label: string;
   /** Undefined while it is worked out; the last chart then stays, faded. */
   chart: () => Chart | undefined;
+  /** The dataset, environments and rules that it is about. */
+  covers?: () => string;
   control?: Child;
   onClick?: (datum: Spec) => void;
-  adjust?: (spec: Spec, room: Size) => void;
+  adjust?: (spec: Spec, room: Size, names: string[][]) => void;
 }
+
+/** Names up to this long are never cut, so other such names need no new spec. */
+const anyLong = (names: string[]) => names.some((name) => widthOf(name) > LEAST_ROOM);
+
+/** How many characters a label may have in a share of the width, and in so many pixels at most. */
+export const labelRoom = (width: number, share: number, most: number): number =>
+  Math.max(roomIn(Math.min(width * share, most)), LEAST_ROOM);
 
 export function chartTab(store: Store, scope: Scope, options: Options): HTMLElement {
   const figure = new Figure(scope, store.templates, options.label);
   figure.onClick = options.onClick;
-  const note = h("p", { class: "strep-note" }, WORKING);
+  const [covers, note] = [h("b", { class: "strep-covers" }), h("span", {}, WORKING)];
+  scope.watch(() => setText(covers, options.covers?.() ?? ""));
   const room = scroller(options.label, figure.element);
   room.classList.add("strep-chart-room");
   const size = scope.sizeOf(room);
@@ -38,17 +52,27 @@ export function chartTab(store: Store, scope: Scope, options: Options): HTMLElem
     figure.element.hidden = !chart.rows?.length;
     if (!chart.rows?.length) return;
     const fitted = chart.fitted?.(size.value);
+    const names = chart.names?.map((own) => own.toSorted()) ?? [];
     const spec = () => {
       const made = { ...specOf(store.templates, options.template), ...fitted };
-      options.adjust?.(made, size.value);
+      options.adjust?.(made, size.value, names);
       return made;
     };
-    figure.draw({ shape: [fitted, size.value.width], spec, data: { rows: chart.rows } });
+    figure.draw({
+      shape: [fitted, size.value.width, names.some(anyLong) && names],
+      spec,
+      data: { rows: chart.rows },
+    });
   });
   return h(
     "div",
     { class: "strep-tab" },
-    h("div", { class: "strep-controls" }, note, options.control),
+    h(
+      "div",
+      { class: "strep-controls" },
+      h("p", { class: "strep-note" }, covers, note),
+      options.control,
+    ),
     room,
   );
 }

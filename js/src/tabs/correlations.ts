@@ -1,16 +1,20 @@
 /** Which properties go together. A click on a cell sets the scatter's axes. */
+import { signal } from "@preact/signals-core";
 import { pearson } from "../analysis/correlation";
 import type { Work } from "../analysis/sampling";
 import { type Column, type Comparison, columnOf, columnsIn } from "../core/comparison";
-import { distinct } from "../core/format";
 import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
+import { shortened } from "../ui/figure";
+import { distinct } from "../ui/names";
+import { picker } from "../ui/picker";
 import type { Scope, Size } from "../ui/scope";
-import { type Chart, chartTab } from "./chart";
+import { type Chart, chartTab, labelRoom } from "./chart";
+import { covering } from "./covering";
 
 const MOST = 40;
 
-function* chartOf(shown: Comparison[], indices: boolean): Work<Chart> {
+export function* correlationsChart(shown: Comparison[], indices: boolean): Work<Chart> {
   const all = columnsIn(shown);
   const columns = all.slice(0, MOST).sort((a, b) => a.property.group - b.property.group);
   const labels = distinct(columns.map(({ property }) => property.label));
@@ -42,28 +46,53 @@ function* chartOf(shown: Comparison[], indices: boolean): Work<Chart> {
     }
   }
   const cut = all.length > MOST ? ` The first ${MOST} of ${all.length} properties.` : "";
-  const meaning = indices ? "Negative values are trade-offs. " : "";
+  const meaning = indices
+    ? "Negative values are trade-offs. "
+    : "A positive value between a quality and a cost is a trade-off. ";
   const fitted = ({ width, height }: Size) => ({
     width: Math.min(width - 4, 90 * columns.length + 260),
     height: Math.max(Math.min(height - 4, 50 * columns.length + 110), 11 * columns.length + 110),
     autosize: { type: "fit", contains: "padding" },
   });
-  return { rows, fitted, note: `${meaning}Click a cell to plot its pair.${cut}` };
+  return { rows, fitted, names: [labels], note: `${meaning}Click a cell to plot its pair.${cut}` };
 }
 
 export function correlations(store: Store, scope: Scope, showScatter: () => void): HTMLElement {
+  const on = signal("indices");
   const chart = deferred(() => {
-    const [shown, indices] = [store.shown.value, store.settings.show.value === "indices"];
+    const [shown, indices] = [store.shown.value, on.value === "indices"];
     const cost = shown.reduce((cells, { size, columns }) => cells + size * columns.length ** 2, 0);
-    return { cost, work: () => chartOf(shown, indices) };
+    return { cost, work: () => correlationsChart(shown, indices) };
   });
   return chartTab(store, scope, {
     template: "correlations",
     label: "Correlations between properties",
     chart: () => chart.value,
-    adjust: ({ layer }, { width }) => {
-      for (const { encoding } of layer)
-        encoding.x.axis.labelLimit = encoding.y.axis.labelLimit = Math.min(width / 4.5, 120);
+    covers: () => covering(store, store.shown.value),
+    control: picker(scope, {
+      label: "Correlate",
+      options: () => [
+        ["indices", "Indices"],
+        ["measurements", "Measurements"],
+      ],
+      value: () => on.value,
+      choose: (value) => {
+        on.value = value;
+      },
+    }),
+    adjust: ({ layer, height }, room, [labels]) => {
+      const short = shortened(labels, labelRoom(room.width, 0.3, 140));
+      const upright = room.width < 18 * labels.length + 200 && {
+        labelAngle: -90,
+        labelFontSize: 10,
+      };
+      for (const { encoding } of layer) {
+        Object.assign(encoding.x.axis, short, upright);
+        Object.assign(encoding.y.axis, short);
+      }
+      const key = { orient: "top", titleOrient: "left", gradientLength: 90, offset: 6 };
+      if (height > room.height || room.width < 440)
+        Object.assign(layer[1].encoding.color.legend, key);
     },
     onClick: ({ ids }) => {
       if (!ids) return;

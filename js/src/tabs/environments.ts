@@ -5,12 +5,15 @@ import { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
 import { deferred } from "../store/deferred";
 import { benchmarkOf, comparisonsOf } from "../store/places";
+import type { Store } from "../store/store";
+import { shortened } from "../ui/figure";
 import type { Size, View } from "../ui/scope";
-import { type Chart, chartTab } from "./chart";
+import { type Chart, chartTab, labelRoom } from "./chart";
+import { covering } from "./covering";
 
 const MOST = 60;
 
-function* chartOf(outcomes: Outcome[], total: number): Work<Chart> {
+export function* environmentsChart(outcomes: Outcome[], total: number): Work<Chart> {
   const byMethod = new Map<string, { environment: string; score: number }[]>();
   for (const outcome of outcomes) {
     const [{ order, values }, { method, environment }] = [outcome.score(), outcome.comparison];
@@ -39,6 +42,7 @@ function* chartOf(outcomes: Outcome[], total: number): Work<Chart> {
     rows: best.flatMap(({ method, own }, order) =>
       own.map((entry) => ({ method, order, ...entry })),
     ),
+    names: [best.map(({ method }) => method), outcomes.map((o) => o.comparison.environment)],
     fitted: ({ width }: Size) => ({
       width: width - 4,
       height: 17 * best.length + 8,
@@ -48,29 +52,35 @@ function* chartOf(outcomes: Outcome[], total: number): Work<Chart> {
   };
 }
 
+const everyEnvironment = (store: Store) =>
+  comparisonsOf(store.catalog.value, benchmarkOf(store)).flatMap(
+    (id) => store.comparisons.value.get(id) ?? [],
+  );
+
 export const environments: View = (store, scope) => {
   const chart = deferred(() => {
     const ids = comparisonsOf(store.catalog.value, benchmarkOf(store));
-    const present = ids.flatMap((id) => store.comparisons.value.get(id) ?? []);
+    const present = everyEnvironment(store);
     const outcomes = present.map((comparison) => new Outcome(comparison, store.rules.value));
     return {
       cost: 300 * sum(present.map(({ size }) => size)),
-      work: () => chartOf(outcomes, ids.length),
+      work: () => environmentsChart(outcomes, ids.length),
     };
   });
   return chartTab(store, scope, {
     template: "environments",
     label: "Scores across environments",
     chart: () => chart.value,
-    adjust: ({ layer, config }, { width }) => {
-      for (const { encoding } of layer) encoding.y.axis.labelLimit = Math.min(width / 4, 160);
-      Object.assign(config.legend, {
-        orient: "top",
-        columns: 2,
-        title: null,
-        labelLimit: width * 0.3,
-      });
-      for (const channel of ["color", "shape"]) layer[1].encoding[channel].legend.title = null;
+    covers: () => covering(store, everyEnvironment(store)),
+    adjust: ({ layer, config }, { width }, [methods, names]) => {
+      for (const { encoding } of layer)
+        Object.assign(encoding.y.axis, shortened(methods, labelRoom(width, 0.34, 220)));
+      const key = { orient: "top", columns: 2, title: null, offset: 6 };
+      for (const channel of ["color", "shape"]) {
+        const labels = shortened(names, labelRoom(width, 0.42, 300));
+        Object.assign(layer[1].encoding[channel].legend, key, labels);
+      }
+      Object.assign(config.legend, { layout: { top: { frame: "bounds" } } });
     },
   });
 };

@@ -17,5 +17,6 @@ export const report: View = (store, scope) => {
     });
     fill(list, ...items);
   });
-  return h("div", { class: "strep-tab" }, scroller("Report card", list));
+  const note = h("p", { class: "strep-note" }, "The whole table: every dataset and environment.");
+  return h("div", { class: "strep-tab" }, note, scroller("Report card", list));
 };

@@ -8,15 +8,18 @@ import {
   winShares,
 } from "../analysis/robustness";
 import type { Work } from "../analysis/sampling";
-import { counted, distinct, thousands } from "../core/format";
+import { counted, thousands } from "../core/format";
 import { deferred } from "../store/deferred";
+import { shortened } from "../ui/figure";
+import { distinct, widthOf } from "../ui/names";
 import { segmented } from "../ui/picker";
 import type { View } from "../ui/scope";
-import { type Chart, chartTab } from "./chart";
+import { type Chart, chartTab, labelRoom } from "./chart";
+import { covering } from "./covering";
 
 const SHOWN = 12;
 
-function* chartOf(drawing: Drawing): Work<Chart> {
+export function* robustnessChart(drawing: Drawing): Work<Chart> {
   const { comparison, standing } = drawing.outcome;
   if (!standing.ranked.length) return { note: "No method has a rank." };
   const wins = yield* winShares(drawing);
@@ -35,6 +38,7 @@ function* chartOf(drawing: Drawing): Work<Chart> {
   const who = `${top.length} of ${counted(standing.ranked.length, "method")}`;
   return {
     rows,
+    names: [rows.map(({ method }) => method)],
     note: `${who}, under ${thousands(samplesFor(drawing.outcome))} weightings ${how}.`,
   };
 }
@@ -51,13 +55,14 @@ export const robustness: View = (store, scope) => {
     };
     return {
       cost: 2 * (cellsOf(outcome) + 100) * samplesFor(outcome),
-      work: () => chartOf(drawing),
+      work: () => robustnessChart(drawing),
     };
   });
   return chartTab(store, scope, {
     template: "robustness",
     label: "Win shares and rank ranges",
     chart: () => chart.value,
+    covers: () => covering(store, store.shown.value.slice(0, 1)),
     control: segmented(scope, {
       label: "Weightings",
       options: () => [
@@ -69,10 +74,15 @@ export const robustness: View = (store, scope) => {
         around.value = value;
       },
     }),
-    adjust: ({ hconcat }, { width }) => {
-      const names = Math.min(150, width / 4);
-      for (const panel of hconcat) panel.width = Math.floor((width - names - 50) / 2);
-      for (const { encoding } of hconcat[0].layer) encoding.y.axis.labelLimit = names;
+    adjust: ({ hconcat }, { width }, [methods]) => {
+      const room = labelRoom(width, 0.36, 220);
+      const left = width - 6.4 * Math.min(Math.max(...methods.map(widthOf), 12), room) - 50;
+      for (const panel of hconcat) panel.width = Math.floor(left / 2);
+      for (const { encoding } of hconcat[0].layer) {
+        Object.assign(encoding.y.axis, shortened(methods, room));
+        if (left < 340) encoding.x.title = "Share won";
+      }
+      if (left < 340) hconcat[1].layer[0].encoding.x.title = "Rank, 95 % range";
     },
   });
 };

@@ -3,7 +3,9 @@ import { parse, View } from "vega";
 import { compile, type TopLevelSpec } from "vega-lite";
 import type { Templates } from "../wire/types";
 import { h } from "./dom";
+import { shortNames } from "./names";
 import type { Scope } from "./scope";
+import { StickyGuides } from "./sticky";
 import { Tooltip } from "./tooltip";
 
 // biome-ignore lint/suspicious/noExplicitAny: a spec is open JSON, which Altair has checked
@@ -20,6 +22,28 @@ export interface Drawing {
 
 export const specOf = (templates: Templates, name: string): Spec =>
   structuredClone(templates.specs[name]);
+
+/** An expression for the labels of an axis or a legend, which gives each value its text. */
+export const relabelled = (values: unknown[], texts: string[]): string =>
+  `${JSON.stringify(texts)}[indexof(${JSON.stringify(values)}, datum.value)]`;
+
+/** The options of an axis or a legend whose labels are these names, cut short and told apart. */
+export function shortened(names: string[], most: number): Spec {
+  const short = shortNames(names, most);
+  const cut = names.flatMap((name, i) => (short[i] === name ? [] : i));
+  const [values, texts] = [names, short].map((own) => cut.map((i) => own[i]));
+  return { labelLimit: 0, labelExpr: `${relabelled(values, texts)} || datum.value` };
+}
+
+/** What a file says below its chart: what that covers, and what it leaves out. */
+export function footnote(notes: string[], width: number): Spec {
+  const whole = [...new Set(notes.filter(Boolean))].join(" · ");
+  const lines = whole.match(
+    new RegExp(String.raw`\S.{0,${Math.floor(width / 5)}}(?= |$)|\S+`, "g"),
+  );
+  const look = { orient: "bottom", fontSize: 11, fontWeight: 400 };
+  return lines ? { title: { text: lines.length > 1 ? lines : whole, ...look } } : {};
+}
 
 /** A spec whose plot is placed by us, with no legend and the page's own background. */
 export function pinned(spec: Spec, padding: Record<string, number>): Spec {
@@ -64,10 +88,13 @@ export class Figure {
   onClick?: (datum: Spec) => void;
   readonly #canvas = h("div", { "aria-hidden": "true" });
   readonly #tooltip = new Tooltip();
+  readonly #guides = new StickyGuides();
+  #tapped?: object;
   #view?: View;
   #drawn?: Drawing;
   #next?: Drawing;
   #busy = false;
+  #touched = false;
 
   constructor(
     private readonly scope: Scope,
@@ -75,7 +102,11 @@ export class Figure {
     label: string,
   ) {
     const attributes = { class: "strep-figure", role: "img", "aria-label": label };
-    this.element = h("div", attributes, this.#canvas, this.#tooltip.element);
+    const { above, below } = this.#guides;
+    this.element = h("div", attributes, above, this.#canvas, below, this.#tooltip.element);
+    this.element.addEventListener("pointerdown", ({ pointerType }) => {
+      this.#touched = pointerType === "touch";
+    });
     scope.onClose(() => this.#view?.finalize());
   }
 
@@ -96,6 +127,7 @@ export class Figure {
         feed(view, drawing, kept ? this.#drawn : undefined);
         this.#drawn = drawing;
         await view.runAsync();
+        this.#guides.follow(this.#canvas.querySelector("svg"));
       }
     } finally {
       this.#busy = false;
@@ -118,9 +150,17 @@ export class Figure {
     // Vega logs its errors rather than throwing them.
     Object.assign(view, { error: this.scope.fail });
     view.tooltip((_handler, event, _item, value) => this.#explain(event, value));
-    view.addEventListener("click", (_event, item) => item?.datum && this.onClick?.(item.datum));
+    view.addEventListener("click", (event, item) => this.#clicked(event as MouseEvent, item));
     this.#view = view.initialize(this.#canvas);
     return view;
+  }
+
+  /** A finger cannot hover, so its first tap explains a mark, and a second one acts on it. */
+  #clicked(event: MouseEvent, item?: Spec | null): void {
+    const explains = this.#touched && item?.tooltip && item !== this.#tapped;
+    this.#tapped = explains ? item : undefined;
+    if (this.#touched) this.#explain(event, explains ? item.tooltip : null);
+    if (!explains && item?.datum) this.onClick?.(item.datum);
   }
 
   #explain(event: MouseEvent | null, value: Record<string, string> | null): void {
@@ -129,12 +169,9 @@ export class Figure {
       return;
     }
     const { left, top, width, height } = this.element.getBoundingClientRect();
-    this.#tooltip.show(
-      Object.entries(value),
-      event.clientX - left,
-      event.clientY - top,
-      width,
-      height,
-    );
+    const room = (this.element.closest(".strep-scroll") ?? this.element).getBoundingClientRect();
+    const [x, y] = [event.clientX - left, event.clientY - top];
+    const above = event.clientY > room.top + room.height / 2;
+    this.#tooltip.show(Object.entries(value), x, y, width, height, above);
   }
 }

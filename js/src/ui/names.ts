@@ -81,15 +81,22 @@ class Name {
     return [...places.slice(first), ...places.slice(0, first)];
   }
 
-  /** The first word, the telling ones and the last, then others in turn while they fit. */
+  /** The first word, the telling ones and the last, unless that is the scrap of a word. */
+  foremost(every: number[], rare: number[]): number[] {
+    const { spans, words, telling } = this;
+    const end = every.length - 1;
+    const scrap = end > 0 && spans[end - 1][1] === spans[end][0] && [...words[end]].length < 4;
+    const [first, last] = [every[0], scrap || end].map((one) => rare.filter((p) => p === one));
+    return [...first, ...telling, ...every.slice(0, 1), ...last];
+  }
+
+  /** The foremost words that fit, then others in turn. */
   cut(common: Set<string>, fits: Fits): string {
     if (fits(this.text)) return this.text;
     const every = this.inTurn(common);
     const rare = every.filter((place) => !common.has(this.words[place]));
-    const [first, last] = [every[0], every.length - 1].map((end) => rare.filter((p) => p === end));
-    const singles = [...first, ...this.telling, ...every.slice(0, 1), ...last];
     const kept: number[] = [];
-    for (const run of [...singles.map((place) => [place]), rare, every]) {
+    for (const run of [...this.foremost(every, rare).map((place) => [place]), rare, every]) {
       for (const place of run) {
         if (kept.includes(place)) continue;
         if (!fits(this.showing([...kept, place]))) break;

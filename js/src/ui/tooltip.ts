@@ -1,24 +1,54 @@
 /** A small card beside the pointer, kept inside the chart that it belongs to. */
-import { fill, h } from "./dom";
+import { fill, h, wrapping } from "./dom";
+
+export type Lines = [string, string][];
+
+const GAP = 12;
+const WIDEST = 230;
 
 export class Tooltip {
   readonly element = h("div", { class: "strep-tooltip", hidden: true });
 
   /** `x` and `y` are in pixels from the corner of the parent, which is `width` by `height`. */
-  show(lines: [string, string][], x: number, y: number, width: number, height: number): void {
+  show(
+    lines: Lines,
+    x: number,
+    y: number,
+    width: number,
+    height: number,
+    above = y > height / 2,
+  ): void {
     const [[, title], ...rest] = lines;
-    const cells = rest.flatMap(([label, text]) => [h("span", {}, label), h("span", {}, text)]);
-    fill(this.element, h("b", {}, title), ...cells);
+    const cells = rest.flat().map((text) => h("span", {}, ...wrapping(text)));
+    fill(this.element, h("b", {}, ...wrapping(title)), ...cells);
     // Anchored on the side with more room, which needs no measuring and so no layout.
-    const side = (at: number, size: number) =>
-      at < size / 2 ? [`${at + 12}px`, ""] : ["", `${size - at + 12}px`];
+    const side = (at: number, size: number, before: boolean) =>
+      before ? ["", `${size - at + GAP}px`] : [`${at + GAP}px`, ""];
     const { style } = this.element;
-    [style.left, style.right] = side(x, width);
-    [style.top, style.bottom] = side(y, height);
+    [style.left, style.right] = side(x, width, x > width / 2);
+    [style.top, style.bottom] = side(y, height, above);
+    style.maxWidth = `${Math.min(Math.max(x, width - x) - GAP, WIDEST)}px`;
     this.element.hidden = false;
   }
 
   hide(): void {
     this.element.hidden = true;
   }
+}
+
+/** A finger cannot hover, so a tap shows the `title` of whatever is no control. */
+export function titlesOnTap(root: HTMLElement): HTMLElement {
+  const tooltip = new Tooltip();
+  const anchor = h("div", { class: "strep-tapped" }, tooltip.element);
+  root.addEventListener("pointerdown", () => tooltip.hide());
+  root.addEventListener("pointerup", ({ pointerType, target, clientX, clientY }) => {
+    const tapped = target as Element;
+    const title = tapped.closest("[title]")?.getAttribute("title");
+    if (pointerType !== "touch" || !title || tapped.closest("button, input, select, a, summary"))
+      return;
+    const [origin, all] = [anchor, root].map((own) => own.getBoundingClientRect());
+    const [x, y] = [clientX - origin.left, clientY - origin.top];
+    tooltip.show([["", title]], x, y, origin.width, 0, clientY > all.top + 120);
+  });
+  return anchor;
 }

@@ -1,6 +1,7 @@
 /** The rows behind the star chart, as `charts/_star.py` makes them. */
 import { textWidth } from "../label/text";
 import type { Rows } from "../ui/figure";
+import { shortNames } from "../ui/names";
 
 const RINGS = [0.25, 0.5, 0.75, 1];
 /** With more properties than this, their names run along the spokes. */
@@ -52,41 +53,46 @@ export function guideRows(count: number): Rows {
   return rows.map((row, order) => ({ ...row, order }));
 }
 
+const fits = (text: string, size: number, limit: number) => textWidth(text, false, size) <= limit;
+
 /** Two lines, as even as the spaces allow, where one is too wide. */
 function wrapped(text: string, limit: number): string[] {
-  const breaks = [...text.matchAll(/[ _]/g)].map(({ index }) => index + 1);
-  if (!breaks.length || textWidth(text, false, 10) <= limit) return [text];
+  const breaks = [...text.matchAll(/[ _…](?=.)/g)].map(({ index }) => index + 1);
+  if (!breaks.length || fits(text, 10, limit)) return [text];
   const [at] = breaks.sort((a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length));
   return [text.slice(0, at).trim(), text.slice(at)];
 }
 
-/** `radius` and `half`, from the centre to the edge of the room, are in pixels. */
+function spokeOf(spoke: number, count: number, radius: number, half: { x: number; y: number }) {
+  if (count < 3)
+    return { x: -0.97, y: barHeight(spoke), align: "left", angle: 0, limit: 2 * radius, size: 11 };
+  const { x, y } = radial(1 + (count > UPRIGHT ? 4 : 8) / radius, spoke, count);
+  if (count > UPRIGHT) {
+    const angle = ((spoke * 360) / count + (x < -0.01 ? 90 : 270)) % 360;
+    const limit = Math.min(half.x / Math.abs(x), half.y / Math.abs(y)) - radius;
+    return { x, y, align: x < -0.01 ? "right" : "left", angle, limit, size: 8 };
+  }
+  const align = x > 0.01 ? "left" : x < -0.01 ? "right" : "center";
+  const limit = align === "center" ? Math.max(1.5 * radius, 84) : half.x - Math.abs(x) * radius;
+  return { x, y, align, angle: 0, limit, size: 10 };
+}
+
+/**
+ * The names at the spokes' ends, fitted to the page's room, which Python's chart need not do.
+ * `radius` and `half`, from the centre to the edge of the room, are in pixels.
+ */
 export function spokeRows(labels: string[], radius: number, half: { x: number; y: number }): Rows {
   const count = labels.length;
-  return labels.map((text, spoke) => {
-    if (count < 3) {
-      return {
-        text,
-        x: -0.97,
-        y: barHeight(spoke),
-        align: "left",
-        angle: 0,
-        limit: 2 * radius,
-        size: 11,
-      };
-    }
-    const { x, y } = radial(1 + (count > UPRIGHT ? 4 : 8) / radius, spoke, count);
-    if (count > UPRIGHT) {
-      const angle = ((spoke * 360) / count + (x < -0.01 ? 90 : 270)) % 360;
-      const limit =
-        radius * (Math.min(half.x / Math.abs(x * radius), half.y / Math.abs(y * radius)) - 1);
-      return { text, x, y, align: x < -0.01 ? "right" : "left", angle, limit, size: 8 };
-    }
-    const align = x > 0.01 ? "left" : x < -0.01 ? "right" : "center";
-    const limit = align === "center" ? Math.max(1.5 * radius, 84) : half.x - Math.abs(x) * radius;
-    const lines = wrapped(text, limit);
+  const spokes = labels.map((_, spoke) => spokeOf(spoke, count, radius, half));
+  const linesOf = (text: string, limit: number) =>
+    count < 3 || count > UPRIGHT ? [text] : wrapped(text, limit);
+  const within = (limit: number) => (text: string) =>
+    linesOf(text, limit).every((line) => fits(line, spokes[0].size, limit));
+  const short = shortNames(labels, within(Math.min(...spokes.map(({ limit }) => limit))));
+  return spokes.map(({ limit, ...spoke }, i) => {
+    const lines = linesOf(within(limit)(labels[i]) ? labels[i] : short[i], limit);
     // Vega hangs further lines below the first.
-    const raised = lines.length > 1 && y > -0.9 ? (y > 0.9 ? 11 : 6) / radius : 0;
-    return { text: lines.join("\n"), x, y: y + raised, align, angle: 0, limit, size: 10 };
+    const raised = lines.length > 1 && spoke.y > -0.9 ? (spoke.y > 0.9 ? 11 : 6) / radius : 0;
+    return { ...spoke, text: lines.join("\n"), y: spoke.y + raised };
   });
 }

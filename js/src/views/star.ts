@@ -1,12 +1,14 @@
 /** The indices of the selected methods, or of the best and the worst. */
 import { computed } from "@preact/signals-core";
 import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
-import { distinct, thousands } from "../core/format";
+import { thousands } from "../core/format";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { seriesColour, style } from "../style";
-import { fill, h, heading, name, setText, svg } from "../ui/dom";
-import { Figure, pinned, specOf, svgOf } from "../ui/figure";
+import { placeNotes, ruleNotes } from "../tabs/covering";
+import { fill, h, heading, setText, shortName, svg } from "../ui/dom";
+import { Figure, footnote, pinned, type Spec, shortened, specOf, svgOf } from "../ui/figure";
+import { distinct, roomIn, shortNames } from "../ui/names";
 import type { View } from "../ui/scope";
 import { guideRows, shapeRows, spokeRows, UPRIGHT } from "./star-data";
 
@@ -21,11 +23,11 @@ function chosenIn(store: Store): Evaluation[] {
   return [...rows].map((row) => ({ comparison: lead.comparison, row }));
 }
 
-function contentOf(store: Store, chosen: Evaluation[]) {
+export function starContent(store: Store, chosen: Evaluation[]) {
   const shown = store.shown.value;
   const columns = columnsIn(shown);
   columns.sort((a, b) => a.property.group - b.property.group);
-  const labels = columns.map(({ property }) => property.label);
+  const labels = distinct(columns.map(({ property }) => property.label));
   const names = distinct(
     chosen.map(({ comparison: { method, environment }, row }) =>
       shown.length > 1 ? `${method(row)} (${environment})` : method(row),
@@ -39,20 +41,24 @@ function contentOf(store: Store, chosen: Evaluation[]) {
 }
 
 export function starSvg(store: Store): Promise<string> {
-  const { labels, shapes } = contentOf(store, chosenIn(store));
+  const { labels, names, shapes } = starContent(store, chosenIn(store));
   const data = {
     guides: guideRows(labels.length),
     spokes: spokeRows(labels, 130, { x: 310, y: 310 }),
     shapes,
   };
-  return svgOf({ shape: null, spec: () => specOf(store.templates, "star"), data });
+  const notes = [...placeNotes(store, store.shown.value), ...ruleNotes(store)];
+  const spec: Spec = { ...specOf(store.templates, "star"), ...footnote(notes, 300) };
+  const { color, strokeDash } = spec.layer[2].encoding;
+  for (const { legend } of [color, strokeDash]) Object.assign(legend, shortened(names, 64));
+  return svgOf({ shape: null, spec: () => spec, data });
 }
 
-function keyEntry(text: string, place: number): HTMLElement {
+function keyEntry(short: string, whole: string, place: number): HTMLElement {
   const look = { stroke: seriesColour(place), "stroke-dasharray": style.dashes[place].join(" ") };
   const line = svg("path", { d: "M0 7H22", "stroke-width": 2, ...look });
   const swatch = svg("svg", { width: 22, height: 14, "aria-hidden": "true" }, line);
-  return h("span", { class: "strep-entry" }, swatch, name(text));
+  return h("span", { class: "strep-entry" }, swatch, shortName(short, whole));
 }
 
 export const star: View = (store, scope) => {
@@ -60,7 +66,7 @@ export const star: View = (store, scope) => {
     () => chosenIn(store),
     (a, b) => a.length === b.length && a.every((own, i) => same(own, b[i])),
   );
-  const content = computed(() => contentOf(store, chosen.value));
+  const content = computed(() => starContent(store, chosen.value));
   const labels = steady(
     () => content.value.labels,
     (a, b) => a.join("\0") === b.join("\0"),
@@ -108,7 +114,12 @@ export const star: View = (store, scope) => {
     h("div", { class: "strep-legend strep-star-key" }),
     h("span", { class: "strep-note" }),
   ];
-  scope.watch(() => fill(key, ...content.value.names.map(keyEntry)));
+  const width = computed(() => size.value.width || 240);
+  scope.watch(() => {
+    const { names } = content.value;
+    const short = shortNames(names, roomIn(width.value - 26));
+    fill(key, ...names.map((whole, place) => keyEntry(short[place], whole, place)));
+  });
   scope.watch(() => {
     const count = store.selected.value.length;
     const among = count > MOST ? `${MOST} of ${thousands(count)} selected` : "selected";

@@ -1,0 +1,32 @@
+/** What a tab's chart is about, in words. */
+import type { Comparison } from "../core/comparison";
+import { counted } from "../core/format";
+import type { Store } from "../store/store";
+import { shortNames } from "../ui/names";
+
+const NAMED = 2;
+
+/** The scale and the filters, unless they are the defaults. */
+export function ruleNotes(store: Store): string[] {
+  return store.shown.value.some(({ kept }) => kept) ? ["Filtered"] : [];
+}
+
+/** The dataset, task and environments of some comparisons of one benchmark, where they are named. */
+export function placeNotes(store: Store, comparisons: Comparison[]): string[] {
+  if (!comparisons.length) return [];
+  const { roles, benchmarks } = store.catalog.value;
+  const [{ benchmark }] = comparisons;
+  const names = shortNames(
+    comparisons.map(({ environment }) => environment),
+    40,
+  );
+  return [
+    roles.dataset && benchmarks.dataset[benchmark],
+    roles.task && benchmarks.task[benchmark],
+    roles.environment &&
+      (names.length > NAMED ? counted(names.length, "environment") : names.join(" and ")),
+  ].filter((text) => text !== false);
+}
+
+export const covering = (store: Store, comparisons: Comparison[]): string =>
+  [...placeNotes(store, comparisons), ...ruleNotes(store)].join(" · ");
