@@ -6,31 +6,39 @@ import pandas as pd
 from ..core.arrays import Floats, Ints
 from ..core.blocks import Block, Where
 from ..core.indices import scale
-from ..core.scores import Scores
+from ..core.runs import RunFinder, Runs
+from ..core.schema import Property
+from ..core.scores import Scores, outcome_of
+from ._redraws import LEAST_SHARE, redrawn
 from ._rows import Columns, per_row
-from ._sampling import SAMPLES, TAIL, Interval, Tally, check_sampling, chunks, normal
+from ._sampling import SAMPLES, TAIL, Interval, Tally, check_sampling, chunks
 
 
 def noise(
     scores: Scores, *, samples: int = SAMPLES, seed: int = 0, where: Where | None = None
 ) -> pd.DataFrame:
-    """For each row, 95 % intervals of score and rank when measurements vary by their errors.
+    """For each row, 95 % intervals of score and rank when measurements vary as their repeats do.
 
-    The errors come from repeats or ± values; a measurement with none stays fixed. `tied` marks
+    Properties that move together are redrawn together, and so are methods that share folds or
+    seeds. A bare ± is redrawn on its own, and a measurement with neither stays fixed. `tied` marks
     the leader and the rows that it fails to beat in more than 2.5 % of the samples, if any.
     """
     check_sampling(samples, seed)
+    finder = RunFinder(outcome_of(scores))
 
     def compute(block: Block) -> Columns:
-        tally, interval = Tally(samples, block.ranked), Interval(samples)
+        tally, interval, runs = Tally(samples, block.ranked), Interval(samples), finder.of(block)
         rank = block.outcome.rank[block.rows]
         leader, level = int(np.argmax(rank == 1)), np.zeros(len(rank))
-        for numbers in chunks(samples, block.cells.size):
-            drawn = block.aggregate(_jittered(block, numbers, seed), block.shares)
+        for numbers in chunks(samples, (block.cells if runs is None else runs.values).size):
+            uncut, cut = _indices(block, runs, numbers, seed)
+            # Ranking needs scores up to 1, and no aggregate's order minds a common factor.
+            uncut /= np.fmax.reduce(uncut, axis=(1, 2), keepdims=True, initial=1)
+            drawn = block.aggregate(uncut, block.shares)
             if block.ranked.any():
                 tally.add(drawn[:, block.ranked])
-            interval.add(drawn)
             level += (drawn >= drawn[:, [leader]]).sum(axis=0)
+            interval.add(block.aggregate(cut, block.shares))
         tied = (level > TAIL * samples) & block.ranked
         low, high = interval.ends()
         ends = {"score_low": low, "score_high": high}
@@ -39,31 +47,50 @@ def noise(
     return per_row(scores, where, compute)
 
 
-def _jittered(block: Block, numbers: Ints, seed: int) -> Floats:
-    """Indices for each sample, row and property, scaled afresh from redrawn measurements."""
-    size, count = block.cells.shape
-    indices = np.repeat(block.indices[None], len(numbers), axis=0)
-    for place, column in enumerate(block.columns):
-        if not (block.errors[:, place] > 0).any():
-            continue
-        rows = np.flatnonzero(block.cells[:, place] >= 0)
-        values, errors = block.values[rows, place], np.nan_to_num(block.errors[rows, place])
-        drawn = _redrawn(
-            values, errors, normal(seed, (numbers[:, None] * count + place) * size + rows)
-        )
-        sample = np.repeat(np.arange(len(numbers)), len(rows))
-        scaled = scale(drawn.ravel(), sample, len(numbers), column.described)[0]
-        indices[:, rows, place] = scaled.reshape(drawn.shape)
-    return indices
+def _indices(block: Block, runs: Runs | None, numbers: Ints, seed: int) -> Floats:
+    """Indices by sample, row and property: first for ranking, then for the score's interval."""
+    both = np.tile(block.indices, (2, len(numbers), 1, 1))
+    places = np.flatnonzero(block.shares > 0)
+    for place, (rows, drawn) in zip(
+        places, redrawn(block, runs, places, numbers, seed), strict=True
+    ):
+        if drawn is not None:
+            values, described = block.values[rows, place], block.columns[place].described
+            both[0][:, rows, place], both[1][:, rows, place] = _scaled(values, drawn, described)
+    return both
 
 
-def _redrawn(values: Floats, errors: Floats, draws: Floats) -> Floats:
-    """Normal noise; log-normal where all values share a sign, so that no time turns negative."""
-    if values.min() < 0 < values.max():
-        return values + errors * draws
-    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        width = np.sqrt(np.log1p(np.minimum(np.nan_to_num(errors / values) ** 2, 1e6)))
-    return np.asarray(values * np.exp(width * draws))
+def _scaled(values: Floats, drawn: Floats, described: Property) -> tuple[Floats, Floats]:
+    higher = described.better == "higher"
+    turned = values.max() < 0
+    has_reference = turned or (values.max() if higher else values.min()) > 0
+    if described.scale != "ratio" or described.best is not None or not has_reference:
+        sample = np.repeat(np.arange(len(drawn)), len(values))
+        afresh = scale(drawn.ravel(), sample, len(drawn), described)[0].reshape(drawn.shape)
+        return afresh, afresh
+    sign = -1 if turned else 1
+    uncut, cut = _against_reference(sign * values, sign * drawn, higher != turned)
+    if described.worst is None:
+        return uncut, cut
+    within = drawn >= described.worst if higher else drawn <= described.worst
+    return uncut * within, cut * within
+
+
+def _against_reference(values: Floats, drawn: Floats, higher: bool) -> tuple[Floats, Floats]:
+    """Ratios to the row that is best in the data.
+
+    Finding the best anew in each draw would pick the luckiest, and pull all other rows down. The
+    reference's own ratio is always 1, so its interval comes from its ratio to the runner-up.
+    """
+    order = np.argsort(-values if higher else values, kind="stable")
+    best, next_best = order[0], order[min(1, len(order) - 1)]
+    drawn = np.maximum(drawn, 0)
+    drawn[:, best] = np.maximum(drawn[:, best], LEAST_SHARE * values[best])
+    with np.errstate(divide="ignore", over="ignore"):
+        uncut = drawn / drawn[:, [best]] if higher else drawn[:, [best]] / drawn
+        cut = np.minimum(uncut, 1)
+        cut[:, best] = np.minimum(1 / uncut[:, next_best], 1)
+    return uncut, cut
 
 
 def score_range(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:

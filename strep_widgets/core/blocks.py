@@ -59,11 +59,12 @@ class Block:
         """The standard error of a mean of repeats, or a ± figure as it was given.
 
         Few repeats understate the spread, so the error is widened by the ratio of Student's 97.5 %
-        quantile to the normal one, here as its Cornish-Fisher series.
+        quantile to the normal one: its Cornish-Fisher series, closed so that two repeats fit too.
         """
         count = self._matrix([column.cells.count for column in self.columns])
         count[count < 2] = np.nan
-        widening = np.polyval([0.811, 1.304, 1.440, 1.210, 1], 1 / (count - 1)) / np.sqrt(count)
+        series = [0.382, 0.336, 0.811, 1.304, 1.440, 1.210, 1]
+        widening = np.polyval(series, 1 / (count - 1)) / np.sqrt(count)
         spread = self._matrix([column.cells.spread for column in self.columns])
         return np.asarray(spread * np.nan_to_num(widening, nan=1))
 
@@ -143,10 +144,6 @@ def comparisons(outcome: Outcome, among: Bools | None = None) -> Iterator[Block]
     """Every comparison, or those of the rows marked in `among`."""
     part = outcome.evaluations.comparison
     return split(outcome, part if among is None else np.where(among, part, -1))
-
-
-def benchmarks(outcome: Outcome) -> Iterator[Block]:
-    return split(outcome, outcome.evaluations.benchmark)
 
 
 def block_of(outcome: Outcome, rows: Bools) -> Block:

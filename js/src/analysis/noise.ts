@@ -3,8 +3,8 @@ import type { Column } from "../core/comparison";
 import { extent, scale } from "../core/indices";
 import type { Outcome } from "../core/outcome";
 import { scoresOf } from "../core/weighing";
-import { cellsOf } from "./robustness";
-import { interval, normal, rankOf, samplesWithin, TAIL, type Work } from "./sampling";
+import { LEAST_SHARE, redraws } from "./redraws";
+import { interval, rankOf, samplesWithin, TAIL, type Work } from "./sampling";
 
 const BUDGET = 1e7;
 /** Intervals are kept for this many leaders. */
@@ -20,45 +20,78 @@ export interface Noise {
 export const isNoisy = ({ comparison, shares }: Outcome): boolean =>
   comparison.columns.some(({ errors }, j) => errors && shares[j] > 0);
 
-function redrawn({ values, errors }: Column, first: number): Float64Array {
+/** A draw's indices for ranking, and the index of any one row for its interval. */
+type Scaled = [uncut: Float64Array, cut: (row: number) => number];
+
+function scalerOf({ values, property }: Column): (drawn: Float64Array) => Scaled {
   const [low, high] = extent(values);
-  const drawn = values.slice();
-  for (let row = 0; errors && row < values.length; row++) {
-    if (!(errors[row] > 0)) continue;
-    const draw = normal(first + row);
-    if (low < 0 && high > 0) drawn[row] += errors[row] * draw;
-    else {
-      const relative = Math.min((errors[row] / values[row]) ** 2, 1e6);
-      drawn[row] *= Math.exp(Math.sqrt(Math.log1p(relative)) * draw);
-    }
+  const { higher, worst } = property;
+  const hasReference = high < 0 || (higher ? high : low) > 0;
+  if (property.scale !== "ratio" || property.best !== null || !hasReference) {
+    return (drawn) => {
+      const afresh = scale(drawn, property);
+      return [afresh, (row) => afresh[row]];
+    };
   }
-  return drawn;
+  const [sign, upward] = high < 0 ? [-1, !higher] : [1, higher];
+  const best = bestOf(values, higher, -1);
+  const nextBest = bestOf(values, higher, best);
+  const fails = (value: number) => worst !== null && (higher ? value < worst : value > worst);
+  const uncut = values.slice();
+  return (drawn) => {
+    const reference = Math.max(sign * drawn[best], LEAST_SHARE * sign * values[best]);
+    const ratio = (row: number) => {
+      const own = row === best ? reference : Math.max(sign * drawn[row], 0);
+      return upward ? own / reference : reference / own;
+    };
+    for (let row = 0; row < uncut.length; row++) uncut[row] = fails(drawn[row]) ? 0 : ratio(row);
+    const cut = (row: number) =>
+      row === best && !fails(drawn[row]) ? 1 / ratio(nextBest) : uncut[row];
+    return [uncut, (row) => Math.min(cut(row), 1)];
+  };
 }
 
+/** The first row with the best value, other than `but` unless that is the only one. */
+function bestOf(values: Float64Array, higher: boolean, but: number): number {
+  let [best, top] = [but, -Infinity];
+  values.forEach((value, row) => {
+    const merit = higher ? value : -value;
+    if (row !== but && merit > top) [best, top] = [row, merit];
+  });
+  return best;
+}
+
+/** What one draw visits: the measurements, or the runs behind them. */
+export const noiseCells = ({ comparison: { size, repeats, columns } }: Outcome): number =>
+  Math.max(size, repeats?.count ?? 0) * columns.length;
+
 export function* noise(outcome: Outcome): Work<Noise> {
-  const { comparison, eligible, shares, standing, winner } = outcome;
+  const { comparison, eligible, shares, standing, winner, rules } = outcome;
   const { columns, size } = comparison;
-  const samples = samplesWithin(BUDGET, cellsOf(outcome));
+  const samples = samplesWithin(BUDGET, noiseCells(outcome));
   const followed = Array.from(standing.ranked.subarray(0, FOLLOWED), (row) => ({
     row,
     score: new Float64Array(samples),
     rank: new Float64Array(samples),
   }));
+  const scalers = columns.map(scalerOf);
   const level = new Uint32Array(size);
-  for (let sample = 0; sample < samples; sample++) {
-    const indices: Float64Array[] = [];
-    for (const [j, column] of columns.entries()) {
-      const varies = column.errors && shares[j] > 0;
-      const first = (sample * columns.length + j) * size;
-      indices.push(varies ? scale(redrawn(column, first), column.property) : column.index);
-      yield;
-    }
-    const scores = scoresOf(indices, shares, outcome.rules);
+  let sample = 0;
+  for (const drawn of redraws(comparison, samples, shares)) {
+    yield;
+    const scaled = columns.map(
+      ({ values, index }, j): Scaled =>
+        drawn[j] === values ? [index, (row) => index[row]] : scalers[j](drawn[j]),
+    );
+    const uncut = scaled.map(([indices]) => indices);
+    const cut = scaled.map(([, of]) => Float64Array.from(followed, ({ row }) => of(row)));
+    const [scores, capped] = [uncut, cut].map((indices) => scoresOf(indices, shares, rules));
     for (let row = 0; row < size; row++) if (scores[row] >= scores[winner]) level[row]++;
-    for (const { row, score, rank } of followed) {
-      score[sample] = scores[row];
+    for (const [i, { row, score, rank }] of followed.entries()) {
+      score[sample] = capped[i];
       rank[sample] = rankOf(scores, eligible, row);
     }
+    sample++;
   }
   return {
     samples,

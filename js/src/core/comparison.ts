@@ -2,6 +2,7 @@
 import type { Property } from "../wire/types";
 import type { Display } from "./format";
 import { extent, scale } from "./indices";
+import type { Repeats } from "./repeats";
 
 export type Texts = (row: number) => string;
 
@@ -75,6 +76,8 @@ export interface Comparison {
   /** The methods that have no row here, because all their runs failed. */
   failed: string[];
   columns: Column[];
+  /** The single runs, where some method was repeated. */
+  repeats?: Repeats | null;
   /** If filters or the scale have changed it: what it was before, and its rows there. */
   whole?: Comparison;
   kept?: Int32Array;

@@ -1,0 +1,62 @@
+/** The score, a group's score such as "g0", or a property. The twin of `analysis/_subject.py`. */
+import { columnOf } from "../core/comparison";
+import type { Outcome } from "../core/outcome";
+import type { Runs } from "../core/repeats";
+import { scoresOf, sharesAmong } from "../core/weighing";
+
+/** For each row, NaN where it has none. */
+export interface Measure {
+  values: Float64Array;
+  /** 1 where higher is better and -1 where lower is. */
+  sign: number;
+  /** The values on the scale from 0 to 1. */
+  indices: Float64Array;
+}
+
+const isProperty = (id: string) => id.startsWith("p");
+
+export function measureOf(outcome: Outcome, id: string): Measure {
+  const column = columnOf(outcome.comparison, id);
+  if (column) return { values: column.values, sign: column.sign, indices: column.index };
+  const values = isProperty(id)
+    ? new Float64Array(outcome.comparison.size).fill(NaN)
+    : outcome.score(id).values;
+  return { values, sign: 1, indices: values };
+}
+
+/** From a measurement to an index, along the line through the means and their indices. */
+export function lineThrough(means: Float64Array, indices: Float64Array): (value: number) => number {
+  const points = new Map(Array.from(means, (mean, row) => [mean, indices[row]]));
+  points.delete(NaN);
+  const steps = Float64Array.from(points.keys()).sort();
+  const levels = steps.map((step) => points.get(step) ?? NaN);
+  const last = steps.length - 1;
+  return (value) => {
+    let [low, high] = [0, last];
+    while (value > steps[0] && value < steps[last] && high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (steps[middle] <= value) low = middle;
+      else high = middle;
+    }
+    const slope = last ? (levels[high] - levels[low]) / (steps[high] - steps[low]) : 0;
+    return levels[low] + slope * (value - steps[low]);
+  };
+}
+
+/** The merit of each run, signed so that higher is better, or NaN. */
+export function meritsOfRuns(outcome: Outcome, id: string, runs: Runs): Float64Array {
+  const { comparison, rules } = outcome;
+  const own = columnOf(comparison, id);
+  if (own) return runs.values(id).map((value) => own.sign * value);
+  const shares = id === "score" ? outcome.shares : sharesAmong(outcome.shares, outcome.members(id));
+  const least = rules.aggregate === "geometric" ? 0 : -Infinity;
+  const indices = comparison.columns.map(({ id, values, index }) => {
+    const line = lineThrough(values, index);
+    return runs
+      .values(id)
+      .map((value, run) =>
+        Math.max(line(Number.isNaN(value) ? values[runs.row[run]] : value), least),
+      );
+  });
+  return scoresOf(indices, shares, rules);
+}
