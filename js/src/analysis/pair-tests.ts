@@ -1,0 +1,102 @@
+/** Two-sided tests of two methods' merits. The twin of `analysis/_pair_tests.py`. */
+import { tally } from "../core/repeats";
+import { sum } from "../core/weighing";
+import { chiSquaredTail, studentTails } from "./distributions";
+
+export const WILCOXON = "Wilcoxon signed-rank";
+export const CORRECTED = "corrected resampled t-test";
+export const WELCH = "Welch's t-test";
+
+export interface Result {
+  /** Null where the pair cannot be tested; p is then 1. */
+  test: string | null;
+  n: number;
+  difference: number;
+  p: number;
+}
+
+const SAME = 1e-12;
+const SAME_SIZE = 1e-8;
+/** SciPy counts signs exactly up to these many differences: without ties or zeros, and with. */
+const [EXACT, EXACT_WITH_TIES] = [50, 13];
+
+const mean = (values: number[]) => sum(values) / values.length;
+
+/** The difference, which is 0 where it is only a rounding error. */
+const less = (a: number, b: number): number =>
+  Math.abs(a - b) <= SAME * Math.max(Math.abs(a), Math.abs(b)) ? 0 : a - b;
+
+function varianceOf(values: number[]): number {
+  const centre = mean(values);
+  return sum(values.map((value) => less(value, centre) ** 2)) / (values.length - 1);
+}
+
+/** First less second, wherever both have a merit. */
+export const differencesOf = (first: number[], second: number[]): number[] =>
+  first.map((merit, i) => less(merit, second[i])).filter((own) => !Number.isNaN(own));
+
+/** Ranks from 1 for the lowest; equal values share the mean of their places. */
+export function midranks(values: number[]): number[] {
+  const places = new Map<number, number[]>();
+  for (const [i, value] of values.toSorted((a, b) => a - b).entries()) {
+    places.set(value, [places.get(value)?.[0] ?? i, i]);
+  }
+  return values.map((value) => 1 + mean(places.get(value) ?? []));
+}
+
+/** The chance of so uneven a split, from the number of subsets of ranks with each sum. */
+function exactly(ranks: number[], positive: number): number {
+  const least = 2 * Math.min(positive, sum(ranks) - positive);
+  const ways = new Float64Array(least + 1).fill(1, 0, 1);
+  for (const rank of ranks) {
+    for (let total = least; total >= 2 * rank; total--) ways[total] += ways[total - 2 * rank];
+  }
+  return Math.min((2 * ways.reduce((a, b) => a + b)) / 2 ** ranks.length, 1);
+}
+
+export function signedRank(differences: number[]): Result {
+  const n = differences.length;
+  const found = { test: n ? WILCOXON : null, n, difference: mean(differences) };
+  const ordered = differences.filter(Boolean).sort((a, b) => Math.abs(a) - Math.abs(b));
+  if (!ordered.length) return { ...found, p: 1 };
+  let step = -1;
+  const steps = ordered.map(Math.abs).map((size, i, all) => {
+    if (size - (all[i - 1] ?? 0) > SAME_SIZE * size) step++;
+    return step;
+  });
+  const ranks = midranks(steps);
+  const positive = sum(ranks.filter((_, i) => ordered[i] > 0));
+  const exact = n <= (tally(steps).length === n ? EXACT : EXACT_WITH_TIES);
+  if (exact) return { ...found, p: exactly(ranks, positive) };
+  const variance = sum(ranks.map((rank) => rank * rank)) / 4;
+  return { ...found, p: chiSquaredTail((positive - sum(ranks) / 2) ** 2 / variance, 1) };
+}
+
+const tails = (difference: number, variance: number, freedom: number): number =>
+  variance > 0 ? studentTails(difference / Math.sqrt(variance), freedom) : Number(!difference);
+
+export function welch(first: number[], second: number[]): Result {
+  const n = Math.min(first.length, second.length);
+  const difference = less(mean(first), mean(second));
+  if (n < 2) return { test: null, n, difference, p: 1 };
+  const [a, b] = [first, second].map((own) => varianceOf(own) / own.length);
+  const freedom =
+    1 / ((a / (a + b)) ** 2 / (first.length - 1) + (b / (a + b)) ** 2 / (second.length - 1));
+  return { test: WELCH, n, difference, p: tails(difference, a + b, freedom) };
+}
+
+export function corrected(differences: number[], folds: number): Result {
+  const [n, difference] = [differences.length, mean(differences)];
+  const variance = varianceOf(differences) * (1 / n + 1 / (folds - 1));
+  return { test: CORRECTED, n, difference, p: tails(difference, variance, n - 1) };
+}
+
+export function holm(ps: number[]): number[] {
+  const adjusted = [...ps];
+  let highest = 0;
+  for (const [i, pair] of [...ps.keys()].sort((a, b) => ps[a] - ps[b]).entries()) {
+    highest = Math.max(highest, ps[pair] * (ps.length - i));
+    adjusted[pair] = Math.min(highest, 1);
+  }
+  return adjusted;
+}

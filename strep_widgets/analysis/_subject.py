@@ -1,0 +1,97 @@
+"""What `on=` names: the score, a group's score or one property."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..core.arrays import Floats, spread_out
+from ..core.blocks import Block
+from ..core.errors import unknown
+from ..core.evaluations import Column
+from ..core.outcome import Outcome
+from ..core.rules import score_keys
+from ..core.runs import Runs
+
+
+@dataclass(frozen=True)
+class Subject:
+    outcome: Outcome
+    group: str | None = None
+    column: Column | None = None
+
+    @property
+    def label(self) -> str:
+        if self.column:
+            return self.column.label
+        return f"{self.group.capitalize()} score" if self.group else "Score"
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.column and not self.column.higher else 1
+
+    @cached_property
+    def values(self) -> Floats:
+        """Each evaluation's score or measurement, or NaN."""
+        if self.column is None:
+            return self.outcome.score(self.group).values
+        return spread_out(self.column.rows, self.column.cells.values, len(self.outcome.evaluations))
+
+    @cached_property
+    def merits(self) -> Floats:
+        """The values, signed so that higher is better."""
+        return self.sign * self.values
+
+    @cached_property
+    def indices(self) -> Floats:
+        """The values on the scale from 0 to 1."""
+        if self.column is None:
+            return self.values
+        return spread_out(self.column.rows, self.column.index, len(self.values))
+
+    def of_runs(self, block: Block, runs: Runs) -> Floats:
+        """The merit of each run of a comparison, or NaN."""
+        if self.column:
+            return self.sign * runs.values[:, block.position(self.column.name)]
+        shares = _shares(block, self.group)
+        places = np.flatnonzero(shares > 0)
+        indices = np.stack([_run_indices(block, runs, place) for place in places], axis=1)
+        if self.outcome.rules.aggregate == "geometric":
+            indices = np.maximum(indices, 0)
+        return block.aggregate(indices, shares[places])
+
+
+def subject_of(outcome: Outcome, on: Hashable) -> Subject:
+    evaluations = outcome.evaluations
+    scores = score_keys(evaluations)
+    if isinstance(on, Hashable) and on in evaluations.by_name:
+        return Subject(outcome, column=evaluations.by_name[on])
+    if isinstance(on, str) and on in scores:
+        return Subject(outcome, scores[on])
+    if isinstance(on, str) and on in evaluations.groups:
+        return Subject(outcome, on)
+    raise unknown("value for on:", on, [*scores, *evaluations.by_name])
+
+
+def _shares(block: Block, group: str | None) -> Floats:
+    if group is None:
+        return block.shares
+    members = np.array([column.group == group for column in block.columns], dtype=float)
+    return members * block.shares if (members * block.shares).any() else members
+
+
+def _run_indices(block: Block, runs: Runs, place: int) -> Floats:
+    """Each run's index, read off the line through the comparison's means and their indices.
+
+    One line serves all runs, so methods that are alike get indices that are alike, on any scale.
+    Beyond the outer means it goes on at its overall slope, so that no spread is cut off.
+    """
+    means = block.values[:, place]
+    known = ~np.isnan(means)
+    steps, first = np.unique(means[known], return_index=True)
+    levels = block.indices[known, place][first]
+    own = np.where(np.isnan(runs.values[:, place]), means[runs.row], runs.values[:, place])
+    slope = (levels[-1] - levels[0]) / (steps[-1] - steps[0]) if len(steps) > 1 else 0
+    beyond = own - np.clip(own, steps[0], steps[-1])
+    return np.asarray(np.interp(own, steps, levels) + slope * beyond)
