@@ -1,63 +1,170 @@
-"""Each method's standing across datasets."""
+"""Each method's standing across datasets. `js/src/analysis/across.ts` is the twin."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats, Ints, combine, first_rows
+from ..core import ranking
+from ..core.arrays import Bools, Floats, Ints, any_in_group, combine, first_rows
 from ..core.blocks import Where, matching
 from ..core.errors import StrepError
 from ..core.failures import failures_of
+from ..core.notices import Notice, warn
+from ..core.schema import QUALITY
 from ..core.scores import Scores, outcome_of
 from ..core.weighing import rounded
+from ._subject import Subject, subject_of
 
 _ROUNDS = 200
+_D = ranking.LETTERS.index("D")
 
 
-def across_datasets(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:
+@dataclass(frozen=True)
+class Entries:
+    """A method in a comparison: first those with a value, then those whose runs all failed."""
+
+    rows: Ints
+    """The evaluation of each entry that has a value."""
+    method: Ints
+    comparison: Ints
+    index: Floats
+    rank: Ints
+    """0 for a failure, and outside the limits."""
+
+    def mean(self, values: Floats | Ints) -> Floats:
+        return np.bincount(self.method, values) / np.bincount(self.method)
+
+
+def across_datasets(
+    scores: Scores, *, where: Where | None = None, on: Hashable = "score"
+) -> pd.DataFrame:
     """For each method, best first: `mean_score`, `mean_rank`, `wins` and `coverage`.
 
-    A method that lacks some datasets is neither flattered by easy ones nor hurt by hard ones:
-    the means come from a least-squares fit of method and comparison effects, and equal the plain
-    means where nothing is lacking. `observed_score` is the plain mean of the scores it has.
-    A row outside the limits counts as last. Where all of a method's runs failed (`failures`), it
-    counts as last with a score of 0.
+    `mean_rank` and `observed_score` are plain means over what the method entered. `mean_score` and
+    `estimated_rank` come from a least-squares fit of method and comparison effects, so that
+    skipping a hard dataset does not pay. Where too few methods link the datasets there is no fit:
+    `estimated_rank` is missing, and `mean_score` is the plain mean.
+
+    A row outside the limits counts as last, and its method is listed after those that meet them.
+    Where all of a method's runs failed (`failures`), it counts as last with a score of 0.
+
+    Args:
+        scores: The result of `score`.
+        where: Only these comparisons, as in `{"task": "inference"}`.
+        on: `"score"`, a group's score such as `"quality_score"`, or a property, whose index then
+            stands for the score, and whose plain mean is added as `mean_value`.
     """
-    outcome = outcome_of(scores)
-    evaluations, score = outcome.evaluations, outcome.score().values
-    rows = np.flatnonzero(matching(evaluations, where) & ~np.isnan(score))
-    if not len(rows):
-        raise StrepError("No row has a score. Give weight to a property that is reported.")
-    methods, comparisons = evaluations.keys["method"].codes[rows], evaluations.comparison[rows]
-    failures = failures_of(evaluations)
-    counts = np.isin(failures.method, methods) & np.isin(failures.comparison, comparisons)
-    method = combine(np.append(methods, failures.method[counts]))
-    comparison = combine(np.append(comparisons, failures.comparison[counts]))
-    failed = (0, int(counts.sum()))
-    value, rank = np.pad(score[rows], failed), np.pad(outcome.rank[rows], failed)
-    entered, size = np.bincount(method[: len(rows)]), np.bincount(comparison)[comparison]
-    # A rank among few rivals is stretched to the whole field; a lone method stands in its middle.
-    place = np.where(size > 1, (np.where(rank > 0, rank, size) - 1) / np.maximum(size - 1, 1), 0.5)
+    subject = subject_of(outcome_of(scores), on)
+    frame = standings(subject, where)
+    warn(Notice("across", doubt, warns=True) for doubt in doubts(subject, where, frame))
+    return frame
+
+
+def standings(subject: Subject, where: Where | None) -> pd.DataFrame:
+    entries = entries_of(subject, where)
+    method, comparison, rows = entries.method, entries.comparison, entries.rows
+    own, size = method[: len(rows)], np.bincount(comparison)[comparison]
+    entered, rank = np.bincount(own), np.where(entries.rank > 0, entries.rank, size)
+    merit, estimate = entries.mean(entries.index), np.full(len(entered), np.nan)
+    if _linked(method, comparison):
+        # A rank among few rivals is stretched to the whole field; a lone method is in its middle.
+        place = np.where(size > 1, (rank - 1) / np.maximum(size - 1, 1), 0.5)
+        estimate = 1 + (len(entered) - 1) * np.clip(_fair_mean(place, entries), 0, 1)
+        merit = _fair_mean(entries.index, entries)
+    # Where no method meets the limits, they tell nobody apart.
+    outside = (entries.rank == 0) & any_in_group(entries.rank > 0, comparison)
+    outside_limits = np.bincount(own, outside[: len(rows)]).astype(int)
     columns = {
-        "mean_score": _fair_mean(value, method, comparison),
-        "mean_rank": 1 + (len(entered) - 1) * _fair_mean(place, method, comparison),
-        "wins": np.bincount(method, rank == 1).astype(int),
+        "mean_score": np.clip(merit, 0, 1),
+        "mean_rank": entries.mean(rank),
+        "wins": np.bincount(method, entries.rank == 1).astype(int),
         "comparisons": entered,
         "failures": np.bincount(method) - entered,
         "coverage": entered / (comparison.max() + 1),
-        "observed_score": np.bincount(method, value) / entered,
+        "observed_score": np.bincount(method, entries.index) / entered,
+        "estimated_rank": estimate,
+        "outside_limits": outside_limits,
     }
-    names = evaluations.keys["method"].at(rows[first_rows(method[: len(rows)])]).rename("method")
-    frame = pd.DataFrame(columns, index=names)
-    return frame.sort_values("mean_score", ascending=False, kind="stable")
+    if subject.column:
+        columns["mean_value"] = np.bincount(own, subject.values[rows]) / entered
+    names = subject.outcome.evaluations.keys["method"].at(rows[first_rows(own)]).rename("method")
+    order = np.lexsort((-rounded(merit), outside_limits / entered))
+    return pd.DataFrame(columns, index=names).iloc[order]
 
 
-def _fair_mean(values: Floats, method: Ints, comparison: Ints) -> Floats:
+def entries_of(subject: Subject, where: Where | None) -> Entries:
+    outcome = subject.outcome
+    evaluations = outcome.evaluations
+    rows = np.flatnonzero(matching(evaluations, where) & ~np.isnan(subject.values))
+    if not len(rows):
+        raise StrepError(
+            f"No row here reports {subject.label!r}. Widen where=, or choose another with on=."
+            if subject.column or subject.group
+            else "No row has a score. Give weight to a property that is reported."
+        )
+    methods, comparisons = evaluations.keys["method"].codes[rows], evaluations.comparison[rows]
+    failures = failures_of(evaluations)
+    counts = np.isin(failures.method, methods) & np.isin(failures.comparison, comparisons)
+    merits = pd.Series(np.where(outcome.eligible[rows], subject.merits[rows], np.nan))
+    rank = merits.groupby(comparisons).rank(method="min", ascending=False).fillna(0)
+    failed = (0, int(counts.sum()))
+    return Entries(
+        rows=rows,
+        method=combine(np.append(methods, failures.method[counts])),
+        comparison=combine(np.append(comparisons, failures.comparison[counts])),
+        index=np.pad(subject.indices[rows], failed),
+        rank=np.pad(rank.to_numpy(dtype=np.intp), failed),
+    )
+
+
+def _linked(method: Ints, comparison: Ints) -> bool:
+    """Whether all comparisons can be reached from the largest by methods that they share.
+
+    Each step needs two of the next comparison's methods, and a third of them.
+    """
+    size = np.bincount(comparison)
+    reached: Bools = np.arange(len(size)) == size.argmax()
+    while not reached.all():
+        shared = np.bincount(comparison, any_in_group(reached[comparison], method))
+        further = reached | ((shared >= np.minimum(size, 2)) & (3 * shared >= size))
+        if further.sum() == reached.sum():
+            return False
+        reached = further
+    return True
+
+
+def _fair_mean(values: Floats, entries: Entries) -> Floats:
     """Each method's expected value in an average comparison, by alternating least squares."""
-    entered, size = np.bincount(method), np.bincount(comparison)
+    size = np.bincount(entries.comparison)
     ease = np.zeros(len(size))
     for _ in range(_ROUNDS):
-        merit = np.bincount(method, values - ease[comparison]) / entered
-        before, ease = ease, np.bincount(comparison, values - merit[method]) / size
+        merit = entries.mean(values - ease[entries.comparison])
+        before, ease = ease, np.bincount(entries.comparison, values - merit[entries.method]) / size
         if np.abs(ease - before).max() < 1e-13:
             break
-    return rounded(np.clip(merit + ease.mean(), 0, 1))
+    return rounded(merit + ease.mean())
+
+
+def doubts(subject: Subject, where: Where | None, frame: pd.DataFrame) -> Iterator[str]:
+    """Sentences on what may mislead in these `standings`."""
+    if frame["estimated_rank"].isna().all():
+        yield (
+            "Too few methods link the datasets to allow for those that a method lacks, so the "
+            "means are plain ones, and an easy dataset flatters a method."
+        )
+    if subject.column or subject.group or QUALITY not in subject.outcome.evaluations.groups:
+        return
+    quality = Subject(subject.outcome, QUALITY)
+    if np.isnan(quality.values[matching(subject.outcome.evaluations, where)]).all():
+        return
+    means = standings(quality, where)["mean_score"].reindex(frame.index)
+    values, together = rounded(means.to_numpy()), np.zeros(len(means), dtype=np.intp)
+    grade = ranking.grades(values, together, ranking.quantiles(values, together, 1))[0]
+    if grade >= _D:
+        yield (
+            f"The leader across datasets, {frame.index[0]!r}, rates {ranking.LETTERS[grade]} for "
+            "quality: it leads by being cheap. Pass on='quality_score' to rank by quality, or "
+            "score with scale='percentile'."
+        )

@@ -1,43 +1,53 @@
 /** Each method's standing across comparisons. The twin of `analysis/_across.py`. */
 import type { Outcome } from "../core/outcome";
+import { Rated } from "../core/ranking";
 import { rounded, sum } from "../core/weighing";
 import type { Work } from "./sampling";
+import { measureOf } from "./subject";
 
 export interface Entry {
   outcome: Outcome;
+  /** The score or measurement; NaN where all runs failed. */
+  value: number;
+  /** The same from 0 to 1. */
   score: number;
-  /** The rank, from 0 for the first to 1 for the last. */
-  place: number;
+  /** The last place for a failure, and outside the limits. */
+  rank: number;
+  /** How many entered that comparison. */
+  size: number;
   won: boolean;
-  failed?: true;
+  outside: boolean;
 }
 
 export interface Across {
   method: string;
   score: number;
   rank: number;
+  /** NaN where too few methods link the datasets. */
+  estimatedRank: number;
   wins: number;
   failures: number;
   coverage: number;
+  outside: number;
+  /** Failures too. */
   entries: Entry[];
 }
 
 const ROUNDS = 200;
 const mean = (values: number[]) => sum(values) / values.length;
+const clipped = (value: number) => Math.min(Math.max(value, 0), 1);
 
 /** Each method's expected value in an average comparison, by alternating least squares. */
-function* fairMeans(methods: Entry[][], value: "score" | "place"): Work<number[]> {
-  const sizes = new Map<Outcome, number>();
-  for (const { outcome } of methods.flat()) sizes.set(outcome, (sizes.get(outcome) ?? 0) + 1);
+function* fairMeans(methods: Entry[][], value: (entry: Entry) => number): Work<number[]> {
   let ease = new Map<Outcome, number>();
   let merit: number[] = [];
   for (let round = 0, moved = 1; round < ROUNDS && moved >= 1e-13; round++) {
     const before = ease;
-    merit = methods.map((own) => mean(own.map((e) => e[value] - (before.get(e.outcome) ?? 0))));
+    merit = methods.map((own) => mean(own.map((e) => value(e) - (before.get(e.outcome) ?? 0))));
     ease = new Map();
     methods.forEach((own, m) => {
       for (const entry of own) {
-        const part = (entry[value] - merit[m]) / (sizes.get(entry.outcome) ?? 1);
+        const part = (value(entry) - merit[m]) / entry.size;
         ease.set(entry.outcome, (ease.get(entry.outcome) ?? 0) + part);
       }
     });
@@ -45,52 +55,94 @@ function* fairMeans(methods: Entry[][], value: "score" | "place"): Work<number[]
     yield;
   }
   const usual = mean([...ease.values()]);
-  return merit.map((own) => rounded(Math.min(Math.max(own + usual, 0), 1)));
+  return merit.map((own) => rounded(own + usual));
 }
 
-export function* across(outcomes: Outcome[]): Work<Across[]> {
+/** Whether all comparisons can be reached from the largest by methods that they share. */
+function linked(methods: Entry[][], sizes: Map<Outcome, number>): boolean {
+  const reached = new Set([[...sizes].reduce((a, b) => (b[1] > a[1] ? b : a))[0]]);
+  for (let before = 0; before < reached.size && reached.size < sizes.size; ) {
+    before = reached.size;
+    const shared = new Map<Outcome, number>();
+    const known = methods.filter((own) => own.some(({ outcome }) => reached.has(outcome)));
+    for (const { outcome } of known.flat()) shared.set(outcome, (shared.get(outcome) ?? 0) + 1);
+    for (const [outcome, size] of sizes) {
+      if ((shared.get(outcome) ?? 0) >= Math.max(Math.min(size, 2), size / 3)) reached.add(outcome);
+    }
+  }
+  return reached.size === sizes.size;
+}
+
+function entriesOf(outcome: Outcome, id: string, entrants: Set<string>): [string, Entry][] {
+  const { comparison, eligible } = outcome;
+  const { values, sign, indices } = measureOf(outcome, id);
+  const rows = [...values.keys()].filter((row) => !Number.isNaN(values[row]));
+  const failed = rows.length ? comparison.failed.filter((name) => entrants.has(name)) : [];
+  const size = rows.length + failed.length;
+  const ranks = new Map<number, number>();
+  const within = rows.filter((row) => eligible[row]).map((row) => values[row]);
+  for (const [i, value] of within.sort((a, b) => sign * (b - a)).entries()) {
+    if (!ranks.has(value)) ranks.set(value, i + 1);
+  }
+  const last = { outcome, size, value: NaN, score: 0, rank: size, won: false, outside: false };
+  const entry = (row: number): Entry => {
+    const rank = eligible[row] ? ranks.get(values[row]) : 0;
+    const own = { value: values[row], score: indices[row], rank: rank || size, won: rank === 1 };
+    return { ...last, ...own, outside: !rank && ranks.size > 0 };
+  };
+  return [
+    ...rows.map((row): [string, Entry] => [comparison.method(row), entry(row)]),
+    ...failed.map((name): [string, Entry] => [name, last]),
+  ];
+}
+
+/** Best first, by the score, a group's such as "g0", or a property. */
+export function* across(outcomes: Outcome[], id = "score"): Work<Across[]> {
   const byMethod = new Map<string, Entry[]>();
-  const scored = new Set<Outcome>();
-  const entrants = new Set<string>();
   for (const outcome of outcomes) {
-    for (const row of outcome.score().order) entrants.add(outcome.comparison.method(row));
+    measureOf(outcome, id).values.forEach((value, row) => {
+      if (!Number.isNaN(value)) byMethod.set(outcome.comparison.method(row), []);
+    });
     yield;
   }
-  const failedIn = ({ comparison }: Outcome) => comparison.failed.filter((m) => entrants.has(m));
+  const [entrants, sizes] = [new Set(byMethod.keys()), new Map<Outcome, number>()];
   for (const outcome of outcomes) {
-    const { values, order } = outcome.score();
-    const size = order.length + failedIn(outcome).length;
-    for (const row of order.toSorted()) {
-      const rank = outcome.standing.rank[row];
-      const place = size > 1 ? ((rank || size) - 1) / (size - 1) : 0.5;
-      const method = outcome.comparison.method(row);
-      const entries = byMethod.get(method) ?? [];
-      entries.push({ outcome, score: values[row], place, won: rank === 1 });
-      byMethod.set(method, entries);
-      scored.add(outcome);
+    for (const [name, entry] of entriesOf(outcome, id, entrants)) {
+      byMethod.get(name)?.push(entry);
+      sizes.set(outcome, entry.size);
     }
     yield;
   }
-  for (const outcome of scored) {
-    for (const method of failedIn(outcome)) {
-      byMethod.get(method)?.push({ outcome, score: 0, place: 1, won: false, failed: true });
-    }
-  }
+  if (!sizes.size) return [];
   const methods = [...byMethod.values()];
-  const scores = yield* fairMeans(methods, "score");
-  const places = yield* fairMeans(methods, "place");
-  return [...byMethod]
-    .map(([method, all], m) => {
-      const entries = all.filter(({ failed }) => !failed);
-      return {
-        method,
-        score: scores[m],
-        rank: 1 + (methods.length - 1) * places[m],
-        wins: entries.filter(({ won }) => won).length,
-        failures: all.length - entries.length,
-        coverage: entries.length / scored.size,
-        entries,
-      };
-    })
-    .sort((a, b) => b.score - a.score);
+  const fits = linked(methods, sizes);
+  const place = ({ rank, size }: Entry) => (size > 1 ? (rank - 1) / (size - 1) : 0.5);
+  const places = fits ? yield* fairMeans(methods, place) : methods.map(() => NaN);
+  const merits = fits
+    ? yield* fairMeans(methods, ({ score }) => score)
+    : methods.map((own) => rounded(mean(own.map(({ score }) => score))));
+  const standings = [...byMethod].map(([method, entries], m): Across => {
+    const failures = entries.filter(({ value }) => Number.isNaN(value)).length;
+    return {
+      method,
+      score: clipped(merits[m]),
+      rank: mean(entries.map(({ rank }) => rank)),
+      estimatedRank: 1 + (methods.length - 1) * clipped(places[m]),
+      wins: entries.filter(({ won }) => won).length,
+      failures,
+      coverage: (entries.length - failures) / sizes.size,
+      outside: entries.filter(({ outside }) => outside).length,
+      entries,
+    };
+  });
+  const breaks = standings.map((own) => own.outside / (own.entries.length - own.failures));
+  const order = [...methods.keys()].sort((a, b) => breaks[a] - breaks[b] || merits[b] - merits[a]);
+  return order.map((m) => standings[m]);
+}
+
+/** A method's rating, 0 for A, among these standings; -1 where it has none. */
+export function gradeIn(standings: Across[], method: string): number {
+  const place = standings.findIndex((own) => own.method === method);
+  const scores = Float64Array.from(standings, ({ score }) => score);
+  return place < 0 ? -1 : new Rated(scores).grade(place);
 }
