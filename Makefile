@@ -22,12 +22,14 @@ lint: setup
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
+	! "$(BIN)/radon" cc --min D --show-complexity strep_widgets | grep .
 	cd js && npx biome ci --error-on-warnings && npm run typecheck
 
 # Compiled first, as pip compiles what it installs.
 bench: setup chromium
 	"$(BIN)/python" -m compileall -q strep_widgets
 	"$(BIN)/python" benchmarks/scoring.py
+	"$(BIN)/python" benchmarks/measuring.py
 	"$(BIN)/python" benchmarks/browser.py
 
 screenshot: setup chromium

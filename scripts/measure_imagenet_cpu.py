@@ -25,9 +25,9 @@ MODELS = """
     convnext_tiny convnext_small swin_t vit_b_32 vit_b_16
 """.split()  # noqa: SIM905
 METHOD = (
-    "One image at the model's own input size, float32. latency_ms and latency_ms_std are the median "
-    "and spread of strep_widgets.measure's latency. Memory is that of a phase which builds the "
-    "model and runs one pass. "
+    "One image at the model's own input size, float32. latency_ms and latency_ms_std are the "
+    "median and spread of strep_widgets.measure's latency. Memory is that of a phase which "
+    "builds the model and runs one pass. "
     "The timed networks have random weights, which cost the same arithmetic as trained ones. "
     "Accuracy, parameters and GFLOPs are not measured here: they are torchvision's published "
     "figures for each model's default weights on the ImageNet-1K validation set."

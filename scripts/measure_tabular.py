@@ -35,10 +35,10 @@ SEEDS, SECONDS, BATCH = 5, 0.1, 1000
 METHOD = (
     f"For each of {SEEDS} seeds, a stratified split into 70 % for training and 30 % for testing. "
     "Every classifier follows a StandardScaler and has its default settings, but for max_iter=1000 "
-    "in logistic regression and the neural network. All work is on one thread. Times are wall-clock "
-    "times from strep_widgets.measure: of one fit, after one that is not measured, and the median "
-    f"over {SECONDS} s of predicting {BATCH:,} rows (the test rows, repeated). Size is that of the "
-    "pickled pipeline."
+    "in logistic regression and the neural network. All work is on one thread. Times are "
+    "wall-clock times from strep_widgets.measure: of one fit, after one that is not measured, and "
+    f"the median over {SECONDS} s of predicting {BATCH:,} rows (the test rows, repeated). Size is "
+    "that of the pickled pipeline."
 )
 
 
