@@ -5,9 +5,12 @@ import pandas as pd
 from tables import COSTS, MERITS, SETTING
 
 
-def score(frame: pd.DataFrame) -> pd.DataFrame:
+def score(frame: pd.DataFrame, spread: bool = False) -> pd.DataFrame:
     """Score, rank and rating. Unlike `score`, it checks nothing and rates no group."""
-    means = frame.groupby([*SETTING, "model"], sort=False)[MERITS + COSTS].mean()
+    repeats = frame.groupby([*SETTING, "model"], sort=False)[MERITS + COSTS]
+    means = repeats.mean()
+    if spread:
+        repeats.std()
     comparison = means.groupby(level=SETTING, sort=False).ngroup().to_numpy()
     grouped = means.groupby(comparison)
     quality = means[MERITS] / grouped[MERITS].transform("max")

@@ -10,6 +10,7 @@ import gc
 import math
 import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
 import warnings
@@ -74,17 +75,36 @@ def against_pandas(clock: Clock) -> Iterator[str]:
     for rows, comparisons, seeds, turns, target in (
         (8_000, 800, 1, 31, 1.0),
         (1_000_000, 1_000, 1, 5, 0.6),
-        (1_000_000, 1_000, 5, 3, None),
+        (1_000_000, 1_000, 5, 5, 0.8),
     ):
         frame = dense(rows, comparisons, seeds)
-        own, baseline = table_of(frame), partial(by_hand.score, frame)
+        own, baseline = table_of(frame), partial(by_hand.score, frame, spread=seeds > 1)
         np.testing.assert_allclose(own()["score"], baseline()["score"], atol=1e-9)
         figure = timed(clock, own, baseline, turns)
         work = f"`score(df, ...).table`, {rows:,} rows, {comparisons:,} comparisons"
-        if target is None:
-            yield figure.row(f"{work}, {seeds} seeds to average", "Hand-written pandas, no spread")
+        if seeds > 1:
+            yield figure.within(target, f"{work}, {seeds} seeds", "The same, with mean and spread")
         else:
             yield figure.within(target, work, "Hand-written pandas")
+
+
+def from_csv(clock: Clock) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = f"{folder}/results.csv"
+        dense(1_000_000, 1_000).to_csv(path, index=False, float_format="%.6g")
+        figure = timed(
+            clock, lambda: score(path).table, lambda: by_hand.score(pd.read_csv(path)), 3
+        )
+    yield figure.within(
+        1.2, "`score(path).table`, a CSV of 1,000,000 rows", "`read_csv` and the same"
+    )
+
+
+def shortlist(clock: Clock) -> Iterator[str]:
+    frame = dense(100_000, 1)
+    scores = score(frame)
+    figure = timed(clock, lambda: analysis.shortlist(scores), table_of(frame, {}), 15)
+    yield figure.within(1, "`shortlist`, one comparison of 100,000 rows", "`score(df).table`")
 
 
 def growth(clock: Clock) -> Iterator[str]:
@@ -149,7 +169,16 @@ def importing(clock: Clock) -> Iterator[str]:
 
 PARTS = {
     part.__name__: part
-    for part in (against_pandas, inference_and_weights, importing, growth, sparse, analyses)
+    for part in (
+        against_pandas,
+        from_csv,
+        inference_and_weights,
+        shortlist,
+        importing,
+        growth,
+        sparse,
+        analyses,
+    )
 }
 
 

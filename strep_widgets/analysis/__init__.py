@@ -11,6 +11,7 @@ from ._pareto import pareto
 from ._report_card import report_card
 from ._robustness import robustness
 from ._shortlist import shortlist
+from ._significance import significance
 from ._tipping import tipping_points
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "robustness",
     "score_range",
     "shortlist",
+    "significance",
     "sparsity",
     "statistics",
     "tipping_points",

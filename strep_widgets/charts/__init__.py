@@ -5,6 +5,7 @@ from ._census import funnel, sparsity, statistics
 from ._correlations import correlations
 from ._distributions import correlation_distribution, rank_agreement
 from ._environments import environments
+from ._parallel import parallel
 from ._report_card import report_card
 from ._robustness import robustness
 from ._scatter import scatter
@@ -16,6 +17,7 @@ __all__ = [
     "correlations",
     "environments",
     "funnel",
+    "parallel",
     "rank_agreement",
     "report_card",
     "robustness",
