@@ -1,7 +1,7 @@
 """`score`: reading and the core put together."""
 
 import inspect
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from .core import findings
@@ -13,7 +13,7 @@ from .core.outcome import Outcome
 from .core.rules import Limits, Weights, check_rules
 from .core.schema import Property, Schema
 from .core.scores import Scores
-from .reading import COLUMN_OPTIONS, interpret, open_results, raw_table_of
+from .reading import Options, interpret, open_results, raw_table_of
 
 Columns = Hashable | Sequence[Hashable] | None
 
@@ -116,11 +116,18 @@ def refuse_unknown(options: Mapping[str, object], also: Sequence[str] = ()) -> N
             raise KeywordError(str(unknown("keyword", name, (*OPTIONS, *also))))
 
 
-def read_and_scale(data: Any, given: Mapping[str, Any]) -> tuple[Evaluations, dict[str, Any]]:
-    """The evaluations in `data`, and the options in force: the file's own under the given ones."""
+def read_and_scale(
+    data: Any, given: Mapping[str, Any], wanted: Iterable[object] = ()
+) -> tuple[Evaluations, dict[str, Any]]:
+    """The evaluations in `data`, and the options in force: the file's own under the given ones.
+
+    A measurement that reading would leave out is scored if it is `wanted`, or if a rule names it.
+    """
     results = open_results(data)
     options = dict(results.defaults) | {k: v for k, v in given.items() if v is not None}
-    table = interpret(raw_table_of(results), **{name: options.get(name) for name in COLUMN_OPTIONS})
+    rules = (given.get(rule) for rule in ("weights", "limits", "boundaries", "tolerance"))
+    named = [name for rule in rules if isinstance(rule, Mapping) for name in rule]
+    table = interpret(raw_table_of(results), Options.of(options, [*wanted, *named]))
     evaluations = evaluate(table, options.get("repeats", "auto"), options.get("keep_failed", False))
     if given.get("weights") is None and "weights" in options:
         options["weights"] = _inherited(options["weights"], evaluations)

@@ -1,12 +1,13 @@
 """Files and messy cells in; a clean frame and a `Schema` out."""
 
-from .infer.options import COLUMN_OPTIONS
+from .infer.options import COLUMN_OPTIONS, Options
 from .interpret import interpret
 from .opening import can_be_read_again, open_results, read_results
 from .results import Results, raw_table_of
 
 __all__ = [
     "COLUMN_OPTIONS",
+    "Options",
     "Results",
     "can_be_read_again",
     "interpret",

@@ -11,7 +11,7 @@ from ..core.errors import StrepError, counted
 from ..core.notices import Notice
 from ..core.schema import Schema
 from ..core.table import About
-from .infer.options import COLUMN_OPTIONS
+from .infer.options import Options
 from .interpret import interpret
 from .raw_table import RawTable
 from .sources.frames import snapshot
@@ -48,8 +48,7 @@ class Results:
     @cached_property
     def schema(self) -> Schema:
         """How the columns are read: as the file states, and otherwise as inferred."""
-        options = {name: self.defaults.get(name) for name in COLUMN_OPTIONS}
-        return interpret(raw_table_of(self), **options).schema
+        return interpret(raw_table_of(self), Options.of(self.defaults)).schema
 
     def __repr__(self) -> str:
         rows, columns = self.frame.shape

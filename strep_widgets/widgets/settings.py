@@ -18,7 +18,6 @@ from ..core.rules import CHECKS
 from ..core.schema import ROLES, Property, Schema
 from ..files import PathLike, as_path, write_atomically
 from ..reading import open_results
-from ..reading.infer.scored_columns import NOT_GIVEN
 from .kept_settings import column_names, corrected
 from .state import State, changed, in_new_units, opened, reread
 from .view import VIEW, settle
@@ -159,13 +158,13 @@ def restore(data: Any, path: PathLike, given: Mapping[str, Any]) -> State:
         ) from error
     state = in_new_units(state, stored["schema"])
     state = _overridden(replace(state, data=data, view=settle(state.outcome, {}, view)), given)
-    warn(_passed_over(state.evaluations.table.schema, stored["schema"]))
+    warn(_passed_over(state.evaluations.table.not_given, stored["schema"]))
     return state
 
 
-def _passed_over(schema: Schema, stored: Schema) -> Iterator[Notice]:
+def _passed_over(not_given: tuple[Hashable, ...], stored: Schema) -> Iterator[Notice]:
     """Measurements that the table has gained since the settings were saved."""
-    new = [c for c, why in schema.ignored.items() if why == NOT_GIVEN and c not in stored.ignored]
+    new = [name for name in not_given if name not in stored.ignored]
     if new:
         message = (
             f"The settings know nothing of {listing(new)}, so that is not scored. To score a "

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from strep_widgets import StrepError, read_results, score
-from strep_widgets.reading import interpret, limits, open_results, raw_table_of
+from strep_widgets.reading import Options, interpret, limits, open_results, raw_table_of
 
 
 def test_too_many_rows_or_columns():
@@ -61,7 +61,7 @@ def test_a_sparse_frame_is_never_filled_in():
     frame["model"] = "a"
     tracemalloc.start()
     try:
-        table = interpret(raw_table_of(open_results(frame)))
+        table = interpret(raw_table_of(open_results(frame)), Options())
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

@@ -1,5 +1,6 @@
 """A table's columns, each examined only as far as a decision needs."""
 
+import copy
 import datetime as dt
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping
@@ -13,12 +14,11 @@ import pandas as pd
 from ...core.arrays import EVERY, Floats, Ints, Rows, positions
 from ...core.errors import shorten
 from ...core.keys import Key, column_key
-from ...core.schema import ROLES
 from ...core.table import Cells
 from .. import limits
 from ..cells.numbers import cell_of, read_numbers, unit_of
 from ..cells.text import MISSING, OUT_OF, proven_mark
-from ..headers.header import Header, in_context, read_header, text_of_name
+from ..headers.header import Header, in_context, text_of_name
 from .producers import Producer, producer_of
 
 _SAMPLE_ROWS = 400
@@ -199,6 +199,7 @@ class Columns(Mapping[Hashable, Column]):
 
     def __init__(self, frame: pd.DataFrame, decimal: str | None = None) -> None:
         self.frame, self.decimal = frame, decimal
+        self._reread: Mapping[Hashable, Header] = {}
         texts = {name: text_of_name(name) for name in frame.columns.tolist()}
         written = frozenset(texts.values())
         texts = {name: in_context(text, written) for name, text in texts.items()}
@@ -221,12 +222,20 @@ class Columns(Mapping[Hashable, Column]):
         texts = (v for c in measures if c.series.dtype.kind in "OU" for v in c.sample)
         return proven_mark([cell for v in texts if isinstance(v, str) and (cell := cell_of(v))])
 
-    def reread(self, name: Hashable, text: str, is_metric: bool = False) -> None:
-        """Take a column as if `text` were its header."""
-        header = read_header(text)
-        if is_metric and header.kind in ("unknown", *ROLES):
-            header = replace(header, kind="value")
-        self._columns[name] = self[name].headed(header)
+    def reread(self, headers: Mapping[Hashable, Header]) -> "Columns":
+        """The same columns, some of them as if they had other headers."""
+        other = copy.copy(self)
+        other._reread = {**self._reread, **headers}
+        other._columns = self._columns | {n: self[n].headed(h) for n, h in headers.items()}
+        return other
+
+    def with_cells(self, frame: pd.DataFrame) -> "Columns":
+        """The columns of a frame that was made from this one, under the headers known so far."""
+        return Columns(frame, self.decimal).reread(self._reread)
+
+    def written(self, text: str) -> Column | None:
+        """The column with this very header."""
+        return next((c for c in self._columns.values() if text and c.text == text), None)
 
     def of_kind(self, *kinds: str) -> list[Column]:
         return [column for column in self._columns.values() if column.header.kind in kinds]

@@ -5,8 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from ...core.schema import Property
 from ..headers.header import Header, read_header
 from ..headers.vocabulary import load
+
+_SETTING = re.compile(r"(?:params?|config)[_ /.](.+)")
 
 
 @dataclass(frozen=True)
@@ -18,20 +21,47 @@ class Producer:
     kinds: Mapping[str, str] = field(default_factory=dict)
     means: Mapping[str, str] = field(default_factory=dict)
     unused: Mapping[str, str] = field(default_factory=dict)
+    only_beside: Mapping[str, str] = field(default_factory=dict)
+    gives_way: str = ""
+    objectives: str = ""
+    zero_is_missing: str = ""
     negates: bool = False
-    """It negates errors, so that higher is always better."""
+    minimises: bool = False
     rows_are_folds: bool = False
+    fills: Mapping[str, str] = field(default_factory=dict)
+    nests: Mapping[str, str] = field(default_factory=dict)
+    rounds: str = ""
+    closing: str = ""
+    headers: frozenset[str] = frozenset()
+    """Those of the table at hand."""
 
     def header(self, text: str) -> Header:
         fuller = (m.expand(to) for old, to in self.means.items() if (m := re.fullmatch(old, text)))
         header = read_header(next(fuller, text))
         kind = _lookup(self.kinds, text)
+        if self.is_objective(text) and header.kind != "measure":
+            kind = "value"
         if not kind or (kind == "setting" and header.kind == "fold"):
             return header
-        prefixed = re.fullmatch(r"params?_(.+)", text)
+        prefixed = _SETTING.fullmatch(text) if kind == "setting" else None
+        if prefixed and read_header(prefixed[1]).kind == "fold":
+            kind = "fold"
         return replace(header, kind=kind, setting=prefixed[1] if prefixed else "", statistic="")
 
+    def is_objective(self, text: str) -> bool:
+        return bool(self.objectives and re.fullmatch(self.objectives, text))
+
+    def property(self, text: str) -> Property:
+        """What the tool's habits say about a measurement."""
+        zero = bool(self.zero_is_missing and re.fullmatch(self.zero_is_missing, text))
+        return Property(zero_is_missing=True) if zero else Property()
+
     def why_unused(self, text: str) -> str:
+        if self.gives_way and self.gives_way + text in self.headers:
+            return ""
+        for pattern, sibling in self.only_beside.items():
+            if (found := re.fullmatch(pattern, text)) and found.expand(sibling) not in self.headers:
+                return ""
         return _lookup(self.unused, text)
 
 
@@ -46,4 +76,4 @@ def _producers() -> list[Producer]:
 
 def producer_of(headers: frozenset[str]) -> Producer:
     fitting = (p for p in _producers() if any(headers.issuperset(names) for names in p.has))
-    return next(fitting, Producer())
+    return replace(next(fitting, Producer()), headers=headers)

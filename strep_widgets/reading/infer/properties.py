@@ -13,7 +13,7 @@ from ..headers.header import text_of_name
 from ..headers.measures import Meaning, measured_in, turned
 from ..headers.vocabulary import FIRM, GENERIC, Direction, unit_named, vocabulary
 from .columns import Column, Columns
-from .options import Request
+from .settled import Settled as Request
 
 _PLACEHOLDERS = (-1, -99, -999, -9999)
 _UNDESCRIBED = {"quality": "A measure of quality.", "resources": "A resource that it uses."}
@@ -43,7 +43,7 @@ def describe_all(columns: Columns, request: Request, literal: bool) -> dict[Hash
             one = replace(one, remark=one.remark or remark)
         elif name in request.from_file and _contradicts(stated, column.header.meaning):
             one = replace(one, remark="contradicts")
-        found[name] = replace(one, reason=request.reasons.get(name, one.reason))
+        found[name] = replace(one, reason=one.reason)
     return _with_distinct_labels(found, request.properties)
 
 

@@ -12,7 +12,8 @@ from ...core.keys import UNKNOWN, Key, column_key, joined, named, rounded_text
 from ...core.schema import ROLES
 from .. import limits
 from ..cells.text import LINK
-from .columns import Column
+from .columns import Column, Columns
+from .settled import Settled
 
 _CHECKED = 5_000
 _UNNAMED = pd.Index([UNKNOWN])
@@ -21,22 +22,43 @@ _EMPHASIS = re.compile(r"(\*\*|`)(?!\s)(.+?)\1")
 _WEB = re.compile(r"https?://\S+", re.I)
 
 
-def key_and_links(columns: Sequence[Column], size: int) -> tuple[Key, Key | None]:
-    """The key that some columns make together, and the links in their cells."""
-    if not columns:
-        return Key(np.zeros(size, dtype=np.intp), _UNNAMED), None
-    headers = [column.header for column in columns]
-    if all(header.setting or header.kind != "method" for header in headers) and any(
+def keys_and_links(columns: Columns, settled: Settled) -> tuple[dict[str, Key], Key | None]:
+    """Each role's key, and the links in the methods' names."""
+    frame = columns.frame
+    found = {r: _key_and_links([columns[n] for n in settled.roles[r]], len(frame)) for r in ROLES}
+    if not settled.roles["method"]:
+        hidden = {*frame.index.names} & settled.left_out
+        found["method"] = _of_row_labels(pd.RangeIndex(len(frame)) if hidden else frame.index)
+    return {role: key for role, (key, _) in found.items()}, found["method"][1]
+
+
+def parts(columns: Columns, settled: Settled) -> list[Column]:
+    """The columns that make the method's name, where each also says something by itself."""
+    named = [columns[name] for name in settled.roles["method"]]
+    return named if len(named) > 1 or _are_settings(named) else []
+
+
+def _are_settings(columns: Sequence[Column]) -> bool:
+    if any(column.header.kind == "method" and not column.header.setting for column in columns):
+        return False
+    return any(
         column.header.setting or column.series.dtype.kind in "iufb" or column.form == "flag"
         for column in columns
         if column.header.kind not in (*ROLES, "id", "run")
-    ):
+    )
+
+
+def _key_and_links(columns: Sequence[Column], size: int) -> tuple[Key, Key | None]:
+    """The key that some columns make together, and the links in their cells."""
+    if not columns:
+        return Key(np.zeros(size, dtype=np.intp), _UNNAMED), None
+    if _are_settings(columns):
         return _of_settings(columns), None
     cleaned = [_without_markup(column.key, column.name) for column in columns]
     return joined([key for key, _ in cleaned]), next((url for _, url in cleaned if url), None)
 
 
-def of_row_labels(index: pd.Index) -> tuple[Key, Key | None]:
+def _of_row_labels(index: pd.Index) -> tuple[Key, Key | None]:
     if index.nlevels > 1:
         levels = (index.get_level_values(level) for level in range(index.nlevels))
         return joined([column_key(pd.Series(level)) for level in levels]), None

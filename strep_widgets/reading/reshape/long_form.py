@@ -1,64 +1,45 @@
-"""Tables in which one column names the metric and another holds its value."""
+"""Finding the columns of a table in which one names the metric and another holds its value."""
 
-from collections.abc import Hashable, Set
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from ...core.arrays import Ints, combine, first_rows, varies_in_group
-from ...core.errors import counted
-from ...core.keys import UNKNOWN, column_key
-from ...core.notices import Notice
-from ...core.schema import ROLES
-from .. import limits
-from ..headers.header import read_header, text_of_name
-from ..headers.vocabulary import FIRM, key_of_name, listed
-from ..infer.columns import Column, Columns
+from ...core.schema import Schema
+from ..headers.header import Header, read_header, text_of_name
+from ..headers.vocabulary import FIRM, Measure, key_of_name, listed
+from ..infer.columns import Column
+from ..infer.options import Options
+from . import metric_headers
+from .long_runs import Long
+from .pivot import pivot
+from .shape import Shape
 
-_DENSE_CELLS = 5_000_000
-_PER_CELL = ("id", "date", "note", "rank", "spread", "undirected", "measure")
-_UP = ("higher", "high", "max", "maximize", "maximise", "up", "↑", "higherisbetter")
-_DOWN = ("lower", "low", "min", "minimize", "minimise", "down", "↓", "lowerisbetter")
-_FLAGS_UP = ("higherisbetter", "greaterisbetter", "higherbetter", "maximize", "maximise")
-_FLAGS_DOWN = ("lowerisbetter", "lowerbetter", "minimize", "minimise")
+_MAY_NAME_METRICS = ("unknown", "id", "knob", "setting", "method", "incidental", "value")
 
 
-@dataclass(frozen=True)
-class Wide:
-    columns: Columns
-    rows: Ints
-    """For each long row, its wide row."""
-    notice: Notice
-
-
-def widen(columns: Columns, mentioned: Set[Hashable]) -> Wide | None:
+def widened(shape: Shape, options: Options, own: Schema | None) -> Shape:
     """A column per metric. Where there is one metric, it lends the value column its meaning."""
-    values = [column for column in columns.values() if _is_bare_value(column)]
-    values = sorted(values, key=lambda column: column.header.kind != "value")
+    columns = shape.columns
+    shown = [column for column in columns.values() if column.name not in options.left_out]
+    values = sorted(
+        filter(_is_bare_value, columns.values()), key=lambda c: c.header.kind != "value"
+    )
     value = next((column for column in values if column.form == "number"), None)
-    if value is None or columns.producer.negates:
-        return None
-    metric = _metric_column(columns, value)
+    if value is None or columns.producer.negates or columns.producer.is_objective(value.text):
+        return shape
+    metric = _metric_column(shown, value) or _units_of_metrics(shown, value)
     if metric is None:
-        if arrow := _arrows(columns, np.zeros(len(columns.frame), dtype=np.intp))[0]:
-            columns.reread(value.name, f"{text_of_name(value.name)} {arrow}")
-        return None
+        return _with_what_is_said(shape, shown, value)
     if not metric.varies:
-        text = _headers(columns, metric)[0]
-        # Beside a column called "score", an unknown metric is still a reason for doubt.
-        for column in values:
-            prefix = " ".join(key for key in column.header.keys if key in listed("held_out"))
-            columns.reread(column.name, f"{prefix} {text}")
-        return None
+        return _of_one_metric(shape, shown, metric, values)
     names = {key_of_name(name).removeprefix("neg") for name in metric.key.names}
     elsewhere = names & {key_of_name(text_of_name(c.name)) for c in columns.of_kind("measure")}
     # A metric may itself be called "score", and then that name means the metric.
-    if ({value.name, metric.name} & mentioned) - {*metric.key.names} or elsewhere:
-        columns.reread(value.name, "value")
-        return None
-    return pivot(columns, metric, value)
+    if ({value.name, metric.name} & options.mentioned(own)) - {*metric.key.names} or elsewhere:
+        return replace(shape, columns=columns.reread({value.name: read_header("value")}))
+    wide = pivot(Long(columns, metric, value, options, own))
+    return shape.regrouped(wide.columns, wide.rows, *wide.notices)
 
 
 def _is_bare_value(column: Column) -> bool:
@@ -68,130 +49,56 @@ def _is_bare_value(column: Column) -> bool:
     return "score" in keys and keys - {"score"} <= listed("qualifier") | listed("centre")
 
 
-def _metric_column(columns: Columns, value: Column) -> Column | None:
-    def share_known(column: Column) -> float:
-        meanings = [read_header(str(cell)[:200]).meaning for cell in column.sample]
-        firm = [m.measure is not None and not m.doubtful for m in meanings]
-        return sum(firm) / len(firm)
+def _measures(column: Column) -> list[Measure | None]:
+    """What some of its cells name beyond doubt."""
+    meanings = (read_header(str(cell)[:200]).meaning for cell in column.sample)
+    return [None if meaning.doubtful else meaning.measure for meaning in meanings]
 
-    for column in columns.of_kind("metric"):
-        if column.form == "text" and (value.header.kind == "value" or share_known(column) > 0):
+
+def _metric_column(shown: Sequence[Column], value: Column) -> Column | None:
+    for column in (c for c in shown if c.header.kind == "metric" and c.form == "text"):
+        if value.header.kind == "value" or any(_measures(column)):
             return column
-    for column in columns.of_kind(
-        "unknown", "id", "knob", "setting", "method", "incidental", "value"
-    ):
-        if column.form == "text" and column.varies and share_known(column) > 0.7:
-            measures = {read_header(str(cell)[:200]).meaning.measure for cell in column.sample}
-            if sum(m is not None and m.strength == FIRM for m in measures) > 1:
-                return column
+    for column in (c for c in shown if c.header.kind in _MAY_NAME_METRICS and c.form == "text"):
+        known = [measure for measure in _measures(column) if measure]
+        fewest = 1 if column.header.keys in (("key",), ("tag",)) else 2
+        firm = {measure for measure in known if measure.strength == FIRM}
+        if len(known) > (0.3 if fewest == 1 else 0.7) * len(column.sample) and len(firm) >= fewest:
+            return column
     return None
 
 
-def _arrows(columns: Columns, codes: Ints) -> list[str]:
-    """Each metric's direction as an arrow, where a column such as "higher_is_better" has it."""
-    for column in columns.values():
-        name = key_of_name(text_of_name(column.name))
-        if name in ("direction", "better", "goal", *_FLAGS_UP, *_FLAGS_DOWN):
-            yes, no = ("true", "yes", "1"), ("false", "no", "0")
-            up, down = (no, yes) if name in _FLAGS_DOWN else (yes, no)
-            if name not in _FLAGS_UP + _FLAGS_DOWN:
-                up, down = _UP, _DOWN  # type: ignore[assignment]
-            if not varies_in_group(column.key.codes, codes).any():
-                cells = map(key_of_name, column.key.at(first_rows(codes)))
-                return ["↑" if cell in up else "↓" if cell in down else "" for cell in cells]
-    return [""] * (int(codes.max()) + 1)
+def _units_of_metrics(shown: Sequence[Column], value: Column) -> Column | None:
+    """Units such as "samples/s" beside "ms" are all that tells the metrics apart."""
+    unit = metric_headers.unit_column(shown)
+    if unit is None or value.header.kind != "value":
+        return None
+    meanings = (read_header(f"value ({str(cell)[:200]})").meaning for cell in unit.sample)
+    return unit if len({m.measure and m.measure.section for m in meanings}) > 1 else None
 
 
-def _unit_column(columns: Columns) -> Column | None:
-    return next((c for c in columns.values() if c.header.keys == ("unit",)), None)
+def _with_what_is_said(shape: Shape, shown: Sequence[Column], value: Column) -> Shape:
+    """The value column, with the unit and direction that other columns give it."""
+    codes = np.zeros(len(value.series), dtype=np.intp)
+    unit = metric_headers.unit_column(shown)
+    if unit is not None and unit.varies:
+        frame = shape.columns.frame.copy(deep=False)
+        frame[value.name] = metric_headers.with_mixed_units(value, unit, codes)
+        shape = shape.with_cells(frame)
+    if not (said := metric_headers.additions(shown, codes)[0]):
+        return shape
+    header = read_header(f"{text_of_name(value.name)} {said}")
+    return replace(shape, columns=shape.columns.reread({value.name: header}))
 
 
-def _headers(columns: Columns, metric: Column) -> list[str]:
-    """For each metric, a header that says all that the other columns know of it."""
-    codes, unit = metric.key.codes, _unit_column(columns)
-    units = [""] * len(metric.key.names)
-    if unit is not None:
-        first, mixed = first_rows(codes), varies_in_group(unit.key.codes, codes)
-        units = [
-            "" if mixed[row] or unit.key.name(row) == UNKNOWN else unit.key.name(row)
-            for row in first
-        ]
-    parts = zip(metric.key.names, units, _arrows(columns, codes), strict=True)
-    return [f"{name} ({unit}) {arrow}" for name, unit, arrow in parts]
-
-
-def _identifies(column: Column, metric: Column) -> bool:
-    """Whether a column says which run a value belongs to, rather than something of the value."""
-    if column.header.kind in (*ROLES, "fold", "run", "setting", "progress"):
-        return True
-    if column.header.kind == "id" and column.form == "text":
-        return True
-    if column.header.kind in _PER_CELL or (column.form == "number" and not column.is_whole):
-        return False
-    return bool(varies_in_group(column.key.codes, metric.key.codes).any())
-
-
-def pivot(columns: Columns, metric: Column, value: Column) -> Wide:
-    frame, codes, names = columns.frame, metric.key.codes, metric.key.names.tolist()
-    limits.check_shape(0, len(names))
-    spread = next((c for c in columns.of_kind("spread") if c.form == "number"), None)
-    others = [column for column in columns.values() if column not in (metric, value, spread)]
-    identifying = [column for column in others if _identifies(column, metric)]
-    run = combine(np.zeros(len(frame), dtype=np.intp), *(c.key.codes for c in identifying))
-    if frame.index.dtype.kind == "O" and frame.index.nlevels == 1:
-        run = combine(run, column_key(pd.Series(frame.index)).codes)
-    cell = combine(run, codes)
-    rows = combine(run, np.asarray(pd.Series(cell).groupby(cell).cumcount(), dtype=np.intp))
-    first = first_rows(rows)
-    kept = [c for c in others if c in identifying or not varies_in_group(c.key.codes, rows).any()]
-    kept = [c for c in kept if c.header.keys != ("unit",)]
-    arrays: dict[Hashable, Any] = {c.name: c.series.array.take(first) for c in kept}
-
-    order = np.argsort(codes, kind="stable")
-    members = np.split(order, np.cumsum(np.bincount(codes))[:-1])
-    sparse = len(first) * len(names) > max(_DENSE_CELLS, 10 * len(frame))
-    cells = _cells(columns, value, metric)
-    spreads = None if spread is None else _plain(spread)
-    headers = {}
-    for name, text, own in zip(names, _headers(columns, metric), members, strict=True):
-        while name in arrays:
-            name += " (metric)"
-        arrays[name], headers[name] = _column(cells[own], rows[own], len(first), sparse), text
-        if spread is not None and spreads is not None:
-            title = f"{name} {text_of_name(spread.name)}"
-            arrays.setdefault(title, _column(spreads[own], rows[own], len(first), sparse))
-    wide = pd.DataFrame(dict(enumerate(arrays.values())), copy=False)
-    wide.columns = pd.Index(list(arrays), dtype=object, tupleize_cols=False)
-    wide.index = frame.index[first]
-    result = Columns(wide, columns.decimal)
-    for name, text in headers.items():
-        result.reread(name, text, is_metric=True)
-    message = (
-        f"The table is in long form: {metric.name!r} names {counted(len(names), 'metric')}, "
-        f"whose values are in {value.name!r}."
-    )
-    return Wide(result, rows, Notice("long_form", message, (metric.name, value.name)))
-
-
-def _plain(column: Column) -> "np.ndarray[Any, Any]":
-    kind: Any = float if column.series.dtype.kind in "iuf" else object
-    return column.series.to_numpy(dtype=kind, na_value=np.nan)
-
-
-def _cells(columns: Columns, value: Column, metric: Column) -> "np.ndarray[Any, Any]":
-    """The values; as text with their unit where that differs within a metric."""
-    cells, unit = _plain(value), _unit_column(columns)
-    if unit is None or not (mixed := varies_in_group(unit.key.codes, metric.key.codes)).any():
-        return cells
-    cells = cells.astype(object)
-    for row in np.flatnonzero(mixed & ~pd.isna(cells)).tolist():
-        cells[row] = f"{cells[row]} {unit.key.name(row)}".removesuffix(UNKNOWN)
-    return cells
-
-
-def _column(values: "np.ndarray[Any, Any]", rows: Ints, size: int, sparse: bool) -> Any:
-    full = np.full(size, np.nan, dtype=values.dtype)
-    full[rows] = values
-    if sparse:
-        return pd.arrays.SparseArray(full, fill_value=np.nan)
-    return pd.Series(full).infer_objects().array if full.dtype == object else full
+def _of_one_metric(
+    shape: Shape, shown: Sequence[Column], metric: Column, values: Sequence[Column]
+) -> Shape:
+    text = f"{metric.key.names[0]} {metric_headers.additions(shown, metric.key.codes)[0]}"
+    headers: dict[Hashable, Header] = {metric.name: replace(metric.header, kind="metric")}
+    # Beside a column called "score", an unknown metric is still a reason for doubt.
+    for column in (column for column in values if column is not metric):
+        prefix = " ".join(key for key in column.header.keys if key in listed("held_out"))
+        headers[column.name] = metric_headers.of_metric(f"{prefix} {text}")
+    lent = {column.name: metric.name for column in values}
+    return replace(shape, columns=shape.columns.reread(headers), lent=lent)

@@ -1,56 +1,43 @@
 """Any frame, brought to one row per run and one distinctly named column per field."""
 
-from collections.abc import Hashable, Set
-from dataclasses import dataclass, replace
-
-import numpy as np
 import pandas as pd
 
-from ...core.arrays import Ints
-from ...core.errors import StrepError
-from ...core.notices import Notice
+from ...core.errors import NoResultsYet
 from .. import limits
 from ..headers.unique_names import with_distinct_names
 from ..infer.columns import Columns
-from . import long_form, transposed
-
-_TURNED = Notice("turned", "The methods stand in the columns, so the table is turned round.")
-
-
-@dataclass(frozen=True)
-class Shape:
-    source: pd.DataFrame
-    columns: Columns
-    source_rows: Ints | None = None
-    notices: tuple[Notice, ...] = ()
+from ..infer.options import Options
+from ..raw_table import RawTable
+from . import histories, long_form, nested_runs, tool_habits, totals, transposed
+from .shape import Shape
 
 
-def tidy(source: pd.DataFrame, decimal: str | None, mentioned: Set[Hashable]) -> Shape:
-    """Columns that the caller has `mentioned` stay as they are."""
-    limits.check_shape(*source.shape)
-    if source.empty:
-        raise StrepError(
-            f"The table is empty: it has no {'columns' if len(source) else 'rows'}. "
+def tidy(raw: RawTable, options: Options) -> Shape:
+    """Columns that the caller or the source has given a role stay as they are."""
+    _check_size(raw.frame)
+    mentioned = options.mentioned(raw.schema)
+    source, stacked = transposed.with_methods_stacked(raw.frame, mentioned)
+    frame, renamed = with_distinct_names(source)
+    shape = Shape(source, Columns(_with_index_columns(frame), raw.decimal), None, stacked + renamed)
+    if not raw.literal:
+        shape = totals.without_total_rows(shape, options.left_out)
+    shape = transposed.turned(shape, mentioned) or long_form.widened(shape, options, raw.schema)
+    if raw.literal:
+        return shape
+    shape = tool_habits.with_gaps_filled(shape, options)
+    shape = tool_habits.with_folds_numbered(shape)
+    shape = tool_habits.last_round(shape, options, raw.schema)
+    shape = nested_runs.under_their_parents(shape, options)
+    return histories.last_values(shape, options, raw.schema)
+
+
+def _check_size(frame: pd.DataFrame) -> None:
+    limits.check_shape(*frame.shape)
+    if frame.empty:
+        raise NoResultsYet(
+            f"The table is empty: it has no {'columns' if len(frame) else 'rows'}. "
             "Pass one with a row per method and a column per measurement."
         )
-    notices: tuple[Notice, ...] = ()
-    if (level := transposed.level_of_methods(source.columns)) is not None and not {
-        *source
-    } & mentioned:
-        source, notices = transposed.stacked(source, level), (_TURNED,)
-    frame, renamed = with_distinct_names(source)
-    notices += renamed
-    shape = Shape(source, Columns(_with_index_columns(frame), decimal), notices=notices)
-    if (turned := transposed.turned(shape.columns, mentioned)) is not None:
-        shape = Shape(turned, Columns(turned, decimal), notices=(*notices, _TURNED))
-    elif (wide := long_form.widen(shape.columns, mentioned)) is not None:
-        shape = Shape(source, wide.columns, wide.rows, (*notices, wide.notice))
-    columns = shape.columns
-    if columns.producer.rows_are_folds and not columns.of_kind("fold", "run"):
-        # Numbered through, since only differing matters.
-        folds = columns.frame.assign(fold=np.arange(len(columns.frame)))
-        shape = replace(shape, columns=Columns(folds, decimal))
-    return shape
 
 
 def _with_index_columns(frame: pd.DataFrame) -> pd.DataFrame:

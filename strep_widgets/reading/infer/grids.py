@@ -1,0 +1,36 @@
+"""Decimals that someone chose, told from decimals that someone measured."""
+
+import numpy as np
+
+from ...core.arrays import Floats
+
+_ROUND_MANTISSAS = (1, 2, 2.5, 3, 5)
+
+
+def recur(values: Floats) -> bool:
+    """A few short values, each in several rows."""
+    distinct = np.unique(values)
+    return len(distinct) <= min(6, len(values) // 3) and bool((distinct == distinct.round(4)).all())
+
+
+def on_log_grid(values: Floats) -> bool:
+    """As 0.1, 0.03 and 0.001 are, perhaps with a 0 for "off"."""
+    distinct = np.unique(values[values != 0])
+    if len(distinct) < 3 or distinct[0] < 0 or not 100 * distinct[0] <= distinct[-1] < np.inf:
+        return False
+    mantissas = distinct / 10 ** np.floor(np.log10(distinct) + 1e-9)
+    round_ones = np.isin(mantissas.round(6), _ROUND_MANTISSAS).all()
+    return bool(round_ones or (np.log2(distinct) % 1 == 0).all())
+
+
+def on_even_grid(values: Floats) -> bool:
+    """Twentieths or tenths of 1, or any round values in equal steps that recur."""
+    distinct = np.unique(values)
+    if len(distinct) < 3 or not np.isfinite(distinct).all() or abs(distinct).max() > 1e6:
+        return False
+    steps = np.diff(distinct).round(9)
+    even = bool((steps == steps[0]).all()) and steps[0] == float(f"{steps[0]:.2g}")
+    if even and 2 * len(distinct) <= len(values):
+        return True
+    twentieths = bool(((distinct * 20).round(6) % 1 == 0).all())
+    return len(distinct) >= 4 and twentieths and distinct[0] >= 0 and distinct[-1] <= 1

@@ -1,0 +1,141 @@
+"""The column that names the method or, failing that, the settings that do."""
+
+import re
+
+from ...core.arrays import combine
+from ...core.schema import ROLES
+from ..cells.text import LINK
+from .candidates import Candidates, is_text
+from .columns import Column
+from .groupings import count, count_with, is_unique, recurs, splits
+from .kind_words import words
+from .questions import Decision, Question
+from .reasons import Kind, Reason, Why
+from .settled import Settled
+
+_MOST_SETTINGS = 6
+_LAST_RESORTS = ("setting", "run", "note", "incidental", "unknown", "id")
+_NO_NAME = re.compile(r"[\W\d]*|\w+://.*|.*\.(?:png|jpe?g|svg|pdf|html|log)", re.I | re.S)
+"""Lists of numbers, links and attachments."""
+
+
+def by_name(found: Candidates) -> Settled:
+    if not found.is_open("method"):
+        return found.settled
+    usable = [column for column in found.headed("method") if can_name(column)]
+    if len(usable) > 1:
+        usable = [column for column in usable if column.varies] or usable
+    return _first_of_methods(found, usable, Why.NAME)
+
+
+def by_text(found: Candidates) -> Settled:
+    """Text with no known name, unless a prefix such as "param_" shows the table to be a sweep."""
+    if not _is_nameless(found) or any(c.header.setting for c in found.headed("setting")):
+        return found.settled
+    texts = found.headed("unknown", "id", "measure", "value")
+    texts = [column for column in texts if _may_name(column) and column.varies]
+    place = {name: at for at, name in enumerate(found.columns)}
+    texts.sort(key=lambda c: (c.header.kind != "id", -len(c.key.names), place[c.name]))
+    return _first_of_methods(found, texts, Why.TELLING_TEXT)
+
+
+def by_settings(found: Candidates) -> Settled:
+    if not _is_nameless(found):
+        return found.settled
+    return found.settle("method", _fewest(found, _varying_settings(found)), Why.VARYING_SETTING)
+
+
+def by_any_text(found: Candidates) -> Settled:
+    if not _is_nameless(found):
+        return found.settled
+    texts = [c for c in found.headed(*_LAST_RESORTS) if is_text(c) and not _is_download(c)]
+    texts.sort(key=lambda column: (not _may_name(column), column.header.kind != "run"))
+    comparisons = found.groups(found.having(*ROLES))
+    telling = [c for c in texts if c.varies and count_with(comparisons, c) == len(comparisons)]
+    return found.settle("method", (telling or [*filter(is_unique, texts)])[:1], Why.TELLING_TEXT)
+
+
+def _is_nameless(found: Candidates) -> bool:
+    return found.is_open("method") and not found.named_by_index
+
+
+def can_name(column: Column) -> bool:
+    if column.form != "number":
+        return column.form == "text" and not _is_download(column)
+    sure = column.header.exact and column.header.preference < 3
+    return sure and (column.is_whole or column.series.dtype.kind != "f")
+
+
+def _may_name(column: Column) -> bool:
+    if not is_text(column):
+        return False
+    unfit = sum(bool(_NO_NAME.fullmatch(str(value)[:300])) for value in column.sample)
+    return unfit * 2 <= len(column.sample)
+
+
+def _is_download(column: Column) -> bool:
+    """A README's "model" column often holds nothing but links that all read "download"."""
+    links = [LINK.match(value) for value in column.sample if isinstance(value, str)]
+    texts = [link[1] for link in links if link]
+    generic = bool(texts) and {text.lower() for text in texts} <= {"model", "download", "config"}
+    return generic or (len(texts) > 1 and len(set(texts)) <= min(2, len(texts) / 2))
+
+
+def _first_of_methods(found: Candidates, likeliest: list[Column], why: Why) -> Settled:
+    """The likeliest column, unless it gives each repeat of a method a name of its own."""
+    if not likeliest or not _names_runs(found, likeliest[0], likeliest[1:]):
+        return found.settle("method", likeliest[:1], why)
+    runs = likeliest[0]
+    question = Question(Decision.RUN_NAMES, (runs.name,), {"method": runs.name})
+    settled = found.settle("method", [*filter(recurs, likeliest)][:1], why)
+    return settled.ignoring({runs.name: Reason(Kind.RUN)}).saying(question)
+
+
+def _names_runs(found: Candidates, column: Column, rivals: list[Column]) -> bool:
+    """Whether it is new in every row, while the other columns show the rows to be repeats."""
+    header = column.header
+    if header.kind == "method" and not {*header.keys} & words("of_runs"):
+        return False
+    folds = found.folds
+    if not folds or not is_unique(column):
+        return False
+    describing = found.of_kind(Kind.SETTING, Kind.GRID, Kind.METHOD)
+    describing = [c for c in {*describing, *rivals} if c is not column and recurs(c)]
+    if not describing:
+        return False
+    comparisons = [*found.having(*ROLES), *found.of_kind(Kind.DATASET, Kind.TASK, Kind.ENVIRONMENT)]
+    alike = found.groups([*describing, *comparisons])
+    told = combine(alike, *(fold.key.codes for fold in folds))
+    shown = any(map(recurs, folds)) or any(c.header.setting for c in describing)
+    return shown and count(alike) * 1.5 <= count(told) and count(told) >= 0.9 * len(told)
+
+
+def _varying_settings(found: Candidates) -> list[Column]:
+    progress = [column for column in found.of_kind(Kind.PROGRESS) if column.varies]
+    for column in progress:
+        if is_unique(column) and column.series.is_monotonic_increasing:
+            return [column]  # the log of one run
+    varying = [c for c in found.of_kind(Kind.SETTING, Kind.GRID, Kind.METHOD) if c.varies]
+    varying = [c for c in varying if not is_circumstantial(c)] or varying
+    if not any(column.header.setting for column in varying):
+        varying += [c for c in found.of_kind(Kind.TEXT) if c.form == "flag" and c.varies]
+        varying += [c for c in progress if not varying or splits(c, found.groups(varying))]
+    if not varying and Kind.MEASURE in found.kinds.values():
+        return [column for column in found.of_kind(Kind.WHOLE) if column.varies][:1]
+    return varying
+
+
+def is_circumstantial(column: Column) -> bool:
+    """A setting such as a year or a node, which as often just happens to differ between runs."""
+    return not column.header.setting and bool({*column.header.keys} & words("circumstantial"))
+
+
+def _fewest(found: Candidates, settings: list[Column]) -> list[Column]:
+    """Of many settings, only those that tell more rows apart."""
+    if len(settings) <= _MOST_SETTINGS:
+        return settings
+    needed, groups = settings[:3], found.groups(settings[:3])
+    for column in settings[3:]:
+        if count_with(groups, column) > count(groups):
+            needed, groups = [*needed, column], combine(groups, column.key.codes)
+    return needed

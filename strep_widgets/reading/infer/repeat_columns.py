@@ -1,0 +1,141 @@
+"""Which unscored columns tell repeats apart, and which keep a method's rows apart."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.arrays import Bools, Ints, combine
+from ...core.keys import Key
+from ..headers.vocabulary import key_of_name, listed
+from .column_kinds import Kinds
+from .columns import Column
+from .groupings import count, count_with, is_unique, recurs
+from .method_columns import is_circumstantial
+from .questions import Decision, Question
+from .reasons import Kind, Why
+from .settled import Settled
+
+_REPEATING = (Kind.FOLD, Kind.RUN, Kind.DATE)
+_TELLING = (
+    *(Kind.METHOD, Kind.DATASET, Kind.TASK, Kind.SETTING, Kind.GRID, Kind.ENVIRONMENT),
+    *(Kind.METRIC, Kind.TEXT, Kind.PROGRESS, Kind.WHOLE, Kind.INCIDENTAL),
+)
+"""In the order in which they enter a name."""
+
+
+@dataclass(frozen=True)
+class Telling:
+    repeats: tuple[Column, ...]
+    variants: tuple[Column, ...]
+    questions: tuple[Question, ...] = ()
+
+
+def unscored_kinds(kinds: Kinds, settled: Settled) -> Kinds:
+    """The kinds of the ignored columns, as far as what is stated leaves them so."""
+
+    def stated(column: Column, kind: Kind) -> Kind:
+        name, why = column.name, settled.ignored[column.name].why
+        if name in settled.repeat:
+            return kind if kind in _REPEATING else Kind.FOLD
+        if name in settled.settings:
+            return Kind.SETTING
+        if kind in _REPEATING and (settled.no_repeats or name in settled.attributes):
+            return Kind.SETTING if kind is Kind.FOLD else Kind.TEXT
+        if why is Why.GIVEN_ATTRIBUTE and kind in (Kind.UNKNOWN, Kind.ID):
+            return Kind.TEXT
+        return Kind.RUN if why is Kind.RUN else kind
+
+    return {c: stated(c, kind) for c, kind in kinds.items() if c.name in settled.ignored}
+
+
+def telling_apart(rest: Kinds, keys: Mapping[str, Key], settled: Settled) -> Telling:
+    """Settings that only happen to differ between repeats do not keep those apart."""
+
+    def of(*kinds: Kind) -> list[Column]:
+        found = (column for column, kind in rest.items() if kind in kinds)
+        return sorted(found, key=lambda c: (kinds.index(rest[c]), c.header.preference, c.text))
+
+    repeats, variants = of(*_REPEATING), of(*_TELLING)
+    dates = [column for column in of(Kind.DATE) if column.name not in settled.repeat]
+    if not repeats or not (variants or dates):
+        return Telling(tuple(repeats), tuple(variants))
+    same = combine(*(key.codes for key in keys.values()))
+    if count(same) == len(same):
+        return Telling(tuple(repeats), tuple(variants))
+    marks = [column for column in repeats if column not in dates]
+    sure = [c for c in variants if rest[c] is Kind.SETTING and not is_circumstantial(c)]
+    needed, doubtful = _needed(sure, [c for c in variants if c not in sure], same, marks or dates)
+    variants = [column for column in variants if column in needed]
+    doubtful = [column for column in doubtful if column.name not in settled.attributes]
+    questions = [*_about_split(doubtful), *_about_dates(dates, same, [*variants, *marks])]
+    return Telling(tuple(repeats), tuple(variants), tuple(questions))
+
+
+def _needed(
+    sure: Sequence[Column], unsure: Sequence[Column], same: Ints, marks: Sequence[Column]
+) -> tuple[set[Column], list[Column]]:
+    """The columns that keep rows apart, and those of them that may be wrong to."""
+    seeds = [column for column in marks if column.form != "date" and recurs(column)]
+    # A seed is often new for every run, so where there is a fold, that shows what was repeated.
+    told = combine(same, *(mark.key.codes for mark in seeds[:1] or marks[:1]))
+    spare = [c for c in sure if seeds and not c.header.setting and _is_spare(c, same, told)]
+    doubtful = [c for c in spare if count(told) == len(told)]
+    same, told = (combine(codes, *(c.key.codes for c in sure)) for codes in (same, told))
+    needed = {*sure}
+    for column in sorted(unsure, key=is_unique):
+        groups = count_with(same, column)
+        if groups == count(same):
+            continue
+        if _is_setting(column, same, told, bool(seeds), marks[0]):
+            doubtful += [column] if count_with(told, column) == count(told) else []
+            needed.add(column)
+            same, told = (combine(codes, column.key.codes) for codes in (same, told))
+    return needed, doubtful
+
+
+def _is_spare(column: Column, same: Ints, told: Ints) -> bool:
+    """Whether it splits a method's rows, but none that the seeds leave together."""
+    return count_with(same, column) > count(same) and count_with(told, column) == count(told)
+
+
+def _is_setting(column: Column, same: Ints, told: Ints, seeded: bool, mark: Column) -> bool:
+    groups, finer = count_with(same, column), count_with(told, column)
+    if finer > count(told):
+        # What tells nearly every row from the others is an outcome, unless it is a name.
+        return groups < finer or column.form != "number"
+    if seeded:
+        return False
+    repeated = column.form != "number" and groups * 2 <= len(same)
+    return repeated or mark.header.kind != "fold"
+
+
+def _about_split(doubtful: Sequence[Column]) -> list[Question]:
+    names = [column.name for column in doubtful]
+    return [Question(Decision.SPLIT_REPEATS, tuple(names), {"repeat": names})] if names else []
+
+
+def _about_dates(dates: Sequence[Column], same: Ints, others: Sequence[Column]) -> list[Question]:
+    """Dates that alone make repeats of some rows."""
+    if not dates:
+        return []
+    told = combine(same, *(column.key.codes for column in others))
+    names = tuple(column.name for column in dates if count_with(told, column) > count(told))
+    return [Question(Decision.DATED, names, {"repeats": "keep"})] if names else []
+
+
+def unfinished(rest: Kinds) -> Bools | None:
+    """The rows whose own status says that they failed, were pruned or still run."""
+    flags = [_unfinished(column) for column, kind in rest.items() if kind is Kind.STATUS]
+    found: Bools = np.logical_or.reduce(flags)
+    return found if found.any() else None
+
+
+def _unfinished(column: Column) -> Bools:
+    names = [key_of_name(name.rpartition(".")[2] or name) for name in column.key.names]
+    if column.header.keys[-1] in ("failed", "crashed"):
+        flags = [name in ("true", "yes", "1") for name in names]
+    else:
+        flags = [name.partition(":")[0] in listed("unfinished") for name in names]
+    found: Bools = np.array(flags, dtype=bool)[column.key.codes]
+    return found

@@ -1,0 +1,85 @@
+"""The lines of a training log, each of which holds only some of a step's values."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...core.arrays import Bools, Floats, Ints, combine
+from ...core.errors import counted
+from ...core.notices import Notice
+from ...core.schema import QUALITY
+from ..headers.header import Header
+from ..headers.vocabulary import listed
+from ..infer.columns import Column, Columns
+from ..infer.groupings import count
+from .shape import Shape
+
+
+def merged(shape: Shape, groups: Ints, moments: Floats, *notices: Notice) -> Shape:
+    """A row per group, with the latest value that each column has in it."""
+    frame = shape.columns.frame
+    order = np.lexsort((np.nan_to_num(moments, nan=-np.inf), groups))
+    last = order[np.cumsum(np.bincount(groups)) - 1]
+    cells = {}
+    for at, column in enumerate(shape.columns.values()):
+        filled, rows = order[column.series.notna().to_numpy()[order]], last.copy()
+        rows[groups[filled]] = filled
+        cells[at] = column.series.array.take(rows)
+    latest = pd.DataFrame(cells, index=frame.index[last]).set_axis(frame.columns, axis=1)
+    return shape.regrouped(shape.columns.with_cells(latest), groups, *notices)
+
+
+def by_step(shape: Shape, steps: Sequence[Column], measures: Sequence[Column]) -> Shape:
+    """One run's log, with a row for each step or epoch at which it was evaluated."""
+    size = len(shape.columns.frame)
+    closing = shape.columns.written(shape.columns.producer.closing)
+    if closing is not None and len(closing.reading.cells.values) == 1:
+        message = "Left out the closing summary of the run, which is none of its steps."
+        shape = shape.only(~_filled([closing], size), Notice("summary_row", message))
+        size -= 1
+        steps, measures = ([shape.columns[c.name] for c in some] for some in (steps, measures))
+    held_out = [column for column in measures if _is_held_out(column)]
+    if all(len(column.reading.cells.values) in (0, size) for column in measures):
+        return shape
+    evaluated = _filled(held_out, size) if held_out else np.ones(size, dtype=bool)
+    # The coarsest count that still has each evaluation to itself.
+    ordered = sorted(steps, key=lambda column: len(column.key.names))
+    step = next((s for s in ordered if _is_fine_enough(s, held_out or measures)), ordered[-1])
+    groups = combine(step.key.codes)
+    wanted = np.bincount(groups, evaluated) > 0
+    if count(groups) == size and wanted.all():
+        return shape
+    message = (
+        f"The table is the log of one run, whose {counted(size, 'line')} are gathered by "
+        f"{step.name!r} into {counted(int(wanted.sum()), 'evaluation')}."
+    )
+    finest = ordered[-1].series
+    moments = pd.to_numeric(finest, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    shape = merged(shape, groups, moments, Notice("log", message, (step.name,))).only(wanted)
+    return replace(shape, columns=shape.columns.reread(_naming_steps(shape.columns, steps)))
+
+
+def _naming_steps(columns: Columns, steps: Sequence[Column]) -> dict[Hashable, Header]:
+    """Headers under which the steps make the rows' names, and a scheduled setting does not."""
+    scheduled = {c.name: replace(c.header, kind="incidental") for c in columns.of_kind("setting")}
+    return scheduled | {c.name: replace(c.header, kind="setting", setting=c.text) for c in steps}
+
+
+def _is_held_out(column: Column) -> bool:
+    measure = column.header.meaning.measure
+    of_quality = measure is None or measure.group == QUALITY
+    return of_quality and bool({*column.header.keys} & listed("held_out"))
+
+
+def _filled(columns: Sequence[Column], size: int) -> Bools:
+    filled = np.zeros(size, dtype=bool)
+    for column in columns:
+        filled[column.reading.cells.rows] = True
+    return filled
+
+
+def _is_fine_enough(step: Column, measures: Sequence[Column]) -> bool:
+    at = (step.key.codes[column.reading.cells.rows] for column in measures)
+    return not step.series.hasnans and all(len(np.unique(codes)) == len(codes) for codes in at)

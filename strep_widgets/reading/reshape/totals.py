@@ -1,0 +1,109 @@
+"""Rows that sum up the others. Their numbers must prove it, since a method may be called "Mean"."""
+
+import re
+from collections.abc import Callable, Hashable, Set
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from ...core.arrays import Floats, spread_out
+from ...core.errors import listing
+from ...core.notices import Notice
+from ..infer.columns import Column, Columns
+from .shape import Shape
+
+_SEARCHED = 2_000
+"""In a longer table, only the last rows are looked at."""
+_MOST = 8
+_TOTAL = "(grand |sub)?totals?|gesamt"
+_STATISTICS: dict[str, tuple[Callable[[Floats], float], ...]] = {
+    f"{_TOTAL}|sum|summe": (np.sum, np.mean),
+    "mean|average|avg|mittelwert": (np.mean,),
+    "median": (np.median,),
+    "std|sd|std ?dev|stdev|standard deviation": (np.std, partial(np.std, ddof=1)),
+    "min|minimum": (np.min,),
+    "max|maximum": (np.max,),
+}
+_LABEL = re.compile(rf"[*_ ]*({'|'.join(_STATISTICS)})[*_:. ]*", re.I)
+_EXTREME = re.compile("min|max", re.I)
+
+
+def without_total_rows(shape: Shape, hidden: Set[Hashable]) -> Shape:
+    labels = _total_rows(shape.columns, hidden)
+    if not labels:
+        return shape
+    kept = ~np.isin(np.arange(len(shape.columns.frame)), [*labels])
+    message = f"Left out {listing(labels.values())}, whose numbers sum up the other rows."
+    shape = shape.only(kept, Notice("totals", message))
+    return shape.with_cells(shape.columns.frame.infer_objects())
+
+
+def without_totals(
+    frame: pd.DataFrame, decimal: str | None = None
+) -> tuple[pd.DataFrame, tuple[Notice, ...]]:
+    """The same for a frame whose columns have distinct names."""
+    shape = without_total_rows(Shape(frame, Columns(frame, decimal)), frozenset())
+    return shape.columns.frame, shape.notices
+
+
+def _total_rows(columns: Columns, hidden: Set[Hashable]) -> dict[int, str]:
+    labels = _labelled(columns, hidden)
+    if not 0 < len(labels) <= min(_MOST, len(columns.frame) - 2):
+        return {}
+    numbers = [_full(column) for column in columns.values() if column.form == "number"]
+
+    def proven(apart: Set[int]) -> dict[int, str]:
+        others = ~np.isin(np.arange(len(columns.frame)), [*apart])
+        return {row: labels[row] for row in apart if _sums_up(labels[row], row, others, numbers)}
+
+    # "Max" may be a method in a table that ends in a true "Mean".
+    plain = {row for row, label in labels.items() if not _EXTREME.match(label)}
+    found = proven(labels.keys())
+    if plain & found.keys():
+        return dict(sorted(found.items()))
+    return proven(plain) or next((one for row in plain if (one := proven({row}))), {})
+
+
+def _labelled(columns: Columns, hidden: Set[Hashable]) -> dict[int, str]:
+    """The rows that bear the name of a statistic in their label or their first cells of text."""
+    size = len(columns.frame)
+    start = 0 if size <= _SEARCHED else size - _MOST
+    texts = [c.series.array for c in [*columns.values()][:30] if c.name not in hidden]
+    index = columns.frame.index
+    texts = [*([index.array] if index.nlevels == 1 else []), *texts]
+    found: dict[int, str] = {}
+    for cells in [cells for cells in texts if cells.dtype.kind in "OU"][:3]:
+        here = {
+            row: label[1]
+            for row, cell in enumerate(cells[start:].tolist(), start)
+            if isinstance(cell, str) and (label := _LABEL.fullmatch(cell[:40]))
+        }
+        # A name that recurs is a method's or a setting's.
+        found |= here if len({*here.values()}) == len(here) else {}
+    return found
+
+
+def _full(column: Column) -> Floats:
+    cells = column.reading.cells
+    return spread_out(cells.rows, cells.values, len(column.series))
+
+
+def _sums_up(label: str, row: int, others: "np.ndarray", numbers: list[Floats]) -> bool:
+    statistics = next(s for names, s in _STATISTICS.items() if re.fullmatch(names, label, re.I))
+    fits, gaps = [], 0
+    for column in numbers:
+        values = column[others & np.isfinite(column)]
+        gaps += bool(np.isnan(column[row]))
+        if np.isfinite(column[row]) and len(values) > 1 and np.ptp(values):
+            within = _rounding(column[row]) + 0.002 * np.ptp(values)
+            fits.append(any(abs(s(values) - column[row]) <= within for s in statistics))
+    if re.fullmatch(_TOTAL, label, re.I):  # which hardly any method is called
+        return any(fits) or gaps > 0 or row == len(others) - 1
+    return sum(fits) * 2 > len(fits)
+
+
+def _rounding(value: float) -> float:
+    """Half a unit in its last written place."""
+    places = next((n for n in range(12) if round(value, n) == value), 12)
+    return float(0.5001 * 10.0 ** -max(places, 2 if abs(value) <= 1 else 0))
