@@ -15,7 +15,7 @@ from ..core.notices import Notice, warn
 from ..core.schema import QUALITY
 from ..core.scores import Scores, outcome_of
 from ..core.weighing import rounded
-from ._subject import Subject, subject_of
+from ._subject import Subject, settled, subject_of
 
 _ROUNDS = 200
 _D = ranking.LETTERS.index("D")
@@ -107,7 +107,7 @@ def entries_of(subject: Subject, where: Where | None) -> Entries:
     methods, comparisons = evaluations.keys["method"].codes[rows], evaluations.comparison[rows]
     failures = failures_of(evaluations)
     counts = np.isin(failures.method, methods) & np.isin(failures.comparison, comparisons)
-    merits = pd.Series(np.where(outcome.eligible[rows], subject.merits[rows], np.nan))
+    merits = pd.Series(np.where(outcome.eligible[rows], settled(subject.merits[rows]), np.nan))
     rank = merits.groupby(comparisons).rank(method="min", ascending=False).fillna(0)
     failed = (0, int(counts.sum()))
     return Entries(

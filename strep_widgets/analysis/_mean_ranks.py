@@ -9,6 +9,7 @@ from ..core.arrays import Bools, Floats, Ints
 from ..core.errors import StrepError, counted
 from ._pair_tests import TEST_NAMES
 from ._significance import Contest, doubts
+from ._subject import settled
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def mean_ranks(contest: Contest, alpha: float) -> MeanRanks:
             "analysis.across_datasets shows what each method entered."
         )
     merits = contest.merits[members][:, complete]
-    ranks = pd.DataFrame(merits).rank(ascending=False).to_numpy()
+    ranks = pd.DataFrame(settled(merits)).rank(ascending=False).to_numpy()
     order = np.argsort(ranks.sum(axis=1), kind="stable")
     shown, pairs = members[order], contest.pairs
     friedman = _friedman(ranks) if contest.across else None

@@ -74,6 +74,12 @@ def subject_of(outcome: Outcome, on: Hashable) -> Subject:
     raise unknown("value for on:", on, [*scores, *evaluations.by_name])
 
 
+def settled(values: Floats) -> Floats:
+    """To about 12 digits, so that means that are equal on paper tie when they are ranked."""
+    mantissa, exponent = np.frexp(values)
+    return np.asarray(np.ldexp(np.round(np.ldexp(mantissa, 40)), exponent - 40))
+
+
 def _shares(block: Block, group: str | None) -> Floats:
     if group is None:
         return block.shares

@@ -1,75 +1,95 @@
 """The method-by-dataset heat map."""
 
+import math
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from .. import analysis
-from ..core.blocks import Where, matching
+from ..analysis._across import entries_of
+from ..analysis._subject import Subject, subject_of
+from ..core.blocks import Where
 from ..core.errors import counted
 from ..core.keys import joined
 from ..core.scores import Scores, outcome_of
-from ._theme import INK, MUTED, PAPER, Source, inline, styled
+from ._theme import INK, MUTED, PAPER, Source, footnote, inline, rule_notes, shortened, styled
 
 _SHOWN = 40
 
 
-def across_datasets(scores: Scores, *, where: Where | None = None) -> alt.LayerChart:
+def across_datasets(
+    scores: Scores, *, where: Where | None = None, on: Hashable = "score"
+) -> alt.LayerChart:
     """The scores of the best 40 methods on each dataset, averaged over environments.
 
     A dot marks a win, and `analysis.across_datasets` gives the order and the figures beside it.
+    `on` may name a group's score, or a property, whose index is then shown.
     """
-    standing = analysis.across_datasets(scores, where=where)
-    evaluations = outcome_of(scores).evaluations
-    rows = matching(evaluations, where)
-    table = scores.table[rows].reset_index(drop=True)
-    if table["task"].nunique() > 1:
-        both = joined([evaluations.keys["dataset"], evaluations.keys["task"]])
-        table = table.assign(dataset=both.names[both.codes[rows]])
-    shown = standing.head(_SHOWN)
-    table = table.assign(
-        won=table["rank"].eq(1).fillna(False), column=pd.factorize(table["dataset"])[0]
-    )
-    table = table[table["method"].isin(shown.index)].dropna(subset="score")
-    cells = table.groupby(["method", "dataset"], as_index=False).agg(
-        score=("score", "mean"), won=("won", "any"), column=("column", "first")
-    )
-    summary = {
-        name: f"{row.mean_score:.2f} · rank {row.mean_rank:.1f} · {counted(int(row.wins), 'win')}"
-        + _absences(int(row.failures), row.coverage)
-        for name, row in shown.iterrows()
-    }
+    standing = analysis.across_datasets(scores, where=where, on=on)
+    subject, shown = subject_of(outcome_of(scores), on), standing.head(_SHOWN)
+    cells = _cells(subject, where, shown.index)
     cells["order"] = shown.index.get_indexer(pd.Index(cells["method"]))
-    cells["summary"] = cells["method"].map(summary)
+    cells["summary"] = cells["method"].map({name: _summary(row) for name, row in shown.iterrows()})
     count = cells["dataset"].nunique()
-    chart = figure(inline(cells)).properties(
-        width=count * max(12, min(44, 600 // count)), height=alt.Step(20)
+    width = count * max(12, min(44, 600 // count))
+    title = f"{subject.label}, index" if subject.column else subject.label
+    chart = figure(inline(cells), shown.index, cells["dataset"], title)
+    cut = f"The best {len(shown)} of {len(standing):,} methods" * (len(standing) > len(shown))
+    chart = chart.properties(width=width, height=alt.Step(20))
+    return footnote(chart, [cut, *rule_notes(subject.outcome)], width + 200)
+
+
+def _cells(subject: Subject, where: Where | None, methods: pd.Index) -> pd.DataFrame:
+    entries, keys = entries_of(subject, where), subject.outcome.evaluations.keys
+    rows = entries.rows
+    several_tasks = len(np.unique(keys["task"].codes[rows])) > 1
+    dataset = joined([keys["dataset"], keys["task"]]) if several_tasks else keys["dataset"]
+    table = pd.DataFrame(
+        {
+            "method": keys["method"].at(rows),
+            "dataset": dataset.at(rows),
+            "score": entries.index[: len(rows)],
+            "won": entries.rank[: len(rows)] == 1,
+            "column": pd.factorize(dataset.codes[rows])[0],
+        }
     )
-    if len(standing) > len(shown):
-        note = f"The best {len(shown)} of {len(standing):,} methods"
-        chart.title = alt.Title(note, orient="bottom", fontSize=11, fontWeight=400, color=MUTED)
-    return chart
+    grouped = table[table["method"].isin(methods)].groupby(["method", "dataset"], as_index=False)
+    return grouped.agg(score=("score", "mean"), won=("won", "any"), column=("column", "first"))
 
 
-def _absences(failures: int, coverage: float) -> str:
-    if failures:
-        return f" · {failures:,} failed"
-    return "" if coverage == 1 else f" · in {coverage:.0%}"
+def _summary(row: pd.Series) -> str:
+    partial = row.coverage < 1 and not row.failures
+    parts = [
+        f"{row.mean_score:.2f} · rank {row.mean_rank:.1f} · {counted(int(row.wins), 'win')}",
+        row.failures and f"{int(row.failures):,} failed",
+        partial and f"in {row.coverage:.0%}",
+        partial
+        and not math.isnan(row.estimated_rank)
+        and f"estimated rank {row.estimated_rank:.1f}",
+        row.outside_limits and "outside the limits",
+    ]
+    return " · ".join(filter(None, parts))
 
 
-def figure(data: Source) -> alt.LayerChart:
+def figure(
+    data: Source, methods: Iterable[str] = (), datasets: Iterable[str] = (), title: str = "Score"
+) -> alt.LayerChart:
     """Reads rows of method, order, summary, dataset, column, score and won."""
-    plain: dict[str, Any] = {"title": None, "ticks": False, "domain": False, "labelLimit": 130}
+    plain: dict[str, Any] = {"title": None, "ticks": False, "domain": False}
     y = alt.Y(
         "method:N",
         sort=alt.EncodingSortField("order", op="min"),
-        axis=alt.Axis(**plain, labelColor=INK, labelPadding=6),
+        axis=alt.Axis(**plain, **shortened(methods, 30), labelColor=INK, labelPadding=6),
     )
     x = alt.X(
         "dataset:N",
         sort=alt.EncodingSortField("column", op="min"),
-        axis=alt.Axis(**plain, labelAngle=-60, labelOverlap=False, labelFontSize=10),
+        axis=alt.Axis(
+            **plain, **shortened(datasets, 26), labelAngle=-60, labelOverlap=False, labelFontSize=10
+        ),
     )
     cells = alt.Chart().encode(
         x=x,
@@ -77,14 +97,14 @@ def figure(data: Source) -> alt.LayerChart:
         tooltip=[
             alt.Tooltip("method:N", title="Method"),
             alt.Tooltip("dataset:N", title="Dataset"),
-            alt.Tooltip("score:Q", title="Score", format=".3f"),
+            alt.Tooltip("score:Q", title=title, format=".3f"),
         ],
     )
     shade = alt.Color(
         "score:Q",
         scale=alt.Scale(zero=False, nice=True, scheme="blues"),
         legend=alt.Legend(
-            title="Score (dot: winner)",
+            title=f"{title} (dot: winner)",
             orient="top",
             gradientLength=120,
             gradientThickness=8,
@@ -94,7 +114,7 @@ def figure(data: Source) -> alt.LayerChart:
     layers = [
         cells.mark_rect(stroke=PAPER, strokeWidth=0.5).encode(color=shade),
         cells.transform_filter("datum.won").mark_circle(
-            size=16, opacity=1, color="white", stroke="black", strokeWidth=0.5
+            size=40, opacity=1, color="white", stroke="black", strokeWidth=1
         ),
         alt.Chart()
         .transform_aggregate(order="min(order)", groupby=["method", "summary"])

@@ -3,7 +3,7 @@ import type { Outcome } from "../core/outcome";
 import { Rated } from "../core/ranking";
 import { rounded, sum } from "../core/weighing";
 import type { Work } from "./sampling";
-import { measureOf } from "./subject";
+import { measureOf, settled } from "./subject";
 
 export interface Entry {
   outcome: Outcome;
@@ -80,13 +80,13 @@ function entriesOf(outcome: Outcome, id: string, entrants: Set<string>): [string
   const failed = rows.length ? comparison.failed.filter((name) => entrants.has(name)) : [];
   const size = rows.length + failed.length;
   const ranks = new Map<number, number>();
-  const within = rows.filter((row) => eligible[row]).map((row) => values[row]);
+  const within = rows.filter((row) => eligible[row]).map((row) => settled(values[row]));
   for (const [i, value] of within.sort((a, b) => sign * (b - a)).entries()) {
     if (!ranks.has(value)) ranks.set(value, i + 1);
   }
   const last = { outcome, size, value: NaN, score: 0, rank: size, won: false, outside: false };
   const entry = (row: number): Entry => {
-    const rank = eligible[row] ? ranks.get(values[row]) : 0;
+    const rank = eligible[row] ? ranks.get(settled(values[row])) : 0;
     const own = { value: values[row], score: indices[row], rank: rank || size, won: rank === 1 };
     return { ...last, ...own, outside: !rank && ranks.size > 0 };
   };

@@ -5,6 +5,7 @@ import { chiSquaredTail } from "./distributions";
 import { midranks, WILCOXON } from "./pair-tests";
 import type { Work } from "./sampling";
 import { ALPHA, allPairs, doubts, type Field, pText } from "./significance";
+import { settled } from "./subject";
 
 export interface MeanRanks {
   /** Best first. */
@@ -71,7 +72,7 @@ export function* meanRanks(field: Field, unit: string): Work<MeanRanks | null> {
   if (members.length < 2) return null;
   const pairs = yield* allPairs(field);
   const apart = new Set(pairs.flatMap((p) => (p.adjusted < ALPHA ? `${p.first} ${p.second}` : [])));
-  const byColumn = columns.map((j) => midranks(members.map((method) => -merits[method][j])));
+  const byColumn = columns.map((j) => midranks(members.map((method) => -settled(merits[method][j]))));
   const totals = members.map((_, i) => sum(byColumn.map((ranks) => ranks[i])));
   const order = [...members.keys()].sort((a, b) => totals[a] - totals[b]);
   const differs = (...places: number[]) => {

@@ -24,6 +24,12 @@ export function measureOf(outcome: Outcome, id: string): Measure {
   return { values, sign: 1, indices: values };
 }
 
+/** To about 12 digits, so that means that are equal on paper tie when they are ranked. */
+export function settled(value: number): number {
+  const step = 2 ** (Math.floor(Math.log2(Math.abs(value))) - 39);
+  return step > 0 ? Math.round(value / step) * step : value;
+}
+
 /** From a measurement to an index, along the line through the means and their indices. */
 export function lineThrough(means: Float64Array, indices: Float64Array): (value: number) => number {
   const points = new Map(Array.from(means, (mean, row) => [mean, indices[row]]));
