@@ -91,3 +91,26 @@ def first_rows(groups: Ints) -> Ints:
 def varies_in_group(codes: Ints, groups: Ints) -> Bools:
     """For each row, whether the codes differ within its group."""
     return any_in_group(codes != codes[first_rows(groups)][groups], groups)
+
+
+def sorted_in_groups(values: Floats, groups: Ints, count: int) -> tuple[Ints, Floats]:
+    """The order by group and then by value, and the values in that order.
+
+    Sorting is several times faster than `argsort`, so each value carries its position in its last
+    bits, and a second pass mends what that leaves out of order.
+    """
+    position = (1 << len(values).bit_length()) - 1
+    tagged = np.ascontiguousarray(values).view(np.int64) & ~position
+    if tagged.min() < 0:  # a negative float's bits count its size, which is the wrong way round
+        tagged ^= (tagged >> 63) & (2**63 - 1) & ~position
+    tagged |= np.arange(len(values))
+    tagged.sort()
+    order = tagged & position
+    ordered = values.take(order)
+    if (ordered[1:] < ordered[:-1]).any():
+        order = order[np.argsort(ordered, kind="stable")]
+        ordered = values.take(order)
+    if count == 1:
+        return order, ordered
+    by_group = np.argsort(groups.astype(np.min_scalar_type(count))[order], kind="stable")
+    return order[by_group], ordered[by_group]

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, largest, smallest
+from .arrays import Bools, Floats, Ints, largest, smallest, sorted_in_groups
 from .schema import Property
 
 _SAME = 1e-12
@@ -41,33 +41,29 @@ def ratios(values: Floats, slot: Ints, slots: int, higher: bool) -> Floats:
 
 def percentiles(values: Floats, slot: Ints, slots: int, higher: bool) -> Floats:
     """The share of its comparison's values that each one matches or beats."""
-    merit = values if higher else -values
-    order = order_in_groups(merit, slot, slots)
-    ordered, sizes = merit[order], np.bincount(slot, minlength=slots)
+    order, ordered = sorted_in_groups(values if higher else -values, slot, slots)
+    sizes = np.bincount(slot, minlength=slots) if slots > 1 else np.array([len(values)])
     ends = np.cumsum(sizes)
     tied = ordered[:-1] >= ordered[1:] - _SAME * np.abs(ordered[1:])
     tied[ends[(ends > 0) & (ends < len(values))] - 1] = False
-    place = np.arange(1, len(values) + 1)
+    place = np.arange(1.0, len(values) + 1)
     if tied.any():
         place[:-1][tied] = len(values)
         place = np.minimum.accumulate(place[::-1])[::-1]
     index = np.empty(len(values))
-    index[order] = (place - np.repeat(ends - sizes, sizes)) / np.repeat(sizes, sizes)
+    if slots == 1:
+        index[order] = place / len(values)
+    else:
+        index[order] = (place - np.repeat(ends - sizes, sizes)) / np.repeat(sizes, sizes)
     return index
-
-
-def order_in_groups(values: Floats, groups: Ints, count: int) -> Ints:
-    """The order by group and then by value. Small integers sort faster than `lexsort` does."""
-    order = np.argsort(values)
-    if count == 1:
-        return order
-    return order[np.argsort(groups.astype(np.min_scalar_type(count))[order], kind="stable")]
 
 
 def _against_best(
     values: Floats, slot: Ints, slots: int, higher: bool
 ) -> tuple[Floats, Departures]:
-    if values.min() > 0:
+    if (least := values.min()) > 0:
+        if slots == 1:
+            return values / values.max() if higher else least / values, {}
         if higher:
             return values / largest(values, slot, slots)[slot], {}
         return smallest(values, slot, slots)[slot] / values, {}

@@ -11,14 +11,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import indices
-from .arrays import Bools, Floats, Ints, add_at, largest, smallest, spread_out
+from .arrays import Bools, Floats, Ints, add_at, largest, smallest, sorted_in_groups, spread_out
 from .errors import StrepError, shorten, unknown
 from .evaluations import Column, Evaluations
 from .frozen import FrozenDict
 from .outcome import Outcome
 from .ranges import SLACK
 from .schema import QUALITY, is_number
-from .weighing import Shares, rounded, share_out
+from .weighing import Shares, per_cell, rounded, share_out
 
 PICKS = ("best_quality", "best_value", "cheapest")
 TOLERANCE = 0.01
@@ -98,12 +98,13 @@ def picks(outcome: Outcome, tolerance: Tolerance = TOLERANCE, among: Bools | Non
     return Picks(kinds, rows[own], over_best(figures.quality), over_best(figures.thrift))
 
 
+@np.errstate(all="ignore")
 def _figures(evaluations: Evaluations, shares: Shares) -> _Figures:
     size, comparison = len(evaluations), evaluations.comparison
     quality, logs, value = np.zeros((3, size))
     on_quality, on_costs, unreported = np.zeros((3, len(evaluations.sizes)))
     for column, share in _weighted(shares):
-        each = share[column.slot]
+        each = per_cell(column, share)
         arguments = column.cells.values, column.slot, column.slots
         add_at(value, column.rows, each * indices.percentiles(*arguments, column.higher))
         ratio = indices.ratios(*arguments, column.higher)
@@ -113,13 +114,12 @@ def _figures(evaluations: Evaluations, shares: Shares) -> _Figures:
         else:
             # Every row starts from the lowest positive index; reporting a better one adds to it.
             floor = smallest(np.where(ratio > 0, ratio, 1), column.slot, column.slots)
-            gain = np.log(np.maximum(ratio, floor[column.slot])) - np.log(floor)[column.slot]
+            gain = np.maximum(np.log(ratio) - per_cell(column, np.log(floor)), 0)
             add_at(logs, column.rows, each * gain)
             unreported[column.comparisons] += share * np.log(floor)
             on_costs[column.comparisons] += share
-    with np.errstate(invalid="ignore"):
-        thrift = np.exp((logs + unreported[comparison]) / on_costs[comparison])
-        return _Figures(quality / on_quality[comparison], thrift, value)
+    thrift = np.exp((logs + unreported[comparison]) / on_costs[comparison])
+    return _Figures(quality / on_quality[comparison], thrift, value)
 
 
 def _weighted(shares: Shares) -> Iterator[tuple[Column, Floats]]:
@@ -166,7 +166,7 @@ def _medians(evaluations: Evaluations, values: Floats) -> Floats:
     sizes = evaluations.sizes
     if len(sizes) == 1:
         return np.array([np.median(values)])
-    ordered = values[indices.order_in_groups(values, evaluations.comparison, len(sizes))]
+    ordered = sorted_in_groups(values, evaluations.comparison, len(sizes))[1]
     starts = np.cumsum(sizes) - sizes
     return np.asarray((ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2)
 

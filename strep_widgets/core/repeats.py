@@ -137,18 +137,23 @@ def _mean(cells: Cells, slot: Ints, first: Ints, count: Floats) -> Cells:
     # Measured from the first repeat, so that equal repeats have exactly their own mean.
     start = cells.values[first]
     with np.errstate(all="ignore"):
-        halves = cells.values / 2
-        halves -= (start / 2)[slot]
-        offset: np.ndarray = np.bincount(slot, halves) / count
-        if np.isinf(offset).any():
-            offset = np.bincount(slot, halves / count[slot])
-        mean = start + offset + offset
-        halves -= offset[slot]
-        halves *= halves
-        spread = 2 * np.sqrt(np.bincount(slot, halves) / (count - 1))
+        offset, spread = _moments(cells.values, start, slot, count)
+        mean = start + offset
+        if (overflown := ~np.isfinite(mean)).any():
+            mean[overflown] = np.bincount(slot, cells.values / count[slot])[overflown]
     alone = count == 1
     spread[alone] = np.nan if cells.spread is None else cells.spread[first[alone]]
     if cells.count is not None:
         count[alone] = cells.count[first[alone]]
     spread[np.isinf(spread)] = np.nan
     return replace(cells, values=mean, spread=spread, count=count)
+
+
+def _moments(values: Floats, start: Floats, slot: Ints, count: Floats) -> tuple[Floats, Floats]:
+    """Each mean's distance from `start`, and the standard deviation, in one pass over the rows."""
+    distance = start.take(slot)
+    np.subtract(values, distance, out=distance)
+    total = np.bincount(slot, distance)
+    distance *= distance
+    squares = np.bincount(slot, distance) - total * total / count
+    return total / count, np.sqrt(np.maximum(squares, 0) / (count - 1))

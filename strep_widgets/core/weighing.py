@@ -71,7 +71,7 @@ def _normalised(columns: Sequence[Column], raw: Sequence[Floats], count: int) ->
     return Shares(columns, shares, total > 0)
 
 
-def _per_cell(column: Column, share: Floats) -> Floats | float:
+def per_cell(column: Column, share: Floats) -> Floats | float:
     return float(share[0]) if share.min() == share.max() else share[column.slot]
 
 
@@ -79,7 +79,7 @@ def coverage(evaluations: Evaluations, shares: Shares) -> Floats:
     """The share of the weight that each row reports."""
     covered = np.zeros(len(evaluations))
     for column, share in zip(shares.columns, shares.shares, strict=True):
-        add_at(covered, column.rows, _per_cell(column, share))
+        add_at(covered, column.rows, per_cell(column, share))
     return covered
 
 
@@ -89,7 +89,7 @@ def scores(evaluations: Evaluations, shares: Shares, rules: Rules) -> Floats:
     if rules.aggregate == "mean":
         total = np.zeros(len(evaluations))
         for column, share in zip(shares.columns, shares.shares, strict=True):
-            add_at(total, column.rows, column.index * _per_cell(column, share))
+            add_at(total, column.rows, column.index * per_cell(column, share))
         if skip:
             with np.errstate(invalid="ignore"):
                 total /= coverage(evaluations, shares)
