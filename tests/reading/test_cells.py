@@ -7,6 +7,7 @@ import pytest
 
 from strep_widgets import StrepError, score
 from strep_widgets.core.scores import outcome_of
+from strep_widgets.reading.headers.pairs import split_pairs
 
 
 def column(header, cells):
@@ -108,3 +109,84 @@ def test_text_cannot_be_scored(frame):
         score(frame.assign(mood="good"), properties=["mood"])
     with pytest.raises(StrepError, match="No numeric column to score"):
         score(frame[["model"]])
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "rows"),
+    [
+        ("acc", [0.93, 12.0, 85.5, 0.88], (0, 3)),
+        ("AUROC", [91.2, 0.87, 88.4], (1,)),
+        ("WER", [12.5, 9.8, 0.11], (2,)),
+        ("acc", [0.6, 1.9, 14.0, 52.0], None),
+        ("error rate", [0.7, 2.4, 11.0], None),
+    ],
+)
+def test_only_a_gap_shows_fractions_among_percentages(notices, header, cells, rows):
+    notice = notices(column(header, cells)).get("mixed_scales")
+    assert (notice and notice.rows) == rows
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "unit", "kind"),
+    [
+        ("acc", [0.7, 0.9, 1.02], "fraction", "above_one"),
+        ("CER", [0.2, 0.3, 1.4], "fraction", "fraction"),
+        ("EER", [0.8, 0.9, 1.4], "%", None),
+    ],
+)
+def test_a_share_just_above_one(notices, header, cells, unit, kind):
+    scores = column(header, cells)
+    assert scores.schema.properties[header].unit == unit
+    assert {"above_one", "fraction"} & {*notices(scores)} == {kind} - {None}
+
+
+@pytest.mark.parametrize(
+    ("header", "unit"),
+    [
+        ("latency (Âµs)", "µs"),
+        ("latency (Î¼s)", "µs"),
+        (r"latency ($\mu$s)", "µs"),
+        ("latency (\ufffds)", ""),
+        ("latency (?s)", ""),
+        ("latency (ç¢s)", ""),
+        ("latency (10^-3 s)", ""),
+        ("latency (batch 1, s)", "s"),
+    ],
+)
+def test_a_garbled_or_scaled_unit_is_not_taken_for_its_last_letter(header, unit):
+    assert column(header, [3.5, 4.5]).schema.properties[header].unit == unit
+
+
+def test_a_column_of_units_applies_row_by_row(csv):
+    scores = csv("name,real_time,time_unit\na,900,us\nb,1.5,ms\nc,0.2,s")
+    assert scores.measurements["real_time"].tolist() == [900, 1500, 200_000]
+    assert scores.schema.properties["real_time"].unit == "µs"
+
+
+def test_rates_per_second_and_per_minute_are_converted():
+    scores = column("speed", ["3 it/s", "4 it/s", "120 it/min"])
+    assert scores.measurements["speed"].tolist() == [3, 4, 2]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "expected"),
+    [
+        ("top-1/top-5", "76.1/92.9", {"top-1": "76.1", "top-5": "92.9"}),
+        ("Top-1 / Top-5 error (%)", "24 / 7", {"Top-1 error (%)": "24", "Top-5 error (%)": "7"}),
+        ("Set5 PSNR/SSIM", "**32.1**/0.89", {"Set5 PSNR": "**32.1**", "Set5 SSIM": "0.89"}),
+        ("AP (box/mask)", "40.1/-", {"AP (box)": "40.1", "AP (mask)": "-"}),
+        ("ROUGE-1/2/L", "44/21/40", {"ROUGE-1": "44", "ROUGE-2": "21", "ROUGE-L": "40"}),
+        ("P / R / F1", "9/8/7", {"P": "9", "R": "8", "F1": "7"}),
+        ("train/test time", "12/3 s", {"train time": "12 s", "test time": "3 s"}),
+        ("WER dev/test", "2.1/2.4", {"WER dev": "2.1", "WER test": "2.4"}),
+        ("Params (M)/FLOPs (G)", "25/4.1", {"Params (M)": "25", "FLOPs (G)": "4.1"}),
+        ("solved/total", "5/11", {"solved/total": "5/11"}),
+        ("val/acc", "5/11", {"val/acc": "5/11"}),
+        ("top-1/top-5", "1/2/3", {"top-1/top-5": "1/2/3"}),
+        ("latency (ms/img)", "3/4", {"latency (ms/img)": "3/4"}),
+    ],
+)
+def test_paired_cells_are_split_where_the_header_names_each_part(header, cell, expected):
+    frame, _ = split_pairs(pd.DataFrame({"model": ["a", "b", "c"], header: [cell, "N/A", None]}))
+    assert frame.iloc[0].to_dict() == {"model": "a", **expected}
+    assert len(expected) == 1 or frame.iloc[1:, 1:].isna().all(axis=None)

@@ -32,7 +32,7 @@ def each(**by_answer):
         resources_lower="""TT (Sec); latency_p95; ms/img; seconds_per_sample; Speed (ms); GFLOPs;
             #Params (M); peak_memory_mb; J/token; CO₂ (kg); $/1M tokens; time_to_accuracy; NFE;
             median seconds""",
-        resources_higher="""samples_per_sec; tok/s; Inf time (fps); speedup; GFLOPS/W; TFLOP/s;
+        resources_higher="""samples_per_sec; tok/s; Inf time (fps); speedup; GFLOPS/W;
             tokens per joule; memory bandwidth; inference rate (Hz)""",
     ),
 )
@@ -45,7 +45,7 @@ def test_a_known_name_gives_group_and_direction(header, group, better):
     ("header", "better"),
     each(
         higher="""1-WER; error reduction; FLOPs reduced; battery life (h); survival time; zorp;
-            time to failure; cost-effectiveness; RoBERTa""",
+            time to failure; cost-effectiveness; RoBERTa; TFLOP/s""",
         lower="accuracy drop; toxicity_score; gap (%); p99; TFLOPS",
     ),
 )

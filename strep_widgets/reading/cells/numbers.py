@@ -3,8 +3,7 @@
 import datetime as dt
 import math
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from numbers import Real
@@ -12,22 +11,23 @@ from numbers import Real
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.unit_table import Unit
-from ..headers.measures import Meaning
-from ..headers.vocabulary import unit_named, vocabulary
-from .text import MISSING, OUT_OF, Cell, mark_of, proven_mark, read_cell, value_of
+from .one_unit import Expected, in_one_unit
+from .text import MISSING, Cell, Doubt, mark_of, proven_mark, read_cell, value_of
+from .unit_names import unit_of
+
+__all__ = ["Numbers", "cell_of", "read_numbers", "unit_of"]
 
 _NOT_PLAIN = re.compile(r"[^0-9.eE+\- ]")
-_FACTOR = Unit("×", "factor", 1)
+Troubles = Mapping[Doubt, list[int]]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Numbers:
     values: Floats
     spread: Floats | None = None
     unit: str | None = None
     """The unit of the values, where the cells name one."""
-    troubles: dict[str, list[int]] = field(default_factory=dict)
+    troubles: Troubles = field(default_factory=dict)
     """The positions of the cells that could not be read, or read in only one way, by cause."""
 
 
@@ -54,65 +54,22 @@ def cell_of(value: object) -> Cell | None:
     return MISSING if math.isnan(number) else Cell(f"{number:.17e}")
 
 
-def unit_of(text: str, family: str) -> Unit | None:
-    """The unit that a cell's suffix names in a column of the given family."""
-    if text in ("x", "X", "×"):
-        return _FACTOR
-    if text.startswith(OUT_OF):
-        return Unit(text, text, 1)
-    if "/" in text:
-        above, _, below = (part.strip() for part in text.partition("/"))
-        per = unit_named(below, "time")
-        if per and per.family == "time":
-            return Unit(f"{above}/{per.name}", "rate", 1)
-        return unit_of(above, family)
-    if family in ("flop", "mac") and len(text) == 1:
-        family = "count"
-    if unit := unit_named(text, family):
-        return unit
-    letters = {"s": "time", "h": "time", "d": "time", "J": "energy", "W": "power"}
-    return unit_named(text, letters.get(text, "count")) if len(text) == 1 else None
-
-
 def read_numbers(
-    distinct: Sequence[object], meaning: Meaning, table_mark: Callable[[], str | None]
+    distinct: Sequence[object], expected: Expected, table_mark: Callable[[], str | None]
 ) -> Numbers:
     """`table_mark` gives the decimal mark of the table, for cells that leave it open."""
-    if (plain := _plain(distinct)) is not None and (
-        not (plain >= 1).any() or table_mark() != ","
-    ):  # fmt: skip
+    plain = _plain(distinct)
+    if plain is not None and (not (plain >= 1).any() or table_mark() != ","):
         return Numbers(plain)
-    family = _family(meaning)
-    cells = [cell_of(value) for value in distinct]
-    units = {text: unit_of(text, family) for text in {c.unit for c in cells if c and c.unit}}
-    cells = [None if c and c.unit and units[c.unit] is None else c for c in cells]
-    read = [cell or MISSING for cell in cells]
-    troubles: dict[str, list[int]] = {}
-    for at, cell in enumerate(cells):
-        if cell is None or cell.remark:
-            troubles.setdefault(cell.remark if cell else "unreadable", []).append(at)
-
-    marks = [mark_of(cell.number) for cell in read]
-    written = [c for c, v in zip(read, distinct, strict=True) if isinstance(v, str)]
-    decimal = proven_mark([cell for cell in written if "e" not in cell.number])
-    if decimal is None and {".?", ",?"} & {*marks}:
-        decimal = table_mark()
-        share = meaning.measure is not None and meaning.measure.share
-        if ",?" in marks and (share or decimal is None):
-            decimal = "," if share and ".?" not in marks else "."
-            troubles["comma" if decimal == "." else "decimal"] = [
-                at for at, mark in enumerate(marks) if mark == ",?"
-            ]
-    elif decimal == "," and marks.count(".?") >= marks.count(","):
-        troubles["decimal"] = [at for at, mark in enumerate(marks) if mark == ".?"]
-    values = np.array([value_of(cell.number, decimal or ".") for cell in read], dtype=float)
-    numbers = Numbers(values, troubles=troubles)
-    if any(cell.spread for cell in read):
-        numbers.spread = np.array([value_of(cell.spread, decimal or ".") for cell in read])
-    if any(units.values()):
-        with np.errstate(all="ignore"):
-            _convert(numbers, read, [units.get(cell.unit) for cell in read], meaning)
-    return numbers
+    cells = _cells(distinct, expected.family)
+    written = [cell for cell, value in zip(cells, distinct, strict=True) if isinstance(value, str)]
+    decimal, unsure = _decimal_mark(cells, written, expected.is_share, table_mark)
+    values = np.array([value_of(cell.number, decimal) for cell in cells], dtype=float)
+    spread = None
+    if any(cell.spread for cell in cells):
+        spread = np.array([value_of(cell.spread, decimal) for cell in cells])
+    numbers = Numbers(values, spread, troubles={**_doubts(cells), **unsure})
+    return _converted(numbers, cells, expected) if any(cell.unit for cell in cells) else numbers
 
 
 def _plain(distinct: Sequence[object]) -> Floats | None:
@@ -124,65 +81,51 @@ def _plain(distinct: Sequence[object]) -> Floats | None:
         return None
 
 
-def _family(meaning: Meaning) -> str:
-    if meaning.unit in vocabulary().symbols and meaning.unit:
-        return vocabulary().symbols[meaning.unit].family
-    if meaning.measure is None or meaning.measure.section == "size":
-        return ""  # a "size" of 7B counts parameters
-    return meaning.measure.family
+def _cells(distinct: Sequence[object], family: str) -> list[Cell]:
+    unreadable = Cell("", doubt=Doubt.UNREADABLE)
+    cells = [cell_of(value) or unreadable for value in distinct]
+    unknown = {text for text in {cell.unit for cell in cells} - {""} if not unit_of(text, family)}
+    return [unreadable if cell.unit in unknown else cell for cell in cells]
 
 
-def _convert(
-    numbers: Numbers, cells: list[Cell], units: list[Unit | None], meaning: Meaning
-) -> None:
-    """Bring the values into the header's unit, or else the one that the cells share."""
-    symbols, values = vocabulary().symbols, numbers.values
-    usual = Counter(unit for unit in units if unit).most_common(1)[0][0]
-    headed = symbols.get(meaning.unit) if meaning.unit else None
-    if usual.family == "count":
-        scaled = headed is not None and headed.family in ("count", "flop", "mac")
-        family = meaning.measure.family if meaning.measure else ""
-        base = symbols[{"flop": "FLOP", "mac": "MAC"}.get(family, "")]
-        target = headed if headed and scaled else base
-        numbers.unit = meaning.unit or target.name
-    else:
-        alike = {unit for unit in units if unit and unit.family == usual.family}
-        bases = [u for u in symbols.values() if u.family == usual.family and u.size == 1]
-        target = usual if len(alike) == 1 or len(bases) != 1 else bases[0]
-        target = headed if headed and headed.family == usual.family else target
-        numbers.unit = target.name
+def _doubts(cells: Sequence[Cell]) -> Troubles:
+    troubles: dict[Doubt, list[int]] = {}
+    for at, cell in enumerate(cells):
+        if cell.doubt:
+            troubles.setdefault(cell.doubt, []).append(at)
+    return troubles
 
-    def size(unit: Unit | None) -> float:
-        if unit is None:
-            return target.size
-        if unit.family in ("rate", "money") and unit != target:
-            return math.nan
-        multiplies = unit.family == "count" and usual.family in ("money", "rate", "flop", "mac")
-        return unit.size if unit.family == usual.family or multiplies else math.nan
 
-    sizes = np.array([size(unit) for unit in units])
-    if np.isnan(sizes).any():
-        numbers.troubles.setdefault("unreadable", []).extend(np.flatnonzero(np.isnan(sizes)))
-    bare = np.array([unit is None for unit in units]) & np.isfinite(values) & (values > 0)
-    if bare.any() and (headed is not target or usual.family == "share"):
-        typical = np.abs(values * sizes)[[unit is not None for unit in units]].min()
-        if usual.family == "count":
-            bare &= (values != np.round(values)) | (values < 1000)
-            bare &= values * 1000 < typical
-        elif usual.family == "share":
-            bare &= (values <= 1) & (typical > 0.01)
-        elif usual.family in ("money", "factor", "rate", "level"):
-            bare[:] = False
-        sizes[bare] = 1 if usual.family == "share" else usual.size
-        if bare.any():
-            numbers.troubles["bare"] = np.flatnonzero(bare).tolist()
-    # Rounded, so that "4.1G" is 4,100,000,000 and not a hair less.
-    scaled_values = [float(f"{value:.15g}") for value in (values * sizes / target.size).tolist()]
-    numbers.values = np.where(sizes == target.size, values, scaled_values)
-    if numbers.spread is not None:
-        for at, cell in enumerate(cells):
-            if cell.spread_unit != cell.unit:
-                relative = values[at] * sizes[at] / 100
-                own = unit_of(cell.spread_unit, usual.family)
-                sizes[at] = relative if cell.spread_unit == "%" else size(own)
-        numbers.spread = numbers.spread * sizes / target.size
+def _decimal_mark(
+    cells: Sequence[Cell],
+    written: Sequence[Cell],
+    is_share: bool,
+    table_mark: Callable[[], str | None],
+) -> tuple[str, Troubles]:
+    """The mark by which to read "1,234" and "1.234", and the cells for which that is a guess."""
+    marks = [mark_of(cell.number) for cell in cells]
+
+    def cells_with(open_mark: str) -> list[int]:
+        return [at for at, mark in enumerate(marks) if mark == open_mark]
+
+    if proven := proven_mark([cell for cell in written if "e" not in cell.number]):
+        outvoted = proven == "," and marks.count(".?") >= marks.count(",")
+        return proven, {Doubt.DECIMAL: cells_with(".?")} if outvoted else {}
+    of_table = table_mark() if {".?", ",?"} & {*marks} else None
+    if ",?" not in marks or (of_table and not is_share):
+        return of_table or ".", {}
+    if is_share and ".?" not in marks:
+        return ",", {Doubt.DECIMAL: cells_with(",?")}
+    return ".", {Doubt.COMMA: cells_with(",?")}
+
+
+def _converted(numbers: Numbers, cells: Sequence[Cell], expected: Expected) -> Numbers:
+    named = {text: unit_of(text, expected.family) for text in {cell.unit for cell in cells} - {""}}
+    units = [named.get(cell.unit) for cell in cells]
+    with np.errstate(all="ignore"):
+        one = in_one_unit(numbers.values, numbers.spread, cells, units, expected)
+    troubles = dict(numbers.troubles)
+    for doubt, flags in ((Doubt.UNREADABLE, one.foreign), (Doubt.BARE, one.bare)):
+        if flags.any():
+            troubles[doubt] = troubles.get(doubt, []) + np.flatnonzero(flags).tolist()
+    return Numbers(one.values, one.spread, one.unit, troubles)

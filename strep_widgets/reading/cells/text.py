@@ -3,9 +3,23 @@
 import html
 import re
 import unicodedata
+from enum import StrEnum
 from typing import NamedTuple
 
-from ..headers.vocabulary import key_of_name, listed
+from ..data import key_of_name, listed
+from .unit_names import OUT_OF
+
+__all__ = [
+    "LINK",
+    "MISSING",
+    "OUT_OF",
+    "Cell",
+    "Doubt",
+    "mark_of",
+    "proven_mark",
+    "read_cell",
+    "value_of",
+]
 
 _LONGEST_NUMBER = 400
 _DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?"
@@ -17,8 +31,8 @@ _CELL = re.compile(
     rf"(?: ?(?P<aside>\([^()]*\)|\[[^\[\]]*\]))?"
 )
 _TALLY = re.compile(r"(\d+)/(\d+)")
-OUT_OF = "of "
-"""How the unit of a cell such as "5/11" starts."""
+_ACCOUNTED = re.compile(rf"\([$€£]?{_DIGITS}\)|{_DIGITS}-")
+"""A negative number as accountants write it."""
 _CLOCK = re.compile(r"(?:(\d+) days?,? |(\d+)-)?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
 _SPANS = re.compile(
     r"(?:P?T?)(?:(\d+) ?d[ays]* ?T?)?(?:(\d+) ?h[ours]* ?)?(?:(\d+) ?m(?:in[utes]*)? ?)?"
@@ -27,12 +41,30 @@ _SPANS = re.compile(
 )
 _POWER = re.compile(r" ?[×x·*] ?10(?:\^\{?([-+]?\d+)\}?|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))")
 _DECORATION = re.compile(
-    r"<sup>.*?</sup>|</?[a-zA-Z][^<>]*>|\\(?:text|math|under)[a-z]*|\[\^\w+\]"
+    r"<sup>[^<]*</sup>|</?[a-zA-Z][^<>]*>|\\(?:text|math|under)[a-z]*|\[\^\w+\]"
     r"|[*†‡§¶`{}\\⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ↑↓\u200b-\u200f\u2060\ufeff\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]"
 )
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(((?:[^()\s]|\([^()\s]*\))*)(?: \"[^\"]*\")?\)")
 _POINT_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?")
 _COMMA_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?")
+
+
+class Doubt(StrEnum):
+    """Why a cell's number is not certain."""
+
+    UNREADABLE = "unreadable"
+    COMMA = "comma"
+    """"1,234", read as over a thousand."""
+    DECIMAL = "decimal"
+    """"1,234" or "1.234", read with a decimal comma."""
+    BARE = "bare"
+    """"5" beside "3 ms"."""
+    CLOCK = "clock"
+    """"12:30", read as minutes and seconds."""
+    BOUND = "bound"
+    """"<0.1"."""
+    ASIDE = "aside"
+    """"82 (+1)"."""
 
 
 class Cell(NamedTuple):
@@ -41,8 +73,7 @@ class Cell(NamedTuple):
     unit: str = ""
     spread: str = ""
     spread_unit: str = ""
-    remark: str = ""
-    """What was not exact: "bound" for "<0.1", "aside" for "82 (+1)", "clock" for "12:30"."""
+    doubt: Doubt | None = None
 
 
 MISSING = Cell("")
@@ -60,21 +91,25 @@ def read_cell(text: str) -> Cell | None:
         return MISSING
     if key.lstrip("+") in ("inf", "infinity", "∞"):
         return Cell("-inf" if text[0] == "-" else "inf")
-    if re.fullmatch(rf"\([$€£]?{_DIGITS}\)|{_DIGITS}-", text):  # as accountants write negatives
+    if _ACCOUNTED.fullmatch(text):
         text = "-" + text.strip("()-")
     if found := _CELL.fullmatch(text):
-        sign = "-" if "-" in (found["sign"], found["minus"]) else ""
-        unit = found["unit"] or found["spread_unit"] or ""
-        if found["money"] and unit.lower() not in ("k", "m", "b"):
-            unit = found["money"]
-        remark = "bound" if found["bound"] else "aside" if found["aside"] else ""
-        number, spread = (re.sub("[ '’]", "", found[part] or "") for part in ("number", "spread"))
-        if mark_of(number) == "bad":
-            return None
-        return Cell(sign + number, unit, spread, found["spread_unit"] or unit, remark)
+        return _number(found)
     if (tally := _TALLY.fullmatch(text)) and int(tally[1]) <= int(tally[2]):
         return Cell(tally[1], f"{OUT_OF}{tally[2]}")
     return _duration(text)
+
+
+def _number(found: re.Match[str]) -> Cell | None:
+    number, spread = (re.sub("[ '’]", "", found[part] or "") for part in ("number", "spread"))
+    if mark_of(number) == "bad":
+        return None
+    sign = "-" if "-" in (found["sign"], found["minus"]) else ""
+    unit = found["unit"] or found["spread_unit"] or ""
+    if found["money"] and unit.lower() not in ("k", "m", "b"):
+        unit = found["money"]
+    doubt = Doubt.BOUND if found["bound"] else Doubt.ASIDE if found["aside"] else None
+    return Cell(sign + number, unit, spread, found["spread_unit"] or unit, doubt)
 
 
 def _undecorated(text: str) -> str:
@@ -90,14 +125,14 @@ def _undecorated(text: str) -> str:
 def _duration(text: str) -> Cell | None:
     if clock := _CLOCK.fullmatch(text):
         parts = [clock[1] or clock[2], *clock.groups()[2:]]
-        remark = "" if clock[3] else "clock"
+        doubt = None if clock[3] else Doubt.CLOCK
     elif (spans := _SPANS.fullmatch(text)) and any(spans.groups()):
-        parts, remark = list(spans.groups()), ""
+        parts, doubt = list(spans.groups()), None
     else:
         return None
     sizes = (86400, 3600, 60, 1)
     seconds = sum(float(p.replace(",", ".")) * s for p, s in zip(parts, sizes, strict=True) if p)
-    return Cell(f"{seconds:.17e}", "s", remark=remark)
+    return Cell(f"{seconds:.17e}", "s", doubt=doubt)
 
 
 def mark_of(number: str) -> str:

@@ -1,17 +1,29 @@
-"""The words, measurements, units and tools in `data/`, loaded on first use."""
+"""The measurements and kinds of column in `data/`, loaded on first use."""
 
-import re
-import unicodedata
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cache
-from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from ...core.unit_table import SPELLINGS, UNITS, Unit
+from ..cells.unit_names import units_by_key
+from ..data import key_of_name, listed, load, names_in, word_lists
+
+__all__ = ["key_of_name", "listed", "load"]
 
 Direction = Literal["higher", "lower"]
-GENERIC, YIELDING, FIRM = range(3)
+_OF_CELLS = ("unfinished", "missing", "datasets", "sources")
+
+
+class Strength(IntEnum):
+    """Of several names in one header, the strongest says what is measured."""
+
+    GENERIC = 0
+    YIELDING = 1
+    FIRM = 2
+
+
+GENERIC, YIELDING, FIRM = Strength
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,12 +35,15 @@ class Measure:
     better: Direction
     icon: str
     description: str
-    strength: int
+    strength: Strength
     doubtful: bool
+    homonym: bool
     family: str = ""
     share: bool = False
+    passes_one: bool = False
     signed: bool = False
     zero_is_missing: bool = False
+    ideal: float | None = None
 
 
 @dataclass(frozen=True)
@@ -41,26 +56,8 @@ class Vocabulary:
     kinds: Mapping[str, tuple[str, int]]
     """Each word's kind, and its place among the words of that kind."""
     lists: Mapping[str, frozenset[str]]
-    units: Mapping[str, Mapping[str, Unit]]
-    """By name, then by family."""
-    symbols: Mapping[str, Unit]
-    """By exact spelling, which alone tells mJ from MJ."""
     spelled: Mapping[str, str]
     known: frozenset[str]
-
-
-def key_of_name(name: str) -> str:
-    return re.sub(r"[\s_\-./]", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-def load(name: str) -> dict[str, Any]:
-    import tomllib
-
-    return tomllib.loads((Path(__file__).parents[1] / "data" / f"{name}.toml").read_text("utf-8"))
-
-
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 @cache
@@ -68,54 +65,44 @@ def vocabulary() -> Vocabulary:
     measures: dict[str, Measure] = {}
     sections: dict[str, Measure] = {}
     spelled = {}
-    for section, traits in load("measures").items():
-        described = traits.pop("names")
-        generic, yields = traits.pop("generic", False), traits.pop("yields", False)
-        for names, description in described.items():
-            for marked in _names(names):
-                name = marked.lstrip("?~")
-                measures[key_of_name(name)] = measure = Measure(
-                    section=section,
-                    description=description,
-                    strength=GENERIC if generic else YIELDING if yields or "~" in marked else FIRM,
-                    doubtful="?" in marked,
-                    **traits,
-                )
-                sections.setdefault(section, measure)
-                spelled[key_of_name(name)] = name
-    words = load("words")
+    for name, measure in _measures():
+        key = key_of_name(name)
+        measures[key], spelled[key] = measure, name
+        sections.setdefault(measure.section, measure)
     kinds = {
         key_of_name(name): (kind, place)
         for kind, names in load("kinds")["kinds"].items()
-        for place, name in enumerate(_names(names))
+        for place, name in enumerate(names_in(names))
     }
-    lists = {k: frozenset(map(key_of_name, _names(names))) for k, names in words["lists"].items()}
-    units: dict[str, dict[str, Unit]] = {}
-    symbols = {name: unit for name, unit in UNITS.items() if name != "fraction"}
-    for symbol, names in SPELLINGS.items():
-        for name in names:
-            units.setdefault(key_of_name(name), {})[UNITS[symbol].family] = UNITS[symbol]
-    in_headers = (found for name, found in lists.items() if name not in _OF_CELLS)
-    known = frozenset().union(measures, kinds, units, *in_headers)
-    spelled |= words["spelled"]
-    return Vocabulary(measures, sections, kinds, lists, units, symbols, spelled, known)
+    in_headers = (found for name, found in word_lists().items() if name not in _OF_CELLS)
+    known = frozenset().union(measures, kinds, units_by_key(), *in_headers)
+    spelled |= load("words")["spelled"]
+    return Vocabulary(measures, sections, kinds, word_lists(), spelled, known)
 
 
-_OF_CELLS = ("unfinished", "missing", "datasets", "sources")
+def _measures() -> Iterator[tuple[str, Measure]]:
+    for section, traits in load("measures").items():
+        described = traits.pop("names")
+        generic, yields = traits.pop("generic", False), traits.pop("yields", False)
+        strength = GENERIC if generic else YIELDING if yields else FIRM
+        for names, description in described.items():
+            plain = Measure(
+                section=section,
+                description=description,
+                strength=strength,
+                doubtful=False,
+                homonym=False,
+                **traits,
+            )
+            for marked in names_in(names):
+                name = marked.lstrip("?~*")
+                yield name, plain if name == marked else _marked(plain, marked[: -len(name)])
 
 
-def listed(name: str) -> frozenset[str]:
-    return vocabulary().lists[name]
+def _marked(measure: Measure, marks: str) -> Measure:
+    strength = min(measure.strength, YIELDING) if "~" in marks else measure.strength
+    return replace(measure, strength=strength, doubtful="?" in marks, homonym="*" in marks)
 
 
-def unit_named(text: str, family: str = "") -> Unit | None:
-    """The unit that `text` names. One letter alone names only a unit of the given family."""
-    known, key = vocabulary(), key_of_name(text)
-    if len(text) > 1 and text in known.symbols:
-        return known.symbols[text]
-    options = known.units.get(key) or (len(key) > 3 and known.units.get(key.removesuffix("s")))
-    if not options:
-        return None
-    if family in options:
-        return options[family]
-    return None if len(key) == 1 and key.isalpha() else next(iter(options.values()))
+def kind_of_word(key: str) -> str:
+    return vocabulary().kinds.get(key, ("",))[0]

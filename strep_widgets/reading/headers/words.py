@@ -1,11 +1,12 @@
 """A header in any spelling, as a row of words."""
 
+import contextlib
 import html
 import re
 import unicodedata
 from dataclasses import dataclass
 
-from .vocabulary import Direction, listed, vocabulary
+from .vocabulary import Direction, vocabulary
 
 _LONGEST_HEADER = 300
 _LONGEST_PHRASE = 6
@@ -21,6 +22,9 @@ _DOWN = re.compile(
 _MARKUP = re.compile(r"</?(?:br|su[bp]|b|i|em|strong|span|div|small|p|a|font)\b[^<>]*>|\*\*|`")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*[/.#][^()]*\)")
 _MATHS = re.compile(r"\$([^$]*[\\^_][^$]*|\s*)\$")
+_LETTERS = {"mu": "µ", "delta": "δ", "Delta": "Δ"}
+_GREEK = re.compile(r"\\(mu(?!lt)|[dD]elta) ?")
+_LEFTOVER = re.compile(r"\\(?:text|math)\w*|[\\{}^]|\(\s*\)|(?<=\w)['’]s\b")
 
 
 @dataclass(frozen=True)
@@ -39,13 +43,22 @@ class Word:
 
 def plain(header: str) -> tuple[str, Direction | None]:
     """A header without markup and arrows, and the direction that those state."""
-    text = html.unescape(header[:_LONGEST_HEADER])
+    text = html.unescape(_ungarbled(header[:_LONGEST_HEADER]))
     up, down = _UP.search(text), _DOWN.search(text)
     text = _LINK.sub(r"\1", _DOWN.sub(" ", _UP.sub(" ", text)))
     text = _MATHS.sub(r"\1", _MARKUP.sub(" ", text)).replace("+/-", "±")
-    text = re.sub(r"\\(?:text|math)\w*|[\\{}^]|\(\s*\)", " ", text)
+    text = _LEFTOVER.sub(" ", _GREEK.sub(lambda letter: _LETTERS[letter[1]], text))
     text = " ".join(unicodedata.normalize("NFKC", text).split())
-    return text, "higher" if up and not down else "lower" if down and not up else None
+    if bool(up) == bool(down):
+        return text, None
+    return text, "higher" if up else "lower"
+
+
+def _ungarbled(text: str) -> str:
+    """ "Âµs" is "µs", written as UTF-8 and read by another program as Windows-1252."""
+    with contextlib.suppress(UnicodeError):
+        return text if text.isascii() else text.encode("cp1252").decode("utf-8")
+    return text
 
 
 def words_of(text: str) -> list[Word]:
@@ -110,31 +123,3 @@ def _compound(key: str) -> int:
                 if measure in known.measures and qualifies:
                     return cut
     return 0
-
-
-def label_of(words: list[Word], text: str) -> str:
-    """Readable text for some of the words of the header `text`."""
-    spelled, label = vocabulary().spelled, ""
-    from_code = "_" in text or " " not in text
-    for before, word in zip([None, *words], words, strict=False):
-        shown = word.text.replace("_", " ")
-        if word.text.islower() or (from_code and text[0].islower() and not word.text.isupper()):
-            written = word.text.lower()
-            shown = spelled.get(written, spelled.get(word.key, shown.lower()))
-            if written == f"{word.key}s" and written not in spelled and shown[-1] != "s":
-                shown += "s"
-        gap = re.sub(r"[()\[\]]", "", word.gap)
-        gap = re.sub(r"[_.]", " ", gap) if from_code else gap
-        if before is None:
-            gap = ""
-        elif word.bracketed != before.bracketed:
-            gap = " (" if word.bracketed else ") "
-        elif not gap and text[0].islower() and word.text.istitle() and len(before.text) > 1:
-            gap = " "
-        # The slash of "val/acc" only joins, unlike that of "tokens/s".
-        joins = word.key == "/" and before is not None and before.key in listed("qualifier")
-        label += gap + (" " if joins else shown)
-    if words and words[0].bracketed != words[-1].bracketed:
-        label = f"{label})" if words[-1].bracketed else f"({label}"
-    label = " ".join(label.split())
-    return label[0].upper() + label[1:] if label.partition(" ")[0].islower() else label

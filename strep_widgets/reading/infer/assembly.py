@@ -20,7 +20,7 @@ from .questions import Question
 from .reasons import Kind, Reason, Why
 from .repeat_columns import Telling, telling_apart, unfinished, unscored_kinds
 from .settled import Settled
-from .spreads import attach_spreads
+from .spreads import with_spreads
 
 
 class Inferred(NamedTuple):
@@ -39,8 +39,8 @@ def table_of(
     _check_numbers(columns, kinds, settled)
     rest = unscored_kinds(kinds, settled)
     spare = [column for column in rest if column.name not in (*settled.repeat, *settled.attributes)]
-    found = describe_all(columns, settled, raw.literal)
-    owners = attach_spreads(found, columns, spare)
+    found = describe_all(columns, settled.properties, settled.from_file, raw.literal, spare)
+    found, owners = with_spreads(found, columns, spare)
     settled = settled.ignoring({name: Reason(Why.SPREAD_OF, of) for name, of in owners.items()})
     keys, links = row_names.keys_and_links(columns, settled)
     telling, attributes = telling_apart(rest, keys, settled), describing(rest, settled)
@@ -61,12 +61,7 @@ def table_of(
         about=raw.about,
         notices=(
             *settled.notices,
-            *property_notices.about_properties(found),
-            *property_notices.about_cells(
-                found, columns, all(len(k.names) == 1 for k in [*keys.values()][1:])
-            ),
-            *(() if raw.literal else property_notices.about_names(keys)),
-            *property_notices.about_margins(keys["method"], found),
+            *property_notices.about_table(found, columns, keys, raw.literal),
             *_about_objectives(columns, settled, found),
             *([Notice("caveat", raw.about.caveat, warns=True)] if raw.about.caveat else []),
         ),

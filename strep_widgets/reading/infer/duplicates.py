@@ -1,40 +1,60 @@
 """Columns that only repeat others, and so must not be counted twice."""
 
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
 from itertools import permutations
 
 import numpy as np
 
-from ...core.arrays import Floats, positions
+from ...core.arrays import Floats
 from ...core.schema import QUALITY
-from ..headers.vocabulary import GENERIC, listed, vocabulary
+from ..headers.vocabulary import GENERIC, kind_of_word, listed
 from .columns import Column
+from .mirrors import Mirror, mirror_of
+from .samples import side_by_side, some_rows, values_at
 
 _FEWEST_ROWS = 3
 _MOST_COMPARED = 60
-_PARTS = {"part": "one repeat behind {!r}", "extreme": "a bound or a part of {!r}"}
-_Found = Iterator[tuple[Column, str]]
+_LATEST = {"this", "last", "current"}
 
 
-def among(columns: Sequence[Column], removable: Collection[Column]) -> dict[Column, str]:
-    """The removable columns that repeat others, each with the reason."""
-    found: dict[Column, str] = {}
-    for search in (_by_name, _on_training_data, _by_value, _summaries):
-        for column, why in search([c for c in columns if c not in found]):
-            if column in removable:
-                found.setdefault(column, why)
+class Repetition(Enum):
+    """How a column repeats another, with the reason that the schema gives."""
+
+    ONE_REPEAT = "one repeat behind {!r}"
+    BOUND = "a bound or a part of {!r}"
+    TRAINING = "measured on the training data, unlike {!r}"
+    COPY = "repeats {!r}"
+    OTHER_UNIT = "is {!r} in another unit"
+    LAST_STEP = "the last step's part of {!r}"
+    ROW_COPY = "repeats another column in each row"
+    SUMMARY = "sums up other columns"
+
+
+@dataclass(frozen=True)
+class Repeat:
+    column: Column
+    kind: Repetition
+    kept: Column | None = None
+
+    def __str__(self) -> str:
+        return self.kind.value.format(self.kept and self.kept.name)
+
+
+_Found = Iterator[Repeat | Mirror]
+
+
+def among(
+    columns: Sequence[Column], removable: Collection[Column]
+) -> dict[Column, Repeat | Mirror]:
+    """The removable columns that repeat others. As text, each record is the reason."""
+    found: dict[Column, Repeat | Mirror] = {}
+    for search in (_by_name, _on_training_data, _last_steps, _by_value, _summaries):
+        for repeat in search([c for c in columns if c not in found]):
+            if repeat.column in removable:
+                found.setdefault(repeat.column, repeat)
     return found
-
-
-def _by_name(columns: Sequence[Column]) -> _Found:
-    whole = {c.header.stem: c for c in columns if c.header.statistic in ("", "centre")}
-    for column in columns:
-        header = column.header
-        if header.statistic in _PARTS and header.stem in whole:
-            peak = "max" in header.keys and _section(column) == "memory"
-            if not peak:
-                yield column, _PARTS[header.statistic].format(whole[header.stem].name)
 
 
 def _section(column: Column) -> str:
@@ -47,6 +67,16 @@ def _is_quality(column: Column) -> bool:
     return measure is None or measure.group == QUALITY
 
 
+def _by_name(columns: Sequence[Column]) -> _Found:
+    whole = {c.header.stem: c for c in columns if c.header.statistic in ("", "centre")}
+    for column in columns:
+        header = column.header
+        peak = "max" in header.keys and _section(column) == "memory"
+        if header.statistic in ("part", "extreme") and header.stem in whole and not peak:
+            kind = Repetition.ONE_REPEAT if header.statistic == "part" else Repetition.BOUND
+            yield Repeat(column, kind, whole[header.stem])
+
+
 def _on_training_data(columns: Sequence[Column]) -> _Found:
     phases = listed("training") | listed("held_out") | {"validation"}
 
@@ -57,98 +87,110 @@ def _on_training_data(columns: Sequence[Column]) -> _Found:
     held_out = {stem(c): c for c in quality if listed("held_out") & {*c.header.keys}}
     for column in quality:
         keys = {*column.header.keys}
-        if stem(column) in held_out and keys & listed("training") and not keys & listed("held_out"):
-            yield column, f"measured on the training data, unlike {held_out[stem(column)].name!r}"
+        if keys & listed("training") and not keys & listed("held_out") and stem(column) in held_out:
+            yield Repeat(column, Repetition.TRAINING, held_out[stem(column)])
+
+
+def _last_steps(columns: Sequence[Column]) -> _Found:
+    """Beside a run's total time, the time of "this iteration" or "since restore" is a part."""
+    times = [column for column in columns if _section(column) == "time"]
+    total = next((column for column in times if "total" in column.header.keys), None)
+    for column in times if total else ():
+        keys = {*column.header.keys}
+        of_a_step = any(kind_of_word(key) == "progress" for key in keys)
+        if column is not total and ("since" in keys or (of_a_step and keys & _LATEST)):
+            yield Repeat(column, Repetition.LAST_STEP, total)
 
 
 def _by_value(columns: Sequence[Column]) -> _Found:
-    """Compare the columns that are filled in the same rows, on a sample of those."""
-    alike: dict[Hashable, list[Column]] = defaultdict(list)
-    for column in columns:
-        rows, reading = column.reading.cells.rows, column.reading
-        finite = np.isfinite(reading.high - reading.low) and reading.low < reading.high
-        if finite and len(reading.cells.values) >= _FEWEST_ROWS:
-            alike[None if isinstance(rows, slice) else rows.tobytes()].append(column)
-    for group in alike.values():
-        gone: set[Column] = set()
-        for kept, other in permutations(group[:_MOST_COMPARED], 2):
-            if kept not in gone and other not in gone and (why := _repeats(other, kept)):
-                gone.add(other)
-                yield other, why
+    varying = [column for column in columns if column.reading.low < column.reading.high]
+    # A wide, sparse table has its few common columns compared.
+    fullest = {*sorted(varying, key=lambda c: -len(c.reading.cells.values))[:_MOST_COMPARED]}
+    gone: set[Column] = set()
+    for kept, other in permutations([column for column in varying if column in fullest], 2):
+        if kept in gone or other in gone:
+            continue
+        if found := mirror_of(other, kept) or _repeat(other, kept):
+            gone.add(other)
+            yield found
 
 
-def _close(first: Floats, second: Floats | float, within: float) -> bool:
-    with np.errstate(all="ignore"):
-        return bool((np.abs(first - second) <= within).all())
-
-
-def _repeats(column: Column, kept: Column) -> str:
-    values, theirs = column.some_values, kept.some_values
+def _repeat(column: Column, kept: Column) -> Repeat | None:
     mine, other = column.header.meaning, kept.header.meaning
-    if _is_quality(column) and other.better == "higher" and mine.better != "higher":
-        # Recall and the miss rate, say; but not two rates that happen to add up in a few rows.
-        related = len(values) > 4 or _section(column) in ("loss", "mistakes")
-        for total in (1, 100):
-            if (
-                related
-                and "loss" not in column.header.keys
-                and _close(values + theirs, total, total * 2e-4)
-            ):
-                return f"is {total} minus {kept.name!r}"
     # Both sides of a merge or a concatenation had the column, perhaps rounded differently.
     twins = column.text in (kept.text, f"{kept.text}.1", f"{kept.text} (2)")
+    vague = _is_vague(column) and not _is_vague(kept)
+    converted = column.header.stem == kept.header.stem and mine.unit != other.unit
+    if not (twins or vague or converted) or not _fill_the_same_rows(column, kept):
+        return None
+    values, theirs = column.some_values, kept.some_values
     if twins and np.isclose(values, theirs, rtol=1e-3, atol=0).mean() > 0.75:
-        return f"repeats {kept.name!r}"
-    vague = mine.measure is None or mine.measure.strength == GENERIC
-    if vague and other.measure and other.measure.strength > GENERIC:
-        return f"repeats {kept.name!r}" if _close(values, theirs, 0) else ""
-    if column.header.stem == kept.header.stem and mine.unit != other.unit and theirs.all():
-        ratio = values / theirs
-        if _close(ratio, float(ratio[0]), abs(ratio[0]) * 0.01):
-            return f"is {kept.name!r} in another unit"
-    return ""
+        return Repeat(column, Repetition.COPY, kept)
+    if vague:
+        return Repeat(column, Repetition.COPY, kept) if (values == theirs).all() else None
+    in_step = converted and _are_in_proportion(column, kept)
+    return Repeat(column, Repetition.OTHER_UNIT, kept) if in_step else None
+
+
+def _is_vague(column: Column) -> bool:
+    measure = column.header.meaning.measure
+    return measure is None or measure.strength == GENERIC
+
+
+def _fill_the_same_rows(first: Column, second: Column) -> bool:
+    mine, theirs = first.reading.cells, second.reading.cells
+    if not len(mine.values) == len(theirs.values) >= _FEWEST_ROWS:
+        return False
+    return isinstance(mine.rows, slice) or np.array_equal(mine.rows, theirs.rows)  # type: ignore[arg-type]
+
+
+def _are_in_proportion(first: Column, second: Column) -> bool:
+    values, theirs = side_by_side(first.reading.cells, second.reading.cells)
+    if len(values) < _FEWEST_ROWS or not theirs.all():
+        return False
+    with np.errstate(all="ignore"):
+        ratios = values / theirs
+        return bool(np.ptp(ratios) <= 0.01 * np.abs(ratios).max())
 
 
 def _summaries(columns: Sequence[Column]) -> _Found:
     """An average of other columns, or a column that copies one of them in each row."""
-    words = listed("summary") | vocabulary().lists["qualifier"] | {"score", "task", "type", "%"}
     quality = [column for column in columns if _is_quality(column)]
-    averages = [
-        c for c in quality if listed("summary") & {*c.header.keys} and words >= {*c.header.keys}
-    ]
-    copies = [column for column in quality if column.header.kind == "value"]
-    parts = [column for column in quality if column not in averages and column not in copies]
-    if not (averages or copies) or not 0 < len(parts) <= _MOST_COMPARED * 5:
+    suspects = [c for c in quality if c.header.kind == "value" or _names_a_summary(c)]
+    parts = [column for column in quality if column not in suspects[:_MOST_COMPARED]]
+    if not 0 < len(parts) <= _MOST_COMPARED * 5 or len(suspects) > _MOST_COMPARED:
         return
-    for column in averages + copies:
+    for column in suspects:
         values, others = _beside(column, parts)
-        present = ~np.isnan(others).all(axis=0)
-        values, others = values[present], others[:, present]
         if not len(values) or np.isinf(others).any():
             continue
-        if column in copies:
+        if column.header.kind == "value":
             if np.isclose(abs(others), abs(values), rtol=1e-5).any(axis=0).mean() > 0.95:
-                yield column, "repeats another column in each row"
-        elif len(parts) > 1:
-            within = (np.nanmin(others, axis=0) <= values) & (values <= np.nanmax(others, axis=0))
-            is_mean = np.isclose(np.nanmean(others, axis=0), values, rtol=0.01).mean() > 0.8
-            is_sum = np.isclose(np.nansum(others, axis=0), values, rtol=0.01).mean() > 0.8
-            if (
-                is_mean
-                or is_sum
-                or (len(parts) > 2 and within.all() and column.header.kind != "measure")
-            ):
-                yield column, "sums up other columns"
+                yield Repeat(column, Repetition.ROW_COPY)
+        elif _sums_up(values, others, is_named=column.header.kind == "measure"):
+            yield Repeat(column, Repetition.SUMMARY)
+
+
+def _names_a_summary(column: Column) -> bool:
+    keys = {*column.header.keys}
+    if not keys & listed("summary"):
+        return False
+    return not keys - listed("summary") - listed("qualifier") - {"score", "task", "type", "%"}
+
+
+def _sums_up(values: Floats, others: Floats, is_named: bool) -> bool:
+    if len(others) < 2:
+        return False
+    totals = (np.nanmean(others, axis=0), np.nansum(others, axis=0))
+    if any(np.isclose(total, values, rtol=0.01).mean() > 0.8 for total in totals):
+        return True
+    within = (np.nanmin(others, axis=0) <= values) & (values <= np.nanmax(others, axis=0))
+    return len(others) > 2 and bool(within.all()) and not is_named
 
 
 def _beside(column: Column, others: Sequence[Column]) -> tuple[Floats, Floats]:
-    """The first values of a column, and those of the others in the same rows."""
-    size = len(column.series)
-    rows = positions(column.reading.cells.rows, size)[:200]
-    table = np.full((len(others), len(rows)), np.nan)
-    for line, other in zip(table, others, strict=True):
-        cells = other.reading.cells
-        theirs = positions(cells.rows, int(rows[-1]) + 1)
-        _, here, there = np.intersect1d(rows, theirs[theirs <= rows[-1]], True, True)
-        line[here] = cells.values[there]
-    return column.reading.cells.values[:200], table
+    """Some values of a column, and those of the others in the same rows, where they have any."""
+    rows = some_rows(column.reading.cells, 200)
+    table = np.array([values_at(other.reading.cells, rows) for other in others])
+    present = ~np.isnan(table).all(axis=0)
+    return values_at(column.reading.cells, rows)[present], table[:, present]

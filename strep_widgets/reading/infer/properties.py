@@ -1,7 +1,7 @@
-"""Each property's group, direction, unit and wording: from the request, its header and cells."""
+"""Each property's group, direction, unit and wording: as stated, or from its header and cells."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,196 +9,181 @@ import numpy as np
 from ...core.errors import shorten
 from ...core.schema import QUALITY, Property
 from ...core.table import Cells
+from ...core.unit_table import UNITS
 from ..headers.header import text_of_name
-from ..headers.measures import Meaning, measured_in, turned
-from ..headers.vocabulary import FIRM, GENERIC, Direction, unit_named, vocabulary
+from ..headers.meaning import Meaning, measured_in
+from ..headers.vocabulary import FIRM, Measure, vocabulary
 from .columns import Column, Columns
-from .settled import Settled as Request
+from .described import Basis, Described, Remark
+from .directions import PLACEHOLDERS, Company, guess, meaning_in_table
+from .mirrors import filled, mirrors_of
+from .property_units import in_unit
 
-_PLACEHOLDERS = (-1, -99, -999, -9999)
+__all__ = ["Described", "describe_all"]
+
 _UNDESCRIBED = {"quality": "A measure of quality.", "resources": "A resource that it uses."}
+_MOST_MIRRORED = 60
 
 
 @dataclass(frozen=True)
-class Described:
-    described: Property
-    cells: Cells
-    reason: str
-    remark: str = ""
-    """What to tell the user: "contradicts", "negated" or "fraction"."""
+class _Setting:
+    """What holds for every property of a table."""
+
+    company: Company
+    negates: bool
+    minimises: bool
+    literal: bool
+    units: Column | None
 
 
-def describe_all(columns: Columns, request: Request, literal: bool) -> dict[Hashable, Described]:
-    """With `literal`, the values are taken at their word, whatever the names suggest."""
-    found = {}
-    for name, stated in request.properties.items():
-        column = columns[name]
-        meaning, remark = _meaning(column, columns.producer.negates, literal)
-        if stated.better is None and _has_another_sense(column, columns, request):
-            meaning = replace(meaning, doubtful=True)
-        if meaning.better is None and stated.better is None:
-            meaning = replace(meaning, better=_guess(column, stated, columns, request))
-        one = _describe(column, stated, meaning, literal)
-        if stated.better is None or (remark and stated.better == meaning.better):
-            one = replace(one, remark=one.remark or remark)
-        elif name in request.from_file and _contradicts(stated, column.header.meaning):
-            one = replace(one, remark="contradicts")
-        found[name] = replace(one, reason=one.reason)
-    return _with_distinct_labels(found, request.properties)
+def describe_all(
+    columns: Columns,
+    stated: Mapping[Hashable, Property],
+    from_file: Collection[Hashable],
+    literal: bool,
+    spare: Sequence[Column] = (),
+) -> dict[Hashable, Described]:
+    """Complete the `stated` properties.
 
-
-def _has_another_sense(column: Column, columns: Columns, request: Request) -> bool:
-    """Where no column shows that the table is about models, two names may be better high."""
-    meaning = column.header.meaning
-    others = (m for name in request.properties if (m := columns[name].header.meaning.measure))
-    if meaning.unit in ("MFLOP", "GFLOP") and "FLOPs" not in column.text:  # operations per second
-        return not any(m.group == QUALITY or m.section == "parameters" for m in others)
-    if column.header.keys == ("power",) and column.reading.high <= 1:  # of a statistical test
-        return not any(m.section in ("accuracy", "energy", "memory", "parameters") for m in others)
-    return False
+    Args:
+        columns: The table.
+        stated: The properties to score, with whatever is already settled about each.
+        from_file: Those whose direction only the file states.
+        literal: Take the values at their word, whatever the names suggest.
+        spare: The unscored columns that may be drawn on, for units and to fill gaps.
+    """
+    ranks = [c for c in spare if c.header.kind == "rank" and c.form == "number"][:1]
+    setting = _Setting(
+        Company.of([columns[name] for name in stated], ranks),
+        columns.producer.negates,
+        columns.producer.minimises,
+        literal,
+        next((c for c in spare if c.header.keys[-1:] == ("unit",) and c.form == "text"), None),
+    )
+    found = {name: _describe(columns[name], one, setting) for name, one in stated.items()}
+    for name in from_file:
+        if name in found and _contradicts(stated[name], columns[name].header.meaning):
+            found[name] = replace(
+                found[name], remarks=found[name].remarks | {Remark.CONTRADICTS_NAME}
+            )
+    return _with_distinct_labels(found if literal else _with_mirrors(found, columns, spare), stated)
 
 
 def _contradicts(stated: Property, meaning: Meaning) -> bool:
     firm = meaning.measure is not None and meaning.measure.strength == FIRM
-    return firm and not meaning.doubtful and stated.better != meaning.better
+    return firm and not meaning.doubtful and not meaning.tail and stated.better != meaning.better
 
 
-def _meaning(column: Column, negates: bool, literal: bool) -> tuple[Meaning, str]:
-    """The header's meaning, corrected by the cells."""
-    meaning, reading = column.header.meaning, column.reading
-    if column.header.kind != "measure":
-        meaning = Meaning(unit=meaning.unit, doubtful=True)
+def _with_mirrors(
+    found: dict[Hashable, Described], columns: Columns, spare: Sequence[Column]
+) -> dict[Hashable, Described]:
+    others = [c for c in spare if c.header.kind in ("measure", "unknown")][:_MOST_MIRRORED]
+    others = [column for column in others if column.form == "number"]
+    fullest = sorted(found, key=lambda name: -len(found[name].cells.values))[:_MOST_MIRRORED]
+    result = dict(found)
+    for name in fullest if others else ():
+        column, one = columns[name], found[name]
+        as_read = one.cells.values is column.reading.cells.values
+        if as_read and (mirrors := mirrors_of(column, others)):
+            cells = filled(one.cells, mirrors, len(columns.frame))
+            result[name] = replace(one, cells=cells, mirrors=tuple(mirrors))
+    return result
+
+
+def _describe(column: Column, stated: Property, setting: _Setting) -> Described:
+    meaning, of_sign = meaning_in_table(column, setting.company, setting.negates, setting.literal)
     measure = meaning.measure
-    if reading.unit and not meaning.stated:
-        unit = vocabulary().symbols.get(reading.unit)
-        implied = vocabulary().sections["speed"] if "/" in reading.unit else measured_in(unit)
-        firm = measure and measure.strength == FIRM and not meaning.doubtful
-        if implied and not firm and (not measure or measure.family != implied.family):
-            return Meaning(implied, better=implied.better), ""
-        if implied and measure and measure.family == implied.family and not meaning.altered:
-            meaning = replace(meaning, doubtful=False)
-        elif implied and measure and measure.group != QUALITY and measure.better != implied.better:
-            return Meaning(implied, better=implied.better, doubtful=True), ""
-    if measure is None or meaning.stated or literal:
-        return meaning, ""
-    if meaning.negated and reading.low >= 0 and reading.high > 0:
-        return replace(meaning, better="lower", negated=False, doubtful=True), ""
-    if reading.low < 0 >= reading.high and not meaning.negated and not meaning.altered:
-        placeholders = np.isin(column.some_values, (0, *_PLACEHOLDERS)).all()
-        if meaning.better == "lower" and measure.group == QUALITY and not placeholders:
-            if negates or not measure.signed:
-                return replace(meaning, better="higher", negated=True, doubtful=not negates), (
-                    "" if negates else "negated"
-                )
-            return replace(meaning, doubtful=True), ""
-        if measure.strength == GENERIC and negates:
-            return replace(meaning, negated=True), ""
-        if not measure.signed and not placeholders and measure.group == QUALITY:
-            return replace(meaning, altered=True, doubtful=True), ""
-    if measure.share and measure.better == "higher" and reading.high > 100:
-        return replace(meaning, doubtful=meaning.doubtful or measure.strength < FIRM), ""
-    return meaning, ""
-
-
-def _guess(column: Column, stated: Property, columns: Columns, request: Request) -> Direction:
-    """A cost is better low. Anything else follows a known measure of quality, if it does."""
-    if stated.group not in (None, QUALITY):
-        return "lower"
-    if columns.producer.name == "Optuna":  # which minimises unless told otherwise
-        fraction = 0.5 < column.reading.high <= 1 and np.median(column.some_values) > 0.5
-        return "higher" if fraction or column.reading.high <= 0 else "lower"
-    for name in list(request.properties)[:20]:
-        other, meaning = columns[name], columns[name].header.meaning
-        if not meaning.measure or meaning.measure.group != QUALITY or meaning.doubtful:
-            continue
-        full = all(isinstance(c.reading.cells.rows, slice) for c in (column, other))
-        if full and len(column.some_values) >= 8:
-            with np.errstate(all="ignore"):
-                likeness = np.corrcoef(column.some_values, other.some_values)[0, 1]
-            if abs(likeness) > 0.8 and meaning.better:
-                return meaning.better if likeness > 0 else turned(meaning.better)
-    return "higher"
-
-
-def _describe(column: Column, stated: Property, meaning: Meaning, literal: bool) -> Described:
-    measure, reading = meaning.measure, column.reading
     group = stated.group or (measure.group if measure else QUALITY)
+    known = (measure is not None or meaning.stated) and not meaning.doubtful
+    guessed = stated.guessed or (stated.better is None and not known)
     better = stated.better or meaning.better
-    known = measure is not None or meaning.stated
-    guessed = stated.guessed or (stated.better is None and (meaning.doubtful or not known))
-    unit, cells, remark = _unit(column, stated, meaning, better)
-    plain = measure is not None and not meaning.altered and not meaning.negated and not literal
-    plain = plain and not (meaning.doubtful and measure is not None and measure.group == QUALITY)
-    never_negative = measure is not None and plain and not measure.signed
-    if measure and plain and measure.section == "loss" and reading.low in _PLACEHOLDERS:
-        real = column.some_values[column.some_values != reading.low]
-        never_negative = len(real) > 1 and bool((real > 0).all())
-    zero_is_missing = measure is not None and plain and measure.zero_is_missing
-    vague = measure is None or meaning.altered
-    if measure and measure.section == "power":  # a "power draw" in joules is an energy
-        measure = measured_in(vocabulary().symbols.get(unit)) or measure
-    described = replace(
+    if better is None:
+        better = (
+            guess(column, meaning, setting.company, setting.minimises)
+            if group == QUALITY
+            else "lower"
+        )
+    unit, cells, of_unit = in_unit(
+        column, stated.unit, replace(meaning, better=better), setting.units
+    )
+    plain = None if setting.literal else _plain_measure(meaning)
+    of_ideal = None
+    if better != meaning.better:
+        of_sign = None
+    elif measure and not setting.literal and not meaning.altered:
+        cells, of_ideal = _from_ideal(column, cells, measure)
+    settled = replace(
         stated,
         group=group,
         better=better,
         unit=unit,
-        label=stated.label or shorten(column.header.label or text_of_name(column.name) or "Value"),
-        description=stated.description
-        or (measure.description if measure and not vague else _UNDESCRIBED.get(group, "A cost.")),
-        icon=stated.icon
-        or (measure.icon if measure else "quality" if group == QUALITY else "resource"),
-        zero_is_missing=zero_is_missing
-        if stated.zero_is_missing is None
-        else stated.zero_is_missing,
         guessed=guessed,
+        zero_is_missing=_first(stated.zero_is_missing, bool(plain and plain.zero_is_missing)),
     )
-    cells = replace(cells, negated=meaning.negated, never_negative=never_negative)
-    return Described(described, cells, _reason(column, meaning, guessed), remark)
+    return Described(
+        _worded(settled, column, meaning),
+        replace(cells, negated=meaning.negated, never_negative=_is_never_negative(column, plain)),
+        _basis(column, meaning, guessed),
+        frozenset(remark for remark in (of_sign, of_unit, of_ideal) if remark),
+    )
 
 
-def _reason(column: Column, meaning: Meaning, guessed: bool) -> str:
+def _first(stated: bool | None, inferred: bool) -> bool:
+    return inferred if stated is None else stated
+
+
+def _plain_measure(meaning: Meaning) -> Measure | None:
+    """The measure, where the values are surely no change or negative of it."""
+    measure = meaning.measure
+    if measure is None or meaning.altered or meaning.negated:
+        return None
+    return None if meaning.doubtful and measure.group == QUALITY else measure
+
+
+def _is_never_negative(column: Column, plain: Measure | None) -> bool:
+    low = column.reading.low
+    if plain and plain.section == "loss" and low in PLACEHOLDERS:
+        real = column.some_values[column.some_values != low]
+        return len(real) > 1 and bool((real > 0).all())
+    return plain is not None and not plain.signed
+
+
+def _from_ideal(column: Column, cells: Cells, measure: Measure) -> tuple[Cells, Remark | None]:
+    """A signed difference between groups is as bad on one side as on the other."""
+    if measure.ideal == 0 and column.reading.low < 0:
+        return replace(cells, values=np.abs(cells.values)), Remark.BEST_AT_ZERO
+    if measure.ideal == 1 and column.reading.low >= 0 and 1 < column.reading.high < 20:
+        folded = np.minimum(cells.values, 1 / np.maximum(cells.values, 1))
+        return replace(cells, values=folded), Remark.BEST_AT_ONE
+    return cells, None
+
+
+def _worded(settled: Property, column: Column, meaning: Meaning) -> Property:
+    measure, group = meaning.measure, settled.group or QUALITY
+    if measure and measure.section == "power":  # a "power draw" in joules is an energy
+        measure = measured_in(UNITS.get(settled.unit or "")) or measure
+    description = _UNDESCRIBED.get(group, "A cost.")
+    icon = "quality" if group == QUALITY else "resource"
+    if measure:
+        description, icon = description if meaning.altered else measure.description, measure.icon
+    return replace(
+        settled,
+        label=settled.label or shorten(column.header.label or text_of_name(column.name) or "Value"),
+        description=settled.description or description,
+        icon=settled.icon or icon,
+    )
+
+
+def _basis(column: Column, meaning: Meaning, guessed: bool) -> Basis:
     if meaning.stated:
-        return "its header states the direction"
+        return Basis.STATED
     if meaning.measure is None:
-        return "numbers with no known name"
+        return Basis.UNKNOWN
     if guessed:
-        return "its name leaves the direction open"
+        return Basis.OPEN
     own = column.header.meaning
     named = own.measure is meaning.measure and column.header.keys[own.at] in vocabulary().measures
-    return "by its name" if named else "by its unit"
-
-
-def _unit(
-    column: Column, stated: Property, meaning: Meaning, better: Direction | None
-) -> tuple[str, Cells, str]:
-    reading, symbols = column.reading, vocabulary().symbols
-    cells, unit = reading.cells, meaning.unit if reading.unit is None else reading.unit
-    small = reading.low >= -1 and reading.high <= 1
-    if stated.unit is not None:
-        wanted = unit_named(stated.unit) if stated.unit.lower() in ("percent", "pct") else None
-        unit = wanted.name if wanted else stated.unit
-        if reading.unit == "%" and unit == "fraction":
-            return unit, _scaled(cells, 0.01), ""
-        share = meaning.measure is not None and meaning.measure.share and better == "higher"
-        if unit == "fraction" and share and reading.low >= 0 and 2 < reading.high <= 100:
-            return "%", cells, "percent"
-        have, want = (
-            symbols.get(reading.unit) if reading.unit is not None else None,
-            symbols.get(unit),
-        )
-        if have and want and have.family == want.family and have != want:
-            return unit, _scaled(cells, have.size / want.size), ""
-    elif not unit and meaning.measure and meaning.measure.share and not meaning.altered:
-        fits = reading.high <= 100 and not meaning.negated and not meaning.doubtful
-        return ("fraction" if reading.high <= 1 else "%") if fits else "", cells, ""
-    if unit == "%" and reading.unit is None and better == "higher" and small and reading.high > 0:
-        return "fraction", cells, "fraction"
-    return unit, cells, ""
-
-
-def _scaled(cells: Cells, factor: float) -> Cells:
-    spread = None if cells.spread is None else cells.spread * factor
-    return replace(cells, values=cells.values * factor, spread=spread)
+    return Basis.NAME if named else Basis.UNIT
 
 
 def _with_distinct_labels(
@@ -206,14 +191,17 @@ def _with_distinct_labels(
 ) -> dict[Hashable, Described]:
     counts = Counter(one.described.label for one in found.values())
     taken = {label for label, count in counts.items() if count == 1}
+    numbered: Counter[str | None] = Counter()
+    result = dict(found)
     for name, one in found.items():
-        label = one.described.label
+        label, text = one.described.label, text_of_name(name)
         if counts[label] == 1:
             continue
-        text = text_of_name(name)
         options = [label if stated[name].label else text, f"{label} ({text})"]
-        options += [f"{label} ({number})" for number in range(2, counts[label] + 2)]
-        label = next((option for option in options if option and option not in taken), repr(name))
-        taken.add(label)
-        found[name] = replace(one, described=replace(one.described, label=label))
-    return found
+        new = next((option for option in options if option and option not in taken), None)
+        while new is None or new in taken:
+            numbered[label] += 1
+            new = f"{label} ({numbered[label] + 1})"
+        taken.add(new)
+        result[name] = replace(one, described=replace(one.described, label=new))
+    return result

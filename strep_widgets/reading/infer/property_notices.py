@@ -1,59 +1,112 @@
 """The notices about how properties and their cells were read."""
 
-import re
-import unicodedata
 from collections.abc import Hashable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
+from ...core.arrays import Ints, combine, narrow
 from ...core.errors import counted, listing, shorten
-from ...core.keys import UNKNOWN, Key
+from ...core.keys import Key
 from ...core.notices import Notice
-from ..headers.measures import turned
+from ...core.schema import ROLES
+from ..cells.text import Doubt
+from ..headers.meaning import turned
 from .columns import Columns, Trouble
-from .properties import Described
+from .described import Described, Remark
+from .mirrors import Relation
+from .mixed_scales import is_suspect, stray_fractions
+from .name_notices import about_margins, about_names
+from .restated_costs import restated_costs
 
 _SHOWN = 6
-_MOST_NAMES = 2_000
 _TROUBLES = {
-    "unreadable": (
+    Doubt.UNREADABLE: (
         "unreadable",
         "{count} of {name} cannot be read as a number, such as {cell}, and so count as missing.",
     ),
-    "comma": (
+    Doubt.COMMA: (
         "two_readings",
         "{cell} in {name} can be read two ways, and is read as {value} ({count}). If the comma "
         "is a decimal mark, use read_results(path, decimal=','), or write a point.",
     ),
-    "decimal": (
+    Doubt.DECIMAL: (
         "two_readings",
         "{cell} in {name} can be read two ways, and is read as {value} ({count}).",
     ),
-    "bare": (
+    Doubt.BARE: (
         "two_readings",
         "{cell} in {name} lacks the unit that other cells have, and is read as {value} ({count}). "
         "Write the unit in the cell.",
     ),
-    "clock": ("inexact", "{cell} in {name} is read as minutes and seconds ({count})."),
-    "bound": ("inexact", "{cell} in {name} is only a bound, and is read as {value} ({count})."),
-    "aside": ("inexact", "{cell} in {name} is read as {value}, without the brackets ({count})."),
+    Doubt.CLOCK: ("inexact", "{cell} in {name} is read as minutes and seconds ({count})."),
+    Doubt.BOUND: ("inexact", "{cell} in {name} is only a bound, and is read as {value} ({count})."),
+    Doubt.ASIDE: (
+        "inexact",
+        "{cell} in {name} is read as {value}, without the brackets ({count}).",
+    ),
 }
 _REMARKS = {
-    "percent": "The values of {names} are too large for fractions, so they count as percentages.",
-    "contradicts": (
-        "The file's direction for {names} contradicts the name, and is obeyed. "
-        "To turn it round, pass better={turned}."
+    Remark.TOO_LARGE_FOR_FRACTIONS: (
+        "percent",
+        "The values of {names} are too large for fractions, so they count as percentages.",
     ),
-    "negated": "The values of {names} are all negative, so they are read as negated errors.",
-    "fraction": "The values of {names} all lie between 0 and 1, so they are read as fractions.",
+    Remark.CONTRADICTS_NAME: (
+        "contradicts",
+        "The file's direction for {names} contradicts the name, and is obeyed. "
+        "To turn it round, pass better={turned}.",
+    ),
+    Remark.NEGATED: (
+        "negated_error",
+        "The values of {names} are all negative, so they are read as negated errors.",
+    ),
+    Remark.TOO_SMALL_FOR_PERCENT: (
+        "fraction",
+        "The values of {names} all lie between 0 and 1, so they are read as fractions.",
+    ),
+    Remark.FRACTIONS_PAST_ONE: (
+        "fraction",
+        "Most values of {names} are below 1, so all are read as fractions. If they are "
+        "percentages, end the header with (%).",
+    ),
+    Remark.IMPOSSIBLE_FRACTIONS: (
+        "above_one",
+        "The values of {names} are read as fractions, but some are above 1, which a share "
+        "cannot be. Check those cells.",
+    ),
+    Remark.BEST_AT_ZERO: (
+        "two_sided",
+        "The best value of {names} is 0, so each counts, and is shown, without its sign.",
+    ),
+    Remark.BEST_AT_ONE: (
+        "two_sided",
+        "The best value of {names} is 1, so one above 1 counts, and is shown, as its reciprocal.",
+    ),
 }
+_WARNING_REMARKS = (Remark.CONTRADICTS_NAME, Remark.IMPOSSIBLE_FRACTIONS)
+_Found = Mapping[Hashable, Described]
 
 
-def about_properties(found: Mapping[Hashable, Described]) -> Iterator[Notice]:
-    def flipped(names: tuple[Hashable, ...]) -> dict[Hashable, str]:
-        return {name: turned(found[name].described.better) for name in names[:_SHOWN]}
+def about_table(
+    found: _Found, columns: Columns, keys: Mapping[str, Key], literal: bool
+) -> Iterator[Notice]:
+    yield from _about_guesses(found)
+    yield from _about_remarks(found)
+    yield from _about_mirrors(found)
+    for name, one in found.items():
+        for trouble in columns[name].reading.troubles:
+            yield _of_trouble(name, trouble, one, columns.frame.index)
+    yield from _about_scales(found, columns, keys)
+    yield from restated_costs(found, keys)
+    yield from () if literal else about_names(keys)
+    yield from about_margins(keys["method"], found)
 
+
+def _turned(found: _Found, names: tuple[Hashable, ...]) -> dict[Hashable, str]:
+    return {name: turned(found[name].described.better) for name in names[:_SHOWN]}
+
+
+def _about_guesses(found: _Found) -> Iterator[Notice]:
     if names := tuple(name for name, one in found.items() if one.described.guessed):
         ways = [
             f"{way} is better for {listing(alike, _SHOWN)}"
@@ -62,83 +115,53 @@ def about_properties(found: Mapping[Hashable, Described]) -> Iterator[Notice]:
         ]
         message = (
             f"Guessed that {', and that '.join(ways)}, since no known name says so. "
-            f"Where that is wrong, pass better={flipped(names)!r}; to leave a column out, "
+            f"Where that is wrong, pass better={_turned(found, names)!r}; to leave a column out, "
             f"ignore=[{names[0]!r}]."
         )
         yield Notice("guessed", message, names, warns=True)
-    for kind, wording in _REMARKS.items():
-        if names := tuple(name for name, one in found.items() if one.remark == kind):
-            message = wording.format(names=listing(names), turned=flipped(names))
-            kind_shown = "negated_error" if kind == "negated" else kind
-            yield Notice(kind_shown, message, names, warns=kind == "contradicts")
 
 
-def about_cells(
-    found: Mapping[Hashable, Described], columns: Columns, one_comparison: bool
-) -> Iterator[Notice]:
-    index = columns.frame.index
+def _about_remarks(found: _Found) -> Iterator[Notice]:
+    remarked = {name: one for name, one in found.items() if one.remarks}
+    for remark, (kind, wording) in _REMARKS.items():
+        if names := tuple(name for name, one in remarked.items() if remark in one.remarks):
+            message = wording.format(names=listing(names), turned=_turned(found, names))
+            yield Notice(kind, message, names, warns=remark in _WARNING_REMARKS)
+
+
+def _about_mirrors(found: _Found) -> Iterator[Notice]:
     for name, one in found.items():
-        reading = columns[name].reading
-        for trouble in reading.troubles:
-            yield _of_trouble(name, trouble, one, index)
-        mixed = one.described.unit == "%" and reading.unit is None and reading.low <= 1
-        if mixed and one_comparison and one.described.better == "higher":
-            values = one.cells.values
-            small = values[(values > 0.25) & (values <= 1)]
-            if len(small) and not ((values > 1) & (values < 25)).any():
+        for mirror in one.mirrors:
+            filled = len(one.cells.values) > len(mirror.kept.reading.cells.values)
+            # Leaving a cost out moves weight to the others.
+            warns = mirror.relation is Relation.RECIPROCAL
+            if filled or warns:
                 message = (
-                    f"{name!r} seems to mix fractions ({small[0]:g}) with percentages "
-                    f"({reading.high:g}), and is scored as it stands. Bring them to one scale."
+                    f"{shorten(repr(mirror.column.name))} {mirror}, so the two count once"
+                    f"{', filled from either' if filled else ''}."
                 )
-                yield Notice("mixed_scales", message, (name,), warns=True)
+                yield Notice("counted_once", message, (mirror.column.name, name), warns=warns)
 
 
-def about_names(keys: Mapping[str, Key]) -> Iterator[Notice]:
-    for role, key in keys.items():
-        if 1 < len(key.names) <= _MOST_NAMES:
-            yield from _continued(role, key)
-            yield from () if role == "method" else _alike(role, key.names.tolist())
-
-
-def about_margins(method: Key, found: Mapping[Hashable, Described]) -> Iterator[Notice]:
-    """`pivot_table(margins=True)` ends in "All"; but so may an ablation, whose "All" stands out."""
-    if len(method.codes) > 2 and method.name(-1) == "All":
-        columns = (one.cells.values for one in found.values() if len(one.cells.values) > 2)
-        if all(v[:-1].min() < v[-1] < v[:-1].max() or not np.ptp(v) for v in columns):
+def _about_scales(found: _Found, columns: Columns, keys: Mapping[str, Key]) -> Iterator[Notice]:
+    suspects = {name: one for name, one in found.items() if is_suspect(columns[name], one)}
+    if not suspects:
+        return
+    comparisons = combine(*(keys[role].codes for role in ROLES[1:]))
+    for name, one in suspects.items():
+        rows, values = one.cells.rows, one.cells.values
+        stray = stray_fractions(values, comparisons[rows], one.described.better == "higher")
+        if stray.any():
             message = (
-                "The last row, 'All', is ranked as a method. If it sums up the others, drop it."
+                f"{name!r} seems to mix fractions ({values[stray][0]:g}) with percentages "
+                f"({values.max():g}), and is scored as it stands. Bring them to one scale."
             )
-            yield Notice("margins", message, warns=True)
-
-
-def _continued(role: str, key: Key) -> Iterator[Notice]:
-    """Papers write a name only in the first row of its block."""
-    if UNKNOWN in key.names and key.name(0) != UNKNOWN:
-        blank = int(np.count_nonzero(key.codes == key.names.get_loc(UNKNOWN)))
-        if blank >= len(key.codes) - blank == len(key.names) - 1:
-            message = (
-                f"The {role} is empty in {counted(blank, 'row')}, and so counts as 'unknown'. "
-                "If an empty cell means the same as above, fill the column with ffill()."
-            )
-            yield Notice("continued", message, warns=True)
-
-
-def _alike(role: str, names: list[str]) -> Iterator[Notice]:
-    """One stray spelling splits a comparison in two."""
-    seen: dict[str, str] = {}
-    for name in names:
-        bare = re.sub(r"[\s_-]|\.$", "", unicodedata.normalize("NFKC", name).casefold())
-        key = f"{bare} {re.findall(r'[0-9]+', name)}"  # "1-12" is not "11-2"
-        if seen.setdefault(key, name) != name:
-            message = (
-                f"{listing([seen[key], name])} are compared apart, as two {role}s. "
-                "If they are one, spell them alike."
-            )
-            yield Notice("alike_names", message, warns=True)
+            labels = _labels(narrow(rows, stray), columns.frame.index)
+            yield Notice("mixed_scales", message, (name,), labels, warns=True)
 
 
 def _of_trouble(name: Hashable, trouble: Trouble, one: Described, index: pd.Index) -> Notice:
-    kind, wording = _TROUBLES[trouble.cause]
+    kind, wording = _TROUBLES[Doubt(trouble.cause)]
     message = wording.format(
         name=shorten(repr(name)),
         cell=shorten(repr(trouble.example)),
@@ -149,5 +172,8 @@ def _of_trouble(name: Hashable, trouble: Trouble, one: Described, index: pd.Inde
     harmless = kind == "inexact" or (
         kind == "two_readings" and len(trouble.rows) == np.count_nonzero(one.cells.values)
     )
-    rows = index[trouble.rows].tolist() if index.is_unique else trouble.rows.tolist()
-    return Notice(kind, message, (name,), tuple(rows), warns=not harmless)
+    return Notice(kind, message, (name,), _labels(trouble.rows, index), warns=not harmless)
+
+
+def _labels(rows: Ints, index: pd.Index) -> tuple[Hashable, ...]:
+    return tuple(index[rows].tolist() if index.is_unique else rows.tolist())

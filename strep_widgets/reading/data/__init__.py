@@ -1,0 +1,34 @@
+"""The word lists in this folder, and the spelling under which their names are looked up."""
+
+import re
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_SEPARATOR = re.compile(r"[\s_\-./]")
+
+
+def key_of_name(name: str) -> str:
+    return _SEPARATOR.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def load(name: str) -> dict[str, Any]:
+    import tomllib
+
+    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text("utf-8"))
+
+
+def names_in(text: str) -> list[str]:
+    return [name for part in text.split(",") if (name := part.strip())]
+
+
+@cache
+def word_lists() -> dict[str, frozenset[str]]:
+    lists = load("words")["lists"]
+    return {name: frozenset(map(key_of_name, names_in(text))) for name, text in lists.items()}
+
+
+def listed(name: str) -> frozenset[str]:
+    """The keys of one list in `words.toml`."""
+    return word_lists()[name]

@@ -1,0 +1,168 @@
+"""Which of a header's words names the measurement, and how sure that makes its direction.
+
+A compound is named by its last noun: a "Dice loss" is a loss. So unknown words before a name
+usually say where it was measured, while those after it may change what it is.
+"""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...core.schema import QUALITY
+from .meaning import Meaning
+from .vocabulary import FIRM, GENERIC, Direction, Measure, listed, vocabulary
+from .words import Word
+
+_RULING = ("loss", "time", "speed")
+"""Sections whose names rule over those before them, as in "recall time"."""
+_LIKE_AN_ERROR = re.compile(
+    r"[A-Za-z]*(?:[A-Z]ER|[ADPST]E|SD|FD)|[a-z]+(?:err|error|loss|dist|cost|time|mse|mae|wer)"
+)
+
+
+class _Name(NamedTuple):
+    at: int
+    measure: Measure
+
+
+def named(words: list[Word], cut: int) -> Meaning:
+    """The words from `cut` on only qualify the others, as in "time to accuracy"."""
+    measures = vocabulary().measures
+    known = [_Name(at, measures[w.key]) for at, w in enumerate(words[:cut]) if w.key in measures]
+    found = [name for name in known if _counts(words, name.at)]
+    if not found:
+        return Meaning(hint=known[-1].measure.better if known else _hint(words))
+    head = max(found, key=lambda n: (n.measure.strength, not words[n.at].bracketed, n.at))
+    if words[0].key == "loss" and head.measure.group == QUALITY:
+        head = found[0]
+    others = [name for name in found if name is not head]
+    if compound := _compound(words, head, others):
+        return compound
+    doubtful = _is_doubtful(words[:cut], head) or _has_rival(words, head, others)
+    tail = _tail(words[:cut], head)
+    return Meaning(head.measure, head.at, head.measure.better, doubtful, tail=tail)
+
+
+def qualifies(word: Word) -> bool:
+    """Whether a word leaves the meaning of the others alone."""
+    return (
+        (not word.key.isalpha() and word.key not in vocabulary().measures)
+        or word.key in ("split", "fold", "std")
+        or any(word.key in listed(name) for name in ("qualifier", "centre", "extreme"))
+    )
+
+
+def _counts(words: list[Word], at: int) -> bool:
+    """Letters and little words name a measurement only with nothing but qualifiers."""
+    key = words[at].key
+    if key not in listed("lone") and key not in listed("phased"):
+        return True
+    others = [word for word in words if word is not words[at]]
+    if key == "p":
+        return all(word.key == "%" for word in others)
+    if key in listed("phased") and not _names_phase(others):
+        return False
+    return all(qualifies(word) or word.bracketed for word in others)
+
+
+def _names_phase(words: list[Word]) -> bool:
+    return any(word.key in listed("held_out") or word.key in listed("training") for word in words)
+
+
+def _hint(words: list[Word]) -> Direction | None:
+    """Most acronyms that end as "WER", "MAE" and "RMSD" do are errors."""
+    texts = (word.text for word in words if not word.bracketed and _is_stranger(word))
+    adverse = any(word.key in listed("adverse") | listed("worsening") for word in words)
+    return "lower" if adverse or any(map(_LIKE_AN_ERROR.fullmatch, texts)) else None
+
+
+def _compound(words: list[Word], head: _Name, others: list[_Name]) -> Meaning | None:
+    """Two names that together mean something else than the stronger one."""
+    sections, measure = vocabulary().sections, head.measure
+    if skill := next((n for n in (head, *others) if n.measure.section == "skill"), None):
+        return Meaning(skill.measure, skill.at, "higher", skill.measure.doubtful)
+    if measure.section == "accuracy" and any(n.measure.section == "robustness" for n in others):
+        return Meaning(sections["robustness"], head.at, measure.better, measure.doubtful)
+    later = [n for n in others if n.at > head.at and not words[n.at].bracketed]
+    if measure.group != QUALITY:
+        if not any(n.measure.strength == GENERIC for n in later):
+            return None
+        # An "energy score" is no energy, and may well be higher for those that use less.
+        return Meaning(replace(sections["score"], group=measure.group), head.at, "higher", True)
+    return _made_worse(words, [head, *others])
+
+
+def _made_worse(words: list[Word], names: list[_Name]) -> Meaning | None:
+    """A "Jaccard distance" is a distance, and "accuracy drift" probably a drift."""
+    outside = sorted(n for n in names if n.measure.strength > GENERIC and not words[n.at].bracketed)
+    if len(outside) < 2:
+        return None
+    before, last = outside[-2].measure, outside[-1].measure
+    if (before.group, before.better, last.group, last.better) != (
+        QUALITY,
+        "higher",
+        QUALITY,
+        "lower",
+    ):
+        return None
+    at = outside[-1].at
+    if words[at].key == "distance":
+        return Meaning(last, at, "lower")
+    weaker = last.strength < before.strength
+    return Meaning(last, at, "lower", doubtful=True, altered=True) if weaker else None
+
+
+def _is_stranger(word: Word) -> bool:
+    known = word.key in vocabulary().known or word.key in listed("datasets")
+    return not known and word.key.isalpha()
+
+
+def _is_doubtful(words: list[Word], head: _Name) -> bool:
+    measure, key = head.measure, words[head.at].key
+    if measure.doubtful:
+        return not (key in listed("losses") and _names_phase(words))
+    if measure.strength == GENERIC:
+        measures = vocabulary().measures
+        return not all(qualifies(w) or w.key in measures or w.bracketed for w in words)
+    short = measure.strength < FIRM and len(key) < 5
+    if measure.homonym or (short and measure.section not in ("benchmark", "accuracy")):
+        return any(_is_stranger(word) and not word.bracketed for word in words)
+    return False
+
+
+def _has_rival(words: list[Word], head: _Name, others: list[_Name]) -> bool:
+    """Whether another name points the other way, as in "FPS time"."""
+    return any(
+        _contests(words, head, other)
+        for other in others
+        if other.measure.better != head.measure.better
+    )
+
+
+def _contests(words: list[Word], head: _Name, other: _Name) -> bool:
+    mine, theirs = head.measure, other.measure
+    if theirs.strength < mine.strength:
+        # "Error coverage" is no error, unlike "error top-1" and "loss MMLU".
+        names_a_test = theirs.section == "benchmark" or words[other.at].key[-1].isdigit()
+        follows = other.at > head.at and not words[other.at].bracketed
+        return follows and theirs.strength > GENERIC and not names_a_test
+    if theirs.group != QUALITY:
+        return mine.group != QUALITY or other.at > head.at  # "price R²" only predicts a price
+    return mine.section not in _RULING
+
+
+def _tail(words: list[Word], head: _Name) -> tuple[str, ...]:
+    if words[head.at].key == "loss" or head.measure.section == "benchmark":
+        return ()  # these are followed by the names of their parts
+    tail = []
+    for word, following in zip(words[head.at + 1 :], [*words[head.at + 2 :], None], strict=False):
+        if word.key in ("/", "on", "in", "of"):
+            break
+        numbered = following is not None and following.is_number and not following.gap
+        if _is_stranger(word) and _is_common_noun(word) and not numbered:
+            tail.append(word.key)
+    return tuple(tail)
+
+
+def _is_common_noun(word: Word) -> bool:
+    return len(word.key) > 3 and word.text[1:].islower() and not word.bracketed

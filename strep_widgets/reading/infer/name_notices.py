@@ -1,0 +1,58 @@
+"""The notices about the names of methods, datasets, tasks and environments."""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Iterator, Mapping
+
+import numpy as np
+
+from ...core.errors import counted, listing
+from ...core.keys import UNKNOWN, Key
+from ...core.notices import Notice
+from .described import Described
+
+_MOST_NAMES = 2_000
+
+
+def about_names(keys: Mapping[str, Key]) -> Iterator[Notice]:
+    for role, key in keys.items():
+        if 1 < len(key.names) <= _MOST_NAMES:
+            yield from _continued(role, key)
+            yield from () if role == "method" else _alike(role, key.names.tolist())
+
+
+def about_margins(method: Key, found: Mapping[Hashable, Described]) -> Iterator[Notice]:
+    """`pivot_table(margins=True)` ends in "All"; but so may an ablation, whose "All" stands out."""
+    if len(method.codes) > 2 and method.name(-1) == "All":
+        columns = (one.cells.values for one in found.values() if len(one.cells.values) > 2)
+        if all(v[:-1].min() < v[-1] < v[:-1].max() or not np.ptp(v) for v in columns):
+            message = (
+                "The last row, 'All', is ranked as a method. If it sums up the others, drop it."
+            )
+            yield Notice("margins", message, warns=True)
+
+
+def _continued(role: str, key: Key) -> Iterator[Notice]:
+    """Papers write a name only in the first row of its block."""
+    if UNKNOWN in key.names and key.name(0) != UNKNOWN:
+        blank = int(np.count_nonzero(key.codes == key.names.get_loc(UNKNOWN)))
+        if blank >= len(key.codes) - blank == len(key.names) - 1:
+            message = (
+                f"The {role} is empty in {counted(blank, 'row')}, and so counts as 'unknown'. "
+                "If an empty cell means the same as above, fill the column with ffill()."
+            )
+            yield Notice("continued", message, warns=True)
+
+
+def _alike(role: str, names: list[str]) -> Iterator[Notice]:
+    """One stray spelling splits a comparison in two."""
+    seen: dict[str, str] = {}
+    for name in names:
+        bare = re.sub(r"[\s_-]|\.$", "", unicodedata.normalize("NFKC", name).casefold())
+        key = f"{bare} {re.findall(r'[0-9]+', name)}"  # "1-12" is not "11-2"
+        if seen.setdefault(key, name) != name:
+            message = (
+                f"{listing([seen[key], name])} are compared apart, as two {role}s. "
+                "If they are one, spell them alike."
+            )
+            yield Notice("alike_names", message, warns=True)

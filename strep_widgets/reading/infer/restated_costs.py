@@ -1,0 +1,121 @@
+"""Costs that only restate another, as energy does where it is time multiplied by a constant."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from itertools import combinations
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints, combine, largest, smallest
+from ...core.errors import shorten
+from ...core.keys import Key
+from ...core.notices import Notice
+from ...core.schema import QUALITY, ROLES
+from .described import Described
+from .samples import rounding, some_rows, values_at
+
+_MOST_COSTS = 16
+_MOST_ROWS = 600
+_JITTER = 0.005
+"""How far a value may stray beyond its rounding, relatively: two clocks never quite agree."""
+_FEWEST_VALUES = 4
+_DERIVED = ("time", "parameters", "compute", "speed", "memory", "size", "power", "energy", "carbon")
+"""By icon. Of two costs, the later here is the one that is usually worked out from the other."""
+
+
+class _Extent(Enum):
+    EVERYWHERE = ""
+    IN_PLACES = " in some comparisons"
+
+
+@dataclass(frozen=True)
+class _Cost:
+    name: Hashable
+    sign: int
+    logs: Floats
+    """Of the sampled rows; NaN where the value is not positive."""
+    slack: Floats
+
+
+def restated_costs(
+    found: Mapping[Hashable, Described], keys: Mapping[str, Key]
+) -> Iterator[Notice]:
+    """One notice, whose columns are pairs: a cost to drop, then the one that it restates."""
+    names = [name for name, one in found.items() if one.described.group != QUALITY]
+    names = sorted(names, key=lambda name: -len(found[name].cells.values))[:_MOST_COSTS]
+    if len(names) < 2:
+        return
+    rows = _sample(found[names[1]], keys)
+    groups = combine(*(keys[role].codes[rows] for role in ROLES[1:]))
+    names.sort(key=lambda name: _derivedness(found[name]))
+    pairs: dict[Hashable, tuple[Hashable, str]] = {}
+    for kept, other in combinations([_cost(name, found[name], rows) for name in names], 2):
+        if kept.name in pairs or other.name in pairs:
+            continue
+        if extent := _in_step(kept, other, groups):
+            pairs[other.name] = kept.name, _sentence(kept, other, extent)
+    if pairs:
+        message = " ".join(sentence for _, sentence in pairs.values())
+        columns = tuple(column for name, (kept, _) in pairs.items() for column in (name, kept))
+        mend = f"To count {'it' if len(pairs) == 1 else 'each'} once, pass ignore={list(pairs)!r}."
+        yield Notice("restated_cost", f"{message} {mend}", columns, warns=True)
+
+
+def _derivedness(one: Described) -> int:
+    icon = one.described.icon
+    return _DERIVED.index(icon) if icon in _DERIVED else len(_DERIVED)
+
+
+def _sample(one: Described, keys: Mapping[str, Key]) -> Ints:
+    """Rows of a few comparisons, since one row from each of many would show nothing."""
+    widest = max((keys[role] for role in ROLES[1:]), key=lambda key: len(key.names))
+    cells, step = one.cells, len(widest.names) // 20
+    if step > 1 and len(cells.values) > _MOST_ROWS:
+        cells = cells.keep((np.arange(len(widest.names)) % step == 0)[widest.codes[cells.rows]])
+    return some_rows(cells, _MOST_ROWS)
+
+
+def _cost(name: Hashable, one: Described, rows: Ints) -> _Cost:
+    values = values_at(one.cells, rows)
+    real = np.isfinite(values) & (values > 0)
+    values, slack = np.where(real, values, np.nan), np.zeros(len(rows))
+    slack[real] = rounding(values[real]) / values[real] + _JITTER
+    return _Cost(name, 1 if one.described.better == "lower" else -1, np.log(values), slack)
+
+
+def _in_step(first: _Cost, second: _Cost, groups: Ints) -> _Extent | None:
+    """Where the two keep a constant ratio, or product, while they vary."""
+    gaps = first.sign * first.logs - second.sign * second.logs
+    both = ~np.isnan(gaps)
+    if np.count_nonzero(both) < _FEWEST_VALUES:
+        return None
+    gaps, slack, groups = gaps[both], (first.slack + second.slack)[both], groups[both]
+    count = int(groups.max()) + 1
+    constant = largest(gaps - slack, groups, count) <= smallest(gaps + slack, groups, count)
+    if not constant.any():
+        return None
+    steps = _steps(first.logs[both], slack, groups, count)
+    if constant[steps > 0].all() and constant.mean() > 0.9:
+        return _Extent.EVERYWHERE if steps.sum() >= _FEWEST_VALUES - 1 else None
+    # Where other comparisons disagree, one has to make the case alone, and more clearly.
+    return _Extent.IN_PLACES if (steps[constant] >= _FEWEST_VALUES).any() else None
+
+
+def _steps(logs: Floats, slack: Floats, groups: Ints, count: int) -> Ints:
+    """In each comparison, how many times the values rise by clearly more than their rounding."""
+    steps, last = np.zeros(count, dtype=np.intp), {}
+    rows = zip(groups.tolist(), logs.tolist(), slack.tolist(), strict=True)
+    for group, value, within in sorted(row for row in rows if row[2] < 0.15):
+        if value - last.setdefault(group, value) > 2 * within:
+            steps[group] += 1
+            last[group] = value
+    return steps
+
+
+def _sentence(kept: _Cost, other: _Cost, extent: _Extent) -> str:
+    name, original = shorten(repr(other.name)), shorten(repr(kept.name))
+    how = (
+        f"{original} times a constant" if kept.sign == other.sign else f"a constant over {original}"
+    )
+    return f"{name} is only {how}{extent.value}, so one cost counts twice."
