@@ -1,7 +1,7 @@
 """Columns that hold several measurements in each cell, as "76.1/92.9" under "top-1/top-5"."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 from typing import Any
 
 import numpy as np
@@ -23,12 +23,16 @@ _SHARED_END = re.compile(r"(.*?\S) ?(\([^()]*\)|\[[^\[\]]*\]|%)")
 _UNIT_AT_END = re.compile(r"[\d*] ?(%|[A-Za-zµ]{1,3})$")
 
 
-def split_pairs(frame: pd.DataFrame) -> tuple[pd.DataFrame, tuple[Notice, ...]]:
+def split_pairs(
+    frame: pd.DataFrame, keep: Container[Hashable] = ()
+) -> tuple[pd.DataFrame, tuple[Notice, ...]]:
     """The frame with a column for each part, where header and cells agree on their number."""
     splits = {
         at: parts
         for at, name in enumerate(frame.columns.tolist())
-        if "/" in (text := text_of_name(name)) and (parts := _split(text, frame.iloc[:, at]))
+        if name not in keep
+        and "/" in (text := text_of_name(name))
+        and (parts := _split(text, frame.iloc[:, at]))
     }
     if not splits:
         return frame, ()
