@@ -6,6 +6,14 @@ ROWS = 5_000_000
 COLUMNS = 20_000
 FILE_BYTES = 2_000_000_000
 CELL_CHARACTERS = 100_000
+LATEX_CHARACTERS = 5_000_000
+"""Of a LaTeX source, also once its macros are expanded."""
+SPANNED_CELLS = 2_000_000
+"""Of an HTML or LaTeX table, once its spans are filled in."""
+LOOSE_JSON_CHARACTERS = 1_000_000
+"""Of JSON with comments or a comma after the last item, whose parser is slow."""
+SPARSE_COLUMNS = 2_000
+"""Of records that have hardly a key in common."""
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -34,4 +42,27 @@ def check_length(length: int, where: str) -> None:
         raise StrepError(
             f"A cell in {where} is longer than the limit of {CELL_CHARACTERS:,} characters. "
             "Shorten it, or drop the column."
+        )
+
+
+def check_filling(rows: int, columns: int, filled: int) -> None:
+    if columns > SPARSE_COLUMNS and filled < 3 * max(rows, columns) and rows < 2 * columns:
+        raise StrepError(
+            f"The {rows:,} records have {columns:,} different keys, hardly any of which recurs, "
+            f"and the limit for that is {SPARSE_COLUMNS:,}. Use the same keys in every record."
+        )
+
+
+def check_latex(length: int) -> None:
+    if length > LATEX_CHARACTERS:
+        raise StrepError(
+            f"With its macros expanded, it is longer than the limit of {LATEX_CHARACTERS:,} "
+            "characters. Copy the table into a file of its own."
+        )
+
+
+def check_spanned(cells: int) -> None:
+    if cells > SPANNED_CELLS:
+        raise StrepError(
+            f"A table in it covers more than the limit of {SPANNED_CELLS:,} cells. Save it as CSV."
         )

@@ -1,6 +1,6 @@
 """`Results`: a table of results with whatever its file says about it."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -32,6 +32,8 @@ class Results:
     """What the file states about its columns; it may be partial."""
     _caveat: str = field(default="", kw_only=True)
     """One sentence on a fault of the whole database: a warning, which every label repeats."""
+    _measured: Mapping[Hashable, str] = field(default_factory=dict, kw_only=True)
+    """How this library got each property that it measured itself."""
     _notices: tuple[Notice, ...] = field(default=(), kw_only=True)
     """What was decided while the file was read."""
     _decimal: str | None = field(default=None, kw_only=True)
@@ -60,7 +62,7 @@ def raw_table_of(results: Results) -> RawTable:
         frame=results.frame if results._private else snapshot(results.frame),
         schema=results._schema,
         defaults=results.defaults,
-        about=About(results.methods, results.datasets, results._caveat),
+        about=About(results.methods, results.datasets, results._caveat, results._measured),
         notices=results._notices,
         decimal=results._decimal,
         literal=results._literal,
@@ -75,6 +77,7 @@ def results_of(raw: RawTable, *, private: bool) -> Results:
         datasets=raw.about.datasets,
         _schema=raw.schema,
         _caveat=raw.about.caveat,
+        _measured=raw.about.measured,
         _notices=raw.notices,
         _decimal=raw.decimal,
         _literal=raw.literal,

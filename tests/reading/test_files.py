@@ -77,10 +77,11 @@ def test_every_file_reads_alike(saved, name):
     assert_is_the_table(score(saved(name, FILES[name])))
 
 
-def test_a_large_file_reads_as_a_small_one_does(saved, monkeypatch):
-    monkeypatch.setattr("strep_widgets.reading.sources.delimited._SMALL", 10)
-    for name in ("plain.csv", "german.csv", "titled.csv", "gaps.csv", "units.csv", "total.csv"):
-        assert_is_the_table(score(saved(name, FILES[name])))
+def test_a_large_file_reads_as_a_small_one_does(saved):
+    rows = [f"m{n},{part},0.{n + 100},{'x' * 3000}" for n in range(400) for part in ("07", "7")]
+    for some in (rows[:4], rows):
+        frame = read_results(saved("r.csv", "\n".join(["model,dataset,acc,note", *some]))).frame
+        assert frame.iloc[:2, :3].to_numpy().tolist() == [["m0", "07", 0.1], ["m0", "7", 0.1]]
 
 
 def test_a_workbook_with_a_cover_and_a_title(workbook):

@@ -3,57 +3,94 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...core.errors import listing
-from ...core.notices import Notice
-from ..cells.numbers import cell_of
-from ..cells.text import mark_of, read_cell, value_of
+from ..cells.text import mark_of, read_cell
 from ..headers.header import read_header
 from ..headers.unique_names import distinct_names
 from ..raw_table import RawTable
-from .heading import Heading, Row, cell_text, find_heading
+from ..reshape.totals import without_totals
+from .heading import (
+    HEAD_ROWS,
+    Heading,
+    Row,
+    cell_text,
+    filled_places,
+    find_heading,
+    is_number,
+    is_unnamed,
+    names_columns,
+)
+from .sections import with_sections
 
-_TOTALS = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|std|median", re.I)
+_TYPED_BY_HAND = 2_000
+"""Only in a grid of up to this many rows are further tables looked for."""
+
+
+def stacked_tables(rows: Sequence[Row]) -> list[slice]:
+    """Where each table lies: another begins with a header of its own below a gap."""
+    starts, header, has_numbers, gap = [0], list[str](), False, None
+    for at, row in enumerate(rows if len(rows) <= _TYPED_BY_HAND else ()):
+        cells = [cell_text(row[place]) for place in filled_places(row)]
+        if len(cells) < 2:
+            gap = at if gap is None and not cells else gap
+            continue
+        if any(map(is_number, cells[:300])):
+            has_numbers = bool(header)
+        elif cells != header and names_columns(row) and (gap is not None or not has_numbers):
+            starts += [gap] if has_numbers and gap is not None else []
+            header, has_numbers = cells, False
+        gap = None
+    if not has_numbers and len(starts) > 1:
+        starts.pop()
+    return [slice(start, end) for start, end in pairwise([*starts, len(rows)])]
 
 
 def of_rows(rows: Sequence[Row], decimal: str | None) -> RawTable:
     heading = find_heading(rows)
-    if heading is None:
-        return RawTable(frame=pd.DataFrame())
-    width = max(len(heading.names), *map(len, rows))
-    padded = [[*row, *[None] * (width - len(row))] for row in rows[heading.end :]]
-    return finish(pd.DataFrame(padded, columns=range(width), dtype=object), heading, decimal)
+    return RawTable(frame=pd.DataFrame()) if heading is None else below(heading, rows, decimal)
 
 
-def finish(body: pd.DataFrame, heading: Heading, decimal: str | None) -> RawTable:
+def below(heading: Heading, rows: Sequence[Row], decimal: str | None) -> RawTable:
     """Name the columns, drop what is not data, and turn plain numbers into numbers."""
-    names = distinct_names([*heading.names, *[None] * (body.shape[1] - len(heading.names))])
-    columns = {name: _stripped(body.iloc[:, at]) for at, name in enumerate(names)}
-    columns = {
-        name: column
-        for name, column in columns.items()
-        if not str(name).startswith("Unnamed: ") or column.notna().any()
-    }
-    frame = pd.DataFrame(columns)
-    if frame.empty:
-        return RawTable(frame=frame)
-    counts = frame.notna().sum(axis=1).to_numpy()
-    keep = counts > 0
-    first = frame.iloc[:, 0]
-    if first.dtype.kind == "O":
-        for at in np.flatnonzero((first == frame.columns[0]).to_numpy(dtype=bool, na_value=False)):
-            keep[at] = sum(cell_text(cell) == name for name, cell in frame.iloc[at].items()) < 2
-        lone = np.flatnonzero((counts == 1) & first.notna().to_numpy())
-        for row in lone.tolist() if frame.shape[1] > 1 else ():
-            after_gap = row > 0 and not keep[row - 1]
-            keep[row] = not _is_remark(str(first.iloc[row]), after_gap)
-    frame = _as_numbers(frame if keep.all() else frame[keep], decimal)
-    frame, notices = _without_totals(frame)
+    decimal = decimal or decimal_of(rows[:HEAD_ROWS])
+    cells = _cells(rows[heading.end :], heading.named_width)
+    names = distinct_names([*heading.names, *[None] * (cells.shape[1] - len(heading.names))])
+    filled = pd.notna(cells)
+    used = [at for at, some in enumerate(filled.any(axis=0)) if some or not is_unnamed(names[at])]
+    if not used:
+        return RawTable(frame=pd.DataFrame())
+    names, cells, filled = [names[at] for at in used], cells[:, used], filled[:, used]
+    lone = filled[:, 0] & (filled.sum(axis=1) == 1) & (len(used) > 1)
+    keep = _is_data(cells, names, filled.any(axis=1), lone)
+    names, cells = with_sections(names, cells, keep, lone, heading.title)
+    columns = {name: _typed(name, cells[:, at], decimal) for at, name in enumerate(names)}
+    frame, notices = without_totals(pd.DataFrame(columns), decimal)
     return RawTable(frame=frame.reset_index(drop=True), notices=notices, decimal=decimal)
+
+
+def _cells(rows: Sequence[Row], least: int) -> Any:
+    """A matrix of objects, with None for each blank."""
+    width = max([least, *(max(filled_places(r[least:]), default=-1) + least + 1
+                          for r in rows if len(r) > least)])  # fmt: skip
+    blanks = (None,) * width
+    even = (row if len(row) == width else (*row, *blanks)[:width] for row in rows)
+    cells = ((c.strip() or None) if isinstance(c, str) else c for row in even for c in row)
+    return np.fromiter(cells, dtype=object, count=len(rows) * width).reshape(len(rows), width)
+
+
+def _is_data(cells: Any, names: list[Hashable], filled: Any, lone: Any) -> Any:
+    """Whether each row is neither blank, nor the header again, nor a remark."""
+    keep = filled.copy()
+    for at in np.flatnonzero(cells[:, 0] == names[0]):
+        keep[at] = sum(cell_text(c) == name for name, c in zip(names, cells[at], strict=True)) < 2
+    for at in np.flatnonzero(lone):
+        keep[at] = not _is_remark(str(cells[at, 0]), after_gap=at > 0 and not keep[at - 1])
+    return keep
 
 
 def _is_remark(text: str, after_gap: bool) -> bool:
@@ -65,68 +102,36 @@ def _is_remark(text: str, after_gap: bool) -> bool:
     )
 
 
-def _stripped(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    if column.dtype.kind != "O":
-        return column
-    codes, distinct = pd.factorize(column)
-    cells = [
-        (cell.strip() or None) if isinstance(cell, str) else cell for cell in distinct.tolist()
-    ]
-    return pd.Series(np.array([*cells, None], dtype=object)[codes], column.index, dtype=object)
+def _typed(name: Hashable, cells: Any, decimal: str | None) -> Any:
+    """Numbers, where each cell is a plain one: "007" is not."""
+    filled = pd.notna(cells)
+    texts = cells[filled].tolist()
+    if {*map(type, texts)} <= {str} and not is_name(name):
+        lines = "\n".join([*texts, ""])
+        whole = r"-?(?:0|[1-9][0-9]{0,17})"
+        if filled.all() and re.fullmatch(rf"(?:{whole}\n)*+", lines):
+            return _numbers(lines, filled, np.int64, cells)
+        plain = rf"{whole}(?:{re.escape(decimal or '.')}[0-9]+)?(?:[eE][-+]?[0-9]+)?|nan|NaN"
+        if re.fullmatch(rf"(?:(?:{plain})\n)*+", lines):
+            return _numbers(lines.replace(",", "."), filled, np.float64, cells)
+    return pd.Series(cells, dtype=object).infer_objects()
 
 
-def _as_numbers(frame: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
-    plain = re.compile(
-        r"-?(0|[1-9]\d{0,17})" + rf"({re.escape(decimal or '.')}\d+)?([eE][-+]?\d+)?"
-    )
-    columns = {}
-    for name, column in frame.items():
-        if column.dtype == object:
-            codes, found = pd.factorize(column)
-            distinct = found.tolist()
-            texts = all(isinstance(cell, str) and plain.fullmatch(cell) for cell in distinct)
-            if texts and not is_name(name):
-                values = np.array([*(float(c.replace(",", ".")) for c in distinct), np.nan])[codes]
-                whole = (
-                    all(cell.lstrip("-").isdecimal() for cell in distinct)
-                    and codes.min(initial=0) >= 0
-                )
-                column = pd.Series(values.astype(np.int64) if whole else values, column.index)
-            else:
-                column = column.infer_objects()
-        columns[name] = column
-    return pd.DataFrame(columns)
+def _numbers(lines: str, filled: Any, kind: Any, cells: Any) -> Any:
+    values = np.array(lines.split(), dtype=kind)
+    if len(values) != filled.sum():  # a cell of several lines
+        return pd.Series(cells, dtype=object).infer_objects()
+    if filled.all():
+        return values
+    column = np.full(len(filled), np.nan)
+    column[filled] = values
+    return column
 
 
 def is_name(header: Hashable) -> bool:
     """Whether a column's digits are names, in which 1.10 is not 1.1."""
     found = read_header(str(header))
     return found.keys == ("version",) or (found.kind == "method" and found.preference < 2)
-
-
-def _without_totals(frame: pd.DataFrame) -> tuple[pd.DataFrame, tuple[Notice, ...]]:
-    """Drop last rows such as "Total", unless they are methods: "Mean" is a common baseline."""
-    end, labels = len(frame), list[str]()
-    while end > 2:
-        label = next((c for c in frame.iloc[end - 1] if not pd.isna(c)), None)
-        if not isinstance(label, str) or not _TOTALS.fullmatch(label.strip("*: ")):
-            break
-        end, labels = end - 1, [label, *labels]
-    if not labels:
-        return frame, ()
-    sure = any(re.search("total|sum|gesamt|std", label, re.I) for label in labels)
-    if not sure and not any(_sums_up(frame.iloc[: end + 1, at]) for at in range(frame.shape[1])):
-        return frame, ()
-    message = f"Left out {listing(labels)} at the end of the table, which sums up the rows above."
-    return frame.iloc[:end].infer_objects(), (Notice("totals", message),)
-
-
-def _sums_up(column: "pd.Series[Any]") -> bool:
-    cells = [None if pd.isna(cell) else cell_of(cell) for cell in column.iloc[-10_000:]]
-    values = np.array([value_of(cell.number, ".") for cell in cells if cell and cell.number])
-    if len(values) < 3 or not cells[-1] or not np.isfinite(values).all() or not np.ptp(values):
-        return False
-    return bool(abs(values[:-1].mean() - values[-1]) <= np.ptp(values) * 0.02)
 
 
 def decimal_of(rows: Sequence[Row]) -> str | None:

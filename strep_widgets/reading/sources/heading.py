@@ -21,70 +21,98 @@ class Heading:
     names: list[Hashable]
     end: int
     """The first row below it."""
+    title: str = ""
+    """The line of one cell that stands above it."""
+
+    @property
+    def named_width(self) -> int:
+        """The number of columns up to the last that has a name."""
+        named = (at for at, name in enumerate(self.names, 1) if not is_unnamed(name))
+        return max(named, default=0)
 
 
-def _is_blank(cell: object) -> bool:
+def is_unnamed(name: Hashable) -> bool:
+    return str(name).startswith("Unnamed: ")
+
+
+def is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def _filled(row: Row) -> list[int]:
-    return [at for at, cell in enumerate(row) if not _is_blank(cell)]
+def filled_places(row: Row) -> list[int]:
+    return [at for at, cell in enumerate(row) if not is_blank(cell)]
 
 
-def _is_number(cell: object) -> bool:
-    parts = None if _is_blank(cell) else cell_of(cell)
+def is_number(cell: object) -> bool:
+    parts = None if is_blank(cell) else cell_of(cell)
     return bool(parts and parts.number and (not parts.unit or unit_of(parts.unit, "")))
 
 
-def _is_word(cell: object) -> bool:
-    return not _is_blank(cell) and not _is_number(cell) and cell_of(cell) != MISSING
+def is_word(cell: object) -> bool:
+    return not is_blank(cell) and not is_number(cell) and cell_of(cell) != MISSING
 
 
 def find_heading(rows: Sequence[Row]) -> Heading | None:
     """The header among the first rows of a grid, or None where they are all blank."""
-    filled = {at: cells for at, row in enumerate(rows[:HEAD_ROWS]) if (cells := _filled(row))}
+    filled = {at: cells for at, row in enumerate(rows[:HEAD_ROWS]) if (cells := filled_places(row))}
     if not filled:
         return None
     start = _start(rows, filled)
-    _refuse_numbers(rows[start])
-    levels = [start]
+    refuse_numbers(rows[start])
+    levels = _levels(rows, filled, start)
+    names, end = _names([rows[at] for at in levels]), levels[-1] + 1
+    if len(levels) > 1 and end in filled and _names_index(rows[end], names):
+        names = [rows[end][at] if at in filled[end] else name for at, name in enumerate(names)]
+        end += 1
+    above = [at for at in filled if at < levels[0]][-1:]
+    titles = [cell_text(rows[at][filled[at][0]]) for at in above if len(filled[at]) == 1]
+    return heading_of(names, end, "".join(titles))
+
+
+def heading_of(names: Sequence[Any], end: int, title: str = "") -> Heading:
+    return Heading(distinct_names([None if is_blank(n) else n for n in names]), end, title)
+
+
+def _levels(rows: Sequence[Row], filled: dict[int, list[int]], start: int) -> list[int]:
     below = [at for at in filled if at > start][:6]
     if below and _continues_heading(rows[start], rows[below[0]], [rows[at] for at in below[1:]]):
-        levels.append(below[0])
-    elif start - 1 in filled and _spans(rows[start - 1], rows[start]):
-        levels.insert(0, start - 1)
-    names = _names([rows[at] for at in levels])
-    end = levels[-1] + 1
-    # pandas writes the name of the index in a row of its own below a header of two levels.
-    titles = filled.get(end, []) if len(levels) > 1 else []
-    if titles and all(
-        (at == 0 or _is_blank(_at(names, at))) and read_header(str(rows[end][at])).exact
-        for at in titles
-    ):
-        names = [rows[end][at] if at in titles else name for at, name in enumerate(names)]
-        end += 1
-    return Heading(distinct_names([None if _is_blank(name) else name for name in names]), end)
+        return [start, below[0]]
+    if start - 1 in filled and _spans(rows[start - 1], rows[start]):
+        return [start - 1, start]
+    return [start]
+
+
+def _names_index(row: Row, names: list[Any]) -> bool:
+    """pandas writes the name of the index in a row of its own below a header of two levels."""
+    return all(
+        (at == 0 or is_blank(_at(names, at))) and read_header(str(row[at])).exact
+        for at in filled_places(row)
+    )
 
 
 def _start(rows: Sequence[Row], filled: dict[int, list[int]]) -> int:
     """The row that names the columns, given the filled places of each row."""
-    counts = sorted(len(cells) for cells in filled.values())
-    usual = Counter(count for count in counts if count > 1 or counts[-1] == 1).most_common(1)[0][0]
-    usual = max(usual, counts[len(counts) // 2])
+    usual = _usual([len(cells) for cells in filled.values()])
     lines = [at for at in filled if not str(rows[at][filled[at][0]]).startswith(("# ", "//"))]
     wide = [at for at in lines if len(filled[at]) >= max(min(2, usual), usual * 0.6)] or [*filled]
     # "Exported:, 2024-05-01" is as wide as a narrow table, but names no column.
-    start = next((at for at in wide[:12] if _names_columns(rows[at])), wide[0])
-    if any(sum(map(_is_number, rows[at])) > 1 for at in wide if at < start):
+    start = next((at for at in wide[:12] if names_columns(rows[at])), wide[0])
+    if any(sum(map(is_number, rows[at])) > 1 for at in wide if at < start):
         start = wide[0]
     if start - 1 in filled and start - 1 not in lines and len(filled[start - 1]) >= usual:
         start -= 1
     return start
 
 
-def _refuse_numbers(row: Row) -> None:
-    fractions = all(map(_is_number, row[1:])) and any("." in str(cell) for cell in row[1:])
-    if fractions and not _is_blank(row[0]) and not read_header(str(row[0])).exact:
+def _usual(counts: list[int]) -> int:
+    counts = sorted(counts)
+    common = Counter(count for count in counts if count > 1 or counts[-1] == 1).most_common(1)
+    return max(common[0][0], counts[len(counts) // 2])
+
+
+def refuse_numbers(row: Row) -> None:
+    fractions = all(map(is_number, row[1:])) and any("." in str(cell) for cell in row[1:])
+    if fractions and not is_blank(row[0]) and not read_header(str(row[0])).exact:
         raise StrepError(
             f"Its first row, {listing(row, 4)}, holds numbers rather than names. "
             "Add a header row that names each column."
@@ -95,10 +123,10 @@ def _at(row: Row, at: int) -> Any:
     return row[at] if at < len(row) else None
 
 
-def _names_columns(row: Row) -> bool:
+def names_columns(row: Row) -> bool:
     headers = [read_header(cell) for cell in row[:60] if isinstance(cell, str) and cell.strip()]
     known = sum(header.kind == "measure" or header.exact for header in headers)
-    return known >= 2 or (known == 1 and _is_blank(row[0]) and not any(map(_is_number, row)))
+    return known >= 2 or (known == 1 and is_blank(row[0]) and not any(map(is_number, row)))
 
 
 def _continues_heading(header: Row, row: Row, body: list[Row]) -> bool:
@@ -106,13 +134,13 @@ def _continues_heading(header: Row, row: Row, body: list[Row]) -> bool:
     numeric = [
         at
         for at in range(min(max(len(header), len(row)), 300))
-        if sum(_is_number(_at(line, at)) for line in body) * 2 > len(body)
+        if sum(is_number(_at(line, at)) for line in body) * 2 > len(body)
     ]
     cells = [_at(row, at) for at in numeric]
-    words = [cell for cell in cells if _is_word(cell) or str(cell).strip(" ()[]") == "%"]
-    if any(map(_is_number, cells)) or not any(map(_may_head, words)):
+    words = [cell for cell in cells if is_word(cell) or str(cell).strip(" ()[]") == "%"]
+    if any(map(is_number, cells)) or not any(map(_may_head, words)):
         return False
-    if _is_blank(row[0]) or _is_blank(header[0]) or cell_of(row[0]) == MISSING:
+    if is_blank(row[0]) or is_blank(header[0]) or cell_of(row[0]) == MISSING:
         return True
     # With a name in its first cell it is a method's row, unless the header is incomplete without.
     incomplete = len({*map(cell_text, header)} - {""}) < len(header)
@@ -127,12 +155,12 @@ def _may_head(cell: object) -> bool:
 
 def _spans(above: Row, row: Row) -> bool:
     """Whether a sparse row names groups of the columns below, whose names then repeat."""
-    names = [cell for cell in row if not _is_blank(cell)]
-    return len(_filled(above)) > 1 and len(set(names)) < len(names)
+    names = [cell for cell in row if not is_blank(cell)]
+    return len(filled_places(above)) > 1 and len(set(names)) < len(names)
 
 
 def cell_text(cell: object) -> str:
-    return "" if _is_blank(cell) else " ".join(str(cell).split())
+    return "" if is_blank(cell) else " ".join(str(cell).split())
 
 
 def _names(levels: list[Row]) -> list[Any]:
@@ -145,8 +173,12 @@ def _names(levels: list[Row]) -> list[Any]:
     names, group = [], ""
     for top, bottom in zip(upper, lower, strict=True):
         group = top or (group if bottom else "")
-        is_unit = bottom[:1] not in "([" and unit_of(bottom, "time") is not None
-        said = bottom in (group, "-", "–", "—") or (is_unit and top.endswith(f"_{bottom}"))
-        shown = "" if said else f"({bottom})" if is_unit else bottom
-        names.append(f"{group} {shown}".strip())
+        names.append(joined_levels(group, bottom))
     return names
+
+
+def joined_levels(upper: str, lower: str) -> str:
+    is_unit = lower[:1] not in "([" and unit_of(lower, "time") is not None
+    said = lower in (upper, "-", "–", "—") or (is_unit and upper.endswith(f"_{lower}"))
+    shown = "" if said else f"({lower})" if is_unit else lower
+    return f"{upper} {shown}".strip()

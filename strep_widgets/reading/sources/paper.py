@@ -13,8 +13,9 @@ from ..headers.unique_names import distinct_names
 from ..infer.columns import Column, Columns
 from ..raw_table import RawTable
 from .choices import Choices
-from .dispatch import decode, load, read_file
-from .json_data import parse
+from .dispatch import read_file
+from .file_content import decode, load
+from .json_file import parse
 
 _TABLES = ("database.csv", "database.pkl")
 _UNITS = {
@@ -40,8 +41,10 @@ def read_folder(folder: Path, choices: Choices) -> RawTable:
         results, about=About(methods=_meta(folder, "model"), datasets=_meta(folder, "dataset"))
     )
     stated = _meta(folder, "properties")
-    if not stated:
-        return results
+    return _as_stated(results, stated, table.name) if stated else results
+
+
+def _as_stated(results: RawTable, stated: Mapping[str, Mapping[str, Any]], file: str) -> RawTable:
     frame = results.frame
     columns = Columns(frame.set_axis(distinct_names(list(frame.columns)), axis=1), results.decimal)
     named = {"method": "model" if "model" in columns else "method"}
@@ -51,7 +54,7 @@ def read_folder(folder: Path, choices: Choices) -> RawTable:
     if not scored:
         raise StrepError(
             f"None of the properties in meta_properties.json ({listing(stated, 4)}) is a numeric "
-            f"column of {table.name}. Make the names agree."
+            f"column of {file}. Make the names agree."
         )
     ignored = {
         name: "holds no number" if name in stated else "not in meta_properties.json"
@@ -59,11 +62,16 @@ def read_folder(folder: Path, choices: Choices) -> RawTable:
         if name not in scored and (name,) not in roles.values()
     }
     properties: dict[Hashable, Property] = {n: _property(columns[n], stated[n]) for n in scored}
-    defaults: dict[str, Any] = {"repeats": "keep", "keep_failed": True}
-    if any("weight" in stated[name] for name in scored):
-        defaults["weights"] = {name: _weight(name, stated[name]) for name in scored}
+    defaults = _defaults({name: stated[name] for name in scored})
     schema = Schema(**roles, properties=properties, ignored=ignored)  # type: ignore[arg-type]
     return replace(results, defaults=defaults, schema=schema, literal=True)
+
+
+def _defaults(stated: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    defaults: dict[str, Any] = {"repeats": "keep", "keep_failed": True}
+    if any("weight" in entry for entry in stated.values()):
+        defaults["weights"] = {name: _weight(name, entry) for name, entry in stated.items()}
+    return defaults
 
 
 def _meta(folder: Path, subject: str) -> dict[str, Mapping[str, Any]]:

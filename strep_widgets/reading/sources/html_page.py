@@ -1,0 +1,138 @@
+"""The tables of an HTML page."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import lxml.etree
+import lxml.html
+
+from ...core.errors import StrepError
+from .. import limits
+from ..raw_table import RawTable
+from .choices import Candidate, Choices, one_table
+from .file_content import FORMATS
+from .printed.header import panels
+from .printed.lines import LEVEL, LOWERED, RAISED, Cell, Line, of_one_width, settled
+from .printed.table import read_lines
+
+_UNSEEN = ("script", "style", "template", "rt")
+_HIDDEN = re.compile(r"display:\s*none|\b(reference|sortkey|mw-ref|sr-only|noprint)\b")
+_BLOCKS = ("br", "p", "div", "li", "hr")
+_EMPHASIS = ("b", "strong", "i", "em", "u")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+
+def read_page(text: str, choices: Choices) -> RawTable:
+    candidates = html_tables(text, choices)
+    if not candidates:
+        raise StrepError(
+            "It is a web page or a document with no <table> in it; a script may draw the table "
+            f"that you see. Save that table as {FORMATS}."
+        )
+    return one_table(candidates, choices, by_quality=True)
+
+
+def html_tables(text: str, choices: Choices, first: int = 0) -> list[Candidate]:
+    """Those that hold no other table, numbered from `first`."""
+    # A closing tag is no line break in HTML 4, but people write it and browsers obey.
+    data = re.sub(r"</br\s*>", "<br>", text, flags=re.I).encode("utf-8", "replace")
+    root = lxml.etree.fromstring(data, lxml.html.HTMLParser(encoding="utf-8", huge_tree=True))
+    found, heading = list[Candidate](), ""
+    for element in () if root is None else root.iter("table", *_HEADINGS):
+        if element.tag != "table":
+            heading = _text(element)
+        elif element.find(".//table") is None:
+            caption = element.find("caption")
+            title = heading if caption is None else _text(caption)
+            for lines in panels(_lines(element)):
+                read = partial(read_lines, lines, choices)
+                found.append(Candidate(first + len(found), read, title))
+    return found
+
+
+def _lines(table: Any) -> list[Line]:
+    rows = [row for row in table.iter("tr") if not _is_hidden(row)]
+    heads = [_is_head(row) for row in rows]
+    places: list[dict[int, Cell]] = [{} for _ in rows]
+    size = 0
+    for number, row in enumerate(rows):
+        at = 0
+        for element in row.iter("td", "th"):
+            while at in places[number]:
+                at += 1
+            cell, across = _cell(element, linked=number > 0), _span(element, "colspan")
+            below = places[number : number + _span(element, "rowspan")]
+            limits.check_spanned(size := size + across * len(below))
+            for line in below:
+                line |= dict.fromkeys(range(at, at + across), cell)
+    width = max((max(line, default=0) + 1 for line in places), default=0)
+    limits.check_shape(len(rows), width)
+    limits.check_spanned(len(rows) * width)
+    tells = sum(heads) * 2 < len(heads) or any(row.find("td") is not None for row in rows[-1:])
+    return of_one_width(
+        [
+            Line([line.get(at) or Cell() for at in range(width)], head=head and tells)
+            for line, head in zip(places, heads, strict=True)
+        ]
+    )
+
+
+def _is_head(row: Any) -> bool:
+    cells = row.findall("th")
+    if len(cells) + len(row.findall("td")) == 1 and _span(row[0], "colspan") > 1:
+        return False  # a group's heading
+    if row.getparent().tag == "thead":
+        return row.getparent().getnext() is not None
+    has_decimals = any(re.fullmatch(r"\d+\.\d+%?", _text(cell)) for cell in cells)
+    return len(cells) > 1 and row.find("td") is None and not has_decimals
+
+
+def _span(element: Any, name: str) -> int:
+    digits = re.match(r"\s*(\d{1,4})", element.get(name, ""))
+    return max(int(digits[1]), 1) if digits else 1
+
+
+def _cell(element: Any, linked: bool) -> Cell:
+    text = _text(element)
+    limits.check_length(len(text), "the table")
+    if not len(element):
+        return Cell(text, element.tag == "th")
+    styles = {e.tag for e in element.iter(*_EMPHASIS) if text.startswith(_text(e) or "\0")}
+    links = [a.get("href") for a in element.iter("a") if a.get("href") and _text(a) == text]
+    if (
+        linked
+        and text
+        and element.tag == "td"
+        and links
+        and re.fullmatch(r"https?://\S+", links[0])
+    ):
+        text = f"[{text}]({links[0]})"
+    return Cell(text, element.tag == "th" or bool(styles), bool(styles & {"b", "strong"}))
+
+
+def _text(element: Any) -> str:
+    return settled("".join(_pieces(element)))
+
+
+def _pieces(top: Any) -> Iterator[str]:
+    walk = lxml.etree.iterwalk(top, events=("start", "end", "comment"))
+    for event, element in walk:
+        if event == "start" and element is not top and _is_hidden(element):
+            walk.skip_subtree()
+        elif event == "start":
+            yield {"sup": RAISED, "sub": LOWERED}.get(element.tag, " " * (element.tag in _BLOCKS))
+            yield element.text or ""
+        elif element is not top:
+            yield LEVEL if element.tag in ("sup", "sub") else " " * (element.tag in _BLOCKS)
+            yield element.tail or ""
+
+
+def _is_hidden(element: Any) -> bool:
+    """Whether it is not shown, or is a footnote's mark such as "[12]"."""
+    if element.tag == "sup" and re.fullmatch(r"\s*\[[^\]]*\]\s*", element.text_content()):
+        return True
+    described = f"{element.get('style', '')} {element.get('class', '') * (element.tag != 'tr')}"
+    is_mark = element.tag != "a" and bool(_HIDDEN.search(described))
+    return element.tag in (*_UNSEEN, "annotation") or "hidden" in element.attrib or is_mark

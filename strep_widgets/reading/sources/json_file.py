@@ -1,0 +1,159 @@
+"""JSON and JSON Lines, in the shapes that pandas and experiment scripts write."""
+
+import json
+import re
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from ...core.errors import StrepError
+from .. import limits
+from ..raw_table import RawTable
+from . import grid, lm_eval
+from .choices import Candidate, Choices
+from .frames import as_frame
+from .nested import has_numbers, names_rows, rows_by_key
+
+_BETWEEN = re.compile(r"(?:[\s,\x1e]|//[^\n]*+|/\*.*?\*/)*+", re.S)
+_LOOSE = re.compile(r",?\s*+(?:[\]}]|/[/*])")
+"""Where strict JSON fails on a comment, or on a comma after the last item."""
+_SURROGATE = re.compile(r"\\ud[89a-f]", re.I)
+_DEEPEST = 4
+
+Found = dict[str, Any]
+"""The parts of a document that may be tables, by their dotted path."""
+
+
+def parse(text: str) -> list[Any]:
+    """Every value in the text: one for JSON, and one per line for JSON Lines."""
+    decoder, values, at = json.JSONDecoder(strict=False), [], 0
+    try:
+        while (between := _BETWEEN.match(text, at)) and between.end() < len(text):
+            value, at = _value(decoder, text, between.end())
+            values.append(value)
+            limits.check_shape(len(values), 0)
+        if _SURROGATE.search(text):  # half of one is no character, and cannot be shown or saved
+            values = json.loads(json.dumps(values, ensure_ascii=False).encode("utf-8", "replace"))
+    except StrepError:
+        raise
+    except (RecursionError, ValueError) as error:
+        raise StrepError(
+            "It is nested too deeply, or has an endless number. Flatten it."
+        ) from error
+    return values
+
+
+def _value(decoder: json.JSONDecoder, text: str, start: int) -> tuple[Any, int]:
+    try:
+        return decoder.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        if len(text) <= limits.LOOSE_JSON_CHARACTERS and _LOOSE.match(text, error.pos):
+            import json5
+
+            value, fault, end = json5.parse(text, strict=False, consume_trailing=False, start=start)
+            if fault is None:
+                return value, end
+        raise StrepError(
+            f"It is not valid JSON: {error.msg} in line {error.lineno}, column {error.colno}. "
+            "Mend it there."
+        ) from error
+
+
+def json_tables(text: str, stem: str, choices: Choices) -> list[Candidate]:
+    values = parse(text)
+    content = values[0] if len(values) == 1 else values
+    documents = content if isinstance(content, list) else [content]
+    if documents and all(map(lm_eval.is_document, documents)):
+        return [Candidate("", partial(lm_eval.of_documents, documents, stem))]
+    found = _tables(content) if isinstance(content, dict) else {"": content}
+    if "" in found and len(found) > 1 and choices.sheet is None:
+        found = {"": found[""]}  # the others are its parts
+    return [Candidate(name, partial(_table, part, choices)) for name, part in found.items()]
+
+
+def _is_records(content: object) -> bool:
+    return isinstance(content, list) and any(isinstance(row, dict) for row in content)
+
+
+def _tables(content: dict[str, Any]) -> Found:
+    """Lists of records, and objects that hold a record per key; or else the content itself."""
+    lists = _lists(content, "", 0)
+    if _is_keyed(content):
+        return lists | {"": content}
+    keyed = {path: part for path, part in _keyed(content, "", 0).items() if path not in lists}
+    if lists:
+        return lists | keyed
+    inner = [content[key] for key in ("results", "data") if isinstance(content.get(key), dict)]
+    if inner and not _is_columns(content):
+        return {"": inner[0]}
+    is_whole = all(isinstance(part, dict) for part in content.values())
+    beside = {key: part for key, part in content.items() if not _holds(key, keyed)}
+    is_wrapper = not (has_numbers(beside) if is_whole else names_rows(beside))
+    return keyed if keyed and beside and is_wrapper else {"": content}
+
+
+def _holds(key: str, found: Found) -> bool:
+    return any(path == key or path.startswith(f"{key}.") for path in found)
+
+
+def _is_columns(content: dict[str, Any]) -> bool:
+    """As pandas writes with orient="split", or columns of which one holds records."""
+    lists = [value for value in content.values() if isinstance(value, list)]
+    mixed = len(lists) > 1 and not all(map(_is_records, lists)) and len({*map(len, lists)}) == 1
+    return mixed or {"columns", "data"} <= {*content}
+
+
+def _is_keyed(content: dict[str, Any]) -> bool:
+    """Whether it holds a row, or a list of runs, under each method's name."""
+    rows = rows_by_key(content)
+    return bool(rows) and all(map(has_numbers, rows.values()))
+
+
+def _lists(content: dict[str, Any], path: str, depth: int) -> Found:
+    if depth >= _DEEPEST or {"columns", "data"} <= {*content}:
+        return {}
+    if _is_columns(content):
+        return {path: content}
+    found: Found = {}
+    for key, value in content.items():
+        if _is_records(value):
+            found[f"{path}{key}"] = value
+        elif isinstance(value, dict):
+            found |= _lists(value, f"{path}{key}.", depth + 1)
+    if "data" in found:
+        found.pop("schema.fields", None)
+    return found
+
+
+def _keyed(content: dict[str, Any], path: str, depth: int) -> Found:
+    found: Found = {}
+    for key, value in content.items() if depth < _DEEPEST else ():
+        if isinstance(value, dict):
+            name = f"{path}{key}"
+            found |= {name: value} if _is_keyed(value) else _keyed(value, f"{name}.", depth + 1)
+    return found
+
+
+def _table(content: Any, choices: Choices) -> RawTable:
+    if _is_records(content):
+        return RawTable(frame=as_frame([row for row in content if isinstance(row, dict)]))
+    if isinstance(content, dict):
+        is_split = {"columns", "data"} <= {*content}
+        return RawTable(frame=_of_split(content) if is_split else as_frame(content))
+    if isinstance(content, list) and all(isinstance(row, list) for row in content):
+        rows = [[str(c) if isinstance(c, list | dict) else c for c in row] for row in content]
+        return grid.of_rows(rows, choices.decimal)
+    raise StrepError(
+        'It holds no table. Write a list of records, as in [{"model": "a", "f1": 0.9}].'
+    )
+
+
+def _of_split(content: dict[str, Any]) -> pd.DataFrame:
+    try:
+        names = [tuple(name) if isinstance(name, list) else name for name in content["columns"]]
+        if any(len(row) != len(names) for row in content["data"]):
+            raise ValueError(f"not every row has {len(names)} cells")
+        return pd.DataFrame(content["data"], content.get("index"), names)
+    except (TypeError, ValueError) as error:
+        raise StrepError(f"Its columns and data do not fit ({error}). Write it again.") from error

@@ -1,0 +1,163 @@
+"""What a piece of LaTeX prints, as plain text."""
+
+import re
+from functools import cache
+from typing import Any
+
+from pylatexenc import latex2text, latexwalker
+from pylatexenc.macrospec import MacroSpec
+
+from ....core.errors import StrepError, shorten
+from ..heading import is_number
+from ..printed.lines import LEVEL, LOWERED, RAISED, settled
+
+_CITING = "cite citep citet citealp citealt citeauthor citeyear parencite textcite autocite newcite"
+_SWITCHES = """
+    bf it em rm sf tt sc sl bfseries itshape scshape mdseries upshape rmfamily sffamily ttfamily
+    normalfont boldmath tiny scriptsize footnotesize small normalsize large Large LARGE huge
+    centering raggedright raggedleft arraybackslash xspace relax strut protect hfill hfil noindent
+    displaystyle textstyle scriptstyle scriptscriptstyle selectfont left right bigstrut nobreak !
+"""
+_WRAPPING = """
+    textbf textit emph textsc texttt textsf textrm textup textsl textmd textnormal text mathbf
+    mathit mathsf mathtt mathcal mathbb boldsymbol bm pmb underline uline uuline ul hl mbox hbox
+    mathrm fbox boxed ensuremath operatorname textls rlap llap mathrlap smash bar hat tilde overline
+    url
+"""
+_SILENT = "ref eqref cref Cref autoref label index phantom hphantom vphantom noalign"
+_MACROS: dict[str, tuple[str, str]] = {
+    **dict.fromkeys(_SWITCHES.split(), ("", "")),
+    **dict.fromkeys(_WRAPPING.split(), ("{", "%(1)s")),
+    **dict.fromkeys(_SILENT.split(), ("{", "")),
+    **dict.fromkeys(_CITING.split(), ("*[[{", "")),
+    **dict.fromkeys(["color", "cellcolor", "footnote", "tablefootnote", "tnote"], ("[{", "")),
+    **dict.fromkeys(["hspace", "vspace", "includegraphics"], ("*[{", "")),
+    **dict.fromkeys(["makecell", "thead", "shortstack", "rothead"], ("*[{", "%(3)s")),
+    **dict.fromkeys(["textcolor", "colorbox", "rotatebox"], ("[{{", "%(3)s")),
+    **dict.fromkeys(["num", "numprint", "si", "unit", "tablenum"], ("[{", "%(2)s")),
+    **dict.fromkeys(["SI", "qty"], ("[{{", "%(2)s %(3)s")),
+    **dict.fromkeys(["frac", "nicefrac", "sfrac"], ("{{", "%(1)s/%(2)s")),
+    **dict.fromkeys(["diagbox", "backslashbox"], ("[{{", "%(2)s")),
+    **dict.fromkeys(["newline", "linebreak", "par", "quad", "qquad", ";", ":", ","], ("", " ")),
+    **dict.fromkeys(["checkmark", "cmark", "Checkmark", "CheckmarkBold"], ("", "✓")),
+    **dict.fromkeys(["xmark", "XSolidBrush", "XSolid"], ("", "✗")),
+    **dict.fromkeys(["dag", "dagger", "textdagger"], ("", "†")),
+    **dict.fromkeys(["ddag", "ddagger", "textdaggerdbl"], ("", "‡")),
+    **dict.fromkeys(["ast", "star"], ("", "*")),
+    **dict.fromkeys(["sim", "textasciitilde"], ("", "≈")),
+    **dict.fromkeys(["pm", "textpm"], ("", "±")),
+    "\\": ("[", " "),
+    "textsuperscript": ("{", f"{RAISED}%(1)s{LEVEL}"),
+    "textsubscript": ("{", f"{LOWERED}%(1)s{LEVEL}"),
+    "href": ("{{", "%(2)s"),
+    "hyperref": ("[{", "%(2)s"),
+    "footnotemark": ("[", ""),
+    "rule": ("[{{", ""),
+    "fontsize": ("{{", ""),
+    "setlength": ("{{", ""),
+    "parbox": ("[[[{{", "%(5)s"),
+    "makebox": ("[[{", "%(3)s"),
+    "raisebox": ("{[[{", "%(4)s"),
+    "scalebox": ("{[{", "%(3)s"),
+    "resizebox": ("*{{{", "%(4)s"),
+    "adjustbox": ("{{", "%(2)s"),
+    "multirow": ("[{[{[{", "%(6)s"),
+    "multirowcell": ("{[[{", "%(4)s"),
+    "multicolumn": ("{{{", "%(3)s"),
+    "SetCell": ("[{", ""),
+    "percent": ("", "%"),
+    "textless": ("", "<"),
+    "textgreater": ("", ">"),
+    "textunderscore": ("", "_"),
+    **{
+        name: ("", symbol)
+        for name, symbol in re.findall(
+            r"(\w+)=(\w)", "milli=m micro=µ kilo=k mega=M giga=G second=s joule=J watt=W byte=B"
+        )
+    },
+}
+"""The arguments that a macro takes, as pylatexenc spells them, and what it prints."""
+_PLAIN = re.compile(r"[^\\{}$^~&`]*+")
+_MATHS = re.compile(r"(?<!\\)\$([^$]*+)\$|\\\((.{0,400}?)\\\)", re.S)
+_NAME = re.compile(r"\\\\|\\([a-zA-Z]++)((?:\s*+\{[^{}]*+\})*+)(\{?)")
+_KEY = re.compile(r"\\\w*cite\w*\*?(?:\[[^\]]*+\])*+\{([^{}]*+)\}")
+_OWN, _DONE = "\x04", "\x05"
+"""Around the argument of a macro that the file does not define."""
+_ARGUMENT = re.compile("\x04([^\x04\x05]*+)\x05")
+
+
+def text_of(latex: str, undefined: set[str] | None = None) -> str:
+    """Macros that the file uses but does not define are added to `undefined`."""
+    if _PLAIN.fullmatch(latex):
+        return " ".join(latex.replace("---", "—").replace("--", "–").split())
+    source = _MATHS.sub(lambda found: _scripts(found[1] or found[2] or "", "_"), latex)
+    source = re.sub(r"(?<=\d)\\,(?=\d{3})|(?<!\\)\$", "", _scripts(source, "_{"))
+    source = re.sub(r"\\ding\{(5[12]|5[3-6])\}", lambda f: "✓" if f[1] < "53" else "✗", source)
+    names: list[str] = []
+    printed = _printed(_NAME.sub(lambda found: _known(found, names, False), source))
+    if names and not is_number(settled(_with_arguments(printed))):
+        printed = _printed(_NAME.sub(lambda found: _known(found, [], True), source))
+    if undefined is not None:
+        undefined.update(names)
+    key = _KEY.search(latex)
+    return settled(_with_arguments(printed)) or (key[1] if key else "")
+
+
+def _scripts(latex: str, lowering: str) -> str:
+    """Outside maths, an underscore without a group is part of a name such as latency_ms."""
+    lowered = r"(?<!\\)_" + (r"(?=\{)" if lowering == "_{" else "")
+    return re.sub(r"(?<!\\)\^", r"\\textsuperscript ", re.sub(lowered, r"\\textsubscript ", latex))
+
+
+def _known(found: re.Match[str], names: list[str], by_name: bool) -> str:
+    """An undefined macro prints its arguments, or else with `by_name` its name, as \\ours does."""
+    name, groups, nested = found.groups()
+    if name is None or _converter().latex_context.get_macro_spec(name) is not None:
+        inner = groups and _NAME.sub(lambda more: _known(more, names, by_name), groups)
+        return f"\\{name}{inner}{nested}" if name else found[0]
+    names.append(name)
+    arguments = [text for text in re.findall(r"\{([^{}]*)\}", groups) if text]
+    if not arguments:
+        return f"{{{name}}}" if by_name and not nested else nested
+    last = "±" if re.search("std|pm|sd|err|dev", name, re.I) else ""
+    texts = [_NAME.sub(lambda more: _known(more, names, by_name), text) for text in arguments]
+    texts[-1] = texts[-1] if "\\pm" in texts[-1] else last + texts[-1]
+    return "".join(f"{_OWN}{text}{_DONE}" for text in texts) + nested
+
+
+def _with_arguments(text: str) -> str:
+    """Numbers that an undefined macro takes never run together: all but one become an aside."""
+    if _OWN not in text:
+        return text
+    outside, given = _ARGUMENT.sub(" ", text).strip(), _ARGUMENT.findall(text)
+    first, *rest = [outside, *given] if outside else given or [""]
+    if not is_number(settled(first)) or not rest:
+        return re.sub("[\x04\x05]", "", text.replace(_DONE + _OWN, " "))
+    aside = " ".join(rest).strip("() ")
+    return f"{first} {aside}" if aside[:1] in ("±", "%") else f"{first} ({aside})"
+
+
+def _printed(latex: str) -> str:
+    try:
+        return str(_converter().latex_to_text(latex, latex_context=_grammar()))
+    except (latexwalker.LatexWalkerError, RecursionError, AttributeError, LookupError) as error:
+        # pylatexenc has no error of its own for a macro that lacks an argument.
+        raise StrepError(
+            f"The cell {shorten(latex.strip())!r} is not valid LaTeX. Mend it."
+        ) from error
+
+
+@cache
+def _grammar() -> Any:
+    context = latexwalker.get_default_latex_context_db()
+    macros = [MacroSpec(name, arguments) for name, (arguments, _) in _MACROS.items()]
+    context.add_context_category("tables", macros=macros, prepend=True)
+    return context
+
+
+@cache
+def _converter() -> Any:
+    context = latex2text.get_default_latex_context_db()
+    macros = [latex2text.MacroTextSpec(name, shown) for name, (_, shown) in _MACROS.items()]
+    context.add_context_category("tables", macros=macros, prepend=True)
+    return latex2text.LatexNodes2Text(context, strict_latex_spaces="based-on-source")

@@ -1,0 +1,116 @@
+"""The rows of a printed table, each made to stand alone: with its group, its name, its spreads."""
+
+import re
+from collections import defaultdict
+from itertools import groupby, pairwise
+
+from ....core.notices import Notice
+from ...headers.header import read_header
+from ..heading import is_number, is_word
+from ..sections import SECTION
+from .lines import Line
+
+_SPREAD = re.compile(r"\(\s?±?\s?([\d.]+%?)\s?\)|±\s?([\d.]+%?)")
+_ADDITION = re.compile(r"[+↳└]|[-–−] |w/|with(out)? ", re.I)
+_FILLED = Notice(
+    "filled_names", "Where a row's first cells are blank, it takes those of its block."
+)
+
+Rows = list[list[str]]
+
+
+def whole_rows(names: list[str], lines: list[Line]) -> tuple[list[str], Rows, list[Notice]]:
+    rows, groups, blocks = _without_headings(_with_spreads(lines))
+    labels = _label_count(names, rows)
+    filled = _filled_in(rows, blocks, labels, names)
+    notices = [_FILLED] if filled != rows else []
+    for at in range(labels):
+        filled = _with_bases(filled, at)
+    if len({*groups}) < 2:
+        return names, filled, notices
+    rows = [[*row, group] for row, group in zip(filled, groups, strict=True)]
+    return [*names, SECTION], rows, notices
+
+
+def _with_spreads(lines: list[Line]) -> list[tuple[Line, list[str]]]:
+    """A row of "(0.3)" or "± 0.3" with no name of its own belongs to the row above."""
+    rows: list[tuple[Line, list[str]]] = []
+    for line in lines:
+        above, texts = rows[-1] if rows else (line, line.texts)
+        own = {at: c.text for at, c in enumerate(line.cells) if c is not above.cells[at] and c.text}
+        spreads = {at: found for at, text in own.items() if (found := _SPREAD.fullmatch(text))}
+        if spreads and len(spreads) == len(own) and all(is_number(texts[at]) for at in spreads):
+            for at, found in spreads.items():
+                texts[at] = f"{texts[at]} ± {found[1] or found[2]}"
+        elif line.filled:
+            rows.append((line, line.texts))
+    return rows
+
+
+def _without_headings(rows: list[tuple[Line, list[str]]]) -> tuple[Rows, list[str], list[int]]:
+    """The rows of data, the heading above each, and the number of its block between rules."""
+    kept: Rows = []
+    groups, blocks, group, block = list[str](), list[int](), "", 0
+    lone = [_is_lone(line) for line, _ in rows]
+    in_groups = sum(lone) > 1 and lone[0] and not any(map(all, pairwise([*lone, True])))
+    for (line, texts), alone, last in zip(rows, lone, [*lone[1:], True], strict=False):
+        spans = alone and line.cells.count(line.filled[0]) > 1
+        if spans or (alone and not last and (in_groups or line.filled[0].emphasised)):
+            group, block = line.filled[0].text.strip("*_: "), block + 1
+            continue
+        block += line.ruled
+        kept.append(texts)
+        groups.append(group)
+        blocks.append(block)
+    return kept, groups, blocks
+
+
+def _is_lone(line: Line) -> bool:
+    return len(line.filled) == 1 and len(line.cells) > 1 and is_word(line.filled[0].text)
+
+
+def _label_count(names: list[str], rows: Rows) -> int:
+    """How many columns at the left hold words."""
+    for at in range(len(names)):
+        texts = [row[at] for row in rows[:200]]
+        if sum(map(is_word, texts)) <= sum(map(is_number, texts)):
+            return at
+    return 0
+
+
+def _filled_in(rows: Rows, blocks: list[int], labels: int, names: list[str]) -> Rows:
+    """A label is printed once for its rows, which the next column then tells apart."""
+    rows = [[*row] for row in rows]
+    for at in range(labels):
+        if read_header(names[at + 1]).kind == "measure":
+            break
+        keys = [(block, *row[:at]) for block, row in zip(blocks, rows, strict=True)]
+        ruled_throughout = len({*blocks}) == len(blocks)
+        runs = groupby(range(len(rows)), lambda n: keys[n][ruled_throughout:])  # noqa: B023
+        for _, run in runs:
+            block = [rows[number] for number in run]
+            if at == 0 or len(block) > 1:
+                _fill(block, at)
+    return rows
+
+
+def _fill(block: Rows, at: int) -> None:
+    found = [row[at] for row in block if row[at]]
+    label = found[0] if len({*found}) == 1 and at == 0 else ""  # it may stand in the middle
+    for row in block:
+        label = row[at] or label
+        if row[at + 1]:
+            row[at] = label
+
+
+def _with_bases(rows: Rows, at: int) -> Rows:
+    """The same addition, such as "+ ours", below several methods gives several methods."""
+    base, bases, under = "", list[str](), defaultdict[str, set[str]](set)
+    for row in rows:
+        base = base if _ADDITION.match(row[at]) else row[at]
+        bases.append(base)
+        under[row[at]].add(base)
+    return [
+        [*row[:at], f"{base} {row[at]}".strip(), *row[at + 1 :]] if len(under[row[at]]) > 1 else row
+        for row, base in zip(rows, bases, strict=True)
+    ]

@@ -1,0 +1,77 @@
+"""A printed table, whatever its markup."""
+
+import re
+from dataclasses import dataclass
+
+from ..heading import is_number
+
+RAISED, LOWERED, LEVEL = "\x01", "\x02", "\x03"
+"""Where a superscript or a subscript begins, and where it ends."""
+_SCRIPT = re.compile("([\x01\x02])([^\x01-\x03]*+)\x03")
+_ENDS_IN_TEN = re.compile(r"(?<![\w.])10$|[×x]10$")
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One that spans several columns or rows stands in each of them, as the same object."""
+
+    text: str = ""
+    emphasised: bool = False
+    """It is bold, italic or underlined."""
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Line:
+    cells: list[Cell]
+    ruled: bool = False
+    """A rule across the whole table stands above it."""
+    head: bool = False
+    """The markup calls it a row of the header."""
+
+    @property
+    def texts(self) -> list[str]:
+        return [cell.text for cell in self.cells]
+
+    @property
+    def filled(self) -> list[Cell]:
+        """Each cell that has text, once."""
+        return [*dict.fromkeys(cell for cell in self.cells if cell.text)]
+
+    def spans(self, at: int) -> bool:
+        """Whether the cell in that column reaches into the next or the last."""
+        cell = self.cells[at]
+        return bool(cell.text) and self.cells[max(at - 1, 0) : at + 2].count(cell) > 1
+
+
+def of_one_width(lines: list[Line]) -> list[Line]:
+    width = max((len(line.cells) for line in lines), default=0)
+    return [
+        Line(
+            [*line.cells, *(Cell() for _ in range(width - len(line.cells)))], line.ruled, line.head
+        )
+        for line in lines
+    ]
+
+
+def settled(text: str) -> str:
+    """Plain text. A raised or lowered part never runs into the number before it."""
+    if LEVEL in text:
+        text = _SCRIPT.sub(_script, text)
+    return " ".join(re.sub("[\x01-\x03\u200b\u2800]", "", text).split())
+
+
+def _script(found: re.Match[str]) -> str:
+    before = found.string[max(found.start() - 40, 0) : found.start()].rstrip()
+    raised, text = found[1] == RAISED, found[2].strip().replace("−", "-")
+    if not text or text[0] in "±(":
+        return f" {text}" if text[:1] == "(" else text
+    if raised and _ENDS_IN_TEN.search(before) and re.fullmatch(r"[-+]?\d+", text):
+        return f"^{text}"
+    if not re.search(r"[\d%*]$", before):
+        return f" {text}" if re.match(r"\w\w", text) else text
+    if is_number(before) and (not raised or re.search(r"\d\.\d", text)):
+        return f" ({text})"  # a spread or a gain: the markup does not tell which
+    if raised:
+        return "*" if re.search(r"\w", text) else text  # a footnote
+    return f" {text}" if re.match(r"\w\w", text) else text
