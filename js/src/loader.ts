@@ -20,8 +20,8 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
     const wire = await host.getModel(model.get("_wire"));
     const program = await programOf(await host.getModel(wire.get("assets")));
     if (signal.aborted) return;
-    const store = program.connect(model.get("_wire"), wire, program.templates, signal);
-    program.mount(el, model.get("_kind"), store, signal, model.get("_marker"));
+    const session = program.connect(model.get("_wire"), wire, program.templates, signal);
+    program.mount(el, model.get("_kind"), session, signal, model.get("_marker"));
   } catch (error) {
     el.textContent = `This view could not be drawn (${error}). Run its cell again.`;
     el.setAttribute("role", "alert");

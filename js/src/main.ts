@@ -1,17 +1,19 @@
 /** The bundle's entry: what the widget's loader and the HTML report call. */
+import { Session } from "./store/session";
 import { Store } from "./store/store";
 import { h } from "./ui/dom";
 import { Scope, type View } from "./ui/scope";
 import { dress } from "./ui/theme";
+import { titlesOnTap } from "./ui/tooltip";
 import { card } from "./views/card";
 import { explorer, standaloneScatter } from "./views/explorer";
 import { leaderboard } from "./views/leaderboard";
 import { star } from "./views/star";
-import { status } from "./views/status";
+import { status, waiting } from "./views/status";
 import { weights } from "./views/weights";
 import type { Snapshot, Templates } from "./wire/types";
 
-export { connect } from "./wire/connect";
+export { connect } from "./store/session";
 
 const VIEWS: Record<string, View> = {
   explorer,
@@ -26,7 +28,7 @@ const VIEWS: Record<string, View> = {
 export function mount(
   host: HTMLElement,
   kind: string,
-  store: Store,
+  session: Session,
   signal: AbortSignal,
   marker = "",
 ): void {
@@ -46,10 +48,19 @@ export function mount(
   host.append(root);
   scope.onClose(() => root.remove());
   dress(root, scope, marker);
-  root.append(failure, status(store, scope), VIEWS[kind](store, scope));
+  root.append(titlesOnTap(root), failure);
+  scope.rebuild(session.store, (store, inner) => {
+    const parts = store
+      ? [status(store, inner), VIEWS[kind](store, inner)]
+      : [waiting(session.kernel, inner)];
+    root.append(...parts);
+    inner.onClose(() => parts.map((part) => part.remove()));
+  });
 }
 
 /** The explorer with no kernel behind it. */
 export function report(host: HTMLElement, snapshot: Snapshot, templates: Templates): void {
-  mount(host, "explorer", new Store(snapshot, templates), new AbortController().signal);
+  const session = new Session(templates);
+  session.store.value = new Store(snapshot, templates, session.kernel);
+  mount(host, "explorer", session, new AbortController().signal);
 }

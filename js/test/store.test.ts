@@ -4,7 +4,6 @@ import { descending } from "../src/core/ranking";
 import { cell } from "../src/downloads/csv";
 import { positionOf, weightAt } from "../src/store/weighting";
 import { Outbox } from "../src/wire/outbox";
-import type { Snapshot } from "../src/wire/types";
 
 afterEach(() => vi.useRealTimers());
 
@@ -13,6 +12,7 @@ test("a three-second drag sends a few messages, and the last is the final value"
   const outbox = new Outbox();
   const send = vi.fn();
   outbox.send = send;
+  outbox.name = (patch) => ({ patch });
   for (let step = 1; step <= 180; step++) {
     outbox.add({ weights: { g0: step } });
     vi.advanceTimersByTime(16);
@@ -26,19 +26,17 @@ test("a change stays laid over the kernel's state until the kernel confirms it",
   const outbox = new Outbox();
   const send = vi.fn();
   outbox.send = send;
-  const heard = (received: object) =>
-    outbox.settle({ catalog: { revision: 0 }, received } as Snapshot);
-  heard({});
+  outbox.name = (patch) => ({ patch });
+  const pending = () => outbox.sent.value.map(({ own }) => own);
   for (const x of ["p0", "p1"]) {
     outbox.add({ x });
     outbox.flush();
   }
   const { page } = send.mock.calls[0][0];
-  heard({ page, number: 1 });
-  heard({ page: "another", number: 9 });
-  expect(outbox.pending).toEqual({ x: "p1" });
-  expect(heard({ page, number: 2, error: "No." })).toBe("No.");
-  expect(outbox.pending).toEqual({});
+  outbox.confirm({ [page]: 1, another: 9 });
+  expect(pending()).toEqual([{ x: "p1" }]);
+  outbox.confirm({ [page]: 2 });
+  expect(pending()).toEqual([]);
 });
 
 test("every slider position survives the trip to a weight and back", () => {

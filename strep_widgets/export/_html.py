@@ -7,16 +7,13 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-import numpy as np
-
 from ..core.errors import StrepError
 from ..core.scores import outcome_of
 from ..files import PathLike, write_atomically
 from ..style import built
-from ..widgets import StrepModel, messages
+from ..widgets import StrepModel
 from ..widgets.assets import program
-from ..widgets.catalog import catalog
-from ..widgets.packing import pack
+from ..widgets.snapshot import report_snapshot
 from ..widgets.state import State, of_outcome
 from ..widgets.summary import Summary
 from ._source import scores_of
@@ -34,7 +31,7 @@ def to_html(scores: object, path: PathLike, *, title: str = "Model comparison") 
         raise StrepError(f"title is text, not {title!r}. Write title='Our results', say.")
     model = getattr(scores, "model", scores)
     if isinstance(model, StrepModel):
-        state = model._state
+        state = model._scored()
     else:
         state = of_outcome(outcome_of(scores_of(scores)))
     page = Template(_PAGE.read_text(encoding="utf-8")).substitute(
@@ -49,22 +46,4 @@ def to_html(scores: object, path: PathLike, *, title: str = "Model comparison") 
 
 
 def _stored(state: State) -> dict[str, Any]:
-    rows = np.ones(len(state.evaluations), dtype=bool)
-    if not messages.fits(state.evaluations, rows):
-        raise StrepError(
-            f"These {len(rows):,} evaluations are too many for one file, which takes "
-            f"{messages.DRAWN_ROWS:,} rows and {messages.DRAWN_CELLS:,} measurements. "
-            "Filter the table, or write a file per dataset."
-        )
-    binary = {
-        "program": program(),
-        "blocks": pack(state.outcome, rows, details=False),
-        "selection": messages.selection_of(state),
-    }
-    return {name: base64.b64encode(data).decode() for name, data in binary.items()} | {
-        "catalog": catalog(state, private=True) | {"revision": 0, "whole": True, "live": False},
-        "settings": messages.settings_of(state, messages.shown_comparisons(state)),
-        "boundaries": messages.boundaries_of(state),
-        "refusal": "",
-        "received": {},
-    }
+    return {"program": base64.b64encode(program()).decode()} | report_snapshot(state)

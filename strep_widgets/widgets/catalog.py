@@ -3,34 +3,36 @@
 `js/src/wire/types.ts` states the same shapes.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from typing import Any
-
-import numpy as np
 
 from ..analysis import report_card
 from ..core import findings
 from ..core.arrays import first_rows
 from ..core.evaluations import Evaluations
-from ..core.notices import gather
+from ..core.filters import method_key
 from ..core.rules import group_key, score_key
-from ..core.schema import ROLES, Property, Schema
-from .ids import Ids
-from .settings import reading_part, stated
+from ..core.schema import ROLES, Property
+from ..core.scores import Scores
+from .page_notices import for_page
+from .python_line import literal
+from .settings_file import reading_part, unscored_roles
 from .state import State
+from .view import unfiltered
 
 
-def catalog(state: State, private: bool) -> dict[str, Any]:
-    """If `private`, nothing is said of the columns that are not shown."""
-    evaluations = state.evaluations
-    schema, ids = evaluations.table.schema, Ids(evaluations)
+def catalog(state: State) -> dict[str, Any]:
+    """A notebook or a report may store this, so it says nothing of the unscored columns."""
+    evaluations = state.whole
+    schema = evaluations.table.schema
     of_comparison = first_rows(evaluations.comparison)
     of_benchmark = first_rows(evaluations.benchmark)
-    unseen = set(schema.ignored if private else ())
-    notices = gather(n for n in findings.about_table(evaluations) if unseen.isdisjoint(n.columns))
+    ids = {group_key(evaluations, g): f"g{i}" for i, g in enumerate(evaluations.groups)}
+    ids |= {name: f"p{i}" for i, name in enumerate(schema.properties)}
     return {
         "roles": {role: bool(getattr(schema, role)) for role in findings.SETTING},
         "score": score_key(evaluations),
+        "method": str(method_key(evaluations)),
         "groups": [
             {
                 "name": g,
@@ -46,18 +48,24 @@ def catalog(state: State, private: bool) -> dict[str, Any]:
             "environment": list(evaluations.keys["environment"].at(of_comparison)),
             "size": evaluations.sizes.tolist(),
         },
-        "opening": {ids.weights[name]: weight for name, weight in state.opening.items()},
-        "notices": [{"message": notice.message, "warns": notice.warns} for notice in notices],
-        "report": report_card(state.scores).to_dict("records"),
+        "opening": {ids[name]: weight for name, weight in state.opening.items()},
+        "report": report_card(Scores(unfiltered(state.outcome))).to_dict("records"),
         "caveat": evaluations.table.about.caveat,
-        "columns": _columns(schema, ids, private),
-        "arguments": [] if private else [f"{k}={_literal(v)}" for k, v in state.reading.items()],
+        **reading_of(state, private=True),
+    }
+
+
+def reading_of(state: State, private: bool) -> dict[str, Any]:
+    """How the table was read. Unless `private`, of the unscored columns too."""
+    return {
+        "notices": for_page(state, private),
+        "columns": _columns(state.whole, private),
         "settings": reading_part(state, private),
     }
 
 
 def _named(name: Hashable) -> dict[str, str]:
-    return {"text": str(name), "literal": _literal(name)}
+    return {"text": str(name), "literal": literal(name)}
 
 
 def _property(evaluations: Evaluations, name: Hashable, p: Property) -> dict[str, Any]:
@@ -66,48 +74,28 @@ def _property(evaluations: Evaluations, name: Hashable, p: Property) -> dict[str
         "label": p.label or str(name),
         "group": evaluations.groups.index(str(p.group)),
         "higher": p.better == "higher",
+        "unit": p.unit or "",
         "icon": p.icon or "",
         "description": p.description or "",
         "guessed": p.guessed,
         "scale": p.scale,
         "best": p.best,
         "worst": p.worst,
+        "origin": evaluations.table.about.measured.get(name, ""),
     }
 
 
-def every_column(schema: Schema) -> list[tuple[Hashable, str]]:
-    """Each column and its role, in the order by which the Columns panel numbers them."""
-    return [
-        *((name, role) for role in ROLES for name in getattr(schema, role)),
-        *((name, "property") for name in schema.properties),
-        *((name, "ignored") for name in schema.ignored),
-    ]
-
-
-def _columns(schema: Schema, ids: Ids, private: bool) -> list[dict[str, Any]]:
+def _columns(evaluations: Evaluations, private: bool) -> list[dict[str, Any]]:
+    schema = evaluations.table.schema
+    ids = {name: f"p{i}" for i, name in enumerate(schema.properties)}
+    roles: dict[Hashable, str] = {name: role for role in ROLES for name in getattr(schema, role)}
+    roles |= dict.fromkeys(ids, "property") | ({} if private else unscored_roles(evaluations.table))
     return [
         {
             "name": str(name),
-            "role": role,
+            "role": "ignored" if role == "unused" else role,
             "reason": schema.ignored.get(name) or schema.reasons.get(name, "given"),
-            "property": ids.properties.get(name),
+            "property": ids.get(name),
         }
-        for name, role in every_column(schema)
-        if not (private and role == "ignored")
+        for name, role in roles.items()
     ]
-
-
-def _literal(value: Any) -> str:
-    """Python source for an option's value."""
-    if isinstance(value, Property):
-        return f"Property({', '.join(f'{k}={v!r}' for k, v in stated(value).items())})"
-    if isinstance(value, Schema):
-        parts = (f"{n}={_literal(getattr(value, n))}" for n in (*ROLES, "properties", "ignored"))
-        return f"Schema({', '.join(parts)})"
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, np.generic):
-        return repr(value.item())
-    if isinstance(value, str | tuple) or not np.iterable(value):
-        return repr(value)
-    return f"[{', '.join(map(_literal, value))}]"

@@ -1,17 +1,17 @@
 """The widgets. Each is a small loader that names a view; the browser's bundle draws it."""
 
+import warnings
 from typing import Any, ClassVar
 
 import anywidget
 import traitlets
 from IPython.display import display
 
-from ..core.errors import StrepError, listing
+from ..core.errors import StrepError, StrepWarning, listing
 from ..scoring import refuse_unknown
 from .hosts import Displayed
 from .model import StrepModel
 from .summary import Summary
-from .wire import Wire
 
 
 class _Component(Displayed):
@@ -28,10 +28,11 @@ class _Component(Displayed):
                 f"Write {name}(StrepModel(df)), or {name}(explorer.model)."
             )
         self._shared = model
-        wire = Wire.of(model)
+        wire = model._connected()
         marker = f"strep-note-{wire.model_id}"
         sized = {} if layout is None else {"layout": layout}
         super().__init__(_kind=self._VIEW, _wire=wire, _marker=marker, **sized)
+        self._attached = wire
         wire.attach(self)
 
     @property
@@ -41,7 +42,8 @@ class _Component(Displayed):
 
     def close(self) -> None:
         super().close()
-        if wire := self._trait_values.pop("_wire", None):
+        if wire := self.__dict__.pop("_attached", None):
+            self._wire = None
             wire.detach(self)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
@@ -92,7 +94,9 @@ class StrepExplorer(_Component):
 
     def __init__(self, data_or_model: Any, *, layout: Any = None, **options: Any) -> None:
         if not isinstance(data_or_model, StrepModel):
-            data_or_model = StrepModel(data_or_model, **options)
+            with warnings.catch_warnings():  # the explorer lists them as notices
+                warnings.simplefilter("ignore", StrepWarning)
+                data_or_model = StrepModel(data_or_model, **options)
         elif options:
             refuse_unknown(options, also=("settings", *data_or_model.trait_names()))
             raise StrepError(
@@ -100,10 +104,18 @@ class StrepExplorer(_Component):
                 "Pass them to StrepModel(df, ...), or assign them to the model."
             )
         super().__init__(data_or_model, layout=layout)
+        data_or_model._shows_notices = True
+
+    def close(self) -> None:
+        super().close()
+        if model := self.__dict__.get("_shared"):
+            model._shows_notices = False
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**kwargs)
-        summary = Summary(self._shared._state)
+        if self._shared.scores is None:
+            return data, metadata
+        summary = Summary(self._shared._scored())
         return data | {"text/plain": summary.text(), "text/html": summary.html()}, metadata
 
     def _ipython_display_(self) -> None:
@@ -112,5 +124,7 @@ class StrepExplorer(_Component):
             return
         data, metadata = self._repr_mimebundle_()
         display(data, metadata=metadata, raw=True)
+        if self._shared.scores is None:
+            return
         # A notebook reopened without its kernel shows an error in place of the output above.
-        display({"text/html": Summary(self._shared._state).note(self._marker)}, raw=True)
+        display({"text/html": Summary(self._shared._scored()).note(self._marker)}, raw=True)

@@ -1,118 +1,108 @@
-"""Carrying settings over to another table: what still applies is kept, the rest let go."""
+"""Carrying settings over to another table: what applies is kept, and a loss is announced."""
 
-from collections.abc import Hashable, Iterable, Mapping
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
-import pandas as pd
-
-from ..core.arrays import EVERY, Ints
-from ..core.errors import StrepError
+from ..core.errors import StrepError, listing, shorten
 from ..core.evaluations import Evaluations
 from ..core.frozen import FrozenDict
-from ..core.outcome import Outcome
-from ..core.rules import Rules, Weights, balanced, group_key, score_keys
-from ..core.schema import ROLES, Property, Schema
-from ..reading import Results
+from ..core.notices import Notice
+from ..core.rules import Weights
+from .setting import Setting
+from .settings import SETTINGS
+from .table_change import TableChange
+
+LOST = "lost_"
+"""With a setting's name after it, the kind of a notice on that setting."""
 
 
-def as_list(columns: Any) -> list[Hashable]:
-    several = isinstance(columns, Iterable) and not isinstance(columns, str)
-    return list(columns) if several else [columns]
+def carried(values: Mapping[str, Any], change: TableChange) -> tuple[dict[str, Any], list[Notice]]:
+    """The settings under the new table's names and units, less whatever does not fit it."""
+    kept, notices = {}, []
+    for name, value in values.items():
+        setting = SETTINGS[name]
+        if name == "weights" and change.before.properties:
+            kept[name] = weights(value, change)
+            continue
+        if setting.in_units and isinstance(value, Mapping):
+            notices += _in_doubt(name, value, change)
+            value = {column: change.converted(column, own) for column, own in value.items()}
+        value = setting.renamed(value, change.renamed)
+        kept[name], lost = _fitting(setting, value, change.evaluations)
+        if lost and setting.missed:
+            notices.append(_loss(name, value, lost))
+    return kept, notices
 
 
-def column_names(results: Results) -> "set[Hashable]":
-    """The table's own headers, and those that a long or a turned table has once it is read."""
-    names = {*results.frame.columns, *results.frame.index.names}
-    with suppress(StrepError):
-        names |= set(results.schema.to_frame()["column"])
-    return names
+def _fits(setting: Setting, value: Any, evaluations: Evaluations) -> bool:
+    try:
+        setting.checked(evaluations, value)
+    except StrepError:
+        return False
+    return True
 
 
-def reading_options(options: Mapping[str, Any], results: Results) -> dict[str, Any]:
-    """The options less whatever names a column that the table lacks."""
-    present = column_names(results)
-    kept = dict(options)
-    for name, value in options.items():
-        if name in ROLES:
-            whole = isinstance(value, tuple) and value in present
-            kept[name] = value if whole or present.issuperset(as_list(value)) else None
-        elif isinstance(value, Schema):
-            lost: dict[str, Any] = {r: () for r in ROLES if set(getattr(value, r)) - present}
-            kept[name] = replace(
-                value,
-                **lost,
-                properties=_only(value.properties, present),
-                ignored=_only(value.ignored, present),
-            )
-        elif isinstance(value, Mapping):
-            kept[name] = _only(value, present) or None
-        elif name in ("properties", "ignore"):
-            kept[name] = [column for column in as_list(value) if column in present] or None
-    return {name: value for name, value in kept.items() if value is not None}
+def _fitting(setting: Setting, value: Any, evaluations: Evaluations) -> tuple[Any, list[Any]]:
+    """As much of a value as passes its check, and the entries that do not."""
+    if _fits(setting, value, evaluations):
+        return value, []
+    rest: Any = None
+    if isinstance(value, Mapping):
+        rest = {key: own for key, own in value.items() if _fits(setting, {key: own}, evaluations)}
+    elif isinstance(value, list | tuple):
+        rest = [item for item in value if _fits(setting, [item], evaluations)]
+    if not rest or not _fits(setting, rest, evaluations):
+        rest = None
+    entries = value if isinstance(value, Mapping | list | tuple) else [value]
+    return rest, [entry for entry in entries if entry not in (rest or ())]
 
 
-def _only(mapping: Mapping[Any, Any], keys: "set[Any]") -> dict[Any, Any]:
-    return {key: value for key, value in mapping.items() if key in keys}
+def _loss(name: str, value: Any, lost: list[Any]) -> Notice:
+    by_column = isinstance(value, Mapping)
+    what = {column: value[column] for column in lost} if by_column else value
+    message = (
+        f"The table as it is now does not fit {name}={shorten(repr(what), 200)}, so that no "
+        f"longer applies. Set {name} anew if it is still wanted."
+    )
+    return Notice(LOST + name, message, tuple(lost) if by_column else (), warns=True)
 
 
-def weights(old: Weights, before: Evaluations, after: Evaluations) -> Weights | None:
+def _in_doubt(name: str, value: Mapping[Hashable, Any], change: TableChange) -> Iterator[Notice]:
+    for column in filter(change.in_doubt, value):
+        old, new = (repr(unit) if unit else "no stated unit" for unit in change.units(column))
+        message = (
+            f"{column!r} was in {old} and is now in {new}. Its number in {name} was kept as it "
+            "was, so check that it still means what it should."
+        )
+        yield Notice(LOST + name, message, (change.renamed(column),), warns=True)
+
+
+def lost_ends(columns: list[Hashable]) -> Iterator[Notice]:
+    if columns:
+        message = (
+            f"The table no longer has {listing(columns)}, so the fixed best or worst value of "
+            "that no longer applies. Give it anew with properties={name: Property(best=...)}."
+        )
+        yield Notice(LOST + "ends", message, tuple(columns), warns=True)
+
+
+def weights(old: Weights, change: TableChange) -> Weights | None:
     """None if no weight is left. What is new in the table gets a weight like its neighbours'."""
-    known, properties = before.table.schema.properties, after.table.schema.properties
-    kept = _only(old, set(known) & set(properties))
-    for group in set(before.groups) & set(after.groups):
-        if group_key(before, group) in old:
-            kept[group_key(after, group)] = old[group_key(before, group)]
+    before, after = change.before, change.after
+    if before == after:
+        return old
+    known = {change.renamed(name): name for name in before.properties}
+    known |= {after.groups[g]: key for g, key in before.groups.items() if g in after.groups}
+    order = [*after.groups.values(), *after.properties]
+    kept = {key: old[known[key]] for key in order if key in known and known[key] in old}
     if not any(kept.values()):
         return None
     usual = sum(kept.values()) / len(kept)
-    for group in after.groups:
-        members = [name for name, p in properties.items() if p.group == group]
-        if group not in before.groups and not any(name in kept for name in members):
-            kept[group_key(after, group)] = usual
-        elif group_key(after, group) not in kept and any(name in kept for name in members):
+    for group, key in after.groups.items():
+        members = [name for name, p in after.properties.items() if p.group == group]
+        named = any(name in kept for name in members)
+        if named and key not in kept:
             kept |= {name: usual for name in members if name not in known}
-    order = [*balanced(after), *properties]
+        elif not named and group not in before.groups:
+            kept[key] = usual
     return FrozenDict({key: kept[key] for key in order if key in kept})
-
-
-def rules(old: Outcome, after: Evaluations, default_weights: Weights) -> Rules:
-    properties, boundaries = set(after.table.schema.properties), old.rules.boundaries
-    if isinstance(boundaries, Mapping):
-        boundaries = FrozenDict(_only(boundaries, properties | set(score_keys(after))))
-    baseline = old.rules.baseline
-    return replace(
-        old.rules,
-        weights=weights(old.rules.weights, old.evaluations, after) or default_weights,
-        boundaries=boundaries or "comparison",
-        limits=FrozenDict(_only(old.rules.limits, properties)),
-        baseline=baseline if baseline in after.keys["method"].used() else None,
-    )
-
-
-def selection(before: Evaluations, rows: Ints, after: Evaluations) -> list[Hashable]:
-    """The same evaluations in the new table, found by name, since row labels may have moved."""
-    if not len(rows):
-        return []
-    wanted = pd.MultiIndex.from_arrays([before.keys[role].at(rows) for role in ROLES])
-    present = pd.MultiIndex.from_arrays([after.keys[role].at(EVERY) for role in ROLES])
-    return list(after.labels[present.isin(wanted)])
-
-
-def corrected(options: Mapping[str, Any], corrections: Mapping[str, Any]) -> dict[str, Any]:
-    """Reading options with further ones laid over them. The latest word on a column wins."""
-    merged = {**options, **corrections}
-    included = [*corrections.get("better", ()), *corrections.get("groups", ())]
-    excluded = as_list(corrections.get("ignore", []))
-    for name in ("better", "groups"):
-        both = {**options.get(name, {}), **corrections.get(name, {})}
-        merged[name] = {column: value for column, value in both.items() if column not in excluded}
-    earlier = as_list(options.get("ignore", []))
-    merged["ignore"] = [c for c in dict.fromkeys([*earlier, *excluded]) if c not in included]
-    if "properties" in options and "properties" not in corrections:
-        listed = options["properties"]
-        names = [c for c in dict.fromkeys([*as_list(listed), *included]) if c not in excluded]
-        described = isinstance(listed, Mapping)
-        merged["properties"] = {c: listed.get(c, Property()) for c in names} if described else names
-    return {k: v for k, v in merged.items() if v or k not in ("better", "groups", "ignore")}

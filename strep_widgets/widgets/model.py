@@ -1,120 +1,211 @@
 """`StrepModel`: the one reactive object behind every component."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import traitlets
 
 from ..core import findings
-from ..core.errors import unknown
+from ..core.errors import StrepError, unknown
 from ..core.notices import Notice, gather, warn
-from ..core.rules import CHECKS
 from ..files import PathLike
 from ..scoring import refuse_unknown
-from . import settings as stored
+from . import settings_file
+from .data_source import DataSource, source_of
 from .hosts import in_marimo
-from .state import State, changed, opened
-from .view import VIEW
+from .setting import ModelTrait
+from .settings import TRAITS, Traits
+from .state import State
+from .waiting import Either, assigned, begin
 from .wire import Wire
 
 
-class _Setting(traitlets.Any):
-    """A trait whose assignment goes through the model, so that all that follows from it is
-    checked first and in place before any observer runs."""
-
-    def set(self, obj: Any, value: Any) -> None:
-        obj._update(lambda state: changed(state, {str(self.name): value}), warns=True)
-
-
-class StrepModel(traitlets.HasTraits):
+class StrepModel(Traits):
     """A table of results with its weights, view and selection, shared by any number of widgets.
 
     It takes every option of `score`, a starting value for any trait, and `settings`, the path of
     a file from `save_settings`. Assigning a trait updates the page, and the page updates the
-    traits. A bad value raises `StrepError` and changes nothing.
+    traits. A bad value raises `StrepError` and changes nothing. On a table with no result yet
+    it waits, and `scores` is None.
     """
 
-    data = _Setting(help="The table. A new one is scored under the settings that still apply.")
-    weights = _Setting(help="By group or property.")
-    aggregate = _Setting()
-    boundaries = _Setting()
-    missing = _Setting()
-    limits = _Setting()
-    baseline = _Setting()
-    current_dataset = _Setting()
-    current_task = _Setting()
-    current_environments = _Setting(help="A tuple. The verdict and the sliders follow the first.")
-    x = _Setting(help="A property, 'score', or a group's score such as 'quality_score'.")
-    y = _Setting()
-    show = _Setting(help="'measurements' or 'indices'.")
-    selection = _Setting(help="A tuple of row labels of scores.table.")
-    issuer = _Setting(help="Who issues the labels.")
-    badges = _Setting(help="The properties on the labels; None for the weightiest.")
-    scores = traitlets.Any(read_only=True, help="The Scores under the current settings.")
-    selected = traitlets.Any(read_only=True, help="Your own rows for the selection.")
+    data = ModelTrait(help="The table. A new one is scored under the settings that still apply.")
+    scores = ModelTrait(read_only=True, help="The Scores under the current settings.")
+    selected = ModelTrait(read_only=True, help="Your own rows for the selection.")
+
+    _shows_notices = False
+    """An explorer has them on screen, so they are not raised as warnings too."""
 
     def __init__(self, data: Any, *, settings: PathLike | None = None, **options: Any) -> None:
-        refuse_unknown(options, also=("settings", *VIEW))
+        refuse_unknown(options, also=("settings", *TRAITS))
         super().__init__()
         self._lock = threading.RLock()  # a kernel may handle the page's messages on another thread
-        self._state = (
-            opened(data, options) if settings is None else stored.restore(data, settings, options)
+        self._held = False
+        self._wire: Wire | None = None
+        self._source: DataSource = source_of(data)
+        file = None if settings is None else settings_file.load(settings)
+        self._state = begin(data, file, options)
+        self._values = _values(self._state, None)
+        self._validate_in_place(
+            {n: self._values[n] for n in ("data", *options) if n in self._values}
         )
-        self._trait_values.update(_values(self._state, None))
-        # marimo closes a widget with the cell that made it, so there the model's own cell must.
-        self._wire: Wire | None = Wire(self) if in_marimo() else None
-        _warn(self._state, None)
+        if in_marimo():  # it closes a widget with the cell that made it, so the model's cell must
+            self._connected()
+        _warn(self._state, None, quiet=False)
+
+    def refresh(self) -> None:
+        """Read the path, study, runs or function again, and keep the settings.
+
+        Raises:
+            StrepError: If the source fails. The old table stays, and the page shows the error.
+        """
+        self._read_again(warns=True)
 
     def save_settings(self, path: PathLike) -> Path:
-        """Write the schema, weights, boundaries, limits and view as JSON, for `settings=`."""
-        return stored.save(self._state, path)
+        """Write the schema, the rules and the view as JSON, for `settings=`."""
+        return settings_file.save(self._scored(), path)
 
-    def _update(self, change: Callable[[State], State], warns: bool = False) -> None:
-        with self._lock:
-            before = self._state
-            after = change(before)
-            if warns:
-                _warn(after, before)
-            values = _values(after, before)
-            old = {name: self._trait_values[name] for name in values}
-            self._state = after
-            self._trait_values.update(values)
-            if self._wire is not None:
-                self._wire.publish()
-        for name, value in values.items():
-            self._notify_trait(name, old[name], value)
+    @contextmanager
+    def hold_trait_notifications(self) -> Iterator[None]:
+        """Make several assignments as one: validators, observers and the page follow at the end."""
+        if self._held:
+            yield
+            return
+        state, values, self._held = self._state, self._values, True
+        try:
+            yield
+            self._validate_in_place(_differing(values, self._values))
+        except (traitlets.TraitError, StrepError):
+            self._state, self._values = state, values
+            raise
+        finally:
+            self._held = False
+            self._announce(values)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if not name.startswith("_") and not hasattr(type(self), name):
-            raise unknown("trait", name, ("data", *CHECKS, *VIEW))
+            raise unknown("trait", name, ("data", *TRAITS))
         super().__setattr__(name, value)
 
     def __repr__(self) -> str:
+        if self.scores is None:
+            return "StrepModel(waiting for the first result)"
         return f"StrepModel({self.scores._heading()}, weights={self.weights!r})"
 
+    def _scored(self) -> State:
+        """The state, for whatever needs a table."""
+        if not isinstance(self._state, State):
+            raise StrepError(f"This model has no result yet. {self._state.reason}")
+        return self._state
 
-def _values(state: State, before: State | None) -> dict[str, Any]:
+    def _connected(self) -> Wire:
+        with self._lock:
+            if self._wire is None or self._wire.comm is None:
+                self._wire = Wire(self)
+            return self._wire
+
+    def _read_again(self, warns: bool) -> None:
+        try:
+            self._update(lambda state: assigned(state, {"data": state.data}), warns)
+        except StrepError as error:
+            if self._wire is not None:
+                self._wire.source_failed(error)
+            raise
+
+    def _assign(self, changes: Mapping[str, Any]) -> None:
+        for name in {"scores", "selected"} & set(changes):
+            raise traitlets.TraitError(f'The "{name}" trait is read-only.')
+        accepted = changes if self._held else self._validated(changes)
+        source = source_of(accepted["data"]) if "data" in changes else None
+        self._update(lambda state: assigned(state, accepted), warns=True, source=source)
+
+    def _from_page(self, change: Callable[[Either], Either]) -> None:
+        def validated(before: Either) -> Either:
+            after = change(before)
+            proposed = {n: v for n, v in _values(after, before).items() if n in TRAITS}
+            return assigned(after, _differing(proposed, self._validated(proposed)))
+
+        self._update(validated, warns=False)
+
+    def _validated(self, proposed: Mapping[str, Any]) -> dict[str, Any]:
+        """What the `@validate` methods of a subclass make of some values."""
+        accepted = dict(proposed)
+        for handler in self.trait_events().values():
+            if isinstance(handler, traitlets.ValidateHandler):
+                for name in (name for name in proposed if name in handler.trait_names):
+                    trait = self.traits()[name]
+                    proposal = traitlets.Bunch(trait=trait, value=accepted[name], owner=self)
+                    accepted[name] = handler(self, proposal)
+        return accepted
+
+    def _validate_in_place(self, values: Mapping[str, Any]) -> None:
+        assignable = {name: values[name] for name in values if name in ("data", *TRAITS)}
+        if coerced := _differing(assignable, self._validated(assignable)):
+            self._update(lambda state: assigned(state, coerced), warns=False)
+
+    def _update(
+        self, change: Callable[[Either], Either], warns: bool, source: DataSource | None = None
+    ) -> None:
+        with self._lock:
+            before, values = self._state, self._values
+            after = change(before)
+            if warns:
+                _warn(after, before, quiet=self._shows_notices)
+            self._state, self._values = after, values | _values(after, before)
+            self._source = source or self._source
+        if not self._held:
+            self._announce(values, _is_new_data(after, before))
+
+    def _announce(self, old: Mapping[str, Any], new_data: bool = False) -> None:
+        with self._lock:
+            changes = ({"data": self.data} if new_data else {}) | _differing(old, self._values)
+            if self._wire is not None:
+                self._wire.publish()
+        for name, value in changes.items():
+            change = traitlets.Bunch(name=name, old=old[name], new=value, owner=self, type="change")
+            self.notify_change(change)
+
+
+def _differing(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in new.items() if value is not old[name]}
+
+
+def _is_new_data(state: Either, before: Either) -> bool:
+    if isinstance(state, State) and isinstance(before, State):
+        return state.results is not before.results or state.data is not before.data
+    return type(state) is not type(before) or state.data is not before.data
+
+
+def _values(state: Either, before: Either | None) -> dict[str, Any]:
     """The traits that differ from `before`."""
-    values = vars(state.rules) | vars(state.view)
-    if before is not None:
-        old = vars(before.rules) | vars(before.view)
-        values = {name: value for name, value in values.items() if value != old[name]}
-    reread = before is None or state.evaluations is not before.evaluations
-    if before is None or state.results is not before.results or state.data is not before.data:
-        values["data"] = state.data
-    if before is None or state.outcome is not before.outcome:
+    if not isinstance(state, State):
+        fixed = {} if before else {"scores": None, "selected": pd.DataFrame()}
+        return {name: state.settings.get(name) for name in TRAITS} | {"data": state.data} | fixed
+    old = before if isinstance(before, State) else None
+    new, earlier = state.settings, old.settings if old else {}
+    values = {name: new[name] for name in TRAITS if not old or new[name] != earlier[name]}
+    values["data"] = state.data
+    if not old or state.outcome is not old.outcome:
         values["scores"] = state.scores
-    if reread or "selection" in values:
+    if not old or state.whole is not old.whole or "selection" in values:
         values["selected"] = state.selected()
     return values
 
 
-def _warn(state: State, before: State | None) -> None:
-    notices: list[Notice] = []
-    if before is None or state.evaluations is not before.evaluations:
-        notices += findings.about_table(state.evaluations)
-    if before is None or state.outcome is not before.outcome:
+def _warn(state: Either, before: Either | None, quiet: bool) -> None:
+    """If `quiet`, only of what an assignment has done to the settings."""
+    if not isinstance(state, State):
+        return
+    old = before if isinstance(before, State) else None
+    notices: list[Notice] = [n for n in state.losses if not old or n not in old.losses]
+    new_table = not old or state.whole is not old.whole
+    if not quiet and (not old or state.evaluations is not old.evaluations):
+        known = [] if new_table or not old else list(findings.about_table(old.evaluations))
+        notices += [n for n in findings.about_table(state.evaluations) if n not in known]
+    if (not old or state.outcome is not old.outcome) and not (quiet and new_table):
         notices += findings.about_rules(state.outcome)
     warn(gather(notices))

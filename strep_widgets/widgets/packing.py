@@ -5,26 +5,23 @@ Each comparison holds only the properties reported there. `js/src/wire/unpack.ts
 
 import json
 import struct
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Bools, Ints, combine, first_rows, varies_in_group
+from ..core.arrays import Bools, Ints, combine, first_rows
 from ..core.blocks import Block, comparisons
-from ..core.errors import shorten
 from ..core.evaluations import Evaluations
 from ..core.failures import Failures, failures_of, runs_behind
-from ..core.keys import UNKNOWN, Key, column_key, named, rounded_text
+from ..core.keys import Key, named
 from ..core.outcome import Outcome
 from ..core.units import display_of
 from ..label.link import destination
-
-_DETAIL_CELLS = 400_000
-_DETAIL_COLUMNS = 40
-_DETAIL_LENGTH = 300
+from .page_notices import concerns
+from .repeats import RepeatsPacker
 
 
 def cells_per_comparison(evaluations: Evaluations) -> Ints:
@@ -35,7 +32,7 @@ def cells_per_comparison(evaluations: Evaluations) -> Ints:
     return reported * evaluations.sizes
 
 
-class _Arrays:
+class Arrays:
     """Arrays laid end to end, each starting on a multiple of eight bytes."""
 
     def __init__(self) -> None:
@@ -48,38 +45,43 @@ class _Arrays:
         start, self._size = self._size, self._size + len(data) + -len(data) % 8
         return start
 
+    def texts(self, key: Key) -> dict[str, Any]:
+        codes, used = pd.factorize(key.codes)
+        return {"codes": self.add(codes, "<i4"), "names": key.names.take(used).tolist()}
 
-def pack(outcome: Outcome, wanted: Bools, details: bool) -> bytes:
-    """The comparisons of the `wanted` rows; with `details`, their other columns too."""
-    evaluations, arrays = outcome.evaluations, _Arrays()
+    def after(self, header: dict[str, Any]) -> bytes:
+        text = json.dumps(header, separators=(",", ":")).encode()
+        text += b" " * (-(len(text) + 4) % 8)
+        return b"".join([struct.pack("<I", len(text)), text, *self.parts])
+
+
+def pack(outcome: Outcome, wanted: Bools) -> bytes:
+    """The comparisons of the `wanted` rows, of an outcome that has no filters."""
+    evaluations, arrays = outcome.evaluations, Arrays()
     rows = np.flatnonzero(wanted)
     places = {name: place for place, name in enumerate(evaluations.table.schema.properties)}
-
-    def texts(key: Key) -> dict[str, Any]:
-        codes, used = pd.factorize(key.codes)
-        return {"codes": arrays.add(codes, "<i4"), "names": key.names.take(used).tolist()}
-
     blocks = list(comparisons(outcome, wanted)) if len(rows) else []
-    others, omitted = _details(evaluations, rows) if details and len(rows) else ([], 0)
     failures = failures_of(evaluations)
-    others = [*_runs(evaluations, failures, rows), *others] if len(rows) else []
+    runs = _runs(evaluations, failures, rows) if len(rows) else []
+    repeats = RepeatsPacker(outcome, wanted, arrays.add)
     header = {
         "size": len(rows),
         "rows": arrays.add(rows, "<i4"),
-        "methods": texts(evaluations.keys["method"].take(rows)),
-        "links": texts(_links(evaluations, rows)),
-        "details": [{"label": label, **texts(key)} for label, key in others],
-        "omitted": omitted,
-        "comparisons": [_comparison(block, rows, places, arrays) for block in blocks],
+        "methods": arrays.texts(evaluations.keys["method"].take(rows)),
+        "links": arrays.texts(_links(evaluations, rows)),
+        "details": [{"label": label, **arrays.texts(key)} for label, key in runs],
+        "comparisons": [
+            _comparison(block, rows, places, arrays) | {"repeats": repeats.of(block)}
+            for block in blocks
+        ],
         "failed": _failed(evaluations, failures),
+        "concerns": concerns(evaluations, wanted),
     }
-    text = json.dumps(header, separators=(",", ":")).encode()
-    text += b" " * (-(len(text) + 4) % 8)
-    return b"".join([struct.pack("<I", len(text)), text, *arrays.parts])
+    return arrays.after(header)
 
 
 def _comparison(
-    block: Block, rows: Ints, places: dict[Hashable, int], arrays: _Arrays
+    block: Block, rows: Ints, places: dict[Hashable, int], arrays: Arrays
 ) -> dict[str, Any]:
     columns = []
     for j, column in enumerate(block.columns):
@@ -120,7 +122,7 @@ def _runs(evaluations: Evaluations, failures: Failures, rows: Ints) -> list[tupl
     return [] if texts == ["1"] else [("runs averaged", named(codes, texts))]
 
 
-def _known(evaluations: Evaluations, rows: Ints, role: str, fact: str) -> Key:
+def known_fact(evaluations: Evaluations, rows: Ints, role: str, fact: str) -> Key:
     """One fact about each row's method or dataset; the empty text where it is not known."""
     table = evaluations.table
     about = table.about.methods if role == "method" else table.about.datasets
@@ -133,42 +135,10 @@ def _links(evaluations: Evaluations, rows: Ints) -> Key:
     """As `label.facts.link_of`, for many rows: each one's own link, or else its method's."""
     table = evaluations.table
     codes, names = np.zeros(len(rows), dtype=np.intp), [""]
-    known = _known(evaluations, rows, "method", "url") if table.about.methods else None
+    known = known_fact(evaluations, rows, "method", "url") if table.about.methods else None
     for key in filter(None, (known, table.links and table.links.take(evaluations.first_run[rows]))):
         links = [link.strip() for link in key.names]
         usable = np.array([bool(destination(link)) for link in links])
         codes = np.where(usable[key.codes], key.codes + len(names), codes)
         names += links
     return named(codes, names)
-
-
-def _details(evaluations: Evaluations, rows: Ints) -> tuple[list[tuple[str, Key]], int]:
-    """The other columns as text, as many as are cheap to send, and how many more there are."""
-    table = evaluations.table
-    ignored = [name for name in table.schema.ignored if name in table.frame.columns]
-    room = min(_DETAIL_COLUMNS, _DETAIL_CELLS // len(rows))
-    found = list(_own_columns(evaluations, rows, ignored[:room]))
-    for role, about in (("method", table.about.methods), ("dataset", table.about.datasets)):
-        facts = dict.fromkeys(fact for known in about.values() for fact in known)
-        found += [
-            (fact if role == "method" else f"dataset {fact}", _known(evaluations, rows, role, fact))
-            for fact in facts
-            if (role, fact) != ("method", "url")
-        ]
-    return found, len(ignored[room:])
-
-
-def _own_columns(
-    evaluations: Evaluations, rows: Ints, names: list[Hashable]
-) -> Iterator[tuple[str, Key]]:
-    runs = np.flatnonzero(np.isin(evaluations.of_run, rows))
-    owner = np.searchsorted(rows, evaluations.of_run[runs])
-    first = first_rows(owner)
-    for name in names:
-        key = column_key(evaluations.table.frame[name].iloc[runs])
-        texts = ["" if text == UNKNOWN else shorten(text, _DETAIL_LENGTH) for text in key.names]
-        if evaluations.table.frame[name].dtype.kind == "f":
-            texts = list(map(rounded_text, texts))
-        # A seed or a fold differs among averaged repeats, and so says nothing of their mean.
-        codes = np.where(varies_in_group(key.codes, owner), len(texts), key.codes)[first]
-        yield str(name), named(codes, [*texts, ""])

@@ -1,6 +1,6 @@
 """A model's state as one frozen value. A change makes a new one, or fails and loses nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,16 +9,19 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Ints
-from ..core.errors import StrepError
+from ..core.errors import NoResultsYet, StrepError
 from ..core.evaluations import Evaluations
+from ..core.notices import Notice
 from ..core.outcome import Outcome
-from ..core.rules import CHECKS, Rules, Weights, check_rules, check_weights
-from ..core.schema import Schema
+from ..core.rules import Rules, Weights, check_rules, check_weights
 from ..core.scores import Scores
 from ..reading import Results, open_results
 from ..scoring import read_and_scale
-from . import converting, kept_settings
-from .view import VIEW, View, rows_of, settle
+from . import kept_settings, reading_options
+from .row_ids import same_rows
+from .settings import RULES, SETTINGS, VIEW
+from .table_change import Layout, TableChange, layout_of
+from .view import View, rows_of, settle
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,10 +30,20 @@ class State:
     results: Results
     reading: Mapping[str, Any]
     """The options of `score` that decide how the table is read."""
+    wanted: tuple[Hashable, ...] = ()
+    """The columns that the caller's settings have named, which are scored if they can be."""
     outcome: Outcome
     opening: Weights
     """The weights that Reset restores."""
     view: View
+    losses: tuple[Notice, ...] = ()
+    """What earlier tables' settings have lost, until each is set anew."""
+    borrows: bool = False
+    """The data is a bare frame, and `results` adds what an earlier file said of its columns."""
+
+    @property
+    def whole(self) -> Evaluations:
+        return self.outcome.whole
 
     @property
     def evaluations(self) -> Evaluations:
@@ -40,14 +53,19 @@ class State:
     def rules(self) -> Rules:
         return self.outcome.rules
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        return vars(self.rules) | self.view
+
     @cached_property
     def selected_rows(self) -> Ints:
-        return rows_of(self.evaluations, self.view.selection)
+        """Positions in `whole`."""
+        return rows_of(self.whole, self.view.selection)
 
     def selected(self) -> pd.DataFrame:
         """The user's own rows behind the selection, every repeat included."""
-        table = self.evaluations.table
-        runs = np.isin(self.evaluations.of_run, self.selected_rows)
+        table = self.whole.table
+        runs = np.isin(self.whole.of_run, self.selected_rows)
         if table.source_rows is not None:
             runs = runs[table.source_rows] & (table.source_rows >= 0)
         return table.source[runs].copy()
@@ -57,23 +75,38 @@ class State:
         return Scores(self.outcome)
 
 
-def opened(data: Any, options: Mapping[str, Any], all_zero: bool = False) -> State:
-    """The state for `data` under the options of `score` and of the view."""
+def named_to_score(options: Mapping[str, Any]) -> tuple[Hashable, ...]:
+    """The columns that some settings name, and that only make sense there if they are scored."""
+    names = ("weights", "limits", "boundaries", "tolerance", "badges")
+    named = (column for name in names for column in SETTINGS[name].columns(options.get(name)))
+    return tuple(column for column in named if isinstance(column, str | int))
+
+
+def opened(
+    data: Any, results: Results, options: Mapping[str, Any], wanted: tuple[Hashable, ...] = ()
+) -> State:
+    """The state for a table under the options of `score` and of the view."""
     given = {name: value for name, value in options.items() if value is not None}
-    reading = {name: given[name] for name in given if name not in CHECKS and name not in VIEW}
-    results = open_results(data)
-    evaluations, in_force = read_and_scale(results, {n: given[n] for n in given if n not in VIEW})
-    weights = check_weights(evaluations, in_force.pop("weights", None), all_zero)
-    outcome = Outcome(evaluations, replace(check_rules(evaluations, in_force), weights=weights))
-    view = settle(outcome, {name: given[name] for name in VIEW if name in given}, {})
+    reading = reading_options.own_copy(given)
+    wanted = tuple(dict.fromkeys((*wanted, *named_to_score(given))))
+    evaluations, in_force = read_and_scale(
+        results, reading | {name: given[name] for name in RULES if name in given}, wanted
+    )
+    outcome = Outcome(evaluations, check_rules(evaluations, in_force))
     return State(
-        data=data, results=results, reading=reading, outcome=outcome, opening=weights, view=view
+        data=data,
+        results=results,
+        reading=reading,
+        wanted=wanted,
+        outcome=outcome,
+        opening=outcome.rules.weights,
+        view=settle(outcome, {name: given[name] for name in VIEW if name in given}, {}),
     )
 
 
 def of_outcome(outcome: Outcome) -> State:
     """The opening view of what is already scored."""
-    source = outcome.evaluations.table.source
+    source = outcome.whole.table.source
     return State(
         data=source,
         results=open_results(source),
@@ -84,53 +117,103 @@ def of_outcome(outcome: Outcome) -> State:
     )
 
 
+def _ruled(evaluations: Evaluations, given: Mapping[str, Any], all_zero: bool) -> dict[str, Any]:
+    names = [name for name in RULES if name in given and name != "weights"]
+    rules = {name: SETTINGS[name].checked(evaluations, given[name]) for name in names}
+    if "weights" in given:
+        rules["weights"] = check_weights(evaluations, given["weights"], all_zero)
+    return rules
+
+
 def changed(state: State, changes: Mapping[str, Any], all_zero: bool = False) -> State:
     """`all_zero` admits weights that are all 0, which the sliders can reach."""
-    if "data" in changes:
-        state = _with_data(state, changes["data"])
-    evaluations = state.evaluations
-    checks = CHECKS | {"weights": lambda e, given: check_weights(e, given, all_zero)}
-    ruled: dict[str, Any] = {
-        name: checks[name](evaluations, changes[name]) for name in checks if name in changes
-    }
-    rules = replace(state.rules, **ruled)
-    outcome = state.outcome if rules == state.rules else Outcome(evaluations, rules)
+    rules = replace(state.rules, **_ruled(state.whole, changes, all_zero))
+    outcome = state.outcome if rules == state.rules else Outcome(state.whole, rules)
     asked = {name: changes[name] for name in VIEW if name in changes}
-    view = settle(outcome, asked, vars(state.view)) if asked else state.view
-    return replace(state, outcome=outcome, view=view)
+    view = settle(outcome, asked, state.view) if asked or "filters" in changes else state.view
+    mended = {kept_settings.LOST + name for name in changes}
+    losses = tuple(notice for notice in state.losses if notice.kind not in mended)
+    return replace(state, outcome=outcome, view=view, losses=losses)
 
 
-def _with_data(state: State, data: Any) -> State:
-    results = open_results(data)
+def with_settings(state: State, values: Mapping[str, Any], meant_for: Layout) -> State:
+    """The state with as much as still applies of settings that were made for another table."""
+    kept, losses = kept_settings.carried(values, TableChange(meant_for, state.whole))
+    if kept.get("weights") is None:
+        kept.pop("weights", None)
+    rules = replace(state.rules, **_ruled(state.whole, kept, all_zero=True))
+    outcome = Outcome(state.whole, rules)
+    earlier = state.view | {name: kept[name] for name in VIEW if name in kept}
+    asked = {name: kept[name] for name in VIEW if name in kept and SETTINGS[name].check}
+    for axis in {"x", "y"} & set(kept):
+        past = earlier[f"past_{axis}"] or ()
+        if kept[axis] not in past:
+            earlier[f"past_{axis}"] = (kept[axis], *past)
+            asked.pop(f"past_{axis}", None)
+    view = settle(outcome, asked, earlier)
+    return replace(state, outcome=outcome, view=view, losses=(*state.losses, *losses))
+
+
+def with_data(state: State, data: Any) -> State:
+    """Score another table, or the same source again, under the settings that still apply."""
+    results, borrows = _described_as(open_results(data), state.results)
+    before, reading = layout_of(state.whole), state.reading
     try:
-        after = reread(replace(state, results=results), state.reading)
+        fresh = opened(data, results, reading, state.wanted)
+    except NoResultsYet:
+        raise
     except StrepError:
-        fitting = kept_settings.reading_options(state.reading, results)
-        after = reread(replace(state, results=results), fitting)
-    return replace(in_new_units(after, state.evaluations.table.schema), data=data)
+        present = reading_options.column_names(results)
+        fresh = opened(data, results, reading_options.fitting(reading, present), state.wanted)
+    fresh = in_new_units(fresh, reading, before)
+    return _taking_over(replace(fresh, borrows=borrows), state, before)
 
 
-def in_new_units(state: State, before: Schema) -> State:
-    """Convert the limits and the fixed ends that were given in the units of `before`."""
-    schema = state.evaluations.table.schema
-    if not (factors := converting.factors(before, schema)):
-        return state
-    outcome = Outcome(state.evaluations, converting.rules(state.rules, factors))
-    reading = converting.reading_options(state.reading, factors, schema)
-    return reread(replace(state, outcome=outcome), reading)
+def _described_as(results: Results, earlier: Results) -> tuple[Results, bool]:
+    """A bare frame with all the columns that an earlier file described keeps that description."""
+    schema = earlier._schema
+    if schema is None or results._schema is not None or results.defaults:
+        return results, False
+    if not {*schema.properties, *schema.method} <= set(results.frame.columns):
+        return results, False
+    own = {"_private": results._private, "_notices": results._notices}
+    return replace(earlier, frame=results.frame, **own), True  # type: ignore[arg-type]
+
+
+def in_new_units(state: State, reading: Mapping[str, Any], before: Layout) -> State:
+    """A newly opened state, read again if `reading` gives properties by other names or units."""
+    followed = reading_options.followed(reading, TableChange(before, state.whole))
+    if followed != reading:
+        present = reading_options.column_names(state.results)
+        fitting = reading_options.fitting(followed, present)
+        state = opened(state.data, state.results, fitting, state.wanted)
+    lost = [
+        name
+        for name, p in reading_options.described_in(followed).items()
+        if (p.best, p.worst) != (None, None) and name not in state.whole.table.schema.properties
+    ]
+    return replace(state, losses=tuple(kept_settings.lost_ends(lost)))
 
 
 def reread(state: State, reading: Mapping[str, Any]) -> State:
     """Read the table again under other options, keeping the settings that still apply."""
-    evaluations, in_force = read_and_scale(state.results, reading)
-    default = check_weights(evaluations, in_force.get("weights"))
-    rules = kept_settings.rules(state.outcome, evaluations, default)
-    outcome = Outcome(evaluations, rules)
-    selection = kept_settings.selection(state.evaluations, state.selected_rows, evaluations)
-    return replace(
-        state,
-        reading=reading,
-        outcome=outcome,
-        opening=kept_settings.weights(state.opening, state.evaluations, evaluations) or default,
-        view=settle(outcome, {"selection": selection}, vars(state.view)),
-    )
+    fresh = replace(opened(state.data, state.results, reading, state.wanted), borrows=state.borrows)
+    return _taking_over(fresh, state, layout_of(state.whole))
+
+
+def scoring_too(state: State, changes: Mapping[str, Any]) -> State:
+    """A state that scores the columns that `changes` name, as `score` would if it were told so."""
+    table = state.whole.table
+    unscored = set(table.schema.ignored) - {*table.left_out, *state.wanted}
+    if not (new := [name for name in named_to_score(changes) if name in unscored]):
+        return state
+    return reread(replace(state, wanted=(*state.wanted, *new)), state.reading)
+
+
+def _taking_over(fresh: State, old: State, before: Layout) -> State:
+    values = {name: value for name, value in old.settings.items() if name != "selection"}
+    after = with_settings(replace(fresh, losses=(*old.losses, *fresh.losses)), values, before)
+    rows = same_rows(old.whole, old.selected_rows, after.evaluations)
+    after = changed(after, {"selection": after.evaluations.labels[rows]})
+    opening = kept_settings.weights(old.opening, TableChange(before, after.whole))
+    return replace(after, opening=opening or fresh.opening)

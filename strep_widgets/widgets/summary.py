@@ -11,20 +11,27 @@ from ..core.findings import place
 from ..core.ranking import letter
 from ..label.facts import facts_of
 from ..label.render import label_svg
-from .messages import shown_comparisons
 from .state import State
+from .view import PLACE
 
 _TOP = 5
 _AS_TEXT = "tex2jax_ignore mathjax_ignore"
+
+
+def _shown(state: State) -> np.ndarray:
+    evaluations = state.evaluations
+    dataset, task, environments = (state.view[name] for name in PLACE)
+    rows = np.ones(len(evaluations), dtype=bool)
+    for role, name in (("dataset", dataset), ("task", task), ("environment", environments[0])):
+        rows &= (evaluations.keys[role].names == name)[evaluations.keys[role].codes]
+    return evaluations.comparison == evaluations.comparison[rows.argmax()]
 
 
 class Summary:
     def __init__(self, state: State) -> None:
         outcome, evaluations = state.outcome, state.evaluations
         self._view = state.view
-        self._block: Block = block_of(
-            outcome, evaluations.comparison == shown_comparisons(state)[0]
-        )
+        self._block: Block = block_of(outcome, _shown(state))
         rank = outcome.rank[self._block.rows]
         self._top = [
             int(i)

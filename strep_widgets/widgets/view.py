@@ -1,91 +1,100 @@
-"""What is on screen: the benchmark, its environments, the axes and the selection."""
+"""The settings that change no score, and among them those that depend on each other: the
+benchmark on screen, its environments, the axes and the selection."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Bools, Ints
-from ..core.axes import SHOW, available, check_axis, default_axes
+from ..core.axes import available, default_axes
 from ..core.blocks import block_of, matching
-from ..core.errors import StrepError, choose, listing, unknown
+from ..core.errors import StrepError, listing, unknown
 from ..core.evaluations import Evaluations
 from ..core.findings import FEW
+from ..core.frozen import FrozenDict
 from ..core.keys import text_of
 from ..core.outcome import Outcome
+from . import checks
+from .settings import SETTINGS, VIEW
 
+PLACE = ("current_dataset", "current_task", "current_environments")
 _SIDE_BY_SIDE = 3
 """More environments than this crowd the scatter, so only the first is shown at the start."""
+_PAST_AXES = 12
 
 
-@dataclass(frozen=True, kw_only=True)
-class View:
-    current_dataset: str
-    current_task: str
-    current_environments: tuple[str, ...]
-    x: Hashable
-    y: Hashable
-    show: str
-    selection: tuple[Hashable, ...]
-    issuer: str | None
-    badges: tuple[Hashable, ...] | None
+class View(FrozenDict[str, Any]):
+    """A value for each name in `VIEW`, which can be read as an attribute."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
 
 
-VIEW = tuple(field.name for field in fields(View))
+def unfiltered(outcome: Outcome) -> Outcome:
+    """Every row on its own scale, as the page gets them."""
+    if outcome.evaluations is outcome.whole:
+        return outcome
+    return Outcome(outcome.whole, replace(outcome.rules, scale="ratio", filters=FrozenDict()))
+
+
+def rows_at(evaluations: Evaluations, place: Mapping[str, Any]) -> Bools:
+    dataset, task, environments = (place[name] for name in PLACE)
+    return matching(evaluations, {"dataset": dataset, "task": task, "environment": environments})
 
 
 def settle(outcome: Outcome, asked: Mapping[str, Any], earlier: Mapping[str, Any]) -> View:
-    """The view that has what is `asked`, or an error; of `earlier`, what still applies is kept."""
-    evaluations = outcome.evaluations
-    rows, place = np.ones(len(evaluations), dtype=bool), {}
-    # What is asked for comes first, so that a new task may bring its dataset along.
-    for role in sorted(("dataset", "task"), key=lambda role: not asked.get(f"current_{role}")):
-        name, present = f"current_{role}", _names(evaluations, role, rows)
-        if asked.get(name) is not None:
-            place[name] = text_of(asked[name])
-        else:
-            place[name] = earlier[name] if earlier.get(name) in present else present[0]
-        if place[name] not in present:
-            raise unknown(role, place[name], present)
-        rows &= matching(evaluations, {role: place[name]})
-    environments = _environments(evaluations, rows, asked, earlier)
-    x, y = _axes(outcome, rows, environments, asked, earlier)
-    wanted = {**earlier, **asked}
-    issuer = wanted.get("issuer")
-    if issuer is not None and not isinstance(issuer, str):
-        raise StrepError(f"issuer is text, not {issuer!r}. Write issuer='Our lab', say.")
-    return View(
-        current_dataset=place["current_dataset"],
-        current_task=place["current_task"],
-        current_environments=environments,
-        x=x,
-        y=y,
-        show=choose("show", wanted.get("show") or SHOW[0], SHOW),
-        selection=_selection(evaluations, asked["selection"])
-        if "selection" in asked
-        else earlier.get("selection", ()),
-        issuer=issuer,
-        badges=_badges(evaluations, wanted.get("badges"), "badges" in asked),
-    )
+    """The view that has what is `asked`, or an error. Of `earlier`, what still applies is kept."""
+    whole, view = outcome.whole, dict(earlier)
+    for name in VIEW:
+        if SETTINGS[name].check and (name in asked or name not in earlier):
+            view[name] = SETTINGS[name].checked(whole, asked.get(name))
+    if not isinstance(earlier, View) or any(name in asked for name in (*PLACE, "x", "y")):
+        view |= _place(outcome, asked, earlier)
+        view |= _axes(unfiltered(outcome), view, asked)
+    if "selection" in asked:
+        view["selection"] = _selection(outcome.evaluations, asked["selection"])
+    else:
+        moved = any(view[name] != earlier.get(name) for name in PLACE)
+        view["selection"] = _staying(outcome, view, moved)
+    return View(view)
 
 
 def _names(evaluations: Evaluations, role: str, rows: Bools) -> list[str]:
     return evaluations.keys[role].take(np.flatnonzero(rows)).used()
 
 
-def _several(given: Any) -> list[Any]:
-    if given is None:
-        return []
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+def _place(
+    outcome: Outcome, asked: Mapping[str, Any], earlier: Mapping[str, Any]
+) -> dict[str, Any]:
+    whole = outcome.whole
+    rows, kept = np.ones(len(whole), dtype=bool), np.zeros(len(whole), dtype=bool)
+    kept[outcome.kept] = True
+    place: dict[str, Any] = {}
+    # What is asked for comes first, so that a new task may bring its dataset along.
+    for role in sorted(("dataset", "task"), key=lambda role: not asked.get(f"current_{role}")):
+        name, present = f"current_{role}", _names(whole, role, rows)
+        if asked.get(name) is not None:
+            place[name] = text_of(asked[name])
+        elif earlier.get(name) in present:
+            place[name] = earlier[name]
+        else:
+            place[name] = (_names(whole, role, rows & kept) or present)[0]
+        if place[name] not in present:
+            raise unknown(role, place[name], present)
+        rows &= matching(whole, {role: place[name]})
+    return place | {"current_environments": _environments(whole, rows, asked, earlier)}
 
 
 def _environments(
     evaluations: Evaluations, rows: Bools, asked: Mapping[str, Any], earlier: Mapping[str, Any]
 ) -> tuple[str, ...]:
     present = _names(evaluations, "environment", rows)
-    chosen = [text_of(name) for name in _several(asked.get("current_environments"))]
+    chosen = [text_of(name) for name in checks.several(asked.get("current_environments"))]
     for name in chosen:
         if name not in present:
             raise unknown("environment", name, present)
@@ -97,37 +106,38 @@ def _environments(
     return tuple(dict.fromkeys(chosen))
 
 
-def _axes(
-    outcome: Outcome,
-    rows: Bools,
-    environments: tuple[str, ...],
-    asked: Mapping[str, Any],
-    earlier: Mapping[str, Any],
-) -> tuple[Hashable, Hashable]:
-    evaluations = outcome.evaluations
-
-    def within(names: tuple[str, ...]) -> Bools:
-        return rows & matching(evaluations, {"environment": names})
-
-    shown = block_of(outcome, within(environments))
-    lead = shown if len(environments) == 1 else block_of(outcome, within(environments[:1]))
-    present, chosen = available(shown), []
+def _axes(outcome: Outcome, view: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]:
+    """Each axis is the one asked for, or the latest of its past ones that has values here."""
+    evaluations, environments = outcome.evaluations, view["current_environments"]
+    shown = lead = block_of(outcome, rows_at(evaluations, view))
+    if len(environments) > 1:
+        first = {**view, "current_environments": environments[:1]}
+        lead = block_of(outcome, rows_at(evaluations, first))
+    present, chosen = [*available(shown), *checks.attribute_names(evaluations)], {}
     for axis, default in zip("xy", default_axes(lead), strict=True):
-        name = asked.get(axis, earlier.get(axis))
-        if asked.get(axis) is not None and check_axis(evaluations, name) not in present:
+        past = view[f"past_{axis}"]
+        if axis not in asked:
+            name = next((name for name in past if name in present), default)
+        else:
+            name = default if asked[axis] is None else checks.axis(evaluations, asked[axis])
+        if name not in present:
             raise unknown("axis for the current dataset, task and environments:", name, present)
-        chosen.append(name if name in present else default)
-    return chosen[0], chosen[1]
+        latest = axis in asked and f"past_{axis}" not in asked
+        order = (name, *past) if latest else (*past[: _PAST_AXES - 1], name)
+        chosen |= {axis: name, f"past_{axis}": tuple(dict.fromkeys(order))[:_PAST_AXES]}
+    return chosen
 
 
 def rows_of(evaluations: Evaluations, labels: Iterable[Hashable]) -> Ints:
-    """The position of each label in `scores.table`, or -1."""
-    own = evaluations.labels.to_flat_index()
-    return np.asarray(own.get_indexer(pd.Index(list(labels), tupleize_cols=False)))
+    """The position of each label among the evaluations, or -1."""
+    wanted = pd.Index(list(labels), tupleize_cols=False)
+    if wanted.empty:
+        return np.empty(0, dtype=np.intp)
+    return np.asarray(evaluations.labels.to_flat_index().get_indexer(wanted))
 
 
 def _selection(evaluations: Evaluations, given: Any) -> tuple[Hashable, ...]:
-    labels = _several(given)
+    labels = checks.several(given)
     rows = rows_of(evaluations, labels) if all(map(pd.api.types.is_hashable, labels)) else None
     if rows is None or (rows < 0).any():
         absent = labels if rows is None else [labels[i] for i in np.flatnonzero(rows < 0)]
@@ -138,7 +148,10 @@ def _selection(evaluations: Evaluations, given: Any) -> tuple[Hashable, ...]:
     return tuple(evaluations.labels[pd.unique(rows)].tolist())
 
 
-def _badges(evaluations: Evaluations, given: Any, strict: bool) -> tuple[Hashable, ...] | None:
-    names = _several(given)
-    kept = [evaluations.column(n).name for n in names if strict or n in evaluations.by_name]
-    return tuple(kept) or None
+def _staying(outcome: Outcome, view: Mapping[str, Any], moved: bool) -> tuple[Hashable, ...]:
+    """The selected rows that pass the filters and, if the view has `moved`, are still on screen."""
+    rows = rows_of(outcome.evaluations, view.get("selection", ()))
+    rows = rows[rows >= 0]
+    if moved and len(rows):
+        rows = rows[rows_at(outcome.whole, view)[outcome.kept[rows]]]
+    return tuple(outcome.evaluations.labels[rows].tolist())

@@ -2,57 +2,85 @@
 
 Its traits go one way, to the page. The page sends numbered changes, and keeps each laid over
 these traits until `received` has its number, so a busy kernel never makes a slider jump back.
+
+A notebook may store the traits. Whatever tells of a column that is not scored therefore goes by
+message, errors included, and only to a page that has said hello.
 """
 
-import itertools
+import threading
 import weakref
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, Protocol
 
 import anywidget
+import numpy as np
 import traitlets
 
 from ..core.errors import StrepError
-from . import messages
+from ..reading import can_be_read_again
+from . import page_edits, snapshot
 from .assets import assets
-from .catalog import catalog
+from .attributes import in_use, pack_attributes, pack_unasked
+from .catalog import catalog, reading_of
+from .checks import attribute_names
+from .data_source import DataSource
 from .hosts import Ephemeral, in_marimo
 from .packing import pack
+from .page_notices import for_page
+from .python_line import python_line
 from .state import State
+from .table_change import Layout, layout_of
+from .view import PLACE, rows_at, unfiltered
+from .waiting import Either
 
-if TYPE_CHECKING:
-    from .model import StrepModel
-
-_revisions = itertools.count()
+_PAGES = 8
+"""So many pages, such as tabs on one notebook, have their changes confirmed at a time."""
 
 
-def _sent(trait: traitlets.TraitType[Any, Any]) -> Any:
+class Model(Protocol):
+    _state: Either
+    _source: DataSource
+    _lock: threading.RLock
+
+    def _from_page(self, change: Callable[[Either], Either]) -> None: ...
+
+    def _read_again(self, warns: bool) -> None: ...
+
+
+def _sent(trait: Any) -> Any:
     return trait.tag(sync=True)
 
 
 class Wire(Ephemeral):
     assets = _sent(anywidget.WidgetTrait())
     catalog = _sent(traitlets.Dict())
+    """Empty while the model waits for its first result."""
     blocks = _sent(traitlets.Bytes())
+    attributes = _sent(traitlets.Bytes())
+    edition = _sent(traitlets.Int())
+    """Counts the `blocks`, so that a message can say whose rows it speaks of."""
     refusal = _sent(traitlets.Unicode())
     """Why the comparisons that are asked for are not in `blocks`."""
     settings = _sent(traitlets.Dict())
-    boundaries = _sent(traitlets.Dict())
+    cuts = _sent(traitlets.Dict())
     selection = _sent(traitlets.Bytes())
     received = _sent(traitlets.Dict())
+    refreshable = _sent(traitlets.Bool())
 
-    def __init__(self, model: "StrepModel") -> None:
+    def __init__(self, model: Model) -> None:
         self._owner = model
         self._views: weakref.WeakSet[Ephemeral] = weakref.WeakSet()
         self._published: State | None = None
+        self._layouts: dict[int, Layout] = {}
+        """The tables that pages may have made changes for, by their first revision."""
+        self._revision = self._edition = 0
+        self._rows = np.empty(0, dtype=np.intp)
+        self._used: list[Hashable] = []
+        self._catalog: dict[str, Any] = {}
+        self._greeted, self._failure, self._objection = False, "", ""
+        self._confirmed: dict[str, int] = {}
         super().__init__(assets=assets(), **self._changes())
         self.on_msg(Wire._receive)
-
-    @classmethod
-    def of(cls, model: "StrepModel") -> "Wire":
-        with model._lock:
-            if model._wire is None or model._wire.comm is None:
-                model._wire = cls(model)
-            return model._wire
 
     def attach(self, view: Ephemeral) -> None:
         self._views.add(view)
@@ -64,57 +92,142 @@ class Wire(Ephemeral):
             self.close()
 
     def close(self) -> None:
-        owner = self.__dict__.get("_owner")
-        if owner is not None and owner.__dict__.get("_wire") is self:
-            owner._wire = None
         if self.comm is not None:
             # JupyterLab keeps a closed widget's last two states until the page is reloaded.
-            self.blocks = b""
-            self.catalog = {}
+            self.blocks = self.attributes = b""
+            self.catalog = self._catalog = {}
+        self._published = None
         super().close()
 
     def publish(self) -> None:
+        if self.comm is None:
+            return
+        before = self._published
         changes = self._changes()
+        if "catalog" in changes or "blocks" in changes:
+            self._tell_reading(with_columns="blocks" in changes)
+        if before and self._published and before.results is not self._published.results:
+            self._failure = ""
+        self._tell_status()
         with self.hold_sync():
             for name, value in changes.items():
                 setattr(self, name, value)
 
+    def source_failed(self, error: StrepError) -> None:
+        self._failure = str(error)
+        self._tell_status()
+
     def _changes(self) -> dict[str, Any]:
         state, before = self._owner._state, self._published
-        evaluations = state.evaluations
+        changes: dict[str, Any] = {
+            "refreshable": can_be_read_again(state.data),
+            "received": dict(self._confirmed),
+        }
+        if not isinstance(state, State):
+            return changes
         self._published = state
-        changes: dict[str, Any] = {}
-        if before is None or evaluations is not before.evaluations:
-            before, self._whole = None, messages.goes_whole(evaluations)
-            facts = {"revision": next(_revisions), "whole": self._whole, "live": True}
-            changes["catalog"] = catalog(state, private=False) | facts
-        if before is None or state.view is not before.view:
-            shown = messages.shown_comparisons(state)
-            if before is None or (not self._whole and shown != self._shown):
-                rows = messages.shown_rows(state) | self._whole
-                fits = messages.fits(evaluations, rows)
-                changes["blocks"] = pack(state.outcome, rows & fits, details=True)
-                changes["refusal"] = "" if fits else messages.too_large(rows)
-            self._shown: list[int] = shown
-            changes["selection"] = messages.selection_of(state)
-        if before is None or state.rules.boundaries != before.rules.boundaries:
-            changes["boundaries"] = messages.boundaries_of(state)
-        return changes | {"settings": messages.settings_of(state, self._shown)}
+        if before is None or state.whole is not before.whole:
+            self._failure, before = self._failure if before else "", None
+            changes["catalog"] = self._new_catalog(state)
+        elif state.losses != before.losses:
+            changes["catalog"] = self._catalog | {"notices": for_page(state, private=True)}
+        moved = before is None or any(state.view[name] != before.view[name] for name in PLACE)
+        if before is None or (moved and not self._catalog["whole"]):
+            changes |= self._new_blocks(state)
+        if (used := in_use(state)) != self._used or "blocks" in changes:
+            self._used, changes["attributes"] = used, pack_attributes(state.whole, self._rows, used)
+        return changes | {
+            "settings": snapshot.settings_of(state, state.settings),
+            "selection": snapshot.selection_of(state),
+            "cuts": snapshot.cuts_of(state),
+        }
 
-    def _receive(self, message: dict[str, Any], buffers: list[bytes]) -> None:
-        selection, error = bytes(buffers[0])[1:] if buffers else None, ""
+    def _new_catalog(self, state: State) -> dict[str, Any]:
+        self._revision += 1
+        if (layout := layout_of(state.whole)) != self._layout_at(self._revision):
+            self._layouts[self._revision] = layout
+        facts = {"revision": self._revision, "whole": snapshot.goes_whole(state.whole)}
+        self._catalog = catalog(state) | facts | {"live": True}
+        return self._catalog
 
-        def apply(state: State) -> State:
-            nonlocal error
-            # Ids from before the table changed may mean other things now.
-            if message["revision"] == self.catalog["revision"]:
-                try:
-                    return messages.applied(state, message["patch"], selection)
-                except StrepError as refusal:
-                    error = str(refusal)
-            return state
+    def _layout_at(self, revision: int) -> Layout | None:
+        return next((own for at, own in reversed(self._layouts.items()) if at <= revision), None)
 
+    def _new_blocks(self, state: State) -> dict[str, Any]:
+        rows = rows_at(state.whole, state.view) | self._catalog["whole"]
+        fits = snapshot.fits(state.whole, rows)
+        self._edition += 1
+        self._rows = np.flatnonzero(rows & fits)
+        return {
+            "blocks": pack(unfiltered(state.outcome), rows & fits),
+            "refusal": "" if fits else snapshot.too_large(rows),
+            "edition": self._edition,
+        }
+
+    def _tell(self, kind: str, content: Mapping[str, Any], packed: bytes | None = None) -> None:
+        if self.comm is not None:
+            message = {"kind": kind, "edition": self._edition, **content}
+            self.send(message, [] if packed is None else [packed])
+
+    def _tell_reading(self, with_columns: bool) -> None:
+        if self._greeted and (state := self._published):
+            packed = pack_unasked(state.whole, self._rows) if with_columns else None
+            self._tell("reading", {"reading": reading_of(state, private=False)}, packed)
+
+    def _tell_status(self) -> None:
+        if not self._greeted:
+            return
+        state, status = self._owner._state, {"error": self._objection or self._failure}
+        if isinstance(state, State):
+            data = self._owner._source.python(state.data, self._owner)
+            self._tell("status", status | {"python": python_line(state, data)})
+        else:
+            self._tell("status", status | {"waiting": state.reason})
+
+    def _receive(self, message: dict[str, Any], _buffers: object) -> None:
+        if "number" not in message:
+            with self._owner._lock:
+                self._answer(message)
+            return
+        page = message["page"]
+        others = [entry for entry in self._confirmed.items() if entry[0] != page]
+        confirmed = dict([*others[1 - _PAGES :], (page, message["number"])])
+        self._objection = ""
         try:
-            self._owner._update(apply)
+            self._apply(message)
+        except (StrepError, traitlets.TraitError) as refusal:
+            self._objection = "" if message.get("refresh") else str(refusal)
         finally:
-            self.received = {"page": message["page"], "number": message["number"], "error": error}
+            with self._owner._lock:
+                self._confirmed = confirmed
+                self.publish()
+
+    def _apply(self, message: Mapping[str, Any]) -> None:
+        if message.get("refresh"):
+            self._owner._read_again(warns=False)
+            return
+
+        def change(state: Either) -> Either:
+            if not isinstance(state, State):
+                return state
+            if "edit" in message:
+                return page_edits.with_column(state, message["edit"])
+            stale = message["revision"] != self._revision
+            meant_for = self._layout_at(message["revision"]) if stale else None
+            try:
+                return page_edits.patched(state, message["patch"], meant_for)
+            except StrepError as refusal:
+                self._objection = str(refusal)
+                return page_edits.one_by_one(state, message["patch"])
+
+        self._owner._from_page(change)
+
+    def _answer(self, message: Mapping[str, Any]) -> None:
+        state = self._published
+        if message["ask"] == "hello":
+            self._greeted = True
+            self._tell_reading(with_columns=True)
+            self._tell_status()
+        elif message["ask"] == "attributes" and state:
+            names = [name for name in attribute_names(state.whole) if str(name) in message["names"]]
+            self._tell("attributes", {}, pack_attributes(state.whole, self._rows, names))

@@ -112,17 +112,6 @@ def test_a_doubtful_setting_warns():
         model.limits = {"accuracy": (0.99, None)}
 
 
-def test_a_change_from_before_the_table_changed_is_dropped():
-    explorer = StrepExplorer(five())
-    wire, patch = explorer._wire, {"weights": {"g0": 1, "g1": 0}}
-    message = {"page": "a", "number": 1, "revision": wire.catalog["revision"], "patch": patch}
-    explorer.model.data = five().head(4)
-    wire._receive(message, [])
-    assert winner(explorer.model) == "fast"
-    wire._receive(message | {"revision": wire.catalog["revision"]}, [])
-    assert winner(explorer.model) == "large"
-
-
 def test_the_bundle_is_shared_and_an_explorer_is_small():
     first, second = StrepExplorer(five()), StrepExplorer(five())
     assert first._wire.assets is second._wire.assets

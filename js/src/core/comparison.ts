@@ -71,8 +71,8 @@ export interface Comparison {
   method: Texts;
   link: Texts;
   details: { label: string; text: Texts }[];
-  /** How many further columns were too costly to send. */
-  omitted: number;
+  /** By kind of notice: the first few methods here that it concerns, and how many there are. */
+  concerns: Record<string, { methods: string[]; count: number } | undefined>;
   /** The methods that have no row here, because all their runs failed. */
   failed: string[];
   columns: Column[];

@@ -1,11 +1,14 @@
 /** Moving to another benchmark or environment, as `widgets/view.py` does for Python. */
 import { type Comparison, columnsIn, groupsOf } from "../core/comparison";
 import { rounded, sharesOf } from "../core/weighing";
-import type { Catalog } from "../wire/types";
+import { isAttribute } from "../wire/ids";
+import type { Catalog, Patch } from "../wire/types";
+import { positionsOf } from "./rows";
 import type { Store } from "./store";
 
 const SIDE_BY_SIDE = 3;
 const FEW = 5;
+const PAST_AXES = 12;
 
 export const benchmarkOf = (store: Store): number =>
   store.catalog.value.comparisons.benchmark[store.settings.shown.value[0]];
@@ -21,7 +24,7 @@ export function axesIn(shown: Comparison[]): string[] {
 }
 
 /** The twin of `default_axes` in `core/axes.py`. */
-function defaultAxes(store: Store, { columns }: Comparison): string[] {
+export function defaultAxes(store: Store, { columns }: Comparison): string[] {
   const shares = sharesOf(columns, store.settings.weights.value).map(rounded);
   const spent = (j: number) => Number(["energy", "time"].includes(columns[j].property.icon));
   const mostlyMissing = columns.map(({ values }) =>
@@ -38,20 +41,24 @@ function defaultAxes(store: Store, { columns }: Comparison): string[] {
   return [...chosen.map((j) => columns[j].id), "score"];
 }
 
-/** Show these comparisons, keeping the axes and the selection as far as they apply. */
+/** Show these comparisons, on the latest axes that have values there. */
 export function showComparisons(store: Store, ids: number[]): void {
-  const shown = ids.flatMap((id) => store.comparisons.value.get(id) ?? []);
+  const shown = ids.flatMap((id) => store.unfiltered.value.get(id) ?? []);
   const staying = store.selected.value.filter(({ comparison }) => ids.includes(comparison.id));
-  const selection = Int32Array.from(staying, ({ comparison, row }) => comparison.rows[row]);
+  const selection = positionsOf(staying);
   if (shown.length < ids.length) {
     store.change({ shown: ids, selection }); // the kernel sends them, and settles the axes
     return;
   }
   const [present, fallback] = [axesIn(shown), defaultAxes(store, shown[0])];
-  const [x, y] = [store.settings.x.value, store.settings.y.value].map((id, i) =>
-    present.includes(id) ? id : fallback[i],
-  );
-  store.change({ shown: ids, selection, x, y });
+  const patch: Patch = { shown: ids, selection };
+  (["x", "y"] as const).forEach((axis, i) => {
+    const past = store.settings[`past_${axis}`].value;
+    const id = past.find((own) => isAttribute(own) || present.includes(own)) ?? fallback[i];
+    patch[axis] = id;
+    patch[`past_${axis}`] = [...new Set([...past.slice(0, PAST_AXES - 1), id])];
+  });
+  store.change(patch);
 }
 
 export function showBenchmark(store: Store, benchmark: number): void {

@@ -1,38 +1,76 @@
 /** The page's one reactive state for a model. Every view reads it, and changes it by `change`. */
 import { batch, computed, type Signal, signal } from "@preact/signals-core";
 import { type Comparison, type Evaluation, same } from "../core/comparison";
+import { narrowed } from "../core/narrowing";
 import { Outcome, type Rules } from "../core/outcome";
-import { Outbox } from "../wire/outbox";
-import type { Boundaries, Catalog, Patch, Settings, Snapshot, Templates } from "../wire/types";
-import { aligned, unpack } from "../wire/unpack";
+import { aligned, bytesOf } from "../wire/bytes";
+import { DECLARED } from "../wire/declared";
+import { isAttribute } from "../wire/ids";
+import { GONE, Kernel } from "../wire/kernel";
+import { byId, byName } from "../wire/naming";
+import type { Request, Sent } from "../wire/outbox";
+import type * as Wire from "../wire/types";
+import { unpack } from "../wire/unpack";
+import { Attributes, type Edition } from "./attributes";
 import { sameItems, sameJson, steady } from "./deferred";
 import { Insights } from "./insights";
+import { evaluationsAt, positionsNamed, positionsOf, stretchesOf } from "./rows";
 
-type SettingSignals = { [Key in keyof Settings]: Signal<Settings[Key]> };
+type SettingSignals = { [Key in keyof Wire.Settings]: Signal<Wire.Settings[Key]> };
+
+const PAST_AXES = 12;
 
 export class Store {
-  readonly outbox = new Outbox();
-  readonly catalog: Signal<Catalog>;
-  readonly boundaries: Signal<Boundaries>;
+  readonly catalog: Signal<Wire.Catalog>;
+  readonly boundaries = signal<Wire.Boundaries>({ given: "comparison", cuts: {} });
   readonly settings: SettingSignals;
-  readonly comparisons = signal(new Map<number, Comparison>());
-  /** Positions in `scores.table`, in the order of selecting. */
+  /** The comparisons before the filters, on their properties' own scales. */
+  readonly unfiltered = signal(new Map<number, Comparison>());
+  /** Positions in the unfiltered table, in the order of selecting. */
   readonly selection = signal<Int32Array>(new Int32Array());
+  /** Why the comparisons that are asked for cannot be drawn. */
   readonly refusal = signal("");
-  readonly error = signal("");
+  readonly attributes: Attributes;
+  readonly #edition = signal<Edition>({ number: -1, rows: new Int32Array(), used: "" });
   readonly #pointed = signal<Evaluation | null>(null);
-  #blocks?: DataView;
+  readonly #published: Wire.Patch;
 
   constructor(
-    snapshot: Snapshot,
-    readonly templates: Templates,
+    snapshot: Wire.Snapshot,
+    readonly templates: Wire.Templates,
+    readonly link = new Kernel(),
   ) {
     this.catalog = signal(snapshot.catalog);
-    this.boundaries = signal(snapshot.boundaries);
-    const entries = Object.entries(snapshot.settings).map(([key, value]) => [key, signal(value)]);
-    this.settings = Object.fromEntries(entries);
+    const entries = Object.entries(byId(snapshot.catalog, snapshot.settings));
+    this.settings = Object.fromEntries(entries.map(([k, v]) => [k, signal(v)])) as SettingSignals;
+    const isRule = (key: string) => DECLARED[key as "scale"]?.saved === "rules";
+    this.#published = Object.fromEntries(entries.filter(([k]) => isRule(k) || k === "tolerance"));
+    this.attributes = new Attributes(link, this.#edition);
+    link.outbox.name = (patch) => this.#named(patch);
     this.receive(snapshot);
   }
+
+  get outbox() {
+    return this.link.outbox;
+  }
+
+  get kernel() {
+    return this.link.presence;
+  }
+
+  /** How the table was read: all of it once the kernel has told, and else what the catalog says. */
+  readonly reading = computed((): Wire.Reading => {
+    const { number } = this.#edition.value;
+    return this.link.told.value.find((t) => t.edition === number)?.reading ?? this.catalog.value;
+  });
+
+  readonly notices = steady(() => this.reading.value.notices, sameJson);
+
+  /** What Reset restores: the opening weights, and in a report all of its author's rules. */
+  readonly opening = computed(
+    (): Wire.Patch =>
+      this.catalog.value.live ? { weights: this.catalog.value.opening } : this.#published,
+  );
 
   readonly rules = computed((): Rules => {
     const { weights, aggregate, missing, limits } = this.settings;
@@ -45,10 +83,34 @@ export class Store {
     };
   });
 
-  /** The comparisons on screen; none while they are on their way from the kernel. */
+  /** A comparison after the filters and under the scale, each worked out when first asked for. */
+  readonly #compared = computed(() => {
+    const [filters, scale] = [this.settings.filters.value, this.settings.scale.value];
+    const [wholes, made] = [this.unfiltered.value, new Map<number, Comparison | undefined>()];
+    const [any] = wholes.values();
+    const needed = any ? Object.keys(filters).filter(isAttribute) : [];
+    const ready = needed.every((id) => this.attributes.column(any, id));
+    return (id: number): Comparison | undefined => {
+      const whole = ready && !made.has(id) && wholes.get(id);
+      const values = (own: string) => (whole ? this.attributes.valuesIn(whole, own) : undefined);
+      if (whole) made.set(id, narrowed(whole, { filters, scale }, values));
+      return made.get(id);
+    };
+  });
+
+  /** Every comparison that is here and has rows that pass the filters. */
+  readonly comparisons = computed(() => {
+    const all = [...this.unfiltered.value.keys()].map(this.#compared.value);
+    return new Map(all.flatMap((own) => (own?.size ? [[own.id, own] as const] : [])));
+  });
+
+  /** Whether the comparisons that are asked for have come from the kernel. */
+  readonly arrived = computed(() => this.settings.shown.value.every(this.#compared.value));
+
+  /** The comparisons on screen, less those that the filters leave empty. */
   readonly shown = steady(() => {
-    const found = this.settings.shown.value.map((id) => this.comparisons.value.get(id));
-    return found.every((comparison) => comparison !== undefined) ? found : [];
+    const found = this.arrived.value ? this.settings.shown.value.map(this.#compared.value) : [];
+    return found.filter((own): own is Comparison => Boolean(own?.size));
   }, sameItems);
 
   readonly outcomes = computed(() => this.shown.value.map((c) => new Outcome(c, this.rules.value)));
@@ -57,16 +119,7 @@ export class Store {
   readonly lead = computed((): Outcome | undefined => this.outcomes.value[0]);
 
   /** The selected evaluations that are on screen. */
-  readonly selected = computed(() => {
-    const found: Evaluation[] = [];
-    for (const position of this.selection.value) {
-      for (const comparison of this.shown.value) {
-        const row = rowAt(comparison.rows, position);
-        if (row >= 0) found.push({ comparison, row });
-      }
-    }
-    return found;
-  });
+  readonly selected = computed(() => evaluationsAt(this.selection.value, this.shown.value));
 
   /** For each comparison on screen, a 1 at each selected row. */
   readonly marks = computed(() => {
@@ -81,48 +134,62 @@ export class Store {
     return pointed && this.shown.value.includes(pointed.comparison) ? pointed : null;
   });
 
-  /** The hovered method, or else the last one selected, or else the winner. */
-  readonly focus = steady((): Evaluation | null => {
-    const chosen = this.hovered.value ?? this.selected.value.at(-1);
-    if (chosen) return chosen;
-    const lead = this.lead.value;
-    if (!lead) return null;
-    return {
-      comparison: lead.comparison,
-      row: lead.standing.ranked[0] ?? lead.score().order[0] ?? 0,
-    };
-  }, same);
+  /** The hovered method, or else the last one selected, or else the one that the page is about. */
+  readonly focus = steady(
+    (): Evaluation | null =>
+      this.hovered.value ?? this.selected.value.at(-1) ?? this.insights.subject.value,
+    same,
+  );
 
-  readonly insights = new Insights(this);
+  readonly insights: Insights = new Insights(this);
 
   outcomeOf(comparison: Comparison): Outcome {
     return this.outcomes.value[this.shown.value.indexOf(comparison)];
   }
 
   /** Take in the kernel's state, under whatever it has not yet heard from this page. */
-  receive(snapshot: Snapshot): void {
+  receive(snapshot: Wire.Snapshot): void {
+    const { catalog, edition = 0, attributes: used, settings, cuts } = snapshot;
     batch(() => {
-      const renewed = snapshot.catalog.revision !== this.catalog.peek().revision;
-      this.error.value = this.outbox.settle(snapshot);
-      if (renewed) this.catalog.value = snapshot.catalog;
-      if (renewed || snapshot.blocks !== this.#blocks) {
-        this.#blocks = snapshot.blocks;
-        this.comparisons.value = unpack(snapshot.blocks, snapshot.catalog);
-      }
-      this.refusal.value = snapshot.refusal;
-      if (!sameJson(this.boundaries.peek(), snapshot.boundaries)) {
-        this.boundaries.value = snapshot.boundaries;
-      }
-      const selection = new Int32Array(aligned(snapshot.selection));
-      this.#apply({ ...snapshot.settings, selection, ...this.outbox.pending });
+      const before = this.#edition.peek();
+      if (edition !== before.number) {
+        this.outbox.flush(); // while its ids and positions still mean what they did
+        if (catalog.revision !== this.catalog.peek().revision) this.catalog.value = catalog;
+        const { rows, comparisons } = unpack(snapshot.blocks, this.catalog.peek());
+        this.unfiltered.value = comparisons;
+        this.#edition.value = { number: edition, rows, used };
+      } else if (used !== before.used) this.#edition.value = { ...before, used };
+      this.refusal.value = snapshot.refusal ?? "";
+      const boundaries = { given: settings.boundaries, cuts };
+      if (!sameJson(this.boundaries.peek(), boundaries)) this.boundaries.value = boundaries;
+      const selection = new Int32Array(aligned(bytesOf(snapshot.selection)));
+      const own = [...this.outbox.sent.peek().map((one) => this.#stillOf(one)), this.outbox.unsent];
+      this.#apply(Object.assign(byId(this.catalog.peek(), settings), { selection }, ...own));
     });
   }
 
   /** A change by the user. While `dragging`, the kernel hears of it only now and then. */
-  change(patch: Patch, dragging = false): void {
-    this.outbox.add(patch);
+  change(patch: Wire.Patch, dragging = false): void {
+    const whole = { ...this.#latestAxes(patch), ...patch };
+    batch(() => {
+      this.#apply(whole);
+      if ((patch.filters || patch.shown) && !patch.selection && this.selection.peek().length) {
+        whole.selection = positionsOf(this.selected.peek());
+        this.#apply(whole);
+      }
+    });
+    this.outbox.add(whole);
     if (!dragging) this.outbox.flush();
-    batch(() => this.#apply(patch));
+  }
+
+  reset(): void {
+    this.change(this.opening.peek());
+  }
+
+  /** Have the kernel read the table another way. */
+  edit(edit: Wire.ColumnEdit): void {
+    if (this.kernel.peek() === "gone") this.link.error.value = GONE;
+    else this.outbox.request({ edit });
   }
 
   point(evaluation: Evaluation | null): void {
@@ -138,21 +205,42 @@ export class Store {
     this.change({ selection: Int32Array.from(drop ? others : [...others, position]) });
   }
 
-  #apply({ selection, column: _, ...settings }: Patch): void {
+  /** An axis that the user chooses is the first to come back wherever it has values. */
+  #latestAxes(patch: Wire.Patch): Wire.Patch {
+    const entries = (["x", "y"] as const).flatMap((axis) => {
+      const past = new Set([patch[axis], ...this.settings[`past_${axis}`].peek()]);
+      return patch[axis] ? [[`past_${axis}`, [...past].slice(0, PAST_AXES)]] : [];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  #named({ selection, ...settings }: Wire.Patch): Request {
+    const catalog = this.catalog.peek();
+    const patch: Wire.NamedPatch = byName(catalog, settings);
+    if (selection) {
+      const shown = this.settings.shown
+        .peek()
+        .flatMap((id) => this.unfiltered.peek().get(id) ?? []);
+      patch.selection = stretchesOf(catalog, evaluationsAt(selection, shown));
+    }
+    return { patch, revision: catalog.revision };
+  }
+
+  /** As much of an unconfirmed change as applies to the table that is here now. */
+  #stillOf({ own, patch, revision }: Sent): Wire.Patch | undefined {
+    const catalog = this.catalog.peek();
+    if (!patch || revision === catalog.revision) return own;
+    const { selection, ...named } = patch;
+    const settings = byId(catalog, named, (id) => Boolean(this.attributes.get(id)));
+    if (!selection) return settings;
+    return { ...settings, selection: positionsNamed(catalog, this.unfiltered.peek(), selection) };
+  }
+
+  #apply({ selection, ...settings }: Wire.Patch): void {
     if (selection && !sameItems(selection, this.selection.peek())) this.selection.value = selection;
     for (const [key, value] of Object.entries(settings)) {
-      const setting: Signal<unknown> = this.settings[key as keyof Settings];
+      const setting: Signal<unknown> = this.settings[key as keyof Wire.Settings];
       if (!sameJson(setting.peek(), value)) setting.value = value;
     }
   }
-}
-
-function rowAt(ascending: Int32Array, position: number): number {
-  let [low, high] = [0, ascending.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (ascending[middle] < position) low = middle + 1;
-    else high = middle;
-  }
-  return ascending[low] === position ? low : -1;
 }

@@ -1,39 +1,36 @@
-/** The Python that gives what is on screen. */
-import { sameJson } from "../store/deferred";
-import type { Store } from "../store/store";
-import { preset } from "../store/weighting";
-import { groupOf, propertyOf } from "../wire/ids";
+/** The Python that gives what is on screen. The kernel writes it, in `widgets/python_line.py`. */
+import { button, h, setText } from "../ui/dom";
+import type { View } from "../ui/scope";
 
-function literal(value: unknown): string {
-  if (value === null) return "None";
-  if (Array.isArray(value)) return `(${value.map(literal).join(", ")})`;
-  if (typeof value !== "object") return JSON.stringify(value);
-  return `{${Object.entries(value)
-    .map(([key, own]) => `${literal(key)}: ${literal(own)}`)
-    .join(", ")}}`;
+/** Pages that are not served securely have no clipboard API, so there the text is selected. */
+async function copied(element: HTMLElement): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(element.textContent ?? "");
+    return true;
+  } catch {
+    getSelection()?.selectAllChildren(element);
+    return document.execCommand("copy");
+  }
 }
 
-export function codeOf(store: Store): string {
-  const catalog = store.catalog.value;
-  const { weights, limits, aggregate, missing, baseline } = store.settings;
-  const { given } = store.boundaries.value;
-  const key = (id: string) =>
-    (id[0] === "p" ? propertyOf(catalog, id).name : groupOf(catalog, id).weight).literal;
-  const byName = (values: Record<string, unknown>) =>
-    `{${Object.entries(values)
-      .map(([id, value]) => `${key(id)}: ${literal(value)}`)
-      .join(", ")}}`;
-  const balanced = preset(catalog, () => true);
-  const usual = sameJson(weights.value, balanced) && sameJson(catalog.opening, balanced);
-  const options = [
-    ...catalog.arguments,
-    !usual && `weights=${byName(weights.value)}`,
-    Object.keys(limits.value).length > 0 && `limits=${byName(limits.value)}`,
-    aggregate.value !== "mean" && `aggregate=${literal(aggregate.value)}`,
-    missing.value !== "zero" && `missing=${literal(missing.value)}`,
-    baseline.value !== null && `baseline=${literal(baseline.value)}`,
-    given !== "comparison" && `boundaries=${literal(given)}`,
-  ].filter(Boolean);
-  if (!options.length) return "StrepExplorer(df)";
-  return `StrepExplorer(\n${["df", ...options].map((option) => `    ${option},\n`).join("")})`;
-}
+export const code: View = (store, scope) => {
+  const text = h("pre", {
+    class: "strep-code",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Python for this result",
+  });
+  const copy = button("Copy", async () => {
+    setText(copy, (await copied(text)) ? "Copied" : "Press Ctrl+C");
+  });
+  const element = h("div", { class: "strep-python" }, text, copy);
+  scope.watch(() => {
+    const behind = store.outbox.sent.value.length > 0;
+    setText(text, store.link.python.value);
+    setText(copy, "Copy");
+    element.hidden = !store.link.python.value || (behind && store.kernel.value === "gone");
+    element.setAttribute("aria-busy", String(behind));
+    copy.disabled = behind;
+  });
+  return element;
+};

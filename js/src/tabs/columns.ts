@@ -1,70 +1,106 @@
 /** How each column was read and why, with the means to correct it. */
-import { signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals-core";
 import { capitalised, counted } from "../core/format";
+import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, type Child, fill, h, keepingFocus, name, scroller, setText } from "../ui/dom";
 import { type Option, select } from "../ui/picker";
 import type { View } from "../ui/scope";
-import { placeOf, propertyOf } from "../wire/ids";
-import type { Catalog } from "../wire/types";
-import { codeOf } from "./code";
+import { propertyOf } from "../wire/ids";
+import type { Presence } from "../wire/kernel";
+import type { ColumnEdit, Role } from "../wire/types";
+import { code } from "./code";
 
 const LISTED = 120;
 const USES: Option[] = [
   ["higher", "Higher is better"],
   ["lower", "Lower is better"],
-  ["", "Not scored"],
+  ["method", "Method"],
+  ["dataset", "Dataset"],
+  ["task", "Task"],
+  ["environment", "Environment"],
+  ["repeat", "Repeat"],
+  ["attribute", "Attribute"],
+  ["ignored", "Not scored"],
 ];
+const NOTES: Record<Presence, string> = {
+  none: "How the columns were read.",
+  asked: "The columns that are not scored will be listed when the kernel answers.",
+  live: "Attributes describe a row, and repeats tell its runs apart.",
+  gone: "Python is gone, so nothing can be changed here.",
+};
 
-function controls(store: Store, catalog: Catalog, place: number): Child[] {
-  const column = catalog.columns[place];
-  if (column.role !== "property" && column.role !== "ignored") return [capitalised(column.role)];
-  const property = column.property ? propertyOf(catalog, column.property) : null;
-  const use = select(`Use of ${column.name}`, USES, (better) =>
-    store.change({ column: better ? { place, better } : { place } }),
-  );
-  use.value = property ? USES[property.higher ? 0 : 1][0] : "";
-  use.disabled = !catalog.live;
-  if (!property) return [use];
-  const names = new Set(["quality", "resources", ...catalog.groups.map((own) => own.name)]);
-  const options = [...names].map((own): Option => [own, capitalised(own)]);
-  const group = select(`Group of ${column.name}`, options, (groups) =>
-    store.change({ column: { place, groups } }),
-  );
-  group.value = catalog.groups[property.group].name;
-  group.disabled = !catalog.live;
-  const keep = () => store.change({ column: { place, better: use.value } });
-  const confirm = button("Keep", keep, { "aria-label": `Keep the direction of ${column.name}` });
-  return [property.guessed && catalog.live && confirm, use, group];
+/** A column as it is shown: with the edits that the kernel has yet to make. */
+interface Entry {
+  name: string;
+  /** A direction for a property, and else its role. */
+  use: string;
+  group: string | null;
+  guessed: boolean;
+  reason: string;
 }
 
-const isGuessed = ({ properties }: Catalog, id: string | null): boolean =>
-  id !== null && properties[placeOf(id)].guessed;
+function entriesOf(store: Store): Entry[] {
+  const catalog = store.catalog.value;
+  const due = store.kernel.value === "gone" ? [] : store.outbox.sent.value;
+  const edits = due.flatMap(({ edit }) => edit ?? []);
+  const entries = store.reading.value.columns.map(({ name, role, reason, property }): Entry => {
+    const own = property ? propertyOf(catalog, property) : null;
+    const use = own ? (own.higher ? "higher" : "lower") : role;
+    const group = own && catalog.groups[own.group].name;
+    const entry = { name, use, group, guessed: own?.guessed ?? false, reason };
+    return edits.filter(({ column }) => column === name).reduce(edited, entry);
+  });
+  return entries.sort((a, b) => Number(b.guessed) - Number(a.guessed));
+}
+
+function edited(entry: Entry, { role, better, group }: ColumnEdit): Entry {
+  return {
+    ...entry,
+    use: role ?? better ?? entry.use,
+    group: role ? null : (group ?? entry.group),
+    guessed: entry.guessed && Boolean(group),
+    reason: "waiting for the kernel…",
+  };
+}
+
+function controls(store: Store, { name: column, ...entry }: Entry, editable: boolean): Child[] {
+  const choose = (use: string) =>
+    store.edit(
+      use === "higher" || use === "lower" ? { column, better: use } : { column, role: use as Role },
+    );
+  const use = select(`Use of ${column}`, USES, choose);
+  [use.value, use.disabled] = [entry.use, !editable];
+  if (!entry.group) return [use];
+  const names = new Set(["quality", "resources", ...store.catalog.value.groups.map((g) => g.name)]);
+  const options = [...names].map((own): Option => [own, capitalised(own)]);
+  const group = select(`Group of ${column}`, options, (own) => store.edit({ column, group: own }));
+  [group.value, group.disabled] = [entry.group, !editable];
+  const keep = button("Keep", () => choose(entry.use), {
+    "aria-label": `Keep the direction of ${column}`,
+  });
+  return [entry.guessed && editable && keep, use, group];
+}
+
+function item(store: Store, entry: Entry, editable: boolean): HTMLElement {
+  const flag = entry.guessed && h("span", { class: "strep-flag" }, "guessed");
+  return h(
+    "li",
+    {},
+    h("span", { class: "strep-entry" }, name(entry.name, "b"), flag),
+    h("span", { class: "strep-entry" }, ...controls(store, entry, editable)),
+    h("p", { class: "strep-note" }, capitalised(entry.reason)),
+  );
+}
 
 export const columns: View = (store, scope) => {
   const query = signal("");
+  const entries = steady(() => entriesOf(store), sameJson);
+  const editable = computed(() => ["asked", "live"].includes(store.kernel.value));
   const list = h("ul", { class: "strep-columns" });
   scope.watch(() => {
-    const catalog = store.catalog.value;
-    // A refused edit leaves the catalog as it was, and the controls must show that again.
-    void store.error.value;
-    const guessed = (place: number) => isGuessed(catalog, catalog.columns[place].property);
-    const found = [...catalog.columns.keys()]
-      .filter((place) => catalog.columns[place].name.toLowerCase().includes(query.value))
-      .sort((a, b) => Number(guessed(b)) - Number(guessed(a)));
-    const items = found.slice(0, LISTED).map((place) => {
-      const column = catalog.columns[place];
-      const flag = guessed(place) && h("span", { class: "strep-flag" }, "guessed");
-      const head = h("span", { class: "strep-entry" }, name(column.name, "b"), flag);
-      const reason = h("p", { class: "strep-note" }, capitalised(column.reason));
-      return h(
-        "li",
-        {},
-        head,
-        h("span", { class: "strep-entry" }, ...controls(store, catalog, place)),
-        reason,
-      );
-    });
+    const found = entries.value.filter((entry) => entry.name.toLowerCase().includes(query.value));
+    const items = found.slice(0, LISTED).map((entry) => item(store, entry, editable.value));
     const rest = found.length - items.length;
     const more =
       rest > 0 &&
@@ -80,17 +116,9 @@ export const columns: View = (store, scope) => {
       query.value = search.value.trim().toLowerCase();
     },
   });
-  const { live } = store.catalog.value;
-  const code = h("pre", {
-    class: "strep-code",
-    tabindex: 0,
-    role: "group",
-    "aria-label": "Python for this result",
-  });
-  scope.watch(() => setText(code, codeOf(store)));
-  const note = live
-    ? "Changes here are made by the kernel."
-    : "How the columns were read. Changing that takes a notebook.";
-  const head = h("div", { class: "strep-controls" }, h("p", { class: "strep-note" }, note), search);
-  return h("div", { class: "strep-tab" }, head, scroller("Columns", list), live && code);
+  const note = h("p", { class: "strep-note" });
+  scope.watch(() => setText(note, NOTES[store.kernel.value]));
+  const head = h("div", { class: "strep-controls" }, note, search);
+  const python = store.kernel.peek() !== "none" && code(store, scope);
+  return h("div", { class: "strep-tab" }, head, scroller("Columns", list), python);
 };

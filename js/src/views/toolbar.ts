@@ -6,6 +6,7 @@ import { button, fill, h, name } from "../ui/dom";
 import { caption, type Option, picker, searchMenu, segmented } from "../ui/picker";
 import type { Scope, View } from "../ui/scope";
 import type { Settings } from "../wire/types";
+import { refreshButton } from "./status";
 
 function benchmarkPicker(store: Store, scope: Scope, role: "dataset" | "task"): HTMLElement {
   const names = () => store.catalog.value.benchmarks;
@@ -58,11 +59,9 @@ function environmentPicker(store: Store, scope: Scope): HTMLElement {
   scope.rebuild(options, (all, inner) => {
     element.hidden = all.length < 2;
     const menu = searchMenu(inner, "Environments", all, (option) => item(option, inner));
+    // Those on screen stay in front, since the verdict speaks of the first.
     const everyOne = () =>
-      showComparisons(
-        store,
-        all.map(([id]) => Number(id)),
-      );
+      showComparisons(store, [...new Set([...shown.value, ...all.map(([id]) => Number(id))])]);
     menu.panel.append(button("Show all", everyOne));
     inner.watch(() => {
       const [first, ...rest] = shown.value;
@@ -82,6 +81,7 @@ export const toolbar: View = (store, scope) =>
     benchmarkPicker(store, scope, "task"),
     environmentPicker(store, scope),
     showSwitch(store, scope),
+    refreshButton(store.link, scope),
   );
 
 const showSwitch: View = (store, scope) =>

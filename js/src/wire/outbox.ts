@@ -1,33 +1,46 @@
 /** The user's changes on their way to the kernel: few messages, and never a lost last one. */
-import type { Patch, Snapshot } from "./types";
+import { signal } from "@preact/signals-core";
+import type { ColumnEdit, NamedPatch, Patch } from "./types";
 
-export type Send = (message: object, buffers: ArrayBuffer[]) => void;
+export type Send = (message: object) => void;
+
+/** One thing for the kernel to do. `revision` is that of the catalog that a patch was made for. */
+export interface Request {
+  patch?: NamedPatch;
+  revision?: number;
+  edit?: ColumnEdit;
+  refresh?: true;
+}
+
+export interface Sent extends Request {
+  number: number;
+  /** The patch in the page's terms, which hold while its revision does. */
+  own?: Patch;
+}
 
 const QUIET_MS = 150;
 const LONGEST_WAIT_MS = 500;
 
 export class Outbox {
   send: Send | null = null;
+  /** Puts a patch into the user's names. */
+  name: (patch: Patch) => Request = () => ({});
+  /** What the kernel has not yet confirmed, oldest first. */
+  readonly sent = signal<Sent[]>([]);
   readonly #page = Math.random().toString(36).slice(2);
-  #sent: { number: number; patch: Patch }[] = [];
   #unsent: Patch | null = null;
   #number = 0;
-  #revision = -1;
   #since = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  /** Everything that the kernel has not yet confirmed, the latest word winning. */
-  get pending(): Patch {
-    return Object.assign({}, ...this.#sent.map(({ patch }) => patch), this.#unsent);
+  get unsent(): Patch | null {
+    return this.#unsent;
   }
 
-  /** Forget what is confirmed; returns the kernel's objection, if it is to this page. */
-  settle({ received, catalog }: Snapshot): string {
-    if (catalog.revision !== this.#revision) [this.#sent, this.#unsent] = [[], null];
-    this.#revision = catalog.revision;
-    if (received.page !== this.#page) return "";
-    this.#sent = this.#sent.filter(({ number }) => number > (received.number ?? 0));
-    return received.error ?? "";
+  /** Forget what the kernel has received, which it counts by page. */
+  confirm(received: Record<string, number>): void {
+    const left = this.sent.peek().filter(({ number }) => number > (received[this.#page] ?? 0));
+    if (left.length < this.sent.peek().length) this.sent.value = left;
   }
 
   add(patch: Patch): void {
@@ -40,19 +53,21 @@ export class Outbox {
 
   flush(): void {
     clearTimeout(this.#timer);
-    if (!this.#unsent || !this.send) return;
-    const { selection, ...patch } = this.#unsent;
-    const number = ++this.#number;
-    this.#sent.push({ number, patch: this.#unsent });
+    const own = this.#unsent;
+    if (!own || !this.send) return;
     this.#unsent = null;
-    const message = { page: this.#page, number, revision: this.#revision, patch };
-    try {
-      // A spare byte in front, since some hosts drop an empty buffer.
-      const bytes = new Uint8Array(1 + (selection?.byteLength ?? 0));
-      if (selection) bytes.set(new Uint8Array(selection.slice().buffer), 1);
-      this.send(message, selection ? [bytes.buffer] : []);
-    } catch {
-      // The kernel is gone. The page needs none to go on working.
-    }
+    this.#post(this.name(own), own);
+  }
+
+  /** Something that only the kernel can do, after all that came before it. */
+  request(request: Request): void {
+    this.flush();
+    this.#post(request);
+  }
+
+  #post(request: Request, own?: Patch): void {
+    const number = ++this.#number;
+    this.sent.value = [...this.sent.peek(), { ...request, number, own }];
+    this.send?.({ ...request, page: this.#page, number });
   }
 }

@@ -1,4 +1,8 @@
-/** What Python sends. Properties are p0, p1, …; groups and their scores g0, g1, …. */
+/** What Python sends. `ids.ts` says how properties, groups and attributes are known here. */
+import type { Declared } from "./declared";
+import type { Weights } from "./values";
+
+export type { Filter, Limit, Value, Weights, Zoom } from "./values";
 
 /** A user's name for something, as text and as Python source. */
 export interface Named {
@@ -11,85 +15,133 @@ export interface Property {
   label: string;
   group: number;
   higher: boolean;
+  /** That of the numbers as they stand. */
+  unit: string;
   icon: string;
   description: string;
   guessed: boolean;
   scale: "ratio" | "log" | "range" | "percentile";
   best: number | null;
   worst: number | null;
+  /** How this library got it, if it did. */
+  origin: "measured" | "sampled" | "counted" | "estimated" | "";
+}
+
+/** A column that describes a row and is not scored. */
+export interface Attribute {
+  id: string;
+  name: Named;
+  label: string;
+  kind: "number" | "category";
+  distinct: number;
+  /** Whether it holds whole numbers only. */
+  whole: boolean;
+}
+
+/** An attribute in one comparison. */
+export interface AttributeColumn {
+  attribute: Attribute;
+  /** Each row's number, or its place in `categories`; NaN where it has none. */
+  values: Float64Array;
+  /** In order, and the same for every comparison. Numbers have none. */
+  categories: string[];
+  text: (row: number) => string;
 }
 
 export interface Notice {
+  kind: string;
   message: string;
   warns: boolean;
+  /** The ids of the columns that it names. */
+  columns: string[];
+  /** Whether it is about some rows only, which each comparison's `concerns` then names. */
+  local: boolean;
 }
 
-export interface Catalog {
+export type Role =
+  | ("method" | "dataset" | "task" | "environment")
+  | ("repeat" | "attribute" | "property" | "ignored");
+
+/** How the table was read. In the catalog, it says nothing of the columns that are not scored. */
+export interface Reading {
+  notices: Notice[];
+  columns: { name: string; role: Role; reason: string; property: string | null }[];
+  /** The part of a settings file that no slider changes. */
+  settings: Record<string, unknown>;
+}
+
+export interface Catalog extends Reading {
   revision: number;
   /** Whether every comparison is here, or only those that are shown. */
   whole: boolean;
-  /** Whether there is a kernel to read the table again. */
+  /** False in a report. */
   live: boolean;
   /** Which roles have a column. */
   roles: Record<"dataset" | "task" | "environment", boolean>;
   score: string;
+  /** The key of a filter on methods. */
+  method: string;
   groups: { name: string; weight: Named; score: string }[];
   properties: Property[];
   benchmarks: { dataset: string[]; task: string[] };
   comparisons: { benchmark: number[]; environment: string[]; size: number[] };
   opening: Weights;
-  notices: Notice[];
   report: { topic: string; value: string; finding: string; ok: boolean }[];
   caveat: string;
-  columns: { name: string; role: string; reason: string; property: string | null }[];
-  arguments: string[];
-  settings: Record<string, unknown>;
 }
 
-export type Weights = Record<string, number>;
-export type Limit = [number | null, number | null];
-export const AGGREGATES = ["mean", "geometric", "median", "min", "max"] as const;
-export type Aggregate = (typeof AGGREGATES)[number];
+export type Aggregate = Declared["aggregate"];
+export const AGGREGATES: readonly Aggregate[] = ["mean", "geometric", "median", "min", "max"];
 
-export interface Settings {
-  weights: Weights;
-  aggregate: Aggregate;
-  missing: "zero" | "skip";
-  limits: Record<string, Limit>;
-  baseline: string | null;
+export type Place = Pick<Declared, "current_dataset" | "current_task" | "current_environments">;
+
+/** The settings in the page's terms. On the wire and in files they are `Declared`, by name. */
+export interface Settings extends Omit<Declared, keyof Place> {
   /** The comparisons on screen, all of one benchmark. */
   shown: number[];
-  x: string;
-  y: string;
-  show: "measurements" | "indices";
-  issuer: string | null;
-  badges: string[] | null;
 }
 
 export interface Boundaries {
+  /** By name, as in a settings file. */
   given: unknown;
   /** The least values that earn A to D, for whatever is not rated within its comparison. */
   cuts: Record<string, number[]>;
 }
 
+/** Bytes as a host delivers them, or as base64 from a report. */
+export type Bytes = ArrayBufferView | ArrayBuffer | string | object;
+
 export interface Snapshot {
   catalog: Catalog;
-  blocks: DataView;
-  refusal: string;
-  settings: Settings;
-  boundaries: Boundaries;
-  selection: DataView;
-  received: { page?: string; number?: number; error?: string };
+  blocks: Bytes;
+  /** Those that a setting uses. */
+  attributes: Bytes;
+  settings: Declared;
+  cuts: Boundaries["cuts"];
+  selection: Bytes;
+  edition?: number;
+  refusal?: string;
 }
 
-/** An edit in the Columns panel; with neither direction nor group, the column is left out. */
+/** An edit in the Columns tab. */
 export interface ColumnEdit {
-  place: number;
+  column: string;
+  role?: Role;
   better?: string;
-  groups?: string;
+  group?: string;
 }
 
-export type Patch = Partial<Settings> & { selection?: Int32Array; column?: ColumnEdit };
+export type Patch = Partial<Settings> & { selection?: Int32Array };
+
+/** Selected methods of one comparison, by name. */
+export interface Stretch {
+  dataset: string;
+  task: string;
+  environment: string;
+  methods: string[];
+}
+
+export type NamedPatch = Partial<Declared> & { selection?: Stretch[] };
 
 export interface Templates {
   specs: Record<string, object>;

@@ -1,38 +1,62 @@
-/** Reads the binary message that `widgets/packing.py` writes. */
+/** Reads the binary messages that `widgets/packing.py` and `widgets/attributes.py` write. */
 import { Column, type Comparison, type Texts } from "../core/comparison";
 import type { Display } from "../core/format";
-import type { Catalog } from "./types";
+import { type PackedRepeats, Repeats } from "../core/repeats";
+import { aligned, bytesOf } from "./bytes";
+import type { Attribute, Bytes, Catalog } from "./types";
 
 interface PackedTexts {
   codes: number;
   names: string[];
 }
 
+type PackedDetails = (PackedTexts & { label: string })[];
+
 interface Header {
   size: number;
   rows: number;
   methods: PackedTexts;
   links: PackedTexts;
-  details: (PackedTexts & { label: string })[];
-  omitted: number;
+  details: PackedDetails;
   failed: Record<number, string[]>;
+  concerns: Record<number, Comparison["concerns"]>;
   comparisons: {
     id: number;
     size: number;
     places: number;
+    repeats: PackedRepeats | null;
     columns: { property: number; display: Display; values: number; errors: number | null }[];
   }[];
 }
 
-/** A copy with a buffer of its own, since typed arrays need aligned offsets. */
-export const aligned = (view: DataView, from = 0): ArrayBuffer =>
-  new Uint8Array(view.buffer, view.byteOffset + from, view.byteLength - from).slice().buffer;
+interface AttributesHeader {
+  columns: { attribute: Attribute; values?: number; categories?: string[] }[];
+  details: PackedDetails;
+  omitted?: number;
+}
 
-export function unpack(message: DataView, catalog: Catalog): Map<number, Comparison> {
-  const length = message.getUint32(0, true);
-  const text = new Uint8Array(message.buffer, message.byteOffset + 4, length);
-  const header: Header = JSON.parse(new TextDecoder().decode(text));
-  const buffer = aligned(message, 4 + length);
+export interface Blocks {
+  /** The position in the table of each row that was sent, ascending. */
+  rows: Int32Array;
+  comparisons: Map<number, Comparison>;
+}
+
+/** Arrays here have an entry for each of `Blocks.rows`. */
+export interface AttributePack {
+  columns: { attribute: Attribute; values?: Float64Array | Int32Array; categories: string[] }[];
+  details: { label: string; text: Texts }[];
+  omitted: number;
+}
+
+function opened<T>(message: Bytes): [T, ArrayBuffer] {
+  const bytes = bytesOf(message);
+  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  const header = JSON.parse(new TextDecoder().decode(bytes.subarray(4, 4 + length)));
+  return [header, aligned(bytes, 4 + length)];
+}
+
+export function unpack(message: Bytes, catalog: Catalog): Blocks {
+  const [header, buffer] = opened<Header>(message);
   const rows = new Int32Array(buffer, header.rows, header.size);
 
   const comparisons = header.comparisons.map(({ id, size, ...packed }): Comparison => {
@@ -42,17 +66,19 @@ export function unpack(message: DataView, catalog: Catalog): Map<number, Compari
       const all = new Int32Array(buffer, codes, header.size);
       return (row) => names[all[places[row]]];
     };
+    const method = texts(header.methods);
     return {
       id,
       size,
       benchmark: catalog.comparisons.benchmark[id],
       environment: catalog.comparisons.environment[id],
       rows: places.map((place) => rows[place]),
-      method: texts(header.methods),
+      method,
       link: texts(header.links),
       details: header.details.map((detail) => ({ label: detail.label, text: texts(detail) })),
-      omitted: header.omitted,
       failed: header.failed[id] ?? [],
+      repeats: packed.repeats && new Repeats(packed.repeats, buffer, method),
+      concerns: header.concerns[id] ?? {},
       columns: packed.columns.map(
         ({ property, display, values, errors }) =>
           new Column(
@@ -65,5 +91,19 @@ export function unpack(message: DataView, catalog: Catalog): Map<number, Compari
       ),
     };
   });
-  return new Map(comparisons.map((comparison) => [comparison.id, comparison]));
+  return { rows, comparisons: new Map(comparisons.map((own) => [own.id, own])) };
+}
+
+export function unpackAttributes(message: Bytes, size: number): AttributePack {
+  const [header, buffer] = opened<AttributesHeader>(message);
+  const columns = header.columns.map(({ attribute, values, categories = [] }) => {
+    const Kind = attribute.kind === "number" ? Float64Array : Int32Array;
+    const own = values === undefined ? undefined : new Kind(buffer, values, size);
+    return { attribute, values: own, categories };
+  });
+  const details = header.details.map(({ label, codes, names }) => {
+    const all = new Int32Array(buffer, codes, size);
+    return { label, text: (place: number) => names[all[place]] };
+  });
+  return { columns, details, omitted: header.omitted ?? 0 };
 }

@@ -1,0 +1,63 @@
+/** Finding rows: by their position in the table, and by the names that survive a change of data. */
+import type { Comparison, Evaluation } from "../core/comparison";
+import { placeOfShown, shownAt } from "../wire/naming";
+import type { Catalog, Stretch } from "../wire/types";
+
+export function rowAt(ascending: Int32Array, position: number): number {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (ascending[middle] < position) low = middle + 1;
+    else high = middle;
+  }
+  return ascending[low] === position ? low : -1;
+}
+
+/** The evaluations at these positions, as far as the comparisons have them. */
+export function evaluationsAt(positions: Int32Array, comparisons: Comparison[]): Evaluation[] {
+  const found: Evaluation[] = [];
+  for (const position of positions) {
+    for (const comparison of comparisons) {
+      const row = rowAt(comparison.rows, position);
+      if (row >= 0) found.push({ comparison, row });
+    }
+  }
+  return found;
+}
+
+export const positionsOf = (evaluations: Evaluation[]): Int32Array =>
+  Int32Array.from(evaluations, ({ comparison, row }) => comparison.rows[row]);
+
+export function stretchesOf(catalog: Catalog, evaluations: Evaluation[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  evaluations.forEach(({ comparison, row }, i) => {
+    if (comparison !== evaluations[i - 1]?.comparison) {
+      const { current_dataset: dataset, current_task: task } = placeOfShown(catalog, [
+        comparison.id,
+      ]);
+      stretches.push({ dataset, task, environment: comparison.environment, methods: [] });
+    }
+    stretches[stretches.length - 1].methods.push(comparison.method(row));
+  });
+  return stretches;
+}
+
+export function positionsNamed(
+  catalog: Catalog,
+  comparisons: Map<number, Comparison>,
+  stretches: Stretch[],
+): Int32Array {
+  const named = new Map<number, Map<string, number>>();
+  const positions = stretches.flatMap(({ dataset, task, environment, methods }) => {
+    const place = { current_dataset: dataset, current_task: task };
+    const own = comparisons.get(
+      shownAt(catalog, { ...place, current_environments: [environment] })[0],
+    );
+    if (!own) return [];
+    const rows =
+      named.get(own.id) ?? new Map(Array.from(own.rows, (at, row) => [own.method(row), at]));
+    named.set(own.id, rows);
+    return methods.flatMap((method) => rows.get(method) ?? []);
+  });
+  return Int32Array.from(positions);
+}

@@ -1,0 +1,108 @@
+/** One store per Python model, however many views show it, and gone with the last of them. */
+import type { AnyModel } from "@anywidget/types";
+import { batch, signal } from "@preact/signals-core";
+import { Kernel } from "../wire/kernel";
+import type { Snapshot, Templates } from "../wire/types";
+import { Store } from "./store";
+
+const PARTS = ["catalog", "blocks", "attributes", "edition", "refusal"] as const;
+const SNAPSHOT = [...PARTS, "settings", "cuts", "selection"] as const;
+
+const ENDED = ["restarting", "autorestarting", "terminating", "dead"];
+
+type Slot = (sender: unknown, status: string) => unknown;
+type JupyterKernel = Partial<
+  Record<"statusChanged" | "disposed", Record<"connect" | "disconnect", (slot: Slot) => void>>
+>;
+
+export class Session {
+  readonly kernel = new Kernel();
+  /** Null while the model waits for its first result. */
+  readonly store = signal<Store | null>(null);
+  /** anywidget gives each view its own handle on the wire, which falls silent with that view. */
+  readonly handles: AnyModel[] = [];
+  close = () => {};
+  #due = false;
+
+  constructor(readonly templates: Templates) {}
+
+  read(): void {
+    const [wire] = this.handles;
+    if (!wire) return;
+    const entries = SNAPSHOT.map((trait) => [trait, wire.get(trait)]);
+    const snapshot: Snapshot = Object.fromEntries(entries);
+    batch(() => {
+      this.kernel.refreshable.value = wire.get("refreshable");
+      this.kernel.outbox.confirm(wire.get("received"));
+      // A wire that is closing drops its table; what is still on screen keeps its own.
+      if (!snapshot.catalog.revision) return;
+      const store = this.store.peek();
+      if (store) store.receive(snapshot);
+      else this.store.value = new Store(snapshot, this.templates, this.kernel);
+    });
+  }
+
+  /** One message changes several traits, and they only make sense together. */
+  readSoon(): void {
+    if (this.#due) return;
+    this.#due = true;
+    queueMicrotask(() => {
+      this.#due = false;
+      this.read();
+    });
+  }
+
+  listen(wire: AnyModel): void {
+    const { kernel, handles } = this;
+    const once =
+      <T extends unknown[]>(act: (...given: T) => void) =>
+      (...given: T) =>
+        handles[0] === wire && act(...given);
+    handles.push(wire);
+    for (const trait of [...SNAPSHOT, "received", "refreshable"]) {
+      wire.on(`change:${trait}`, () => this.readSoon());
+    }
+    wire.on("msg:custom", once(kernel.hear.bind(kernel)));
+    wire.on("comm:close", once(kernel.lose.bind(kernel)));
+    wire.on("comm_live_update", once(kernel.lose.bind(kernel)));
+    if (handles.length > 1) return;
+    this.#watchKernel(wire);
+    this.read();
+    kernel.link((message) => (handles[0] ?? wire).send(message));
+  }
+
+  /** Widgets hear of a restart, but only JupyterLab's own kernel object tells of a shutdown. */
+  #watchKernel(wire: AnyModel): void {
+    const own = (wire.widget_manager as { kernel?: JupyterKernel } | undefined)?.kernel;
+    const changed = (_: unknown, status: string) => ENDED.includes(status) && this.kernel.lose();
+    const disposed = () => this.kernel.lose();
+    own?.statusChanged?.connect(changed);
+    own?.disposed?.connect(disposed);
+    this.close = () => {
+      own?.statusChanged?.disconnect(changed);
+      own?.disposed?.disconnect(disposed);
+    };
+  }
+}
+
+const sessions = new Map<string, Session>();
+
+export function connect(
+  key: string,
+  wire: AnyModel,
+  templates: Templates,
+  signal: AbortSignal,
+): Session {
+  const session = sessions.get(key) ?? new Session(templates);
+  sessions.set(key, session);
+  session.listen(wire);
+  signal.addEventListener("abort", () => {
+    if (session.handles.length === 1) {
+      session.kernel.outbox.flush();
+      session.close();
+      sessions.delete(key);
+    }
+    session.handles.splice(session.handles.indexOf(wire), 1);
+  });
+  return session;
+}

@@ -1,0 +1,104 @@
+/** What the page knows of its kernel, and what that sends by message. See `widgets/wire.py`. */
+import { batch, signal } from "@preact/signals-core";
+import { Outbox, type Send } from "./outbox";
+import type { Bytes, Reading } from "./types";
+
+/** "none" is a report's. A kernel is "asked" until it first answers, which a busy one does late. */
+export type Presence = "none" | "asked" | "live" | "gone";
+
+export type Message = { edition: number } & (
+  | { kind: "status"; error: string; python?: string; waiting?: string }
+  | { kind: "reading"; reading: Reading }
+  | { kind: "attributes" }
+  | { kind: "reply"; ticket: string; text?: string; error?: string }
+);
+
+/** What the kernel has told of one edition of the blocks. */
+export interface Told {
+  edition: number;
+  reading?: Reading;
+  packs: Bytes[];
+}
+
+export const GONE = "Python is gone. Run this cell again to link it.";
+
+export class Kernel {
+  readonly outbox = new Outbox();
+  readonly presence = signal<Presence>("none");
+  readonly refreshable = signal(false);
+  /** Why it refused the last change, or could not read its source again. */
+  readonly error = signal("");
+  /** Why the table has no result yet. */
+  readonly waiting = signal("");
+  /** The Python that reproduces its state. */
+  readonly python = signal("");
+  /** It tells of an edition just before it sends it, so the one on screen is kept too. */
+  readonly told = signal<Told[]>([]);
+  readonly #replies = new Map<string, (reply: { text?: string; error?: string }) => void>();
+
+  /** Speak through `send` from now on. */
+  link(send: Send): void {
+    this.outbox.send = (message) => {
+      if (this.presence.peek() === "gone") return;
+      try {
+        send(message);
+      } catch {
+        this.lose();
+      }
+    };
+    if (this.presence.peek() === "none") this.greet();
+  }
+
+  greet(): void {
+    this.presence.value = "asked";
+    this.ask({ ask: "hello" });
+  }
+
+  lose(): void {
+    this.presence.value = "gone";
+    for (const settle of this.#replies.values()) settle({ error: GONE });
+  }
+
+  /** Send a question that changes nothing. */
+  ask(question: object): void {
+    this.outbox.send?.(question);
+  }
+
+  /** A text that the kernel makes from its state, once it has heard of every change. */
+  fetch(what: "report"): Promise<string> {
+    return new Promise((resolve, reject) => {
+      const ticket = Math.random().toString(36).slice(2);
+      this.#replies.set(ticket, ({ text, error }) => {
+        this.#replies.delete(ticket);
+        if (text === undefined) reject(new Error(error));
+        else resolve(text);
+      });
+      this.outbox.flush();
+      this.ask({ ask: what, ticket });
+      if (this.presence.peek() === "gone") this.lose();
+    });
+  }
+
+  hear(message: Message, buffers: Bytes[] = []): void {
+    batch(() => {
+      this.presence.value = "live";
+      if (message.kind === "reply") this.#replies.get(message.ticket)?.(message);
+      else if (message.kind === "status") {
+        this.error.value = message.error;
+        this.waiting.value = message.waiting ?? "";
+        this.python.value = message.python ?? "";
+      } else this.#note(message, buffers);
+    });
+  }
+
+  #note(message: Message, buffers: Bytes[]): void {
+    const { edition } = message;
+    const all = this.told.peek();
+    const before = all.find((told) => told.edition === edition);
+    const reading = message.kind === "reading" ? message.reading : before?.reading;
+    const anew = message.kind === "reading" && buffers.length > 0;
+    const packs = [...(anew ? [] : (before?.packs ?? [])), ...buffers];
+    const others = all.filter((told) => told !== before).slice(-1);
+    this.told.value = [...others, { edition, reading, packs }];
+  }
+}

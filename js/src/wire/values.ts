@@ -1,0 +1,18 @@
+/** The values that settings hold. */
+
+export type Weights = Record<string, number>;
+export type Limit = [number | null, number | null];
+/** Text for a method or a category, and a number for a column of numbers. */
+export type Value = string | number;
+export type Filter = { range: Limit } | { keep: Value[] } | { without: Value[] };
+/** The visible part of each axis, in fractions of the whole. */
+export type Zoom = Record<"x" | "y", [number, number]>;
+
+/** What `widgets/settings.py` says of a setting. */
+export interface Declaration {
+  /** Its section of a settings file, if it has one. */
+  saved: "rules" | "view" | null;
+  /** Where its value names columns, and which of them it may name. */
+  at?: "keys" | "items" | "value";
+  among?: "weights" | "properties" | "axes" | "filters" | "attributes";
+}

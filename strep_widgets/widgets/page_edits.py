@@ -1,0 +1,65 @@
+"""What the user did on the page, applied to a model's state.
+
+The page names everything, and numbers nothing. So an edit that waited for a busy kernel still
+applies after other data has come.
+"""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+from ..core.errors import StrepError, unknown
+from ..core.rules import score_keys
+from ..core.schema import ROLES
+from . import reading_options
+from .row_ids import rows_named
+from .settings import SETTINGS
+from .state import State, changed, reread, with_settings
+from .table_change import Layout
+
+
+def _columns(state: State) -> dict[str, Hashable]:
+    schema = state.whole.table.schema
+    named = (*(c for role in ROLES for c in getattr(schema, role)), *schema.ignored)
+    return {str(name): name for name in (*named, *score_keys(state.whole), *schema.properties)}
+
+
+def patched(state: State, patch: Mapping[str, Any], meant_for: Layout | None) -> State:
+    """`meant_for` is the table that the page had, if that is no longer the model's."""
+    columns = _columns(state)
+    if meant_for:
+        columns |= {str(name): name for name in meant_for.properties}
+    values = {
+        name: setting.from_json(patch[name], columns)
+        for name, setting in SETTINGS.items()
+        if name in patch and setting.typescript
+    }
+    state = with_settings(state, values, meant_for) if meant_for else changed(state, values, True)
+    if "selection" not in patch:
+        return state
+    return changed(state, {"selection": _labels(state, patch["selection"])})
+
+
+def one_by_one(state: State, patch: Mapping[str, Any]) -> State:
+    """As much of a refused patch as is sound, so that one bad entry loses no other."""
+    for name, value in patch.items():
+        try:
+            state = patched(state, {name: value}, None)
+        except StrepError:
+            continue
+    return state
+
+
+def _labels(state: State, stretches: Sequence[Mapping[str, Any]]) -> Any:
+    """Each stretch has a dataset, a task, an environment and the methods selected there."""
+    names = {r: [one[r] for one in stretches for _ in one["methods"]] for r in ROLES[1:]}
+    names["method"] = [method for one in stretches for method in one["methods"]]
+    rows = rows_named(state.evaluations, names)
+    return state.evaluations.labels[rows[rows >= 0]]
+
+
+def with_column(state: State, edit: Mapping[str, Any]) -> State:
+    columns = _columns(state)
+    if edit["column"] not in columns:
+        raise unknown("column", edit["column"], columns)
+    schema, column = state.whole.table.schema, columns[edit["column"]]
+    return reread(state, reading_options.edited(state.reading, schema, column, edit))

@@ -1,0 +1,133 @@
+"""Opening a table under a settings file."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..core.errors import NoResultsYet, StrepError, listing
+from ..core.notices import Notice
+from ..core.schema import ROLES, Property, Schema
+from ..reading import Results
+from . import reading_options
+from .checks import several
+from .settings import RULES, SETTINGS
+from .settings_file import SettingsFile, digest
+from .state import State, changed, in_new_units, opened, reread, with_settings
+from .table_change import Layout, sizes_in
+
+_UNSCORED = "not scored when the settings were saved"
+_DAMAGE = (KeyError, TypeError, AttributeError, StrepError)
+
+
+def restore(data: Any, results: Results, file: SettingsFile, given: Mapping[str, Any]) -> State:
+    """The state for a table under the stored settings, with the `given` options over them."""
+    columns = {str(name): name for name in reading_options.column_names(results)}
+    try:
+        reading = _reading(file.document, columns)
+        columns |= {str(name): name for name in reading["properties"]}
+        values = _settings(file.document, columns)
+        before = _layout(reading["schema"], values)
+    except _DAMAGE as error:
+        raise _damaged(file, error) from error
+    state = in_new_units(_opened(data, results, file, reading), reading, before)
+    try:
+        # What the stored schema alone decides cannot be the new table's fault.
+        sound = [name for name in RULES if name not in ("baseline", "filters")]
+        changed(state, {name: values[name] for name in (*sound, "show") if name in values}, True)
+        weights = values.pop("weights")
+        state = changed(with_settings(state, values, before), {"weights": weights}, True)
+    except _DAMAGE as error:
+        raise _damaged(file, error) from error
+    if corrections := reading_options.own_copy(given):
+        state = reread(state, reading_options.corrected(state.reading, corrections))
+    state = changed(state, {name: value for name, value in given.items() if value is not None})
+    losses = (*state.losses, *_passed_over(state, reading["schema"]))
+    return replace(state, opening=state.rules.weights, losses=losses)
+
+
+def _damaged(file: SettingsFile, error: Exception) -> StrepError:
+    return file.refusal(
+        f"are damaged ({type(error).__name__}: {error}). "
+        "Mend that entry, or write the file again with model.save_settings(path)."
+    )
+
+
+def _opened(data: Any, results: Results, file: SettingsFile, reading: Mapping[str, Any]) -> State:
+    try:
+        return opened(data, results, reading)
+    except NoResultsYet:
+        raise
+    except StrepError as error:
+        schema, present = reading["schema"], reading_options.column_names(results)
+        named = [*(c for role in ROLES for c in getattr(schema, role)), *schema.properties]
+        absent = [name for name in named if name not in present]
+        why = f"They name columns that it lacks: {listing(absent)}." if absent else str(error)
+        raise file.refusal(
+            f"do not fit this table. {why} Open the table that they were saved with, or leave "
+            "out settings=."
+        ) from error
+
+
+def _name(stored: Any) -> Hashable:
+    return tuple(map(_name, stored)) if isinstance(stored, list) else stored
+
+
+def _reading(document: Mapping[str, Any], columns: Mapping[str, Hashable]) -> dict[str, Any]:
+    """The file's options for reading; `columns` finds a column whose name JSON cannot hold."""
+
+    def column(stored: Any) -> Hashable:
+        return columns.get(stored, stored) if isinstance(stored, str) else _name(stored)
+
+    stored, unnamed = document["schema"], document.get("unnamed", {})
+    properties = {
+        column(entry["column"]): Property(**{k: v for k, v in entry.items() if k != "column"})
+        for entry in stored["properties"]
+    }
+    unscored = {
+        name: {"role": unnamed[digest(name)], "reason": _UNSCORED}
+        for name in sorted(columns.values(), key=str)
+        if digest(name) in unnamed
+    }
+    unscored |= {column(entry["column"]): entry for entry in stored["ignored"]}
+    unscored = {name: entry for name, entry in unscored.items() if str(name) in columns}
+
+    def having(role: str) -> tuple[Hashable, ...]:
+        return tuple(name for name, entry in unscored.items() if entry.get("role") == role)
+
+    roles: dict[str, Any] = {role: tuple(map(column, stored[role])) for role in ROLES}
+    schema = Schema(
+        **roles,
+        properties=properties,
+        ignored={name: entry["reason"] for name, entry in unscored.items()},
+        repeat=having("repeat"),
+        attributes=having("attribute"),
+    )
+    options = {"schema": schema, "properties": list(properties)}
+    options |= {"ignore": list(having("ignored"))} if having("ignored") else {}
+    return options | {name: document[name] for name in ("repeats", "keep_failed")}
+
+
+def _settings(document: Mapping[str, Any], columns: Mapping[str, Hashable]) -> dict[str, Any]:
+    stored = {**document["view"], **document}
+    values = {
+        name: setting.from_json(stored[name], columns)
+        for name, setting in SETTINGS.items()
+        if setting.saved and name in stored
+    }
+    return values | {"current_environments": several(values.get("current_environments"))}
+
+
+def _layout(schema: Schema, values: Mapping[str, Any]) -> Layout:
+    ends = {name: (p.worst, p.best) for name, p in schema.properties.items()}
+    ranges = (ends, values.get("filters") or {}, values.get("limits") or {})
+    return Layout(schema.properties, typical=dict(one for own in ranges for one in sizes_in(own)))
+
+
+def _passed_over(state: State, stored: Schema) -> Iterator[Notice]:
+    """Measurements that the table has gained since the settings were saved."""
+    if new := [name for name in state.whole.table.not_given if name not in stored.ignored]:
+        message = (
+            f"The settings know nothing of {listing(new)}, so that is not scored. To score a "
+            f"column, pass better={{{new[0]!r}: 'lower'}} or 'higher' beside settings=."
+        )
+        yield Notice("not_in_settings", message, tuple(new), warns=True)

@@ -1,0 +1,129 @@
+"""A model's state in the browser's terms: the parts of the wire, and all of them for a report."""
+
+import base64
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Bools
+from ..core.errors import StrepError
+from ..core.evaluations import Evaluations
+from ..core.filters import WITHOUT, Filter, method_key, passing
+from ..core.keys import text_of
+from ..core.rules import score_key, score_keys
+from .attributes import holds_numbers, in_use, pack_attributes
+from .catalog import catalog
+from .packing import cells_per_comparison, pack
+from .settings import SETTINGS
+from .state import State
+from .view import unfiltered
+
+FORMAT, VERSION = "strep-widgets report", 2
+"""The data in a report. Version 1 did not state its version."""
+WHOLE_CELLS, WHOLE_COMPARISONS = 1_500_000, 1_000
+"""A table within both is sent whole. A larger one goes as its comparisons are shown."""
+DRAWN_ROWS, DRAWN_CELLS = 300_000, 6_000_000
+"""Past either, what is asked for is too large to draw."""
+
+
+def fits(evaluations: Evaluations, rows: Bools) -> bool:
+    shown = np.bincount(evaluations.comparison[rows], minlength=len(evaluations.sizes)) > 0
+    cells = cells_per_comparison(evaluations)[shown].sum()
+    return bool(rows.sum() <= DRAWN_ROWS and cells <= DRAWN_CELLS)
+
+
+def goes_whole(evaluations: Evaluations) -> bool:
+    small = (
+        cells_per_comparison(evaluations).sum() <= WHOLE_CELLS and len(evaluations) <= DRAWN_ROWS
+    )
+    return bool(small and len(evaluations.sizes) <= WHOLE_COMPARISONS)
+
+
+def too_large(rows: Bools) -> str:
+    return (
+        f"These {rows.sum():,} evaluations are too many to draw: the explorer takes "
+        f"{DRAWN_ROWS:,} rows and {DRAWN_CELLS:,} measurements at a time. Choose fewer "
+        "environments or pass a smaller table. score(df) and model.scores still cover all of it."
+    )
+
+
+def settings_of(state: State, values: Mapping[str, Any]) -> dict[str, Any]:
+    """By name, as in a settings file."""
+    return {
+        name: setting.to_json(_spelt_out(state) if name == "filters" else values[name])
+        for name, setting in SETTINGS.items()
+        if setting.typescript
+    }
+
+
+def _spelt_out(state: State) -> dict[Hashable, Filter]:
+    return {key: _as_listed(state.whole, key, own) for key, own in state.rules.filters.items()}
+
+
+def _as_listed(evaluations: Evaluations, key: Hashable, wanted: Filter) -> Filter:
+    """A filter whose values are exactly the page's: numbers, texts and methods' whole names."""
+    if isinstance(wanted, tuple):
+        return wanted
+    given = wanted[WITHOUT] if isinstance(wanted, Mapping) else wanted
+    values: list[Any] = [text_of(value) for value in given]
+    if key in evaluations.table.schema.properties or holds_numbers(evaluations, key):
+        values = [_number(text) for text in values]
+    elif key == method_key(evaluations):
+        answering = evaluations.keys["method"].take(
+            np.flatnonzero(passing(evaluations, key, given))
+        )
+        values = list(dict.fromkeys([*values, *answering.used()]))
+    return {WITHOUT: values} if isinstance(wanted, Mapping) else values
+
+
+def _number(text: str) -> float | str:
+    try:
+        return float(text) if np.isfinite(float(text)) else text
+    except ValueError:
+        return text
+
+
+def selection_of(state: State) -> bytes:
+    return state.selected_rows.astype("<i4").tobytes()
+
+
+def cuts_of(state: State) -> dict[str, Any]:
+    """By id, the cuts of whatever is not rated within its comparison."""
+    outcome, evaluations = state.outcome, state.evaluations
+    if state.rules.boundaries == "comparison":
+        return {}
+    ids = {name: f"p{i}" for i, name in enumerate(evaluations.table.schema.properties)}
+    cuts = {ids[column.name]: outcome.index_cuts(column) for column in evaluations.columns}
+    for key, group in score_keys(evaluations).items():
+        own = "score" if group is None else f"g{evaluations.groups.index(group)}"
+        cuts[own] = outcome.fixed_cuts(key, score_key(evaluations))
+    return {own: four for own, four in cuts.items() if four}
+
+
+def report_snapshot(state: State) -> dict[str, Any]:
+    """All that a report's page needs, as JSON. Reset there restores these settings."""
+    whole, rows = state.whole, np.ones(len(state.whole), dtype=bool)
+    if not fits(whole, rows):
+        raise StrepError(
+            f"These {len(rows):,} evaluations are too many for one file, which takes "
+            f"{DRAWN_ROWS:,} rows and {DRAWN_CELLS:,} measurements. "
+            "Pass a smaller table, or write a file per dataset."
+        )
+    unsaved = {n: own.checked(whole, None) for n, own in SETTINGS.items() if not own.saved}
+    values = state.settings | unsaved | {f"past_{axis}": [state.view[axis]] for axis in "xy"}
+    binary = {
+        "blocks": pack(unfiltered(state.outcome), rows),
+        "attributes": pack_attributes(whole, np.flatnonzero(rows), in_use(state)),
+        "selection": selection_of(state),
+    }
+    published = catalog(replace(state, opening=state.rules.weights))
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        **{name: base64.b64encode(data).decode() for name, data in binary.items()},
+        "catalog": published | {"revision": 0, "whole": True, "live": False},
+        "settings": settings_of(state, values),
+        "cuts": cuts_of(state),
+    }
