@@ -3,6 +3,7 @@
 from ._across import across_datasets
 from ._census import funnel, sparsity, statistics
 from ._correlations import correlations
+from ._critical_difference import critical_difference
 from ._distributions import correlation_distribution, rank_agreement
 from ._environments import environments
 from ._parallel import parallel
@@ -15,6 +16,7 @@ __all__ = [
     "across_datasets",
     "correlation_distribution",
     "correlations",
+    "critical_difference",
     "environments",
     "funnel",
     "parallel",
