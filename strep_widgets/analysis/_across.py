@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..core import ranking
-from ..core.arrays import Bools, Floats, Ints, any_in_group, combine, first_rows
+from ..core.arrays import Bools, Floats, Ints, any_in_group, combine
 from ..core.blocks import Where, matching
 from ..core.errors import StrepError
 from ..core.failures import failures_of
@@ -32,6 +32,19 @@ class Entries:
     index: Floats
     rank: Ints
     """0 for a failure, and outside the limits."""
+    names: pd.Index
+    """The methods, by their numbers."""
+
+    @property
+    def entered(self) -> Ints:
+        """For each method, the comparisons in which it has a value."""
+        return np.bincount(self.method[: len(self.rows)])
+
+    @property
+    def outside_limits(self) -> Ints:
+        """For each method, how often it breaks limits that some other method meets."""
+        outside = (self.rank == 0) & any_in_group(self.rank > 0, self.comparison)
+        return np.bincount(self.method[: len(self.rows)], outside[: len(self.rows)]).astype(int)
 
     def mean(self, values: Floats | Ints) -> Floats:
         return np.bincount(self.method, values) / np.bincount(self.method)
@@ -66,16 +79,13 @@ def standings(subject: Subject, where: Where | None) -> pd.DataFrame:
     entries = entries_of(subject, where)
     method, comparison, rows = entries.method, entries.comparison, entries.rows
     own, size = method[: len(rows)], np.bincount(comparison)[comparison]
-    entered, rank = np.bincount(own), np.where(entries.rank > 0, entries.rank, size)
+    entered, rank = entries.entered, np.where(entries.rank > 0, entries.rank, size)
     merit, estimate = entries.mean(entries.index), np.full(len(entered), np.nan)
     if _linked(method, comparison):
         # A rank among few rivals is stretched to the whole field; a lone method is in its middle.
         place = np.where(size > 1, (rank - 1) / np.maximum(size - 1, 1), 0.5)
         estimate = 1 + (len(entered) - 1) * np.clip(_fair_mean(place, entries), 0, 1)
         merit = _fair_mean(entries.index, entries)
-    # Where no method meets the limits, they tell nobody apart.
-    outside = (entries.rank == 0) & any_in_group(entries.rank > 0, comparison)
-    outside_limits = np.bincount(own, outside[: len(rows)]).astype(int)
     columns = {
         "mean_score": np.clip(merit, 0, 1),
         "mean_rank": entries.mean(rank),
@@ -85,13 +95,12 @@ def standings(subject: Subject, where: Where | None) -> pd.DataFrame:
         "coverage": entered / (comparison.max() + 1),
         "observed_score": np.bincount(method, entries.index) / entered,
         "estimated_rank": estimate,
-        "outside_limits": outside_limits,
+        "outside_limits": entries.outside_limits,
     }
     if subject.column:
         columns["mean_value"] = np.bincount(own, subject.values[rows]) / entered
-    names = subject.outcome.evaluations.keys["method"].at(rows[first_rows(own)]).rename("method")
-    order = np.lexsort((-rounded(merit), outside_limits / entered))
-    return pd.DataFrame(columns, index=names).iloc[order]
+    order = np.lexsort((-rounded(merit), entries.outside_limits / entered))
+    return pd.DataFrame(columns, index=entries.names).iloc[order]
 
 
 def entries_of(subject: Subject, where: Where | None) -> Entries:
@@ -116,6 +125,7 @@ def entries_of(subject: Subject, where: Where | None) -> Entries:
         comparison=combine(np.append(comparisons, failures.comparison[counts])),
         index=np.pad(subject.indices[rows], failed),
         rank=np.pad(rank.to_numpy(dtype=np.intp), failed),
+        names=evaluations.keys["method"].names[pd.unique(methods)].rename("method"),
     )
 
 

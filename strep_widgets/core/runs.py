@@ -23,6 +23,11 @@ _FOLD = re.compile(r"fold|split|(?<![a-z])cv(?![a-z])", re.IGNORECASE)
 _MUCH_MORE = 1.25
 
 
+def is_fold(name: Hashable) -> bool:
+    """Whether a repeat column numbers the folds of a cross-validation, not seeds or runs."""
+    return bool(_FOLD.search(str(name)))
+
+
 @dataclass(frozen=True)
 class Runs:
     """The runs of one comparison, sorted by their evaluation."""
@@ -75,7 +80,7 @@ class RunFinder:
         shift = starts[block.rows] - (np.cumsum(counts) - counts)
         runs = order[np.arange(len(row)) + shift[row]]
         shared = self._shared
-        fold = next((codes for name, codes in shared.items() if _FOLD.search(str(name))), None)
+        fold = next((codes for name, codes in shared.items() if is_fold(name)), None)
         return Runs(
             row=row,
             draw=_draws(row, [codes[runs] for codes in shared.values()]),
@@ -121,7 +126,7 @@ def _shared_columns(evaluations: Evaluations) -> dict[Hashable, Ints]:
     own = of_run[runs]
     rivals = evaluations.sizes[evaluations.comparison[own]] > 1
     told, shared = combine(own), {}
-    for name in sorted(table.repeat_columns, key=lambda name: not _FOLD.search(str(name))):
+    for name in sorted(table.repeat_columns, key=lambda name: not is_fold(name)):
         if _distinct(told) * _MUCH_MORE > len(runs):
             break
         codes = column_key(table.frame[name]).codes

@@ -5,29 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats, Grades, Ints
+from ..analysis._subject import Subject, settled
+from ..core.arrays import Ints
 from ..core.blocks import Block, Where, comparisons, matching
 from ..core.errors import StrepError
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
 from ..core.ranking import letter
-from ..core.schema import is_whole
-from ..core.units import display_of, significant
+from ..core.rule_words import scale_and_filters
+from ..core.runs import RunFinder, Runs
+from ..core.units import Display, display_of
 from ..label.content import percent
 from ..label.facts import limits_of
 from ..label.template import word
+from ._fields import NOTHING, Field, Measured
 
-NOTHING = "–"
-
-
-@dataclass(frozen=True)
-class Field:
-    """One column, with a cell for each row of the board."""
-
-    title: str
-    cells: Sequence[str]
-    numeric: bool = True
-    best: frozenset[int] = frozenset()
+PLAIN = Display(1, "")
 
 
 @dataclass(frozen=True)
@@ -36,23 +29,60 @@ class Board:
     """The dataset, task and environment, or the empty string where the table names none."""
     note: str
     """How to read it."""
-    rank: Field
-    method: Field
+    keys: Sequence[Field]
+    """The columns that say which row it is; the last has the methods."""
     fields: Sequence[Field]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wanted:
+    """What the caller chose, checked."""
+
+    where: Where | None
+    properties: Sequence[Hashable] | None
+    top: int | None
+    spread: bool
+    highlight: frozenset[str]
+
+    def shown(self, methods: Sequence[str]) -> list[int]:
+        """The places of the `top` methods, and of highlighted ones further down."""
+        top = self.top or len(methods)
+        return [i for i, name in enumerate(methods) if i < top or name in self.highlight]
+
+    def methods(self, names: Sequence[str]) -> Field:
+        own = frozenset(i for i, name in enumerate(names) if name in self.highlight)
+        return Field("Method", names, numeric=False, own=own)
+
+    def cut_note(self, shown: int, count: int) -> str:
+        if not self.top or shown == count:
+            return ""
+        more = ", and the highlighted" if shown > self.top else ""
+        return f"The best {self.top:,} of {count:,} methods{more}."
+
+    def remarks(self, fields: Iterable[Field]) -> list[str]:
+        found = sorted({remark for field in fields for remark in field.remarks}, reverse=True)
+        lacking = self.spread and not any(remark.startswith("±") for remark in found)
+        return ["There are no repeats, and so no spreads." if lacking else "", *found]
 
 
 def blocks_of(outcome: Outcome, where: Where | None) -> Iterator[Block]:
     return comparisons(outcome, matching(outcome.evaluations, where))
 
 
-def chosen_properties(outcome: Outcome, properties: object) -> list[Hashable]:
-    evaluations = outcome.evaluations
-    if properties is None:
-        return list(evaluations.by_name)
+def check_list(outcome: Outcome, properties: object) -> list[Hashable]:
     if isinstance(properties, str) or not isinstance(properties, Iterable):
-        example = [properties if isinstance(properties, str) else evaluations.columns[0].name]
-        raise StrepError(f"properties is a list, not {properties!r}. Write properties={example}.")
-    return list(dict.fromkeys(evaluations.column(name).name for name in properties))
+        name = properties if isinstance(properties, str) else outcome.evaluations.columns[0].name
+        raise StrepError(f"properties is a list, not {properties!r}. Write properties={[name]}.")
+    return list(properties)
+
+
+def chosen_properties(outcome: Outcome, properties: object) -> list[Hashable]:
+    """Those that are named, but for any that the filters leave no value of; or else all."""
+    reported = outcome.evaluations.by_name
+    if properties is None:
+        return list(reported)
+    names = (outcome.whole.column(name).name for name in check_list(outcome, properties))
+    return [name for name in dict.fromkeys(names) if name in reported]
 
 
 def best_first(block: Block) -> Ints:
@@ -61,68 +91,83 @@ def best_first(block: Block) -> Ints:
     return np.lexsort((-outcome.score().values[block.rows], outcome.rank[block.rows] == 0))
 
 
-def boards_of(
-    outcome: Outcome, where: Where | None, properties: object, top: int | None
-) -> Iterator[Board]:
-    if top is not None and not is_whole(top, 1):
-        raise StrepError(f"top={top!r} is not a number of rows. Write top=10, say.")
-    names, evaluations = chosen_properties(outcome, properties), outcome.evaluations
-    if properties is None:
+def leaderboards(outcome: Outcome, wanted: Wanted) -> Iterator[Board]:
+    evaluations, finder = outcome.evaluations, RunFinder(outcome)
+    names = chosen_properties(outcome, wanted.properties)
+    if wanted.properties is None:
         names.sort(key=lambda name: evaluations.groups.index(evaluations.by_name[name].group))
-    return (_board(block, names, top) for block in blocks_of(outcome, where))
+    subjects = {name: Subject(outcome, column=evaluations.by_name[name]) for name in names}
+    for block in blocks_of(outcome, wanted.where):
+        here = {column.name for column in block.columns}
+        own = [subject for name, subject in subjects.items() if name in here]
+        yield _board(block, finder.of(block), own, wanted)
 
 
-def _board(block: Block, names: Sequence[Hashable], top: int | None) -> Board:
-    outcome, order = block.outcome, best_first(block)[:top]
-    rows, schema = block.rows[order], outcome.evaluations.table.schema
-    scores = outcome.score().values[rows]
-    written = [NOTHING if np.isnan(score) else f"{score:.3f}" for score in scores]
-    place = {column.name: j for j, column in enumerate(block.columns)}
-    roles = [role for role in SETTING if getattr(schema, role)]
-    return Board(
-        setting=", ".join(f"{role.capitalize()}: {block.setting(role)}" for role in roles),
-        note=_note(block, len(rows)),
-        rank=Field("Rank", [str(rank or NOTHING) for rank in outcome.rank[rows]]),
-        method=Field("Method", list(outcome.evaluations.keys["method"].at(rows)), numeric=False),
-        fields=[
-            Field("Score", written, best=frozenset(np.flatnonzero(outcome.rank[rows] == 1))),
-            Field("Rating", _letters(outcome.score().grades[rows]), numeric=False),
-            *(_measured(block, place[name], order) for name in names if name in place),
-        ],
-    )
+def _board(block: Block, runs: Runs | None, subjects: list[Subject], wanted: Wanted) -> Board:
+    outcome, order, names = block.outcome, best_first(block), block.names()
+    order = order[wanted.shown([names[row] for row in order])]
+    rank, grades = outcome.rank[block.rows], outcome.score().grades[block.rows]
+    score = Measured(Subject(outcome), block, runs)
+    fields = [
+        score.field("Score", order, rank == 1, PLAIN, wanted.spread),
+        Field("Rating", [letter(grade) or NOTHING for grade in grades[order]], numeric=False),
+    ]
+    for subject in subjects:
+        merits = settled(subject.merits[block.rows])
+        title, display = heading(subject, block.rows)
+        best = merits == np.nanmax(merits)
+        fields.append(
+            Measured(subject, block, runs).field(title, order, best, display, wanted.spread)
+        )
+    sentences = [
+        wanted.cut_note(len(order), len(names)),
+        score_note([block]),
+        "Ratings run from A to E. The best values are bold; arrows show which way is better.",
+        *wanted.remarks(fields),
+        "A dash is a value not reported." if np.isnan(block.values).any() else "",
+        limits_note([block]),
+        "" if block.eligible.all() else "Methods outside the limits have no rank.",
+    ]
+    ranks = Field("Rank", [str(own or NOTHING) for own in rank[order]])
+    keys = [ranks, wanted.methods([names[row] for row in order])]
+    return Board(setting_of(block, SETTING), note_of(outcome, sentences), keys, fields)
 
 
-def _letters(grades: Grades) -> list[str]:
-    return [letter(grade) or NOTHING for grade in grades]
+def heading(subject: Subject, rows: Ints) -> tuple[str, Display]:
+    """A title with unit and direction, and how to show the values of these rows under it."""
+    column = subject.column
+    if column is None:
+        return subject.label, PLAIN
+    display = display_of(column.described.unit, subject.values[rows])
+    return f"{display.title(column.label)} {'↑' if column.higher else '↓'}", display
 
 
-def _measured(block: Block, j: int, order: Ints) -> Field:
-    column = block.columns[j]
-    every: Floats = block.values[:, j]
-    values, display = every[order], display_of(column.described.unit, every)
-    best = np.nanmax(every) if column.higher else np.nanmin(every)
-    return Field(
-        f"{display.title(column.label)} {'↑' if column.higher else '↓'}",
-        [significant(value * display.factor) for value in values.tolist()],
-        best=frozenset(np.flatnonzero(values == best)),
-    )
+def setting_of(block: Block, roles: Iterable[str]) -> str:
+    schema = block.outcome.evaluations.table.schema
+    return ", ".join(f"{r.capitalize()}: {block.setting(r)}" for r in roles if getattr(schema, r))
 
 
-def _note(block: Block, shown: int) -> str:
-    outcome, groups = block.outcome, np.array([column.group for column in block.columns], object)
-    weights = ", ".join(
+def score_note(blocks: Sequence[Block]) -> str:
+    splits = set(map(_split, blocks))
+    weights = splits.pop() if len(splits) == 1 else "of what each dataset reports"
+    return f"Score: {word(blocks[0].outcome.rules.aggregate)} ({weights})."
+
+
+def _split(block: Block) -> str:
+    groups = np.array([column.group for column in block.columns], object)
+    return ", ".join(
         f"{group} {percent(float(block.shares[groups == group].sum()))}"
-        for group in outcome.evaluations.groups
+        for group in block.outcome.evaluations.groups
         if group in groups
     )
-    limits = "; ".join(limits_of(block))
-    sentences = [
-        f"The best {shown:,} of {len(block.rows):,} methods." if shown < len(block.rows) else "",
-        f"Score: {word(outcome.rules.aggregate)} ({weights}).",
-        "Ratings run from A to E. The best values are bold; arrows show which way is better.",
-        "A dash is a value not reported." if np.isnan(block.values).any() else "",
-        f"Limits: {limits}." if limits else "",
-        "" if outcome.eligible[block.rows].all() else "Methods outside the limits have no rank.",
-        outcome.evaluations.table.about.caveat,
-    ]
-    return " ".join(filter(None, sentences))
+
+
+def limits_note(blocks: Sequence[Block]) -> str:
+    limits = "; ".join(dict.fromkeys(limit for block in blocks for limit in limits_of(block)))
+    return f"Limits: {limits}." if limits else ""
+
+
+def note_of(outcome: Outcome, sentences: Iterable[str]) -> str:
+    """The scale and the filters come first, since they change what everything else means."""
+    rules = [f"{text[0].upper()}{text[1:]}." for text in scale_and_filters(outcome)]
+    return " ".join(filter(None, [*rules, *sentences, outcome.evaluations.table.about.caveat]))

@@ -1,57 +1,20 @@
-"""Tables as LaTeX that needs booktabs and nothing else.
+"""Tables as LaTeX that needs booktabs and nothing else."""
 
-With neither longtable nor graphicx to lean on, a wide table is cut into panels that each repeat
-the methods, and a long one into several floats, sized for the `article` class's page.
-"""
-
-import math
 import re
-import textwrap
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Hashable, Sequence
 
 from ..core.blocks import Where
 from ..core.errors import StrepError, shorten
+from ..core.highlight import Highlight
 from ..core.schema import is_number
-from ..core.scores import outcome_of
 from ..files import PathLike
-from ._board import Board, Field, boards_of
-from ._source import delivered, scores_of
-from ._tex import DEFINITION, FOREIGN, printed, tex
+from ._floats import LONGEST_NOTE, floats_of
+from ._source import delivered
+from ._table_options import boards_of
+from ._tex import DEFINITION, FOREIGN, printed
 
-# Widths are in points, at \footnotesize; heights are in lines.
-_PAGE_LINES = 52
-_GAP = 7
-_NAME_WIDTH, _TITLE_WIDTH = 150, 60
-_LETTER_WIDTHS = {
-    **dict.fromkeys("MW—…", 9.0),
-    **dict.fromkeys("mw%@&#+=<>−", 7.2),
-    **dict.fromkeys(" .,:-()[]fijlrt", 3.2),
-}
-_CAPTION_LETTERS = 60
-_MOST_LETTERS = 300
+_LABEL = re.compile(r"[A-Za-z0-9 :._+/-]+")
 _MOST_WAITING_FLOATS = 12
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class _Cell:
-    source: str
-    width: float
-    lines: int = 1
-
-
-@dataclass(frozen=True)
-class _Column:
-    align: str
-    title: _Cell
-    cells: list[_Cell]
-
-    @property
-    def width(self) -> float:
-        return max(cell.width for cell in (self.title, *self.cells)) + _GAP
 
 
 def to_latex(
@@ -62,8 +25,16 @@ def to_latex(
     properties: Sequence[Hashable] | None = None,
     top: int | None = None,
     width: float = 345,
+    spread: bool = False,
+    by: str | None = None,
+    highlight: Highlight = None,
+    caption: str | None = None,
+    label: str | None = None,
 ) -> str:
-    r"""A `table` for each comparison, with the best values in bold. Needs `\usepackage{booktabs}`.
+    r"""A `table` for each comparison. Needs `\usepackage{booktabs}`.
+
+    The best values are bold. Where there are repeats, those that `analysis.significance` cannot
+    tell from the best are underlined.
 
     Args:
         scores: `Scores`, a `StrepModel` or a `StrepExplorer`.
@@ -73,112 +44,39 @@ def to_latex(
         top: Only this many of the best methods of each comparison.
         width: The room for a table, in points, past which it is cut into panels. The default is
             the `article` class's; `\the\linewidth` prints your own.
+        spread: Add ± one standard deviation, where there are repeats or ± figures.
+        by: `"dataset"` gives methods as rows and datasets as columns, with a mean rank: one table
+            of scores, or one for each of the `properties`.
+        highlight: Methods to mark as one's own. A model's own `highlight` is the default.
+        caption: Plain text, to stand before the sentences that say how to read the table.
+        label: For `\ref`. Further tables get `-2`, `-3` and so on added.
     """
     if not is_number(width) or width <= 0:
         raise StrepError(f"width={width!r} is not a length in points. Write width=397, say.")
-    boards = boards_of(outcome_of(scores_of(scores)), where, properties, top)
+    _check_words(caption, label)
+    boards = boards_of(scores, where, properties, top, spread, by, highlight)
+    floats = (
+        one
+        for i, board in enumerate(boards, 1)
+        for one in floats_of(board, width, caption, f"{label}-{i}" if label and i > 1 else label)
+    )
     text = ""
-    for i, one in enumerate(one for board in boards for one in _floats(board, width)):
+    for i, one in enumerate(floats):
         text += ("\\clearpage\n" if i and i % _MOST_WAITING_FLOATS == 0 else "") + one
     preface = "% Needs \\usepackage{booktabs}.\n" + (DEFINITION if FOREIGN in text else "")
     return delivered(preface + text, path)
 
 
-def _width(text: str) -> float:
-    """No less than the width in Computer Modern, for all but freakish text."""
-    return sum(_LETTER_WIDTHS.get(c, 6.8 if c.isupper() else 4.5) for c in printed(text))
-
-
-def _shortened(text: str) -> str:
-    """Short enough to leave room on a page for something else."""
-    most = _MOST_LETTERS
-    while len(printed(shorten(text, most))) > _MOST_LETTERS:
-        most = most * 9 // 10
-    return shorten(text, most)
-
-
-def _paragraph(text: str, width: float, side: str, anchor: str) -> _Cell:
-    text = _shortened(text)
-    source = f"\\parbox[{anchor}]{{{width}pt}}{{\\ragged{side}\\strut {tex(text, True)}\\strut}}"
-    return _Cell(source, width, math.ceil(1.4 * _width(text) / width))
-
-
-def _cell(text: str, bold: bool) -> _Cell:
-    if bold:
-        return _Cell(f"\\textbf{{{tex(text)}}}", 1.1 * _width(text))
-    if _width(text) > _NAME_WIDTH:
-        return _paragraph(text, _NAME_WIDTH, "right", "t")
-    return _Cell(tex(text), _width(text))
-
-
-def _title(text: str) -> _Cell:
-    lines = textwrap.wrap(re.sub(" (?=[↑↓]$)", "\xa0", text), 11, break_long_words=False)
-    if len(lines) > 4 or max(map(_width, lines)) > _TITLE_WIDTH:
-        return _paragraph(text, _NAME_WIDTH * 2 // 3, "left", "b")
-    if len(lines) == 1:
-        return _Cell(tex(text), _width(text))
-    stack = r"\\{}".join(map(tex, lines))
-    source = f"\\begin{{tabular}}[b]{{@{{}}r@{{}}}}{stack}\\end{{tabular}}"
-    return _Cell(source, max(map(_width, lines)), len(lines))
-
-
-def _column(field: Field, align: str) -> _Column:
-    cells = [_cell(text, i in field.best) for i, text in enumerate(field.cells)]
-    return _Column(align, _title(field.title), cells)
-
-
-def _packed(items: Iterable[tuple[T, float]], room: float) -> Iterator[list[T]]:
-    """Runs of items whose sizes fit the room; one that is too big runs alone."""
-    run: list[T] = []
-    used = 0.0
-    for item, size in items:
-        if run and used + size > room:
-            yield run
-            run, used = [], 0
-        run.append(item)
-        used += size
-    yield run
-
-
-def _tabulars(board: Board, width: float, room: float) -> Iterator[tuple[str, float]]:
-    """Each piece that fits a page, and its height."""
-    keys = [_column(board.rank, "r"), _column(board.method, "l")]
-    others = [_column(field, "r" if field.numeric else "c") for field in board.fields]
-    heights = [cell.lines for cell in keys[1].cells]
-    free = width + _GAP - sum(key.width for key in keys)
-    panels = list(_packed(((column, column.width) for column in others), free))
-    head = max(column.title.lines for column in keys + others) + 3
-    # All the panels of some methods come before the next methods, on one page if they are few.
-    for rows in _packed(enumerate(heights), room / (len(panels) if len(panels) <= 2 else 1) - head):
-        for panel in panels:
-            columns = keys + panel
-            lines = [
-                f"\\begin{{tabular}}{{@{{}}{''.join(column.align for column in columns)}@{{}}}}",
-                r"\toprule",
-                _line(column.title for column in columns),
-                r"\midrule",
-                *(_line(column.cells[row] for column in columns) for row in rows),
-                r"\bottomrule",
-                r"\end{tabular}",
-            ]
-            yield "\n".join(lines), head + sum(heights[row] for row in rows)
-
-
-def _line(cells: Iterable[_Cell]) -> str:
-    return " & ".join(cell.source for cell in cells) + r" \\"
-
-
-def _floats(board: Board, width: float) -> Iterator[str]:
-    setting = f"{_shortened(board.setting)}. " if board.setting else ""
-    caption = setting + shorten(board.note, 2 * _MOST_LETTERS)
-    room = _PAGE_LINES - 1.3 * math.ceil(len(printed(caption)) / _CAPTION_LETTERS)
-    for i, tabulars in enumerate(_packed(_tabulars(board, width, room), room)):
-        listed, text = ("", f"{setting}Continued.") if i else ("Scores", caption)
-        lines = [
-            r"\begin{table}[htbp]" + (r"\addtocounter{table}{-1}" if i else ""),
-            f"\\caption[{listed}]{{{tex(text, True)}}}",
-            f"\\smallskip\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{{_GAP / 2}pt}}",
-            "\n\\par\\medskip\n".join(tabulars),
-            r"\end{table}",
-        ]
-        yield "\n".join(lines) + "\n"
+def _check_words(caption: object, label: object) -> None:
+    if caption is not None and not (
+        isinstance(caption, str) and len(printed(caption)) <= LONGEST_NOTE
+    ):
+        raise StrepError(
+            f"caption={shorten(repr(caption))} is not text of up to {LONGEST_NOTE:,} characters. "
+            "Write caption='Results on the test set', say."
+        )
+    if label is not None and not (isinstance(label, str) and _LABEL.fullmatch(label)):
+        raise StrepError(
+            f"label={shorten(repr(label))} may hold only the letters a to z, digits, spaces and "
+            "the signs : . _ + / -. Write label='tab:results', say."
+        )

@@ -5,14 +5,18 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 
 from ..core.blocks import Block, Where
+from ..core.highlight import Highlight
 from ..core.outcome import Outcome
 from ..core.ranking import letter
+from ..core.rule_words import scale_and_filters
 from ..core.schema import ROLES
 from ..core.scores import outcome_of
 from ..files import PathLike
 from ..label.text import printable
-from ._board import Board, best_first, blocks_of, boards_of, chosen_properties
+from ._board import Board, best_first, blocks_of, chosen_properties
+from ._fields import Field
 from ._source import delivered, scores_of
+from ._table_options import boards_of
 
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -28,6 +32,9 @@ def to_markdown(
     where: Where | None = None,
     properties: Sequence[Hashable] | None = None,
     top: int | None = None,
+    spread: bool = False,
+    by: str | None = None,
+    highlight: Highlight = None,
 ) -> str:
     """A leaderboard for each comparison, as GitHub and Hugging Face show Markdown.
 
@@ -37,8 +44,12 @@ def to_markdown(
         where: Only these comparisons, as in `{"dataset": "cifar10"}`.
         properties: Only these columns of measurements, in this order. Scores stay as they are.
         top: Only this many of the best methods of each comparison.
+        spread: Add ± one standard deviation, where there are repeats or ± figures.
+        by: `"dataset"` gives methods as rows and datasets as columns, with a mean rank: one table
+            of scores, or one for each of the `properties`.
+        highlight: Methods to mark as one's own. A model's own `highlight` is the default.
     """
-    boards = boards_of(outcome_of(scores_of(scores)), where, properties, top)
+    boards = boards_of(scores, where, properties, top, spread, by, highlight)
     return delivered("\n".join(map(_markdown_table, boards)), path)
 
 
@@ -46,19 +57,28 @@ def _markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
 
 
+def _markdown_cells(field: Field) -> Iterator[str]:
+    for row, text in enumerate(map(_markdown, field.cells)):
+        if row in field.own:
+            yield f"▸ *{text}*"
+        else:  # GitHub drops <u>, and underlines <ins>.
+            yield (
+                f"**{text}**"
+                if row in field.best
+                else f"<ins>{text}</ins>"
+                if row in field.level
+                else text
+            )
+
+
 def _markdown_table(board: Board) -> str:
     columns = [
-        [
-            _markdown(field.title),
-            "---:" if field.numeric else ":---",
-            *(f"**{c}**" if i in field.best else _markdown(c) for i, c in enumerate(field.cells)),
-        ]
-        for field in (board.rank, board.method, *board.fields)
+        [_markdown(field.title), "---:" if field.numeric else ":---", *_markdown_cells(field)]
+        for field in (*board.keys, *board.fields)
     ]
     table = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
-    return (
-        "\n\n".join(filter(None, (_markdown(board.setting), table, _markdown(board.note)))) + "\n"
-    )
+    parts = (_markdown(board.setting), table, _markdown(board.note))
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def to_csv(
@@ -70,8 +90,8 @@ def to_csv(
 ) -> str:
     """`scores.table` and the measurements, unrounded, each comparison with its best row first.
 
-    Text that a spreadsheet would run as a formula gets a leading apostrophe. The arguments are
-    those of `to_markdown`.
+    Text that a spreadsheet would run as a formula gets a leading apostrophe. A scale or filters
+    other than the defaults are stated in a column `note`. The arguments are those of `to_markdown`.
     """
     outcome = outcome_of(scores_of(scores))
     names, blocks = chosen_properties(outcome, properties), list(blocks_of(outcome, where))
@@ -99,7 +119,8 @@ def _header(outcome: Outcome, names: Sequence[Hashable]) -> list[str]:
     """The user's columns keep their names, and ours give way."""
     groups = [f"{g}_{kind}" for g in outcome.evaluations.groups for kind in ("score", "rating")]
     theirs, ours = [str(name) for name in names], []
-    for name in (*_roles(outcome), "score", "rank", "rating", "coverage", *groups):
+    note = ["note"] if scale_and_filters(outcome) else []
+    for name in (*_roles(outcome), "score", "rank", "rating", "coverage", *groups, *note):
         while name in theirs or name in ours:
             name = f"strep_{name}"
         ours.append(name)
@@ -125,6 +146,8 @@ def _csv_columns(block: Block, names: Sequence[Hashable]) -> Iterator[list[str]]
     for group in outcome.evaluations.groups:
         yield numbers(outcome.score(group).values[rows].tolist())
         yield letters(group)
+    if rules := scale_and_filters(outcome):
+        yield [_csv("; ".join(rules))] * len(rows)
     place, empty = {column.name: j for j, column in enumerate(block.columns)}, [""] * len(rows)
     for name in names:
         yield numbers(block.values[order, place[name]].tolist()) if name in place else empty

@@ -1,8 +1,10 @@
 """Any text as LaTeX that pdflatex sets with no package and no font encoding loaded."""
 
+import json
 import re
 import unicodedata
 from itertools import groupby
+from pathlib import Path
 
 from ..label.text import printable
 
@@ -13,38 +15,9 @@ DEFINITION = (
     f"\\providecommand{FOREIGN}[2]{{\\ifdefined\\Umathchar #1\\else #2\\fi}}\n"
 )
 
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi"
-_GREEK += " - pi rho varsigma sigma tau upsilon phi chi psi omega"
-_MATHS = {
-    **{chr(0x3B1 + i): f"\\{name}" for i, name in enumerate(_GREEK.split()) if name != "-"},
-    **{
-        unicodedata.lookup(f"GREEK CAPITAL LETTER {name.replace('mb', 'm')}"): f"\\{name}"
-        for name in ("Gamma", "Delta", "Theta", "Lambda", "Pi", "Sigma", "Phi", "Psi", "Omega")
-    },
-    **{digit: f"^{i}" for i, digit in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
-    **{digit: f"_{i}" for i, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-    **{"↑": r"\uparrow", "↓": r"\downarrow", "→": r"\rightarrow", "−": "-", "±": r"\pm"},
-    **{"×": r"\times", "·": r"\cdot", "≤": r"\leq", "≥": r"\geq", "∞": r"\infty", "µ": r"\mu"},
-    **{"°": r"^\circ", "†": r"\dagger", "ℓ": r"\ell", "≈": r"\approx"},
-}
-_WRITTEN = {
-    **{chr(code): chr(code) for code in range(0x20, 0x7F)},
-    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-    **{sign: f"${command}$" for sign, command in _MATHS.items()},
-    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\`{}"},
-    **{'"': r"\texttt{\char34}", "\xa0": "~", "–": "--", "—": "---", "…": r"\dots{}"},
-    **{"‘": "`", "’": "'", "“": "``", "”": "''", "€": r"\texteuro{}", "£": r"\pounds{}"},
-    **{"ß": r"\ss{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ı": r"\i{}"},
-    **{"ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}"},
-}
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
+_SIGNS = json.loads(Path(__file__).with_name("tex.json").read_text("utf-8"))
+_WRITTEN: dict[str, str] = {chr(code): chr(code) for code in range(0x20, 0x7F)} | _SIGNS["written"]
+_ACCENTS: dict[str, str] = _SIGNS["accents"]
 _LONG_WORD = re.compile(r"[^ ]{16,}")
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")
 

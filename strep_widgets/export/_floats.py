@@ -1,0 +1,161 @@
+"""A board as LaTeX floats that fit the page.
+
+With neither longtable nor graphicx to lean on, a wide table is cut into panels that each repeat
+the methods, and a long one into several floats, sized for the `article` class's page.
+"""
+
+import math
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ..core.errors import shorten
+from ._board import Board
+from ._fields import Field
+from ._tex import printed, tex
+
+# Widths are in points, at \footnotesize; heights are in lines.
+_PAGE_LINES = 52
+_GAP = 7
+_NAME_WIDTH, _TITLE_WIDTH = 150, 60
+_LETTER_WIDTHS = {
+    **dict.fromkeys("MW—…", 9.0),
+    **dict.fromkeys("mw%@&#+=<>−±", 7.2),
+    **dict.fromkeys(" .,:-()[]fijlrt", 3.2),
+}
+_CAPTION_LETTERS = 60
+_MOST_LETTERS = 300
+LONGEST_NOTE = 900
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Cell:
+    source: str
+    width: float
+    lines: int = 1
+
+
+@dataclass(frozen=True)
+class _Column:
+    align: str
+    title: _Cell
+    cells: list[_Cell]
+
+    @property
+    def width(self) -> float:
+        return max(cell.width for cell in (self.title, *self.cells)) + _GAP
+
+
+def _width(text: str) -> float:
+    """No less than the width in Computer Modern, for all but freakish text."""
+    return sum(_LETTER_WIDTHS.get(c, 6.8 if c.isupper() else 4.5) for c in printed(text))
+
+
+def _shortened(text: str) -> str:
+    """Short enough to leave room on a page for something else."""
+    most = _MOST_LETTERS
+    while len(printed(shorten(text, most))) > _MOST_LETTERS:
+        most = most * 9 // 10
+    return shorten(text, most)
+
+
+def _paragraph(text: str, width: float, side: str, anchor: str) -> _Cell:
+    text = _shortened(text)
+    source = f"\\parbox[{anchor}]{{{width}pt}}{{\\ragged{side}\\strut {tex(text, True)}\\strut}}"
+    return _Cell(source, width, math.ceil(1.4 * _width(text) / width))
+
+
+def _cell(field: Field, row: int) -> _Cell:
+    text = field.cells[row]
+    if row in field.best:
+        return _Cell(f"\\textbf{{{tex(text)}}}", 1.1 * _width(text))
+    if row in field.level:
+        return _Cell(f"\\underline{{{tex(text)}}}", _width(text))
+    cell = _Cell(tex(text), _width(text))
+    if cell.width > _NAME_WIDTH:
+        cell = _paragraph(text, _NAME_WIDTH, "right", "t")
+    if row in field.own:
+        return _Cell(
+            f"$\\triangleright$~\\textit{{{cell.source}}}", 1.1 * cell.width + 8, cell.lines
+        )
+    return cell
+
+
+def _title(text: str) -> _Cell:
+    lines = textwrap.wrap(re.sub(" (?=[↑↓]$)", "\xa0", text), 11, break_long_words=False)
+    if len(lines) > 4 or max(map(_width, lines)) > _TITLE_WIDTH:
+        return _paragraph(text, _NAME_WIDTH * 2 // 3, "left", "b")
+    if len(lines) == 1:
+        return _Cell(tex(text), _width(text))
+    stack = r"\\{}".join(map(tex, lines))
+    source = f"\\begin{{tabular}}[b]{{@{{}}r@{{}}}}{stack}\\end{{tabular}}"
+    return _Cell(source, max(map(_width, lines)), len(lines))
+
+
+def _column(field: Field, words: str) -> _Column:
+    cells = [_cell(field, row) for row in range(len(field.cells))]
+    return _Column("r" if field.numeric else words, _title(field.title), cells)
+
+
+def _packed(items: Iterable[tuple[T, float]], room: float) -> Iterator[list[T]]:
+    """Runs of items whose sizes fit the room; one that is too big runs alone."""
+    run: list[T] = []
+    used = 0.0
+    for item, size in items:
+        if run and used + size > room:
+            yield run
+            run, used = [], 0
+        run.append(item)
+        used += size
+    yield run
+
+
+def _tabulars(board: Board, width: float, room: float) -> Iterator[tuple[str, float]]:
+    """Each piece that fits a page, and its height."""
+    keys = [_column(field, "l") for field in board.keys]
+    others = [_column(field, "c") for field in board.fields]
+    heights = [cell.lines for cell in keys[-1].cells]
+    free = width + _GAP - sum(key.width for key in keys)
+    panels = list(_packed(((column, column.width) for column in others), free))
+    head = max(column.title.lines for column in keys + others) + 3
+    # All the panels of some methods come before the next methods, on one page if they are few.
+    for rows in _packed(enumerate(heights), room / (len(panels) if len(panels) <= 2 else 1) - head):
+        for panel in panels:
+            columns = keys + panel
+            lines = [
+                f"\\begin{{tabular}}{{@{{}}{''.join(column.align for column in columns)}@{{}}}}",
+                r"\toprule",
+                _line(column.title for column in columns),
+                r"\midrule",
+                *(_line(column.cells[row] for column in columns) for row in rows),
+                r"\bottomrule",
+                r"\end{tabular}",
+            ]
+            yield "\n".join(lines), head + sum(heights[row] for row in rows)
+
+
+def _line(cells: Iterable[_Cell]) -> str:
+    return " & ".join(cell.source for cell in cells) + r" \\"
+
+
+def floats_of(board: Board, width: float, own: str | None, label: str | None) -> Iterator[str]:
+    setting = f"{_shortened(board.setting)}. " if board.setting else ""
+    own = (own or "").strip()
+    lead = own and f"{own}{'' if own[-1] in '.!?' else '.'} "
+    caption = lead + setting + shorten(board.note, LONGEST_NOTE)
+    room = _PAGE_LINES - 1.3 * math.ceil(len(printed(caption)) / _CAPTION_LETTERS)
+    first = f"\\caption{'' if own else '[Scores]'}{{{tex(caption, True)}}}"
+    first += f"\\label{{{label}}}" if label else ""
+    for i, tabulars in enumerate(_packed(_tabulars(board, width, room), room)):
+        lines = [
+            r"\begin{table}[htbp]" + (r"\addtocounter{table}{-1}" if i else ""),
+            f"\\caption[]{{{tex(f'{setting}Continued.', True)}}}" if i else first,
+            f"\\smallskip\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{{_GAP / 2}pt}}",
+            "\n\\par\\medskip\n".join(tabulars),
+            r"\end{table}",
+        ]
+        yield "\n".join(lines) + "\n"
