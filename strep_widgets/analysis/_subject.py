@@ -91,13 +91,15 @@ def _run_indices(block: Block, runs: Runs, place: int) -> Floats:
     """Each run's index, read off the line through the comparison's means and their indices.
 
     One line serves all runs, so methods that are alike get indices that are alike, on any scale.
-    Beyond the outer means it goes on at its overall slope, so that no spread is cut off.
+    Beyond the outer means the line goes on, so that no spread is cut off; only percentiles end.
     """
     means = block.values[:, place]
-    known = ~np.isnan(means)
-    steps, first = np.unique(means[known], return_index=True)
-    levels = block.indices[known, place][first]
+    known = np.flatnonzero(~np.isnan(means))
+    points = known[np.unique(settled(means[known]), return_index=True)[1]]
+    steps, levels = means[points], block.indices[points, place]
     own = np.where(np.isnan(runs.values[:, place]), means[runs.row], runs.values[:, place])
-    slope = (levels[-1] - levels[0]) / (steps[-1] - steps[0]) if len(steps) > 1 else 0
-    beyond = own - np.clip(own, steps[0], steps[-1])
-    return np.asarray(np.interp(own, steps, levels) + slope * beyond)
+    within = np.interp(own, steps, levels)
+    if len(steps) == 1 or block.columns[place].described.scale == "percentile":
+        return within
+    slopes, beyond = np.diff(levels) / np.diff(steps), own - np.clip(own, steps[0], steps[-1])
+    return np.asarray(within + np.where(beyond < 0, slopes[0], slopes[-1]) * beyond)

@@ -59,7 +59,7 @@ def _board(subject: Subject, blocks: list[Block], finder: RunFinder, wanted: Wan
     ]
     common = setting_of(blocks[0], (role for role in SETTING if role not in varying))
     return Board(
-        ". ".join(filter(None, [title, common])),
+        ". ".join(filter(None, [f"{title} by dataset", common])),
         note_of(outcome, sentences),
         [wanted.methods(shown.index.tolist())],
         [*fields, *_summary(shown, len(blocks))],

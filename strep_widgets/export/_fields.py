@@ -16,6 +16,7 @@ from ..core.units import Display, significant
 from ._figures import with_spreads
 
 NOTHING = "–"
+_UNDERLINED = "Underlined values cannot be told from the best ({}, Holm, α = {})."
 AS_GIVEN = "± is the spread as the table gave it."
 OVER_RUNS = "± is one standard deviation over the repeats."
 
@@ -88,7 +89,5 @@ class Measured:
         pairs = among_runs(self.subject, self.block, self.runs).pairs
         alike = pairs.matrix(pairs.tested & (pairs.p_adjusted >= ALPHA))
         level[entered] = alike[best[entered]].any(axis=0)
-        return level & ~best, [
-            f"Underlined values cannot be told from the best ({TEST_NAMES[test]}, Holm, α = {ALPHA})."
-            for test in np.unique(pairs.test[pairs.tested])
-        ]
+        tests = np.unique(pairs.test[pairs.tested])
+        return level & ~best, [_UNDERLINED.format(TEST_NAMES[test], ALPHA) for test in tests]

@@ -23,7 +23,12 @@ _NAME_WIDTH, _TITLE_WIDTH = 150, 60
 _LETTER_WIDTHS = {
     **dict.fromkeys("MW—…", 9.0),
     **dict.fromkeys("mw%@&#+=<>−±", 7.2),
-    **dict.fromkeys(" .,:-()[]fijlrt", 3.2),
+    **dict.fromkeys("bdhnpu", 4.75),
+    **dict.fromkeys("0123456789ago", 4.25),
+    **dict.fromkeys("cez", 3.8),
+    **dict.fromkeys("()rst_", 3.4),
+    **dict.fromkeys(" -fj", 2.85),
+    **dict.fromkeys(".,:[]il", 2.4),
 }
 _CAPTION_LETTERS = 60
 _MOST_LETTERS = 300
@@ -72,7 +77,7 @@ def _paragraph(text: str, width: float, side: str, anchor: str) -> _Cell:
 def _cell(field: Field, row: int) -> _Cell:
     text = field.cells[row]
     if row in field.best:
-        return _Cell(f"\\textbf{{{tex(text)}}}", 1.1 * _width(text))
+        return _Cell(f"\\textbf{{{tex(text)}}}", 1.16 * _width(text))
     if row in field.level:
         return _Cell(f"\\underline{{{tex(text)}}}", _width(text))
     cell = _Cell(tex(text), _width(text))
@@ -86,7 +91,8 @@ def _cell(field: Field, row: int) -> _Cell:
 
 
 def _title(text: str) -> _Cell:
-    lines = textwrap.wrap(re.sub(" (?=[↑↓]$)", "\xa0", text), 11, break_long_words=False)
+    most = 11 if len(text) > 11 else 8
+    lines = textwrap.wrap(re.sub(" (?=[↑↓]$)", "\xa0", text), most, break_long_words=False)
     if len(lines) > 4 or max(map(_width, lines)) > _TITLE_WIDTH:
         return _paragraph(text, _NAME_WIDTH * 2 // 3, "left", "b")
     if len(lines) == 1:
@@ -114,13 +120,21 @@ def _packed(items: Iterable[tuple[T, float]], room: float) -> Iterator[list[T]]:
     yield run
 
 
+def _panels(columns: list[_Column], room: float) -> list[list[_Column]]:
+    """No column is left alone in the last panel if the one before can spare it company."""
+    *full, last = _packed(((column, column.width) for column in columns), room)
+    if full and len(last) == 1 and len(full[-1]) > 2 and full[-1][-1].width + last[0].width <= room:
+        last.insert(0, full[-1].pop())
+    return [*full, last]
+
+
 def _tabulars(board: Board, width: float, room: float) -> Iterator[tuple[str, float]]:
     """Each piece that fits a page, and its height."""
     keys = [_column(field, "l") for field in board.keys]
     others = [_column(field, "c") for field in board.fields]
     heights = [cell.lines for cell in keys[-1].cells]
     free = width + _GAP - sum(key.width for key in keys)
-    panels = list(_packed(((column, column.width) for column in others), free))
+    panels = _panels(others, free)
     head = max(column.title.lines for column in keys + others) + 3
     # All the panels of some methods come before the next methods, on one page if they are few.
     for rows in _packed(enumerate(heights), room / (len(panels) if len(panels) <= 2 else 1) - head):

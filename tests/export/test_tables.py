@@ -12,6 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from strep_widgets import Property, StrepError, export, read_results, score
+from strep_widgets.export._figures import with_spreads
 
 EXPORTS = [export.to_latex, export.to_markdown, export.to_csv]
 HOSTILE = [
@@ -177,3 +178,118 @@ def test_latex_loses_no_row_and_no_name():
 def test_latex_of_the_papers_databases(faults, shared, name):
     results = read_results(shared / "strep" / "databases" / name, allow_pickle=True)
     assert faults(score(results)) == []
+
+
+def repeated(methods=("best", "close", "poor"), datasets="xy", labels=("accuracy",), **options):
+    """Three seeds each: the second method is 0.2 points behind the first, and the others far."""
+    frame = pd.DataFrame(
+        [(m, d, seed) for d in datasets for m in methods for seed in range(3)],
+        columns=["model", "dataset", "seed"],
+    )
+    behind = frame["model"].map({methods[0]: 0, methods[1]: 0.002}).fillna(0.3)
+    measured = dict.fromkeys(labels, 0.9 - behind + 0.01 * (frame["seed"] - 1))
+    properties = dict.fromkeys(labels, Property(group="quality", better="higher", unit="fraction"))
+    return score(frame.assign(**measured), method="model", properties=properties, **options)
+
+
+def test_spreads_and_who_cannot_be_told_from_the_best():
+    text = export.to_latex(repeated(), where={"dataset": "x"}, spread=True, highlight="poor")
+    assert re.findall(r"^\d & (.*?) & .* & (.*) \\\\$", text, re.M) == [
+        ("best", r"\textbf{90.0 $\pm$ 1.0}"),
+        ("close", r"\underline{89.8 $\pm$ 1.0}"),
+        (r"$\triangleright$~\textit{poor}", r"60.0 $\pm$ 1.0"),
+    ]
+    assert r"\textbf{1.000 $\pm$ 0.011}" in text and "one standard deviation" in text
+    assert "Welch's t-test" in text and "pm" not in export.to_latex(repeated())
+
+
+def test_a_spread_that_was_given_is_called_so_and_none_is_said():
+    frame = pd.DataFrame({"model": [*"ab"], "f1": ["71.5 ± 0.4", "71.4 ± 0.3"]})
+    text = export.to_markdown(score(frame), spread=True)
+    assert "**71.5 ± 0.4**" in text and "| 71.4 ± 0.3 |" in text and "as the table gave" in text
+    assert "no repeats" in export.to_markdown(simple(), spread=True)
+
+
+@pytest.mark.parametrize(
+    ("values", "spreads", "texts"),
+    [
+        ([97.834, 100, 9.99], [0.04, 0, 1], ["97.83 ± 0.04", "100 ± 0", "9.99 ± 1.00"]),
+        ([97.834, 100, 98], [0.04, 0, 0.02], ["97.83 ± 0.04", "100.00 ± 0.00", "98.00 ± 0.02"]),
+        ([1234.4, -0.5, np.nan], [45.2, np.nan, np.nan], ["1,234 ± 45", "−0.500", "–"]),
+        ([2.5e-7, 0, 1e300], [3e-9, 0, np.nan], ["(2.50 ± 0.03)e−7", "0.00 ± 0.00", "1.00e300"]),
+        ([1.5], [1e-15], ["1.5000 ± 0.0000"]),
+    ],
+)
+def test_mean_and_spread_have_matching_digits(values, spreads, texts):
+    assert with_spreads(np.array(values), np.array(spreads)) == texts
+
+
+def test_methods_by_datasets():
+    text = export.to_markdown(
+        repeated(), by="dataset", properties=["accuracy"], top=1, highlight="poor"
+    )
+    assert text.splitlines()[2:6] == [
+        "| Method | x | y | Mean rank ↓ |",
+        "| :--- | ---: | ---: | ---: |",
+        "| best | **90.0** | **90.0** | **1.00** |",
+        "| ▸ *poor* | 60.0 | 60.0 | 3.00 |",
+    ]
+    assert "<ins>0.998</ins>" in export.to_markdown(repeated(), by="dataset")
+
+
+def test_by_dataset_with_ties_gaps_and_limits():
+    frame = pd.DataFrame({"model": [*"abcdab"], "dataset": [*"xxxxyy"], "f1": [5, 5, 7, 9, 3, 2]})
+    text = export.to_markdown(
+        score(frame, limits={"f1": (None, 8)}), by="dataset", properties=["f1"]
+    )
+    assert text.splitlines()[4:8] == [
+        "| c | **7.00** | – | 1.00 | 1 |",
+        "| a | 5.00 | **3.00** | **1.75** | 2 |",
+        "| b | 5.00 | 2.00 | 2.25 | 2 |",
+        "| d | 9.00 | – | 4.00 | 1 |",
+    ]
+
+
+def test_caption_labels_and_a_models_highlight():
+    model = SimpleNamespace(scores=repeated(), highlight=("close",))
+    text = export.to_latex(model, caption="Top 1% & more", label="tab:my_results")
+    assert re.findall(r"\\label\{(.*)\}", text) == ["tab:my_results", "tab:my_results-2"]
+    assert r"\caption{Top 1\% \& more. Dataset: x." in text and r"\textit{close}" in text
+    assert "textit" not in export.to_latex(model, highlight=())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"by": "method"}, "by='dataset'"),
+        ({"spread": "yes"}, "True or False"),
+        ({"highlight": ["clos"]}, "Did you mean 'close'"),
+        ({"label": r"a}\input{x"}, "tab:results"),
+        ({"caption": 3}, "not text"),
+    ],
+)
+def test_bad_options_for_a_paper_are_explained(options, message):
+    with pytest.raises(StrepError, match=message):
+        export.to_latex(repeated(), **options)
+
+
+@pytest.mark.parametrize("write", EXPORTS)
+def test_every_export_states_the_scale_and_the_filters(write):
+    text = write(repeated(scale="percentile", filters={"model": {"without": ["close"]}}))
+    assert "percentile scale" in text.lower() and "without close" in text.lower()
+    assert text.count("close") == text.lower().count("without close") and "0.5" in text
+
+
+def test_csv_reads_back_to_the_same_scores(tmp_path):
+    first = repeated(scale="percentile", filters={"model": ["best", "poor"]})
+    export.to_csv(first, tmp_path / "board.csv")
+    again = score(tmp_path / "board.csv", scale="percentile")
+    assert again.table.to_numpy().tolist() == first.table.to_numpy().tolist()
+
+
+@pytest.mark.parametrize("by", [None, "dataset"])
+def test_tables_for_a_paper_compile_and_fit(faults, by):
+    methods = [*HOSTILE, *(f"Model {i}" for i in range(60))]
+    scores = repeated(methods, [*HOSTILE[:5], "x"], ["accuracy", *HOSTILE[5:7]])
+    options = {"spread": True, "highlight": HOSTILE, "caption": " ".join(HOSTILE), "label": "t:a_b"}
+    assert faults(scores, by=by, **options) == []

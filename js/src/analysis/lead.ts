@@ -16,7 +16,7 @@ const terms = new WeakMap<Column, Partial<Record<Figure, Term>>>();
 function termOf(column: Column, figure: Figure): Term {
   const { values, property } = column;
   const indices = (figure === "value" ? percentiles : againstBest)(values, property.higher);
-  const line = lineThrough(values, indices);
+  const line = lineThrough(values, indices, figure === "value");
   if (figure !== "thrift") return (value) => line(value) || 0;
   const [least] = extent(indices.filter(Boolean));
   return (value) => Math.log(line(value) > 0 ? line(value) : least);

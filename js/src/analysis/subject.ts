@@ -30,16 +30,25 @@ export function settled(value: number): number {
   return step > 0 ? Math.round(value / step) * step : value;
 }
 
-/** From a measurement to an index, along the line through the means and their indices. */
-export function lineThrough(means: Float64Array, indices: Float64Array): (value: number) => number {
-  const points = new Map(Array.from(means, (mean, row) => [mean, indices[row]]));
-  points.delete(NaN);
-  const steps = Float64Array.from(points.keys()).sort();
-  const levels = steps.map((step) => points.get(step) ?? NaN);
+/**
+ * From a measurement to an index, along the line through the means and their indices. Beyond the
+ * outer means it goes on, unless it `ends`.
+ */
+export function lineThrough(
+  means: Float64Array,
+  indices: Float64Array,
+  ends: boolean,
+): (value: number) => number {
+  const rows = new Map<number, number>();
+  for (let row = means.length - 1; row >= 0; row--) rows.set(settled(means[row]), row);
+  rows.delete(NaN);
+  const points = Array.from(Float64Array.from(rows.keys()).sort(), (key) => rows.get(key) ?? 0);
+  const [steps, levels] = [means, indices].map((own) => points.map((row) => own[row]));
   const last = steps.length - 1;
-  return (value) => {
+  return (given) => {
+    const value = ends ? Math.min(Math.max(given, steps[0]), steps[last]) : given;
     let [low, high] = [0, last];
-    while (value > steps[0] && value < steps[last] && high - low > 1) {
+    while (high - low > 1) {
       const middle = (low + high) >> 1;
       if (steps[middle] <= value) low = middle;
       else high = middle;
@@ -56,8 +65,8 @@ export function meritsOfRuns(outcome: Outcome, id: string, runs: Runs): Float64A
   if (own) return runs.values(id).map((value) => own.sign * value);
   const shares = id === "score" ? outcome.shares : sharesAmong(outcome.shares, outcome.members(id));
   const least = rules.aggregate === "geometric" ? 0 : -Infinity;
-  const indices = comparison.columns.map(({ id, values, index }) => {
-    const line = lineThrough(values, index);
+  const indices = comparison.columns.map(({ id, values, index, property }) => {
+    const line = lineThrough(values, index, property.scale === "percentile");
     return runs
       .values(id)
       .map((value, run) =>
