@@ -190,3 +190,11 @@ def test_paired_cells_are_split_where_the_header_names_each_part(header, cell, e
     frame, _ = split_pairs(pd.DataFrame({"model": ["a", "b", "c"], header: [cell, "N/A", None]}))
     assert frame.iloc[0].to_dict() == {"model": "a", **expected}
     assert len(expected) == 1 or frame.iloc[1:, 1:].isna().all(axis=None)
+
+
+def test_the_parts_of_paired_cells_are_scored(notices):
+    scores = column("PSNR/LPIPS", ["30.5/0.21", "28.1/0.12"])
+    assert scores.indices["LPIPS"].tolist() == pytest.approx([0.12 / 0.21, 1])
+    assert notices(scores)["paired_cells"].columns == ("PSNR", "LPIPS")
+    frame = pd.DataFrame({"model": ["a", "b"], "PSNR/LPIPS": ["3/1", "2/1"], "acc": [0.5, 0.6]})
+    assert list(score(frame, ignore=["PSNR/LPIPS"]).schema.properties) == ["acc"]

@@ -153,14 +153,17 @@ def cases(**by_answer):
         higher="""docs_sec; train_tokens_s; throughput_req_sec; it_s; hamming score; D2 pinball;
             Brier skill score; accuracy under attack; orchard accuracy; acc_cifar10; AP (orchard);
             Accuracy/orchard; accuracy on orchard; 1-shot accuracy; price_r2; acc (â†‘);
-            throughput (GB/s); profit ($)""",
+            throughput (GB/s); profit ($);
+            AP_S; MMLU 5-shot; ARC-c; image_to_text_r@1; CoNLL03; 测试准确率; MOS (95% CI)""",
         lower="""epoch_sec; first_token_sec; load_images_seconds; cosine distance; IoU distance;
             Self-BLEU; val_l2; loss_orchard; time_tokenise_ms; orchard energy (J);
-            epochs to converge; accuracy volatility""",
+            epochs to converge; accuracy volatility; B/op; us/op; compression time""",
         higher_guessed="""load_images_sec; widgets_sec; mb_sec; ops/s; accuracy wobble; FLOPs↓ (%);
-            time_spared_s; 100 - WER; error correction; reward_rejected""",
+            time_spared_s; 100 - WER; error correction; reward_rejected;
+            5-way 1-shot; rate over PSNR""",
         lower_guessed="""attack accuracy; forget acc; accuracy forgetting; binding energy; l2;
-            predictive power; error coverage; false match; ZQPE; steps to 90%; accuracy decrease""",
+            predictive power; error coverage; false match; ZQPE; steps to 90%; accuracy decrease;
+            test-other; ns/day; MyNLL""",
     ),
 )
 def test_the_grammar_of_a_name_decides(header, expected):

@@ -19,6 +19,7 @@ _CUTS = ("per", "@", "at", "to", "until", "for", "with", "by", "under")
 _PART = ("split", "fold", "seed", "run", "trial", "rep", "repeat")
 _PREFIX = re.compile(r"([A-Za-z]+(?:_attrs)?)[._/:]\s*(.+)")
 _SENSITIVITY = re.compile(r"(?<![a-z])se(?![a-z])", re.I)
+_WITH_SPREAD = re.compile(r"(.+?) ?\((?:\d\d ?% ?)?(?:ci|s\.?d\.?|std\.?|sem?)\)", re.I)
 _LONGEST = 300
 
 
@@ -56,10 +57,13 @@ def in_context(text: str, others: Collection[str]) -> str:
         return f"{text}imum"  # and not minutes
     if text.endswith(("25%", "50%", "75%")) and f"{text[:-3]}max" in others:
         return f"{text[:-3]}quartile"
-    return (
-        _SENSITIVITY.sub(lambda found: _sensitivity(found, others), text[:_LONGEST])
-        + text[_LONGEST:]
-    )
+    if len(text) > _LONGEST:
+        return text
+    if (found := _WITH_SPREAD.fullmatch(text)) and len(others) < _LONGEST:
+        # With no other column of that name, "MOS (95% CI)" holds the mean as well.
+        alone = sum(other.startswith(found[1]) for other in others) == 1
+        return found[1] if alone and read_header(found[1]).kind == "measure" else text
+    return _SENSITIVITY.sub(lambda found: _sensitivity(found, others), text)
 
 
 def _sensitivity(found: re.Match[str], others: Collection[str]) -> str:

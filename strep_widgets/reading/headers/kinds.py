@@ -29,18 +29,36 @@ class _Cue(NamedTuple):
 
 
 def kind_of_header(words: list[Word], cut: int, meaning: Meaning) -> Kind:
-    kinds, keys = vocabulary().kinds, [word.key for word in words]
+    keys = [word.key for word in words]
     if not keys or keys == ["#"] or keys[0] == "unnamed":
         return Kind("id")
     if _is_spread(words):
         return Kind("spread")
-    found = [_Cue(at, *kinds[key]) for at, key in enumerate(keys[:cut]) if key in kinds]
+    found = _cues(words, cut)
     if any(cue.kind == "rank" for cue in found):
         return Kind("rank")
     cues = [cue for cue in found if not words[cue.at].bracketed] or found
     if meaning.measure or meaning.stated:
         return Kind(_blocked_as(words, cues, meaning) or _of_size(words, meaning) or "measure")
     return _of_count(keys, cues) or _of_one_word(keys) or _of_last_cue(words, cues)
+
+
+def _cues(words: list[Word], cut: int) -> list[_Cue]:
+    kinds = vocabulary().kinds
+    found = (_Cue(at, *kinds[w.key]) for at, w in enumerate(words[:cut]) if w.key in kinds)
+    return [cue for cue in found if not _is_part_of_a_title(words, cue)]
+
+
+def _is_part_of_a_title(words: list[Word], cue: _Cue) -> bool:
+    """ "5-shot", "batch=8" and "ARC-c" head the results under a setting, not the setting."""
+    if cue.kind not in ("setting", "progress"):
+        return False
+    word, before = words[cue.at], words[max(cue.at - 1, 0)]
+    if len(word.key) == 1 and word.gap == "-":
+        return True
+    if before.is_number and word.gap in ("", " ", "-") and (cue.at == 1 or before.gap):
+        return True
+    return _is_numbered(words, cue.at) and "=" in words[cue.at + 1].gap
 
 
 def _is_spread(words: list[Word]) -> bool:

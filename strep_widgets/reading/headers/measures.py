@@ -30,9 +30,11 @@ def _effort(words: list[Word], cut: int) -> Meaning | None:
     counted = words[cut - 1].key
     if kind_of_word(counted) != "progress" and counted not in listed("counted"):
         return None
+    sure = any(word.key in listed("goal") for word in words[cut:])
     if any(word.key in vocabulary().measures for word in words[:cut]):
         return None
-    sure = any(word.key in listed("goal") for word in words[cut:])
+    if not sure and not words[cut + 1].is_number:
+        return None
     return Meaning(vocabulary().sections["effort"], cut - 1, "lower", doubtful=not sure)
 
 

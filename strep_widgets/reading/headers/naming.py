@@ -124,10 +124,19 @@ def _is_doubtful(words: list[Word], head: _Name) -> bool:
     if measure.strength == GENERIC:
         measures = vocabulary().measures
         return not all(qualifies(w) or w.key in measures or w.bracketed for w in words)
+    if _ends_a_name(words, head.at):
+        return True
     short = measure.strength < FIRM and len(key) < 5
     if measure.homonym or (short and measure.section not in ("benchmark", "accuracy")):
         return any(_is_stranger(word) and not word.bracketed for word in words)
     return False
+
+
+def _ends_a_name(words: list[Word], at: int) -> bool:
+    """As the "NLL" of "CoNLL" does, unlike the "WER" of "cpWER" or "ValWER"."""
+    before = words[at - 1]
+    glued = at > 0 and not words[at].gap and words[at].text.isupper()
+    return glued and before.text.istitle() and len(before.text) < 4 and _is_stranger(before)
 
 
 def _has_rival(words: list[Word], head: _Name, others: list[_Name]) -> bool:

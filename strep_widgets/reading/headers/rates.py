@@ -33,7 +33,8 @@ def _divided(above: list[Word], line: Word, below: Word) -> Meaning | None:
     top = unit_named(above[-1].text, base.family if base else "")
     cost = _cost(base) or measured_in(top)
     if cost and cost.family == unit.family:
-        return None
+        # "ns/day" of a simulation is a speed, and "s/min" of audio a time.
+        return Meaning(cost, len(above) - 1, cost.better, doubtful=True) if top else None
     if unit.family == "time":
         spends = cost is not None and cost.family in _SPENT
         fails = base is not None and base.group == QUALITY and base.better == "lower"
@@ -82,11 +83,8 @@ def _without_per(words: list[Word]) -> Meaning | None:
     """Names from code drop the "per": `tokens_sec` is a count over a time, `epoch_sec` a time."""
     for at, word in enumerate(words[1:], 1):
         above, last = words[:at], words[at - 1]
-        if (
-            word.text.lower() not in _SHORT_TIMES
-            or not word.gap
-            or word.bracketed != last.bracketed
-        ):
+        is_time = word.text.lower() in _SHORT_TIMES and word.text != "S"
+        if not is_time or not word.gap or word.bracketed != last.bracketed:
             continue
         base = named(above, at).measure
         sure = _is_count(above, base)

@@ -115,6 +115,8 @@ def _longest(pieces: list[re.Match[str]]) -> tuple[str, int]:
 def _compound(key: str) -> int:
     """Where to cut a word such as "valacc" or "traintime" in two; 0 if it is no such word."""
     known = vocabulary()
+    if key[0] >= "\u3040":  # scripts without spaces, whose compounds end in their noun too
+        return next((cut for cut in range(1, len(key) - 1) if key[cut:] in known.measures), 0)
     for cut in range(3, min(len(key) - 2, 12)):
         first, second = _known(key[:cut]), _known(key[cut:])
         if first and second:

@@ -7,7 +7,7 @@ from ...core.unit_table import Unit
 from ..cells.unit_names import unit_named
 from .meaning import Meaning, measured_in
 from .naming import qualifies
-from .vocabulary import FIRM, Measure, listed, vocabulary
+from .vocabulary import FIRM, GENERIC, Measure, listed, vocabulary
 from .words import Word
 
 _ALSO_WORDS = ("min", "us", "ms", "hr", "ws", "day", "second", "mac", "mil", "mn", "bn", "ton")
@@ -66,7 +66,8 @@ def _confirmed(meaning: Meaning) -> Meaning:
 
 def _is_plainly_a_unit(words: list[Word], at: int, unit: Unit) -> bool:
     word = words[at]
-    if unit.family != "mass" and (len(word.key) > 1 or word.bracketed or _is_per(words, at)):
+    plain_letter = word.bracketed and word.text in ("s", "h")  # "(J)" may be a Jaccard index
+    if unit.family != "mass" and (len(word.key) > 1 or plain_letter or _is_per(words, at)):
         return True
     return all(w is word or w.key in listed("work") or qualifies(w) for w in words)
 
@@ -78,13 +79,25 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     if family == "bytes" and word.key in ("m", "b") and words[meaning.at].key.endswith("size"):
         return None if word.key == "b" else unit_named("m", "count")
     if word.key in _LETTERS and family in ("", "rate"):
-        if word.key != "s" and not word.bracketed and not _is_per(words, at):
+        if not _may_be_a_lone_letter(words, at, meaning):
             return None
         family = _LETTERS[word.key]
+    elif not family and word.text in ("B", "us") and _is_per(words, at):  # as in "B/op"
+        family = "bytes" if word.text == "B" else "time"
     unit = unit_named(word.text, family) or unit_named(word.key, family)
     if unit is None or _is_nothing_else(word):
         return unit
     return unit if _stands_as_a_unit(words, at, unit.family == family, meaning) else None
+
+
+def _may_be_a_lone_letter(words: list[Word], at: int, meaning: Meaning) -> bool:
+    """With no name of a cost to confirm it. The "S" of "AP_S" stands for small objects."""
+    word, measure = words[at], meaning.measure
+    if word.text == "S" and not _is_per(words, at):
+        return all(other.key in listed("work") for other in words if other is not word)
+    if measure and measure.group == QUALITY and measure.strength > GENERIC and not word.bracketed:
+        return _is_per(words, at)
+    return word.key == "s" or word.bracketed or _is_per(words, at)
 
 
 def _is_bound_to(before: Word, word: Word) -> bool:

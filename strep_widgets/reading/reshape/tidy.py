@@ -1,9 +1,13 @@
 """Any frame, brought to one row per run and one distinctly named column per field."""
 
+from collections.abc import Hashable, Set
+from dataclasses import replace
+
 import pandas as pd
 
 from ...core.errors import NoResultsYet
 from .. import limits
+from ..headers.pairs import split_pairs
 from ..headers.unique_names import with_distinct_names
 from ..infer.columns import Columns
 from ..infer.options import Options
@@ -24,11 +28,17 @@ def tidy(raw: RawTable, options: Options) -> Shape:
     shape = transposed.turned(shape, mentioned) or long_form.widened(shape, options, raw.schema)
     if raw.literal:
         return shape
+    shape = _with_pairs_split(shape, {*mentioned, *options.left_out})
     shape = tool_habits.with_gaps_filled(shape, options)
     shape = tool_habits.with_folds_numbered(shape)
     shape = tool_habits.last_round(shape, options, raw.schema)
     shape = nested_runs.under_their_parents(shape, options)
     return histories.last_values(shape, options, raw.schema)
+
+
+def _with_pairs_split(shape: Shape, keep: Set[Hashable]) -> Shape:
+    frame, said = split_pairs(shape.columns.frame, keep)
+    return replace(shape.with_cells(frame), notices=(*shape.notices, *said)) if said else shape
 
 
 def _check_size(frame: pd.DataFrame) -> None:
