@@ -157,9 +157,9 @@ def cases(**by_answer):
             AP_S; MMLU 5-shot; ARC-c; image_to_text_r@1; CoNLL03; 测试准确率; MOS (95% CI)""",
         lower="""epoch_sec; first_token_sec; load_images_seconds; cosine distance; IoU distance;
             Self-BLEU; val_l2; loss_orchard; time_tokenise_ms; orchard energy (J);
-            epochs to converge; accuracy volatility; B/op; us/op; compression time""",
+            epochs to converge; accuracy decline; B/op; us/op; compression time""",
         higher_guessed="""load_images_sec; widgets_sec; mb_sec; ops/s; accuracy wobble; FLOPs↓ (%);
-            time_spared_s; 100 - WER; error correction; reward_rejected;
+            time_spared_s; 100 - WER; errors corrected; reward_rejected;
             5-way 1-shot; rate over PSNR""",
         lower_guessed="""attack accuracy; forget acc; accuracy forgetting; binding energy; l2;
             predictive power; error coverage; false match; ZQPE; steps to 90%; accuracy decrease;

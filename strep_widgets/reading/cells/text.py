@@ -40,6 +40,7 @@ _SPANS = re.compile(
     re.I,
 )
 _POWER = re.compile(r" ?[×x·*] ?10(?:\^\{?([-+]?\d+)\}?|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))")
+_BARE = re.compile(r"(?!_)[\w.%/-]+(?<!_)", re.A)
 _DECORATION = re.compile(
     r"<sup>[^<]*</sup>|</?[a-zA-Z][^<>]*>|\\(?:text|math|under)[a-z]*|\[\^\w+\]"
     r"|[*†‡§¶`{}\\⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ↑↓\u200b-\u200f\u2060\ufeff\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]"
@@ -113,6 +114,8 @@ def _number(found: re.Match[str]) -> Cell | None:
 
 
 def _undecorated(text: str) -> str:
+    if _BARE.fullmatch(text):
+        return text
     text = LINK.sub(r"\1", html.unescape(text)) if "&" in text or "[" in text else text
     text = re.sub(r"\\pm|\+/-|\+-|\+/−", "±", text).replace("\\times", "×")
     text = _POWER.sub(lambda power: f"e{power[1] or unicodedata.normalize('NFKC', power[2])}", text)

@@ -94,9 +94,12 @@ def _measures() -> Iterator[tuple[str, Measure]]:
                 homonym=False,
                 **traits,
             )
+            by_marks = {"": plain}
             for marked in names_in(names):
                 name = marked.lstrip("?~*")
-                yield name, plain if name == marked else _marked(plain, marked[: -len(name)])
+                if (marks := marked[: -len(name)]) not in by_marks:
+                    by_marks[marks] = _marked(plain, marks)
+                yield name, by_marks[marks]
 
 
 def _marked(measure: Measure, marks: str) -> Measure:

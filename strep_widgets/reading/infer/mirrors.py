@@ -76,7 +76,7 @@ def _complement(column: Column, kept: Column) -> Mirror | None:
         return None
     for whole, own in _WHOLES:
         misses = np.abs(theirs / whole + values / own - 1)
-        if np.count_nonzero(misses < 0.006) < fewest:
+        if np.count_nonzero(misses < 0.006) < max(fewest, len(misses) / 2):
             continue
         slack = (rounding(theirs) / whole + rounding(values) / own).clip(2e-4, 1.1e-3) + 1e-9
         if _agree(misses, slack) and np.ptp(theirs) / whole > 2 * slack.min():
@@ -92,9 +92,10 @@ def _reciprocal(column: Column, kept: Column) -> Mirror | None:
         return None
     with np.errstate(all="ignore"):
         products = values * theirs
-        whole = min(_PRODUCTS, key=lambda product: abs(np.log(products.min() / product)))
+        typical = np.sort(products)[len(products) // 2]
+        whole = min(_PRODUCTS, key=lambda product: max(typical / product, product / typical))
         misses = np.abs(products / whole - 1)
-    if misses.min() > 0.05:
+    if np.count_nonzero(misses < 0.1) < len(misses) / 2:
         return None
     slack = (rounding(theirs) / theirs + rounding(values) / values).clip(2e-3, 0.1)
     return Mirror(column, kept, Relation.RECIPROCAL, whole) if _agree(misses, slack) else None

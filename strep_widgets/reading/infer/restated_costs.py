@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, combine, largest, smallest
+from ...core.arrays import Floats, Ints, combine, largest, narrow, smallest
 from ...core.errors import shorten
 from ...core.keys import Key
 from ...core.notices import Notice
@@ -16,7 +17,9 @@ from .described import Described
 from .samples import rounding, some_rows, values_at
 
 _MOST_COSTS = 16
-_MOST_ROWS = 600
+_MOST_ROWS = 300
+_COARSE = 0.15
+"""Values whose rounding is a larger part of them than this are no evidence."""
 _JITTER = 0.005
 """How far a value may stray beyond its rounding, relatively: two clocks never quite agree."""
 _FEWEST_VALUES = 4
@@ -33,9 +36,15 @@ class _Extent(Enum):
 class _Cost:
     name: Hashable
     sign: int
-    logs: Floats
+    values: Floats
     """Of the sampled rows; NaN where the value is not positive."""
-    slack: Floats
+    logs: Floats
+
+    @cached_property
+    def slack(self) -> Floats:
+        real, slack = ~np.isnan(self.values), np.zeros(len(self.values))
+        slack[real] = rounding(self.values[real]) / self.values[real] + _JITTER
+        return slack
 
 
 def restated_costs(
@@ -47,6 +56,8 @@ def restated_costs(
     if len(names) < 2:
         return
     rows = _sample(found[names[1]], keys)
+    if len(rows) < _FEWEST_VALUES:
+        return
     groups = combine(*(keys[role].codes[rows] for role in ROLES[1:]))
     names.sort(key=lambda name: _derivedness(found[name]))
     pairs: dict[Hashable, tuple[Hashable, str]] = {}
@@ -70,25 +81,33 @@ def _derivedness(one: Described) -> int:
 def _sample(one: Described, keys: Mapping[str, Key]) -> Ints:
     """Rows of a few comparisons, since one row from each of many would show nothing."""
     widest = max((keys[role] for role in ROLES[1:]), key=lambda key: len(key.names))
-    cells, step = one.cells, len(widest.names) // 20
-    if step > 1 and len(cells.values) > _MOST_ROWS:
-        cells = cells.keep((np.arange(len(widest.names)) % step == 0)[widest.codes[cells.rows]])
-    return some_rows(cells, _MOST_ROWS)
+    step = len(widest.names) // 12
+    if step < 2 or len(one.cells.values) <= _MOST_ROWS:
+        return some_rows(one.cells, _MOST_ROWS)
+    chosen = (np.arange(len(widest.names)) % step == 0)[widest.codes[one.cells.rows]]
+    rows = narrow(one.cells.rows, chosen)
+    return rows[:: max(1, len(rows) // _MOST_ROWS)]
 
 
 def _cost(name: Hashable, one: Described, rows: Ints) -> _Cost:
     values = values_at(one.cells, rows)
-    real = np.isfinite(values) & (values > 0)
-    values, slack = np.where(real, values, np.nan), np.zeros(len(rows))
-    slack[real] = rounding(values[real]) / values[real] + _JITTER
-    return _Cost(name, 1 if one.described.better == "lower" else -1, np.log(values), slack)
+    values = np.where(np.isfinite(values) & (values > 0), values, np.nan)
+    return _Cost(name, 1 if one.described.better == "lower" else -1, values, np.log(values))
+
+
+def _are_near(gaps: Floats, groups: Ints) -> bool:
+    """A quick first test: whether, in some comparison, most ratios are roughly alike."""
+    sizes = np.bincount(groups)
+    means = np.bincount(groups, gaps) / sizes.clip(min=1)
+    near = np.bincount(groups, np.abs(gaps - means[groups]) < _COARSE)
+    return bool(((near >= sizes / 2) & (sizes > 1)).any())
 
 
 def _in_step(first: _Cost, second: _Cost, groups: Ints) -> _Extent | None:
     """Where the two keep a constant ratio, or product, while they vary."""
     gaps = first.sign * first.logs - second.sign * second.logs
     both = ~np.isnan(gaps)
-    if np.count_nonzero(both) < _FEWEST_VALUES:
+    if np.count_nonzero(both) < _FEWEST_VALUES or not _are_near(gaps[both], groups[both]):
         return None
     gaps, slack, groups = gaps[both], (first.slack + second.slack)[both], groups[both]
     count = int(groups.max()) + 1
@@ -106,7 +125,7 @@ def _steps(logs: Floats, slack: Floats, groups: Ints, count: int) -> Ints:
     """In each comparison, how many times the values rise by clearly more than their rounding."""
     steps, last = np.zeros(count, dtype=np.intp), {}
     rows = zip(groups.tolist(), logs.tolist(), slack.tolist(), strict=True)
-    for group, value, within in sorted(row for row in rows if row[2] < 0.15):
+    for group, value, within in sorted(row for row in rows if row[2] < _COARSE):
         if value - last.setdefault(group, value) > 2 * within:
             steps[group] += 1
             last[group] = value

@@ -8,7 +8,7 @@ from ...core.table import Cells
 _MOST_DECIMALS = 9
 
 
-def some_rows(cells: Cells, most: int = 400) -> Ints:
+def some_rows(cells: Cells, most: int = 100) -> Ints:
     """Filled rows from all over the column."""
     count = len(cells.values)
     chosen = np.arange(0, count, max(1, count // most))
