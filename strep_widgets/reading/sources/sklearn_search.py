@@ -30,7 +30,7 @@ def read_search(search: Any) -> RawTable:
     }
     scorer = _scorer(search)
     properties: dict[Hashable, Property] = {
-        name: _property(scorer if name == f"{_SCORE}score" else "")
+        name: _property(name, scorer if name == f"{_SCORE}score" else "")
         for name in results
         if name.startswith(_SCORE)
     }
@@ -67,12 +67,14 @@ def _scorer(search: Any) -> str:
     return {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}.get(own, "")
 
 
-def _property(scorer: str) -> Property:
+def _property(column: str, scorer: str) -> Property:
+    """An error under its own name is negated, which its values show."""
+    is_error = read_header(column).meaning.better == "lower"
     header = read_header(scorer)
     measure = header.meaning.measure if scorer else None
     return Property(
         group="quality",
-        better="higher",
+        better=None if is_error else "higher",
         label=header.label if scorer else None,
         description=measure.description if measure and not scorer.startswith("neg_") else None,
         unit="fraction" if measure and measure.share else None,
