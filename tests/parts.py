@@ -23,6 +23,15 @@ def methods(within):
     return rows(within).locator("td:nth-child(3)")
 
 
+def verdict(within):
+    return within.locator(".strep-verdict")
+
+
+def picks(within):
+    """The shortlist's cards."""
+    return within.locator(".strep-shortlist .strep-pick:visible")
+
+
 def slider(within, name):
     return within.get_by_role("slider", name=name, exact=True)
 

@@ -7,7 +7,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from strep_widgets.export._html import _stored
+from strep_widgets.widgets.snapshot import report_snapshot
 
 JS = Path(__file__).parents[1] / "js"
 
@@ -23,7 +23,7 @@ def _bundled(name):
 
 def in_page(name, models, given=None):
     """What `js/test/twins/{name}.ts` returns for the store of each model, and `given`."""
-    asked = {"snapshots": [_stored(m._state) | {"program": ""} for m in models], "given": given}
+    asked = {"snapshots": [report_snapshot(m._state) for m in models], "given": given}
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "twin.cjs")
         script.write_bytes(_bundled(name))

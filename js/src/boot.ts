@@ -11,6 +11,5 @@ function bytes(base64: string): DataView<ArrayBuffer> {
 const stored = JSON.parse(document.getElementById("strep-data")?.textContent ?? "");
 const host = document.getElementById("strep-host") as HTMLElement;
 const program = await runProgram(bytes(stored.program));
-const snapshot = { ...stored, blocks: bytes(stored.blocks), selection: bytes(stored.selection) };
 host.replaceChildren();
-program.report(host, snapshot, program.templates);
+program.report(host, stored, program.templates);

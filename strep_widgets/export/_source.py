@@ -8,6 +8,8 @@ from ..files import PathLike, write_atomically
 def scores_of(source: object) -> Scores:
     """`Scores` themselves, or the current ones of a `StrepModel` or a widget that has one."""
     scores = getattr(getattr(source, "model", source), "scores", source)
+    if scores is None and source is not None:
+        raise StrepError("There is no result to export yet. Refresh the model when there is one.")
     if not isinstance(scores, Scores):
         raise StrepError(
             f"An export takes Scores, a StrepModel or a StrepExplorer, not a "

@@ -19,10 +19,16 @@ export interface Pick {
 }
 
 export const PICK_MARKS = { best_quality: "◆", best_value: "★", cheapest: "▼" };
-const WORDS = { best_quality: "best quality", best_value: "best value", cheapest: "cheapest" };
 
-export const pickTitle = ({ kinds }: Pick): string =>
-  capitalised(kinds.map((kind) => WORDS[kind]).join(", ")).replace(/, ([^,]*)$/, " and $1");
+/** `near` says among which it is the cheapest, since a costly best quality may be that too. */
+export function pickTitle({ kinds }: Pick, near = kinds.length > 1 ? "near the best" : ""): string {
+  const words = {
+    best_quality: "best quality",
+    best_value: "best value",
+    cheapest: `cheapest ${near}`.trimEnd(),
+  };
+  return capitalised(kinds.map((kind) => words[kind]).join(", ")).replace(/, (?!.*, )/, " and ");
+}
 
 const LEAST_QUALITY = 0.8;
 const LEAST_SAVING = 1.25;

@@ -1,12 +1,12 @@
 /** What is compared: the rows that pass the filters, on the chosen scale. */
-import type { Limit } from "../wire/types";
+import type { Filter, Value } from "../wire/types";
 import { type Column, type Comparison, columnOf, rowsWhere, type Texts } from "./comparison";
 import { reach } from "./outcome";
 
-export type Value = string | number | boolean | null;
-export type Filter = { range: Limit } | { keep: Value[] } | { without: Value[] };
+/** Null where a row has no value. */
+type Cell = Value | null;
 /** An attribute's value in each row of the comparison before filters. */
-export type Attributes = (id: string) => ((row: number) => Value) | undefined;
+export type Attributes = (id: string) => ((row: number) => Cell) | undefined;
 
 export interface Narrowing {
   /** By "method", or the id of a property or an attribute. */
@@ -14,12 +14,12 @@ export interface Narrowing {
   scale: "ratio" | "percentile";
 }
 
-export function testOf(filter: Filter): (value: Value) => boolean {
+export function testOf(filter: Filter): (value: Cell) => boolean {
   if ("range" in filter) {
     const [low, high] = reach(filter.range);
     return (value) => typeof value === "number" && value >= low && value <= high;
   }
-  const listed = new Set("keep" in filter ? filter.keep : filter.without);
+  const listed = new Set<Cell>("keep" in filter ? filter.keep : filter.without);
   const wanted = "keep" in filter;
   return (value) => listed.has(value) === wanted;
 }
@@ -28,7 +28,7 @@ export function testOf(filter: Filter): (value: Value) => boolean {
 export function valuesOf(whole: Comparison, id: string, attributes?: Attributes) {
   if (id === "method") return whole.method;
   const values = columnOf(whole, id)?.values;
-  return values ? (row: number): Value => values[row] : (attributes?.(id) ?? (() => null));
+  return values ? (row: number): Cell => values[row] : (attributes?.(id) ?? (() => null));
 }
 
 export function passing(whole: Comparison, filters: Narrowing["filters"], attributes?: Attributes) {

@@ -1,6 +1,8 @@
 /** The picks, and how far the leader can be trusted. Each is worked out only while shown. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
-import { isNoisy, noise } from "../analysis/noise";
+import { keyOf } from "../analysis/field";
+import { doubts } from "../analysis/firmness";
+import { isNoisy, noise, noiseCells } from "../analysis/noise";
 import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
 import { type Pick, qualityGroup, shortlist, type Tolerance } from "../analysis/shortlist";
@@ -8,6 +10,7 @@ import { type Reign, reigns, tippingCost } from "../analysis/tipping";
 import { upset } from "../analysis/upset";
 import { type Comparison, type Evaluation, groupsOf, same } from "../core/comparison";
 import { Outcome } from "../core/outcome";
+import { normalised } from "../core/weighing";
 import { style } from "../style";
 import type { Catalog } from "../wire/types";
 import { deferred, type Plan, sameJson, steady } from "./deferred";
@@ -17,7 +20,7 @@ interface Scored {
   catalog: ReadonlySignal<Catalog>;
   outcomes: ReadonlySignal<Outcome[]>;
   lead: ReadonlySignal<Outcome | undefined>;
-  settings: { weights: unknown; tolerance?: ReadonlySignal<Tolerance> };
+  settings: { tolerance: ReadonlySignal<Tolerance> };
 }
 
 const POOR = style.letters.indexOf("D");
@@ -29,6 +32,19 @@ function drawAlike(a?: Outcome, b?: Outcome): boolean {
     shares.map(Boolean),
   ];
   return a && b ? a.comparison === b.comparison && sameJson(gist(a), gist(b)) : a === b;
+}
+
+/** Whether the groups' sliders tip at the same shares. With two groups, no drag of theirs moves those. */
+function tipAlike(a?: Outcome, b?: Outcome): boolean {
+  const gist = (outcome: Outcome) =>
+    groupsOf(outcome.comparison).map((group) => {
+      const members = outcome.members(`g${group}`);
+      const parts = [true, false].map((inside) =>
+        outcome.shares.map((share, j) => (members[j] === inside ? share : 0)),
+      );
+      return parts.map((shares) => keyOf(normalised(shares)));
+    });
+  return drawAlike(a, b) && (!a || !b || sameJson(gist(a), gist(b)));
 }
 
 export function tippingPlan(
@@ -55,7 +71,7 @@ export class Insights {
 
   shortlistOf(outcome: Outcome) {
     const { catalog, settings } = this.#store;
-    return shortlist(outcome, qualityGroup(catalog.value), settings.tolerance?.value ?? 0.01);
+    return shortlist(outcome, qualityGroup(catalog.value), settings.tolerance.value);
   }
 
   /** The first environment's shortlist; null where nothing has a rank. */
@@ -119,16 +135,27 @@ export class Insights {
     return { cost, work: () => winShares({ outcome, groups, near: false }) };
   }
 
+  readonly #tipped = steady(() => this.#store.lead.value, tipAlike);
+
   /** Who wins at each share of each group's slider. */
   readonly tipping = deferred(() => {
-    const lead = this.#store.lead.value;
+    const lead = this.#tipped.value;
     return tippingPlan(lead, lead ? groupsOf(lead.comparison).map((group) => `g${group}`) : []);
   });
 
   readonly noise = deferred(() => {
     const lead = this.#store.lead.value;
     if (!lead || lead.winner < 0 || !isNoisy(lead)) return null;
-    return { cost: 100 * cellsOf(lead) * SAMPLES, work: () => noise(lead) };
+    return { cost: 100 * noiseCells(lead) * SAMPLES, work: () => noise(lead) };
+  });
+
+  /** The picks whose lead is within the noise. */
+  readonly doubts = deferred(() => {
+    const list = this.shortlist.value;
+    if (!list) return null;
+    const tolerance = this.#store.settings.tolerance.value;
+    const cost = isNoisy(list.outcome) ? 100 * SAMPLES * list.shares.length : 0;
+    return { cost, work: () => doubts(list, tolerance) };
   });
 
   readonly upset = deferred(() => {

@@ -1,15 +1,29 @@
 /** The style sheets, and following the host's light or dark theme. */
+import answer from "../css/answer.css";
 import base from "../css/base.css";
+import brief from "../css/brief.css";
 import card from "../css/card.css";
 import charts from "../css/charts.css";
 import controls from "../css/controls.css";
 import layout from "../css/layout.css";
+import parallel from "../css/parallel.css";
 import tables from "../css/tables.css";
 import weights from "../css/weights.css";
 import { h } from "./dom";
 import type { Scope } from "./scope";
 
-const SHEETS = [base, controls, layout, weights, charts, tables, card].join("\n");
+const SHEETS = [
+  base,
+  controls,
+  layout,
+  weights,
+  charts,
+  parallel,
+  tables,
+  card,
+  answer,
+  brief,
+].join("\n");
 
 /** JupyterLab, Notebook and Voilà; VS Code; Colab; marimo; and otherwise the system's choice. */
 function isDark(system: MediaQueryList): boolean {

@@ -1,11 +1,14 @@
 /** Every component laid out together. */
 import { h } from "../ui/dom";
 import type { View } from "../ui/scope";
+import { brief } from "./brief";
 import { details, label } from "./card";
 import { downloads } from "./downloads";
+import { filters } from "./filters";
 import { leaderboard } from "./leaderboard";
 import { notices } from "./notices";
 import { scatter } from "./scatter";
+import { shortlist } from "./shortlist";
 import { star } from "./star";
 import { tabs } from "./tabs";
 import { toolbar } from "./toolbar";
@@ -25,8 +28,14 @@ export const explorer: View = (store, scope) => {
   return h(
     "div",
     {},
+    !store.catalog.peek().live && brief(store, scope),
     h("div", { class: "strep-header" }, verdict(store, scope), downloads(store, scope, plot.svg)),
-    h("div", { class: "strep-subheader" }, toolbar(store, scope), notices(store, scope)),
+    shortlist(store, scope),
+    h(
+      "div",
+      { class: "strep-subheader" },
+      ...[toolbar, filters, notices].map((view) => view(store, scope)),
+    ),
     body,
   );
 };

@@ -1,66 +1,84 @@
-/** One quiet line that opens into the notices, those that follow the sliders included. */
-import { counted, measurement } from "../core/format";
-import type { Outcome } from "../core/outcome";
+/** One quiet line that opens into the notices. Those about what is on screen come first. */
+import { accept, drops, fragileWinner, poorWinner, type Shown } from "../answer/offers";
+import { withoutCode } from "../answer/plain";
+import { listed } from "../answer/words";
+import { counted } from "../core/format";
+import { sum } from "../core/weighing";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { letterOf, style } from "../style";
 import { button, fill, h, setText } from "../ui/dom";
 import type { View } from "../ui/scope";
-import type { Limit, Notice } from "../wire/types";
+import type { Notice } from "../wire/types";
 
-type Shown = Notice & { offer?: { text: string; id: string; limit: Limit } };
-
-const POOR = style.letters.indexOf("D");
-
-/** As `core/winner_warnings.py`: the offered limit is the middle measurement of the weightiest quality. */
-function poorWinner(store: Store, lead: Outcome): Shown[] {
-  const members = lead.members("g0");
-  if (lead.winner < 0 || store.catalog.value.groups[0].name !== "quality") return [];
-  const grade = members.includes(true) ? lead.score("g0").grade(lead.winner) : -1;
-  if (grade < POOR) return [];
-  const shares = lead.shares.map((share, j) => (members[j] ? share : -1));
-  const column = lead.comparison.columns[shares.indexOf(Math.max(...shares))];
-  const { order } = lead.index(column);
-  const middle = column.values[order[order.length >> 1]];
-  const { higher, label } = column.property;
-  const text = `Require ${label} ${higher ? "≥" : "≤"} ${measurement(middle, column.display)}`;
-  const limit: Limit = higher ? [middle, null] : [null, middle];
-  const offer = column.id in lead.rules.limits ? undefined : { text, id: column.id, limit };
-  const message = `The winner, ${lead.comparison.method(lead.winner)}, rates ${letterOf(grade)} for quality.`;
-  return [{ message, warns: true, offer }];
+/** The methods on screen that a notice concerns, unless it names them all or concerns every one. */
+function concerned(store: Store, { kind, message }: Notice): { names: string; found: boolean } {
+  const here = store.settings.shown.value.flatMap((id) => store.unfiltered.value.get(id) ?? []);
+  const concerns = here.flatMap((comparison) => comparison.concerns[kind] ?? []);
+  const methods = [...new Set(concerns.flatMap((own) => own.methods))];
+  const count = Math.max(methods.length, ...concerns.map((own) => own.count));
+  const everyone = sum(concerns.map((own) => own.count)) === sum(here.map(({ size }) => size));
+  const alone = store.catalog.value.comparisons.size.length === here.length;
+  const named = alone && methods.slice(0, 3).every((name) => message.includes(name));
+  const names =
+    count && !everyone && !named ? `Here that concerns ${listed(methods, 3, count)}.` : "";
+  return { names, found: concerns.length > 0 };
 }
 
-function fragileWinner(store: Store, { comparison: { method }, winner }: Outcome): Shown[] {
-  const upset = store.insights.upset.value;
-  if (!upset) return [];
-  const message =
-    `Without ${method(upset.without)}, ${method(upset.heir)} would win instead of ${method(winner)}, ` +
-    "because indices are relative to the best. Property(best=...) fixes a scale.";
-  return [{ message, warns: false }];
+function ofTable(store: Store): (Shown & { notice: Notice })[] {
+  const all = store.notices.value.map((notice) => {
+    const { names, found } = concerned(store, notice);
+    const message = `${notice.message} ${names}`.trimEnd();
+    return { notice, message, warns: notice.warns, elsewhere: notice.local && !found, found };
+  });
+  const first = ({ notice, found }: (typeof all)[number]) =>
+    notice.kind === "caveat" ? 2 : Number(found);
+  return all.sort((a, b) => first(b) - first(a));
 }
 
 export const notices: View = (store, scope) => {
+  const standing = steady(() => ofTable(store), sameJson);
   const all = steady((): Shown[] => {
     const lead = store.lead.value;
     const doubts = lead ? [...poorWinner(store, lead), ...fragileWinner(store, lead)] : [];
-    return [...store.catalog.value.notices, ...doubts].sort((a, b) => +b.warns - +a.warns);
+    const offered = standing.value.map(({ notice: { kind, columns }, ...shown }) =>
+      kind === "restated" && lead ? { ...shown, offers: drops(lead, columns) } : shown,
+    );
+    const found = [...offered, ...doubts].sort(
+      (a, b) => Number(a.elsewhere === true) - Number(b.elsewhere === true) || +b.warns - +a.warns,
+    );
+    if (store.catalog.value.live) return found;
+    return found
+      .map((own) => ({ ...own, message: withoutCode(own.message) }))
+      .filter((own) => own.message);
   }, sameJson);
   const [count, first, list] = [h("b"), h("span", { class: "strep-name" }), h("ul")];
-  const element = h("details", { class: "strep-notices" }, h("summary", {}, count, first), list);
+  const summary = h("summary", {}, count, first);
+  const element = h("details", { class: "strep-notices" }, summary, list);
 
-  function item({ message, warns, offer }: Shown): HTMLElement {
-    const accept = () =>
-      offer &&
-      store.change({ limits: { ...store.settings.limits.value, [offer.id]: offer.limit } });
-    return h("li", { "data-warns": warns }, message, " ", offer && button(offer.text, accept));
+  function item({ message, warns, elsewhere, offers = [] }: Shown): HTMLElement {
+    const buttons = offers.map((offer) =>
+      button(offer.text, () => {
+        accept(store, offer);
+        summary.focus({ preventScroll: true });
+      }),
+    );
+    const aside = elsewhere && h("span", { class: "strep-where" }, "Elsewhere in the table: ");
+    return h(
+      "li",
+      { "data-warns": warns && !elsewhere },
+      aside,
+      message,
+      ...buttons.flatMap((own) => [" ", own]),
+    );
   }
 
   scope.watch(() => {
     const shown = all.value;
+    const top = shown[0]?.elsewhere ? undefined : shown[0];
     element.style.visibility = shown.length ? "" : "hidden";
-    element.toggleAttribute("data-warns", shown[0]?.warns === true);
+    element.toggleAttribute("data-warns", top?.warns === true);
     setText(count, counted(shown.length, "notice"));
-    setText(first, shown[0]?.message ?? "");
+    setText(first, top?.message ?? "about other parts of the table");
     fill(list, ...shown.map(item));
   });
   return element;

@@ -6,7 +6,7 @@ import { sameJson } from "../store/deferred";
 import type { Store } from "../store/store";
 import { preset } from "../store/weighting";
 import { button, fill, h, heading, keepingFocus, setText } from "../ui/dom";
-import { type Option, picker } from "../ui/picker";
+import { caption, type Option, picker, segmented } from "../ui/picker";
 import type { Scope, View } from "../ui/scope";
 import { limits } from "../weights/limits";
 import { Sliders } from "../weights/sliders";
@@ -17,6 +17,9 @@ const PRESETS: [string, (group: string) => boolean][] = [
   ["Quality only", (group) => group === "quality"],
   ["Resources only", (group) => group !== "quality"],
 ];
+
+const SCALES =
+  "Ratio: each measurement against the best. Percentile: the share of methods that it matches or beats.";
 
 function presets(store: Store, scope: Scope): HTMLElement {
   const buttons = PRESETS.map(([text, counts]) => {
@@ -56,6 +59,20 @@ function rules(store: Store, scope: Scope): HTMLElement {
       value: () => aggregate.value,
       choose: (name) => store.change({ aggregate: name as Aggregate }),
     }),
+    h(
+      "div",
+      { class: "strep-field", title: SCALES },
+      caption("Scale"),
+      segmented(scope, {
+        label: "Scale",
+        options: () => [
+          ["ratio", "Ratio"],
+          ["percentile", "Percentile"],
+        ],
+        value: () => store.settings.scale.value,
+        choose: (scale) => store.change({ scale: scale as Settings["scale"] }),
+      }),
+    ),
     picker(scope, {
       label: "Missing values",
       options: () =>
@@ -102,14 +119,17 @@ export const weights: View = (store, scope) => {
   scope.watch(() => {
     const idle = store.lead.value?.shares.every((share) => !share);
     hint.classList.toggle("strep-problem", idle === true);
-    setText(hint, idle ? "Raise a slider to get a ranking." : "The strips show who wins where.");
+    setText(
+      hint,
+      idle ? "Raise a slider to get a ranking." : "The strips show who scores highest.",
+    );
   });
-  const reset = button("Reset", () => store.change({ weights: store.catalog.value.opening }));
+  const reset = button("Reset", () => store.reset());
   const body = [
     presets(store, scope),
     groups,
     hint,
-    heading("Limits"),
+    heading("Limits", h("span", { class: "strep-note" }, "rule out, but keep the scores")),
     limits(store, scope),
     rules(store, scope),
   ];

@@ -1,61 +1,45 @@
 /** Hard limits, typed in the units that the page shows. */
 import { computed, signal } from "@preact/signals-core";
 import { columnOf } from "../core/comparison";
-import { titled } from "../core/format";
+import { type Display, titled } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, fill, h, keepingFocus, name } from "../ui/dom";
 import { type Option, picker } from "../ui/picker";
+import { rangeFields } from "../ui/range";
 import type { Scope, View } from "../ui/scope";
 import { propertyOf } from "../wire/ids";
 import type { Limit } from "../wire/types";
 
-const ENDS = ["at least", "at most"];
-/** Without this, 75.1 % would not be exactly 0.751. */
-const tidy = (value: number) => Number(value.toPrecision(15));
-
-function setLimit(store: Store, id: string, limit: Limit): void {
+function setLimit(store: Store, id: string, limit: Limit): undefined {
   const { [id]: _, ...others } = store.settings.limits.value;
   store.change({
     limits: limit.every((end) => end === null) ? others : { ...others, [id]: limit },
   });
 }
 
+/** The unit in which a property is shown here, or else wherever it is reported. */
+export function displayOf(store: Store, id: string): Display {
+  for (const comparison of [...store.shown.value, ...store.unfiltered.value.values()]) {
+    const found = columnOf(comparison, id);
+    if (found) return found.display;
+  }
+  return { factor: 1, unit: "" };
+}
+
 function limitRow(store: Store, scope: Scope, id: string, remove: () => void): HTMLElement {
   const { label, name: column } = propertyOf(store.catalog.value, id);
-  const display = computed(() => {
-    const found = store.shown.value.map((comparison) => columnOf(comparison, id)).find(Boolean);
-    return found?.display ?? { factor: 1, unit: "" };
-  });
-  const problem = h("span", { class: "strep-problem", role: "alert" });
-
-  function typed(): void {
-    const [low, high] = inputs.map(({ valueAsNumber }) =>
-      Number.isNaN(valueAsNumber) ? null : tidy(valueAsNumber / display.value.factor),
-    );
-    const crossed = low !== null && high !== null && low > high;
-    const unread = inputs.some(({ validity }) => validity.badInput);
-    problem.textContent = unread ? "Type a number." : crossed ? "Put the lower value first." : "";
-    if (!problem.textContent) setLimit(store, id, [low, high]);
-  }
-
-  const inputs = ENDS.map((end) => {
-    const words = { placeholder: end, "aria-label": `${column.text} ${end}` };
-    return h("input", {
-      type: "number",
-      step: "any",
-      class: "strep-input",
-      ...words,
-      onchange: typed,
-    });
+  const display = computed(() => displayOf(store, id));
+  const { inputs, problem } = rangeFields(scope, {
+    label: column.text,
+    display: () => display.value,
+    value: () => store.settings.limits.value[id],
+    choose: (limit) => setLimit(store, id, limit),
   });
   const title = h("div", { class: "strep-limit-name" });
   scope.watch(() => {
-    const [limit, { factor, unit }] = [store.settings.limits.value[id], display.value];
-    fill(title, name(titled(label, unit)));
-    inputs.forEach((input, end) => {
-      input.value = limit?.[end] == null ? "" : String(tidy(limit[end] * factor));
-    });
+    const reported = store.shown.value.some((comparison) => columnOf(comparison, id));
+    fill(title, name(reported ? titled(label, display.value.unit) : `${label}: not reported here`));
   });
   const cross = button("×", remove, { "aria-label": `Remove the limit on ${column.text}` });
   return h("div", { class: "strep-limit" }, title, ...inputs, cross, problem);

@@ -1,0 +1,33 @@
+/** What to call the table's comparisons, by whichever of dataset, task and environment varies. */
+import type { Comparison } from "../core/comparison";
+import type { Catalog } from "../wire/types";
+
+const ROLES = ["dataset", "task", "environment"] as const;
+type Role = (typeof ROLES)[number];
+
+export interface Places {
+  /** "dataset", say, or "comparison" where several things vary. */
+  noun: string;
+  /** How many there are of each role that varies. */
+  counts: [Role, number][];
+  nameOf: (comparison: Comparison) => string;
+  /** The dataset and the environment, where the table names just one. */
+  shared: Partial<Record<Role, string>>;
+}
+
+export function placesOf({ benchmarks, comparisons, roles }: Catalog): Places {
+  const names = { ...benchmarks, environment: comparisons.environment };
+  const all = ROLES.map((role): [Role, number] => [role, new Set(names[role]).size]);
+  const counts = all.filter(([, count]) => count > 1);
+  const alone = counts.find(([, count]) => count === comparisons.size.length);
+  const telling = alone ? [alone] : counts;
+  return {
+    noun: alone?.[0] ?? "comparison",
+    counts,
+    nameOf: ({ id, benchmark }) =>
+      telling.map(([role]) => names[role][role === "environment" ? id : benchmark]).join(", "),
+    shared: Object.fromEntries(
+      all.flatMap(([role, count]) => (count === 1 && roles[role] ? [[role, names[role][0]]] : [])),
+    ),
+  };
+}

@@ -1,0 +1,113 @@
+/** The report's summary of a table that has one comparison. */
+import { type Doubt, valueSpan } from "../analysis/firmness";
+import { isNoisy } from "../analysis/noise";
+import type { Shortlist } from "../analysis/shortlist";
+import { inSentence, tradeOff } from "../analysis/trade-offs";
+import { joined, measured, weightiest } from "../answer/cards";
+import { between, listed, method, shareInText, type Words } from "../answer/words";
+import type { Column } from "../core/comparison";
+import { counted, percentInText } from "../core/format";
+import { sum } from "../core/weighing";
+
+export interface Summary {
+  eyebrow: string;
+  headline: Words;
+  reason: Words;
+  givesUp: Words;
+  sure: Words;
+}
+
+export const UNREPEATED = "No repeated runs are given, so small differences may be chance.";
+
+function reason({ outcome, contest, recommended }: Shortlist): string {
+  const ranked = contest.field.rows.length;
+  const limited = Object.keys(outcome.rules.limits).length ? " that meet the requirements" : "";
+  const among = `among ${limited ? "the " : ""}${counted(ranked, "method")}${limited}`;
+  if (ranked === 1) return `The only method${limited && " that meets the requirements"}.`;
+  if (recommended.kinds.includes("best_value"))
+    return `The best balance of quality and cost ${among}.`;
+  return sum(contest.merits) ? `The best quality ${among}.` : `The cheapest ${among}.`;
+}
+
+function givesUp(list: Shortlist, quality: number): Words {
+  const { outcome, contest, recommended } = list;
+  const { comparison } = outcome;
+  const own = measured(weightiest(outcome, recommended.row), recommended.row);
+  if (!sum(contest.merits))
+    return [`Unknown, since quality is not part of this comparison. It has ${own}.`];
+  if (!sum(contest.costs))
+    return [`Unknown, since cost is not part of this comparison. It has ${own}.`];
+  const { rows } = contest.field;
+  const best = rows[contest.best];
+  if (recommended.row !== best) {
+    const kept = contest.quality[rows.indexOf(recommended.row)] / contest.quality[contest.best];
+    const terms = joined(tradeOff(outcome, quality, recommended.row, best));
+    return [
+      "Against the best in quality, ",
+      method(comparison, best, 40),
+      `: ${terms}. Overall it keeps ${shareInText(kept)} of that quality.`,
+    ];
+  }
+  const cheaper = list.picks[1]?.row ?? rows[contest.cheapest(1)];
+  if (cheaper === best)
+    return [`Nothing: it has both the best quality and the lowest cost, with ${own}.`];
+  const terms = joined(tradeOff(outcome, quality, cheaper, best));
+  return [
+    "No quality: it is the best there too. It is not the cheapest; ",
+    method(comparison, cheaper, 40),
+    ` has ${terms}.`,
+  ];
+}
+
+function weights(list: Shortlist, quality: number): string {
+  const span = list.contest.field.rows.length > 1 && valueSpan(list);
+  if (!span) return "";
+  if (span[0] <= 0 && span[1] >= 1)
+    return "It stays the choice however quality is weighed against cost. ";
+  const now = percentInText(list.outcome.shareOf(`g${quality}`));
+  return `It stays the choice while quality counts for ${between(...span)} of the decision; here it counts for ${now}. `;
+}
+
+/** The doubt about the recommended method's being what it is recommended as. */
+export const doubtAbout = ({ recommended: { row, kinds } }: Shortlist, doubts: Doubt[]) =>
+  doubts.find(
+    (doubt) =>
+      doubt.row === row &&
+      (doubt.kind === "best_value" || kinds.length === 1 || doubt.kind === "best_quality"),
+  );
+
+/** Where some weighted properties have no repeats, the variation says nothing of those. */
+export function knownFor(lists: Shortlist[]): string {
+  const weighted = lists.flatMap(({ outcome }) =>
+    outcome.comparison.columns.filter((_, j) => outcome.shares[j] > 0),
+  );
+  const labels = (columns: Column[]) => [
+    ...new Set(columns.map(({ property }) => inSentence(property.label))),
+  ];
+  const known = labels(weighted.filter(({ errors }) => errors));
+  return known.length < labels(weighted).length
+    ? `, which is known only for ${listed(known, 2)}`
+    : "";
+}
+
+function chance(list: Shortlist, doubts: Doubt[]): Words {
+  if (!isNoisy(list.outcome)) return [UNREPEATED];
+  const doubt = doubtAbout(list, doubts);
+  if (!doubt) return [`Its lead is larger than the variation from run to run${knownFor([list])}.`];
+  const rival = method(list.outcome.comparison, doubt.rivals[0], 40);
+  return [
+    "Its lead over ",
+    rival,
+    " is within the variation from run to run, so it may be chance.",
+  ];
+}
+
+export function ofOne(list: Shortlist, doubts: Doubt[], quality: number): Summary {
+  return {
+    eyebrow: "Recommended",
+    headline: [method(list.outcome.comparison, list.recommended.row, 80)],
+    reason: [reason(list)],
+    givesUp: givesUp(list, quality),
+    sure: [weights(list, quality), ...chance(list, doubts)],
+  };
+}

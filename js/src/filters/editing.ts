@@ -1,0 +1,43 @@
+/** Changing the filters. None may leave the screen empty. */
+import type { Comparison } from "../core/comparison";
+import { type Attributes, passing } from "../core/narrowing";
+import type { Store } from "../store/store";
+import type { Filter, Value } from "../wire/types";
+
+/** The comparisons on screen, as they are before the filters. */
+export const unfilteredOf = (store: Store): Comparison[] =>
+  store.settings.shown.value.flatMap((id) => store.unfiltered.value.get(id) ?? []);
+
+export const attributesIn =
+  (store: Store, comparison: Comparison): Attributes =>
+  (id) =>
+    store.attributes.valuesIn(comparison, id);
+
+function isIdle(filter: Filter): boolean {
+  if ("range" in filter) return filter.range.every((end) => end === null);
+  return "without" in filter && !filter.without.length;
+}
+
+/** Sets a filter, or with null lifts it. Returns why not, if it is refused. */
+export function setFilter(store: Store, id: string, filter: Filter | null): string | undefined {
+  const { [id]: _, ...filters } = store.settings.filters.value;
+  if (filter && !isIdle(filter)) {
+    filters[id] = filter;
+    const leaves = (whole: Comparison) =>
+      passing(whole, filters, attributesIn(store, whole)).length;
+    if (!unfilteredOf(store).some(leaves)) return "That would leave no method to compare.";
+  }
+  store.change({ filters });
+}
+
+/** A list filter after `values` are let in, or taken out. */
+export function amended(filter: Filter | undefined, values: Value[], inside: boolean): Filter {
+  const keeps = filter !== undefined && "keep" in filter;
+  const before = keeps ? filter.keep : filter && "without" in filter ? filter.without : [];
+  const changed = new Set(values);
+  const after =
+    keeps === inside
+      ? [...new Set([...before, ...values])]
+      : before.filter((value) => !changed.has(value));
+  return keeps ? { keep: after } : { without: after };
+}
