@@ -23,26 +23,26 @@ def test_the_shortlist_follows_the_sliders_limits_and_tolerance(report):
     expect(picks(page)).to_have_text(
         [
             "◆▼Best quality and cheapest within 1 %largeAccuracy 90.0 %, latency 20.0 ms",
-            "★Best valuesmall9 points less accuracy, 10 times lower latency",
+            "★Best valuemedium5 points less accuracy, 4 times lower latency",
         ]
     )
     expect(verdict(page)).to_have_text(
-        "small is the best value. fast leads the scores only by being cheap: it rates D for "
+        "medium is the best value. fast leads the scores only by being cheap: it rates D for "
         "quality. Use the percentile scale"
     )
-    expect(page.locator(".strep-label")).to_contain_text("Rank 2 of 5")
+    expect(page.locator(".strep-label")).to_contain_text("Rank 3 of 5")
     picks(page).nth(1).click()
-    expect(page.locator('tr[aria-selected="true"]')).to_contain_text("small")
+    expect(page.locator('tr[aria-selected="true"]')).to_contain_text("medium")
 
     tolerance = page.get_by_label("Tolerance", exact=True)
-    typed(tolerance, "5,6")
+    typed(tolerance, "10,5")
     expect(picks(page).nth(2)).to_have_text(
-        "▼Cheapest within 5.6 %medium5 points less accuracy, 4 times lower latency"
+        "▼Cheapest within 10.5 %small9 points less accuracy, 10 times lower latency"
     )
     page.get_by_label("Unit of the tolerance").select_option("points of accuracy")
     expect(tolerance).to_have_value("0.9")
-    typed(tolerance, "9")
-    expect(picks(page).nth(1)).to_contain_text("Best value and cheapest within 9 pointssmall")
+    typed(tolerance, "5")
+    expect(picks(page).nth(1)).to_contain_text("Best value and cheapest within 5 pointsmedium")
     typed(tolerance, "-1")
     expect(page.get_by_text("Type a number of 0 or more.")).to_be_visible()
 
@@ -151,12 +151,12 @@ def test_a_lead_within_the_noise_is_called_so(report):
 
 def test_the_first_screen_of_a_phone_speaks_of_all_datasets_and_holds_no_python(report):
     frame = pd.concat([five().assign(dataset=f"set {i}") for i in range(7)], ignore_index=True)
-    frame.loc[[1, 6], "accuracy"] = [0.55, np.nan]  # small fails on two of them
+    frame.loc[[2, 7], "accuracy"] = [0.55, np.nan]  # medium fails on two of them
     page = report(score(frame), width=390, height=700)
     brief = page.locator(".strep-brief")
-    expect(brief.get_by_role("heading")).to_have_text("small")
+    expect(brief.get_by_role("heading")).to_have_text("medium")
     expect(brief).to_contain_text("on 5 of 7 datasets")
-    expect(brief).to_contain_text("typically keeps 90 % of the quality")
+    expect(brief).to_contain_text("typically keeps 94 % of the quality")
     expect(brief).to_contain_text("At worst it keeps 61 %, on set 0")
     expect(brief).to_contain_text("5 methods on 7 datasets. Quality: accuracy. Cost: latency.")
     expect(brief.locator("dd").last).to_be_in_viewport(ratio=1)
