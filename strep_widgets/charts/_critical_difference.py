@@ -71,7 +71,7 @@ def critical_difference(
 
 @dataclass(frozen=True)
 class Layout:
-    """`js/src/tabs/rank-diagram.ts` is the twin."""
+    """`js/src/datasets/layout.ts` is the twin."""
 
     rows: list[dict[str, Any]]
     domain: tuple[float, float]
@@ -84,9 +84,12 @@ def laid_out(found: MeanRanks, own: Collection[str], room: float) -> Layout:
     """The better half is named on the left and the worse on the right, each above its own line."""
     methods, ranks = found.methods[:SHOWN], found.ranks[:SHOWN].tolist()
     count, half = len(methods), math.ceil(len(methods) / 2)
-    low, high = 1, len(found.methods) if len(found.methods) == count else math.ceil(ranks[-1])
+    low, high = (
+        1,
+        len(found.methods) if len(found.methods) == count else max(math.ceil(ranks[-1]), 2),
+    )
     names = short_names(methods, room // 14)
-    texts = [f"{name} ({rank:.1f})" for name, rank in zip(names, ranks, strict=True)]
+    texts = [f"{name} ({rank + 1e-9:.1f})" for name, rank in zip(names, ranks, strict=True)]
     texts = texts if count <= _WITH_FIGURES else names
     # A name may reach in below the axis, as far as its own method's line.
     needs = [

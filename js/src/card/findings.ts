@@ -3,20 +3,22 @@ import { scoreRange } from "../analysis/noise";
 import { dominator } from "../analysis/pareto";
 import { cellsOf } from "../analysis/robustness";
 import { columnOf, type Evaluation } from "../core/comparison";
-import { decimals, percentInText, shortened, thousands } from "../core/format";
+import { decimals, percentInText, thousands } from "../core/format";
+import { reach } from "../core/outcome";
 import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
 import { h, setText } from "../ui/dom";
+import { shortMethods } from "../ui/names";
 import type { View } from "../ui/scope";
 import { propertyOf } from "../wire/ids";
 
-function limitsMissed(store: Store, { comparison, row }: Evaluation): string {
-  const missed = Object.entries(store.settings.limits.value).filter(([id, [low, high]]) => {
-    const value = columnOf(comparison, id)?.values[row] ?? NaN;
-    return !(value >= (low ?? -Infinity) && value <= (high ?? Infinity));
+function limitsMissed(store: Store, { comparison, row }: Evaluation): string[] {
+  return Object.entries(store.settings.limits.value).flatMap(([id, limit]) => {
+    const { label } = propertyOf(store.catalog.value, id);
+    const [value, [low, high]] = [columnOf(comparison, id)?.values[row] ?? NaN, reach(limit)];
+    if (Number.isNaN(value)) return `${label} has a limit, and is not reported here.`;
+    return value >= low && value <= high ? [] : `Outside the limit on ${label}.`;
   });
-  const labels = missed.map(([id]) => propertyOf(store.catalog.value, id).label);
-  return labels.length ? `Outside the limit on ${labels.join(" and ")}.` : "";
 }
 
 function uncertainty(store: Store, { comparison, row }: Evaluation): string[] {
@@ -30,6 +32,9 @@ function uncertainty(store: Store, { comparison, row }: Evaluation): string[] {
     noise && interval
       ? `Under noise: score ${span(interval.score, (end) => decimals(end))}, rank ` +
         `${span(interval.rank, thousands)} (95 % of ${thousands(noise.samples)} draws).`
+      : "",
+    interval && comparison.repeats?.count === 0
+      ? "The page cannot hold this many single runs, so it takes their errors as independent."
       : "",
     coverage < 1 - 1e-9 && outcome.shares.some(Boolean)
       ? `It reports ${percentInText(coverage)} of the weight; with the rest it could score ` +
@@ -51,7 +56,7 @@ export const remarks: View = (store, scope) => {
         const better = dominator(outcome, focus.row);
         if (better < 0) return "On the Pareto front: no method beats it on everything.";
         const outside = outcome.eligible[better] ? "" : ", which is outside the limits,";
-        return `${shortened(focus.comparison.method(better), 60)}${outside} matches or beats it on everything that has weight.`;
+        return `${shortMethods(focus.comparison, [better], 60)[0]}${outside} matches or beats it on everything that has weight.`;
       },
     };
   });
@@ -59,7 +64,7 @@ export const remarks: View = (store, scope) => {
   scope.watch(() => {
     const focus = store.focus.value;
     const sentences = focus
-      ? [limitsMissed(store, focus), dominance.value, ...uncertainty(store, focus)]
+      ? [...limitsMissed(store, focus), dominance.value, ...uncertainty(store, focus)]
       : [];
     setText(element, sentences.filter(Boolean).join(" "));
   });

@@ -1,78 +1,116 @@
-/** Why one of two selected methods beats the other, as `analysis/_gap.py`. */
-import { columnOf, columnsIn, type Evaluation } from "../core/comparison";
-import { decimals } from "../core/format";
+/** Why one of two selected methods beats the other. The twin of `analysis/_gap.py`. */
+import { type Column, columnOf, columnsIn, type Evaluation } from "../core/comparison";
+import { decimals, measurement } from "../core/format";
+import type { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
-import type { Store } from "../store/store";
-import { type Child, fill, h } from "../ui/dom";
+import { type Child, fill, h, wrapping } from "../ui/dom";
+import { shortMethods } from "../ui/names";
 import type { View } from "../ui/scope";
-import { measured, number, propertyCell } from "./measurements";
+import { number, propertyCell } from "./measurements";
+import { pairTest } from "./pair-test";
 
 const signed = (value: number) =>
   `${value >= 0.0005 ? "+" : ""}${decimals(Math.abs(value) < 0.0005 ? 0 : value)}`;
 
-function explained(store: Store, pair: Evaluation[]): Child[] {
-  const sides = pair
-    .map(({ comparison, row }) => {
-      const outcome = store.outcomeOf(comparison);
-      const parts = new Map(
-        outcome.contributions(row).map((part, j) => [comparison.columns[j].id, part]),
-      );
-      const apart = pair[0].comparison !== pair[1].comparison;
-      const method = comparison.method(row) + (apart ? ` (${comparison.environment})` : "");
-      return { comparison, row, method, parts, score: outcome.score().values[row] };
-    })
-    .sort((a, b) => b.score - a.score);
-  const [ahead, behind] = sides;
-  if (Number.isNaN(ahead.score + behind.score)) return [];
-  const gaps = columnsIn(sides.map(({ comparison }) => comparison))
-    .map((column) => ({
-      column,
-      gap: (ahead.parts.get(column.id) ?? 0) - (behind.parts.get(column.id) ?? 0),
-    }))
+function named({ comparison, row }: Evaluation): HTMLElement {
+  const [short] = shortMethods(comparison, [row], 60);
+  return h("b", { title: comparison.method(row) }, ...wrapping(short));
+}
+
+const valuesOf = (pair: Evaluation[], { id }: Column): number[] =>
+  pair.map(({ comparison, row }) => columnOf(comparison, id)?.values[row] ?? NaN);
+
+/** Both measurements, in one unit. */
+function measuredCell(pair: Evaluation[], column: Column): HTMLElement {
+  const [first, second] = valuesOf(pair, column).map((value) =>
+    Number.isNaN(value) ? "not reported" : measurement(value, column.display),
+  );
+  const cell = number(first);
+  cell.append(h("span", { class: "strep-note" }, `against ${second}`));
+  return cell;
+}
+
+function table(label: string, last: string, rows: HTMLElement[]): HTMLElement {
+  const titles = ["Property", "Measured", last].map((title, i) =>
+    h("th", { scope: "col", class: i > 0 && "strep-number" }, title),
+  );
+  return h(
+    "table",
+    { class: "strep-table", "aria-label": label },
+    h("thead", {}, h("tr", {}, ...titles)),
+    h("tbody", {}, ...rows),
+  );
+}
+
+/** What each property adds to the first row's lead, the largest part first. */
+export function gapsOf(outcome: Outcome, first: number, second: number) {
+  const [ahead, behind] = [first, second].map((row) => outcome.contributions(row));
+  return outcome.comparison.columns
+    .map((column, j) => ({ column, gap: ahead[j] - behind[j] }))
     .sort((a, b) => b.gap - a.gap);
+}
+
+/** A sentence, and what stands below the test. */
+type Explanation = [Child[], Child[]];
+
+function inOneComparison(outcome: Outcome, selected: Evaluation[]): Explanation {
+  const { values } = outcome.score();
+  const pair = selected.toSorted((a, b) => values[b.row] - values[a.row]);
+  const [ahead, behind] = pair;
+  const lead = values[ahead.row] - values[behind.row];
+  if (Number.isNaN(lead)) return [[], []];
+  const gaps = gapsOf(outcome, ahead.row, behind.row);
   const widest = Math.max(...gaps.map(({ gap }) => Math.abs(gap))) || 1;
   const rows = gaps.map(({ column, gap }) => {
-    const [first, second] = sides.map(({ comparison, row }) => {
-      const own = columnOf(comparison, column.id);
-      return own ? measured(own, row) : "not reported";
-    });
-    const values = number(first);
-    values.append(h("span", { class: "strep-note" }, `against ${second}`));
     const cell = number(signed(gap));
     cell.className += gap < 0 ? " strep-loss" : " strep-gain";
     cell.style.backgroundSize = `${(100 * Math.abs(gap)) / widest}% 3px`;
-    return h("tr", {}, propertyCell(column), values, cell);
+    return h("tr", {}, propertyCell(column), measuredCell(pair, column), cell);
   });
-  const titles = ["Property", "Measured", "Gap"].map((title, i) =>
-    h("th", { scope: "col", class: i > 0 && "strep-number" }, title),
-  );
-  const lead = ahead.score - behind.score;
-  const { aggregate } = store.rules.value;
   const ofMean = `The parts are those of the weighted mean, whose gap is ${signed(sum(gaps.map(({ gap }) => gap)))}.`;
   return [
-    h(
-      "p",
-      {},
-      h("b", {}, ahead.method),
+    [
+      named(ahead),
       lead ? " beats " : " ties with ",
-      h("b", {}, behind.method),
+      named(behind),
       lead ? ` by ${decimals(lead)}.` : ".",
-    ),
-    h(
-      "table",
-      { class: "strep-table", "aria-label": "Score gap" },
-      h("thead", {}, h("tr", {}, ...titles)),
-      h("tbody", {}, ...rows),
-    ),
-    aggregate !== "mean" && h("p", { class: "strep-note" }, ofMean),
+    ],
+    [
+      table("Score gap", "Gap", rows),
+      outcome.rules.aggregate !== "mean" && h("p", { class: "strep-note" }, ofMean),
+    ],
+  ];
+}
+
+/** Indices are relative to each environment's best, so the slower may well have the higher one. */
+function inTwoEnvironments(pair: Evaluation[]): Explanation {
+  const rows = columnsIn(pair.map(({ comparison }) => comparison)).map((column) => {
+    const [first, second] = valuesOf(pair, column);
+    const which = ["second", "equal", "first"][1 + Math.sign(column.sign * (first - second))];
+    return h("tr", {}, propertyCell(column), measuredCell(pair, column), number(which ?? "–"));
+  });
+  const [first, second] = pair.map((own) => [named(own), ` on ${own.comparison.environment}`]);
+  const why = "Each score is scaled in its own environment, so only the measurements are compared.";
+  return [
+    [...first, ", against ", ...second, "."],
+    [h("p", { class: "strep-note" }, why), table("Measurements of both", "Better", rows)],
   ];
 }
 
 export const gap: View = (store, scope) => {
-  const element = h("div", { class: "strep-gap" });
+  const [sentence, below] = [h("p"), h("div")];
+  const element = h("div", { class: "strep-gap" }, sentence, pairTest(store, scope), below);
   scope.watch(() => {
     const pair = store.selected.value;
-    fill(element, ...(pair.length === 2 ? explained(store, pair) : []));
+    const [said, parts] =
+      pair.length !== 2
+        ? [[], []]
+        : pair[0].comparison === pair[1].comparison
+          ? inOneComparison(store.outcomeOf(pair[0].comparison), pair)
+          : inTwoEnvironments(pair);
+    element.hidden = !said.length;
+    fill(sentence, ...said);
+    fill(below, ...parts);
   });
   return element;
 };

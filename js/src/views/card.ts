@@ -7,9 +7,14 @@ import type { Evaluation } from "../core/comparison";
 import { counted } from "../core/format";
 import { destination } from "../label/link";
 import { labelSvg } from "../label/render";
-import { type Child, fill, h, name, scroller, setName } from "../ui/dom";
+import type { Store } from "../store/store";
+import { type Child, fill, h, scroller, setText, wrapping } from "../ui/dom";
 import { morph } from "../ui/morph";
+import { shortMethods } from "../ui/names";
 import type { View } from "../ui/scope";
+
+/** About two lines of the heading, in characters. */
+const LONGEST = 72;
 
 export const label: View = (store, scope) => {
   const element = h("div", { class: "strep-label" });
@@ -20,29 +25,33 @@ export const label: View = (store, scope) => {
   return element;
 };
 
-function otherColumns({ comparison, row }: Evaluation): Child[] {
-  const link = comparison.link(row);
-  const known = comparison.details.map(({ label, text }) => [label, text(row)]);
+function otherColumns(store: Store, evaluation: Evaluation): Child[] {
+  const link = evaluation.comparison.link(evaluation.row);
+  const { pairs: known, omitted } = store.attributes.details(evaluation);
   if (!known.some(([, text]) => text === link)) known.unshift(["link", link]);
-  if (comparison.omitted)
-    known.push(["…", `${counted(comparison.omitted, "more column")} in model.selected`]);
+  if (omitted) known.push(["…", `${counted(omitted, "more column")} in model.selected`]);
   return known.flatMap(([label, text]) => {
     const linked =
       destination(text) &&
       h("a", { href: text, target: "_blank", rel: "noopener noreferrer" }, text);
-    return text ? [h("dt", {}, name(label)), h("dd", {}, linked || text)] : [];
+    return text
+      ? [h("dt", {}, ...wrapping(label)), h("dd", {}, ...(linked ? [linked] : wrapping(text)))]
+      : [];
   });
 }
 
 export const details: View = (store, scope) => {
-  const [title, where] = [name("", "b"), name("")];
+  const [title, where] = [h("b"), h("span", { class: "strep-note" })];
   const others = h("dl", { class: "strep-others" });
-  where.classList.add("strep-note");
   scope.watch(() => {
     const focus = store.focus.value;
-    setName(title, focus?.comparison.method(focus.row) ?? "");
-    setName(where, (store.shown.value.length > 1 && focus?.comparison.environment) || "");
-    fill(others, ...(focus ? otherColumns(focus) : []));
+    title.title = focus?.comparison.method(focus.row) ?? "";
+    fill(
+      title,
+      ...(focus ? shortMethods(focus.comparison, [focus.row], LONGEST).flatMap(wrapping) : []),
+    );
+    setText(where, (store.shown.value.length > 1 && focus?.comparison.environment) || "");
+    fill(others, ...(focus ? otherColumns(store, focus) : []));
   });
   const body = [gap(store, scope), measurements(store, scope), remarks(store, scope), others];
   const head = h("div", { class: "strep-heading" }, title, where);

@@ -1,0 +1,145 @@
+/** Methods by datasets, as a table whose heads stay in view. A click on a cell opens its dataset. */
+import type { Across, Entry } from "../analysis/across";
+import { columnOf } from "../core/comparison";
+import { counted, decimals, measurement, percent, significant, thousands } from "../core/format";
+import { sum } from "../core/weighing";
+import { h, shortName } from "../ui/dom";
+import { roomIn, shortNames, widthOf } from "../ui/names";
+import type { Overview } from "./overview";
+
+const [MOST_METHODS, MOST_DATASETS] = [40, 150];
+/** In pixels: the methods' column, the least for a cell, and the least for its figure. */
+const [HEAD, LEAST_CELL, FIGURE] = [146, 15, 40];
+const [LIGHT, DARK] = [
+  [222, 235, 247],
+  [8, 69, 148],
+];
+
+/** A fill for a share of the scale, and the ink that stands out on it. */
+function shade(share: number): [fill: string, ink: string] {
+  const rgb = LIGHT.map((from, i) => Math.round(from + share * (DARK[i] - from)));
+  const luminance = sum(rgb.map((part, i) => [0.2126, 0.7152, 0.0722][i] * (part / 255) ** 2.2));
+  return [`rgb(${rgb})`, luminance > 0.18 ? "#000" : "#fff"];
+}
+
+const mean = (values: number[]) => sum(values) / values.length;
+const reported = (entries: Entry[]) => entries.filter(({ value }) => !Number.isNaN(value));
+
+function summary(own: Across): string {
+  const partial = own.coverage < 1 && !own.failures;
+  return [
+    `${own.score.toFixed(2)} · rank ${own.rank.toFixed(1)} · ${counted(own.wins, "win")}`,
+    own.failures && `${thousands(own.failures)} failed`,
+    partial && `in ${percent(own.coverage)}`.replaceAll(" ", "\u00a0"),
+    partial &&
+      !Number.isNaN(own.estimatedRank) &&
+      `estimated rank\u00a0${own.estimatedRank.toFixed(1)}`,
+    own.outside && "outside the limits",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function byBenchmark({ entries }: Across): Map<number, Entry[]> {
+  const found = new Map<number, Entry[]>();
+  for (const entry of entries) {
+    const { benchmark } = entry.outcome.comparison;
+    found.set(benchmark, [...(found.get(benchmark) ?? []), entry]);
+  }
+  return found;
+}
+
+function key(title: string, low: number): HTMLElement {
+  const ramp = `background:linear-gradient(to right,${shade(0)[0]},${shade(1)[0]})`;
+  return h(
+    "th",
+    { scope: "col", class: "strep-heat-key" },
+    h("div", {}, title, " (● winner)"),
+    h("div", {}, decimals(low, 1), h("span", { style: ramp }), "1"),
+  );
+}
+
+/** `width` is the room for the whole table, which scrolls sideways where that is too little. */
+export function heatMap(
+  { catalog, id, standings }: Overview,
+  highlight: readonly string[],
+  width: number,
+): [table: HTMLElement, note: string] {
+  const shown = standings.filter((own, i) => i < MOST_METHODS || highlight.includes(own.method));
+  const cells = shown.map(byBenchmark);
+  const every = [...new Set(cells.flatMap((own) => [...own.keys()]))].sort((a, b) => a - b);
+  const columns = every.slice(0, MOST_DATASETS);
+  const { dataset, task } = catalog.benchmarks;
+  const tasks = new Set(task).size > 1;
+  const names = columns.map((column) => dataset[column] + (tasks ? ` / ${task[column]}` : ""));
+  const room = Math.min(Math.max((width - HEAD) / columns.length, LEAST_CELL), 110);
+  const level = names.every((name) => widthOf(name) <= roomIn(room - 2, 10)) || room > 80;
+  const scores = shown.flatMap(({ entries }) => reported(entries).map(({ score }) => score));
+  const low = Math.min(Math.floor(10 * scores.reduce((a, b) => Math.min(a, b), 1)) / 10, 0.9);
+
+  function cell(method: string, entries: Entry[] | undefined, place: number): HTMLElement {
+    const [here, where] = [reported(entries ?? []), `${method} on ${names[place]}`];
+    if (!here.length)
+      return h("td", { title: `${where}: ${entries ? "failed" : "absent"}` }, entries && "×");
+    const [value, won] = [mean(here.map((e) => e.value)), here.some((e) => e.won)];
+    const display = columnOf(here[0].outcome.comparison, id)?.display;
+    const [fill, ink] = shade((mean(here.map((e) => e.score)) - low) / (1 - low));
+    const attributes = {
+      style: `background:${fill};color:${ink}`,
+      title: `${where}: ${display ? measurement(value, display) : decimals(value)}`,
+      "data-benchmark": columns[place],
+    };
+    // Another dataset may suit another unit, so any unit but the shared per cent is written out.
+    const bare = display && ["", "%"].includes(display.unit);
+    const text = !display
+      ? decimals(value, 2)
+      : bare
+        ? significant(value * display.factor)
+        : measurement(value, display);
+    return h(
+      "td",
+      attributes,
+      [won && "●", room >= FIGURE + (display && !bare ? 24 : 0) && text].filter(Boolean).join(" "),
+    );
+  }
+
+  const heads = shortNames(names, level ? roomIn(room - 2, 10) : 17).map((short, i) =>
+    h("th", { scope: "col", title: names[i], "data-benchmark": columns[i] }, h("span", {}, short)),
+  );
+  const methods = shortNames(
+    shown.map(({ method }) => method),
+    roomIn(HEAD - 8),
+  );
+  const rows = shown.map((own, i) =>
+    h(
+      "tr",
+      { "data-highlighted": highlight.includes(own.method) },
+      h(
+        "th",
+        { scope: "row" },
+        shortName(methods[i], own.method),
+        h("span", { class: "strep-note" }, summary(own)),
+      ),
+      ...columns.map((column, place) => cell(own.method, cells[i].get(column), place)),
+    ),
+  );
+  const table = h(
+    "table",
+    {
+      class: "strep-heat",
+      "aria-label": "Methods by datasets",
+      "data-upright": !level,
+      style: `width:${HEAD + room * columns.length}px`,
+    },
+    h("thead", {}, h("tr", {}, key(id.startsWith("p") ? "Index" : "Score", low), ...heads)),
+    h("tbody", {}, ...rows),
+  );
+  const note = [
+    shown.length < standings.length &&
+      `The best ${MOST_METHODS} of ${counted(standings.length, "method")}.`,
+    columns.length < every.length &&
+      `The first ${MOST_DATASETS} of ${counted(every.length, "dataset")}.`,
+    "Below each name: its mean, and the mean of its ranks. Click a cell to open its dataset.",
+  ];
+  return [table, note.filter(Boolean).join(" ")];
+}

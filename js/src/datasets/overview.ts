@@ -1,0 +1,90 @@
+/** All that the Datasets tab shows, worked out off the slider's path. */
+import { type Across, across, gradeIn } from "../analysis/across";
+import { type MeanRanks, meanRanks } from "../analysis/mean-ranks";
+import type { Work } from "../analysis/sampling";
+import { qualityGroup } from "../analysis/shortlist";
+import { acrossComparisons, MOST_METHODS } from "../analysis/significance";
+import { counted } from "../core/format";
+import type { Outcome } from "../core/outcome";
+import { letterOf } from "../style";
+import { shortNames } from "../ui/names";
+import type { Catalog } from "../wire/types";
+
+export interface Overview {
+  catalog: Catalog;
+  /** The score, a group's such as "g0", or a property. */
+  id: string;
+  standings: Across[];
+  ranks: MeanRanks | null;
+  /** What to call a comparison. */
+  unit: string;
+  /** Who can be told from whom. */
+  sentence: string;
+  warnings: string[];
+}
+
+const NAMED = 3;
+const D = 3;
+
+export function unitOf({ benchmarks }: Catalog, outcomes: Outcome[]): string {
+  const datasets = new Set(
+    outcomes.map(({ comparison }) => benchmarks.dataset[comparison.benchmark]),
+  );
+  return datasets.size === outcomes.length ? "dataset" : "comparison";
+}
+
+function listed(names: string[], last: string): string {
+  const more = names.length - NAMED;
+  const all = more > 1 ? [...names.slice(0, NAMED), counted(more, "other")] : names;
+  return [all.slice(0, -1).join(", "), all.at(-1)].filter(Boolean).join(` ${last} `);
+}
+
+function sentenceOf({ methods, ranks, differs }: MeanRanks): string {
+  const [leader, ...others] = shortNames(methods, 32);
+  const pairs = methods.flatMap((_, a) => methods.slice(0, a).map((_, b) => differs(a, b)));
+  const count = pairs.filter(Boolean).length;
+  if (!count) return "No two methods can be told apart.";
+  const [apart, level] = [true, false].map((is) =>
+    others.filter((_, i) => differs(0, i + 1) === is),
+  );
+  const opening = `${leader} ${ranks[0] === ranks[1] ? "shares" : "has"} the best mean rank`;
+  const rest =
+    pairs.length > 1 ? `; ${count} of all ${counted(pairs.length, "pair")} can be.` : ".";
+  if (!apart.length) return `${opening}, but cannot be told from any other${rest}`;
+  if (!level.length) return `${opening}, and can be told from every other${rest}`;
+  return `${opening}, and can be told from ${listed(apart, "and")}, but not from ${listed(level, "or")}${rest}`;
+}
+
+function* warningsOf(
+  catalog: Catalog,
+  outcomes: Outcome[],
+  id: string,
+  [first]: Across[],
+): Work<string[]> {
+  const quality = qualityGroup(catalog);
+  const rated = id === "score" && quality >= 0;
+  const grade = rated ? gradeIn(yield* across(outcomes, `g${quality}`), first.method) : -1;
+  return [
+    grade >= D &&
+      `${shortNames([first.method], 48)[0]} has the best mean score by being cheap: it rates ${letterOf(grade)} for quality.`,
+    Number.isNaN(first.estimatedRank) &&
+      "Too few methods link the datasets to allow for those that a method lacks, so an easy dataset flatters it.",
+  ].filter((warning) => warning !== false);
+}
+
+export function* overview(catalog: Catalog, outcomes: Outcome[], id: string): Work<Overview> {
+  const standings = yield* across(outcomes, id);
+  const entered = new Set(standings.flatMap(({ entries }) => entries.map((e) => e.outcome)));
+  const unit = unitOf(catalog, [...entered]);
+  const found = { catalog, id, standings, unit, ranks: null, warnings: [] };
+  if (!standings.length) return { ...found, sentence: "No method has a value for this." };
+  const warnings = yield* warningsOf(catalog, outcomes, id, standings);
+  const untested =
+    (standings.length < 2 && "There is only one method, so nothing is tested.") ||
+    (standings.length > MOST_METHODS &&
+      `Nothing is tested among more than ${MOST_METHODS} methods. Filter some out.`);
+  if (untested) return { ...found, warnings, sentence: untested };
+  const ranks = yield* meanRanks(acrossComparisons(outcomes, id), unit);
+  const apart = `No two methods have two ${unit}s in common, so nothing is tested.`;
+  return { ...found, warnings, ranks, sentence: ranks ? sentenceOf(ranks) : apart };
+}

@@ -1,0 +1,42 @@
+import { across, gradeIn } from "../../src/analysis/across";
+import { withinNoise } from "../../src/analysis/lead";
+import { meanRanks } from "../../src/analysis/mean-ranks";
+import { isNoisy, noise } from "../../src/analysis/noise";
+import { finish } from "../../src/analysis/sampling";
+import { shortlist } from "../../src/analysis/shortlist";
+import { acrossComparisons, allPairs, amongRuns } from "../../src/analysis/significance";
+import { gapsOf } from "../../src/card/gap";
+import type { Outcome } from "../../src/core/outcome";
+import { laidOut } from "../../src/datasets/layout";
+import type { Store } from "../../src/store/store";
+import { outcomesOf } from "../twin";
+
+function inOne(outcome: Outcome, id: string) {
+  const drawn = isNoisy(outcome) ? finish(noise(outcome)) : null;
+  const [entrants, picks] = [amongRuns(outcome, id), shortlist(outcome, 0, 0.01)];
+  const figures = ["quality", "thrift", "value"] as const;
+  return {
+    intervals: drawn && Object.fromEntries(drawn.intervals),
+    rivals: drawn && [...drawn.rivals],
+    pairs: entrants && finish(allPairs(entrants)),
+    gaps: gapsOf(outcome, 0, 1).map(({ column, gap }) => [column.property.name.text, gap]),
+    withinNoise: picks && figures.map((figure) => finish(withinNoise(picks, 0, 1, figure))),
+  };
+}
+
+function overAll(outcomes: Outcome[], id: string) {
+  const [standings, field] = [finish(across(outcomes, id)), acrossComparisons(outcomes, id)];
+  const ranks = finish(meanRanks(field, "dataset"));
+  return {
+    standings: standings.map(({ entries: _, ...standing }) => standing),
+    quality: gradeIn(finish(across(outcomes, "g0")), standings[0].method),
+    pairs: finish(allPairs(field)),
+    ranks,
+    layout: ranks && laidOut(ranks, [field.methods[1]], 320),
+  };
+}
+
+export default (store: Store, ids: string[]) => {
+  const outcomes = outcomesOf(store);
+  return ids.map((id) => (outcomes.length > 1 ? overAll(outcomes, id) : inOne(outcomes[0], id)));
+};
