@@ -12,7 +12,7 @@ import numpy as np
 
 from .errors import counted, shorten
 from .evaluations import Evaluations
-from .filters import WITHOUT, Filter, is_by_name, passing
+from .filters import WITHOUT, Filter, method_key, passing
 from .keys import text_of
 from .outcome import Outcome
 from .ranges import Range
@@ -47,7 +47,7 @@ class StatedFilter:
 
 
 def stated_filter(evaluations: Evaluations, key: Hashable, wanted: Filter) -> StatedFilter:
-    if not is_by_name(evaluations, key):
+    if key != method_key(evaluations):
         return StatedFilter(key, wanted)
     removes = isinstance(wanted, Mapping)
     named = np.flatnonzero(passing(evaluations, key, wanted) != removes)

@@ -12,9 +12,9 @@ from ..core.blocks import Where, one_comparison
 from ..core.errors import choose
 from ..core.scores import outcome_of
 from ..files import PathLike, as_path, write_atomically
-from ..label.facts import facts_of
+from ..label.facts import common_of, facts_of
 from ..label.formats import FORMATS, converted
-from ..label.render import label_svg
+from ..label.record import carrying_svg
 from ._source import scores_of
 
 _MOST_BYTES = 80
@@ -37,7 +37,7 @@ def to_labels(
         scores: `Scores`, a `StrepModel` or a `StrepExplorer`.
         folder: Made if need be. Files are named after the methods, and replace their namesakes.
         where: The comparison, if there are several, as in `{"dataset": "cifar10"}`.
-        format: `"svg"`, or with the `export` extra `"png"` or `"pdf"`.
+        format: `"svg"`, or with vl-convert-python `"png"` or `"pdf"`.
         issuer, date, badges: As for `Label`.
     """
     from tqdm.auto import tqdm  # Importing it looks for a notebook, which no other export needs.
@@ -46,11 +46,12 @@ def to_labels(
     block = one_comparison(outcome_of(scores_of(scores)), where, "The comparison to label")
     paths = [target / f"{stem}.{suffix}" for stem in file_stems(block.names())]
     issued = datetime.date.today() if date is None else date
-    facts = partial(facts_of, block, issuer=issuer, date=issued, badges=badges)
+    common = common_of(block)
+    facts = partial(facts_of, common, issuer=issuer, date=issued, badges=badges)
     facts(0)  # Bad options are refused before a progress bar shows.
     with tqdm(paths, desc="Labels", unit="label") as progress:
         for position, path in enumerate(progress):
-            write_atomically(path, converted(label_svg(facts(position)), suffix))
+            write_atomically(path, converted(carrying_svg(common, facts(position)), suffix))
     return paths
 
 

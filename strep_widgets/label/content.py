@@ -4,10 +4,11 @@ import json
 import math
 from functools import cache
 
+from ..core.rule_words import exactly
 from ..core.schema import QUALITY, RESOURCES
 from ..core.units import significant
 from ..style import STYLE, built
-from .facts import LabelFacts, PropertyFacts
+from .facts import REPORTED, LabelFacts, PropertyFacts
 from .link import code_of, destination
 from .template import TEMPLATE, Slots, word
 
@@ -20,34 +21,37 @@ _RULE: Row = [("rule", {})]
 
 
 def title_of(facts: LabelFacts) -> str:
-    grade = facts["grade"]
-    rating = word("rated", letter=STYLE["letters"][grade]) if grade >= 0 else word("unrated")
-    return word("title", method=facts["method"], rating=rating, rank=_rank(facts))
+    rating = word("rated", letter=facts["rating"]) if facts["rating"] else word("unrated")
+    return word("title", method=facts["method"], rating=rating, rank=rank_of(facts))
 
 
 def rows_of(facts: LabelFacts) -> list[Row]:
     """Everything below the header."""
+    measured = any(p["origin"] != REPORTED for p in facts["properties"])
     named = {
         "dataset": facts["dataset"],
         "task": facts["task"],
-        "environment": facts["environment"],
+        "hardware" if measured else "environment": facts["environment"],
     }
     setting: list[Row] = [
         [("setting", {"caption": word(role), "name": name})]
         for role, name in named.items()
         if name is not None
     ]
-    setting += [[("setting", {"caption": word("limit"), "name": text})] for text in facts["limits"]]
+    setting += [
+        [("setting", {"caption": word(term["kind"]), "name": term["text"]})]
+        for term in facts["terms"]
+    ]
     caveat: list[Row] = [[("caveat", {"caveat": facts["caveat"]})], _GAP]
     return [
         _GAP,
         *([*setting, _GAP, _RULE] if setting else []),
         *_scale(facts),
-        _GAP,
-        _SLIVER,
+        [("meaning", {"meaning": meaning_of(facts)})],
         *_groups(facts),
         _RULE,
         *_badges(facts),
+        *_origins(facts),
         *(caveat if facts["caveat"] else []),
         _RULE,
         *_footer(facts),
@@ -62,9 +66,10 @@ def percent(share: float) -> str:
     return ">99 %" if whole == 100 and share < 1 - 1e-9 else f"{whole} %"
 
 
-def _rated(grade: int) -> dict[str, str]:
-    if grade < 0:
+def _rated(rating: str | None) -> dict[str, str]:
+    if rating is None:
         return {"letter": "–", **STYLE["unrated"]}
+    grade = STYLE["letters"].index(rating)
     return {name: STYLE[f"{name}s"][grade] for name in ("letter", "fill", "ink")}
 
 
@@ -72,7 +77,7 @@ def _weighted(share: float) -> dict[str, str]:
     return {"share": percent(share), "weight": word("weight", share=percent(share))}
 
 
-def _rank(facts: LabelFacts) -> str:
+def rank_of(facts: LabelFacts) -> str:
     if facts["rank"] is None:
         return word("unscored" if facts["score"] is None else "outside")
     key = "rank" if facts["ranked"] == facts["compared"] else "rankOfSome"
@@ -81,50 +86,46 @@ def _rank(facts: LabelFacts) -> str:
 
 def _scale(facts: LabelFacts) -> list[Row]:
     score = significant(math.nan if facts["score"] is None else facts["score"])
-    rows: list[Row] = [[("overall", {"rank": _rank(facts)})]]
+    rows: list[Row] = [[("overall", {"rank": rank_of(facts)})]]
     for grade, arrow in enumerate(TEMPLATE["arrows"]):
-        slots = {**arrow, **_rated(grade), "score": score}
-        if grade == facts["grade"]:
+        letter = STYLE["letters"][grade]
+        slots = {**arrow, **_rated(letter), "score": score}
+        if letter == facts["rating"]:
             rows.append([("pointer", slots)])
-        elif facts["grade"] < 0 and grade == len(TEMPLATE["arrows"]) // 2:
+        elif facts["rating"] is None and grade == len(TEMPLATE["arrows"]) // 2:
             rows.append([("noPointer", slots)])
         rows.append([("arrow", slots)])
     return rows
 
 
+def meaning_of(facts: LabelFacts) -> str:
+    """What an A is."""
+    if facts["compared"] == 1:
+        return word("alone")
+    if cuts := facts["cuts"]:
+        return word("fixed", best=exactly(cuts[0]), worst=exactly(cuts[-1]))
+    return word("relative", compared=f"{facts['compared']:,}")
+
+
 def _groups(facts: LabelFacts) -> list[Row]:
     """Every group; and quality or resources, where the comparison has none, as having no data."""
 
-    def cell(name: str, grade: int, weight: Slots) -> tuple[str, Slots]:
-        return "group", {"name": name[:1].upper() + name[1:], **_rated(grade), **weight}
+    def cell(name: str, rating: str | None, weight: Slots) -> tuple[str, Slots]:
+        return "group", {"name": name[:1].upper() + name[1:], **_rated(rating), **weight}
 
     absent = {"weight": word("absent"), "share": ""}
-    cells = [cell(g["name"], g["grade"], _weighted(g["share"])) for g in facts["groups"]]
+    cells = [cell(g["name"], g["rating"], _weighted(g["share"])) for g in facts["groups"]]
     if all(group["name"] != QUALITY for group in facts["groups"]):
-        cells.insert(0, cell(QUALITY, -1, absent))
+        cells.insert(0, cell(QUALITY, None, absent))
     if all(group["name"] == QUALITY for group in facts["groups"]):
-        cells.append(cell(RESOURCES, -1, absent))
+        cells.append(cell(RESOURCES, None, absent))
     columns = math.ceil(len(cells) / math.ceil(len(cells) / TEMPLATE["groupColumns"]))
     cells += _GAP * (-len(cells) % columns)
     return [cells[start : start + columns] for start in range(0, len(cells), columns)]
 
 
-def default_badges(facts: LabelFacts) -> list[int]:
-    """The groups take turns to give their weightiest property; those with no weight come last."""
-    properties, groups = facts["properties"], [group["name"] for group in facts["groups"]]
-    shares = [math.floor(p["share"] * 1e9 + 0.5) for p in properties]
-    order = sorted(range(len(properties)), key=lambda i: -shares[i])
-    turn, taken = {}, dict.fromkeys(groups, 0)
-    for i in order:
-        turn[i] = taken[properties[i]["group"]]
-        taken[properties[i]["group"]] += 1
-    chosen = sorted(order, key=lambda i: (shares[i] == 0, turn[i]))[: TEMPLATE["badges"]]
-    return sorted(chosen, key=lambda i: (groups.index(properties[i]["group"]), i))
-
-
 def _badges(facts: LabelFacts) -> list[Row]:
-    properties = facts["properties"]
-    chosen = default_badges(facts) if facts["badges"] is None else facts["badges"]
+    properties, chosen = facts["properties"], facts["badges"]
     counts = {
         "notShown": len(properties) - len(chosen),
         "notReported": sum(p["value"] is None for p in properties),
@@ -134,6 +135,30 @@ def _badges(facts: LabelFacts) -> list[Row]:
     return [[("properties", {"omitted": omitted})], *badges, _SLIVER]
 
 
+def _origins(facts: LabelFacts) -> list[Row]:
+    """Who got which figure, where this library got any."""
+    properties = facts["properties"]
+    reported = {i: p["origin"] for i, p in enumerate(properties) if p["value"] is not None}
+    if set(reported.values()) <= {REPORTED}:
+        return []
+    said = {}
+    for origin in TEMPLATE["origins"]:
+        shown = [properties[i]["label"] for i in facts["badges"] if reported.get(i) == origin]
+        if count := list(reported.values()).count(origin):
+            said[origin] = word(f"{origin}How", names=_listed(shown, count))
+    rows: list[Row] = [[("origin", {"caption": word(k), "name": v})] for k, v in said.items()]
+    return [_RULE, *rows, _SLIVER]
+
+
+def _listed(shown: list[str], count: int) -> str:
+    if len(shown) == count:
+        return ", ".join(shown)
+    rest = f"{count - len(shown):,}"
+    return (
+        word("more", names=", ".join(shown), count=rest) if shown else word("notShown", count=rest)
+    )
+
+
 @cache
 def _icons() -> dict[str, str]:
     return dict(json.loads(built("icons.json")))
@@ -141,14 +166,15 @@ def _icons() -> dict[str, str]:
 
 def _badge(facts: PropertyFacts) -> Slots:
     plain = _icons()["quality" if facts["group"] == QUALITY else "resource"]
+    value = "" if facts["value"] is None else significant(facts["value"] * facts["factor"])
     return {
-        **_rated(facts["grade"]),
+        **_rated(facts["rating"]),
         **_weighted(facts["share"]),
         "icon": _icons().get(facts["icon"], plain),
         "label": facts["label"],
         "direction": word("higher" if facts["higher"] else "lower"),
-        "value": "" if facts["value"] is None else significant(facts["value"] * facts["factor"]),
-        "best": significant(facts["best"] * facts["factor"]),
+        "value": f"≈ {value}" if value and facts["origin"] == "estimated" else value,
+        "best": facts["best"] or "",
         "unit": facts["unit"],
     }
 
@@ -159,6 +185,7 @@ def _footer(facts: LabelFacts) -> list[Row]:
         "issuer": word("issuer", issuer=facts["issuer"]) if facts["issuer"] else word("noIssuer"),
         "date": facts["date"],
         "aggregate": word(facts["aggregate"]),
+        "digest": word("digest", digest=facts["digest"][: TEMPLATE["digestDigits"]]),
         "host": host,
         "path": path,
     }

@@ -1,35 +1,49 @@
-"""Everything that a label says, before any layout. The twin of `js/src/label/facts.ts`."""
+"""Everything that a label says, before any layout. The twin of `js/src/card/facts.ts`."""
 
 import datetime
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import TypedDict
 
 import numpy as np
 
 from ..core.blocks import Block
-from ..core.errors import StrepError, shorten
 from ..core.evaluations import Evaluations
-from ..core.units import display_of
+from ..core.ranking import letter
+from ..core.rule_words import StatedFilter, stated_filters
+from ..core.rules import score_key
+from ..core.units import significant
+from .digest import Digest, digest_of
 from .link import destination
+from .options import checked_badges, checked_date, checked_issuer, checked_url
+from .template import TEMPLATE
+from .terms import Displays, Term, displays_of, terms_of
+from .terms import limits_of as limits_of
+
+REPORTED = "reported"
+"""The origin of a figure that this library did not get by itself."""
 
 
 class GroupFacts(TypedDict):
     name: str
-    grade: int
+    rating: str | None
     share: float
 
 
 class PropertyFacts(TypedDict):
+    column: str
     label: str
     group: str
     higher: bool
     icon: str
+    origin: str
     factor: float
     unit: str
     value: float | None
-    best: float
-    grade: int
+    best: str | None
+    """As it is printed, and only if it is, since it may be a rival's."""
+    rating: str | None
     share: float
 
 
@@ -39,19 +53,35 @@ class LabelFacts(TypedDict):
     task: str | None
     environment: str | None
     score: float | None
-    grade: int
+    rating: str | None
+    cuts: list[float] | None
     rank: int | None
     ranked: int
     compared: int
     aggregate: str
-    limits: list[str]
+    terms: list[Term]
     groups: list[GroupFacts]
     properties: list[PropertyFacts]
-    badges: list[int] | None
+    badges: list[int]
     url: str | None
     issuer: str | None
     date: str
     caveat: str
+    digest: str
+
+
+@dataclass(frozen=True)
+class Common:
+    """What all the labels of one whole comparison share."""
+
+    block: Block
+    displays: Displays
+    filters: Sequence[StatedFilter]
+    digest: Digest
+
+
+def common_of(block: Block) -> Common:
+    return Common(block, displays_of(block), stated_filters(block.outcome), digest_of(block))
 
 
 def link_of(evaluations: Evaluations, row: int) -> str | None:
@@ -63,19 +93,8 @@ def link_of(evaluations: Evaluations, row: int) -> str | None:
     return next((link for link in links if destination(link)), None)
 
 
-def limits_of(block: Block) -> list[str]:
-    """Each end of a limit on the comparison's properties, as in "Latency ≤ 50.0 ms"."""
-    limits = block.outcome.rules.limits
-    return [
-        f"{column.label} {sign} {display_of(column.described.unit, block.values[:, j]).text(end)}"
-        for j, column in enumerate(block.columns)
-        for sign, end in zip("≥≤", limits.get(column.name, (None, None)), strict=True)
-        if end is not None
-    ]
-
-
 def facts_of(
-    block: Block,
+    comparison: Block | Common,
     position: int,
     *,
     url: str | None = None,
@@ -83,10 +102,13 @@ def facts_of(
     date: datetime.date | str | None = None,
     badges: Sequence[Hashable] | None = None,
 ) -> LabelFacts:
-    """The facts of a row of one whole comparison. The options are `Label`'s, and are checked."""
+    """The facts of a row of the comparison. The options are `Label`'s, and are checked."""
+    common = comparison if isinstance(comparison, Common) else common_of(comparison)
+    block = common.block
     outcome, evaluations = block.outcome, block.outcome.evaluations
-    row = int(block.rows[position])
-    properties = [_property(block, position, j) for j in range(len(block.columns))]
+    row, cuts = int(block.rows[position]), outcome.fixed_cuts(score_key(evaluations))
+    shown = _default_badges(block) if badges is None else checked_badges(block, badges)
+    properties = [_property(common, position, j, j in shown) for j in range(len(block.columns))]
 
     def setting(role: str) -> str | None:
         return block.setting(role) if getattr(evaluations.table.schema, role) else None
@@ -97,23 +119,25 @@ def facts_of(
         "task": setting("task"),
         "environment": setting("environment"),
         "score": _number(outcome.score().values[row]),
-        "grade": int(outcome.score().grades[row]),
+        "rating": letter(outcome.score().grades[row]),
+        "cuts": list(cuts) if cuts else None,
         "rank": int(outcome.rank[row]) or None,
         "ranked": int(np.count_nonzero(outcome.rank[block.rows])),
         "compared": len(block.rows),
         "aggregate": outcome.rules.aggregate,
-        "limits": limits_of(block),
+        "terms": terms_of(block, common.displays, common.filters),
         "groups": [
-            {"name": group, "grade": int(outcome.score(group).grades[row]), "share": sum(shares)}
-            for group in evaluations.groups
-            if (shares := [p["share"] for p in properties if p["group"] == group])
+            {"name": g, "rating": letter(outcome.score(g).grades[row]), "share": sum(shares)}
+            for g in evaluations.groups
+            if (shares := [p["share"] for p in properties if p["group"] == g])
         ],
         "properties": properties,
-        "badges": None if badges is None else _badges(block, badges),
-        "url": link_of(evaluations, row) if url is None else _url(url),
-        "issuer": _issuer(issuer),
-        "date": _date(date),
+        "badges": shown,
+        "url": link_of(evaluations, row) if url is None else checked_url(url),
+        "issuer": checked_issuer(issuer),
+        "date": checked_date(date),
         "caveat": evaluations.table.about.caveat,
+        "digest": common.digest["sha256"],
     }
 
 
@@ -121,52 +145,39 @@ def _number(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
 
 
-def _property(block: Block, position: int, j: int) -> PropertyFacts:
-    column, values = block.columns[j], block.values[:, j]
-    display = display_of(column.described.unit, values)
+def best_of(block: Block, j: int) -> float:
+    values = block.values[:, j]
+    return float(np.nanmax(values) if block.columns[j].higher else np.nanmin(values))
+
+
+def _property(common: Common, position: int, j: int, shown: bool) -> PropertyFacts:
+    block = common.block
+    column = block.columns[j]
+    display = common.displays[column.name]
     return {
+        "column": str(column.name),
         "label": column.label,
         "group": column.group,
         "higher": column.higher,
         "icon": column.described.icon or "",
+        "origin": block.outcome.whole.table.about.measured.get(column.name, REPORTED),
         "factor": display.factor,
         "unit": display.unit,
-        "value": _number(values[position]),
-        "best": float(np.nanmax(values) if column.higher else np.nanmin(values)),
-        "grade": int(block.grades[position, j]),
+        "value": _number(block.values[position, j]),
+        "best": significant(best_of(block, j) * display.factor) if shown else None,
+        "rating": letter(block.grades[position, j]),
         "share": float(block.shares[j]),
     }
 
 
-def _badges(block: Block, badges: object) -> list[int]:
-    if isinstance(badges, str) or not isinstance(badges, Iterable):
-        example = [badges if isinstance(badges, str) else block.columns[0].name]
-        raise StrepError(f"badges is a list of properties, not {badges!r}. Write badges={example}.")
-    return list(dict.fromkeys(block.position(name) for name in badges))
-
-
-def _url(url: object) -> str | None:
-    if isinstance(url, str) and (not url or destination(url.strip())):
-        return url.strip() or None
-    raise StrepError(
-        f"url={shorten(repr(url))} cannot go in the QR code. Give an http or https link with no "
-        "spaces and at most 500 characters, as in url='https://example.org/model', or url='' for "
-        "no code."
-    )
-
-
-def _issuer(issuer: object) -> str | None:
-    if issuer is not None and not isinstance(issuer, str):
-        raise StrepError(f"issuer is text, not {issuer!r}. Write issuer='Our lab', say.")
-    return (issuer or "").strip() or None
-
-
-def _date(date: object) -> str:
-    given = datetime.date.today() if date is None else date
-    text = given.isoformat()[:10] if isinstance(given, datetime.date) else str(given)
-    try:
-        return datetime.date.fromisoformat(text).isoformat()
-    except ValueError:
-        raise StrepError(
-            f"date={date!r} is not a date. Give a datetime.date, or text as in date='2025-03-31'."
-        ) from None
+def _default_badges(block: Block) -> list[int]:
+    """The groups take turns to give their weightiest property; those with no weight come last."""
+    groups = [block.outcome.evaluations.groups.index(column.group) for column in block.columns]
+    shares = [math.floor(share * 1e9 + 0.5) for share in block.shares]
+    order = sorted(range(len(shares)), key=lambda j: -shares[j])
+    turn, taken = {}, dict.fromkeys(groups, 0)
+    for j in order:
+        turn[j] = taken[groups[j]]
+        taken[groups[j]] += 1
+    chosen = sorted(order, key=lambda j: (shares[j] == 0, turn[j]))[: TEMPLATE["badges"]]
+    return sorted(chosen, key=lambda j: (groups[j], j))

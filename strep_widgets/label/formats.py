@@ -14,8 +14,7 @@ def converted(svg: str, suffix: str) -> str | bytes:
         import vl_convert
     except ImportError as error:
         raise StrepError(
-            f"Saving a label as {suffix.upper()} needs the export extra: "
-            'pip install "strep-widgets[export]", or pip install vl-convert-python. '
+            f"Saving a label as {suffix.upper()} needs a converter: pip install vl-convert-python. "
             "SVG needs nothing more."
         ) from error
     if suffix == "pdf":

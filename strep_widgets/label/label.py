@@ -6,17 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
+from ..core.arrays import Bools
 from ..core.blocks import Where, block_of, matching, single
 from ..core.errors import StrepError, listing, unknown
-from ..core.evaluations import Evaluations
 from ..core.findings import SETTING
 from ..core.keys import text_of
+from ..core.outcome import Outcome
 from ..core.scores import Scores, outcome_of
 from ..files import PathLike, as_path, write_atomically
 from .content import title_of
-from .facts import facts_of
+from .facts import common_of, facts_of
 from .formats import FORMATS, converted
-from .render import label_svg
+from .record import carrying_svg
 
 
 class Label:
@@ -49,17 +50,19 @@ class Label:
     ) -> None:
         outcome = outcome_of(scores)
         comparison = outcome.evaluations.comparison
-        row = _row_of(outcome.evaluations, text_of(name), where)
+        row = _row_of(outcome, text_of(name), where)
         block = block_of(outcome, comparison == comparison[row])
         position = int(np.searchsorted(block.rows, row))
-        self._facts = facts_of(block, position, url=url, issuer=issuer, date=date, badges=badges)
+        common = common_of(block)
+        facts = facts_of(common, position, url=url, issuer=issuer, date=date, badges=badges)
+        self._svg, self._title = carrying_svg(common, facts), title_of(facts)
 
     def to_svg(self) -> str:
-        """The label as a standalone SVG document."""
-        return label_svg(self._facts)
+        """The label as a standalone SVG document, which `verify` can check against the data."""
+        return self._svg
 
     def save(self, path: PathLike) -> Path:
-        """Write an .svg file or, with the `export` extra, a .png or a vector .pdf."""
+        """Write an .svg file or, with vl-convert-python, a .png or a vector .pdf."""
         target = as_path(path)
         suffix = target.suffix.lower().removeprefix(".")
         if suffix not in FORMATS:
@@ -73,18 +76,29 @@ class Label:
         return self.to_svg()
 
     def __repr__(self) -> str:
-        return title_of(self._facts)
+        return self._title
 
 
-def _row_of(evaluations: Evaluations, name: str, where: Where | None) -> int:
-    methods, inside = evaluations.keys["method"], matching(evaluations, where)
+def rows_named(outcome: Outcome, name: str, inside: Bools) -> Bools:
+    """A method's evaluations; failing any `inside`, also those of its variants."""
+    evaluations = outcome.evaluations
+    methods = evaluations.keys["method"]
     named = np.asarray(methods.names == name)[methods.codes]
     if not (named & inside).any():
         # Repeats that were kept apart have more to their names than the user's table has.
         plain = evaluations.table.keys["method"].take(evaluations.first_run)
         named |= np.asarray(plain.names == name)[plain.codes]
+    if not named.any() and name in outcome.whole.keys["method"].used():
+        raise StrepError(f"The filters leave {name!r} out of the comparison. Widen them.")
     if not named.any():
         raise unknown("method", name, methods.take(np.flatnonzero(inside)).used())
+    return named
+
+
+def _row_of(outcome: Outcome, name: str, where: Where | None) -> int:
+    evaluations = outcome.evaluations
+    methods, inside = evaluations.keys["method"], matching(evaluations, where)
+    named = rows_named(outcome, name, inside)
     if not (named & inside).any():
         row, schema = int(named.argmax()), evaluations.table.schema
         found = {r: evaluations.keys[r].name(row) for r in SETTING if getattr(schema, r)}

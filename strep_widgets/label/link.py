@@ -15,10 +15,10 @@ def destination(url: str | None) -> tuple[str, str] | None:
 
 
 @lru_cache(maxsize=256)
-def code_of(url: str) -> tuple[str, int]:
-    """The dark modules as an SVG path, and how many modules make a side."""
+def code_of(url: str, mask: int | None = None) -> tuple[str, int]:
+    """The dark modules as an SVG path, and how many make a side. All eight masks say the same."""
     # The least error correction gives the largest modules, which matter more at this size.
-    code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_L, border=0)
+    code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_L, border=0, mask_pattern=mask)
     code.add_data(url, optimize=0)
     matrix, path = code.get_matrix(), []
     for y, row in enumerate(matrix):

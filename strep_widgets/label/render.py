@@ -19,7 +19,8 @@ class _Text(NamedTuple):
     height: float
 
 
-def label_svg(facts: LabelFacts) -> str:
+def label_svg(facts: LabelFacts, metadata: str = "") -> str:
+    """`metadata` is markup that goes after the title."""
     body, head = _row([("header", {"method": facts["method"]})], 0)
     height = head
     for row in rows_of(facts):
@@ -34,6 +35,7 @@ def label_svg(facts: LabelFacts) -> str:
         "sides": height - head - TEMPLATE["corner"],
         "font": STYLE["font"],
         "title": escaped(printable(title_of(facts))),
+        "metadata": metadata,
         "body": body,
     }
     return fill("".join(TEMPLATE["frame"]), slots)
@@ -57,9 +59,8 @@ def _part(part: Mapping[str, Any], slots: Slots, width: float) -> tuple[str, flo
     for line in part.get("lines", ()):
         boxes: list[_Text] = []
         for box in reversed(line):
-            boxes.insert(
-                0, _text(box, slots, width - (boxes[0].width if "beside" in box else 0), y)
-            )
+            taken = max(boxes[0].width, box["beside"]) if "beside" in box else 0
+            boxes.insert(0, _text(box, slots, width - taken, y))
         texts += "".join(box.markup for box in boxes)
         y += max(box.height for box in boxes)
     y += part.get("bottom", 0)

@@ -7,7 +7,9 @@ and `lines` of text boxes between a `top` and a `bottom` padding; an `overlay` t
 - `say`: wordings, the fullest first, and `fits`: pairs of font size and most lines. The first
   combination that fits is used, or else the last, cut short with an ellipsis;
 - `left` and `right`: its distance from the part's edges, and `height`, which more lines exceed;
-- `beside`: `right` counts from the text of the next box, which is aligned right;
+- `beside`: `right` counts from the text of the next box, which is aligned right and is taken to be
+  at least this wide;
+- `words`: a line ends only at a space, where there is one;
 - `if` or `unless`: a slot that must be filled, or empty, for the box to show;
 - `end` (aligned right), `bold`, `muted`, `fill` and `spacing` (between letters).
 """

@@ -40,8 +40,10 @@ def _reach(widths: Sequence[float], start: int, room: float) -> int:
     return end
 
 
-def _break(text: str, start: int, end: int) -> int:
+def _break(text: str, start: int, end: int, words: bool) -> int:
     """The last good place to break in the latter two thirds of a full line, or else its end."""
+    if words and end < len(text) and (space := text.rfind(" ", start + 1, end + 1)) > 0:
+        return space
     for at in range(end, start + (end - start) // 3, -1):
         if at == len(text) or text[at] == " " or text[at - 1] in TEMPLATE["breakAfter"]:
             return at
@@ -61,7 +63,7 @@ def _wrap(
         if end < len(text) and len(lines) == most - 1:
             end = _reach(widths, start, room - _width("…", bold) * size - spacing)
             return [*lines, text[start:end].rstrip(" ") + "…"], False
-        end = _break(text, start, end)
+        end = _break(text, start, end, "words" in box)
         lines.append(text[start:end].rstrip(" "))
         start = end + 1 if text[end : end + 1] == " " else end
     return lines, True

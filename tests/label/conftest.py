@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from strep_widgets.core.units import significant
+
 JS = Path(__file__).parents[2] / "js"
 NAMES = [
     "ResNet50",
@@ -40,8 +42,22 @@ LINKS = [
     "javascript:alert(1)",
     "https://",
 ]
-UNITS = ["", "%", "ms", "million", "samples/s", "kg CO₂e per thousand requests"]
-NUMBERS = [0.0, 0.632, 1.005, 0.0625, 999.5, -0.00012345, 25_600_000.0, -1.234e-30, 9_994_999.0]
+UNITS = ["", "%", "ms", "million", "queries/s", "kg CO₂e per thousand requests"]
+NUMBERS = [
+    0.0,
+    0.632,
+    1.005,
+    0.0625,
+    999.5,
+    -0.00012345,
+    25_600_000.0,
+    26_000.0,
+    -1.234e-30,
+    9_994_999.0,
+]
+RATINGS = [None, *"ABCDE"]
+ORIGINS = ["measured", "sampled", "counted", "estimated", "reported"]
+KINDS = ["filter", "limit", "scale", "boundaries", "missing"]
 ICONS = ["accuracy", "energy", "time", "robustness", "", "no such icon", "constructor"]
 
 
@@ -60,14 +76,15 @@ def _facts(seed):
     properties = [
         {
             "label": name(),
+            "origin": rng.choice(ORIGINS) if seed % 3 == 0 else "reported",
             "group": rng.choice(pool),
             "higher": rng.random() < 0.5,
             "icon": rng.choice(ICONS),
             "factor": rng.choice([1, 100, 1e-3]),
             "unit": rng.choice(UNITS),
             "value": rng.choice([None, number(), number()]),
-            "best": number(),
-            "grade": rng.randint(-1, 4),
+            "best": significant(number()),
+            "rating": rng.choice(RATINGS),
             "share": weight / (sum(weights) or 1),
         }
         for weight in weights
@@ -78,23 +95,28 @@ def _facts(seed):
         "method": name(),
         **{role: rng.choice([None, name(), name()]) for role in ("dataset", "task", "environment")},
         "score": rng.choice([None, 0.0, 1.0, 0.000123, 1.2e-10, rng.random(), rng.random()]),
-        "grade": rng.randint(-1, 4),
+        "rating": rng.choice(RATINGS),
         "rank": rng.choice([None, 1, ranked]),
         "ranked": ranked,
         "compared": compared,
         "aggregate": rng.choice(["mean", "geometric", "median", "min", "max"]),
         "groups": [
-            {"name": group, "grade": rng.randint(-1, 4), "share": sum(shares)}
+            {"name": group, "rating": rng.choice(RATINGS), "share": sum(shares)}
             for group in pool
             if (shares := [p["share"] for p in properties if p["group"] == group])
         ],
         "properties": properties,
-        "badges": rng.choice([None, None, None, [], [len(properties) - 1]]),
+        "badges": rng.sample(range(len(weights)), rng.randint(0, min(len(weights), 6))),
         "url": rng.choice(LINKS),
         "issuer": rng.choice([None, name()]),
         "date": "2025-03-31",
         "caveat": rng.choice(["", "", name()]),
-        "limits": [f"{name()} ≤ 50.0 ms" for _ in range(rng.choice([0, 0, 1, 3]))],
+        "terms": [
+            {"kind": rng.choice(KINDS), "text": f"{name()} ≤ 50.0 ms"}
+            for _ in range(rng.choice([0, 0, 1, 3]))
+        ],
+        "cuts": rng.choice([None, None, [0.987654321, 0.5, 0.25, 1e-7]]),
+        "digest": rng.randbytes(32).hex(),
     }
 
 

@@ -189,7 +189,7 @@ def test_only_svg_is_saved_without_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "vl_convert", None)
     label = Label(scored(), "a")
     assert label.save(tmp_path / "a.svg").read_text(encoding="utf-8") == label.to_svg()
-    with pytest.raises(StrepError, match=r"pip install .strep-widgets\[export\]"):
+    with pytest.raises(StrepError, match="pip install vl-convert-python"):
         label.save(tmp_path / "a.png")
     with pytest.raises(StrepError, match=r"\.svg, \.png or \.pdf"):
         label.save(tmp_path / "a.jpg")

@@ -1,62 +1,95 @@
-/** What the label says of one evaluation, as `facts_of` in `label/facts.py`. */
+/** What the label says of one evaluation. The twin of `label/facts.py`. */
 import { type Evaluation, groupsOf } from "../core/comparison";
-import { measurement } from "../core/format";
-import type { LabelFacts } from "../label/facts";
-import { benchmarkOf } from "../store/places";
+import { significant } from "../core/format";
+import type { Outcome } from "../core/outcome";
+import { digestSoFar } from "../label/digest";
+import { type LabelFacts, type PropertyFacts, REPORTED } from "../label/facts";
+import { template } from "../label/template";
+import { termsOf } from "../label/terms";
 import type { Store } from "../store/store";
+import { style } from "../style";
 
 const numberOrNull = (value: number) => (Number.isNaN(value) ? null : value);
+const rating = (grade: number) => style.letters[grade] ?? null;
 
 function today(): string {
   const now = new Date();
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
+/** The groups take turns to give their weightiest property; those with no weight come last. */
+function defaultBadges(outcome: Outcome): number[] {
+  const groups = outcome.comparison.columns.map(({ property }) => property.group);
+  const shares = outcome.shares.map((share) => Math.floor(share * 1e9 + 0.5));
+  const order = [...shares.keys()].sort((a, b) => shares[b] - shares[a]);
+  const [turn, taken]: number[][] = [[], []];
+  for (const j of order) {
+    turn[j] = taken[groups[j]] ?? 0;
+    taken[groups[j]] = turn[j] + 1;
+  }
+  return order
+    .sort((a, b) => Number(shares[a] === 0) - Number(shares[b] === 0) || turn[a] - turn[b])
+    .slice(0, template.badges)
+    .sort((a, b) => groups[a] - groups[b] || a - b);
+}
+
+function badgesOf(store: Store, outcome: Outcome): number[] {
+  const chosen = (store.settings.badges.value ?? [])
+    .map((id) => outcome.comparison.columns.findIndex((column) => column.id === id))
+    .filter((place) => place >= 0);
+  return chosen.length ? chosen : defaultBadges(outcome);
+}
+
+function propertiesOf(store: Store, outcome: Outcome, row: number, badges: number[]) {
+  return outcome.comparison.columns.map((column, j): PropertyFacts => {
+    const { name, label, group, higher, icon, origin } = column.property;
+    return {
+      column: name.text,
+      label,
+      group: store.catalog.value.groups[group].name,
+      higher,
+      icon,
+      origin: origin || REPORTED,
+      ...column.display,
+      value: numberOrNull(column.values[row]),
+      best: badges.includes(j) ? significant(column.best * column.display.factor) : null,
+      rating: rating(outcome.index(column).grade(row)),
+      share: outcome.shares[j],
+    };
+  });
+}
+
 export function factsOf(store: Store, { comparison, row }: Evaluation): LabelFacts {
   const outcome = store.outcomeOf(comparison);
   const { roles, benchmarks, groups, caveat } = store.catalog.value;
-  const { columns } = comparison;
   const setting = (role: "dataset" | "task") =>
-    roles[role] ? benchmarks[role][benchmarkOf(store)] : null;
-  const badges = (store.settings.badges.value ?? [])
-    .map((id) => columns.findIndex((column) => column.id === id))
-    .filter((place) => place >= 0);
+    roles[role] ? benchmarks[role][comparison.benchmark] : null;
+  const badges = badgesOf(store, outcome);
+  const properties = propertiesOf(store, outcome, row, badges);
   return {
     method: comparison.method(row),
     dataset: setting("dataset"),
     task: setting("task"),
     environment: roles.environment ? comparison.environment : null,
     score: numberOrNull(outcome.score().values[row]),
-    grade: outcome.score().grade(row),
+    rating: rating(outcome.score().grade(row)),
+    cuts: outcome.rules.cuts.score ?? null,
     rank: outcome.standing.rank[row] || null,
     ranked: outcome.standing.ranked.length,
     compared: comparison.size,
     aggregate: outcome.rules.aggregate,
-    limits: columns.flatMap(({ id, property, display }) =>
-      (outcome.rules.limits[id] ?? []).flatMap((end, i) =>
-        end === null ? [] : `${property.label} ${"≥≤"[i]} ${measurement(end, display)}`,
-      ),
-    ),
+    terms: termsOf(store, comparison),
     groups: groupsOf(comparison).map((group) => ({
       name: groups[group].name,
-      grade: outcome.score(`g${group}`).grade(row),
+      rating: rating(outcome.score(`g${group}`).grade(row)),
       share: outcome.shareOf(`g${group}`),
     })),
-    properties: columns.map((column, j) => ({
-      label: column.property.label,
-      group: groups[column.property.group].name,
-      higher: column.property.higher,
-      icon: column.property.icon,
-      ...column.display,
-      value: numberOrNull(column.values[row]),
-      best: column.best,
-      grade: outcome.index(column).grade(row),
-      share: outcome.shares[j],
-    })),
-    badges: badges.length ? badges : null,
+    properties,
+    badges,
     url: comparison.link(row) || null,
     issuer: store.settings.issuer.value?.trim() || null,
     date: today(),
     caveat,
+    digest: digestSoFar(comparison)?.sha256 ?? "…",
   };
 }

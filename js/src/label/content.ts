@@ -1,9 +1,10 @@
 /** Which parts a label has, and what fills their slots. The twin of `label/content.py`. */
 import drawings from "../../../strep_widgets/static/icons.json";
 import { capitalised, percent, significant, thousands } from "../core/format";
-import { fillOf, inkOf, letterOf } from "../style";
-import type { LabelFacts, PropertyFacts } from "./facts";
+import { fillOf, inkOf, letterOf, style } from "../style";
+import { type LabelFacts, type PropertyFacts, type Rating, REPORTED } from "./facts";
 import { codeOf, destination } from "./link";
+import { exactly } from "./rule-words";
 import { type PartName, type Slots, template, word } from "./template";
 
 type Cell = [PartName, Slots];
@@ -18,26 +19,30 @@ const SLIVER = only("sliver");
 const RULE = only("rule");
 
 export function titleOf(facts: LabelFacts): string {
-  const rating = word(facts.grade >= 0 ? "rated" : "unrated", rated(facts.grade));
+  const rating = word(facts.rating ? "rated" : "unrated", rated(facts.rating));
   return word("title", { method: facts.method, rating, rank: rank(facts) });
 }
 
 /** Everything below the header. */
 export function rowsOf(facts: LabelFacts): Row[] {
+  const measured = facts.properties.some(({ origin }) => origin !== REPORTED);
   const setting = (["dataset", "task", "environment"] as const).flatMap((role) => {
     const name = facts[role];
-    return name === null ? [] : [only("setting", { caption: word(role), name })];
+    const caption = word(role === "environment" && measured ? "hardware" : role);
+    return name === null ? [] : [only("setting", { caption, name })];
   });
-  setting.push(...facts.limits.map((name) => only("setting", { caption: word("limit"), name })));
+  for (const { kind, text } of facts.terms) {
+    setting.push(only("setting", { caption: word(kind), name: text }));
+  }
   return [
     GAP,
     ...(setting.length ? [...setting, GAP, RULE] : []),
     ...scale(facts),
-    GAP,
-    SLIVER,
+    only("meaning", { meaning: meaning(facts) }),
     ...groups(facts),
     RULE,
     ...badges(facts),
+    ...origins(facts),
     ...(facts.caveat ? [only("caveat", { caveat: facts.caveat }), GAP] : []),
     RULE,
     ...footer(facts),
@@ -45,7 +50,8 @@ export function rowsOf(facts: LabelFacts): Row[] {
 }
 
 // Callers add to these with Object.assign: spreading them is much slower.
-function rated(grade: number): Slots {
+function rated(rating: Rating): Slots {
+  const grade = rating === null ? -1 : style.letters.indexOf(rating);
   return { letter: letterOf(grade), fill: fillOf(grade), ink: inkOf(grade) };
 }
 
@@ -63,9 +69,9 @@ function scale(facts: LabelFacts): Row[] {
   const score = significant(facts.score ?? Number.NaN);
   const rows = [only("overall", { rank: rank(facts) })];
   template.arrows.forEach((arrow, grade) => {
-    const slots = Object.assign(rated(grade), arrow, { score });
-    if (grade === facts.grade) rows.push(only("pointer", slots));
-    else if (facts.grade < 0 && grade === Math.floor(template.arrows.length / 2)) {
+    const slots = Object.assign(rated(letterOf(grade)), arrow, { score });
+    if (letterOf(grade) === facts.rating) rows.push(only("pointer", slots));
+    else if (facts.rating === null && grade === Math.floor(template.arrows.length / 2)) {
       rows.push(only("noPointer", slots));
     }
     rows.push(only("arrow", slots));
@@ -73,16 +79,25 @@ function scale(facts: LabelFacts): Row[] {
   return rows;
 }
 
+/** What an A is. */
+function meaning({ compared, cuts }: LabelFacts): string {
+  if (compared === 1) return word("alone");
+  if (cuts) return word("fixed", { best: exactly(cuts[0]), worst: exactly(cuts[3]) });
+  return word("relative", { compared: thousands(compared) });
+}
+
 /** Every group; and quality or resources, where the comparison has none, as having no data. */
 function groups(facts: LabelFacts): Row[] {
-  const cell = (name: string, grade: number, weight: Slots): Cell => [
+  const cell = (name: string, rating: Rating, weight: Slots): Cell => [
     "group",
-    Object.assign(rated(grade), weight, { name: capitalised(name) }),
+    Object.assign(rated(rating), weight, { name: capitalised(name) }),
   ];
   const absent = { weight: word("absent"), share: "" };
-  const cells = facts.groups.map((group) => cell(group.name, group.grade, weighted(group.share)));
-  if (facts.groups.every(({ name }) => name !== QUALITY)) cells.unshift(cell(QUALITY, -1, absent));
-  if (facts.groups.every(({ name }) => name === QUALITY)) cells.push(cell("resources", -1, absent));
+  const cells = facts.groups.map((group) => cell(group.name, group.rating, weighted(group.share)));
+  if (facts.groups.every(({ name }) => name !== QUALITY))
+    cells.unshift(cell(QUALITY, null, absent));
+  if (facts.groups.every(({ name }) => name === QUALITY))
+    cells.push(cell("resources", null, absent));
   const columns = Math.ceil(cells.length / Math.ceil(cells.length / template.groupColumns));
   while (cells.length % columns) cells.push(...GAP);
   return Array.from({ length: cells.length / columns }, (_, i) =>
@@ -90,23 +105,8 @@ function groups(facts: LabelFacts): Row[] {
   );
 }
 
-/** The groups take turns to give their weightiest property; those with no weight come last. */
-export function defaultBadges({ properties, groups }: LabelFacts): number[] {
-  const shares = properties.map(({ share }) => Math.floor(share * 1e9 + 0.5));
-  const order = properties.map((_, i) => i).sort((a, b) => shares[b] - shares[a]);
-  const group = properties.map((p) => groups.findIndex(({ name }) => name === p.group));
-  const turn: number[] = [];
-  const taken = groups.map(() => 0);
-  for (const i of order) turn[i] = taken[group[i]]++;
-  return order
-    .sort((a, b) => Number(shares[a] === 0) - Number(shares[b] === 0) || turn[a] - turn[b])
-    .slice(0, template.badges)
-    .sort((a, b) => group[a] - group[b] || a - b);
-}
-
 function badges(facts: LabelFacts): Row[] {
-  const { properties } = facts;
-  const chosen = facts.badges ?? defaultBadges(facts);
+  const { properties, badges: chosen } = facts;
   const counts = {
     notShown: properties.length - chosen.length,
     notReported: properties.filter(({ value }) => value === null).length,
@@ -118,14 +118,33 @@ function badges(facts: LabelFacts): Row[] {
   return [only("properties", { omitted }), ...shown, SLIVER];
 }
 
+/** Who got which figure, where this library got any. */
+function origins({ properties, badges }: LabelFacts): Row[] {
+  const reported = properties.filter(({ value }) => value !== null);
+  if (reported.every(({ origin }) => origin === REPORTED)) return [];
+  const said = template.origins.flatMap((kind) => {
+    const own = reported.filter(({ origin }) => origin === kind);
+    const shown = badges.flatMap((i) => (own.includes(properties[i]) ? [properties[i].label] : []));
+    return own.length ? [[kind, word(`${kind}How`, { names: listed(shown, own.length) })]] : [];
+  });
+  const rows = said.map(([kind, name]) => only("origin", { caption: word(kind), name }));
+  return [RULE, ...rows, SLIVER];
+}
+
+function listed(shown: string[], all: number): string {
+  const [names, count] = [shown.join(", "), thousands(all - shown.length)];
+  return shown.length === all ? names : word(shown.length ? "more" : "notShown", { names, count });
+}
+
 function badge(facts: PropertyFacts): Slots {
   const plain = facts.group === QUALITY ? drawings.quality : drawings.resource;
-  return Object.assign(rated(facts.grade), weighted(facts.share), {
+  const value = facts.value === null ? "" : significant(facts.value * facts.factor);
+  return Object.assign(rated(facts.rating), weighted(facts.share), {
     icon: ICONS.get(facts.icon) ?? plain,
     label: facts.label,
     direction: word(facts.higher ? "higher" : "lower"),
-    value: facts.value === null ? "" : significant(facts.value * facts.factor),
-    best: significant(facts.best * facts.factor),
+    value: value && facts.origin === "estimated" ? `≈ ${value}` : value,
+    best: facts.best ?? "",
     unit: facts.unit,
   });
 }
@@ -136,6 +155,7 @@ function footer(facts: LabelFacts): Row[] {
     issuer: facts.issuer ? word("issuer", { issuer: facts.issuer }) : word("noIssuer"),
     date: facts.date,
     aggregate: word(facts.aggregate),
+    digest: word("digest", { digest: facts.digest.slice(0, template.digestDigits) }),
     host,
     path,
   });

@@ -1,26 +1,40 @@
-/** Everything that a label says, before any layout. The twin of `label/facts.py`. */
+/** Everything that a label says, before any layout. `label/facts.py` has the same shapes. */
+
+/** The origin of a figure that this library did not get by itself. */
+export const REPORTED = "reported";
+
+/** A letter from A to E, or null. */
+export type Rating = string | null;
+
+/** A rule that is not the default. */
+export interface Term {
+  kind: string;
+  text: string;
+}
 
 export interface GroupFacts {
   name: string;
-  /** 0 is A, 4 is E, and -1 is no rating. */
-  grade: number;
+  rating: Rating;
   /** Its share of the weight, from 0 to 1. */
   share: number;
 }
 
 /** One of the properties reported in the comparison, in the schema's order. */
 export interface PropertyFacts {
+  column: string;
   label: string;
   group: string;
   higher: boolean;
   icon: string;
-  /** `value` and `best` times `factor` are in `unit`. */
+  origin: string;
+  /** `value` times `factor` is in `unit`. */
   factor: number;
   unit: string;
   /** null where this method does not report it. */
   value: number | null;
-  best: number;
-  grade: number;
+  /** As it is printed, and only if it is, since it may be a rival's. */
+  best: string | null;
+  rating: Rating;
   share: number;
 }
 
@@ -31,23 +45,25 @@ export interface LabelFacts {
   task: string | null;
   environment: string | null;
   score: number | null;
-  grade: number;
+  rating: Rating;
+  /** The least scores that earn A to D, where they are fixed. */
+  cuts: number[] | null;
   /** null without a score, or outside the limits. */
   rank: number | null;
   /** How many methods have a rank, and how many are compared in all. */
   ranked: number;
   compared: number;
   aggregate: string;
-  /** Each end of a limit, as in "Latency ≤ 50.0 ms". */
-  limits: string[];
+  terms: Term[];
   groups: GroupFacts[];
   properties: PropertyFacts[];
-  /** Positions in `properties` of the chosen badges; null for the default choice. */
-  badges: number[] | null;
+  /** Positions in `properties` of those that are shown. */
+  badges: number[];
   url: string | null;
   issuer: string | null;
   /** YYYY-MM-DD */
   date: string;
   /** A fault of the whole database, or the empty string. */
   caveat: string;
+  digest: string;
 }

@@ -23,7 +23,8 @@ const COLOURS = { paper: "white", dark: style.unrated.ink, grey: style.unrated.f
 const { markup } = template;
 const LOOKS = Object.entries(markup.looks);
 
-export function labelSvg(facts: LabelFacts): string {
+/** `metadata` is markup that goes after the title. */
+export function labelSvg(facts: LabelFacts, metadata = ""): string {
   let [body, height] = drawRow([["header", { method: facts.method }]], 0);
   const head = height;
   for (const row of rowsOf(facts)) {
@@ -40,6 +41,7 @@ export function labelSvg(facts: LabelFacts): string {
     sides: height - head - template.corner,
     font: style.font,
     title: escaped(printable(titleOf(facts))),
+    metadata,
     body,
   });
 }
@@ -65,7 +67,8 @@ function drawPart(part: Part, slots: Slots, width: number): Drawn {
   for (const line of part.lines ?? []) {
     const boxes: Text[] = [];
     for (const box of line.toReversed()) {
-      boxes.unshift(textOf(box, slots, width - (box.beside ? boxes[0].width : 0), y));
+      const taken = box.beside === undefined ? 0 : Math.max(boxes[0].width, box.beside);
+      boxes.unshift(textOf(box, slots, width - taken, y));
     }
     texts += boxes.map((box) => box.markup).join("");
     y += Math.max(...boxes.map((box) => box.height));

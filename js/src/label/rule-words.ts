@@ -1,37 +1,22 @@
 /** The rules in words, for labels, tables and figures. The twin of `core/rule_words.py`. */
 import { counted, significant, thousands } from "../core/format";
-import type { Catalog, Limit } from "../wire/types";
-
-type Value = string | number | boolean;
-type Filter = { range: Limit } | { keep: Value[] } | { without: Value[] };
+import { propertyOf } from "../wire/ids";
+import { nameOf } from "../wire/naming";
+import type { Catalog, Filter, Limit, Value } from "../wire/types";
 
 /** A filter as readers are told it. One on methods has no column, and lists whole names. */
 export type StatedFilter = Filter & { column: string | null };
-
-/** A property as a settings file has it: only what is not at its default. */
-export interface StatedProperty {
-  column: unknown;
-  label?: string;
-  unit?: string;
-}
 
 const NAMED = 3;
 const LONGEST_NAME = 40;
 const SINGULAR = ["thousands", "millions", "billions", "trillions"];
 const TRAILING_ZEROS = /(\.\d*?[1-9])0+(?=e|$)|\.0+(?=e|$)/;
 
-export const statedProperties = (catalog: Catalog): StatedProperty[] =>
-  (catalog.settings.schema as { properties: StatedProperty[] }).properties;
-
 /** The unit of a property's numbers as they stand; `id` is such as "p3". */
-export const unitOf = (catalog: Catalog, id: string): string =>
-  statedProperties(catalog)[Number(id.slice(1))].unit ?? "";
+export const unitOf = (catalog: Catalog, id: string): string => propertyOf(catalog, id).unit;
 
 export function statedFilter(catalog: Catalog, id: string, filter: Filter): StatedFilter {
-  if (id !== "method") {
-    const column = id[0] === "p" ? catalog.properties[Number(id.slice(1))].name.text : id.slice(2);
-    return { column, ...filter };
-  }
+  if (id !== "method") return { column: nameOf(catalog, id), ...filter };
   if ("without" in filter) return { column: null, without: filter.without.toSorted() };
   return { column: null, keep: "keep" in filter ? filter.keep.toSorted() : [] };
 }
@@ -40,7 +25,7 @@ export function statedFilter(catalog: Catalog, id: string, filter: Filter): Stat
 export function filterText(catalog: Catalog, id: string, given: Filter): string {
   const filter = statedFilter(catalog, id, given);
   const isProperty = id[0] === "p";
-  const label = isProperty ? catalog.properties[Number(id.slice(1))].label : filter.column;
+  const label = isProperty ? propertyOf(catalog, id).label : filter.column;
   if ("range" in filter) {
     return `only ${label} ${rangeText(filter.range, isProperty ? unitOf(catalog, id) : "")}`;
   }
@@ -84,7 +69,6 @@ export function cutShort(text: string, most: number): string {
 
 function named(value: Value): string {
   if (typeof value === "number") return exactly(value);
-  if (typeof value === "boolean") return value ? "True" : "False";
   return cutShort(value.trim() || "unknown", LONGEST_NAME);
 }
 

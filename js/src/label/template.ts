@@ -9,7 +9,8 @@ export interface Box {
   height: number;
   left?: number;
   right?: number;
-  beside?: boolean;
+  beside?: number;
+  words?: boolean;
   if?: string;
   unless?: string;
   end?: boolean;

@@ -38,7 +38,9 @@ function reach(widths: number[], start: number, room: number): number {
 }
 
 /** The last good place to break in the latter two thirds of a full line, or else its end. */
-function breakOf(text: string[], start: number, end: number): number {
+function breakOf(text: string[], start: number, end: number, words = false): number {
+  const space = words && end < text.length ? text.lastIndexOf(" ", end) : -1;
+  if (space > start) return space;
   for (let at = end; at > start + Math.floor((end - start) / 3); at--) {
     if (at === text.length || text[at] === " " || template.breakAfter.includes(text[at - 1])) {
       return at;
@@ -61,7 +63,7 @@ function wrap(text: string[], box: Box, width: number, size: number, most: numbe
       end = reach(widths, start, room - widthOf("…", box.bold) * size - spacing);
       return { lines: [...lines, `${line(start, end)}…`], size, whole: false };
     }
-    end = breakOf(text, start, end);
+    end = breakOf(text, start, end, box.words);
     lines.push(line(start, end));
     start = text[end] === " " ? end + 1 : end;
   }

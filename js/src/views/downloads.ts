@@ -1,9 +1,8 @@
 /** The Download menu. Every file is made in the page, so none needs a kernel. */
-import { factsOf } from "../card/facts";
 import { csvOf } from "../downloads/csv";
 import { pngBlob, save, svgBlob } from "../downloads/files";
+import { carryingSvg } from "../downloads/label";
 import { settingsOf } from "../downloads/settings";
-import { labelSvg } from "../label/render";
 import type { Store } from "../store/store";
 import { button, h } from "../ui/dom";
 import { menu } from "../ui/menu";
@@ -35,17 +34,14 @@ export function downloads(
     SVG: async () => svgBlob(await draw()),
     PNG: async () => pngBlob(await draw()),
   });
-  const focused = () => store.focus.value && factsOf(store, store.focus.value);
-  const label = () => {
-    const facts = focused();
-    return facts ? labelSvg(facts) : "";
-  };
+  const focused = () => store.focus.value?.comparison.method(store.focus.value.row);
+  const label = () => (store.focus.value ? carryingSvg(store, store.focus.value) : "");
   trigger.append("Download");
   scope.watch(() => {
     trigger.disabled = !store.shown.value.length;
   });
   panel.append(
-    line("Label", () => `label-${focused()?.method}`, picture(label)),
+    line("Label", () => `label-${focused()}`, picture(label)),
     line("Scatter", () => "scatter", picture(scatterSvg)),
     line(
       "Star chart",

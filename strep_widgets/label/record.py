@@ -1,0 +1,79 @@
+"""What a label's SVG carries for checking it: its facts, and the schema and rules behind them.
+
+The twin of `js/src/label/record.ts`. A label of version 1 must verify in every later release, and
+`verify` draws it again, so a change to its facts, its digest or its drawing needs a new version.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Hashable, Mapping
+from dataclasses import fields
+from typing import Any
+
+from ..core.rule_words import StatedFilter
+from ..core.schema import ROLES, Property
+from .facts import Common, LabelFacts
+from .render import label_svg
+
+FORMAT, VERSION = "strep-widgets label", 1
+_UNUSED = ("description", "guessed")
+_MARKUP = re.compile("[<>&]")
+
+
+def carrying_svg(common: Common, facts: LabelFacts) -> str:
+    """The label with its record in the SVG's metadata."""
+    text = json.dumps(record_of(common, facts), separators=(",", ":"))
+    inert = _MARKUP.sub(lambda sign: f"\\u{ord(sign[0]):04x}", text)
+    return label_svg(facts, f"<metadata>{inert}</metadata>")
+
+
+def record_of(common: Common, facts: LabelFacts) -> dict[str, Any]:
+    outcome = common.block.outcome
+    schema, rules = outcome.whole.table.schema, outcome.rules
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "facts": facts,
+        "hints": {part: common.digest[part] for part in ("methods", "properties")},
+        "schema": {
+            **{role: list(map(str, getattr(schema, role))) for role in ROLES},
+            "unnamed": {
+                **{unnamed(column): "repeat" for column in schema.repeat},
+                **{unnamed(column): "ignored" for column in outcome.whole.table.left_out},
+            },
+            "properties": [{"column": str(c), **_stated(p)} for c, p in schema.properties.items()],
+        },
+        "rules": {
+            "weights": _by_text(rules.weights),
+            "aggregate": rules.aggregate,
+            "boundaries": _by_text(rules.boundaries),
+            "missing": rules.missing,
+            "limits": _by_text(rules.limits),
+            "scale": rules.scale,
+            "filters": [_filter(one) for one in common.filters],
+            "repeats": outcome.whole.repeat_mode,
+            "keep_failed": outcome.whole.keep_failed,
+        },
+    }
+
+
+def unnamed(column: Hashable) -> str:
+    """Enough of an unscored column's name to know it again in a table that has it."""
+    return hashlib.sha256(str(column).encode(errors="replace")).hexdigest()[:8]
+
+
+def _stated(described: Property) -> dict[str, Any]:
+    values = ((f, getattr(described, f.name)) for f in fields(Property) if f.name not in _UNUSED)
+    return {field.name: value for field, value in values if value != field.default}
+
+
+def _by_text(value: Any) -> Any:
+    return {str(key): item for key, item in value.items()} if isinstance(value, Mapping) else value
+
+
+def _filter(one: StatedFilter) -> dict[str, Any]:
+    wanted, column = one.wanted, None if one.column is None else str(one.column)
+    if isinstance(wanted, Mapping):
+        return {"column": column, **wanted}
+    return {"column": column, "range" if isinstance(wanted, tuple) else "keep": wanted}
