@@ -69,6 +69,10 @@ def _read_text(text: str, suffixes: set[str], stem: str, choices: Choices) -> Ra
 
             return one_table(markdown_tables(text, stem, choices), choices)
         case "html":
+            from .report import is_report, read_report
+
+            if is_report(text):
+                return only_table(read_report(text), choices)
             from .html_page import read_page
 
             return read_page(text, choices)

@@ -1,0 +1,77 @@
+"""Our own CSV and report, fitted to the schema of the table that they were made from.
+
+They call the methods' column "method" and so on, whatever that table called it, and hold neither
+its repeats nor its other columns. Its settings and its labels must fit them all the same.
+"""
+
+import re
+from collections.abc import Hashable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..core.schema import ROLES, Schema
+from .results import Results
+from .sources.report import FROM_REPORT
+
+_COMPUTED = ["score", "rank", "rating", "coverage"]
+_GUARDED = re.compile(r"^'(?=[\t\r\n]|\s*[=+\-@＝＋－＠])")
+"""The apostrophe that keeps a spreadsheet from running a name as a formula."""
+
+
+def under_schema(results: Results, schema: Schema) -> tuple[Results, Schema]:
+    """Both as they were, unless `results` are a file of ours."""
+    found = _of_report(results) or _of_csv(results.frame)
+    if found is None:
+        return results, schema
+    frame, own = found
+    if any(bool(getattr(schema, role)) and role not in own for role in ROLES):
+        return results, schema
+    # Several columns of one role have become one, which keeps its name.
+    names = {r: c[0] if len(c := getattr(schema, r)) == 1 else own[r] for r in own}
+    spelled = {str(name): name for name in schema.properties}
+    frame = frame.rename(columns=spelled | {own[role]: names[role] for role in own})
+    for name in schema.properties:
+        if name not in frame.columns:
+            frame[name] = np.nan
+    fitted = replace(
+        schema,
+        **{r: (names[r],) if r == "method" or getattr(schema, r) else () for r in own},  # type: ignore[arg-type]
+        ignored={name: why for name, why in schema.ignored.items() if name in frame.columns},
+        repeat=(),
+        attributes=tuple(name for name in schema.attributes if name in frame.columns),
+    )
+    return replace(results, frame=frame, defaults={}, _schema=None, _literal=True), fitted
+
+
+def _of_report(results: Results) -> tuple[pd.DataFrame, dict[str, Hashable]] | None:
+    stated = results._schema
+    if stated is None or all(notice.kind != FROM_REPORT for notice in results._notices):
+        return None
+    return results.frame, {role: c[0] for role in ROLES if (c := getattr(stated, role))}
+
+
+def _of_csv(frame: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Hashable]] | None:
+    """Without the computed columns, and with each role's column."""
+    plain = [re.sub("^(strep_)+", "", str(name)) for name in frame.columns]
+    start = next((i for i in range(1, len(ROLES) + 1) if plain[i : i + 4] == _COMPUTED), 0)
+    if plain[:1] != ["method"] or not start or not set(plain[:start]) <= set(ROLES):
+        return None
+    end = start + len(_COMPUTED)
+    while _is_group(plain[end : end + 2]):
+        end += 2
+    own = dict(zip(plain[:start], frame.columns[:start], strict=True))
+    kept = frame.drop(columns=frame.columns[start:end])
+    for name in own.values():
+        kept[name] = kept[name].map(_unguarded)
+    return kept.rename(columns=_unguarded), own
+
+
+def _is_group(pair: list[str]) -> bool:
+    group = pair[0].removesuffix("_score") if pair else ""
+    return pair == [f"{group}_score", f"{group}_rating"]
+
+
+def _unguarded(cell: Hashable) -> Hashable:
+    return _GUARDED.sub("", cell) if isinstance(cell, str) else cell

@@ -1,0 +1,166 @@
+"""An HTML report of ours as data: the measurements and settings that its page was given.
+
+Only the JSON in it is read, and nothing is run. A report of any released version must open whole,
+so `tests/export/fixtures/` keeps one of each.
+"""
+
+import json
+import re
+import struct
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.errors import StrepError, shorten
+from ...core.notices import Notice
+from ...core.schema import ROLES, Property, Schema
+from ...core.table import About
+from .. import limits
+from ..raw_table import RawTable
+from .report_blocks import Blocks, Message
+
+VERSION = 2
+FROM_REPORT = "from_report"
+_OPENING = re.compile(r"<html[^>]* data-strep-report")
+_DATA = re.compile(r'<script id="strep-data" type="application/json">([^<]*)</script>')
+_RULES = ("weights", "aggregate", "boundaries", "missing", "limits", "baseline", "scale", "filters")
+_DAMAGE = (AttributeError, LookupError, RecursionError, TypeError, ValueError, struct.error)
+
+
+def is_report(text: str) -> bool:
+    return bool(_OPENING.search(text[:2000]))
+
+
+def read_report(text: str) -> RawTable:
+    found = _DATA.search(text)
+    if found is None:
+        raise StrepError("It is a report whose data are missing or cut off. Get the whole file.")
+    try:
+        stored = json.loads(found[1])
+        version = stored.get("version", 1)
+        if version <= VERSION:
+            return _table(stored if version > 1 else _from_version_1(stored))
+    except StrepError:
+        raise
+    except _DAMAGE as error:
+        why = shorten(f"{type(error).__name__}: {error}", 200)
+        raise StrepError(f"The report's data are damaged ({why}). Export it again.") from error
+    raise StrepError(
+        f"The report has format version {version}, from a newer strep-widgets; this one reads up "
+        f"to version {VERSION}. Upgrade strep-widgets."
+    )
+
+
+def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """It knew properties and groups by short ids."""
+    catalog, settings = stored["catalog"], stored["settings"]
+    names = {f"p{i}": p["name"]["text"] for i, p in enumerate(catalog["properties"])}
+    names |= {f"g{i}": group["weight"]["text"] for i, group in enumerate(catalog["groups"])}
+    rules = {
+        rule: {names[k]: v for k, v in settings[rule].items()} for rule in ("weights", "limits")
+    }
+    return stored | {"settings": settings | rules | {"boundaries": stored["boundaries"]["given"]}}
+
+
+def _name(stored: Any) -> Hashable:
+    return tuple(map(_name, stored)) if isinstance(stored, list) else stored
+
+
+def _table(stored: Mapping[str, Any]) -> RawTable:
+    catalog = stored["catalog"]
+    reading = catalog["settings"]
+    properties = {
+        _name(entry["column"]): Property(**{k: v for k, v in entry.items() if k != "column"})
+        for entry in reading["schema"]["properties"]
+    }
+    blocks = Blocks(stored["blocks"])
+    limits.check_shape(blocks.size, len(properties))
+    roles = _role_columns(reading["schema"], properties)
+    keys = {"method": blocks.texts("methods"), **_settings(blocks, catalog)}
+    columns: dict[Hashable, Any] = {name: keys[role] for role, name in roles.items()}
+    attributes = {n: v for n, v in _attributes(stored, blocks.size) if n not in columns}
+    columns |= attributes
+    for place, name in enumerate(properties):
+        columns[name] = blocks.numbers(place, "values")
+        if not np.isnan(errors := blocks.numbers(place, "errors")).all():
+            columns[_unused(f"{name} stderr", columns | properties)] = errors
+    if (links := blocks.texts("links")).any():
+        columns[_unused("url", columns)] = links
+    frame = pd.DataFrame(dict(enumerate(columns.values())))
+    frame.columns = pd.Index(list(columns), tupleize_cols=False)
+    own: dict[str, Any] = {role: (name,) for role, name in roles.items()}
+    origins = zip(properties, (p.get("origin") for p in catalog["properties"]), strict=True)
+    message = (
+        "This is read from a report, so repeats are already averaged and failed runs left out."
+    )
+    return RawTable(
+        frame=frame,
+        schema=Schema(**own, properties=properties, attributes=tuple(attributes)),
+        defaults={
+            **{role: [] for role in ROLES if role not in roles},
+            "keep_failed": reading["keep_failed"],
+            **_rules(stored, {str(name): name for name in properties}, roles["method"]),
+        },
+        about=About(caveat=catalog["caveat"], measured={n: how for n, how in origins if how}),
+        notices=(Notice(FROM_REPORT, message),),
+        literal=True,
+    )
+
+
+def _unused(name: str, taken: Mapping[Hashable, Any]) -> str:
+    return _unused(f"strep_{name}", taken) if name in taken else name
+
+
+def _role_columns(
+    schema: Mapping[str, Any], properties: Mapping[Hashable, Any]
+) -> dict[str, Hashable]:
+    """A role's own column, or one named after the role where it had none or several."""
+    single = {role: _name(schema[role][0]) for role in ROLES if len(schema[role]) == 1}
+    taken = {**properties, **dict.fromkeys(single.values())}
+    used = [role for role in ROLES if schema[role] or role == "method"]
+    return {role: single[role] if role in single else _unused(role, taken) for role in used}
+
+
+def _settings(blocks: Blocks, catalog: Mapping[str, Any]) -> dict[str, Any]:
+    comparison = blocks.comparison
+    benchmark = np.array(catalog["comparisons"]["benchmark"])[comparison]
+    return {
+        "dataset": np.array(catalog["benchmarks"]["dataset"], dtype=object)[benchmark],
+        "task": np.array(catalog["benchmarks"]["task"], dtype=object)[benchmark],
+        "environment": np.array(catalog["comparisons"]["environment"], dtype=object)[comparison],
+    }
+
+
+def _attributes(stored: Mapping[str, Any], size: int) -> Iterator[tuple[str, Any]]:
+    """Those that the author's settings use; a report holds no others."""
+    if "attributes" not in stored:
+        return
+    message = Message(stored["attributes"])
+    for column in message.header["columns"]:
+        name = column["attribute"]["name"]["text"]
+        if column["attribute"]["kind"] == "number":
+            yield name, message.array(column["values"], "<f8", size)
+        else:
+            codes = message.array(column["values"], "<i4", size)
+            yield name, np.array([*column["categories"], None], dtype=object)[codes]
+
+
+def _rules(
+    stored: Mapping[str, Any], names: Mapping[str, Hashable], method: Hashable
+) -> dict[str, Any]:
+    rules = {
+        rule: {names.get(k, k): v for k, v in value.items()} if isinstance(value, dict) else value
+        for rule in _RULES
+        if (value := stored["settings"].get(rule)) is not None
+    }
+    rules["filters"] = {
+        method if key == stored["catalog"]["method"] else key: _filter(one)
+        for key, one in rules.get("filters", {}).items()
+    }
+    return rules
+
+
+def _filter(stored: Mapping[str, Any]) -> Any:
+    return tuple(stored["range"]) if "range" in stored else stored.get("keep", stored)
