@@ -1,0 +1,130 @@
+"""Data read and scored by the schema and rules that a label carries."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Bools
+from ...core.errors import StrepError, listing
+from ...core.evaluations import Evaluations
+from ...core.filters import WITHOUT, check_filters, passing
+from ...core.outcome import Outcome
+from ...core.rule_words import StatedFilter
+from ...core.rules import check_rules, check_weights
+from ...core.schema import ROLES, Property, Schema
+from ...label.record import unnamed
+from ...reading import Results
+from ...reading.own_files import under_schema
+from ...scoring import read_and_scale
+from ...widgets.reading_options import column_names
+from .label_file import DAMAGE, LabelFile, damaged
+
+_RULES = ("weights", "aggregate", "boundaries", "missing", "limits", "scale")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    schema: Schema
+    reading: Mapping[str, Any]
+    rules: Mapping[str, Any]
+    filters: Sequence[StatedFilter]
+    needed: Sequence[Hashable]
+    """The properties without which the label cannot be made."""
+
+
+@dataclass(frozen=True)
+class Rescored:
+    outcome: Outcome
+    unapplied: Sequence[Hashable]
+    """Filters' columns that the data lack. The digest tells whether they were applied before."""
+
+
+def recipe_of(label: LabelFile, results: Results) -> Recipe:
+    """JSON names every column by its text, which leads back to the name that `results` use."""
+    columns = {str(name): name for name in column_names(results)}
+
+    def column(stored: Any) -> Hashable:
+        return (
+            tuple(map(column, stored)) if isinstance(stored, list) else columns.get(stored, stored)
+        )
+
+    def by_column(rule: Any) -> Any:
+        return {column(k): v for k, v in rule.items()} if isinstance(rule, dict) else rule
+
+    try:
+        stored, rules = label.record["schema"], label.record["rules"]
+        roles: dict[str, Any] = {r: tuple(map(column, stored[r])) for r in ROLES}
+        unscored = {c: stored["unnamed"].get(unnamed(c)) for _, c in sorted(columns.items())}
+        repeat = tuple(c for c, role in unscored.items() if role == "repeat")
+        ignored = {c: "ignored" for c, role in unscored.items() if role == "ignored"}
+        properties = {
+            column(entry["column"]): Property(**{k: v for k, v in entry.items() if k != "column"})
+            for entry in stored["properties"]
+        }
+        return Recipe(
+            schema=Schema(**roles, properties=properties, ignored=ignored, repeat=repeat),
+            reading={name: rules[name] for name in ("repeats", "keep_failed")},
+            rules={name: by_column(rules[name]) for name in _RULES},
+            filters=[_filter(column(one["column"]), one) for one in rules["filters"]],
+            needed=[column(p["column"]) for p in label.facts["properties"]],
+        )
+    except DAMAGE as error:
+        raise damaged(label.name, error) from error
+
+
+def _filter(column: Hashable, stored: Mapping[str, Any]) -> StatedFilter:
+    if "range" in stored:
+        return StatedFilter(column, tuple(stored["range"]))
+    values = list(stored.get(WITHOUT, stored.get("keep")))
+    return StatedFilter(column, {WITHOUT: values} if WITHOUT in stored else values)
+
+
+def rescored(recipe: Recipe, results: Results) -> Rescored:
+    results, schema = under_schema(results, recipe.schema)
+    present = column_names(results)
+    keys = [name for role in ROLES for name in getattr(schema, role)]
+    if absent := [name for name in (*keys, *recipe.needed) if name not in present]:
+        raise StrepError(f"The data lack {listing(absent)}, which the label was made from.")
+    filtered = {one.column for one in recipe.filters} & present
+    options = {
+        **recipe.reading,
+        **{role: list(getattr(schema, role)) for role in ROLES},
+        "properties": {n: p for n, p in schema.properties.items() if n in present},
+        "repeat": list(schema.repeat) or None,
+        "ignore": list(schema.ignored) or None,
+        "attributes": list(filtered - {None, *schema.properties, *keys}) or None,
+    }
+    return _scored(recipe, read_and_scale(results, options)[0])
+
+
+def _scored(recipe: Recipe, evaluations: Evaluations) -> Rescored:
+    table = evaluations.table
+    known = {None, *table.schema.method, *table.schema.properties, *table.attributes.columns}
+    kept = np.ones(len(evaluations), dtype=bool)
+    for one in recipe.filters:
+        if one.column in known:
+            kept &= _passing(evaluations, one)
+    if not kept.any():
+        raise StrepError("No row of the data passes the label's filters.")
+    gone = recipe.schema.properties.keys() - known
+    rules = {
+        name: {k: v for k, v in rule.items() if k not in gone} if isinstance(rule, dict) else rule
+        for name, rule in recipe.rules.items()
+    }
+    compared = evaluations if kept.all() else evaluations.among(kept)
+    checked = check_rules(compared, rules | {"weights": None})
+    # The sliders can reach weights that are all 0, and such a label says that it has no score.
+    weights = check_weights(compared, rules["weights"], all_zero=True)
+    unapplied = [one.column for one in recipe.filters if one.column not in known]
+    return Rescored(Outcome(compared, replace(checked, weights=weights)), unapplied)
+
+
+def _passing(evaluations: Evaluations, one: StatedFilter) -> Bools:
+    if one.column is not None:
+        checked = check_filters(evaluations, {one.column: one.wanted})
+        return passing(evaluations, one.column, checked.get(one.column, {WITHOUT: []}))
+    removes, methods = isinstance(one.wanted, Mapping), evaluations.keys["method"]
+    names = one.wanted[WITHOUT] if isinstance(one.wanted, Mapping) else one.wanted
+    return np.asarray(methods.names.isin(names)[methods.codes] != removes)

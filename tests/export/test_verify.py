@@ -1,0 +1,207 @@
+"""`verify`: labels against their data, honest and not."""
+
+import re
+from dataclasses import FrozenInstanceError
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from samples import HOSTILE, five, seeded
+
+from strep_widgets import Label, Property, Results, StrepError, StrepWarning, export, score
+from strep_widgets.export._checking import verify
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes a label, with its text edited if need be."""
+
+    def save(label, *edits):
+        text = label.to_svg()
+        for old, new in edits:
+            assert old in text
+            text = text.replace(old, new)
+        (path := tmp_path / "label.svg").write_text(text, encoding="utf-8")
+        return path
+
+    return save
+
+
+@pytest.fixture(scope="module")
+def small():
+    return Label(score(five()), "small", issuer="Our lab", date="2025-03-31")
+
+
+def test_an_honest_label_verifies_against_any_form_of_its_table(saved, small, tmp_path):
+    five().iloc[::-1, ::-1].to_csv(tmp_path / "a.csv", index=False)
+    export.to_csv(score(five()), tmp_path / "ours.csv")
+    report = export.to_html(score(five(), weights={"quality": 1}), tmp_path / "report.html")
+    for data in (five(), tmp_path / "a.csv", tmp_path / "ours.csv", report, score(five())):
+        found = verify(saved(small), data)
+        assert found and found.ok and found.differences == ()
+    with pytest.raises(FrozenInstanceError):
+        found.ok = False
+
+
+def sweep():
+    """Repeats, variants, an attribute, a failed run and a second dataset."""
+    frame = pd.concat([seeded(6, 2, holes=0.1, seed=s).assign(seed=s) for s in range(3)])
+    frame = pd.concat(
+        [frame.assign(batch_size=8), frame[frame.model == "m1"].assign(batch_size=64)]
+    )
+    frame = frame.assign(licence=np.where(frame.model == "m2", "gpl", "mit"), status="finished")
+    frame = frame.reset_index(drop=True).rename(columns={"dataset": "task"})
+    frame.loc[3, "status"] = "failed"
+    return frame
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"weights": {"f1": 2, "resources": 1}, "aggregate": "geometric", "missing": "skip"},
+        {"scale": "percentile", "limits": {"latency_ms": (None, 30)}, "boundaries": "database"},
+        {"filters": {"licence": ["mit"], "accuracy": (0.6, None), "model": {"without": "m1"}}},
+        {"boundaries": {"score": (0.8, 0.6, 0.4, 0.2)}, "better": {"f1": "lower"}},
+        {"ignore": ["batch_size", "status"]},
+        {"repeats": "mean", "keep_failed": True},
+        {"properties": {"f1": Property(scale="range", label="F"), "latency_ms": Property(best=1)}},
+        {"method": ["model", "licence"]},
+    ],
+)
+def test_it_scores_by_the_labels_own_rules(saved, tmp_path, options):
+    scores = score(sweep(), dataset="task", **options)
+    name = scores.table.method[scores.table.dataset == "d1"].iloc[0]
+    path = saved(Label(scores, name, where={"dataset": "d1"}))
+    export.to_csv(scores, tmp_path / "ours.csv")
+    shuffled = sweep().sample(frac=1, random_state=0).iloc[:, ::-1]
+    for data in (shuffled, tmp_path / "ours.csv", export.to_html(scores, tmp_path / "a.html")):
+        assert verify(path, data).differences == ()
+    assert not verify(path, sweep().assign(f1=sweep().f1 * 1.0001))
+
+
+def test_odd_names_and_shapes_verify(saved, tmp_path):
+    odd = five().assign(model=HOSTILE).rename(columns={"accuracy": "</metadata> & accuracy"})
+    twice = five()[["model", "accuracy", "latency_ms"]].replace({"fast": "a", "poor": "a"})
+    long = five().melt("model", ["accuracy", "latency_ms"], "metric")
+    numbered = pd.DataFrame({0: [*"abc"], 1: [0.1, 0.2, 0.3], 2: [3.5, 1.5, 2.5]})
+    indexed = five().set_index("model")
+    for frame in (odd, twice, long, numbered, indexed):
+        scores = score(frame)
+        export.to_csv(scores, tmp_path / "ours.csv")
+        report = export.to_html(scores, tmp_path / "a.html")
+        for name in scores.table.method[:3]:
+            for data in (frame[::-1], tmp_path / "ours.csv", report):
+                assert verify(saved(Label(scores, name)), data).differences == ()
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        (
+            five().replace(2.0, 2.001),
+            "Latency (latency_ms) for 'small' is 2 ms on the label, but 2.001",
+        ),
+        (five().replace(0.85, 0.85001), "A rival's measurement of Accuracy has changed."),
+        (five()[:4], "set of rivals differs: the label compares 5 methods, and the data have 4."),
+        (five().replace("poor", "new"), "as many methods, but with other names"),
+        (five().drop(index=1), "no result of 'small'"),
+        (five().drop(columns="latency_ms"), "The data lack 'latency_ms'"),
+    ],
+)
+def test_other_data_fail_with_the_cause_first(saved, small, data, said):
+    found = verify(saved(small), data)
+    assert not found and said in found.differences[0] and said in str(found)
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        ((">81.0 %<", ">91.0 %<"), "shows '91.0 %' where its facts give '81.0 %' (at 'Accuracy')"),
+        ((">B</text>", ">A</text>"), "shows 'A' where its facts give 'B'"),
+        (("Issuer: Our lab", "Issuer: NIST"), "shows 'Issuer: NIST'"),
+        (("Self-reported, not certified", "Certified"), "shows 'Certified'"),
+        (("rx='4' fill='#f2d35f'", "rx='4' fill='#0e7a6d'"), "the colour of a <rect> at 'Quality'"),
+        (("M175 7l14", "M175 -9l14"), "shape, place or style of a <path>"),
+        (("</svg>", "<text x='9' y='9'>Best!</text></svg>"), "the text 'Best!' has been added"),
+        (("</svg>", "<image href='cover.png'/></svg>"), "a <image> has been added"),
+        (("</metadata>", "<style>text{fill:none}</style></metadata>"), "a <style> has been added"),
+        (("<svg ", "<svg onload='alert(1)' "), "style of a <svg>"),
+        (("d='M0 0h7v1h-7z", "d='M0 0h6v1h-6z"), "the QR code does not lead where"),
+    ],
+)
+def test_a_retouched_drawing_fails(saved, small, edit, said):
+    found = verify(saved(small, edit), five())
+    assert not found and said in " ".join(found.differences)
+    assert all(sentence.startswith("Retouched: ") for sentence in found.differences)
+
+
+@pytest.mark.parametrize(
+    ("edits", "said"),
+    [
+        ([('"value":0.81', '"value":0.91'), (">81.0 %<", ">91.0 %<")], "91 % on the label, but 81"),
+        ([('"rank":2', '"rank":1'), ("Rank 2", "Rank 1")], "The rank is 1 on the label, but 2"),
+        ([('"best":"90.0"', '"best":"81.0"'), ("best 90.0", "best 81.0")], "best Accuracy is 81.0"),
+        ([('"unit":"ms","value"', '"unit":"µs","value"'), (" ms<", " µs<")], "factor of Latency"),
+        ([('"quality":1.0', '"quality":9.0')], "The score is 0.7 on the label"),
+        ([('"scale":"ratio"', '"scale":"percentile"')], "which it omits"),
+    ],
+)
+def test_facts_forged_to_match_the_drawing_fail(saved, small, edits, said):
+    found = verify(saved(small, *edits), five())
+    assert not found and said in " ".join(found.differences)
+    assert "Retouched" not in str(found)
+
+
+def test_a_label_that_an_editor_only_saved_again_verifies(saved, small):
+    tree = ElementTree.parse(path := saved(small))
+    for number, element in enumerate(tree.iter()):
+        element.set("id", f"e{number}")
+    ElementTree.SubElement(
+        tree.getroot(), "{http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd}view"
+    )
+    ElementTree.SubElement(tree.getroot(), "{http://www.w3.org/2000/svg}defs")
+    ElementTree.indent(tree)
+    tree.write(path, encoding="utf-16", xml_declaration=True)
+    assert verify(path, five()).differences == ()
+
+
+def test_claims_of_measuring_are_held_to_the_data(saved):
+    def measured(how):
+        return Results(five(), _measured={"latency_ms": how})
+
+    path = saved(Label(score(measured("counted")), "small"))
+    assert verify(path, measured("counted"))
+    assert "calls Latency counted, but in the data it is estimated" in str(
+        verify(path, measured("estimated"))
+    )
+    with pytest.warns(StrepWarning, match="not checked"):
+        assert verify(path, five())
+
+
+def test_what_carries_no_facts_gets_a_clear_error(saved, small, tmp_path):
+    secret = tmp_path / "secret.txt"
+    secret.write_text("do not read")
+    metadata = re.search("<metadata>.*</metadata>", small.to_svg())[0]
+    entity = f'<!DOCTYPE svg [<!ENTITY e SYSTEM "{secret.as_uri()}">]><svg '
+    for edits, said in (
+        ([(metadata, "")], "older than labels that can be checked, an editor has stripped"),
+        ([('"version":1', '"version":2')], "Upgrade strep-widgets"),
+        ([('"facts":{', '"facts":[')], "damaged"),
+        ([('"rank":2,', "")], "damaged"),
+        ([('"rules":{', '"rule":{')], "damaged"),
+        ([("</svg>", "")], "not SVG"),
+        ([("<svg ", entity), ("Our lab<", "&e;<")], "DOCTYPE"),
+        ([("<svg ", "<?xml-stylesheet href='a.css'?><svg ")], "xml-stylesheet"),
+    ):
+        with pytest.raises(StrepError, match=said) as caught:
+            verify(saved(small, *edits), five())
+        assert "do not read" not in str(caught.value)
+    (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n")
+    for label, said in ((tmp_path / "a.png", "A PNG carries no facts"), ("absent.svg", "No such")):
+        with pytest.raises(StrepError, match=said):
+            verify(label, five())
