@@ -1,0 +1,141 @@
+"""One method's results as a section of a Hugging Face model card."""
+
+import math
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ..core.blocks import Block, Where, comparisons, matching
+from ..core.errors import StrepError, listing
+from ..core.findings import SETTING
+from ..core.keys import text_of
+from ..core.outcome import Outcome
+from ..core.schema import QUALITY
+from ..core.scores import outcome_of
+from ..core.units import Display
+from ..files import PathLike
+from ..label.content import meaning_of, percent, rank_of
+from ..label.facts import REPORTED, LabelFacts, facts_of
+from ..label.label import rows_named
+from ..label.template import TEMPLATE, word
+from ._markdown_text import escaped, table
+from ._source import delivered, scores_of
+
+
+def to_model_card(
+    scores: object, name: Hashable, path: PathLike | None = None, *, where: Where | None = None
+) -> str:
+    """A method's results, resources and environment as Markdown with `model-index` front matter.
+
+    Args:
+        scores: `Scores`, a `StrepModel` or a `StrepExplorer`.
+        name: The method, as `scores.table` names it.
+        path: A file to write the text to as well.
+        where: Only these comparisons, as in `{"dataset": "cifar10"}`. The default is all.
+    """
+    import yaml
+
+    method = text_of(name)
+    found = list(_evaluations(outcome_of(scores_of(scores)), method, where))
+    index = {"model-index": [{"name": method, "results": [_result(*one) for one in found]}]}
+    # In ASCII, so that no name holds a line break of its own, which could end the front matter.
+    front = yaml.dump(index, Dumper=_dumper(), sort_keys=False, width=math.inf)
+    sections = [_section(block, position) for block, position in found]
+    parts = [
+        f"---\n{front}---",
+        "## Evaluation",
+        *sections,
+        "Self-reported, not certified. Scored by STREP (Fischer, Liebig and Morik, 2024).",
+    ]
+    return delivered("\n\n".join(parts) + "\n", path)
+
+
+def _dumper() -> Any:
+    import yaml
+
+    class Dumper(yaml.SafeDumper):
+        """Quotes any text that is not one printable line."""
+
+    def text(dumper: yaml.SafeDumper, value: str) -> yaml.ScalarNode:
+        style = None if value.isprintable() else '"'
+        return dumper.represent_scalar("tag:yaml.org,2002:str", value, style)
+
+    Dumper.add_representer(str, text)
+    return Dumper
+
+
+def _evaluations(outcome: Outcome, name: str, where: Where | None) -> Iterator[tuple[Block, int]]:
+    evaluations = outcome.evaluations
+    inside = matching(evaluations, where)
+    own = rows_named(outcome, name, inside) & inside
+    variants = evaluations.keys["method"].take(np.flatnonzero(own)).used()
+    if not variants:
+        raise StrepError(f"{name!r} has no evaluation in {where!r}. Leave out where=.")
+    if len(variants) > 1:
+        raise StrepError(f"{name!r} has several variants. Name one: {listing(variants)}.")
+    for block in comparisons(outcome, np.isin(evaluations.comparison, evaluations.comparison[own])):
+        yield block, int(own[block.rows].argmax())
+
+
+def _result(block: Block, position: int) -> dict[str, Any]:
+    """Measurements are unrounded and in their own units, which their names give."""
+    table = block.outcome.evaluations.table
+    setting = {"config": block.setting("environment")} if table.schema.environment else {}
+    metrics = []
+    for column, value in zip(block.columns, block.values[position].tolist(), strict=True):
+        estimated = table.about.measured.get(column.name) == "estimated"
+        notes = ", ".join(filter(None, (column.described.unit, "estimated" if estimated else "")))
+        title = f"{column.label} ({notes})" if notes else column.label
+        if not math.isnan(value):
+            metrics.append({"type": str(column.name), "name": title, "value": value, **setting})
+    dataset = block.setting("dataset")
+    return {
+        "task": {"type": block.setting("task")},
+        "dataset": {"name": dataset, "type": dataset},
+        "metrics": metrics,
+    }
+
+
+def _section(block: Block, position: int) -> str:
+    names = [column.name for column in block.columns]
+    facts = facts_of(block, position, badges=names)
+    setting = [f"{role.capitalize()}: {value}" for role in SETTING if (value := facts.get(role))]
+    rating = f"Rating {facts['rating']}" if facts["rating"] else "Not rated"
+    score = "" if facts["score"] is None else f", score {facts['score']:.3f}"
+    weights = ", ".join(f"{group['name']} {percent(group['share'])}" for group in facts["groups"])
+    notes = [
+        f"Score: {word(facts['aggregate'])} ({weights}).",
+        *(f"{term['kind'].capitalize()}: {term['text']}." for term in facts["terms"]),
+        facts["caveat"],
+        word("digest", digest=facts["digest"][: TEMPLATE["digestDigits"]]) + ".",
+    ]
+    parts = [
+        f"### {escaped(', '.join(setting))}" if setting else "",
+        f"**{rating}**{score}. {rank_of(facts)}. {meaning_of(facts)}",
+        _figures(facts, "Result", True),
+        _figures(facts, "Resource", False),
+        escaped(" ".join(filter(None, notes))),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _figures(facts: LabelFacts, title: str, quality: bool) -> str:
+    own = [p for p in facts["properties"] if (p["group"] == QUALITY) == quality]
+    if not own:
+        return f"No {title.lower()}s are reported."
+    measured = any(p["origin"] != REPORTED for p in facts["properties"])
+    head = [title, "Value", "Best compared", "Rating", "Source"][: 5 if measured else 4]
+    rows = [
+        [
+            f"{p['label']} {'↑' if p['higher'] else '↓'}",
+            "not reported"
+            if p["value"] is None
+            else Display(p["factor"], p["unit"]).text(p["value"]),
+            f"{p['best']} {p['unit']}".strip(),
+            p["rating"] or "–",
+            p["origin"],
+        ][: len(head)]
+        for p in own
+    ]
+    return table(head, rows, numeric=(1, 2))

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from huggingface_hub import ModelCard
+from markdown_it import MarkdownIt
+from samples import HOSTILE, five, seeded
+
+from strep_widgets import Results, StrepError, export, score
+
+
+def test_huggingface_hub_reads_the_same_figures(tmp_path):
+    frame = seeded(4, datasets=2, environments=2).assign(task="classification")
+    frame.loc[1, "energy_kwh"], frame.loc[5, "energy_kwh"] = np.nan, 1e-7
+    export.to_model_card(score(frame), "m1", tmp_path / "README.md")
+    data = ModelCard.load(tmp_path / "README.md").data
+    read = {
+        (r.dataset_name, r.metric_config, r.metric_type): r.metric_value for r in data.eval_results
+    }
+    own = frame[frame.model == "m1"].set_index(["dataset", "environment"]).select_dtypes(float)
+    assert read == own.stack().dropna().to_dict()
+    assert data.model_name == "m1" and {r.task_type for r in data.eval_results} == {
+        "classification"
+    }
+    assert "Latency (ms)" in {r.metric_name for r in data.eval_results}
+
+
+def test_the_text_gives_results_resources_environment_and_rules():
+    results = Results(five().assign(environment="A100"), _measured={"latency_ms": "estimated"})
+    scores = score(results, scale="percentile", filters={"latency_ms": (None, 12)})
+    text = export.to_model_card(scores, "small")
+    for part in (
+        "name: Latency (ms, estimated)",
+        "### Environment: A100",
+        "Rank 1 of 4. A is in the best fifth of these 4",
+        "| Accuracy ↑ | 81.0 % | 85.0 % | B | reported |",
+        "| Latency ↓ | 2.00 ms | 1.00 ms | B | estimated |",
+        "Filter: only Latency ≤ 12 ms. Scale: percentile",
+        "Self-reported, not certified",
+    ):
+        assert part in text
+
+
+@pytest.mark.parametrize("name", [*HOSTILE[:4], "no", "1e3", "a\n---\nb: c", "!!python/name:x"])
+def test_names_stay_text(name):
+    frame = five().assign(model=[name, *"bcde"], dataset=name)
+    card = ModelCard(export.to_model_card(score(frame, method="model", dataset="dataset"), name))
+    assert card.data.model_name == card.data.eval_results[0].dataset_name == name
+    assert "<img" not in MarkdownIt().render(card.text)
+
+
+def test_where_narrows_it_and_mistakes_are_explained():
+    scores = score(seeded(3, datasets=2)[1:])
+    card = ModelCard(export.to_model_card(scores, "m1", where={"dataset": "d1"}))
+    assert {r.dataset_name for r in card.data.eval_results} == {"d1"}
+    with pytest.raises(StrepError, match="Unknown method 'm9'"):
+        export.to_model_card(scores, "m9")
+    with pytest.raises(StrepError, match="no evaluation in"):
+        export.to_model_card(scores, "m0", where={"dataset": "d0"})
