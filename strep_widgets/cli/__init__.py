@@ -1,0 +1,5 @@
+"""The command `strep-widgets`."""
+
+from .running import main
+
+__all__ = ["main"]

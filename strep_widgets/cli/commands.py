@@ -1,0 +1,80 @@
+"""The four commands. Each returns what to print, and whether it passed."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import StrepError
+from ..core.findings import SETTING
+from ..core.outcome import Outcome
+from ..core.scores import outcome_of
+from ..export import to_html
+from ..export._checking import verify
+from ..export._source import scores_of
+from ..reading import Results, read_results
+from ..widgets import StrepModel
+from .check import as_markdown, gate
+from .rank import FORMATS, Ranking
+
+
+def _read(path: Path, given: Namespace) -> Results:
+    return read_results(
+        path,
+        allow_pickle=given.allow_pickle,
+        sheet=given.sheet,
+        decimal=given.decimal,
+        encoding=given.encoding,
+    )
+
+
+def _model(path: Path, given: Namespace, **options: Any) -> StrepModel:
+    results = _read(path, given)
+    try:
+        model = StrepModel(results, settings=given.settings, **options)
+        if model.scores is None:
+            raise StrepError("It holds no result yet.")
+    except StrepError as error:
+        raise StrepError(f"Cannot score {str(path)!r}. {error}") from error
+    return model
+
+
+def _outcome(model: StrepModel) -> Outcome:
+    return outcome_of(scores_of(model))
+
+
+def _report(given: Namespace) -> tuple[str, bool]:
+    model, stem = _model(given.results, given), given.results.resolve().stem
+    output: Path = given.output or Path(f"{stem}.html")
+    for source in filter(None, (given.results, given.settings)):
+        if output.exists() and source.exists() and output.samefile(source):
+            raise StrepError(f"The report would overwrite {str(source)!r}. Give -o another name.")
+    return f"Wrote {to_html(model, output, title=given.title or stem)}", True
+
+
+def _rank(given: Namespace) -> tuple[str, bool]:
+    weights = given.weight and dict(given.weight)
+    model = _model(
+        given.results, given, weights=weights, scale=given.scale, tolerance=given.tolerance
+    )
+    where = {role: names for role in SETTING if (names := getattr(given, role))}
+    return FORMATS[given.format](Ranking(_outcome(model), model.tolerance, where, given.top)), True
+
+
+def _verify(given: Namespace) -> tuple[str, bool]:
+    found = verify(given.label, _read(given.data, given))
+    return str(found), found.ok
+
+
+def _check(given: Namespace) -> tuple[str, bool]:
+    before, after = (_outcome(_model(path, given)) for path in (given.before, given.after))
+    found = gate(before, after, dict(given.tolerance or ()))
+    return as_markdown(found), not found.failures
+
+
+COMMANDS: dict[str, Callable[[Namespace], tuple[str, bool]]] = {
+    "report": _report,
+    "rank": _rank,
+    "verify": _verify,
+    "check": _check,
+}

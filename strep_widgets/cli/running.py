@@ -1,0 +1,42 @@
+"""From arguments to an exit status. Mistakes and warnings are one line each, on standard error."""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from ..core.errors import StrepError, StrepWarning
+from .arguments import command_parser
+
+SUCCESS, FAILED, BAD_INPUT = 0, 1, 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run(command_parser().parse_args(argv))
+
+
+def run(arguments: argparse.Namespace, bad_input: int = BAD_INPUT) -> int:
+    from .commands import COMMANDS  # slow to import, and --help needs none of it
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", StrepWarning)
+        try:
+            text, passed = COMMANDS[arguments.command](arguments)
+        except StrepError as error:
+            print(f"error: {error}", file=sys.stderr)
+            return bad_input
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        print(f"warning: {message}", file=sys.stderr)
+    _write(text)
+    return SUCCESS if passed else FAILED
+
+
+def _write(text: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        print(text.rstrip("\n"), flush=True)
+    except BrokenPipeError:  # as under `| head`; Python would flush again on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
