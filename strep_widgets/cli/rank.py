@@ -21,8 +21,9 @@ from ..core.rule_words import scale_and_filters
 from ..core.scores import Scores
 from ..core.trade_offs import trade_off
 from ..export import to_csv, to_markdown
-from ..export._board import Board, best_first, boards_of
+from ..export._board import Board, best_first
 from ..export._markdown_text import escaped
+from ..export._table_options import boards_of
 from ..label.text import printable
 
 _TITLES = {"best_quality": "best quality", "best_value": "best value", "cheapest": "cheapest"}
@@ -91,7 +92,7 @@ class Ranking:
 
 
 def _text(ranking: Ranking) -> str:
-    boards = boards_of(ranking.outcome, ranking.where, None, ranking.top)
+    boards = boards_of(Scores(ranking.outcome), ranking.where, None, ranking.top, False, None, None)
     parts = []
     for comparison, board in zip(ranking.comparisons, boards, strict=True):
         shortlist = [
@@ -99,6 +100,7 @@ def _text(ranking: Ranking) -> str:
             for title, method, cost in comparison.shortlist()
         ]
         note = printable(board.note).replace("The best values are bold; arrows", "Arrows")
+        note = note.replace("Underlined values", "Values with ~")
         parts += [printable(board.setting), "\n".join(shortlist), _aligned(board)]
         parts.append(textwrap.fill(note, _WIDTH))
     return "\n\n".join(filter(None, parts))
@@ -106,8 +108,9 @@ def _text(ranking: Ranking) -> str:
 
 def _aligned(board: Board) -> str:
     columns = []
-    for field in (board.rank, board.method, *board.fields):
-        cells = [printable(cell) for cell in (field.title, *field.cells)]
+    for field in (*board.keys, *board.fields):
+        marked = (f"~{cell}" if i in field.level else cell for i, cell in enumerate(field.cells))
+        cells = [printable(cell) for cell in (field.title, *marked)]
         width, pad = max(map(len, cells)), str.rjust if field.numeric else str.ljust
         columns.append([pad(cell, width) for cell in cells])
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))

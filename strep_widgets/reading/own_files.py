@@ -61,6 +61,8 @@ def _of_csv(frame: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Hashable]] | N
     end = start + len(_COMPUTED)
     while _is_group(plain[end : end + 2]):
         end += 2
+    if plain[end : end + 1] == ["note"] and frame.iloc[:, end].dtype.kind not in "iuf":
+        end += 1
     own = dict(zip(plain[:start], frame.columns[:start], strict=True))
     kept = frame.drop(columns=frame.columns[start:end])
     for name in own.values():
