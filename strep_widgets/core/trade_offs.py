@@ -18,7 +18,7 @@ _TIMES_FROM = 2
 """A smaller ratio is given in per cent."""
 _NOTABLY_WORSE = 1.25
 _PLURAL = re.compile(r"([^su]|[A-Z])s$")
-_AMOUNT = re.compile(r"(time|duration|memory|energy|power|compute|carbon|weight|usage)$")
+_AMOUNT = re.compile(r"(time|memory|energy|power|compute|carbon|weight|usage)$")
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,9 @@ class _Pair:
 def trade_off(block: Block, row: int, best: int) -> str:
     """Such as "2.9 points less top-1 accuracy, 14 times fewer parameters".
 
-    It names the quality in which `row` loses most, the cost in which it saves most, and a cost
-    that is notably worse, if there is one. Both rows are positions in a block of one comparison.
+    It names the quality in which `row` loses most and the cost in which it saves most, and adds a
+    quality that it does not report and a cost that is notably worse, if there are any. Both rows
+    are positions in a block of one comparison.
     """
     qualities: list[_Pair] = []
     costs: list[_Pair] = []
@@ -67,7 +68,9 @@ def trade_off(block: Block, row: int, best: int) -> str:
             measured = float(block.shares[j]), float(values[row]), float(values[best])
             pair = _Pair(in_a_sentence(column.label), display, column.higher, *measured)
             (qualities if column.group == QUALITY else costs).append(pair)
-    parts = [_difference(min(qualities, key=_weight))] if qualities else []
+    reported = [pair for pair in qualities if not math.isnan(pair.own)]
+    parts = [_difference(min(reported, key=_weight))] if reported else []
+    parts += [_difference(pair) for pair in qualities if math.isnan(pair.own)][:1]
     if costs:
         saved, paid = max(costs, key=_weight), min(costs, key=_weight)
         parts.append(_ratio(saved))

@@ -7,7 +7,7 @@ import type { Outcome } from "../core/outcome";
 const TIMES_FROM = 2;
 const NOTABLY_WORSE = 1.25;
 const PLURAL = /([^su]|[A-Z])s$/;
-const AMOUNT = /(time|duration|memory|energy|power|compute|carbon|weight|usage)$/;
+const AMOUNT = /(time|memory|energy|power|compute|carbon|weight|usage)$/;
 
 /** One property's measurement in the row, and in the one that it is held against. */
 interface Pair {
@@ -71,8 +71,8 @@ const extreme = (pairs: Pair[], sign: number): Pair =>
   pairs.reduce((a, b) => (sign * b.share * gain(b) < sign * a.share * gain(a) ? b : a));
 
 /**
- * The quality in which `row` loses most against `best`, the cost in which it saves most, and a cost
- * that is notably worse, if there is one. `quality` is the place of that group.
+ * The quality in which `row` loses most against `best` and the cost in which it saves most, with a
+ * quality that it does not report and a cost that is notably worse. `quality` is that group's place.
  */
 export function tradeOff(outcome: Outcome, quality: number, row: number, best: number): Term[] {
   const pairs = outcome.comparison.columns.flatMap((column, j): Pair[] => {
@@ -85,7 +85,10 @@ export function tradeOff(outcome: Outcome, quality: number, row: number, best: n
   const terms: Term[] = [];
   const add = (pair: Pair, words: (pair: Pair) => string) =>
     terms.push({ column: pair.column, text: words(pair) });
-  if (merits.length) add(extreme(merits, 1), difference);
+  const reported = merits.filter(({ own }) => !Number.isNaN(own));
+  if (reported.length) add(extreme(reported, 1), difference);
+  const unreported = merits.find(({ own }) => Number.isNaN(own));
+  if (unreported) add(unreported, difference);
   if (!costs.length) return terms;
   const [saved, paid] = [extreme(costs, -1), extreme(costs, 1)];
   add(saved, ratio);

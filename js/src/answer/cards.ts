@@ -65,7 +65,13 @@ export function cardsOf(
   const [best, ...rest] = picks;
   const terms = rest.map(({ row }) => tradeOff(outcome, quality, row, best.row));
   // The best is measured in the properties in which the others are held against it.
-  const named = [...new Set(terms.flat().map(({ column }) => column))];
+  const named = [
+    ...new Set(
+      terms.flatMap((own, i) =>
+        own.map(({ column }) => column).filter(({ values }) => !Number.isNaN(values[rest[i].row])),
+      ),
+    ),
+  ];
   named.sort((a, b) => a.property.group - b.property.group);
   const texts = [
     measured(named.length ? named : weightiest(outcome, best.row), best.row),

@@ -1,4 +1,5 @@
 /** The verdict's sentences: the recommended pick first, and then the method with the top score. */
+import { isNoisy } from "../analysis/noise";
 import { samplesFor } from "../analysis/robustness";
 import type { Shortlist } from "../analysis/shortlist";
 import type { Reign } from "../analysis/tipping";
@@ -62,7 +63,7 @@ function whileWeighted(store: Store, lead: Outcome, tipping: Map<string, Reign[]
     : `while ${counts} for ${between(low, high)}`;
 }
 
-/** How firm the top score is, after `opening`; null where there is nothing to say, or not yet. */
+/** How firm the top score is, after `opening`; no words where there is nothing to say, or not yet. */
 function firmness(store: Store, lead: Outcome, opening: Words): Claims {
   const { comparison, winner } = lead;
   const [tipping, wins] = [store.insights.tipping.value, store.insights.winsOverAll.value];
@@ -106,6 +107,7 @@ function soleLead(store: Store, list: Shortlist): Claims {
   const [first, leader] = [recommendation(list), method(lead.comparison, lead.winner)];
   const same = recommended.row === lead.winner;
   const plain = [...first, ...(same ? [", and"] : [". ", leader]), " has the top score."];
+  if (isNoisy(lead) && !store.insights.noise.value) return { words: plain, busy: true };
   const rivals = [...(store.insights.noise.value?.rivals ?? [])];
   if (rivals.length) {
     const doubt = ["it cannot be told apart from ", others(lead.comparison, rivals), "."];
@@ -119,7 +121,7 @@ function soleLead(store: Store, list: Shortlist): Claims {
     };
   }
   const opening = same
-    ? [...plain, " It keeps that"]
+    ? [...plain, " It stays on top"]
     : [...first, ". ", leader, " has the top score"];
   const firm = firmness(store, lead, opening);
   return { ...firm, words: firm.words.length ? firm.words : plain };

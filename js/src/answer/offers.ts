@@ -13,6 +13,8 @@ export type Offer = { text: string; id: string; limit?: Limit };
 
 export interface Shown {
   message: string;
+  /** What the closed line shows, if not the message. */
+  teaser?: string;
   warns: boolean;
   /** It concerns no comparison on screen. */
   elsewhere?: boolean;
@@ -51,7 +53,9 @@ export function poorWinner(store: Store, lead: Outcome): Shown[] {
   const text = `Require ${label} ${higher ? "≥" : "≤"} ${measurement(limit[higher ? 0 : 1] ?? 0, column.display)}`;
   const offers = column.id in lead.rules.limits ? [] : [{ text, id: column.id, limit }];
   const message = `The method with the top score, ${lead.comparison.method(lead.winner)}, rates ${letterOf(grade)} for quality.`;
-  return [{ message, warns: false, offers }];
+  return [
+    { message, teaser: "A limit can rule out the methods of poor quality.", warns: false, offers },
+  ];
 }
 
 export function fragileWinner(store: Store, { comparison: { method }, winner }: Outcome): Shown[] {
@@ -59,8 +63,9 @@ export function fragileWinner(store: Store, { comparison: { method }, winner }: 
   if (!upset) return [];
   const message =
     `Without ${method(upset.without)}, ${method(upset.heir)} would have the top score instead of ` +
-    `${method(winner)}, because each measurement is held against the best. Property(best=...) fixes a scale.`;
-  return [{ message, warns: false }];
+    `${method(winner)}, because each measurement is held against the best.`;
+  const mend = store.catalog.value.live ? " Property(best=...) fixes a scale." : "";
+  return [{ message: message + mend, warns: false }];
 }
 
 /** An offer for each cost that only restates another, as long as it has weight here. */

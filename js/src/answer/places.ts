@@ -8,6 +8,8 @@ type Role = (typeof ROLES)[number];
 export interface Places {
   /** "dataset", say, or "comparison" where several things vary. */
   noun: string;
+  /** "on" a dataset, but "in" an environment. */
+  on: string;
   /** How many there are of each role that varies. */
   counts: [Role, number][];
   nameOf: (comparison: Comparison) => string;
@@ -23,6 +25,7 @@ export function placesOf({ benchmarks, comparisons, roles }: Catalog): Places {
   const telling = alone ? [alone] : counts;
   return {
     noun: alone?.[0] ?? "comparison",
+    on: alone && alone[0] !== "environment" ? "on" : "in",
     counts,
     nameOf: ({ id, benchmark }) =>
       telling.map(([role]) => names[role][role === "environment" ? id : benchmark]).join(", "),

@@ -32,8 +32,16 @@ function weighted(outcomes: Outcome[], quality: number): string[][] {
 }
 
 export function compared(store: Store, outcomes: Outcome[], { counts, shared }: Places): string {
-  const where = [shared.dataset ?? [], counts.map(([role, count]) => counted(count, role))].flat();
-  const machine = shared.environment ? ` (${shared.environment})` : "";
+  const several = (environment: boolean) =>
+    counts.flatMap(([role, count]) =>
+      (role === "environment") === environment ? counted(count, role) : [],
+    );
+  const where = [shared.dataset ?? [], several(false)].flat();
+  const machine = shared.environment
+    ? ` (${shared.environment})`
+    : several(true)
+        .map((own) => `, in ${own}`)
+        .join();
   const [merits, costs] = weighted(outcomes, qualityGroup(store.catalog.value));
   const filters = Object.keys(store.settings.filters.value).map((id) => filterWords(store, id));
   const limits = Object.keys(store.settings.limits.value).map((id) => limitWords(store, id));

@@ -26,17 +26,18 @@ function reason({ outcome, contest, recommended }: Shortlist): string {
   if (ranked === 1) return `The only method${limited && " that meets the requirements"}.`;
   if (recommended.kinds.includes("best_value"))
     return `The best balance of quality and cost ${among}.`;
-  return sum(contest.merits) ? `The best quality ${among}.` : `The cheapest ${among}.`;
+  return sum(contest.merits)
+    ? `The best quality ${among}.`
+    : `The lowest cost ${among}. That says nothing of how good it is.`;
 }
 
 function givesUp(list: Shortlist, quality: number): Words {
   const { outcome, contest, recommended } = list;
   const { comparison } = outcome;
   const own = measured(weightiest(outcome, recommended.row), recommended.row);
-  if (!sum(contest.merits))
-    return [`Unknown, since quality is not part of this comparison. It has ${own}.`];
-  if (!sum(contest.costs))
-    return [`Unknown, since cost is not part of this comparison. It has ${own}.`];
+  const absent = ["quality", "cost"].find((_, i) => !sum([contest.merits, contest.costs][i]));
+  if (absent)
+    return [`Unknown, since ${absent} is not part of this comparison. Its figures: ${own}.`];
   const { rows } = contest.field;
   const best = rows[contest.best];
   if (recommended.row !== best) {
@@ -50,12 +51,13 @@ function givesUp(list: Shortlist, quality: number): Words {
   }
   const cheaper = list.picks[1]?.row ?? rows[contest.cheapest(1)];
   if (cheaper === best)
-    return [`Nothing: it has both the best quality and the lowest cost, with ${own}.`];
+    return [`Nothing: it has both the best quality and the lowest cost. Its figures: ${own}.`];
   const terms = joined(tradeOff(outcome, quality, cheaper, best));
+  const which = list.picks[1] ? "Nearly as good, and cheaper, is " : "The cheapest is ";
   return [
-    "No quality: it is the best there too. It is not the cheapest; ",
+    `Only cost: its quality is the best here. ${which}`,
     method(comparison, cheaper, 40),
-    ` has ${terms}.`,
+    `: ${terms}.`,
   ];
 }
 
@@ -104,7 +106,7 @@ function chance(list: Shortlist, doubts: Doubt[]): Words {
 
 export function ofOne(list: Shortlist, doubts: Doubt[], quality: number): Summary {
   return {
-    eyebrow: "Recommended",
+    eyebrow: sum(list.contest.merits) ? "Recommended" : "Cheapest",
     headline: [method(list.outcome.comparison, list.recommended.row, 80)],
     reason: [reason(list)],
     givesUp: givesUp(list, quality),

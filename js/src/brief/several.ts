@@ -6,7 +6,7 @@ import { twoDigits } from "../analysis/trade-offs";
 import type { Places } from "../answer/places";
 import { listed, shareInText, type Words } from "../answer/words";
 import { rowNamed } from "../core/comparison";
-import { counted, percentInText, thousands } from "../core/format";
+import { capitalised, counted, percentInText, thousands } from "../core/format";
 import { sum } from "../core/weighing";
 import { shortNames } from "../ui/names";
 import { doubtAbout, knownFor, type Summary, UNREPEATED } from "./one";
@@ -54,37 +54,41 @@ function costWords(cheaper: number): string {
 function givesUp(
   lists: Shortlist[],
   favourite: string | undefined,
-  { noun, nameOf }: Places,
+  { noun, on, nameOf }: Places,
 ): string {
   const found = standings(lists, (list) => favourite ?? pickOf(list));
   if (!found.length) return "Unknown, since quality and cost are not both part of this comparison.";
   const worst = found.reduce((a, b) => (b.kept < a.kept ? b : a));
   if (worst.kept === 1)
-    return `No quality: ${favourite ? "it" : "each choice"} is also the best in quality.`;
+    return `Nothing in quality: ${favourite ? "it" : "each choice"} is also the best at that.`;
   const [kept, cheaper] = [
     median(found.map((own) => own.kept)),
     median(found.map((own) => own.cheaper)),
   ];
-  const typical = `Against the best in quality on each ${noun}, ${favourite ? "it" : "the choice"} typically keeps ${shareInText(kept)} of the quality, ${costWords(cheaper)}.`;
+  const typical = `Against the best in quality ${on} each ${noun}, ${favourite ? "it" : "the choice"} typically keeps ${shareInText(kept)} of the quality, ${costWords(cheaper)}.`;
   if (shareInText(worst.kept) === shareInText(kept)) return typical;
   const [place] = shortNames([nameOf(worst.list.outcome.comparison)], 40);
-  return `${typical} At worst it keeps ${shareInText(worst.kept)}, on ${place}.`;
+  return `${typical} At worst it keeps ${shareInText(worst.kept)}, ${on} ${place}.`;
 }
 
-function chance(judged: Judged[], noun: string): string {
+function chance(judged: Judged[], { noun, on }: Places): string {
   const noisy = judged.filter(({ list }) => isNoisy(list.outcome));
   if (!noisy.length) return UNREPEATED;
   const open = noisy.filter(({ list, doubts }) => doubtAbout(list, doubts)).length;
   if (!open)
     return `Each lead is larger than the variation from run to run${knownFor(noisy.map(({ list }) => list))}.`;
-  const on =
+  const where =
     open === judged.length
       ? `every ${noun}`
       : `${thousands(open)} of the ${counted(judged.length, noun)}`;
-  return `On ${on}, the lead is within the variation from run to run, so it may be chance.`;
+  return `${capitalised(on)} ${where}, the lead is within the variation from run to run, so it may be chance.`;
 }
 
-function spread(counts: [string, number][], favourite: string | undefined, noun: string): string {
+function spread(
+  counts: [string, number][],
+  favourite: string | undefined,
+  { noun, on }: Places,
+): string {
   if (counts.length === 1) return "";
   const rest = counts.slice(Number(favourite !== undefined));
   if (rest[0][1] === 1 && rest.length > 2)
@@ -93,13 +97,13 @@ function spread(counts: [string, number][], favourite: string | undefined, noun:
     rest.slice(0, 3).map(([name]) => name),
     30,
   );
-  const named = shorts.map((short, i) => `${short} on ${thousands(rest[i][1])}`);
+  const named = shorts.map((short, i) => `${short} ${on} ${thousands(rest[i][1])}`);
   return `${favourite ? "Elsewhere the" : "The"} choice is ${listed(named, 2, rest.length)}. `;
 }
 
 /** `total` also counts the comparisons in which nothing has a rank. */
 export function ofSeveral(judged: Judged[], total: number, places: Places): Summary {
-  const { noun } = places;
+  const { noun, on } = places;
   const lists = judged.map(({ list }) => list);
   const counts = tally(lists);
   const [[first, most]] = counts;
@@ -110,8 +114,8 @@ export function ofSeveral(judged: Judged[], total: number, places: Places): Summ
   const all = total === 2 ? `both ${noun}s` : `all ${counted(total, noun)}`;
   const often =
     most === total
-      ? `on ${all}`
-      : `on ${thousands(most)} of ${counted(total, noun)}, more often than any other method`;
+      ? `${on} ${all}`
+      : `${on} ${thousands(most)} of ${counted(total, noun)}, more often than any other method`;
   const headline: Words = favourite
     ? [{ short: shortNames([first], 80)[0], whole: first }]
     : [`It depends on the ${noun}`];
@@ -124,6 +128,6 @@ export function ofSeveral(judged: Judged[], total: number, places: Places): Summ
         : `No one method stands out across the ${counted(total, noun)}. The table gives the choice for each.`,
     ],
     givesUp: [givesUp(lists, favourite, places)],
-    sure: [spread(counts, favourite, noun), chance(judged, noun)],
+    sure: [spread(counts, favourite, places), chance(judged, places)],
   };
 }

@@ -10,13 +10,17 @@ import { button, fill, h, setText } from "../ui/dom";
 import type { View } from "../ui/scope";
 import type { Notice } from "../wire/types";
 
-/** The methods on screen that a notice concerns, unless it names them all or concerns every one. */
+const NAMED = 4;
+
+/** The methods on screen that a notice concerns, unless it names them or concerns most. */
 function concerned(store: Store, { kind, message }: Notice): { names: string; found: boolean } {
   const here = store.settings.shown.value.flatMap((id) => store.unfiltered.value.get(id) ?? []);
   const concerns = here.flatMap((comparison) => comparison.concerns[kind] ?? []);
   const methods = [...new Set(concerns.flatMap((own) => own.methods))];
   const count = Math.max(methods.length, ...concerns.map((own) => own.count));
-  const everyone = sum(concerns.map((own) => own.count)) === sum(here.map(({ size }) => size));
+  const concerning = sum(concerns.map((own) => own.count));
+  const everyone =
+    concerning === sum(here.map(({ size }) => size)) || (count > NAMED && 2 * count > here[0].size);
   const alone = store.catalog.value.comparisons.size.length === here.length;
   const named = alone && methods.slice(0, 3).every((name) => message.includes(name));
   const names =
@@ -27,12 +31,13 @@ function concerned(store: Store, { kind, message }: Notice): { names: string; fo
 function ofTable(store: Store): (Shown & { notice: Notice })[] {
   const all = store.notices.value.map((notice) => {
     const { names, found } = concerned(store, notice);
-    const message = `${notice.message} ${names}`.trimEnd();
+    const finding = store.catalog.value.live ? notice.message : withoutCode(notice.message);
+    const message = finding && `${finding} ${names}`.trimEnd();
     return { notice, message, warns: notice.warns, elsewhere: notice.local && !found, found };
   });
   const first = ({ notice, found }: (typeof all)[number]) =>
     notice.kind === "caveat" ? 2 : Number(found);
-  return all.sort((a, b) => first(b) - first(a));
+  return all.filter(({ message }) => message).sort((a, b) => first(b) - first(a));
 }
 
 export const notices: View = (store, scope) => {
@@ -43,13 +48,9 @@ export const notices: View = (store, scope) => {
     const offered = standing.value.map(({ notice: { kind, columns }, ...shown }) =>
       kind === "restated" && lead ? { ...shown, offers: drops(lead, columns) } : shown,
     );
-    const found = [...offered, ...doubts].sort(
+    return [...offered, ...doubts].sort(
       (a, b) => Number(a.elsewhere === true) - Number(b.elsewhere === true) || +b.warns - +a.warns,
     );
-    if (store.catalog.value.live) return found;
-    return found
-      .map((own) => ({ ...own, message: withoutCode(own.message) }))
-      .filter((own) => own.message);
   }, sameJson);
   const [count, first, list] = [h("b"), h("span", { class: "strep-name" }), h("ul")];
   const summary = h("summary", {}, count, first);
@@ -78,7 +79,7 @@ export const notices: View = (store, scope) => {
     element.style.visibility = shown.length ? "" : "hidden";
     element.toggleAttribute("data-warns", top?.warns === true);
     setText(count, counted(shown.length, "notice"));
-    setText(first, top?.message ?? "about other parts of the table");
+    setText(first, top?.teaser ?? top?.message ?? "about other parts of the table");
     fill(list, ...shown.map(item));
   });
   return element;
