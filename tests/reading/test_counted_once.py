@@ -99,3 +99,19 @@ def test_each_comparison_may_have_its_own_constant(notices):
 )
 def test_a_cost_that_says_something_new_raises_no_warning(notices, energy):
     assert "restated_cost" not in notices(score(table(energy_j=energy)))
+
+
+def test_a_timing_harness_has_one_time_with_its_spread(csv):
+    scores = csv(
+        "Method,Mean,Error,StdDev,Ratio,Allocated\n"
+        "a,40.2 ns,2.1 ns,0.5 ns,1.00,96 B\n"
+        "b,3.1 ns,0.4 ns,0.1 ns,0.08,24 B\n"
+        "c,88.0 ns,5.5 ns,1.5 ns,2.19,48 B"
+    )
+    assert list(scores.schema.properties) == ["Mean", "Allocated"]
+    assert scores.schema.ignored["StdDev"] == "the spread of 'Mean'"
+
+
+def test_a_bare_spread_belongs_to_the_mean(csv):
+    scores = csv("name,mean_ms,p99_ms,std_ms\na,3.5,9.1,0.4\nb,2.5,4.2,0.3")
+    assert scores.schema.ignored == {"std_ms": "the spread of 'mean_ms'"}

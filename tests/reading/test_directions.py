@@ -150,7 +150,8 @@ def cases(**by_answer):
 @pytest.mark.parametrize(
     ("header", "expected"),
     cases(
-        higher="""docs_sec; train_tokens_s; throughput_req_sec; it_s; hamming score; D2 pinball;
+        higher="""docs_sec; ThroughputOpsSec;
+            train_tokens_s; throughput_req_sec; it_s; hamming score; D2 pinball;
             Brier skill score; accuracy under attack; orchard accuracy; acc_cifar10; AP (orchard);
             Accuracy/orchard; accuracy on orchard; 1-shot accuracy; price_r2; acc (â†‘);
             throughput (GB/s); profit ($);

@@ -10,8 +10,8 @@ _SEPARATOR = re.compile(r"[\s_\-./]")
 
 
 def key_of_name(name: str) -> str:
-    if name.isascii() and name.isalnum():
-        return name.lower()
+    if name.isascii() and (joined := name.replace(" ", "")).isalnum():
+        return joined.lower()
     return _SEPARATOR.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 

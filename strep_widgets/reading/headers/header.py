@@ -20,6 +20,9 @@ _PART = ("split", "fold", "seed", "run", "trial", "rep", "repeat")
 _PREFIX = re.compile(r"([A-Za-z]+(?:_attrs)?)[._/:]\s*(.+)")
 _SENSITIVITY = re.compile(r"(?<![a-z])se(?![a-z])", re.I)
 _WITH_SPREAD = re.compile(r"(.+?) ?\((?:\d\d ?% ?)?(?:ci|s\.?d\.?|std\.?|sem?)\)", re.I)
+_BARE_ERROR = re.compile(r"(?:Score )?Error(?: \(9\d[\d.,]*%\))?")
+_TIMINGS = (("Mean", "StdDev"), ("Score", "Units"), ("Score", "Unit"))
+"""Beside these, as timing harnesses write them, an "Error" is the ± of the result."""
 _LONGEST = 300
 
 
@@ -57,8 +60,12 @@ def in_context(text: str, others: Collection[str]) -> str:
         return f"{text}imum"  # and not minutes
     if text.endswith(("25%", "50%", "75%")) and f"{text[:-3]}max" in others:
         return f"{text[:-3]}quartile"
-    if len(text) > _LONGEST:
-        return text
+    return text if len(text) > _LONGEST else _as_spread_or_not(text, others)
+
+
+def _as_spread_or_not(text: str, others: Collection[str]) -> str:
+    if _BARE_ERROR.fullmatch(text) and any(all(n in others for n in both) for both in _TIMINGS):
+        return "margin of error"
     if (found := _WITH_SPREAD.fullmatch(text)) and len(others) < _LONGEST:
         # With no other column of that name, "MOS (95% CI)" holds the mean as well.
         alone = sum(other.startswith(found[1]) for other in others) == 1

@@ -70,7 +70,8 @@ def _split(header: str, column: "pd.Series[Any]") -> list[tuple[str, Any]]:
     rows = [_parts(cell) for cell in distinct.tolist()]
     if any(row is None or len(row) not in (0, count) for row in rows):
         return []
-    table = np.array([row or [None] * count for row in (*rows, None)], dtype=object)[codes]
+    empty: list[Any] = [None] * count
+    table = np.array([*(row or empty for row in rows), empty], dtype=object)[codes]
     return [(title, table[:, at]) for at, title in enumerate(titles)]
 
 

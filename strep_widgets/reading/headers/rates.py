@@ -84,7 +84,8 @@ def _without_per(words: list[Word]) -> Meaning | None:
     for at, word in enumerate(words[1:], 1):
         above, last = words[:at], words[at - 1]
         is_time = word.text.lower() in _SHORT_TIMES and word.text != "S"
-        if not is_time or not word.gap or word.bracketed != last.bracketed:
+        apart = word.gap or word.text.istitle()
+        if not is_time or not apart or word.bracketed != last.bracketed:
             continue
         base = named(above, at).measure
         sure = _is_count(above, base)

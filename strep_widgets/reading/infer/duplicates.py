@@ -12,7 +12,7 @@ from ...core.schema import QUALITY
 from ..headers.vocabulary import GENERIC, kind_of_word, listed
 from .columns import Column
 from .mirrors import Mirror, mirror_of
-from .samples import side_by_side, some_rows, values_at
+from .samples import rounding, side_by_side, some_rows, values_at
 
 _FEWEST_ROWS = 3
 _MOST_COMPARED = 60
@@ -27,6 +27,7 @@ class Repetition(Enum):
     TRAINING = "measured on the training data, unlike {!r}"
     COPY = "repeats {!r}"
     OTHER_UNIT = "is {!r} in another unit"
+    RELATIVE = "is {!r} relative to one row"
     LAST_STEP = "the last step's part of {!r}"
     ROW_COPY = "repeats another column in each row"
     SUMMARY = "sums up other columns"
@@ -110,7 +111,7 @@ def _by_value(columns: Sequence[Column]) -> _Found:
     for kept, other in permutations([column for column in varying if column in fullest], 2):
         if kept in gone or other in gone:
             continue
-        if found := mirror_of(other, kept) or _repeat(other, kept):
+        if found := mirror_of(other, kept) or _repeat(other, kept) or _relative(other, kept):
             gone.add(other)
             yield found
 
@@ -130,6 +131,18 @@ def _repeat(column: Column, kept: Column) -> Repeat | None:
         return Repeat(column, Repetition.COPY, kept) if (values == theirs).all() else None
     in_step = converted and _are_in_proportion(column, kept)
     return Repeat(column, Repetition.OTHER_UNIT, kept) if in_step else None
+
+
+def _relative(column: Column, kept: Column) -> Repeat | None:
+    """A bare "ratio" that is another column divided by a baseline's value."""
+    if column.header.keys not in (("ratio",), ("relative",)) or kept.reading.low <= 0:
+        return None
+    ratios, theirs = side_by_side(column.reading.cells, kept.reading.cells)
+    if len(ratios) < _FEWEST_ROWS or 1 not in ratios:
+        return None
+    expected = theirs / theirs[ratios == 1].mean()
+    close = np.abs(ratios - expected) <= rounding(ratios) + 0.03 * expected
+    return Repeat(column, Repetition.RELATIVE, kept) if close.all() else None
 
 
 def _is_vague(column: Column) -> bool:

@@ -62,8 +62,8 @@ def mirror_of(column: Column, kept: Column) -> Mirror | None:
 
 
 def _agree(misses: Floats, slack: Floats) -> bool:
-    """In most rows, and within so little that the rest are no different thing."""
-    close = np.count_nonzero(misses <= slack)
+    """In every row, or in all but a few of several."""
+    close = int(np.count_nonzero(misses <= slack))
     return close == len(misses) or (close >= 3 and close >= _AGREEING * len(misses) - 0.2)
 
 

@@ -123,7 +123,8 @@ def _in_step(first: _Cost, second: _Cost, groups: Ints) -> _Extent | None:
 
 def _steps(logs: Floats, slack: Floats, groups: Ints, count: int) -> Ints:
     """In each comparison, how many times the values rise by clearly more than their rounding."""
-    steps, last = np.zeros(count, dtype=np.intp), {}
+    steps = np.zeros(count, dtype=np.intp)
+    last: dict[int, float] = {}
     rows = zip(groups.tolist(), logs.tolist(), slack.tolist(), strict=True)
     for group, value, within in sorted(row for row in rows if row[2] < _COARSE):
         if value - last.setdefault(group, value) > 2 * within:

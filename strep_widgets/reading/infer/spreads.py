@@ -35,13 +35,20 @@ def with_spreads(
     for column in rest:
         siblings[column.header.stem].append(column)
     of_all = [column for column in rest if _counts_repeats(column)]
-    for spread in spreads:
+    # A bare "std" belongs to a bare "mean", or else to the column on its left.
+    means = [name for name in found if _is_bare_mean(columns[name])]
+    for spread in sorted(spreads, key=lambda column: not _DEVIATIONS & {*column.header.keys}):
         stem = spread.header.stem
-        name = by_stem.get(stem) if stem else left_of.get(spread.name)
+        bare = means[0] if len(means) == 1 else left_of.get(spread.name)
+        name = by_stem.get(stem) if stem else bare
         if name in result and result[name].cells.spread is None:
             result[name] = _with_spread(result[name], spread, siblings[stem], of_all)
             owners[spread.name] = name
     return result, owners
+
+
+def _is_bare_mean(column: Column) -> bool:
+    return not column.header.stem and "mean" in column.header.keys
 
 
 def _is_spread(column: Column) -> bool:
