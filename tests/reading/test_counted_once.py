@@ -48,6 +48,7 @@ def test_a_measurement_is_filled_from_its_complement_or_reciprocal(notices):
     assert notices(scores)["counted_once"].columns == ("error", "acc", "fps", "latency_ms")
     assert score(frame, schema=scores.schema).table.equals(scores.table)
     assert score(frame, ignore=["fps"]).measurements["latency_ms"].isna().sum() == 1
+    assert score(frame, properties=["acc"]).measurements["acc"].count() == 5
 
 
 def test_an_error_of_its_own_is_scored():

@@ -81,6 +81,8 @@ def _efficiency(above: list[Word], base: Measure | None, unit: Unit) -> Meaning:
 
 def _without_per(words: list[Word]) -> Meaning | None:
     """Names from code drop the "per": `tokens_sec` is a count over a time, `epoch_sec` a time."""
+    if any(word.key in ("per", "/", "to") for word in words):
+        return None
     for at, word in enumerate(words[1:], 1):
         above, last = words[:at], words[at - 1]
         is_time = word.text.lower() in _SHORT_TIMES and word.text != "S"
@@ -89,7 +91,7 @@ def _without_per(words: list[Word]) -> Meaning | None:
             continue
         base = named(above, at).measure
         sure = _is_count(above, base)
-        if sure is None or any(w.key in ("per", "/", "to") for w in words):
+        if sure is None:
             continue
         if found := _divided(above, word, word):
             return replace(found, doubtful=found.doubtful or not sure)

@@ -5,10 +5,12 @@ import html
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import islice
 
 from .vocabulary import Direction, vocabulary
 
 _LONGEST_HEADER = 300
+_MOST_PIECES = 60
 _LONGEST_PHRASE = 6
 _PIECE = re.compile(
     r"[A-Z]+(?![a-zß-ÿ])|[A-Z]?[a-zß-ÿ]+|\d+(?:\.\d+)?|[^\W\d_A-Za-z]+|[%#$€£@/±()\[\]]"
@@ -63,7 +65,7 @@ def _ungarbled(text: str) -> str:
 
 def words_of(text: str) -> list[Word]:
     """Split at every change of case or script, then join the longest runs that are known."""
-    pieces = list(_PIECE.finditer(text))
+    pieces = list(islice(_PIECE.finditer(text), _MOST_PIECES))
     words: list[Word] = []
     at = depth = end = 0
     while at < len(pieces):

@@ -39,7 +39,9 @@ def table_of(
     _check_numbers(columns, kinds, settled)
     rest = unscored_kinds(kinds, settled)
     spare = [column for column in rest if column.name not in (*settled.repeat, *settled.attributes)]
-    found = describe_all(columns, settled.properties, settled.from_file, raw.literal, spare)
+    # Where the caller lists the properties, no other column's numbers may enter them.
+    lending = [column for column in spare if not settled.exact or column.form == "text"]
+    found = describe_all(columns, settled.properties, settled.from_file, raw.literal, lending)
     found, owners = with_spreads(found, columns, spare)
     settled = settled.ignoring({name: Reason(Why.SPREAD_OF, of) for name, of in owners.items()})
     keys, links = row_names.keys_and_links(columns, settled)

@@ -52,7 +52,9 @@ def among(
     """The removable columns that repeat others. As text, each record is the reason."""
     found: dict[Column, Repeat | Mirror] = {}
     for search in (_by_name, _on_training_data, _last_steps, _by_value, _summaries):
-        for repeat in search([c for c in columns if c not in found]):
+        with np.errstate(all="ignore"):
+            repeats = list(search([c for c in columns if c not in found]))
+        for repeat in repeats:
             if repeat.column in removable:
                 found.setdefault(repeat.column, repeat)
     return found
@@ -161,9 +163,8 @@ def _are_in_proportion(first: Column, second: Column) -> bool:
     values, theirs = side_by_side(first.reading.cells, second.reading.cells)
     if len(values) < _FEWEST_ROWS or not theirs.all():
         return False
-    with np.errstate(all="ignore"):
-        ratios = values / theirs
-        return bool(np.ptp(ratios) <= 0.01 * np.abs(ratios).max())
+    ratios = values / theirs
+    return bool(np.ptp(ratios) <= 0.01 * np.abs(ratios).max())
 
 
 def _summaries(columns: Sequence[Column]) -> _Found:

@@ -14,7 +14,7 @@ from .samples import rounding, side_by_side
 
 _ERRORS = ("loss", "mistakes", "edits")
 _WHOLES = ((1, 1), (100, 100), (100, 1), (1, 100))
-_PRODUCTS = (1, 60, 1e3, 3600, 6e4, 1e6, 3.6e6, 1e9)
+_PRODUCTS = (1 / 3600, 1e-3, 1 / 60, 1, 60, 1e3, 3600, 6e4, 1e6, 3.6e6, 1e9)
 """What a quantity times its reciprocal comes to, in the units that people use."""
 _AGREEING = 0.8
 """The share of rows that must agree, since one's own row is often worked out less carefully."""
@@ -39,7 +39,7 @@ class Mirror:
 
     def __str__(self) -> str:
         if self.relation is Relation.RECIPROCAL:
-            return f"is {self.whole:,.0f} divided by {self.kept.name!r}"
+            return f"is the reciprocal of {self.kept.name!r}"
         return f"is {self.whole / self.scale:g} minus {self.kept.name!r}"
 
     def as_kept(self, values: Floats) -> Floats:
@@ -90,11 +90,10 @@ def _reciprocal(column: Column, kept: Column) -> Mirror | None:
     values, theirs = values[positive], theirs[positive]
     if len(values) < 3 or theirs.max() < 1.1 * theirs.min():
         return None
-    with np.errstate(all="ignore"):
-        products = values * theirs
-        typical = np.sort(products)[len(products) // 2]
-        whole = min(_PRODUCTS, key=lambda product: max(typical / product, product / typical))
-        misses = np.abs(products / whole - 1)
+    products = values * theirs
+    typical = np.sort(products)[len(products) // 2]
+    whole = min(_PRODUCTS, key=lambda product: max(typical / product, product / typical))
+    misses = np.abs(products / whole - 1)
     if np.count_nonzero(misses < 0.1) < len(misses) / 2:
         return None
     slack = (rounding(theirs) / theirs + rounding(values) / values).clip(2e-3, 0.1)
@@ -102,7 +101,8 @@ def _reciprocal(column: Column, kept: Column) -> Mirror | None:
 
 
 def mirrors_of(kept: Column, spare: Sequence[Column]) -> list[Mirror]:
-    return [found for column in spare if (found := mirror_of(column, kept))]
+    with np.errstate(all="ignore"):
+        return [found for column in spare if (found := mirror_of(column, kept))]
 
 
 def filled(cells: Cells, mirrors: Sequence[Mirror], size: int) -> Cells:

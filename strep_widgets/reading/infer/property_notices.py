@@ -138,7 +138,8 @@ def _about_mirrors(found: _Found) -> Iterator[Notice]:
             if filled or warns:
                 message = (
                     f"{shorten(repr(mirror.column.name))} {mirror}, so the two count once"
-                    f"{', filled from either' if filled else ''}."
+                    f"{', filled from either' if filled else ''}. To use {shorten(repr(name))} "
+                    f"alone, pass ignore=[{mirror.column.name!r}]."
                 )
                 yield Notice("counted_once", message, (mirror.column.name, name), warns=warns)
 
