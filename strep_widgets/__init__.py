@@ -14,6 +14,7 @@ from .scoring import score
 
 if _TYPE_CHECKING:
     from . import analysis, charts, datasets, export, measure
+    from .export._checking import verify
     from .label import Label
     from .widgets import (
         LabelCard,
@@ -48,15 +49,17 @@ __all__ = [
     "measure",
     "read_results",
     "score",
+    "verify",
 ]
+_HOMES = {"Label": ".label", "verify": ".export._checking"}
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    if name.islower():
+    if name.islower() and name not in _HOMES:
         return _import_module(f".{name}", __name__)
-    return getattr(_import_module(".label" if name == "Label" else ".widgets", __name__), name)
+    return getattr(_import_module(_HOMES.get(name, ".widgets"), __name__), name)
 
 
 def __dir__() -> list[str]:

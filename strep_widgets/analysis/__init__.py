@@ -3,6 +3,7 @@
 from ._across import across_datasets
 from ._agreement import rank_agreement
 from ._census import filter_benchmarks, funnel, sparsity, statistics
+from ._changes import changes
 from ._correlations import correlation_distribution, correlations
 from ._environments import environments
 from ._gap import gap
@@ -16,6 +17,7 @@ from ._tipping import tipping_points
 
 __all__ = [
     "across_datasets",
+    "changes",
     "correlation_distribution",
     "correlations",
     "environments",

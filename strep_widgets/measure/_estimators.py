@@ -62,9 +62,9 @@ def estimators(
     where = {} if dataset is None else {"dataset": dataset}
     # Folds are the outer loop, so that a machine that slows down slows all estimators alike.
     steps = [(fold, name) for fold in range(len(trial.folds)) for name in named]
-    with tqdm(steps, unit="fit") as progress:
+    with tqdm(steps, "Measuring", unit="fit") as progress:
         for fold, name in progress:
-            progress.set_description(shorten(name, 30))
+            progress.set_postfix_str(shorten(name, 30))
             if fold == 0:
                 _warm_up(trial, named[name])
             try:
@@ -74,7 +74,6 @@ def estimators(
                 raise
             except Exception as error:  # noqa: BLE001 (the estimator's own code may raise anything)
                 failures.setdefault(name, f"{type(error).__name__}: {shorten(str(error), 300)}")
-        progress.set_description("Measured")
     warn(
         Notice("failed", f"{name!r} failed, and is kept as a failed run. {why}", warns=True)
         for name, why in failures.items()

@@ -22,7 +22,7 @@ _COSTS = {
     "time": ("time", "The wall-clock time of the phase {phase!r}."),
     "latency": ("time", "The median wall-clock time of one call."),
     "gpu_memory": ("memory", "PyTorch's peak allocation on the GPU in the phase {phase!r}."),
-    "memory": ("memory", "The peak of resident memory above its start, in the phase {phase!r}."),
+    "memory": ("memory", "The peak above the start of the phase {phase!r}; never under 1 MB."),
     "size": ("size", "The size of the pickled model."),
     "gpu_energy": ("energy", "What the GPUs' own counters advanced in the phase {phase!r}."),
     "energy": ("energy", "What the processors' counters advanced in the phase {phase!r}."),
