@@ -13,6 +13,7 @@ import altair as alt
 from strep_widgets.charts import (
     _across,
     _correlations,
+    _critical_difference,
     _environments,
     _parallel,
     _robustness,
@@ -32,6 +33,7 @@ def templates() -> dict[str, Any]:
         "star": _star.template(),
         "robustness": _robustness.figure(rows),
         "across": _across.figure(rows),
+        "critical_difference": _critical_difference.figure(rows),
         "correlations": styled(_correlations.figure(rows)),
         "environments": styled(_environments.figure(rows)),
     }

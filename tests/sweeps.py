@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from strep_widgets.widgets.waiting import assigned
+
 
 def sweep(rows=120, seed=0):
     """`momentum` applies to sgd alone, and `owner` is private."""
@@ -30,3 +32,10 @@ ROLES = {
     "attributes": ["lr", "layers", "optimizer", "momentum", "decay", "owner"],
     "properties": ["accuracy", "latency_ms"],
 }
+AXES = ["lr", "layers", "optimizer", "momentum", "decay", "accuracy", "latency_ms", "score"]
+
+
+def in_use(model, **settings):
+    """The model after its page has changed settings that Python has no trait for."""
+    model._from_page(lambda state: assigned(state, settings))
+    return model

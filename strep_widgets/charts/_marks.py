@@ -1,17 +1,14 @@
 """The rows that a chart singles out: the picks, and the highlighted methods."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..core.blocks import Block
-from ..core.errors import unknown
-from ..core.keys import text_of
+from ..core.highlight import Highlight, highlighted_names
 from ..core.picks import PICKS, Tolerance, check_tolerance, picks
 
 HIGHLIGHT = "highlight"
-Highlight = Iterable[str] | str | None
 
 
 @dataclass(frozen=True)
@@ -24,13 +21,7 @@ class Mark:
 
 
 def highlighted(block: Block, highlight: Highlight) -> list[Mark]:
-    """A method of the table that is not in this block is passed over."""
-    several = isinstance(highlight, Iterable) and not isinstance(highlight, str)
-    given = () if highlight is None else highlight if several else [highlight]
-    wanted, known = [text_of(name) for name in given], block.outcome.whole.keys["method"].names
-    for name in wanted:
-        if name not in known:
-            raise unknown("method in highlight:", name, known)
+    wanted = highlighted_names(block.outcome, highlight)
     rows = [row for row, name in enumerate(block.names()) if name in wanted]
     return [Mark(row, HIGHLIGHT, "Highlighted") for row in rows]
 

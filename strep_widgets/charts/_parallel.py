@@ -11,12 +11,13 @@ from ..core.arrays import Ints
 from ..core.blocks import Block, Where, block_of, comparisons, matching, single
 from ..core.errors import StrepError, shorten
 from ..core.findings import place
+from ..core.highlight import Highlight
 from ..core.names import short_names
 from ..core.picks import TOLERANCE
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
 from ._colours import RATING, Colouring, by_attribute, by_rating
-from ._marks import HIGHLIGHT, Highlight, Mark, highlighted, picked
+from ._marks import HIGHLIGHT, Mark, highlighted, picked
 from ._parallel_data import NONE_AT, Ruler, default_columns, ruler_of
 from ._quantities import quantity_of
 from ._theme import INK, MUTED, PAPER, Source, footnote, inline, rule_notes, styled
@@ -118,10 +119,10 @@ def _guides(rulers: list[Ruler]) -> dict[str, pd.DataFrame]:
         ticks += [(x, at, text) for (at, _), text in zip(ruler.ticks, texts, strict=True)]
     titles = short_names([ruler.title for ruler in rulers], 30)
     raised = max(map(len, titles)) > 15
-    rows = [(x, text, -10 - 14 * (raised and x % 2), "center") for x, text in enumerate(titles)]
+    rows = [(x, text, 0, -24 if raised and x % 2 else -11) for x, text in enumerate(titles)]
     return {
         "ticks": pd.DataFrame(ticks, columns=["x", "y", "text"]),
-        "titles": pd.DataFrame(rows, columns=["x", "text", "dy", "align"]),
+        "titles": pd.DataFrame(rows, columns=["x", "text", "dx", "dy"]),
     }
 
 
@@ -162,7 +163,7 @@ def figure(
         texts.encode(**halo),
         texts,
         titles.mark_text(
-            dy=alt.ExprRef("datum.dy"), align=alt.ExprRef("datum.align"), fontWeight=600
+            dy=alt.ExprRef("datum.dy"), dx=alt.ExprRef("datum.dx"), fontWeight=600
         ).encode(text="text:N"),
     ]
     return styled(alt.LayerChart(layer=layers))

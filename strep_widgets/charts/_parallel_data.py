@@ -40,7 +40,7 @@ def default_columns(block: Block) -> list[Hashable]:
 
 def _is_setting(column: pd.Series) -> bool:
     """Not constant, and neither a note nor a running number."""
-    if not pd.api.types.is_numeric_dtype(column):
+    if column.dtype.kind not in "iuf":
         return 1 < column.dropna().astype(str).nunique() <= _MOST_CATEGORIES
     count = column.nunique()
     numbers = column.dropna().to_numpy(dtype=float)

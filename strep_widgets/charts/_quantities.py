@@ -13,7 +13,7 @@ from ..core.arrays import Floats, Grades
 from ..core.axes import available
 from ..core.blocks import Block
 from ..core.errors import unknown
-from ..core.keys import UNKNOWN, column_key
+from ..core.keys import column_key
 from ..core.rules import score_keys
 from ..core.units import display_of, significant
 
@@ -106,13 +106,15 @@ def _measurement(block: Block, lead: Block, j: int) -> Quantity:
 def attribute_of(block: Block, name: Hashable) -> Quantity:
     column = block.outcome.evaluations.attribute(name).iloc[block.rows]
     label = str(name)
-    if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
+    if column.dtype.kind in "iuf":
         values = column.to_numpy(dtype=float, na_value=np.nan)
         return _numbers(label, np.where(np.isfinite(values), values, np.nan))
-    key = column_key(column)
-    categories = sorted(set(key.used()) - {UNKNOWN})
-    codes = pd.Index(categories).get_indexer(key.names)[key.codes]
-    values = np.where(codes < 0, np.nan, codes)
+    key, filled = column_key(column), column.notna().to_numpy()
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
+        categories = column_key(column.dropna().sort_values()).used()
+    else:
+        categories = sorted(key.take(np.flatnonzero(filled)).used())
+    values = np.where(filled, pd.Index(categories).get_indexer(key.names)[key.codes], np.nan)
     return Quantity(label, values, title=label, categories=tuple(categories))
 
 

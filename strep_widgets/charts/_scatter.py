@@ -9,10 +9,11 @@ from ..core.axes import SHOW, default_axes
 from ..core.blocks import Block, Where, block_of, comparisons, matching, single
 from ..core.errors import choose, counted
 from ..core.findings import place
+from ..core.highlight import Highlight
 from ..core.picks import TOLERANCE, Tolerance
 from ..core.scores import Scores, outcome_of
 from ._colours import RATING, by_attribute
-from ._marks import Highlight, highlighted, picked
+from ._marks import highlighted, picked
 from ._quantities import quantity_of
 from ._scatter_axes import axis_of
 from ._scatter_data import WIDTH, layers_of

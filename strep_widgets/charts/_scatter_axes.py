@@ -20,7 +20,7 @@ def _nothing() -> Floats:
 
 @dataclass(frozen=True)
 class Axis:
-    quantity: Quantity = field(default_factory=lambda: Quantity("", _nothing()))
+    quantity: Quantity = field(default_factory=lambda: Quantity("", _nothing(), higher=True))
     at: Floats = field(default_factory=_nothing)
     """Where each row is drawn: at its value, or somewhere about its category."""
     cuts: Floats = field(default_factory=_nothing)

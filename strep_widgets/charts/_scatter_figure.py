@@ -103,7 +103,12 @@ def _points(base: alt.Chart, keys: Keys, rated: alt.Fill, legend: alt.Legend) ->
         title="Environment", symbolFillColor=MUTED, symbolStrokeWidth=0, **shortened(names, 32)
     )
     if keys.colouring:
-        legend = alt.Legend(title="Rating", symbolFillColor=MUTED, columns=3)
+        legend = alt.Legend(
+            title="Rating",
+            symbolFillColor=RATING_FILLS[-1],
+            direction="horizontal",
+            columnPadding=4,
+        )
     points: alt.Chart = base.mark_point(
         clip=True, filled=True, stroke=INK, strokeWidth=0.6, invalid=None
     )

@@ -5,21 +5,12 @@ from collections.abc import Hashable
 import numpy as np
 
 from .blocks import Block
-from .errors import unknown
-from .evaluations import Evaluations
-from .rules import score_key, score_keys
+from .rules import score_key
 from .schema import QUALITY, RESOURCES
 
 SHOW = ("measurements", "indices")
 _SPENT = ("energy", "time")
 """Among equal weights these come first, since they differ between environments and sizes do not."""
-
-
-def check_axis(evaluations: Evaluations, name: object) -> Hashable:
-    valid = [*evaluations.by_name, *score_keys(evaluations)]
-    if not isinstance(name, Hashable) or name not in valid:
-        raise unknown("axis", name, valid)
-    return name
 
 
 def available(block: Block) -> list[Hashable]:

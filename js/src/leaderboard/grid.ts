@@ -4,31 +4,23 @@ import { type Evaluation, same } from "../core/comparison";
 import { thousands } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { fill, h, name } from "../ui/dom";
+import { style } from "../style";
+import { fill, h } from "../ui/dom";
 import type { Scope } from "../ui/scope";
-import type { Key, Listing } from "./listing";
+import { header, layoutOf } from "./columns";
+import type { Listing } from "./listing";
 import { evaluationAt, startsOf } from "./order";
-import { Row } from "./row";
+import { Row, toggleHighlight } from "./row";
+import { textsFor } from "./texts";
 
 const ROW_HEIGHT = 25;
-/** From this width on, the scatter's two axes get columns. */
-const ROOMY = 700;
+/** The least room for the columns that every leaderboard has. */
+const CORE_WIDTH = 280;
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity };
+const PAGES: Record<string, number> = { PageDown: 1, PageUp: -1 };
 
-function header(listing: Listing, scope: Scope, columns: [Key | "rating", string][]): HTMLElement {
-  const cells = columns.map(([key, text]) => {
-    const cell = h("th", { scope: "col", class: `strep-column-${key}` });
-    if (key === "rating") cell.append(text);
-    else {
-      cell.append(h("button", { type: "button", onclick: () => listing.sortBy(key) }, name(text)));
-      scope.watch(() => {
-        if (listing.sort.value.key !== key) cell.removeAttribute("aria-sort");
-        else cell.setAttribute("aria-sort", listing.rises(key) ? "ascending" : "descending");
-      });
-    }
-    return cell;
-  });
-  return h("thead", {}, h("tr", { "aria-rowindex": 1 }, ...cells));
-}
+const adds = (event: MouseEvent | KeyboardEvent) =>
+  event.shiftKey || event.ctrlKey || event.metaKey;
 
 export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement {
   const { entries } = listing;
@@ -37,6 +29,7 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
     tabindex: 0,
     "aria-label": "Leaderboard",
     "aria-multiselectable": "true",
+    style: `--strep-highlight:${style.highlight}`,
   });
   const sizer = h("div", {}, table);
   const scroller = h("div", { class: "strep-scroll strep-grid" }, sizer);
@@ -51,6 +44,7 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
   const length = computed(() => entries.value.length);
   let rows: Row[] = [];
   let cursor = -1;
+  let attributeCount = Infinity;
 
   const at = (place: number) => evaluationAt(store.shown.value, entries.value[place]);
   const under = ({ target }: Event) =>
@@ -61,26 +55,26 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
     scroller.scrollTop = scrolled.value * ROW_HEIGHT;
   }
 
+  /** Where only the selected rows are listed, choosing one alone would throw the others away. */
+  function choose(evaluation: Evaluation, add: boolean): void {
+    if (add || !listing.narrowed.value) store.pick(evaluation, add);
+    else store.point(evaluation);
+  }
+
   function onKey(event: KeyboardEvent): void {
+    const { key } = event;
     if (event.target !== table || !length.value) return;
-    const page = fitting.value;
-    const steps = {
-      ArrowDown: 1,
-      ArrowUp: -1,
-      PageDown: page,
-      PageUp: -page,
-      Home: -Infinity,
-      End: Infinity,
-    };
-    const step = steps[event.key as keyof typeof steps] ?? 0;
-    const picks = event.key === " " || event.key === "Enter";
-    if (event.key === "Escape") store.change({ selection: new Int32Array() });
-    if (!step && !picks) return;
+    const step = STEPS[key] ?? (PAGES[key] ?? 0) * fitting.value;
+    const picks = key === " " || key === "Enter";
+    const highlights = key.toLowerCase() === "h" && !event.ctrlKey && !event.metaKey;
+    if (key === "Escape") store.change({ selection: new Int32Array() });
+    if (!step && !picks && !highlights) return;
     event.preventDefault();
     cursor = Math.min(Math.max(cursor + step, 0), length.value - 1);
     reveal(cursor);
     store.point(at(cursor));
-    if (picks) store.pick(at(cursor), event.shiftKey || event.ctrlKey || event.metaKey);
+    if (picks) choose(at(cursor), adds(event));
+    if (highlights) toggleHighlight(store, at(cursor));
   }
 
   const body = h("tbody", {
@@ -93,7 +87,7 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
     },
     onclick: (event: MouseEvent) => {
       const found = under(event);
-      if (found) store.pick(found, event.shiftKey || event.ctrlKey || event.metaKey);
+      if (found) choose(found, adds(event));
     },
   });
   table.addEventListener("keydown", onKey);
@@ -102,16 +96,8 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
     scrolled.value = Math.round(scroller.scrollTop / ROW_HEIGHT);
   });
 
-  const layout = steady(() => {
-    const keys = size.value.width < ROOMY ? [] : (["y", "x"] as const);
-    const axes = keys.filter((key) => store.settings[key].value !== "score");
-    const labels = axes.map((key): [Key, string] => [key, listing[key].value.label]);
-    const environments = store.shown.value.length > 1;
-    if (environments)
-      labels.unshift(["environment", size.value.width < 520 ? "Env." : "Environment"]);
-    return { environments, axes, labels };
-  }, sameJson);
-  const highlight = (hovered: Evaluation | null) => {
+  const layout = steady(() => layoutOf(store, listing, size.value.width), sameJson);
+  const light = (hovered: Evaluation | null) => {
     table.removeAttribute("aria-activedescendant");
     for (const { element, evaluation = null } of rows) {
       const lit = element.classList.toggle("strep-hovered", same(hovered, evaluation));
@@ -119,37 +105,44 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
     }
   };
 
-  scope.rebuild(layout, ({ environments, axes, labels }, inner) => {
-    const head = header(listing, inner, [
-      ["rank", "Rank"],
-      ["rating", "Rating"],
-      ["method", "Method"],
-      ...labels,
-      ["score", "Score"],
-    ]);
+  scope.rebuild(layout, (columns, inner) => {
+    const head = header(listing, inner, columns);
+    const textsOf = textsFor(store, inner, listing, columns, head);
+    const extra = columns.attributes.reduce((total, { width }) => total + width, 0);
+    table.classList.toggle("strep-wide", extra > 0);
+    sizer.style.minWidth = extra ? `${CORE_WIDTH + extra + (columns.environments ? 40 : 0)}px` : "";
+    // A column that has just been added comes into view.
+    if (columns.attributes.length > attributeCount) scroller.scrollLeft = scroller.scrollWidth;
+    attributeCount = columns.attributes.length;
     rows = [];
     fill(body);
     fill(table, head, body);
     inner.watch(() => {
+      if (layout.value !== columns) return;
       const count = Math.min(fitting.value, length.value);
       for (const { element } of rows.splice(count)) element.remove();
-      const measured = axes.map((key) => listing[key].value);
-      for (let i = 0; i < count; i++) {
-        rows[i] ??= new Row(store, environments, axes.length);
-        rows[i].show(at(first.value + i), first.value + i, measured);
+      const listed = Array.from({ length: count }, (_, i) => at(first.value + i));
+      textsOf(listed).forEach((texts, i) => {
+        rows[i] ??= new Row(store, columns);
+        rows[i].show(listed[i], first.value + i, texts);
         if (!rows[i].element.parentNode) body.append(rows[i].element);
-      }
-      highlight(store.hovered.peek());
+      });
+      light(store.hovered.peek());
     });
   });
-  scope.watch(() => highlight(store.hovered.value));
+  scope.watch(() => light(store.hovered.value));
   scope.watch(() => {
     table.setAttribute("aria-rowcount", String(length.value + 1));
     table.style.setProperty("--strep-digits", String(thousands(length.value).length));
     sizer.style.height = `calc(100% + ${Math.max(length.value - fitting.value, 0) * ROW_HEIGHT}px)`;
   });
   scope.rebuild(
-    computed(() => [listing.sort.value, listing.query.value, store.shown.value]),
+    computed(() => [
+      listing.sort.value,
+      store.settings.search.value,
+      listing.narrowed.value,
+      store.shown.value,
+    ]),
     () => {
       cursor = -1;
       reveal(0);

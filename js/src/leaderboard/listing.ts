@@ -1,32 +1,52 @@
 /** Which rows the leaderboard lists, and in what order. */
-import { computed, signal } from "@preact/signals-core";
-import { axisOf } from "../scatter/axes";
+import { computed } from "@preact/signals-core";
+import { type Quantity, quantityAlong, quantityOf } from "../scatter/quantity";
+import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { byName, byRank, byValue, methodsOf, startsOf } from "./order";
+import { isAttribute } from "../wire/ids";
+import { byName, byRank, byValue, joined, methodsOf, startsOf } from "./order";
 
-export type Key = "rank" | "method" | "environment" | "x" | "y" | "score";
+/** "rank", "method", "environment", "score", one of the scatter's axes, or an attribute's id. */
+export type Key = string;
+
+const showsQuantity = (key: Key) => key === "x" || key === "y" || isAttribute(key);
 
 export class Listing {
-  readonly query = signal("");
-  readonly sort = signal<{ key: Key; turned: boolean }>({ key: "rank", turned: false });
-
   constructor(private readonly store: Store) {}
 
-  readonly x = computed(() => axisOf(this.store, this.store.settings.x.value));
-  readonly y = computed(() => axisOf(this.store, this.store.settings.y.value));
+  /** The attributes that have a column. */
+  readonly attributes = steady(
+    () => this.store.settings.listed.value.filter((id) => this.store.attributes.get(id)),
+    sameJson,
+  );
+
+  readonly sort = steady(() => {
+    const sort = this.store.settings.sort.value;
+    const gone = isAttribute(sort.key) && !this.attributes.value.includes(sort.key);
+    return gone ? { key: "rank", turned: false } : sort;
+  }, sameJson);
+
+  /** Whether it lists the selected rows alone. With none selected, it lists all. */
+  readonly narrowed = computed(
+    () => this.store.settings.selected_only.value && this.store.selected.value.length > 0,
+  );
+
+  quantity(key: Key): Quantity {
+    const { store } = this;
+    return key === "x" || key === "y" ? quantityAlong(store, key) : quantityOf(store, key);
+  }
+
   readonly #methods = computed(() => methodsOf(this.store.shown.value));
 
   readonly #sorted = computed((): Uint32Array => {
     const { key, turned } = this.sort.value;
     const sign = turned ? -1 : 1;
-    if (key === "x" || key === "y") {
-      return byValue(this[key].value.values, this[key].value.higher ? sign : -sign);
+    if (showsQuantity(key)) {
+      const { values, higher } = this.quantity(key);
+      return byValue(values, higher ? sign : -sign);
     }
     if (key === "score" && this.store.shown.value.length > 1) {
-      return byValue(
-        this.store.outcomes.value.map((outcome) => outcome.score().values),
-        sign,
-      );
+      return byValue(this.quantity(key).values, sign);
     }
     const entries = this.#forward(key);
     return turned ? entries.toReversed() : entries;
@@ -40,7 +60,7 @@ export class Listing {
       const unscored = byRank(outcomes).subarray(scored.length);
       return unscored.length ? Uint32Array.from([...scored, ...unscored]) : scored;
     }
-    if (key === "rank") return byRank(outcomes);
+    if (key !== "environment") return byRank(outcomes);
     const starts = startsOf(this.store.shown.value);
     return Uint32Array.from(
       outcomes.flatMap((own, c) => Array.from(byRank([own]), (row) => starts[c] + row)),
@@ -48,23 +68,31 @@ export class Listing {
   }
 
   readonly #matches = computed(() => {
-    const words = this.query.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const words = this.store.settings.search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const matches = (method: string) => words.every((word) => method.toLowerCase().includes(word));
     return words.length ? this.#methods.value.map(matches) : null;
   });
 
+  readonly #selected = computed(() =>
+    this.narrowed.value ? joined([...this.store.marks.value.values()], Uint8Array) : null,
+  );
+
   readonly entries = computed(() => {
-    const matches = this.#matches.value;
-    return matches ? this.#sorted.value.filter((entry) => matches[entry]) : this.#sorted.value;
+    let entries = this.#sorted.value;
+    for (const kept of [this.#selected.value, this.#matches.value]) {
+      if (kept) entries = entries.filter((entry) => kept[entry]);
+    }
+    return entries;
   });
 
   /** Whether a column's values, as they are listed now, rise. */
   rises(key: Key): boolean {
-    const falls = key === "score" || ((key === "x" || key === "y") && this[key].value.higher);
+    const falls = key === "score" || (showsQuantity(key) && Boolean(this.quantity(key).higher));
     return falls === this.sort.value.turned;
   }
 
   sortBy(key: Key): void {
-    this.sort.value = { key, turned: key === this.sort.value.key && !this.sort.value.turned };
+    const turned = key === this.sort.value.key && !this.sort.value.turned;
+    this.store.change({ sort: { key, turned } });
   }
 }

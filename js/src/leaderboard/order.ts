@@ -57,3 +57,17 @@ export function byValue(values: Float64Array[], sign: number): Uint32Array {
   );
   return Uint32Array.from(merit.keys()).sort((a, b) => merit[b] - merit[a] || a - b);
 }
+
+/** Each comparison's array in turn, so that an entry is a place in it. */
+export function joined<T extends Uint8Array | Int32Array | Float64Array>(
+  parts: ArrayLike<number>[],
+  Whole: new (length: number) => T,
+): T {
+  const whole = new Whole(parts.reduce((count, { length }) => count + length, 0));
+  let start = 0;
+  for (const part of parts) {
+    whole.set(part, start);
+    start += part.length;
+  }
+  return whole;
+}

@@ -1,88 +1,23 @@
-/** What an axis shows: a property, a group's score or the score. As `charts/_scatter_data.py`. */
-import { type Comparison, columnOf, groupsOf, rowNamed } from "../core/comparison";
-import { capitalised, significant, titled } from "../core/format";
-import { extent, mapped } from "../core/indices";
-import { ratedIndex } from "../core/outcome";
-import type { Rated } from "../core/ranking";
+/** A quantity laid along one of the scatter's axes. The twin of `charts/_scatter_axes.py`. */
 import type { Store } from "../store/store";
-import { placeOf } from "../wire/ids";
-import type { Catalog } from "../wire/types";
+import { shortNames } from "../ui/names";
+import { type Domain, type Quantity, quantityAlong } from "./quantity";
 
-export type Domain = [number, number];
-
-export interface Axis {
-  label: string;
-  unit: string;
-  title: string;
-  higher: boolean;
-  log: boolean;
+export interface Axis extends Quantity {
+  /** Where each row is drawn: at its value, or somewhere about its category. */
+  at: Float64Array[];
   domain: Domain;
   /** The worst values that earn A to D in the first environment; empty where nothing is rated. */
   cuts: number[];
-  /** For each comparison on screen. */
-  values: Float64Array[];
-  errors: (Float64Array | null)[];
 }
 
-type Series = Pick<Axis, "label" | "unit" | "title" | "higher" | "values" | "errors"> & {
-  rated?: Rated;
-};
-
-const WIDE_RANGE = 50;
 const MARGIN = 0.06;
+/** Multiples of these fill an interval evenly, so they spread a category's points with no chance. */
+const STRIDES = { x: 0.6180339887, y: 0.7548776662 };
+const SPREAD = 0.5;
+const MOST_TICKS = 20;
 
-const nothing = ({ size }: Comparison) => new Float64Array(size).fill(NaN);
-
-export function axisLabel({ properties, groups }: Catalog, id: string): string {
-  if (id === "score") return "Score";
-  const place = placeOf(id);
-  return id[0] === "p" ? properties[place].label : `${capitalised(groups[place].name)} score`;
-}
-
-export const textOn = ({ unit }: Axis, value: number): string =>
-  Number.isNaN(value) ? "–" : `${significant(value)}${unit === "×" ? "" : " "}${unit}`.trimEnd();
-
-function scoreSeries(store: Store, id: string, label: string): Series {
-  const rated = store.outcomes.value.map((outcome) =>
-    id === "score" || groupsOf(outcome.comparison).includes(placeOf(id))
-      ? outcome.score(id)
-      : undefined,
-  );
-  const values = store.shown.value.map((comparison, c) => rated[c]?.values ?? nothing(comparison));
-  return { label, unit: "", title: label, higher: true, values, errors: [], rated: rated[0] };
-}
-
-function propertySeries(store: Store, id: string, label: string): Series {
-  const shown = store.shown.value;
-  const columns = shown.map((comparison) => columnOf(comparison, id));
-  const rated = columns[0] && ratedIndex(columns[0], store.boundaries.value.cuts);
-  const first = columns.find(Boolean);
-  if (!first || store.settings.show.value === "indices") {
-    const values = columns.map((column, c) => column?.index ?? nothing(shown[c]));
-    const title = `${label} index`;
-    return { label: title, unit: "", title, higher: true, values, errors: [], rated };
-  }
-  const baseline = store.settings.baseline.value;
-  const factors = columns.map((column, c) =>
-    baseline === null
-      ? first.display.factor
-      : Math.abs(1 / (column?.values[rowNamed(shown[c], baseline)] || NaN)),
-  );
-  const scaled = (values: Float64Array, c: number) => mapped(values, (own) => own * factors[c]);
-  const { higher } = first.property;
-  const name = titled(label, baseline === null ? first.display.unit : `× ${baseline}`);
-  return {
-    label,
-    unit: baseline === null ? first.display.unit : "×",
-    title: `${name}, ${higher ? "higher" : "lower"} is better`,
-    higher,
-    values: columns.map((column, c) => scaled(column?.values ?? nothing(shown[c]), c)),
-    errors: columns.map((column, c) => (column?.errors ? scaled(column.errors, c) : null)),
-    rated,
-  };
-}
-
-function cutsOf({ rated, higher, values: [values] }: Series): number[] {
+function cutsOf({ rated, higher, values: [values] }: Quantity): number[] {
   if (!rated) return [];
   const sign = higher ? 1 : -1;
   const least = new Float64Array(5).fill(Infinity);
@@ -94,30 +29,31 @@ function cutsOf({ rated, higher, values: [values] }: Series): number[] {
   return [1, 2, 3, 4].map((count) => sign * Math.min(...least.subarray(0, count)));
 }
 
-function padded(low: number, high: number, log: boolean): Domain {
-  if (low > high) return [0, 1];
+function padded([low, high]: Domain, log: boolean): Domain {
   if (log) return [low / (high / low) ** MARGIN, high * (high / low) ** MARGIN];
   const margin = (high - low) * MARGIN || Math.abs(high) * 0.1 || 1;
   return [low - margin, high + margin];
 }
 
-export function axisOf(store: Store, id: string): Axis {
-  const measured = id[0] === "p";
-  const label = axisLabel(store.catalog.value, id);
-  const series = (measured ? propertySeries : scoreSeries)(store, id, label);
-  const ends = series.values.map(extent);
-  const low = Math.min(...ends.map(([own]) => own));
-  const high = Math.max(...ends.map(([, own]) => own));
-  const log = measured && low > 0 && high / low > WIDE_RANGE;
-  return { ...series, log, domain: padded(low, high, log), cuts: cutsOf(series) };
+export function axisOf(store: Store, name: "x" | "y"): Axis {
+  const quantity = quantityAlong(store, name);
+  const { values, categories, extent, log } = quantity;
+  if (!categories.length)
+    return { ...quantity, at: values, domain: padded(extent, log), cuts: cutsOf(quantity) };
+  const at = store.shown.value.map(({ rows }, c) =>
+    values[c].map((value, row) => value + (((rows[row] * STRIDES[name]) % 1) - 0.5) * SPREAD),
+  );
+  return { ...quantity, at, domain: [-0.5, categories.length - 0.5], cuts: [] };
 }
 
-/** From a value to how far along the domain it lies, from 0 to 1. */
-export function fractionOn(log: boolean, domain: Domain): (value: number) => number {
-  const turn = log ? Math.log : Number;
-  const [low, span] = [turn(domain[0]), turn(domain[1]) - turn(domain[0])];
-  return (value) => (turn(value) - low) / span;
+/** The categories that get a label, and their texts; `room` is given their number. */
+export function categoryTicks(
+  { categories }: Quantity,
+  room: (count: number) => number,
+  most = MOST_TICKS,
+): [number[], string[]] {
+  const stride = Math.ceil(categories.length / most);
+  const ticks = [...categories.keys()].filter((place) => place % stride === 0);
+  const texts = ticks.map((place) => categories[place]);
+  return [ticks, shortNames(texts, room(ticks.length))];
 }
-
-export const valueOn = (log: boolean, [low, high]: Domain, fraction: number): number =>
-  log ? low * (high / low) ** fraction : low + (high - low) * fraction;

@@ -2,53 +2,111 @@
 import { signal } from "@preact/signals-core";
 import { counted } from "../core/format";
 import { shapeOf, style } from "../style";
-import { type Drawing, pinned, type Rows, type Spec, specOf, svgOf } from "../ui/figure";
-import { LINED_POINTS, layersOf, VECTOR_POINTS } from "./layers";
+import { placeNotes, ruleNotes } from "../tabs/covering";
+import {
+  type Drawing,
+  footnote,
+  pinned,
+  type Rows,
+  relabelled,
+  type Spec,
+  shortened,
+  specOf,
+  svgOf,
+} from "../ui/figure";
+import { roomIn, widthOf } from "../ui/names";
+import { type Axis, categoryTicks } from "./axes";
+import { channelOf } from "./colours";
+import { LINED_POINTS, layersOf, topLayersOf, VECTOR_POINTS } from "./layers";
+import { markScales } from "./marks";
 import { BLEED, Raster } from "./raster";
 import { Scene } from "./scene";
 
-export const PADDING = { left: 62, top: 8, right: 14, bottom: 40 };
 const PAPER_SIZE = { width: 460, height: 320 };
+/** The places of the template's layers. Names and outlines come after the points. */
+const [CELLS, FRONT, POINTS, OUTLINES] = [0, 3, 4, 7];
+const LONGEST_TICK = 16;
+
+/** The room around the plot, which categories on the upright axis need more of. */
+export function paddingFor(up: Axis) {
+  const [, texts] = categoryTicks(up, () => LONGEST_TICK);
+  const left = Math.max(62, ...texts.map((text) => Math.ceil(6.4 * widthOf(text)) + 28));
+  return { left, top: 8, right: 14, bottom: 40 };
+}
+
+function guideOf(axis: Axis, room: (ticks: number) => number): Spec {
+  const { title, categories, higher, values } = axis;
+  if (!categories.length) {
+    const whole = higher === null && values.every((own) => own.every((value) => !(value % 1)));
+    return whole ? { title, tickMinStep: 1 } : { title };
+  }
+  const [ticks, texts] = categoryTicks(axis, room);
+  const labelExpr = relabelled(ticks, texts);
+  return { title, values: ticks, tickCount: categories.length, labelExpr, labelLimit: 0 };
+}
+
+/** All that goes into the spec, but for the domains. */
+function lookOf({ x, y, size, store, colouring }: Scene) {
+  const across = (ticks: number) => Math.max(roomIn(size.value.width / ticks) - 1, 10);
+  return {
+    x: { log: x.value.log, guide: guideOf(x.value, across) },
+    y: { log: y.value.log, guide: guideOf(y.value, () => LONGEST_TICK) },
+    size: size.value,
+    environments: store.shown.value.map(({ environment }) => environment),
+    colour: colouring.value && channelOf(colouring.value),
+  };
+}
 
 function scaled(scene: Scene): Spec {
-  const spec = specOf(scene.store.templates, "scatter");
-  const environments = scene.store.shown.value.map(({ environment }) => environment);
-  const domains = scene.domains.value;
+  const [spec, look] = [specOf(scene.store.templates, "scatter"), lookOf(scene)];
   for (const { encoding } of spec.layer) {
     for (const name of ["x", "y"] as const) {
-      const { log, title } = scene[name].value;
-      Object.assign(encoding[name].scale, {
-        type: log ? "log" : "linear",
-        domain: { expr: `${name}Domain` },
-      });
-      encoding[name].axis.title = title;
+      const type = look[name].log ? "log" : "linear";
+      Object.assign(encoding[name].scale, { type, domain: { expr: `${name}Domain` } });
+      Object.assign(encoding[name].axis, look[name].guide);
     }
     delete encoding.tooltip;
-    if (encoding.shape?.field !== "environment") continue;
-    encoding.shape.scale = { domain: environments, range: environments.map((_, c) => shapeOf(c)) };
-    if (environments.length < 2) encoding.shape.legend = null;
   }
-  const params = Object.entries(domains).map(([name, value]) => ({ name: `${name}Domain`, value }));
-  return { ...spec, ...scene.size.value, params };
+  const { environments, colour } = look;
+  const { encoding } = spec.layer[POINTS];
+  encoding.shape.scale = { domain: environments, range: environments.map((_, c) => shapeOf(c)) };
+  Object.assign(encoding.shape.legend, shortened(environments, 32));
+  if (environments.length < 2) encoding.shape.legend = null;
+  if (colour) {
+    for (const layer of [CELLS, POINTS]) delete spec.layer[layer].encoding.fill;
+    encoding.color = colour;
+    encoding.size.legend = {
+      title: "Rating",
+      symbolFillColor: style.unrated.fill,
+      direction: "horizontal",
+      columnPadding: 4,
+    };
+  }
+  const domains = Object.entries(scene.domains.value);
+  const params = domains.map(([name, value]) => ({ name: `${name}Domain`, value }));
+  return { ...spec, ...look.size, params };
 }
 
 export function liveDrawing(scene: Scene, data: Record<string, Rows>): Drawing {
-  const { x, y, domains, size, store } = scene;
-  const axes = [x.value, y.value].map(({ log, title }) => [log, title]);
-  const shape = [axes, size.value, store.shown.value.map(({ environment }) => environment)];
-  const signals = { xDomain: domains.value.x, yDomain: domains.value.y };
-  return { shape, spec: () => pinned(scaled(scene), PADDING), data, signals };
+  const spec = () => {
+    const whole = scaled(scene);
+    return pinned({ ...whole, layer: whole.layer.slice(0, POINTS + 1) }, paddingFor(scene.y.value));
+  };
+  const signals = { xDomain: scene.domains.value.x, yDomain: scene.domains.value.y };
+  return { shape: lookOf(scene), spec, data, signals };
 }
 
 /** What the plot leaves out, so that nothing goes missing in silence. */
 export function omissions({ store, hidden, count, x, y }: Scene): string[] {
+  if (x.value.waiting || y.value.waiting) return ["waiting for the kernel to send the attribute"];
   const crowded = count.value > LINED_POINTS;
   const noisy = [...x.value.errors, ...y.value.errors].some(Boolean);
   return [
+    ...new Set([x.value.note, y.value.note]),
     hidden.value > 0 && `${counted(hidden.value, "point")} hidden by a missing value`,
     crowded && store.shown.value.length > 1 && "too many points to join environments",
     crowded && noisy && "too many points for error bars",
-  ].filter((note) => note !== false);
+  ].filter((note): note is string => Boolean(note));
 }
 
 function rasterLayer(scene: Scene): Spec {
@@ -62,19 +120,33 @@ function rasterLayer(scene: Scene): Spec {
   };
 }
 
-/** The scatter as it is zoomed, at the size of `charts.scatter` and with its legends. */
-export function scatterSvg({ store, zoom }: Scene): Promise<string> {
-  const scene = new Scene(store, signal(PAPER_SIZE), zoom);
-  const spec = scaled(scene);
+/** The legends list only what is drawn, and Vega cannot lay out one that lists nothing. */
+function keyed({ layer }: Spec, scene: Scene, data: Record<string, Rows>): void {
+  const { store } = scene;
   const unrated = store.outcomes.value.some(
     (o) => o.score().order.length < Math.max(o.comparison.size, 2),
   );
-  for (const { encoding } of unrated ? [] : spec.layer) {
+  for (const { encoding } of unrated ? [] : layer) {
     for (const channel of [encoding.fill, encoding.size])
       if (channel) channel.scale.domain = style.letters;
   }
+  if (!data.front.length) layer[FRONT].encoding.strokeDash.legend = null;
+  const marks = scene.marks.value.filter((mark) => scene.at(mark));
+  const legend = marks.length
+    ? { title: null, symbolSize: 130, symbolFillColor: "transparent" }
+    : null;
+  for (const [channel, scale] of Object.entries(markScales(marks, store.templates.colours.ink)))
+    Object.assign(layer[OUTLINES].encoding[channel], { scale, legend });
+}
+
+/** The scatter as it is zoomed, at the size of `charts.scatter` and with its legends. */
+export function scatterSvg({ store, zoom }: Scene): Promise<string> {
+  const scene = new Scene(store, signal(PAPER_SIZE), zoom);
+  const data = { ...layersOf(scene)(), ...topLayersOf(scene) };
+  const notes = [...placeNotes(store, store.shown.value), ...ruleNotes(store), ...omissions(scene)];
+  const title = footnote([...notes, scene.colouring.value?.note ?? ""], PAPER_SIZE.width);
+  const spec: Spec = { ...scaled(scene), ...title };
+  keyed(spec, scene, data);
   if (scene.count.value > VECTOR_POINTS) spec.layer.splice(1, 0, rasterLayer(scene));
-  const text = omissions(scene).join(" · ");
-  if (text) spec.title = { text, orient: "bottom", fontSize: 11, fontWeight: 400 };
-  return svgOf({ shape: null, spec: () => spec, data: layersOf(scene)() });
+  return svgOf({ shape: null, spec: () => spec, data });
 }

@@ -1,12 +1,15 @@
 /** The rows behind each layer of the scatter, as `charts/_scatter_data.py` makes them. */
 import { computed } from "@preact/signals-core";
 import { frontOf } from "../analysis/pareto";
-import { eligibleIn, type Outcome } from "../core/outcome";
-import type { Store } from "../store/store";
+import type { Evaluation } from "../core/comparison";
+import { eligibleIn } from "../core/outcome";
 import { letterOf } from "../style";
 import type { Rows } from "../ui/figure";
-import type { Axis, Domain } from "./axes";
+import type { Axis } from "./axes";
+import { colourAt } from "./colours";
+import { litIn } from "./marks";
 import { namesOf } from "./names";
+import type { Domain } from "./quantity";
 import type { Scene } from "./scene";
 
 /** Vega draws up to this many points; above it they go to a canvas. */
@@ -15,14 +18,9 @@ export const VECTOR_POINTS = 300;
 export const LINED_POINTS = 1500;
 const NONE: Rows = [];
 
-/** Whether a row is drawn faint: outside the limits, or left out of a large selection. */
-export function faintIn(store: Store, { comparison, eligible }: Outcome): (row: number) => boolean {
-  const marks = store.selected.value.length > 2 && store.marks.value.get(comparison);
-  return marks ? (row) => !marks[row] : (row) => !eligible[row];
-}
-
-function cellsOf({ x, y, domains }: Scene): Rows {
-  if (!x.value.cuts.length || !y.value.cuts.length) return NONE;
+/** Beside the colours of an attribute, those of the rating cells would mislead. */
+function cellsOf({ x, y, domains, colouring }: Scene): Rows {
+  if (colouring.value || !x.value.cuts.length || !y.value.cuts.length) return NONE;
   const edges = ({ higher, cuts }: Axis, [low, high]: Domain) =>
     [higher ? high : low, ...cuts, higher ? low : high].map((edge) =>
       Math.min(Math.max(edge, low), high),
@@ -39,8 +37,8 @@ function cellsOf({ x, y, domains }: Scene): Rows {
 
 /** Every point that has both values, with its comparison's place on screen. */
 function pointsOf({ x, y }: Scene) {
-  return x.value.values.flatMap((xs, c) => {
-    const ys = y.value.values[c];
+  return x.value.at.flatMap((xs, c) => {
+    const ys = y.value.at[c];
     const all = Array.from(xs, (own, row) => ({ c, row, x: own, y: ys[row] }));
     return all.filter((point) => !Number.isNaN(point.x + point.y));
   });
@@ -75,9 +73,10 @@ function barsOf(scene: Scene): Rows {
 }
 
 function frontsOf({ store, x, y }: Scene): Rows {
+  if (x.value.higher === null || y.value.higher === null) return NONE;
   const [across, up] = [x.value, y.value].map(({ higher }) => (higher ? 1 : -1));
   return store.shown.value.flatMap((comparison, line) => {
-    const [xs, ys] = [x.value.values[line], y.value.values[line]];
+    const [xs, ys] = [x.value.at[line], y.value.at[line]];
     const eligible = eligibleIn(comparison, store.settings.limits.value);
     const rows: number[] = [];
     for (let row = 0; row < xs.length; row++) {
@@ -95,16 +94,31 @@ function frontsOf({ store, x, y }: Scene): Rows {
 function ratedPointsOf(scene: Scene): Rows {
   if (scene.count.value > VECTOR_POINTS) return NONE;
   const outcomes = scene.store.outcomes.value;
-  const faint = outcomes.map((outcome) => faintIn(scene.store, outcome));
+  const lit = outcomes.map((outcome) => litIn(scene.store, outcome));
+  const colouring = scene.colouring.value;
   const rated = pointsOf(scene).map(({ c, row, x, y }) => ({
     x,
     y,
     environment: outcomes[c].comparison.environment,
     score: outcomes[c].score().values[row] || 0,
     rating: letterOf(outcomes[c].score().grade(row)),
-    opacity: faint[c](row) ? 0.2 : 0.95,
+    opacity: lit[c][row] ? 0.95 : 0.2,
+    ...(colouring && { colour: colourAt(colouring, c, row) }),
   }));
   return rated.sort((a, b) => a.score - b.score);
+}
+
+/** The names and outlines of a file. In the page, `overlay` draws them. */
+export function topLayersOf(scene: Scene): Record<string, Rows> {
+  const place = ({ comparison, row }: Evaluation) => {
+    const c = scene.store.shown.value.indexOf(comparison);
+    return { x: scene.x.value.at[c][row], y: scene.y.value.at[c][row] };
+  };
+  const marks = scene.marks.value.filter((mark) => scene.at(mark));
+  return {
+    names: namesOf(scene).map(({ evaluation, ...name }) => ({ ...place(evaluation), ...name })),
+    marks: marks.map((mark) => ({ ...place(mark), mark: mark.title, shape: mark.shape })),
+  };
 }
 
 /** Each layer is worked out again only when what it reads has changed. */
@@ -115,7 +129,6 @@ export function layersOf(scene: Scene): () => Record<string, Rows> {
     bars: barsOf,
     front: frontsOf,
     points: ratedPointsOf,
-    names: namesOf,
   };
   const layers = Object.entries(makers).map(
     ([name, make]) => [name, computed(() => make(scene))] as const,

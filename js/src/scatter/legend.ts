@@ -1,22 +1,22 @@
 /** The key below the scatter, and a word on whatever the plot does not show. */
+import { computed } from "@preact/signals-core";
+import { KINDS, pickTitle, qualityGroup } from "../analysis/shortlist";
+import { groupsOf } from "../core/comparison";
 import { counted } from "../core/format";
-import { areaOf, fillOf, shapeOf, style } from "../style";
-import { type Child, fill, h, name, setText, svg } from "../ui/dom";
+import { shapeOf } from "../style";
+import { ruleNotes } from "../tabs/covering";
+import { fill, h, setText, shortName, svg } from "../ui/dom";
+import { shortNames } from "../ui/names";
 import type { Scope } from "../ui/scope";
+import { colourKey, entry, swatch } from "./colour-key";
 import { omissions } from "./drawing";
+import { outline } from "./overlay";
 import { type Scene, WHOLE } from "./scene";
 
-const swatch = (mark: SVGElement) =>
-  svg("svg", { viewBox: "-7 -7 14 14", class: "strep-swatch", "aria-hidden": "true" }, mark);
-
-export const symbol = (
-  environment: number,
-  colour = "var(--strep-muted)",
-  radius = 4,
-): SVGElement =>
-  swatch(svg("path", { d: shapeOf(environment), transform: `scale(${radius})`, fill: colour }));
-
-const entry = (...children: Child[]) => h("span", { class: "strep-entry" }, ...children);
+export const symbol = (environment: number): SVGElement =>
+  swatch(
+    svg("path", { d: shapeOf(environment), transform: "scale(4)", fill: "var(--strep-muted)" }),
+  );
 
 function outOfView({ zoom, pixels, hidden }: Scene): string[] {
   if (zoom.value === WHOLE) return [];
@@ -25,25 +25,44 @@ function outOfView({ zoom, pixels, hidden }: Scene): string[] {
   return [`${counted(unseen, "point")} out of view`];
 }
 
-export function legend(scene: Scene, scope: Scope): HTMLElement {
-  const ratings = style.letters.map((letter, grade) =>
-    entry(symbol(0, fillOf(grade), Math.sqrt(areaOf(grade)) / 2), letter),
-  );
-  const front = entry(swatch(svg("path", { d: "M-7 0H7", class: "strep-front" })), "Pareto front");
-  const environments = h("span", { class: "strep-entries" });
-  const notes = h("span", { class: "strep-omitted" });
+/** Every pick that the table can have, so that no slider changes the key's height. */
+function markKey({ store, highlighted }: Scene, scope: Scope): HTMLElement {
+  const element = h("span", { class: "strep-entries" });
   scope.watch(() => {
-    const shown = scene.store.shown.value;
-    const keyed = shown.map(({ environment }, c) => entry(symbol(c), name(environment)));
-    fill(environments, ...(shown.length > 1 ? keyed : []));
+    const groups = store.shown.value.flatMap(groupsOf);
+    const merits = groups.filter((group) => group === qualityGroup(store.catalog.value)).length;
+    const [quality, cost] = [merits > 0, merits < groups.length];
+    const possible = { best_quality: quality, best_value: quality && cost, cheapest: cost };
+    const picks = KINDS.filter((kind) => possible[kind]).map((kind) =>
+      entry(swatch(outline(kind, 4.8)), pickTitle({ row: 0, kinds: [kind] })),
+    );
+    const ring = entry(swatch(outline("highlight", 6)), "Highlighted");
+    fill(element, ...picks, highlighted.value.length > 0 && ring);
   });
+  return element;
+}
+
+export function legend(scene: Scene, scope: Scope): HTMLElement {
+  const { store, x, y } = scene;
+  const front = entry(swatch(svg("path", { d: "M-7 0H7", class: "strep-front" })), "Pareto front");
+  const directed = computed(() => x.value.higher !== null && y.value.higher !== null);
+  const environments = h("span", { class: "strep-entries" });
+  const [rules, notes] = [
+    h("span", { class: "strep-rules" }),
+    h("span", { class: "strep-omitted" }),
+  ];
+  scope.watch(() => {
+    front.hidden = !directed.value;
+  });
+  scope.watch(() => {
+    const names = store.shown.value.map(({ environment }) => environment);
+    const keyed = shortNames(names, 23).map((text, c) =>
+      entry(symbol(c), shortName(text, names[c])),
+    );
+    fill(environments, ...(names.length > 1 ? keyed : []));
+  });
+  scope.watch(() => setText(rules, ruleNotes(store).join(" · ")));
   scope.watch(() => setText(notes, [...omissions(scene), ...outOfView(scene)].join(" · ")));
-  return h(
-    "div",
-    { class: "strep-legend" },
-    entry("Rating", ...ratings),
-    front,
-    environments,
-    notes,
-  );
+  const keys = [colourKey(scope, scene.colouring), front, markKey(scene, scope), environments];
+  return h("div", { class: "strep-legend" }, ...keys, rules, notes);
 }

@@ -1,6 +1,7 @@
 /** Too many points for Vega, stamped straight into a canvas's pixels. */
-import { areaOf, fillOf, shapeOf } from "../style";
-import { faintIn } from "./layers";
+import { areaOf, shapeOf } from "../style";
+import { RATED } from "./colours";
+import { litIn } from "./marks";
 import type { Scene } from "./scene";
 
 /** The canvas reaches this far past the plot, so that no stamp needs clipping. */
@@ -12,14 +13,18 @@ interface Stamp {
   colours: Uint32Array;
 }
 
+/** All that decides how a point looks, in one number. */
+const kindOf = (environment: number, shade: number, grade: number, faint: number) =>
+  ((environment & 7) << 10) | (shade << 4) | ((grade + 1) << 1) | faint;
+
 function stampOf(
-  shape: string,
-  grade: number,
-  faint: boolean,
+  kind: number,
+  palette: string[],
   count: number,
   ratio: number,
   stride: number,
 ): Stamp {
+  const [shape, grade, faint] = [shapeOf(kind >> 10), ((kind >> 1) & 7) - 1, kind & 1];
   const shrink = Math.min(Math.max(Math.sqrt(250 / count), 0.27), 0.75);
   const radius = (Math.sqrt(areaOf(grade)) / 2) * shrink * ratio;
   const reach = Math.ceil(radius * 1.3 + ratio / 2);
@@ -30,7 +35,7 @@ function stampOf(
   const path = new Path2D(shape);
   context.setTransform(radius, 0, 0, radius, side / 2, side / 2);
   context.globalAlpha = faint ? 0.16 : 1;
-  context.fillStyle = fillOf(grade);
+  context.fillStyle = palette[(kind >> 4) & 63];
   context.fill(path);
   if (count <= OUTLINED_POINTS && !faint) {
     context.lineWidth = (0.5 * ratio) / radius;
@@ -73,9 +78,10 @@ export class Raster {
     const { width, height } = scene.size.value;
     const [wide, high] = [width, height].map((side) => Math.round((side + 2 * BLEED) * ratio));
     const count = scene.count.value;
-    const key = [wide, high, ratio, count].join();
+    const palette = scene.colouring.value?.palette ?? RATED;
+    const key = [wide, high, ratio, count, palette].join();
     if (!this.#image || key !== this.#key) {
-      [this.#key, this.#stamps, this.#image] = [key, [], new ImageData(wide, high)];
+      [this.#key, this.#stamps, this.#image] = [key, Array(1 << 13), new ImageData(wide, high)];
       Object.assign(this.canvas, { width: wide, height: high });
       Object.assign(this.canvas.style, { width: `${wide / ratio}px`, height: `${high / ratio}px` });
     }
@@ -84,41 +90,37 @@ export class Raster {
     const [places, kinds] = topmost(scene, ratio, wide, high);
     for (let i = places.length - 1; i >= 0; i--) {
       const kind = kinds[i];
-      this.#stamps[kind] ??= stampOf(
-        shapeOf(kind >> 4),
-        ((kind >> 1) & 7) - 1,
-        kind % 2 > 0,
-        count,
-        ratio,
-        wide,
-      );
+      this.#stamps[kind] ??= stampOf(kind, palette, count, ratio, wide);
       press(pixels, places[i], this.#stamps[kind]);
     }
     this.canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
   }
 }
 
-/** From the top down: each visible point's pixel, and its shape, rating and faintness in a byte. */
+/** From the top down: each visible point's pixel, and its kind. */
 function topmost(
   scene: Scene,
   ratio: number,
   wide: number,
   high: number,
-): [Int32Array, Uint8Array] {
+): [Int32Array, Uint16Array] {
   const taken = new Uint8Array(wide * high);
-  const [places, kinds] = [new Int32Array(scene.count.value), new Uint8Array(scene.count.value)];
+  const [places, kinds] = [new Int32Array(scene.count.value), new Uint16Array(scene.count.value)];
   let found = 0;
   for (const fainted of [0, 1]) {
     scene.store.outcomes.value.forEach((outcome, c) => {
       const { x, y } = scene.pixels.value[c];
-      const [rated, faint] = [outcome.score(), faintIn(scene.store, outcome)];
+      const [rated, lit] = [outcome.score(), litIn(scene.store, outcome)];
+      const shades = scene.colouring.value?.shades[c];
+      if (fainted && !lit.includes(0)) return;
       const add = (row: number) => {
-        if (Number(faint(row)) !== fainted || Number.isNaN(x[row])) return;
+        if (lit[row] === fainted || Number.isNaN(x[row])) return;
         const at = (((y[row] + BLEED) * ratio) | 0) * wide + (((x[row] + BLEED) * ratio) | 0);
         if (taken[at]) return;
         taken[at] = 1;
         places[found] = at;
-        kinds[found++] = ((c & 7) << 4) | ((rated.grade(row) + 1) << 1) | fainted;
+        const grade = rated.grade(row);
+        kinds[found++] = kindOf(c, shades ? shades[row] : grade + 1, grade, fainted);
       };
       const { order, values } = rated;
       for (let i = 0; i < order.length; i++) add(order[i]);

@@ -3,7 +3,10 @@ import { computed, type ReadonlySignal } from "@preact/signals-core";
 import type { Evaluation } from "../core/comparison";
 import type { Store } from "../store/store";
 import type { Size } from "../ui/scope";
-import { type Axis, axisOf, type Domain, fractionOn, valueOn } from "./axes";
+import { type Axis, axisOf } from "./axes";
+import { colouringOf } from "./colours";
+import { highlighted, picked } from "./marks";
+import { type Domain, fractionOn, valueOn } from "./quantity";
 
 /** The part of each axis that is in view, from 0 to 1. */
 export type Zoom = { x: Domain; y: Domain };
@@ -23,16 +26,20 @@ export interface Box {
 }
 
 const REACH = 14;
+const OBSTACLES = 400;
 
 export class Scene {
   constructor(
     readonly store: Store,
     readonly size: ReadonlySignal<Size>,
-    readonly zoom: ReadonlySignal<Zoom>,
+    readonly zoom: { value: Zoom },
   ) {}
 
-  readonly x = computed(() => axisOf(this.store, this.store.settings.x.value));
-  readonly y = computed(() => axisOf(this.store, this.store.settings.y.value));
+  readonly x = computed(() => axisOf(this.store, "x"));
+  readonly y = computed(() => axisOf(this.store, "y"));
+  readonly colouring = computed(() => colouringOf(this.store));
+  readonly highlighted = computed(() => highlighted(this.store));
+  readonly marks = computed(() => [...this.highlighted.value, ...picked(this.store)]);
 
   readonly domains = computed(() => {
     const seen = ({ log, domain }: Axis, part: Domain) =>
@@ -46,8 +53,8 @@ export class Scene {
   /** How many points lack one of the two values. */
   readonly hidden = computed(() => {
     let hidden = 0;
-    this.x.value.values.forEach((xs, c) => {
-      const ys = this.y.value.values[c];
+    this.x.value.at.forEach((xs, c) => {
+      const ys = this.y.value.at[c];
       for (let row = 0; row < xs.length; row++) if (Number.isNaN(xs[row] + ys[row])) hidden++;
     });
     return hidden;
@@ -57,8 +64,8 @@ export class Scene {
     const { width, height } = this.size.value;
     const across = fractionOn(this.x.value.log, this.domains.value.x);
     const up = fractionOn(this.y.value.log, this.domains.value.y);
-    return this.x.value.values.map((xs, c) => {
-      const ys = this.y.value.values[c];
+    return this.x.value.at.map((xs, c) => {
+      const ys = this.y.value.at[c];
       const [x, y] = [new Float32Array(xs.length), new Float32Array(xs.length)];
       for (let row = 0; row < xs.length; row++) {
         const a = across(xs[row]);
@@ -68,6 +75,15 @@ export class Scene {
       }
       return { x, y };
     });
+  });
+
+  /** The x and y of some points, which stand in for the cloud that a name should keep clear of. */
+  readonly obstacles = computed(() => {
+    const [found, step]: [number[], number] = [[], Math.ceil(this.count.value / OBSTACLES)];
+    for (const { x, y } of this.pixels.value) {
+      for (let row = 0; row < x.length; row += step) found.push(x[row], y[row]);
+    }
+    return Float32Array.from(found);
   });
 
   /** A point's place in pixels, if it is in view. */

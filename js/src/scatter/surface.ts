@@ -1,54 +1,21 @@
 /** The sheet over the plot: it takes the pointer and the keys, and shows hover and selection. */
-import { type Signal, signal } from "@preact/signals-core";
+import { signal } from "@preact/signals-core";
 import type { Evaluation } from "../core/comparison";
-import { decimals, thousands } from "../core/format";
-import { letterOf } from "../style";
-import { fill, h, svg } from "../ui/dom";
+import { h } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import { Tooltip } from "../ui/tooltip";
-import { textOn } from "./axes";
-import type { Box, Scene, Zoom } from "./scene";
+import { describe } from "./describe";
+import { overlay } from "./overlay";
+import type { Box, Scene } from "./scene";
 import { magnify, pan, zoomByKey } from "./zooming";
 
-const RINGED = 40;
 const DRAG_PIXELS = 4;
 export const HELP =
   "Click a point to select it, shift-click to add, drag to select several. " +
   "Zoom with Ctrl and the wheel, or + and −; pan with Alt and a drag, or the arrow keys.";
 
-function describe({ store, x, y }: Scene, { comparison, row }: Evaluation): [string, string][] {
-  const [outcome, c] = [store.outcomeOf(comparison), store.shown.value.indexOf(comparison)];
-  const [score, rank] = [outcome.score(), outcome.standing.rank[row]];
-  const lines: [string, string][] = [["Method", comparison.method(row)]];
-  if (store.shown.value.length > 1) lines.push(["Environment", comparison.environment]);
-  for (const { value: axis } of [y, x]) {
-    if (axis.label !== "Score") lines.push([axis.label, textOn(axis, axis.values[c][row])]);
-  }
-  lines.push(["Score", `${decimals(score.values[row])} (${letterOf(score.grade(row))})`]);
-  return [...lines, ["Rank", rank ? thousands(rank) : "none"]];
-}
-
-function marks(scene: Scene, scope: Scope, brush: Signal<Box | null>): SVGElement {
-  const ring = (evaluation: Evaluation | null, kind: string) => {
-    const at = evaluation && scene.at(evaluation);
-    return at && svg("circle", { cx: at[0], cy: at[1], r: 9, class: `strep-ring-${kind}` });
-  };
-  const [selected, hovered, box] = [svg("g"), svg("g"), svg("g")];
-  scope.watch(() => {
-    const chosen = scene.store.selected.value;
-    fill(selected, ...(chosen.length > RINGED ? [] : chosen.map((own) => ring(own, "selected"))));
-  });
-  scope.watch(() => fill(hovered, ring(scene.store.hovered.value, "hovered")));
-  scope.watch(() => {
-    const b = brush.value;
-    const size = b && { x: b.left, y: b.top, width: b.right - b.left, height: b.bottom - b.top };
-    fill(box, size && svg("rect", { ...size, class: "strep-brush" }));
-  });
-  return svg("svg", { class: "strep-marks", "aria-hidden": "true" }, selected, hovered, box);
-}
-
-export function surface(scene: Scene, zoom: Signal<Zoom>, scope: Scope): HTMLElement {
-  const { store } = scene;
+export function surface(scene: Scene, scope: Scope): HTMLElement {
+  const { store, zoom } = scene;
   const brush = signal<Box | null>(null);
   const tooltip = new Tooltip();
   let press: { x: number; y: number; pans: boolean } | null = null;
@@ -61,7 +28,8 @@ export function surface(scene: Scene, zoom: Signal<Zoom>, scope: Scope): HTMLEle
   function hover(found: Evaluation | null): void {
     store.point(found);
     const [at, { width, height }] = [found && scene.at(found), scene.size.value];
-    if (found && at) tooltip.show(describe(scene, found), ...at, width, height);
+    const shown = [scene.y.value, scene.x.value, scene.colouring.value?.quantity];
+    if (found && at) tooltip.show(describe(store, found, shown), ...at, width, height);
     else tooltip.hide();
   }
 
@@ -89,6 +57,7 @@ export function surface(scene: Scene, zoom: Signal<Zoom>, scope: Scope): HTMLEle
       if (found) store.pick(found, add);
       else store.change({ selection: Int32Array.from(new Set([...kept, ...(inside ?? [])])) });
     }
+    if (event.pointerType === "touch") hover(found || null);
     cancel();
   }
 
@@ -118,7 +87,9 @@ export function surface(scene: Scene, zoom: Signal<Zoom>, scope: Scope): HTMLEle
       onpointermove: move,
       onpointerup: release,
       onpointercancel: cancel,
-      onpointerleave: () => hover(null),
+      // A finger leaves as soon as it has tapped, and what it tapped stays explained until the next.
+      onpointerleave: ({ pointerType }: PointerEvent) => pointerType === "touch" || hover(null),
+      onblur: () => hover(null),
       ondblclick: () => magnify(zoom, 0),
       onwheel: (event: WheelEvent) => {
         if (!event.ctrlKey && !event.metaKey) return;
@@ -137,7 +108,7 @@ export function surface(scene: Scene, zoom: Signal<Zoom>, scope: Scope): HTMLEle
         if (!event.ctrlKey && !event.metaKey && zoomByKey(zoom, event.key)) event.preventDefault();
       },
     },
-    marks(scene, scope, brush),
+    overlay(scene, scope, brush),
     tooltip.element,
   );
   return element;

@@ -1,6 +1,7 @@
 /** What a tab's chart is about, in words. */
 import type { Comparison } from "../core/comparison";
-import { counted } from "../core/format";
+import { capitalised, counted } from "../core/format";
+import { scaleAndFilters } from "../label/rule-words";
 import type { Store } from "../store/store";
 import { shortNames } from "../ui/names";
 
@@ -8,7 +9,8 @@ const NAMED = 2;
 
 /** The scale and the filters, unless they are the defaults. */
 export function ruleNotes(store: Store): string[] {
-  return store.shown.value.some(({ kept }) => kept) ? ["Filtered"] : [];
+  const { scale, filters } = store.settings;
+  return scaleAndFilters(store.catalog.value, scale.value, filters.value).map(capitalised);
 }
 
 /** The dataset, task and environments of some comparisons of one benchmark, where they are named. */

@@ -1,5 +1,4 @@
 /** Who wins how often, and how far ranks move, when the weights are drawn at random. */
-import { signal } from "@preact/signals-core";
 import {
   cellsOf,
   type Drawing,
@@ -44,7 +43,7 @@ export function* robustnessChart(drawing: Drawing): Work<Chart> {
 }
 
 export const robustness: View = (store, scope) => {
-  const around = signal("any");
+  const { around } = store.settings;
   const chart = deferred(() => {
     const outcome = store.lead.value;
     if (!outcome) return null;
@@ -70,9 +69,7 @@ export const robustness: View = (store, scope) => {
         ["near", "Near mine"],
       ],
       value: () => around.value,
-      choose: (value) => {
-        around.value = value;
-      },
+      choose: (value) => store.change({ around: value === "near" ? "near" : "any" }),
     }),
     adjust: ({ hconcat }, { width }, [methods]) => {
       const room = labelRoom(width, 0.36, 220);

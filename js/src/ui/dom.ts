@@ -40,9 +40,33 @@ export const svg = (
 export const fill = (element: Element, ...children: Child[]): void =>
   element.replaceChildren(...present(children));
 
-/** Writing the same text again would still cost a layout. */
+/** Writing the same text again would still cost a layout, and a new node costs more than an old. */
 export function setText(element: Element, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
+  const only = element.firstChild;
+  if (text && only instanceof Text && !only.nextSibling) {
+    if (only.data !== text) only.data = text;
+  } else if (element.textContent !== text) element.textContent = text;
+}
+
+/** Sets an attribute, or removes it for the empty text, unless it is so already. */
+export function setAttribute(element: Element, name: string, value: string): void {
+  if ((element.getAttribute(name) ?? "") === value) return;
+  if (value) element.setAttribute(name, value);
+  else element.removeAttribute(name);
+}
+
+/** Keeps a child for each item, in no order, and leaves those of unchanged items alone. */
+export function keyed<T>(parent: Element, make: (item: T) => Element): (items: T[]) => void {
+  const drawn = new Map<string, Element>();
+  return (items) => {
+    const wanted = new Map(items.map((item) => [JSON.stringify(item), item]));
+    for (const [key, element] of drawn) {
+      if (!wanted.has(key) && drawn.delete(key)) element.remove();
+    }
+    for (const [key, item] of wanted) {
+      if (!drawn.has(key)) drawn.set(key, parent.appendChild(make(item)));
+    }
+  };
 }
 
 export const button = (

@@ -60,6 +60,17 @@ export class Scope {
     return size;
   }
 
+  /** Whether an element is laid out, so that nothing is drawn behind another tab. */
+  shows(element: Element): ReadonlySignal<boolean> {
+    const shown = signal(false);
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      shown.value = contentRect.width > 0;
+    });
+    observer.observe(element);
+    this.onClose(() => observer.disconnect());
+    return shown;
+  }
+
   /** The screen's pixel density, which changes with the browser's zoom and between monitors. */
   pixelRatio(): ReadonlySignal<number> {
     const ratio = signal(0);

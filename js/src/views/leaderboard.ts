@@ -1,37 +1,71 @@
-/** The ranking, with its search field and the key to its bars. */
+/** The ranking, with its search field, its choice of columns, and the key to its bars. */
+import { computed } from "@preact/signals-core";
 import { groupsOf } from "../core/comparison";
 import { capitalised, counted, thousands } from "../core/format";
 import { grid } from "../leaderboard/grid";
 import { Listing } from "../leaderboard/listing";
+import { attributeOptions } from "../scatter/colour-key";
+import type { Store } from "../store/store";
 import { groupColour } from "../style";
+import { checklist } from "../ui/checklist";
 import { button, dot, fill, h, heading, name, setText } from "../ui/dom";
-import type { View } from "../ui/scope";
+import type { Scope, View } from "../ui/scope";
 
-export const leaderboard: View = (store, scope) => {
-  const listing = new Listing(store);
-  const search = h("input", {
+function searchField(store: Store, scope: Scope): HTMLElement {
+  const search: HTMLInputElement = h("input", {
     type: "search",
     class: "strep-input",
     placeholder: "Search",
     "aria-label": "Search the leaderboard",
-    oninput: () => {
-      listing.query.value = search.value;
-    },
+    oninput: () => store.change({ search: search.value }),
   });
-  const [count, key] = [h("span", { role: "status" }), h("span", { class: "strep-entries" })];
-  const clear = button("", () => store.change({ selection: new Int32Array() }));
+  scope.watch(() => {
+    if (search.value !== store.settings.search.value) search.value = store.settings.search.value;
+  });
+  return search;
+}
+
+function attributeMenu(store: Store, scope: Scope): HTMLElement {
+  const { listed } = store.settings;
+  return checklist(scope, {
+    label: "Attributes",
+    options: () => attributeOptions(store, ...listed.value),
+    ticked: () => listed.value,
+    toggle: (id, ticked) =>
+      store.change({
+        listed: ticked ? [...listed.value, id] : listed.value.filter((o) => o !== id),
+      }),
+    foot: ["Each becomes a column here, and goes into saved notebooks and reports."],
+  });
+}
+
+/** In place of the key, while there is a selection to act on. */
+function selectionButtons(store: Store, scope: Scope, key: HTMLElement): HTMLElement[] {
+  const { selected_only: only } = store.settings;
+  const narrow = button("Only selected", () => store.change({ selected_only: !only.value }));
+  const clear = button("", () =>
+    store.change({ selection: new Int32Array(), selected_only: false }),
+  );
+  scope.watch(() => {
+    const count = store.selected.value.length;
+    clear.hidden = !count;
+    narrow.hidden = count < 2 && !only.value;
+    key.hidden = !narrow.hidden;
+    narrow.setAttribute("aria-pressed", String(only.value));
+    setText(clear, `Clear ${thousands(count)} selected`);
+  });
+  return [narrow, clear];
+}
+
+export const leaderboard: View = (store, scope) => {
+  const listing = new Listing(store);
+  const listed = computed(() => listing.entries.value.length);
+  const [count, key] = [h("span", { role: "status" }), h("span", { class: "strep-groups" })];
   scope.watch(() => {
     const shown = store.shown.value;
-    const [listed, total] = [
-      listing.entries.value.length,
-      shown.reduce((n, { size }) => n + size, 0),
-    ];
+    const total = shown.reduce((n, { size }) => n + size, 0);
     const all = counted(total, shown.length > 1 ? "evaluation" : "method");
-    setText(count, listed < total ? `${thousands(listed)} of ${all}` : all);
-  });
-  scope.watch(() => {
-    clear.hidden = !store.selection.value.length;
-    setText(clear, `Clear ${thousands(store.selection.value.length)} selected`);
+    setText(count, listed.value < total ? `${thousands(listed.value)} of ${all}` : all);
   });
   scope.watch(() => {
     const entry = (group: number) => {
@@ -43,8 +77,8 @@ export const leaderboard: View = (store, scope) => {
   return h(
     "div",
     { class: "strep-panel strep-leaderboard" },
-    heading("Leaderboard", clear, search),
+    heading("Leaderboard", attributeMenu(store, scope), searchField(store, scope)),
     grid(store, scope, listing),
-    h("div", { class: "strep-legend" }, count, key),
+    h("div", { class: "strep-legend" }, count, key, ...selectionButtons(store, scope, key)),
   );
 };

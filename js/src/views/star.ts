@@ -2,6 +2,7 @@
 import { computed } from "@preact/signals-core";
 import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
 import { thousands } from "../core/format";
+import { byRank, evaluationAt, joined } from "../leaderboard/order";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { seriesColour, style } from "../style";
@@ -14,8 +15,15 @@ import { guideRows, shapeRows, spokeRows, UPRIGHT } from "./star-data";
 
 const MOST = 5;
 
+function bestSelected(store: Store): Evaluation[] {
+  const [shown, marks] = [store.shown.value, joined([...store.marks.value.values()], Uint8Array)];
+  const entries = byRank(store.outcomes.value).filter((entry) => marks[entry]);
+  return Array.from(entries.subarray(0, MOST), (entry) => evaluationAt(shown, entry));
+}
+
 function chosenIn(store: Store): Evaluation[] {
-  if (store.selected.value.length) return store.selected.value.slice(0, MOST);
+  const selected = store.selected.value;
+  if (selected.length) return selected.length > MOST ? bestSelected(store) : selected;
   const lead = store.lead.value;
   if (!lead) return [];
   const order = lead.winner < 0 ? lead.score().order : lead.standing.ranked;
@@ -122,7 +130,7 @@ export const star: View = (store, scope) => {
   });
   scope.watch(() => {
     const count = store.selected.value.length;
-    const among = count > MOST ? `${MOST} of ${thousands(count)} selected` : "selected";
+    const among = count > MOST ? `best ${MOST} of ${thousands(count)} selected` : "selected";
     setText(note, count ? among : chosen.value.length > 1 ? "best and worst" : "");
   });
   return h("div", { class: "strep-panel strep-star" }, heading("Indices", note), plot, key);

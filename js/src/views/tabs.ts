@@ -1,11 +1,13 @@
 /** The scatter and, in tabs behind it, whatever this table has more to say. */
-import { computed, signal } from "@preact/signals-core";
+import { computed } from "@preact/signals-core";
+import { hasParallel } from "../parallel/choice";
 import { benchmarkOf, comparisonsOf } from "../store/places";
 import type { Store } from "../store/store";
 import { columns } from "../tabs/columns";
 import { correlations } from "../tabs/correlations";
 import { datasets } from "../tabs/datasets";
 import { environments } from "../tabs/environments";
+import { parallel } from "../tabs/parallel";
 import { report } from "../tabs/report";
 import { robustness } from "../tabs/robustness";
 import { fill, h, uniqueId } from "../ui/dom";
@@ -20,6 +22,7 @@ interface Tab {
 
 const TABS: Tab[] = [
   { title: "Trade-off" },
+  { title: "Parallel", view: parallel, applies: hasParallel },
   { title: "Robustness", view: robustness, applies: (store) => store.shown.value[0]?.size > 1 },
   {
     title: "Correlations",
@@ -45,14 +48,15 @@ const TABS: Tab[] = [
 ];
 
 export function tabs(store: Store, scope: Scope, scatter: HTMLElement): HTMLElement {
-  const wanted = signal(TABS[0]);
   const offered = computed(() => TABS.filter(({ applies }) => applies?.(store) ?? true));
-  const current = computed(() => (offered.value.includes(wanted.value) ? wanted.value : TABS[0]));
+  const current = computed(
+    () => offered.value.find(({ title }) => title === store.settings.tab.value) ?? TABS[0],
+  );
   const other = h("div", { class: "strep-tab" });
   const panel = h("div", { class: "strep-tab", role: "tabpanel", id: uniqueId() }, scatter, other);
 
   function open(tab: Tab): void {
-    wanted.value = tab;
+    store.change({ tab: tab === TABS[0] ? "" : tab.title });
     buttons[TABS.indexOf(tab)].focus();
   }
 

@@ -1,0 +1,149 @@
+/** The strip over an axis, on which a range is dragged out with the pointer or set by the keys. */
+import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { type Domain, plain, valueOn } from "../scatter/quantity";
+import { h, setAttribute, setText } from "../ui/dom";
+import type { Scope } from "../ui/scope";
+import type { Frame } from "./frame";
+import type { Plot } from "./plot";
+import { NONE_AT, type Ruler } from "./rulers";
+
+const DRAG_PIXELS = 3;
+/** A brush is drawn this much beyond its ends, so that one of a single value can be seen. */
+const MARGIN = 3;
+const EVEN_STOPS = Array.from({ length: 21 }, (_, i) => i / 20);
+const MOVES: Record<string, number> = {
+  ArrowUp: 1,
+  ArrowRight: 1,
+  ArrowDown: -1,
+  ArrowLeft: -1,
+  PageUp: 5,
+  PageDown: -5,
+  End: Infinity,
+  Home: -Infinity,
+};
+
+const clamped = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+const floorOf = ({ missing }: Ruler) => (missing ? NONE_AT : 0);
+const stopsOf = (ruler: Ruler) => [
+  ...(ruler.missing ? [NONE_AT] : []),
+  ...(ruler.steps ?? EVEN_STOPS),
+];
+const nearest = (stops: number[], at: number) =>
+  stops.reduce((best, stop) => (Math.abs(stop - at) < Math.abs(best - at) ? stop : best));
+
+function textAt({ quantity }: Ruler, at: number): string {
+  if (at < NONE_AT / 2) return "none";
+  const value = valueOn(quantity.log, quantity.extent, Math.max(at, 0));
+  return quantity.categories[Math.round(value)] ?? plain(value, 3);
+}
+
+/** A click takes the category, the step or "none" that is there, or else lifts the brush. */
+function clicked(ruler: Ruler, at: number, brushed: Domain | undefined): Domain | null {
+  if (!ruler.steps && at > NONE_AT / 2) return null;
+  const stop = nearest(stopsOf(ruler), at);
+  return brushed && brushed[0] <= stop && stop <= brushed[1] ? null : [stop, stop];
+}
+
+/** The range after a drag from `start` to `at`: the old one moved if it began there, or a new one. */
+function dragged(ruler: Ruler, start: number, at: number, held: Domain | undefined): Domain {
+  const floor = floorOf(ruler);
+  if (!held)
+    return [Math.min(start, at), Math.max(start, at)].map((end) =>
+      clamped(end, floor, 1),
+    ) as Domain;
+  const by = clamped(at - start, floor - held[0], 1 - held[1]);
+  return [held[0] + by, held[1] + by];
+}
+
+function moved(ruler: Ruler, range: Domain, end: number, move: number): Domain {
+  const stops = stopsOf(ruler);
+  const at = stops[clamped(stops.indexOf(nearest(stops, range[end])) + move, 0, stops.length - 1)];
+  return end ? [Math.min(range[0], at), at] : [at, Math.max(range[1], at)];
+}
+
+export function brush(
+  plot: Plot,
+  scope: Scope,
+  frame: ReadonlySignal<Frame>,
+  axis: number,
+): HTMLElement {
+  const ruler = computed(() => plot.rulers.value[axis]);
+  const range = computed(() => plot.brushes.value.get(ruler.value));
+  const extent = computed((): Domain => range.value ?? [floorOf(ruler.value), 1]);
+  let press: { y: number; start: number; held?: Domain; moved: boolean } | null = null;
+
+  const atOf = ({ clientY }: PointerEvent) =>
+    frame.value.at(clientY - element.getBoundingClientRect().top);
+
+  function follow(event: PointerEvent): void {
+    if (!press) return;
+    const ended = event.type === "pointerup";
+    press.moved ||= Math.abs(event.clientY - press.y) > DRAG_PIXELS;
+    const [own, at] = [ruler.value, atOf(event)];
+    if (press.moved) plot.brush(own, dragged(own, press.start, at, press.held), !ended);
+    else if (ended) plot.brush(own, clicked(own, at, range.value));
+    if (ended) press = null;
+  }
+
+  function handle(end: number): HTMLElement {
+    const text = h("span");
+    const onkeydown = (event: KeyboardEvent) => {
+      const move = MOVES[event.key];
+      if (move) plot.brush(ruler.value, moved(ruler.value, extent.value, end, move));
+      else if (["Delete", "Backspace"].includes(event.key)) plot.brush(ruler.value, null);
+      else return;
+      event.preventDefault();
+    };
+    const limits = { "aria-valuemin": 100 * NONE_AT, "aria-valuemax": 100 };
+    const role = { role: "slider", tabindex: 0, "aria-orientation": "vertical", ...limits };
+    const grip = h("div", { class: "strep-handle", ...role, onkeydown }, text);
+    scope.watch(() => {
+      if (!ruler.value) return;
+      const [at, words] = [extent.value[end], textAt(ruler.value, extent.value[end])];
+      setAttribute(grip, "aria-label", `${ruler.value.quantity.label} ${end ? "up to" : "from"}`);
+      setAttribute(grip, "aria-valuenow", String(Math.round(100 * at)));
+      setAttribute(grip, "aria-valuetext", words);
+      setText(text, ruler.value.steps || at === 0 || at === 1 ? "" : words);
+      grip.style.top = `${frame.value.y(at) + (end ? -MARGIN : MARGIN)}px`;
+    });
+    return grip;
+  }
+
+  const box = h("div", { class: "strep-range" });
+  const element = h(
+    "div",
+    {
+      class: "strep-axis",
+      onpointerdown: (event: PointerEvent) => {
+        if (event.button) return;
+        const [start, own] = [atOf(event), range.value];
+        const grip = [...element.querySelectorAll(".strep-handle")].indexOf(
+          event.target as Element,
+        );
+        const inside = own && start > own[0] && start < own[1];
+        press = { y: event.clientY, start, held: inside ? own : undefined, moved: false };
+        // Dragging a handle stretches the range from its other end.
+        if (own && grip >= 0) Object.assign(press, { start: own[1 - grip], held: undefined });
+        element.setPointerCapture(event.pointerId);
+      },
+      onpointermove: follow,
+      onpointerup: follow,
+      onpointercancel: () => {
+        press = null;
+      },
+    },
+    box,
+    handle(0),
+    handle(1),
+  );
+  scope.watch(() => {
+    if (!ruler.value) return;
+    const [low, high] = extent.value.map((at) => frame.value.y(at));
+    element.style.left = `${frame.value.x(axis)}px`;
+    element.classList.toggle("strep-brushed", Boolean(range.value));
+    element.classList.toggle("strep-last", axis === frame.value.count - 1);
+    setAttribute(element, "data-axis", ruler.value.quantity.label);
+    Object.assign(box.style, { top: `${high - MARGIN}px`, height: `${low - high + 2 * MARGIN}px` });
+  });
+  return element;
+}

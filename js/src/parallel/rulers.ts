@@ -1,0 +1,65 @@
+/** A quantity as an upright axis. The twin of `charts/_parallel_data.py`. */
+import { titled } from "../core/format";
+import { joined } from "../leaderboard/order";
+import { FEW, fractionOn, plain, type Quantity, stepsOf } from "../scatter/quantity";
+
+/** Values lie from 0 to 1, and a row that has none passes here, below them. */
+export const NONE_AT = -0.1;
+const MOST_TICKS = 16;
+const CLEARANCE = 0.07;
+
+export interface Ruler {
+  quantity: Quantity;
+  title: string;
+  /** For every row on screen, one comparison after another. */
+  at: Float64Array;
+  ticks: [number, string][];
+  /** Where its values lie, if they are categories or few; otherwise null. */
+  steps: number[] | null;
+  missing: boolean;
+}
+
+const range = (first: number, last: number) =>
+  Array.from({ length: last - first + 1 }, (_, i) => first + i);
+
+/** The ends first, then a grid's own steps or round numbers. */
+function tickValues({ categories, extent, log }: Quantity, steps: number[] | null): number[] {
+  const stride = Math.ceil(categories.length / MOST_TICKS);
+  if (categories.length) return [...categories.keys()].filter((place) => place % stride === 0);
+  if (steps) return [...steps.slice(0, 1), ...steps.slice(-1), ...steps];
+  const [low, high] = extent;
+  if (log) {
+    const powers = range(Math.ceil(Math.log10(low)), Math.floor(Math.log10(high)));
+    return [low, high, ...powers.map((power) => Number(`1e${power}`))];
+  }
+  const power = Number(`1e${Math.floor(Math.log10((high - low) / 5))}`);
+  const step = power * ([1, 2, 5].find((times) => (high - low) / (power * times) <= 6) ?? 10);
+  return [low, high, ...range(Math.ceil(low / step), Math.floor(high / step)).map((n) => n * step)];
+}
+
+function made(quantity: Quantity): Ruler {
+  const { categories, values, label, unit, higher } = quantity;
+  const along = fractionOn(quantity.log, quantity.extent);
+  const steps = categories.length ? [...categories.keys()] : stepsOf(values, FEW);
+  const ticks: [number, string][] = [];
+  for (const value of tickValues(quantity, steps)) {
+    const clear = ticks.every(([other]) => Math.abs(along(value) - other) >= CLEARANCE);
+    if (categories.length || clear)
+      ticks.push([along(value), categories[value] ?? plain(value, 3)]);
+  }
+  const at = joined(values, Float64Array);
+  const missing = at.includes(NaN);
+  for (let i = 0; i < at.length; i++) at[i] = Number.isNaN(at[i]) ? NONE_AT : along(at[i]);
+  if (missing) ticks.push([NONE_AT, "none"]);
+  const title = titled(label, unit) + (higher === null ? "" : higher ? " ↑" : " ↓");
+  return { quantity, title, at, ticks, steps: steps?.map(along) ?? null, missing };
+}
+
+const rulers = new WeakMap<Quantity, Ruler>();
+
+/** The same object for as long as the quantity is. */
+export function rulerOf(quantity: Quantity): Ruler {
+  const ruler = rulers.get(quantity) ?? made(quantity);
+  rulers.set(quantity, ruler);
+  return ruler;
+}

@@ -1,0 +1,87 @@
+/** The sheet between the lines and the axes: it draws single lines in bold, and takes the pointer. */
+import type { ReadonlySignal } from "@preact/signals-core";
+import type { Evaluation } from "../core/comparison";
+import { evaluationAt } from "../leaderboard/order";
+import { describe } from "../scatter/describe";
+import { style } from "../style";
+import { fill, svg } from "../ui/dom";
+import type { Scope } from "../ui/scope";
+import type { Tooltip } from "../ui/tooltip";
+import type { Frame } from "./frame";
+import type { Plot } from "./plot";
+
+const REACH = 8;
+const BOLD_SELECTION = 2;
+
+/** Of the lines in colour, the nearest to a place; the better one where two are as near. */
+function nearest(plot: Plot, frame: Frame, x: number, y: number): Evaluation | null {
+  const along = (x - frame.x(0)) / frame.step;
+  const [from, to] = [0, 1].map((next) => plot.rulers.value[Math.floor(along) + next]?.at);
+  if (!from || !to) return null;
+  const [at, lit, share] = [frame.at(y), plot.lit.value, along % 1];
+  let [found, least] = [-1, frame.at(0) - frame.at(REACH)];
+  for (const entry of plot.order.value) {
+    const distance = Math.abs(from[entry] + (to[entry] - from[entry]) * share - at);
+    if (distance < least && lit[entry]) [found, least] = [entry, distance];
+  }
+  return found < 0 ? null : evaluationAt(plot.store.shown.value, found);
+}
+
+export function sheet(
+  plot: Plot,
+  scope: Scope,
+  frame: ReadonlySignal<Frame>,
+  tooltip: Tooltip,
+): SVGElement {
+  const { store, rulers } = plot;
+
+  function bold(evaluation: Evaluation, kind: string, stroke: string): SVGElement {
+    const entry = plot.entryOf(evaluation);
+    const points = rulers.value.map(({ at }, i) => [frame.value.x(i), frame.value.y(at[entry])]);
+    const line = (attributes: object) =>
+      svg("polyline", { points: points.join(" "), ...attributes });
+    return svg("g", { "data-line": kind }, line({ class: "strep-halo" }), line({ stroke }));
+  }
+
+  function point(event: MouseEvent): Evaluation | null {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    const [x, y] = [event.clientX - left, event.clientY - top];
+    const found = event.type === "pointerleave" ? null : nearest(plot, frame.value, x, y);
+    const shown = [...rulers.value, plot.colouring.value].map((own) => own?.quantity);
+    store.point(found);
+    if (found) tooltip.show(describe(store, found, shown), x, y, width, height);
+    else tooltip.hide();
+    return found;
+  }
+
+  const [marked, hovered] = [svg("g"), svg("g")];
+  const element = svg(
+    "svg",
+    {
+      class: "strep-bold-lines",
+      "aria-hidden": "true",
+      onpointermove: point,
+      onpointerleave: point,
+      // A plain click would throw away a brushed selection, so there it only explains the line.
+      onclick: (event: MouseEvent) => {
+        const [found, add] = [point(event), event.shiftKey || event.ctrlKey || event.metaKey];
+        if (found && (add || !plot.brushes.value.size)) store.pick(found, add);
+      },
+    },
+    marked,
+    hovered,
+  );
+  scope.watch(() => {
+    const selected = store.selected.value.length > BOLD_SELECTION ? [] : store.selected.value;
+    const lines = plot.marks.value.map((mark) =>
+      bold(mark, mark.shape, mark.shape === "highlight" ? style.highlight : "var(--strep-ink)"),
+    );
+    fill(marked, ...lines, ...selected.map((own) => bold(own, "selected", "var(--strep-accent)")));
+  });
+  scope.watch(() => {
+    const own = store.hovered.value;
+    fill(hovered, own && bold(own, "hovered", "var(--strep-accent)"));
+  });
+  scope.onClose(() => store.point(null));
+  return element;
+}

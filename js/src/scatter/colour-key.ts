@@ -1,0 +1,54 @@
+/** Choosing what the colours stand for, and their key. */
+import type { ReadonlySignal } from "@preact/signals-core";
+import type { Store } from "../store/store";
+import { areaOf, fillOf, style } from "../style";
+import { type Child, fill, h, name, svg } from "../ui/dom";
+import { type Option, picker } from "../ui/picker";
+import type { Scope } from "../ui/scope";
+import type { Colouring } from "./colours";
+import { plain } from "./quantity";
+
+export const swatch = (mark: SVGElement): SVGElement =>
+  svg("svg", { viewBox: "-7 -7 14 14", class: "strep-swatch", "aria-hidden": "true" }, mark);
+
+export const entry = (...children: Child[]): HTMLElement =>
+  h("span", { class: "strep-entry" }, ...children);
+
+const disc = (colour: string, r = 4.5) => swatch(svg("circle", { r, fill: colour }));
+
+function entriesOf(colouring: Colouring | null): Child[] {
+  if (!colouring) {
+    const rated = (grade: number) => disc(fillOf(grade), Math.sqrt(areaOf(grade)) / 2);
+    return [entry("Rating", ...style.letters.map((letter, grade) => entry(rated(grade), letter)))];
+  }
+  const { keys, palette, note, quantity } = colouring;
+  const title = name(quantity.label, "b");
+  if (keys) return [title, ...keys.map((text, i) => entry(disc(palette[i]), text))];
+  const [low, high] = quantity.extent.map((end) => h("span", {}, plain(end, 3)));
+  const ramp = `background:linear-gradient(to right,${style.ramp})`;
+  const bar = h("span", { class: "strep-ramp", style: ramp });
+  return [
+    entry(title, low, bar, high, quantity.log && "(log)"),
+    note && entry(disc(style.unrated.fill), "none"),
+  ];
+}
+
+export function colourKey(scope: Scope, colouring: ReadonlySignal<Colouring | null>): HTMLElement {
+  const element = h("span", { class: "strep-colour-key" });
+  scope.watch(() => fill(element, ...entriesOf(colouring.value)));
+  return element;
+}
+
+/** The attributes that differ between rows, and any of `used`. */
+export const attributeOptions = (store: Store, ...used: string[]): Option[] =>
+  store.attributes.all.value
+    .filter(({ id, distinct }) => distinct > 1 || used.includes(id))
+    .map(({ id, label }) => [id, label]);
+
+export const colourPicker = (store: Store, scope: Scope): HTMLElement =>
+  picker(scope, {
+    label: "Colour",
+    options: () => [["rating", "Rating"], ...attributeOptions(store, store.settings.color.value)],
+    value: () => store.settings.color.value,
+    choose: (color) => store.change({ color }),
+  });

@@ -1,0 +1,51 @@
+/** The rows that a chart singles out or fades. The twin of `charts/_marks.py`. */
+import { type Kind, type Pick, pickTitle } from "../analysis/shortlist";
+import type { Evaluation } from "../core/comparison";
+import type { Outcome } from "../core/outcome";
+import type { Store } from "../store/store";
+import { style } from "../style";
+
+export interface Mark extends Evaluation {
+  shape: Kind | "highlight";
+  title: string;
+}
+
+/** A method that is several picks has one mark. */
+export const shapeOfPick = ({ kinds }: Pick): Kind =>
+  kinds.includes("best_value") ? "best_value" : kinds[0];
+
+export const picked = (store: Store): Mark[] =>
+  [...store.insights.allPicks.value].flatMap(([comparison, picks]) =>
+    picks.map((pick) => ({
+      comparison,
+      row: pick.row,
+      shape: shapeOfPick(pick),
+      title: pickTitle(pick),
+    })),
+  );
+
+export function highlighted(store: Store): Mark[] {
+  const wanted = new Set(store.settings.highlight.value);
+  const marks: Mark[] = [];
+  for (const comparison of wanted.size ? store.shown.value : []) {
+    for (let row = 0; row < comparison.size; row++) {
+      if (wanted.has(comparison.method(row)))
+        marks.push({ comparison, row, shape: "highlight", title: "Highlighted" });
+    }
+  }
+  return marks;
+}
+
+/** The scales of a legend that lists these marks. */
+export function markScales(marks: Mark[], ink: string) {
+  const shapes = new Map(marks.map(({ title, shape }) => [title, shape]));
+  const [domain, kinds] = [[...shapes.keys()], [...shapes.values()]];
+  return {
+    shape: { domain, range: kinds.map((kind) => style.marks[kind]) },
+    stroke: { domain, range: kinds.map((kind) => (kind === "highlight" ? style.highlight : ink)) },
+  };
+}
+
+/** A 1 for each row drawn in full: those of a large selection, or else those within the limits. */
+export const litIn = (store: Store, { comparison, eligible }: Outcome): Uint8Array =>
+  (store.selected.value.length > 2 && store.marks.value.get(comparison)) || eligible;

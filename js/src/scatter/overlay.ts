@@ -1,0 +1,78 @@
+/**
+ * What lies over the points: names, outlines, rings and the brush. They change with every step of a
+ * slider, so they are kept out of Vega, and only what has moved is written.
+ */
+import { computed, type ReadonlySignal } from "@preact/signals-core";
+import type { Evaluation } from "../core/comparison";
+import { style } from "../style";
+import { fill, keyed, svg } from "../ui/dom";
+import type { Scope } from "../ui/scope";
+import { namesOf } from "./names";
+import type { Box, Scene } from "./scene";
+
+const RINGED = 40;
+const ANCHORS: Record<string, string> = { left: "start", center: "middle", right: "end" };
+
+function names(scene: Scene, scope: Scope): SVGElement {
+  const group = svg("g", { class: "strep-names" });
+  const draw = keyed(
+    group,
+    ([text, x, y, anchor, weight]: [string, number, number, string, number]) =>
+      svg("text", { x, y, "text-anchor": anchor, "font-weight": weight }, text),
+  );
+  scope.watch(() =>
+    draw(
+      namesOf(scene).map(({ evaluation, text, align, dx, dy, weight }) => {
+        const [x, y] = scene.at(evaluation) ?? [0, 0];
+        return [text, Math.round(x + dx), Math.round(y + dy) + 4, ANCHORS[align], weight];
+      }),
+    ),
+  );
+  return group;
+}
+
+export const outline = (shape: keyof typeof style.marks, size: number, x = 0, y = 0): SVGElement =>
+  svg("path", {
+    d: style.marks[shape],
+    transform: `translate(${x} ${y}) scale(${size})`,
+    class: "strep-outline",
+    "data-mark": shape,
+    stroke: shape === "highlight" ? style.highlight : "var(--strep-ink)",
+  });
+
+function outlines(scene: Scene, scope: Scope): SVGElement {
+  const group = svg("g");
+  const draw = keyed(group, ([shape, x, y]: [keyof typeof style.marks, number, number]) =>
+    outline(shape, 10, x, y),
+  );
+  scope.watch(() =>
+    draw(
+      scene.marks.value.flatMap((mark) => {
+        const at = scene.at(mark);
+        return at ? [[mark.shape, ...at]] : [];
+      }),
+    ),
+  );
+  return group;
+}
+
+export function overlay(scene: Scene, scope: Scope, brush: ReadonlySignal<Box | null>): SVGElement {
+  const ring = (evaluation: Evaluation | null, kind: string) => {
+    const at = evaluation && scene.at(evaluation);
+    return at && svg("circle", { cx: at[0], cy: at[1], r: 9, class: `strep-ring-${kind}` });
+  };
+  const [selected, hovered, box] = [svg("g"), svg("g"), svg("g")];
+  const few = computed(() => scene.store.selected.value.length <= RINGED);
+  scope.watch(() => {
+    const chosen = few.value ? scene.store.selected.value : [];
+    fill(selected, ...chosen.map((own) => ring(own, "selected")));
+  });
+  scope.watch(() => fill(hovered, ring(scene.store.hovered.value, "hovered")));
+  scope.watch(() => {
+    const b = brush.value;
+    const size = b && { x: b.left, y: b.top, width: b.right - b.left, height: b.bottom - b.top };
+    fill(box, size && svg("rect", { ...size, class: "strep-brush" }));
+  });
+  const layers = [names(scene, scope), outlines(scene, scope), selected, hovered, box];
+  return svg("svg", { class: "strep-marks", "aria-hidden": "true" }, ...layers);
+}

@@ -1,0 +1,200 @@
+/**
+ * What an axis, a colour or a column can show: a property, a score or an attribute.
+ * The twin of `charts/_quantities.py`.
+ */
+import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { type Column, type Comparison, columnOf, groupsOf, rowNamed } from "../core/comparison";
+import { capitalised, significant, thousands, titled } from "../core/format";
+import { extent, mapped } from "../core/indices";
+import { ratedIndex } from "../core/outcome";
+import type { Rated } from "../core/ranking";
+import type { Store } from "../store/store";
+import { isAttribute, placeOf } from "../wire/ids";
+
+export type Domain = [number, number];
+
+export interface Quantity {
+  label: string;
+  unit: string;
+  title: string;
+  /** Null for an attribute, of which no value is better. */
+  higher: boolean | null;
+  /** For each comparison on screen; NaN where a row has none. */
+  values: Float64Array[];
+  errors: (Float64Array | null)[];
+  /** In the first environment. */
+  rated?: Rated;
+  /** If there are any, the values are positions among them. */
+  categories: string[];
+  extent: Domain;
+  log: boolean;
+  note: string;
+  /** Its values are still on their way from the kernel. */
+  waiting?: boolean;
+}
+
+const WIDE_RANGE = 50;
+export const FEW = 12;
+
+const nothing = ({ size }: Comparison) => new Float64Array(size).fill(NaN);
+const spansDecades = ([low, high]: Domain) => low > 0 && high / low > WIDE_RANGE;
+
+export function labelOf(store: Store, id: string): string {
+  const { properties, groups } = store.catalog.value;
+  if (id === "score") return "Score";
+  if (isAttribute(id)) return store.attributes.get(id)?.label ?? id.slice(2);
+  const place = placeOf(id);
+  return id[0] === "p" ? properties[place].label : `${capitalised(groups[place].name)} score`;
+}
+
+/** A setting as one would type it: 0.001, 64 or 1e−5. */
+export function plain(value: number, digits = 4): string {
+  if (Number.isInteger(value) && Math.abs(value) < 1e9)
+    return (value < 0 ? "−" : "") + thousands(Math.abs(value));
+  return significant(value, digits).replace(/(\.\d*?[1-9])0+(?=e|$)|\.0+(?=e|$)/, "$1");
+}
+
+export function textOn({ unit, higher, categories }: Quantity, value: number): string {
+  if (Number.isNaN(value)) return "–";
+  if (higher === null) return categories[value] ?? plain(value);
+  return `${significant(value)}${unit === "×" ? "" : " "}${unit}`.trimEnd();
+}
+
+/** The different values in ascending order, or null if there are more than `most`. */
+export function stepsOf(values: Float64Array[], most = Infinity): number[] | null {
+  const steps = new Set<number>();
+  for (const own of values) {
+    for (const value of own) if (!Number.isNaN(value) && steps.add(value).size > most) return null;
+  }
+  return [...steps].sort((a, b) => a - b);
+}
+
+function made(label: string, values: Float64Array[], rest: Partial<Quantity>): Quantity {
+  const ends = values.map(extent);
+  const [low, high] = [Math.min(...ends.map(([v]) => v)), Math.max(...ends.map(([, v]) => v))];
+  const range: Domain = low <= high ? [low, high] : [0, 1];
+  const usual = { unit: "", title: label, higher: true, errors: [], categories: [], note: "" };
+  return { label, values, extent: range, log: spansDecades(range), ...usual, ...rest };
+}
+
+function scoreOf(store: Store, id: string, label: string): Quantity {
+  const rated = store.outcomes.value.map((outcome) =>
+    id === "score" || groupsOf(outcome.comparison).includes(placeOf(id))
+      ? outcome.score(id)
+      : undefined,
+  );
+  const values = store.shown.value.map((comparison, c) => rated[c]?.values ?? nothing(comparison));
+  const title = store.settings.scale.value === "percentile" ? `${label} (percentile scale)` : label;
+  return made(label, values, { title, log: false, rated: rated[0] });
+}
+
+/** What turns each comparison's measurements into multiples of the baseline's; NaN without one. */
+function ratiosTo(baseline: string, shown: Comparison[], columns: (Column | undefined)[]) {
+  return columns.map((column, c) =>
+    column ? Math.abs(1 / (column.values[rowNamed(shown[c], baseline)] || NaN)) : 1,
+  );
+}
+
+function measurementOf(
+  store: Store,
+  label: string,
+  columns: (Column | undefined)[],
+  first: Column,
+) {
+  const [shown, baseline] = [store.shown.value, store.settings.baseline.value];
+  let [factors, unit] = [columns.map(() => first.display.factor), first.display.unit];
+  let [name, note] = [titled(label, unit), ""];
+  if (baseline !== null) {
+    const ratios = ratiosTo(baseline, shown, columns);
+    if (!ratios.some(Number.isNaN))
+      [factors, unit, name] = [ratios, "×", `${label} (× ${baseline})`];
+    else if (shown.some((comparison) => rowNamed(comparison, baseline) >= 0))
+      note = `plain ${label}, since the baseline ${baseline} gives no ratio for it`;
+    else note = `plain measurements, since the baseline ${baseline} is not here`;
+  }
+  const scaled = (values: Float64Array, c: number) => mapped(values, (own) => own * factors[c]);
+  const { higher } = first.property;
+  return made(
+    label,
+    columns.map((column, c) => scaled(column?.values ?? nothing(shown[c]), c)),
+    {
+      unit,
+      title: `${name}, ${higher ? "higher" : "lower"} is better`,
+      higher,
+      errors: columns.map((column, c) => (column?.errors ? scaled(column.errors, c) : null)),
+      note,
+    },
+  );
+}
+
+function propertyOf(store: Store, id: string, label: string, indices: boolean): Quantity {
+  const shown = store.shown.value;
+  const columns = shown.map((comparison) => columnOf(comparison, id));
+  const rated = columns[0] && ratedIndex(columns[0], store.boundaries.value.cuts);
+  const first = columns.find(Boolean);
+  if (first && !indices) return { ...measurementOf(store, label, columns, first), rated };
+  const values = columns.map((column, c) => column?.index ?? nothing(shown[c]));
+  return first?.property.scale === "percentile"
+    ? made(`${label} percentile`, values, { rated, log: false })
+    : made(`${label} index`, values, { rated });
+}
+
+/** Only the steps that occur on screen, set evenly. */
+function stepped(label: string, values: Float64Array[], steps: number[], categories: string[]) {
+  const places = new Map(steps.map((step, place) => [step, place]));
+  const placed = values.map((own) => mapped(own, (value) => places.get(value) ?? NaN));
+  return made(label, placed, { higher: null, categories });
+}
+
+function attributeOf(store: Store, id: string, label: string): Quantity {
+  const shown = store.shown.value;
+  const columns = shown.map((comparison) => store.attributes.column(comparison, id));
+  const finite = (value: number) => (Number.isFinite(value) ? value : NaN);
+  const values = columns.map((own, c) => (own ? mapped(own.values, finite) : nothing(shown[c])));
+  const categories = columns[0]?.categories ?? [];
+  const steps = stepsOf(values, categories.length ? Infinity : FEW) ?? [];
+  if (categories.length) {
+    const texts = steps.map((code) => categories[code]);
+    return stepped(label, values, steps, texts);
+  }
+  // A grid such as 0, 1e-5, 0.001 suits neither kind of scale.
+  if (steps[0] === 0 && spansDecades([steps[1], steps[steps.length - 1]])) {
+    const texts = steps.map((step) => plain(step));
+    return stepped(label, values, steps, texts);
+  }
+  return made(label, values, { higher: null, waiting: columns.includes(undefined) });
+}
+
+function workedOut(store: Store, id: string, indices: boolean): Quantity {
+  const label = labelOf(store, id);
+  if (isAttribute(id)) return attributeOf(store, id, label);
+  return id[0] === "p" ? propertyOf(store, id, label, indices) : scoreOf(store, id, label);
+}
+
+const known = new WeakMap<Store, Map<string, ReadonlySignal<Quantity>>>();
+
+/** Reactive, and the same object for every view until its values change. */
+export function quantityOf(store: Store, id: string, indices = false): Quantity {
+  const [own, key] = [known.get(store) ?? new Map(), `${indices && id[0] === "p"} ${id}`];
+  known.set(store, own);
+  if (!own.has(key))
+    own.set(
+      key,
+      computed(() => workedOut(store, id, indices)),
+    );
+  return own.get(key).value;
+}
+
+/** What is on one of the scatter's axes. */
+export const quantityAlong = (store: Store, axis: "x" | "y"): Quantity =>
+  quantityOf(store, store.settings[axis].value, store.settings.show.value === "indices");
+
+/** From a value to how far along the domain it lies, from 0 to 1. */
+export function fractionOn(log: boolean, domain: Domain): (value: number) => number {
+  const turn = log ? Math.log : Number;
+  const [low, span] = [turn(domain[0]), turn(domain[1]) - turn(domain[0])];
+  return span ? (value) => (turn(value) - low) / span : (value) => value * 0 + 0.5;
+}
+
+export const valueOn = (log: boolean, [low, high]: Domain, fraction: number): number =>
+  log ? low * (high / low) ** fraction : low + (high - low) * fraction;
