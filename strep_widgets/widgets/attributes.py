@@ -17,8 +17,8 @@ from ..core.evaluations import Evaluations
 from ..core.filters import method_key
 from ..core.keys import UNKNOWN, Key, column_key, named, rounded_text
 from .checks import attribute_names
+from .literals import literal
 from .packing import Arrays, known_fact
-from .python_line import literal
 from .settings import SETTINGS
 from .state import State
 

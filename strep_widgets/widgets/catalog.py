@@ -14,8 +14,8 @@ from ..core.filters import method_key
 from ..core.rules import group_key, score_key
 from ..core.schema import ROLES, Property
 from ..core.scores import Scores
+from .literals import literal
 from .page_notices import for_page
-from .python_line import literal
 from .settings_file import reading_part, unscored_roles
 from .state import State
 from .view import unfiltered

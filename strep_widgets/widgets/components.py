@@ -11,11 +11,13 @@ from ..core.errors import StrepError, StrepWarning, listing
 from ..scoring import refuse_unknown
 from .hosts import Displayed
 from .model import StrepModel
-from .summary import Summary
+from .stand_ins import stand_ins
 
 
 class _Component(Displayed):
     _VIEW: ClassVar[str]
+    _SUMMARY: ClassVar[tuple[str, ...]] = ("answer", "ranking")
+    """What stands in for it where nothing runs."""
     _kind = traitlets.Unicode().tag(sync=True)
     _wire = anywidget.WidgetTrait().tag(sync=True)
     _marker = traitlets.Unicode().tag(sync=True)
@@ -47,8 +49,25 @@ class _Component(Displayed):
             wire.detach(self)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        return self._outputs()[:2]
+
+    def _ipython_display_(self, **_: Any) -> None:
+        if self.comm is None:
+            display({"text/plain": f"This {type(self).__name__} is closed."}, raw=True)
+            return
+        data, metadata, note = self._outputs()
+        display(data, metadata=metadata, raw=True)
+        display({"text/html": note}, raw=True)
+
+    def _outputs(self) -> tuple[dict[str, Any], dict[str, Any], str]:
         self._hold()
-        return super()._repr_mimebundle_(**kwargs)
+        data, metadata = super()._repr_mimebundle_() or ({}, {})
+        instead = stand_ins(self._shared._state, self._SUMMARY, self._marker)
+        return (
+            data | {"text/plain": instead.text, "text/html": instead.html},
+            metadata,
+            instead.note,
+        )
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._shared!r})"
@@ -58,6 +77,7 @@ class WeightSliders(_Component):
     """A slider for each group and property, with presets, limits and the scoring rules."""
 
     _VIEW = "weights"
+    _SUMMARY = ("weights",)
 
 
 class TradeoffScatter(_Component):
@@ -76,12 +96,14 @@ class Leaderboard(_Component):
     """Rank, rating and what each property adds to the score."""
 
     _VIEW = "leaderboard"
+    _SUMMARY = ("ranking",)
 
 
 class LabelCard(_Component):
     """The label and the measurements of the hovered or selected method, at first the winner."""
 
     _VIEW = "card"
+    _SUMMARY = ("label",)
 
 
 class StrepExplorer(_Component):
@@ -91,6 +113,7 @@ class StrepExplorer(_Component):
     """
 
     _VIEW = "explorer"
+    _SUMMARY = ("answer", "ranking", "label")
 
     def __init__(self, data_or_model: Any, *, layout: Any = None, **options: Any) -> None:
         if not isinstance(data_or_model, StrepModel):
@@ -110,21 +133,3 @@ class StrepExplorer(_Component):
         super().close()
         if model := self.__dict__.get("_shared"):
             model._shows_notices = False
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        data, metadata = super()._repr_mimebundle_(**kwargs)
-        if self._shared.scores is None:
-            return data, metadata
-        summary = Summary(self._shared._scored())
-        return data | {"text/plain": summary.text(), "text/html": summary.html()}, metadata
-
-    def _ipython_display_(self) -> None:
-        if self.comm is None:
-            display({"text/plain": "This explorer is closed."}, raw=True)
-            return
-        data, metadata = self._repr_mimebundle_()
-        display(data, metadata=metadata, raw=True)
-        if self._shared.scores is None:
-            return
-        # A notebook reopened without its kernel shows an error in place of the output above.
-        display({"text/html": Summary(self._shared._scored()).note(self._marker)}, raw=True)

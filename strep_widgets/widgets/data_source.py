@@ -4,6 +4,7 @@ import ast
 import inspect
 import linecache
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -22,9 +23,21 @@ class DataSource:
         """An expression that gives the data now; None if the caller has no way to name it."""
         if isinstance(data, str | os.PathLike):
             return repr(os.fspath(data))
-        variables = [(n, v) for n, v in list(self.namespace.items()) if not n.startswith("_")]
+        variables = self._variables()
         own = (name for name, value in variables if value is data)
         return next(own, None) or self.expression or next(_holders(variables, model), None)
+
+    def naming(self, name: str) -> tuple[str, str]:
+        """What the caller calls one of our or pandas' classes, and any import that this takes."""
+        home = "strep_widgets" if hasattr(sys.modules["strep_widgets"], name) else "pandas"
+        module, variables = sys.modules[home], self._variables()
+        wanted = getattr(module, name, module)
+        known = [own for own, value in variables if value is wanted]
+        known += [f"{own}.{name}" for own, value in variables if value is module]
+        return (known[0], "") if known else (name, f"from {home} import {name}")
+
+    def _variables(self) -> list[tuple[str, Any]]:
+        return [(n, value) for n, value in list(self.namespace.items()) if not n.startswith("_")]
 
 
 def _holders(variables: list[tuple[str, Any]], model: object) -> Iterator[str]:

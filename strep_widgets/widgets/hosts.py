@@ -3,22 +3,24 @@
 ipywidgets holds every widget until it is closed, so each rerun of a cell would leave a table's
 worth of memory behind, in the kernel, the page and the saved notebook. These widgets are instead
 held by the cells that show them and by the user's own variables, and close when nothing does.
+Where a host does not allow that, they live until they are closed, as any widget does.
 """
 
-import gc
 import sys
 import weakref
+from contextlib import suppress
 from typing import Any
 
 import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
-from ipywidgets.widgets import widget as _ipywidgets
 
 from ..style import built
 
 _shown: dict[str | None, list["Ephemeral"]] = {}
 """The widgets in each cell's output. Hosts that name no cell share None, which is never rerun."""
+_replaced: list["Ephemeral"] = []
+"""Those that the running cell showed at its last run."""
 
 
 def in_marimo() -> bool:
@@ -31,16 +33,19 @@ class Ephemeral(anywidget.AnyWidget):
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
+        if self.layout is not traits.get("layout"):
+            self._own_layout = self.layout
         if not in_marimo():  # marimo closes a cell's widgets itself
-            self._loosen()
+            with suppress(AttributeError, KeyError, TypeError):
+                self._loosen()
 
     def _loosen(self) -> None:
+        """Let ipywidgets hold this widget only weakly, for which it has no public way."""
+        registry = sys.modules["ipywidgets.widgets.widget"]._instances
         handler = weakref.WeakMethod(self._handle_msg)
-        self.comm.on_msg(lambda message: (handle := handler()) and handle(message))
-        registry = getattr(_ipywidgets, "_instances", {})
-        if self.model_id in registry:
+        if registry[self.model_id] is self:
+            self.comm.on_msg(lambda message: (handle := handler()) and handle(message))
             registry[self.model_id] = weakref.proxy(self)
-        self._own_layout = self.layout
 
     def close(self) -> None:
         if layout := self.__dict__.pop("_own_layout", None):
@@ -64,30 +69,23 @@ class Displayed(Ephemeral):
             return
         if _before_cell not in shell.events.callbacks["pre_run_cell"]:
             shell.events.register("pre_run_cell", _before_cell)
+            shell.events.register("post_run_cell", _after_cell)
         request = getattr(shell, "parent_header", None) or {}
         _shown.setdefault(request.get("metadata", {}).get("cellId"), []).append(self)
 
 
 def _before_cell(info: Any) -> None:
-    released = _shown.pop(info.cell_id, []) if info.cell_id else []
-    shell = get_ipython()
-    if not released or shell is None:
-        return
-    _forget(shell, {id(widget) for widget in released})
-    released.clear()
-    gc.collect()
+    if cell := getattr(info, "cell_id", None):
+        _replaced.extend(_shown.pop(cell, []))
 
 
-def _forget(shell: Any, released: set[int]) -> None:
-    """IPython's output history would hold these widgets too, although their output is gone."""
-    history = shell.user_ns.get("_oh", {})
-    for count in [count for count, value in history.items() if id(value) in released]:
-        del history[count]
-        for namespace in (shell.user_ns, shell.user_ns_hidden):
-            namespace.pop(f"_{count}", None)
-    for namespace in (shell.user_ns, shell.user_ns_hidden, vars(shell.displayhook)):
-        for name in ("_", "__", "___"):
-            if id(namespace.get(name)) in released:
-                namespace[name] = ""
-    if id(getattr(shell.last_execution_result, "result", None)) in released:
-        shell.last_execution_result.result = None
+def _after_cell(_result: Any) -> None:
+    """IPython's history would hold a widget whose output is gone, so do what `%xdel` does."""
+    shell: Any = get_ipython()
+    while _replaced:
+        widget = _replaced.pop()
+        with suppress(AttributeError, NameError, TypeError):
+            names = [name for name, value in shell.user_ns.items() if value is widget]
+            shown = any(widget in widgets for widgets in _shown.values())
+            if names and not shown and all(name in shell.user_ns_hidden for name in names):
+                shell.del_var(names[0])

@@ -97,6 +97,7 @@ class Wire(Ephemeral):
             self.blocks = self.attributes = b""
             self.catalog = self._catalog = {}
         self._published = None
+        self.__dict__.pop("_owner", None)  # so that the model is freed with its last variable
         super().close()
 
     def publish(self) -> None:
@@ -179,12 +180,14 @@ class Wire(Ephemeral):
             return
         state, status = self._owner._state, {"error": self._objection or self._failure}
         if isinstance(state, State):
-            data = self._owner._source.python(state.data, self._owner)
-            self._tell("status", status | {"python": python_line(state, data)})
+            python = python_line(state, self._owner._source, self._owner)
+            self._tell("status", status | {"python": python})
         else:
             self._tell("status", status | {"waiting": state.reason})
 
     def _receive(self, message: dict[str, Any], _buffers: object) -> None:
+        if self.comm is None:
+            return
         if "number" not in message:
             with self._owner._lock:
                 self._answer(message)
