@@ -27,7 +27,8 @@ def catalog(state: State) -> dict[str, Any]:
     schema = evaluations.table.schema
     of_comparison = first_rows(evaluations.comparison)
     of_benchmark = first_rows(evaluations.benchmark)
-    ids = {group_key(evaluations, g): f"g{i}" for i, g in enumerate(evaluations.groups)}
+    groups = enumerate(evaluations.groups)
+    ids: dict[Hashable, str] = {group_key(evaluations, g): f"g{i}" for i, g in groups}
     ids |= {name: f"p{i}" for i, name in enumerate(schema.properties)}
     return {
         "roles": {role: bool(getattr(schema, role)) for role in findings.SETTING},

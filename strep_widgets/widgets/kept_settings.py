@@ -1,6 +1,6 @@
 """Carrying settings over to another table: what applies is kept, and a loss is announced."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterator, Mapping
 from typing import Any
 
 from ..core.errors import StrepError, listing, shorten
@@ -10,7 +10,7 @@ from ..core.notices import Notice
 from ..core.rules import Weights
 from .setting import Setting
 from .settings import SETTINGS
-from .table_change import TableChange
+from .table_change import Layout, TableChange
 
 LOST = "lost_"
 """With a setting's name after it, the kind of a notice on that setting."""
@@ -18,7 +18,8 @@ LOST = "lost_"
 
 def carried(values: Mapping[str, Any], change: TableChange) -> tuple[dict[str, Any], list[Notice]]:
     """The settings under the new table's names and units, less whatever does not fit it."""
-    kept, notices = {}, []
+    kept: dict[str, Any] = {}
+    notices: list[Notice] = []
     for name, value in values.items():
         setting = SETTINGS[name]
         if name == "weights" and change.before.properties:
@@ -97,12 +98,16 @@ def weights(old: Weights, change: TableChange) -> Weights | None:
     kept = {key: old[known[key]] for key in order if key in known and known[key] in old}
     if not any(kept.values()):
         return None
-    usual = sum(kept.values()) / len(kept)
-    for group, key in after.groups.items():
-        members = [name for name, p in after.properties.items() if p.group == group]
-        named = any(name in kept for name in members)
-        if named and key not in kept:
-            kept |= {name: usual for name in members if name not in known}
-        elif not named and group not in before.groups:
-            kept[key] = usual
+    kept |= dict.fromkeys(list(_newcomers(after, kept, known)), sum(kept.values()) / len(kept))
     return FrozenDict({key: kept[key] for key in order if key in kept})
+
+
+def _newcomers(layout: Layout, weighted: Weights, known: Container[Hashable]) -> Iterator[Hashable]:
+    """New groups, and new properties of a group whose properties are weighted one by one."""
+    for group, key in layout.groups.items():
+        members = [name for name, p in layout.properties.items() if p.group == group]
+        named = any(name in weighted for name in members)
+        if named and key not in weighted:
+            yield from (name for name in members if name not in known)
+        elif not named and key not in known:
+            yield key

@@ -198,14 +198,19 @@ def _values(state: Either, before: Either | None) -> dict[str, Any]:
 
 def _warn(state: Either, before: Either | None, quiet: bool) -> None:
     """If `quiet`, only of what an assignment has done to the settings."""
-    if not isinstance(state, State):
-        return
-    old = before if isinstance(before, State) else None
-    notices: list[Notice] = [n for n in state.losses if not old or n not in old.losses]
-    new_table = not old or state.whole is not old.whole
-    if not quiet and (not old or state.evaluations is not old.evaluations):
-        known = [] if new_table or not old else list(findings.about_table(old.evaluations))
-        notices += [n for n in findings.about_table(state.evaluations) if n not in known]
-    if (not old or state.outcome is not old.outcome) and not (quiet and new_table):
-        notices += findings.about_rules(state.outcome)
-    warn(gather(notices))
+    if isinstance(state, State):
+        old = before if isinstance(before, State) else None
+        losses = [notice for notice in state.losses if not old or notice not in old.losses]
+        warn(gather([*losses, *_news(state, old, quiet)]))
+
+
+def _news(state: State, old: State | None, quiet: bool) -> Iterator[Notice]:
+    if old is None or state.whole is not old.whole:
+        if not quiet:
+            yield from findings.about_table(state.evaluations)
+            yield from findings.about_rules(state.outcome)
+    elif state.outcome is not old.outcome:
+        if not quiet and state.evaluations is not old.evaluations:
+            known = list(findings.about_table(old.evaluations))
+            yield from (n for n in findings.about_table(state.evaluations) if n not in known)
+        yield from findings.about_rules(state.outcome)

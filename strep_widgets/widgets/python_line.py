@@ -73,7 +73,7 @@ def _spelt_out(state: State) -> dict[str, Any]:
         own = results.schema
     except StrepError:
         return {"schema": schema, "repeats": whole.repeat_mode, "keep_failed": whole.keep_failed}
-    usual = {role: list(getattr(own, role)) for role in ROLES if not getattr(own, role)}
+    usual: dict[str, Any] = {role: [] for role in ROLES if not getattr(own, role)}
     usual |= {"repeats": "auto", "keep_failed": False} | dict(results.defaults)
     options |= _corrections(schema.properties, found)
     return {name: value for name, value in options.items() if value not in (None, usual.get(name))}

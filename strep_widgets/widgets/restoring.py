@@ -26,7 +26,7 @@ def restore(data: Any, results: Results, file: SettingsFile, given: Mapping[str,
         reading = _reading(file.document, columns)
         columns |= {str(name): name for name in reading["properties"]}
         values = _settings(file.document, columns)
-        before = _layout(reading["schema"], values)
+        before = _layout(reading["schema"], values, file.document.get("typical", {}))
     except _DAMAGE as error:
         raise _damaged(file, error) from error
     state = in_new_units(_opened(data, results, file, reading), reading, before)
@@ -117,10 +117,13 @@ def _settings(document: Mapping[str, Any], columns: Mapping[str, Hashable]) -> d
     return values | {"current_environments": several(values.get("current_environments"))}
 
 
-def _layout(schema: Schema, values: Mapping[str, Any]) -> Layout:
+def _layout(schema: Schema, values: Mapping[str, Any], stored: Mapping[str, float]) -> Layout:
+    """Format 1 has no typical values, so the ends of ranges stand in for them."""
     ends = {name: (p.worst, p.best) for name, p in schema.properties.items()}
     ranges = (ends, values.get("filters") or {}, values.get("limits") or {})
-    return Layout(schema.properties, typical=dict(one for own in ranges for one in sizes_in(own)))
+    typical = dict(one for own in ranges for one in sizes_in(own))
+    typical |= {name: float(stored[str(name)]) for name in ends if str(name) in stored}
+    return Layout(schema.properties, typical=typical)
 
 
 def _passed_over(state: State, stored: Schema) -> Iterator[Notice]:

@@ -19,6 +19,7 @@ from ..core.table import Table
 from ..files import PathLike, as_path, write_atomically
 from .settings import RULES, SETTINGS
 from .state import State
+from .table_change import SHARES, typical
 
 FORMAT, VERSION = "strep-widgets settings", 2
 
@@ -55,7 +56,7 @@ def digest(name: Hashable) -> str:
 
 def reading_part(state: State, private: bool = False) -> dict[str, Any]:
     """The part that no slider changes. If `private`, unscored columns go by a digest of their
-    names, which is enough to know them again."""
+    names, which is enough to know them again. "typical" tells fractions from percentages."""
     schema, roles = state.whole.table.schema, unscored_roles(state.whole.table)
     ignored = [
         {"column": plain(c), "role": roles[c], "reason": why} for c, why in schema.ignored.items()
@@ -71,6 +72,11 @@ def reading_part(state: State, private: bool = False) -> dict[str, Any]:
         **(
             {"unnamed": {digest(c): role for c, role in roles.items()}} if private and roles else {}
         ),
+        "typical": {
+            str(column.name): float(f"{typical(column.cells.values):.2g}")
+            for column in state.whole.columns
+            if column.described.unit in SHARES
+        },
         "repeats": state.whole.repeat_mode,
         "keep_failed": state.whole.keep_failed,
     }

@@ -163,8 +163,9 @@ def with_data(state: State, data: Any) -> State:
     except NoResultsYet:
         raise
     except StrepError:
-        present = reading_options.column_names(results)
-        fresh = opened(data, results, reading_options.fitting(reading, present), state.wanted)
+        # Without a list of properties, a column that has only been renamed is scored, and found.
+        fitting = reading_options.fitting(reading, reading_options.column_names(results))
+        fresh = opened(data, results, fitting | {"properties": None}, state.wanted)
     fresh = in_new_units(fresh, reading, before)
     return _taking_over(replace(fresh, borrows=borrows), state, before)
 
@@ -183,10 +184,11 @@ def _described_as(results: Results, earlier: Results) -> tuple[Results, bool]:
 def in_new_units(state: State, reading: Mapping[str, Any], before: Layout) -> State:
     """A newly opened state, read again if `reading` gives properties by other names or units."""
     followed = reading_options.followed(reading, TableChange(before, state.whole))
-    if followed != reading:
+    if followed != state.reading:
         present = reading_options.column_names(state.results)
         fitting = reading_options.fitting(followed, present)
-        state = opened(state.data, state.results, fitting, state.wanted)
+        if fitting != state.reading:
+            state = opened(state.data, state.results, fitting, state.wanted)
     lost = [
         name
         for name, p in reading_options.described_in(followed).items()

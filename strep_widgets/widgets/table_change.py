@@ -14,7 +14,7 @@ from ..core.rules import group_key, score_key
 from ..core.schema import Property, is_number
 from ..core.units import conversion, convertible
 
-_SHARES = {"fraction", "%"}
+SHARES = {"fraction", "%"}
 """The reader tells these apart by the size of the values, so one new value may turn the unit."""
 _SAMPLE = 2000
 _ALIKE = 3
@@ -36,11 +36,11 @@ def layout_of(evaluations: Evaluations) -> Layout:
     return Layout(
         evaluations.table.schema.properties,
         {group: group_key(evaluations, group) for group in evaluations.groups},
-        {column.name: _typical(column.cells.values) for column in evaluations.columns},
+        {column.name: typical(column.cells.values) for column in evaluations.columns},
     )
 
 
-def _typical(values: np.ndarray) -> float:
+def typical(values: np.ndarray) -> float:
     sizes = np.sort(np.abs(values[:: 1 + len(values) // _SAMPLE]))
     return float(sizes[len(sizes) // 2])
 
@@ -87,7 +87,7 @@ class TableChange:
         """What turns the old table's numbers into the new one's."""
         old, new = self.units(name)
         factor = conversion(old, new)
-        if {old, new} == _SHARES:
+        if {old, new} == SHARES:
             as_it_is, converted = self._apart(name, Decimal(1)), self._apart(name, factor)
             if as_it_is and converted and as_it_is < converted:
                 return Decimal(1)
@@ -106,11 +106,25 @@ class TableChange:
 
     def described(self, name: Hashable, given: Property) -> Property:
         """What the caller said of a property, for the new table."""
-        old, new = self.units(name)
+        (old, new), factor = self.units(name), self.factor(name)
+        if given.unit == old == new and old in SHARES and self._is_the_other_share(name):
+            (new,) = SHARES - {old}
+            factor = conversion(old, new)
         if old == new or given.unit not in (None, old):
             return given
-        best, worst = self.converted(name, (given.best, given.worst))
+        best, worst = _times((given.best, given.worst), factor)
         return replace(given, unit=given.unit and new, best=best, worst=worst)
+
+    def _is_the_other_share(self, name: Hashable) -> bool:
+        """Whether fractions have come where percentages were stated, or the other way round."""
+        column = self.evaluations.by_name.get(self.renamed(name))
+        if column is None:
+            return False
+        old, new = self.before.typical.get(name), self.after.typical[column.name]
+        if column.described.unit == "fraction":
+            return old is not None and new > 2 and new > 10 * old
+        small = bool(np.abs(column.cells.values).max() <= 1)
+        return small and (column.higher if old is None else old > 2)
 
 
 def _by_meaning(properties: Mapping[Hashable, Property]) -> dict[Hashable, list[Hashable]]:

@@ -113,7 +113,8 @@ def _axes(outcome: Outcome, view: Mapping[str, Any], asked: Mapping[str, Any]) -
     if len(environments) > 1:
         first = {**view, "current_environments": environments[:1]}
         lead = block_of(outcome, rows_at(evaluations, first))
-    present, chosen = [*available(shown), *checks.attribute_names(evaluations)], {}
+    present = [*available(shown), *checks.attribute_names(evaluations)]
+    chosen: dict[str, Any] = {}
     for axis, default in zip("xy", default_axes(lead), strict=True):
         past = view[f"past_{axis}"]
         if axis not in asked:

@@ -7,10 +7,14 @@ import pandas as pd
 import pytest
 from samples import five, seeded
 
-from strep_widgets import Property, StrepError, StrepModel
+from strep_widgets import Property, StrepError, StrepModel, StrepWarning
+from strep_widgets.widgets.snapshot import report_snapshot
 
 FORMAT_1 = Path(__file__).with_name("settings_format_1.json")
 """Written by the first release. Never edit it: it stands for the files that users hold."""
+
+FORMAT_2 = FORMAT_1.with_name("settings_format_2.json")
+"""Likewise, by the release that added filters."""
 
 OPTIONS = {
     "weights": {"quality": 3, "latency_ms": 0.5},
@@ -37,6 +41,20 @@ READING = {
 }
 
 
+ADDED_IN_2 = {
+    "scale": "percentile",
+    "filters": {"f1": (0.1, None), "family": ["oak", "elm"], "model": {"without": ["m0"]}},
+    "tolerance": {"accuracy": 0.02},
+    "color": "family",
+    "highlight": ("m3",),
+    "x": "depth",
+}
+
+
+def wider():
+    return table().assign(family=["oak", "elm", "yew"] * 8, depth=[2, 4] * 12, token="made-up")
+
+
 def table():
     return seeded(6, datasets=2, environments=2, holes=0.1)
 
@@ -49,6 +67,30 @@ def test_format_1_opens_whole():
     pd.testing.assert_frame_equal(
         model.scores.table, StrepModel(table(), **OPTIONS, **READING).scores.table
     )
+
+
+def test_format_2_opens_whole():
+    model, options = StrepModel(wider(), settings=FORMAT_2), OPTIONS | ADDED_IN_2
+    assert {name: getattr(model, name) for name in options} == options
+    assert (model._state.view.listed, model._state.view.parallel) == (("depth",), ("depth", "f1"))
+    assert "token" not in model.scores.attributes
+    same = StrepModel(wider(), **options, **READING, ignore=["token"])
+    pd.testing.assert_frame_equal(model.scores.table, same.scores.table)
+
+
+@pytest.mark.filterwarnings("error:The settings know nothing")
+def test_a_reports_settings_know_the_unscored_columns_without_naming_them(tmp_path):
+    model = StrepModel(
+        wider(), ignore=["token", "energy_kwh"], properties=["accuracy", "latency_ms"]
+    )
+    path = model.save_settings(tmp_path / "settings.json")
+    private = report_snapshot(model._state)["catalog"]["settings"]
+    path.write_text(json.dumps(json.loads(path.read_text()) | private))
+    assert not any(name in path.read_text() for name in ("token", "energy_kwh", "family", '"f1"'))
+    again = StrepModel(wider(), settings=path)
+    pd.testing.assert_frame_equal(again.scores.attributes, model.scores.attributes)
+    with pytest.warns(StrepWarning, match="know nothing of 'memory_mb'"):
+        StrepModel(wider().assign(memory_mb=[n * 1.37 + 3 for n in range(24)]), settings=path)
 
 
 def test_saving_what_was_opened_gives_the_same_file(tmp_path):
@@ -79,6 +121,8 @@ def test_arguments_override_the_file():
         (lambda stored: json.dumps(stored)[:50], "not JSON"),
         (lambda stored: "[]", "not a strep-widgets settings file"),
         (lambda stored: json.dumps(stored | {"schema": 3}), "damaged"),
+        (lambda stored: json.dumps(stored | {"filters": {"f1": 3}}), "damaged"),
+        (lambda stored: json.dumps(stored | {"scale": "rank"}), "damaged"),
     ],
 )
 def test_a_bad_file_gets_a_clear_message(tmp_path, spoil, said):

@@ -4,11 +4,10 @@ import { rounded, sharesOf } from "../core/weighing";
 import { isAttribute } from "../wire/ids";
 import type { Catalog, Patch } from "../wire/types";
 import { positionsOf } from "./rows";
-import type { Store } from "./store";
+import { PAST_AXES, type Store } from "./store";
 
 const SIDE_BY_SIDE = 3;
 const FEW = 5;
-const PAST_AXES = 12;
 
 export const benchmarkOf = (store: Store): number =>
   store.catalog.value.comparisons.benchmark[store.settings.shown.value[0]];

@@ -18,7 +18,8 @@ import { evaluationsAt, positionsNamed, positionsOf, stretchesOf } from "./rows"
 
 type SettingSignals = { [Key in keyof Wire.Settings]: Signal<Wire.Settings[Key]> };
 
-const PAST_AXES = 12;
+const PICKED_BY_HAND = 5;
+export const PAST_AXES = 12;
 
 export class Store {
   readonly catalog: Signal<Wire.Catalog>;
@@ -134,10 +135,19 @@ export class Store {
     return pointed && this.shown.value.includes(pointed.comparison) ? pointed : null;
   });
 
-  /** The hovered method, or else the last one selected, or else the one that the page is about. */
+  /** The last one selected, or of many the one with the best rank. */
+  readonly #chosen = computed(() => {
+    const selected = this.selected.value;
+    const lead = selected.length > PICKED_BY_HAND ? this.lead.value : undefined;
+    const marks = lead && this.marks.value.get(lead.comparison);
+    const row = marks && lead.standing.ranked.find((own) => marks[own]);
+    return lead && row !== undefined ? { comparison: lead.comparison, row } : selected.at(-1);
+  });
+
+  /** The hovered method, or else the chosen one, or else the one that the page is about. */
   readonly focus = steady(
     (): Evaluation | null =>
-      this.hovered.value ?? this.selected.value.at(-1) ?? this.insights.subject.value,
+      this.hovered.value ?? this.#chosen.value ?? this.insights.subject.value,
     same,
   );
 
