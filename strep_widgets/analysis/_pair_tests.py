@@ -13,6 +13,8 @@ from ..core.arrays import Bools, Floats, Ints
 
 _SAME = 1e-12
 _SAME_SIZE = 1e-8
+_EXACT, _EXACT_WITH_TIES = 50, 13
+"""Up to these many differences, signs are counted exactly: the defaults of SciPy 1.17."""
 
 
 class Test(IntEnum):
@@ -95,9 +97,17 @@ def _signed_ranks(differences: Floats) -> tuple[int, ...]:
 def _wilcoxon(differences: tuple[int, ...]) -> float:
     from scipy import stats
 
-    if len(differences) == 1:
+    signed = np.array([own for own in differences if own])
+    if len(signed) == 1:
         return 1.0
-    return float(stats.wilcoxon(differences).pvalue)
+    plain = len(np.unique(abs(signed))) == len(differences)
+    if plain or len(differences) > _EXACT_WITH_TIES:
+        method = "exact" if plain and len(signed) <= _EXACT else "approx"
+        return float(stats.wilcoxon(signed, method=method).pvalue)
+    # What `wilcoxon` does by itself, but it ranks anew for each change of signs, and takes seconds.
+    ranks = np.sign(signed) * stats.rankdata(abs(signed))
+    every = stats.permutation_test([ranks], np.sum, permutation_type="samples", vectorized=True)
+    return float(every.pvalue)
 
 
 def welch(merits: Floats, method: Ints, size: int) -> Pairs:

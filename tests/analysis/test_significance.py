@@ -63,6 +63,14 @@ def test_datasets_get_wilcoxon_and_holm_as_in_scikit_posthocs(datasets):
     assert found.difference[0] == near((values[0] - values[1]).mean())
 
 
+@pytest.mark.parametrize("datasets", [2, 6, 16])
+def test_ties_and_zeros_are_treated_as_scipy_treats_them(datasets):
+    values = np.random.default_rng(datasets).integers(1, 6, (3, datasets)).astype(float)
+    found = significance(score(long(values, name="bleu")), on="bleu")
+    expected = [stats.wilcoxon(a, b).pvalue for a, b in itertools.combinations(values, 2)]
+    assert found.p_value.tolist() == pytest.approx(expected)
+
+
 def test_demsars_example():
     scores = score(demsar())
     found = ranked(scores, "accuracy")

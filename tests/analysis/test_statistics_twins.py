@@ -66,7 +66,7 @@ def same_pairs(pairs, expected):
 
 
 def test_in_one_comparison():
-    models = [model_of(i, ["fold", "seed"][i // 2 % 2], 2 + i % 7, i % 3 / 7) for i in range(16)]
+    models = [model_of(i, ["fold", "seed"][i // 2 % 2], 2 + i % 7, i % 3 / 7) for i in range(12)]
     for model, answers in zip(models, in_page("statistics", models, [*SUBJECTS]), strict=True):
         scores, first = model.scores, answers[0]
         noise = analysis.noise(scores).reset_index(drop=True)

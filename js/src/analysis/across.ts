@@ -3,7 +3,7 @@ import type { Outcome } from "../core/outcome";
 import { Rated } from "../core/ranking";
 import { rounded, sum } from "../core/weighing";
 import type { Work } from "./sampling";
-import { measureOf, settled } from "./subject";
+import { measureOf, methodsWith, settled } from "./subject";
 
 export interface Entry {
   outcome: Outcome;
@@ -98,13 +98,7 @@ function entriesOf(outcome: Outcome, id: string, entrants: Set<string>): [string
 
 /** Best first, by the score, a group's such as "g0", or a property. */
 export function* across(outcomes: Outcome[], id = "score"): Work<Across[]> {
-  const byMethod = new Map<string, Entry[]>();
-  for (const outcome of outcomes) {
-    measureOf(outcome, id).values.forEach((value, row) => {
-      if (!Number.isNaN(value)) byMethod.set(outcome.comparison.method(row), []);
-    });
-    yield;
-  }
+  const byMethod = new Map((yield* methodsWith(outcomes, id)).map((name) => [name, [] as Entry[]]));
   const [entrants, sizes] = [new Set(byMethod.keys()), new Map<Outcome, number>()];
   for (const outcome of outcomes) {
     for (const [name, entry] of entriesOf(outcome, id, entrants)) {

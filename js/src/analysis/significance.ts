@@ -4,7 +4,7 @@ import type { Outcome } from "../core/outcome";
 import { corrected, differencesOf, holm, type Result, signedRank, welch } from "./pair-tests";
 import { runsOf } from "./redraws";
 import { finish, type Work } from "./sampling";
-import { measureOf, meritsOfRuns } from "./subject";
+import { measureOf, meritsOfRuns, methodsWith } from "./subject";
 
 export const ALPHA = 0.05;
 export const MOST_METHODS = 500;
@@ -26,21 +26,21 @@ export interface Pair extends Result {
   adjusted: number;
 }
 
-/** With `only`, just those methods, and the comparisons that any of them entered. */
-export function acrossComparisons(outcomes: Outcome[], id: string, only?: string[]): Field {
-  const columns: Map<string, number>[] = [];
-  const firstAt = new Map<string, number>();
-  for (const outcome of outcomes) {
-    const [{ values, sign }, { method, rows }] = [measureOf(outcome, id), outcome.comparison];
+/** These methods, or else all, on the comparisons that any of them entered. */
+export function acrossComparisons(
+  outcomes: Outcome[],
+  id: string,
+  methods = finish(methodsWith(outcomes, id)),
+): Field {
+  const wanted = new Set(methods);
+  const columns = outcomes.flatMap((outcome) => {
+    const [{ values, sign }, { method }] = [measureOf(outcome, id), outcome.comparison];
     const column = new Map<string, number>();
     values.forEach((value, row) => {
-      if (Number.isNaN(value) || (only && !only.includes(method(row)))) return;
-      column.set(method(row), sign * value);
-      firstAt.set(method(row), Math.min(firstAt.get(method(row)) ?? Infinity, rows[row]));
+      if (!Number.isNaN(value) && wanted.has(method(row))) column.set(method(row), sign * value);
     });
-    if (column.size) columns.push(column);
-  }
-  const methods = only ?? [...firstAt].sort((a, b) => a[1] - b[1]).map(([name]) => name);
+    return column.size ? column : [];
+  });
   const merits = methods.map((name) => columns.map((column) => column.get(name) ?? NaN));
   return { methods, merits, test: (a, b) => signedRank(differencesOf(merits[a], merits[b])) };
 }

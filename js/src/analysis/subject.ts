@@ -3,6 +3,7 @@ import { columnOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import type { Runs } from "../core/repeats";
 import { scoresOf, sharesAmong } from "../core/weighing";
+import type { Work } from "./sampling";
 
 /** For each row, NaN where it has none. */
 export interface Measure {
@@ -22,6 +23,20 @@ export function measureOf(outcome: Outcome, id: string): Measure {
     ? new Float64Array(outcome.comparison.size).fill(NaN)
     : outcome.score(id).values;
   return { values, sign: 1, indices: values };
+}
+
+/** The methods that have a value somewhere, in the order of the table's rows. */
+export function* methodsWith(outcomes: Outcome[], id: string): Work<string[]> {
+  const firstAt = new Map<string, number>();
+  for (const outcome of outcomes) {
+    const { method, rows } = outcome.comparison;
+    measureOf(outcome, id).values.forEach((value, row) => {
+      const earlier = firstAt.get(method(row)) ?? Infinity;
+      if (!Number.isNaN(value)) firstAt.set(method(row), Math.min(earlier, rows[row]));
+    });
+    yield;
+  }
+  return [...firstAt].sort((a, b) => a[1] - b[1]).map(([name]) => name);
 }
 
 /** To about 12 digits, so that means that are equal on paper tie when they are ranked. */

@@ -1,86 +1,139 @@
-/** The method-by-dataset heat map, as `charts/_across.py`. A click on a cell opens its dataset. */
-import { type Across, across } from "../analysis/across";
-import type { Work } from "../analysis/sampling";
-import { counted, percent, thousands } from "../core/format";
+/** Who can be told from whom across datasets: a sentence, the diagram of mean ranks, a heat map. */
+import { computed } from "@preact/signals-core";
+import { capitalised, counted } from "../core/format";
 import { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
+import { heatMap } from "../datasets/heat-map";
+import { laidOut, SHOWN } from "../datasets/layout";
+import { type Overview, overview } from "../datasets/overview";
 import { deferred } from "../store/deferred";
 import { showBenchmark } from "../store/places";
-import type { Size, View } from "../ui/scope";
+import type { Store } from "../store/store";
+import { fill, h, scroller, setText } from "../ui/dom";
+import { type Drawing, Figure, specOf } from "../ui/figure";
+import { type Option, picker } from "../ui/picker";
+import type { View } from "../ui/scope";
 import type { Catalog } from "../wire/types";
-import { type Chart, chartTab } from "./chart";
+import { WORKING } from "./chart";
+import { ruleNotes } from "./covering";
 
-const MOST = 40;
 const PARTIAL =
-  "The table is too large for the page to hold at once. Call charts.across_datasets(model.scores) instead.";
+  "The table is too large for the page to hold at once. Call charts.across_datasets(model.scores) or charts.critical_difference(model.scores) instead.";
+const WIDEST = 560;
 
-function cellsOf({ benchmarks }: Catalog, own: Across, order: number, tasks: boolean): object[] {
-  const absent = own.coverage < 1 ? ` · in ${percent(own.coverage)}` : "";
-  const missing = own.failures ? ` · ${thousands(own.failures)} failed` : absent;
-  const summary = `${own.score.toFixed(2)} · rank ${own.rank.toFixed(1)} · ${counted(own.wins, "win")}${missing}`;
-  const columns = new Set(own.entries.map(({ outcome }) => outcome.comparison.benchmark));
-  return [...columns].map((column) => {
-    const here = own.entries.filter(({ outcome }) => outcome.comparison.benchmark === column);
-    const dataset = benchmarks.dataset[column] + (tasks ? ` / ${benchmarks.task[column]}` : "");
-    const score = sum(here.map((entry) => entry.score)) / here.length;
-    return {
-      method: own.method,
-      order,
-      summary,
-      dataset,
-      column,
-      score,
-      won: here.some(({ won }) => won),
-    };
-  });
+function subjects({ groups, properties }: Catalog): Option[] {
+  const ofGroups = groups.map(({ name }, g): Option => [`g${g}`, `${capitalised(name)} score`]);
+  return [
+    ["score", "Score"],
+    ...(groups.length > 1 ? ofGroups : []),
+    ...properties.map(({ label }, p): Option => [`p${p}`, label]),
+  ];
 }
 
-function* chartOf(catalog: Catalog, outcomes: Outcome[]): Work<Chart> {
-  if (!catalog.whole) return { note: PARTIAL };
-  const all = yield* across(outcomes);
-  const tasks = new Set(catalog.benchmarks.task).size > 1;
-  const best = all.slice(0, MOST);
-  const who =
-    best.length < all.length ? `The best ${MOST} of ${counted(all.length, "method")}. ` : "";
-  const fitted = ({ width, height }: Size) => ({
-    width: Math.min(width - 4, 60 * catalog.benchmarks.task.length + 340),
-    height: Math.min(Math.max(height - 170, 18 * best.length), 34 * best.length),
-    autosize: { type: "fit-x", contains: "padding" },
-  });
-  return {
-    rows: best.flatMap((own, order) => cellsOf(catalog, own, order, tasks)),
-    fitted,
-    note: best.length
-      ? `${who}Mean score and rank allow for missing datasets; a failure scores 0. Click a cell to open it.`
-      : "No method has a score.",
+function diagram(store: Store, { ranks, unit }: Overview, room: number): Drawing | null {
+  if (!ranks) return null;
+  const own = store.settings.highlight.value;
+  const { rows, domain, ticks, width, height } = laidOut(ranks, own, Math.min(room - 12, WIDEST));
+  const title = `Mean rank over ${counted(ranks.count, unit)}`;
+  const spec = () => {
+    const made = specOf(store.templates, "critical_difference");
+    for (const { encoding } of made.layer) {
+      encoding.x.scale.domain = domain;
+      Object.assign(encoding.x.axis, { values: ticks, title });
+    }
+    return { ...made, width, height };
   };
+  return { shape: [domain, ticks, width, height, title], spec, data: { rows } };
+}
+
+function diagramNote(store: Store, { ranks }: Overview): string {
+  if (!ranks) return "";
+  const { length } = ranks.methods;
+  const cut = length > SHOWN && `The best ${SHOWN} of ${counted(length, "method")}.`;
+  const limits = Object.keys(store.settings.limits.value).length && "Limits play no part in it.";
+  return [...ranks.notes, cut, limits].filter(Boolean).join(" ");
 }
 
 export const datasets: View = (store, scope) => {
-  const chart = deferred(() => {
-    const catalog = store.catalog.value;
+  const options = computed(() => subjects(store.catalog.value));
+  const subject = computed(() => {
+    const id = store.settings.across.value;
+    return options.value.some(([own]) => own === id) ? id : "score";
+  });
+  const found = deferred(() => {
+    const [catalog, id] = [store.catalog.value, subject.value];
+    if (!catalog.whole) return null;
     const outcomes = [...store.comparisons.value.values()].map(
-      (own) => new Outcome(own, store.rules.value),
+      (c) => new Outcome(c, store.rules.value),
     );
-    return { cost: 1000 * sum(catalog.comparisons.size), work: () => chartOf(catalog, outcomes) };
+    return {
+      cost: 1000 * sum(catalog.comparisons.size),
+      work: () => overview(catalog, outcomes, id),
+    };
   });
-  return chartTab(store, scope, {
-    template: "across",
-    label: "Scores across datasets",
-    chart: () => chart.value,
-    adjust: ({ layer }, { width }) => {
-      const crowded = (width - 270) / store.catalog.value.benchmarks.task.length < 11;
-      if (crowded) {
-        layer[0].mark.strokeWidth = 0;
-        Object.assign(layer[1].mark, { size: 5, color: "black", strokeWidth: 0 });
-      }
-      for (const { encoding } of layer) {
-        for (const { axis } of [encoding.x, encoding.y].filter(Boolean))
-          axis.labelLimit = Math.min(width / 5, 130);
-        if (crowded && encoding.x)
-          encoding.x.axis = { labels: false, ticks: false, title: "Datasets" };
-      }
-    },
-    onClick: ({ column }) => column !== undefined && showBenchmark(store, column),
+
+  const figure = new Figure(scope, store.templates, "Critical-difference diagram");
+  const [covers, sentence] = [h("b", { class: "strep-covers" }), h("span", {}, WORKING)];
+  const [method, legend] = [0, 1].map(() => h("p", { class: "strep-note" }));
+  const warnings = h("p", { class: "strep-note strep-omitted" });
+  const lead = h("p", { class: "strep-told" }, sentence);
+  const above = h(
+    "div",
+    { class: "strep-across-above" },
+    lead,
+    figure.element,
+    method,
+    warnings,
+    legend,
+  );
+  const table = h("div", { class: "strep-across-table", onclick: open });
+  const room = scroller("Scores across datasets", above, table);
+  room.classList.add("strep-chart-room", "strep-across");
+  const size = scope.sizeOf(room);
+  const width = computed(() => size.value.width);
+
+  function open({ target }: MouseEvent): void {
+    const benchmark = (target as Element).closest<HTMLElement>("[data-benchmark]")?.dataset
+      .benchmark;
+    if (benchmark) showBenchmark(store, Number(benchmark));
+  }
+
+  scope.watch(() => {
+    const { whole, roles, comparisons } = store.catalog.value;
+    const all = new Set(comparisons.environment).size > 1 && roles.environment;
+    setText(
+      covers,
+      [`All datasets${all ? " and environments" : ""}`, ...ruleNotes(store)].join(" · "),
+    );
+    const now = found.value;
+    room.classList.toggle("strep-stale", whole && !now);
+    for (const part of [figure.element, method, warnings, legend, table]) part.hidden = !whole;
+    if (!whole) setText(sentence, PARTIAL);
+    if (!now || !width.value) return;
+    setText(sentence, now.sentence);
+    setText(method, diagramNote(store, now));
+    setText(warnings, now.warnings.join(" "));
+    const [made, note] = now.standings.length
+      ? heatMap(now, store.settings.highlight.value, width.value)
+      : [];
+    fill(table, made);
+    setText(legend, note ?? "");
+    const drawing = diagram(store, now, width.value);
+    figure.element.toggleAttribute("data-empty", !drawing);
+    if (drawing) figure.draw(drawing);
   });
+
+  const control = picker(scope, {
+    label: "Compare on",
+    options: () => options.value,
+    value: () => subject.value,
+    choose: (across) => store.change({ across }),
+  });
+  const controls = h(
+    "div",
+    { class: "strep-controls" },
+    h("p", { class: "strep-note" }, covers),
+    control,
+  );
+  return h("div", { class: "strep-tab" }, controls, room);
 };
