@@ -1,6 +1,6 @@
 """A comparison as a leaderboard of plain text, which LaTeX and Markdown then dress."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,7 @@ from ..core.units import Display, display_of
 from ..label.content import percent
 from ..label.facts import limits_of
 from ..label.template import word
+from ..label.terms import displays_of
 from ._fields import NOTHING, Field, Measured
 
 PLAIN = Display(1, "")
@@ -112,9 +113,10 @@ def _board(block: Block, runs: Runs | None, subjects: list[Subject], wanted: Wan
         score.field("Score", order, rank == 1, PLAIN, wanted.spread),
         Field("Rating", [letter(grade) or NOTHING for grade in grades[order]], numeric=False),
     ]
+    unfiltered = displays_of(block) if outcome.rules.filters else {}
     for subject in subjects:
         merits = settled(subject.merits[block.rows])
-        title, display = heading(subject, block.rows)
+        title, display = heading(subject, block.rows, unfiltered)
         best = merits == np.nanmax(merits)
         fields.append(
             Measured(subject, block, runs).field(title, order, best, display, wanted.spread)
@@ -133,12 +135,12 @@ def _board(block: Block, runs: Runs | None, subjects: list[Subject], wanted: Wan
     return Board(setting_of(block, SETTING), note_of(outcome, sentences), keys, fields)
 
 
-def heading(subject: Subject, rows: Ints) -> tuple[str, Display]:
+def heading(subject: Subject, rows: Ints, known: Mapping[Hashable, Display]) -> tuple[str, Display]:
     """A title with unit and direction, and how to show the values of these rows under it."""
     column = subject.column
     if column is None:
         return subject.label, PLAIN
-    display = display_of(column.described.unit, subject.values[rows])
+    display = known.get(column.name) or display_of(column.described.unit, subject.values[rows])
     return f"{display.title(column.label)} {'↑' if column.higher else '↓'}", display
 
 

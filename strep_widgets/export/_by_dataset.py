@@ -34,7 +34,7 @@ def _board(subject: Subject, blocks: list[Block], finder: RunFinder, wanted: Wan
     outcome, entries = subject.outcome, entries_of(subject, wanted.where)
     standing = _standing(subject, wanted)
     shown = standing.iloc[wanted.shown(standing.index.tolist())]
-    title, display = heading(subject, entries.rows)
+    title, display = heading(subject, entries.rows, {})
     won = np.zeros(len(outcome.evaluations), dtype=bool)
     won[entries.rows] = entries.rank[: len(entries.rows)] == 1
     varying = [role for role in SETTING if len({block.setting(role) for block in blocks}) > 1]

@@ -12,14 +12,12 @@ from ..core.rule_words import scale_and_filters
 from ..core.schema import ROLES
 from ..core.scores import outcome_of
 from ..files import PathLike
-from ..label.text import printable
 from ._board import Board, best_first, blocks_of, chosen_properties
 from ._fields import Field
+from ._markdown_text import escaped
 from ._source import delivered, scores_of
 from ._table_options import boards_of
 
-_MARKDOWN = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NOT_IN_CSV = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')  # Some spreadsheets split at semicolons and tabs too.
@@ -53,12 +51,8 @@ def to_markdown(
     return delivered("\n".join(map(_markdown_table, boards)), path)
 
 
-def _markdown(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
-
-
 def _markdown_cells(field: Field) -> Iterator[str]:
-    for row, text in enumerate(map(_markdown, field.cells)):
+    for row, text in enumerate(map(escaped, field.cells)):
         if row in field.own:
             yield f"▸ *{text}*"
         else:  # GitHub drops <u>, and underlines <ins>.
@@ -73,11 +67,11 @@ def _markdown_cells(field: Field) -> Iterator[str]:
 
 def _markdown_table(board: Board) -> str:
     columns = [
-        [_markdown(field.title), "---:" if field.numeric else ":---", *_markdown_cells(field)]
+        [escaped(field.title), "---:" if field.numeric else ":---", *_markdown_cells(field)]
         for field in (*board.keys, *board.fields)
     ]
     table = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
-    parts = (_markdown(board.setting), table, _markdown(board.note))
+    parts = (escaped(board.setting), table, escaped(board.note))
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

@@ -4,7 +4,7 @@ import { sum } from "../core/weighing";
 import { chiSquaredTail } from "./distributions";
 import { midranks, WILCOXON } from "./pair-tests";
 import type { Work } from "./sampling";
-import { ALPHA, allPairs, doubts, type Field, pText } from "./significance";
+import { ALPHA, allPairs, doubts, type Field, mostShared, neededFor, pText } from "./significance";
 import { settled } from "./subject";
 
 export interface MeanRanks {
@@ -16,6 +16,8 @@ export interface MeanRanks {
   /** How many comparisons the ranks are the mean of. */
   count: number;
   notes: string[];
+  /** Whether the comparisons are too few for any pair to differ. */
+  tooFew: boolean;
   differs: (first: number, second: number) => boolean;
 }
 
@@ -72,7 +74,9 @@ export function* meanRanks(field: Field, unit: string): Work<MeanRanks | null> {
   if (members.length < 2) return null;
   const pairs = yield* allPairs(field);
   const apart = new Set(pairs.flatMap((p) => (p.adjusted < ALPHA ? `${p.first} ${p.second}` : [])));
-  const byColumn = columns.map((j) => midranks(members.map((method) => -settled(merits[method][j]))));
+  const byColumn = columns.map((j) =>
+    midranks(members.map((method) => -settled(merits[method][j]))),
+  );
   const totals = members.map((_, i) => sum(byColumn.map((ranks) => ranks[i])));
   const order = [...members.keys()].sort((a, b) => totals[a] - totals[b]);
   const differs = (...places: number[]) => {
@@ -91,6 +95,7 @@ export function* meanRanks(field: Field, unit: string): Work<MeanRanks | null> {
       ...doubts(field, pairs, unit),
       leftOut(merits.length - members.length, merits[0].length - columns.length, unit),
     ].filter(Boolean),
+    tooFew: mostShared(pairs) < neededFor(pairs.length),
     differs,
   };
 }

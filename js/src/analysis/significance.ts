@@ -106,10 +106,15 @@ export function levelWithBest(outcome: Outcome, id: string, best: number[]) {
   };
 }
 
+export const mostShared = (pairs: Pair[]): number =>
+  pairs.reduce((most, { n }) => Math.max(most, n), 0);
+
+/** With fewer comparisons in common, none of so many pairs gets below α whatever happens. */
+export const neededFor = (pairs: number): number => Math.floor(Math.log2((2 * pairs) / ALPHA)) + 1;
+
 /** Sentences on what the tests across comparisons could not have found. */
 export function doubts({ merits }: Field, pairs: Pair[], unit: string): string[] {
-  const most = pairs.reduce((highest, { n }) => Math.max(highest, n), 0);
-  const needed = Math.floor(Math.log2((2 * pairs.length) / ALPHA)) + 1;
+  const [most, needed] = [mostShared(pairs), neededFor(pairs.length)];
   const level = merits[0].every(
     (_, j) => new Set(merits.map((own) => own[j]).filter((m) => !Number.isNaN(m))).size === 1,
   );

@@ -1,7 +1,7 @@
 /** Whether two selected methods can be told apart: by their repeats, and across datasets. */
 import { CORRECTED, type Result } from "../analysis/pair-tests";
 import type { Work } from "../analysis/sampling";
-import { ALPHA, acrossComparisons, amongRuns, pText } from "../analysis/significance";
+import { ALPHA, acrossComparisons, amongRuns, neededFor, pText } from "../analysis/significance";
 import { counted } from "../core/format";
 import { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
@@ -12,8 +12,7 @@ import { h, setText } from "../ui/dom";
 import { shortMethods } from "../ui/names";
 import type { View } from "../ui/scope";
 
-/** With fewer comparisons in common, Wilcoxon's test cannot get below α whatever happens. */
-const FEWEST = Math.floor(Math.log2(2 / ALPHA)) + 1;
+const FEWEST = neededFor(1);
 
 function finding({ test, p, difference }: Result, names: string[]): string {
   const said =
@@ -27,7 +26,7 @@ function here(outcome: Outcome, rows: number[], names: string[]): string {
   const entrants = amongRuns(outcome, "score");
   const [first, second] = rows.map((row) => entrants?.rows.indexOf(row) ?? -1);
   const result = first >= 0 && second >= 0 ? entrants?.test(first, second) : undefined;
-  if (!result?.test) return "No test here: that needs repeats of both.";
+  if (!result?.test) return "";
   return `Over ${counted(result.n, result.test === CORRECTED ? "fold" : "run")}, ${finding(result, names)}`;
 }
 
@@ -57,7 +56,8 @@ export const pairTest: View = (store, scope) => {
           other.score();
           yield;
         }
-        return `${own} ${elsewhere(store, outcomes, rows.map(comparison.method), names)}`.trim();
+        const across = elsewhere(store, outcomes, rows.map(comparison.method), names);
+        return `${own} ${across}`.trim() || "No test: that needs repeats, or several datasets.";
       },
     };
   });

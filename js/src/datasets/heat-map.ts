@@ -3,13 +3,14 @@ import type { Across, Entry } from "../analysis/across";
 import { columnOf } from "../core/comparison";
 import { counted, decimals, measurement, percent, significant, thousands } from "../core/format";
 import { sum } from "../core/weighing";
+import { style } from "../style";
 import { h, shortName } from "../ui/dom";
 import { roomIn, shortNames, widthOf } from "../ui/names";
 import type { Overview } from "./overview";
 
 const [MOST_METHODS, MOST_DATASETS] = [40, 150];
 /** In pixels: the methods' column, the least for a cell, and the least for its figure. */
-const [HEAD, LEAST_CELL, FIGURE] = [146, 15, 40];
+const [LEAST_HEAD, MOST_HEAD, LEAST_CELL, FIGURE] = [146, 250, 15, 40];
 const [LIGHT, DARK] = [
   [222, 235, 247],
   [8, 69, 148],
@@ -29,7 +30,7 @@ function summary(own: Across): string {
   const partial = own.coverage < 1 && !own.failures;
   return [
     `${own.score.toFixed(2)} · rank ${own.rank.toFixed(1)} · ${counted(own.wins, "win")}`,
-    own.failures && `${thousands(own.failures)} failed`,
+    own.failures && `${thousands(own.failures)}\u00a0failed`,
     partial && `in ${percent(own.coverage)}`.replaceAll(" ", "\u00a0"),
     partial &&
       !Number.isNaN(own.estimatedRank) &&
@@ -49,11 +50,11 @@ function byBenchmark({ entries }: Across): Map<number, Entry[]> {
   return found;
 }
 
-function key(title: string, low: number): HTMLElement {
+function key(title: string, low: number, width: number): HTMLElement {
   const ramp = `background:linear-gradient(to right,${shade(0)[0]},${shade(1)[0]})`;
   return h(
     "th",
-    { scope: "col", class: "strep-heat-key" },
+    { scope: "col", class: "strep-heat-key", style: `width:${width}px` },
     h("div", {}, title, " (● winner)"),
     h("div", {}, decimals(low, 1), h("span", { style: ramp }), "1"),
   );
@@ -72,7 +73,9 @@ export function heatMap(
   const { dataset, task } = catalog.benchmarks;
   const tasks = new Set(task).size > 1;
   const names = columns.map((column) => dataset[column] + (tasks ? ` / ${task[column]}` : ""));
-  const room = Math.min(Math.max((width - HEAD) / columns.length, LEAST_CELL), 110);
+  const longest = Math.max(...shown.map(({ method }) => 6.4 * widthOf(method) + 12));
+  const head = Math.max(Math.min(longest, MOST_HEAD, width - 70 * columns.length), LEAST_HEAD);
+  const room = Math.min(Math.max((width - head) / columns.length, LEAST_CELL), 110);
   const level = names.every((name) => widthOf(name) <= roomIn(room - 2, 10)) || room > 80;
   const scores = shown.flatMap(({ entries }) => reported(entries).map(({ score }) => score));
   const low = Math.min(Math.floor(10 * scores.reduce((a, b) => Math.min(a, b), 1)) / 10, 0.9);
@@ -108,12 +111,14 @@ export function heatMap(
   );
   const methods = shortNames(
     shown.map(({ method }) => method),
-    roomIn(HEAD - 8),
+    roomIn(head - 8),
   );
   const rows = shown.map((own, i) =>
     h(
       "tr",
-      { "data-highlighted": highlight.includes(own.method) },
+      highlight.includes(own.method)
+        ? { "data-highlighted": true, style: `--strep-own:${style.highlight}` }
+        : {},
       h(
         "th",
         { scope: "row" },
@@ -129,9 +134,9 @@ export function heatMap(
       class: "strep-heat",
       "aria-label": "Methods by datasets",
       "data-upright": !level,
-      style: `width:${HEAD + room * columns.length}px`,
+      style: `width:${head + room * columns.length}px`,
     },
-    h("thead", {}, h("tr", {}, key(id.startsWith("p") ? "Index" : "Score", low), ...heads)),
+    h("thead", {}, h("tr", {}, key(id.startsWith("p") ? "Index" : "Score", low, head), ...heads)),
     h("tbody", {}, ...rows),
   );
   const note = [

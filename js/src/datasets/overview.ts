@@ -4,7 +4,7 @@ import { type MeanRanks, meanRanks } from "../analysis/mean-ranks";
 import type { Work } from "../analysis/sampling";
 import { qualityGroup } from "../analysis/shortlist";
 import { acrossComparisons, MOST_METHODS } from "../analysis/significance";
-import { counted } from "../core/format";
+import { counted, thousands } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { letterOf } from "../style";
 import { shortNames } from "../ui/names";
@@ -39,17 +39,20 @@ function listed(names: string[], last: string): string {
   return [all.slice(0, -1).join(", "), all.at(-1)].filter(Boolean).join(` ${last} `);
 }
 
-function sentenceOf({ methods, ranks, differs }: MeanRanks): string {
+function sentenceOf({ methods, ranks, differs, tooFew }: MeanRanks, unit: string): string {
   const [leader, ...others] = shortNames(methods, 32);
   const pairs = methods.flatMap((_, a) => methods.slice(0, a).map((_, b) => differs(a, b)));
   const count = pairs.filter(Boolean).length;
-  if (!count) return "No two methods can be told apart.";
+  if (!count)
+    return `No two methods can be told apart${tooFew ? `: the ${unit}s are too few` : ""}.`;
   const [apart, level] = [true, false].map((is) =>
     others.filter((_, i) => differs(0, i + 1) === is),
   );
   const opening = `${leader} ${ranks[0] === ranks[1] ? "shares" : "has"} the best mean rank`;
   const rest =
-    pairs.length > 1 ? `; ${count} of all ${counted(pairs.length, "pair")} can be.` : ".";
+    pairs.length > 1
+      ? `. Pairs that differ: ${thousands(count)} of ${thousands(pairs.length)}.`
+      : ".";
   if (!apart.length) return `${opening}, but cannot be told from any other${rest}`;
   if (!level.length) return `${opening}, and can be told from every other${rest}`;
   return `${opening}, and can be told from ${listed(apart, "and")}, but not from ${listed(level, "or")}${rest}`;
@@ -86,5 +89,5 @@ export function* overview(catalog: Catalog, outcomes: Outcome[], id: string): Wo
   if (untested) return { ...found, warnings, sentence: untested };
   const ranks = yield* meanRanks(acrossComparisons(outcomes, id), unit);
   const apart = `No two methods have two ${unit}s in common, so nothing is tested.`;
-  return { ...found, warnings, ranks, sentence: ranks ? sentenceOf(ranks) : apart };
+  return { ...found, warnings, ranks, sentence: ranks ? sentenceOf(ranks, unit) : apart };
 }

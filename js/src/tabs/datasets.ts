@@ -81,9 +81,9 @@ export const datasets: View = (store, scope) => {
     "div",
     { class: "strep-across-above" },
     lead,
+    warnings,
     figure.element,
     method,
-    warnings,
     legend,
   );
   const table = h("div", { class: "strep-across-table", onclick: open });
