@@ -5,6 +5,7 @@ import brief from "../css/brief.css";
 import card from "../css/card.css";
 import charts from "../css/charts.css";
 import controls from "../css/controls.css";
+import datasets from "../css/datasets.css";
 import layout from "../css/layout.css";
 import parallel from "../css/parallel.css";
 import tables from "../css/tables.css";
@@ -21,6 +22,7 @@ const SHEETS = [
   parallel,
   tables,
   card,
+  datasets,
   answer,
   brief,
 ].join("\n");
