@@ -13,7 +13,7 @@ from ..reading import open_results
 from ..scoring import read_and_scale
 from .data_source import DataSource
 from .literals import literal
-from .settings import RULES, TRAITS
+from .settings import TRAITS
 from .settings_file import stated, unscored_roles
 from .state import State, named_to_score
 from .view import PLACE, settle
@@ -109,5 +109,5 @@ def _settings(state: State) -> dict[str, Any]:
         usual |= {name: None for name, open_ in zip(PLACE, several, strict=True) if open_}
     if len(values["selection"]) > _LONGEST_SELECTION:
         usual["selection"] = values["selection"]
-    own = [name for name in RULES if name in state.results.defaults and not state.borrows]
+    own = [name for name in TRAITS if name in state.results.defaults and not state.borrows]
     return {name: values[name] for name in TRAITS if values[name] != usual[name] or name in own}

@@ -8,6 +8,7 @@ from ..core.errors import NoResultsYet, StrepError, listing
 from ..core.notices import Notice
 from ..core.schema import ROLES, Property, Schema
 from ..reading import Results
+from ..reading.own_files import under_schema
 from . import reading_options
 from .checks import several
 from .settings import RULES, SETTINGS
@@ -29,6 +30,9 @@ def restore(data: Any, results: Results, file: SettingsFile, given: Mapping[str,
         before = _layout(reading["schema"], values, file.document.get("typical", {}))
     except _DAMAGE as error:
         raise _damaged(file, error) from error
+    results, reading["schema"] = under_schema(results, reading["schema"])
+    if "ignore" in reading:
+        reading["ignore"] = [c for c in reading["ignore"] if c in reading["schema"].ignored]
     state = in_new_units(_opened(data, results, file, reading), reading, before)
     try:
         # What the stored schema alone decides cannot be the new table's fault.

@@ -93,6 +93,7 @@ def opened(
         results, reading | {name: given[name] for name in RULES if name in given}, wanted
     )
     outcome = Outcome(evaluations, check_rules(evaluations, in_force))
+    asked = {name: given[name] for name in VIEW if name in given}
     return State(
         data=data,
         results=results,
@@ -100,8 +101,15 @@ def opened(
         wanted=wanted,
         outcome=outcome,
         opening=outcome.rules.weights,
-        view=settle(outcome, {name: given[name] for name in VIEW if name in given}, {}),
+        view=settle(outcome, asked, _preferred(results, evaluations)),
     )
+
+
+def _preferred(results: Results, evaluations: Evaluations) -> dict[str, Any]:
+    """As much as applies of the view that a file brings along, as a report does."""
+    own = {name: value for name, value in results.defaults.items() if name in VIEW}
+    kept, _ = kept_settings.carried(own, TableChange(Layout({}), evaluations))
+    return {name: SETTINGS[name].checked(evaluations, value) for name, value in kept.items()}
 
 
 def of_outcome(outcome: Outcome) -> State:

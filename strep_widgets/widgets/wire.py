@@ -28,6 +28,7 @@ from .hosts import Ephemeral, in_marimo
 from .packing import pack
 from .page_notices import for_page
 from .python_line import python_line
+from .report_page import page_of
 from .state import State
 from .table_change import Layout, layout_of
 from .view import PLACE, rows_at, unfiltered
@@ -234,3 +235,9 @@ class Wire(Ephemeral):
         elif message["ask"] == "attributes" and state:
             names = [name for name in attribute_names(state.whole) if str(name) in message["names"]]
             self._tell("attributes", {}, pack_attributes(state.whole, self._rows, names))
+        elif message["ask"] == "report" and state:
+            try:
+                reply = {"text": page_of(state)}
+            except StrepError as refusal:
+                reply = {"error": str(refusal)}
+            self._tell("reply", reply | {"ticket": message["ticket"]})

@@ -28,7 +28,7 @@ def report(pages, tmp_path):
     """Writes the HTML file, and opens it from disk."""
 
     def opened(source, **options):
-        page = pages(**options)
+        page = pages(**({"height": 1700} | options))
         page.goto(export.to_html(source, tmp_path / "report.html").as_uri())
         page.locator(".strep-scatter .strep-figure svg").wait_for()
         return page

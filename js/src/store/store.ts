@@ -1,17 +1,16 @@
 /** The page's one reactive state for a model. Every view reads it, and changes it by `change`. */
 import { batch, computed, type Signal, signal } from "@preact/signals-core";
 import { type Comparison, type Evaluation, same } from "../core/comparison";
-import { narrowed } from "../core/narrowing";
 import { Outcome, type Rules } from "../core/outcome";
 import { aligned, bytesOf } from "../wire/bytes";
 import { DECLARED } from "../wire/declared";
-import { isAttribute } from "../wire/ids";
 import { GONE, Kernel } from "../wire/kernel";
 import { byId, byName } from "../wire/naming";
 import type { Request, Sent } from "../wire/outbox";
 import type * as Wire from "../wire/types";
 import { unpack } from "../wire/unpack";
 import { Attributes, type Edition } from "./attributes";
+import { databaseCuts, narrower } from "./compared";
 import { sameItems, sameJson, steady } from "./deferred";
 import { Insights } from "./insights";
 import { evaluationsAt, positionsNamed, positionsOf, stretchesOf } from "./rows";
@@ -23,7 +22,6 @@ export const PAST_AXES = 12;
 
 export class Store {
   readonly catalog: Signal<Wire.Catalog>;
-  readonly boundaries = signal<Wire.Boundaries>({ given: "comparison", cuts: {} });
   readonly settings: SettingSignals;
   /** The comparisons before the filters, on their properties' own scales. */
   readonly unfiltered = signal(new Map<number, Comparison>());
@@ -33,6 +31,7 @@ export class Store {
   readonly refusal = signal("");
   readonly attributes: Attributes;
   readonly #edition = signal<Edition>({ number: -1, rows: new Int32Array(), used: "" });
+  readonly #boundaries = signal<Wire.Boundaries>({ given: "comparison", cuts: {} });
   readonly #pointed = signal<Evaluation | null>(null);
   readonly #published: Wire.Patch;
 
@@ -84,20 +83,19 @@ export class Store {
     };
   });
 
-  /** A comparison after the filters and under the scale, each worked out when first asked for. */
   readonly #compared = computed(() => {
-    const [filters, scale] = [this.settings.filters.value, this.settings.scale.value];
-    const [wholes, made] = [this.unfiltered.value, new Map<number, Comparison | undefined>()];
-    const [any] = wholes.values();
-    const needed = any ? Object.keys(filters).filter(isAttribute) : [];
-    const ready = needed.every((id) => this.attributes.column(any, id));
-    return (id: number): Comparison | undefined => {
-      const whole = ready && !made.has(id) && wholes.get(id);
-      const values = (own: string) => (whole ? this.attributes.valuesIn(whole, own) : undefined);
-      if (whole) made.set(id, narrowed(whole, { filters, scale }, values));
-      return made.get(id);
-    };
+    const narrowing = { filters: this.settings.filters.value, scale: this.settings.scale.value };
+    return narrower(this.unfiltered.value, narrowing, this.attributes);
   });
+
+  /** Boundaries from the whole database follow the filters and the scale, if all of it is here. */
+  readonly boundaries = steady((): Wire.Boundaries => {
+    const sent = this.#boundaries.value;
+    const here = sent.given === "database" && this.catalog.value.whole;
+    return here ? { ...sent, cuts: this.#databaseCuts.value } : sent;
+  }, sameJson);
+
+  readonly #databaseCuts = computed(() => databaseCuts(this.comparisons.value.values()));
 
   /** Every comparison that is here and has rows that pass the filters. */
   readonly comparisons = computed(() => {
@@ -140,7 +138,7 @@ export class Store {
     const selected = this.selected.value;
     const lead = selected.length > PICKED_BY_HAND ? this.lead.value : undefined;
     const marks = lead && this.marks.value.get(lead.comparison);
-    const row = marks && lead.standing.ranked.find((own) => marks[own]);
+    const row = marks && lead.standing.ranked.find((own) => marks[own] > 0);
     return lead && row !== undefined ? { comparison: lead.comparison, row } : selected.at(-1);
   });
 
@@ -170,8 +168,7 @@ export class Store {
         this.#edition.value = { number: edition, rows, used };
       } else if (used !== before.used) this.#edition.value = { ...before, used };
       this.refusal.value = snapshot.refusal ?? "";
-      const boundaries = { given: settings.boundaries, cuts };
-      if (!sameJson(this.boundaries.peek(), boundaries)) this.boundaries.value = boundaries;
+      this.#boundaries.value = { given: settings.boundaries, cuts };
       const selection = new Int32Array(aligned(bytesOf(snapshot.selection)));
       const own = [...this.outbox.sent.peek().map((one) => this.#stillOf(one)), this.outbox.unsent];
       this.#apply(Object.assign(byId(this.catalog.peek(), settings), { selection }, ...own));
