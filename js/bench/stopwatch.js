@@ -49,6 +49,7 @@
     slider.value = value;
     slider.dispatchEvent(new Event("input"));
   };
+  const settled = () => find(".strep-verdict[aria-busy=false]");
   const run = () => jupyterapp.commands.execute("notebook:run-cell");
 
   globalThis.stopwatch = {
@@ -74,10 +75,7 @@
       const start = performance.now();
       let [last, longest] = [start, 0];
       [...document.querySelectorAll(".strep-tablist button")][1].click();
-      while (
-        !find(".strep-tab .strep-tab .mark-rect") ||
-        !/weightings/.test(text(".strep-verdict")())
-      ) {
+      while (!find(".strep-tab .strep-tab .mark-rect") || !settled()) {
         await frame();
         await pause(0);
         longest = Math.max(longest, performance.now() - last);

@@ -69,6 +69,8 @@ def trade_off(block: Block, row: int, best: int) -> str:
             pair = _Pair(in_a_sentence(column.label), display, column.higher, *measured)
             (qualities if column.group == QUALITY else costs).append(pair)
     reported = [pair for pair in qualities if not math.isnan(pair.own)]
+    # Around 0, a trifle is a large share of the value.
+    reported = [pair for pair in reported if pair.other > 0] or reported
     parts = [_difference(min(reported, key=_weight))] if reported else []
     parts += [_difference(pair) for pair in qualities if math.isnan(pair.own)][:1]
     if costs:

@@ -86,7 +86,9 @@ export function tradeOff(outcome: Outcome, quality: number, row: number, best: n
   const add = (pair: Pair, words: (pair: Pair) => string) =>
     terms.push({ column: pair.column, text: words(pair) });
   const reported = merits.filter(({ own }) => !Number.isNaN(own));
-  if (reported.length) add(extreme(reported, 1), difference);
+  // Around 0, a trifle is a large share of the value.
+  const positive = reported.filter(({ other }) => other > 0);
+  if (reported.length) add(extreme(positive.length ? positive : reported, 1), difference);
   const unreported = merits.find(({ own }) => Number.isNaN(own));
   if (unreported) add(unreported, difference);
   if (!costs.length) return terms;

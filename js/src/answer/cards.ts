@@ -12,10 +12,12 @@ import { type Column, columnOf } from "../core/comparison";
 import { measurement } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { tidy } from "../ui/numbers";
-import { method, type Words } from "./words";
+import { method, shareInText, type Words } from "./words";
 
 export interface Card extends Pick {
   title: string;
+  /** For the best value, how much of the best quality it keeps, if several properties make that up. */
+  kept: string;
   name: Words[number];
   /** Its trade-off against the best quality; for that method itself, its measurements. */
   text: string;
@@ -57,11 +59,12 @@ function within({ comparison }: Outcome, tolerance: Tolerance): string {
   return `within ${shown} ${unit}`.trimEnd();
 }
 
-export function cardsOf(
-  { outcome, picks, recommended }: Shortlist,
-  quality: number,
-  tolerance: Tolerance,
-): Card[] {
+/** A row's quality as a share of the best. */
+export const keptBy = ({ contest: { quality, field, best } }: Shortlist, row: number): number =>
+  quality[field.rows.indexOf(row)] / quality[best];
+
+export function cardsOf(list: Shortlist, quality: number, tolerance: Tolerance): Card[] {
+  const { outcome, picks, recommended, contest } = list;
   const [best, ...rest] = picks;
   const terms = rest.map(({ row }) => tradeOff(outcome, quality, row, best.row));
   // The best is measured in the properties in which the others are held against it.
@@ -80,6 +83,10 @@ export function cardsOf(
   return picks.map((pick, i) => ({
     ...pick,
     title: pickTitle(pick, best.kinds[0] === "cheapest" ? "" : within(outcome, tolerance)),
+    kept:
+      i && !pick.kinds.includes("cheapest") && contest.merits.filter(Boolean).length > 1
+        ? `keeps ${shareInText(keptBy(list, pick.row))} of the quality`
+        : "",
     name: method(outcome.comparison, pick.row, 64),
     text: texts[i],
     recommended: pick === recommended,

@@ -106,24 +106,19 @@ function soleLead(store: Store, list: Shortlist): Claims {
   const { outcome: lead, recommended } = list;
   const [first, leader] = [recommendation(list), method(lead.comparison, lead.winner)];
   const same = recommended.row === lead.winner;
-  const plain = [...first, ...(same ? [", and"] : [". ", leader]), " has the top score."];
+  const also =
+    recommended.kinds.length === 1 && recommended.kinds[0] === "best_quality"
+      ? " and"
+      : ", and has";
+  const top = [...first, ...(same ? [also] : [". ", leader, " has"]), " the top score"];
+  const plain = [...top, "."];
   if (isNoisy(lead) && !store.insights.noise.value) return { words: plain, busy: true };
   const rivals = [...(store.insights.noise.value?.rivals ?? [])];
   if (rivals.length) {
     const doubt = ["it cannot be told apart from ", others(lead.comparison, rivals), "."];
-    const joint = same ? [" Given the noise, "] : [", but given the noise "];
-    return {
-      words: [
-        ...(same ? plain : [...plain.slice(0, -1), " has the top score"]),
-        ...joint,
-        ...doubt,
-      ],
-    };
+    return { words: [...top, same ? ". Given the noise, " : ", but given the noise ", ...doubt] };
   }
-  const opening = same
-    ? [...plain, " It stays on top"]
-    : [...first, ". ", leader, " has the top score"];
-  const firm = firmness(store, lead, opening);
+  const firm = firmness(store, lead, same ? [...plain, " It stays on top"] : top);
   return { ...firm, words: firm.words.length ? firm.words : plain };
 }
 

@@ -68,11 +68,12 @@ export function fragileWinner(store: Store, { comparison: { method }, winner }: 
   return [{ message: message + mend, warns: false }];
 }
 
-/** An offer for each cost that only restates another, as long as it has weight here. */
-export function drops(lead: Outcome, restated: string[]): Offer[] {
-  return restated.flatMap((id) => {
-    const column = columnOf(lead.comparison, id);
-    return column && lead.shareOf(id) > 0 ? { text: `Drop ${column.property.label}`, id } : [];
+/** `pairs` holds a cost that only restates another, then that other, and so on. */
+export function drops(lead: Outcome, pairs: string[]): Offer[] {
+  return pairs.flatMap((id, i) => {
+    const column = i % 2 ? undefined : columnOf(lead.comparison, id);
+    const twice = column && lead.shareOf(id) > 0 && lead.shareOf(pairs[i + 1]) > 0;
+    return twice ? { text: `Drop ${column.property.label}`, id } : [];
   });
 }
 

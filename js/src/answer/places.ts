@@ -30,7 +30,9 @@ export function placesOf({ benchmarks, comparisons, roles }: Catalog): Places {
     nameOf: ({ id, benchmark }) =>
       telling.map(([role]) => names[role][role === "environment" ? id : benchmark]).join(", "),
     shared: Object.fromEntries(
-      all.flatMap(([role, count]) => (count === 1 && roles[role] ? [[role, names[role][0]]] : [])),
+      all.flatMap(([role, count]) =>
+        count === 1 && roles[role] && names[role][0] !== "unknown" ? [[role, names[role][0]]] : [],
+      ),
     ),
   };
 }

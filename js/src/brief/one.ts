@@ -3,7 +3,7 @@ import { type Doubt, valueSpan } from "../analysis/firmness";
 import { isNoisy } from "../analysis/noise";
 import type { Shortlist } from "../analysis/shortlist";
 import { inSentence, tradeOff } from "../analysis/trade-offs";
-import { joined, measured, weightiest } from "../answer/cards";
+import { joined, keptBy, measured, weightiest } from "../answer/cards";
 import { between, listed, method, shareInText, type Words } from "../answer/words";
 import type { Column } from "../core/comparison";
 import { counted, percentInText } from "../core/format";
@@ -41,7 +41,7 @@ function givesUp(list: Shortlist, quality: number): Words {
   const { rows } = contest.field;
   const best = rows[contest.best];
   if (recommended.row !== best) {
-    const kept = contest.quality[rows.indexOf(recommended.row)] / contest.quality[contest.best];
+    const kept = keptBy(list, recommended.row);
     const terms = joined(tradeOff(outcome, quality, recommended.row, best));
     return [
       "Against the best in quality, ",

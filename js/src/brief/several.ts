@@ -1,7 +1,7 @@
 /** The report's summary of several datasets, tasks or environments: who is picked how often. */
 import type { Doubt } from "../analysis/firmness";
 import { isNoisy } from "../analysis/noise";
-import type { Shortlist } from "../analysis/shortlist";
+import type { Kind, Shortlist } from "../analysis/shortlist";
 import { twoDigits } from "../analysis/trade-offs";
 import type { Places } from "../answer/places";
 import { listed, shareInText, type Words } from "../answer/words";
@@ -15,6 +15,12 @@ export interface Judged {
   list: Shortlist;
   doubts: Doubt[];
 }
+
+const PRAISE: [Kind, string][] = [
+  ["best_value", "The best balance of quality and cost"],
+  ["best_quality", "The best quality"],
+  ["cheapest", "The lowest cost"],
+];
 
 const pickOf = ({ outcome, recommended }: Shortlist) => outcome.comparison.method(recommended.row);
 const median = (values: number[]) => {
@@ -65,7 +71,11 @@ function givesUp(
     median(found.map((own) => own.kept)),
     median(found.map((own) => own.cheaper)),
   ];
-  const typical = `Against the best in quality ${on} each ${noun}, ${favourite ? "it" : "the choice"} typically keeps ${shareInText(kept)} of the quality, ${costWords(cheaper)}.`;
+  const which =
+    found.length < lists.length
+      ? `the ${counted(found.length, noun)} where that can be told`
+      : `each ${noun}`;
+  const typical = `Against the best in quality ${on} ${which}, ${favourite ? "it" : "the choice"} typically keeps ${shareInText(kept)} of the quality, ${costWords(cheaper)}.`;
   if (shareInText(worst.kept) === shareInText(kept)) return typical;
   const [place] = shortNames([nameOf(worst.list.outcome.comparison)], 40);
   return `${typical} At worst it keeps ${shareInText(worst.kept)}, ${on} ${place}.`;
@@ -91,6 +101,8 @@ function spread(
 ): string {
   if (counts.length === 1) return "";
   const rest = counts.slice(Number(favourite !== undefined));
+  if (!favourite && rest[0][1] > 1 && rest.length > 10)
+    return `No method is the choice ${on} more than ${counted(rest[0][1], noun)}. `;
   if (rest[0][1] === 1 && rest.length > 2)
     return `${favourite ? "Elsewhere, each" : "Each"} ${noun} has a choice of its own. `;
   const shorts = shortNames(
@@ -109,8 +121,8 @@ export function ofSeveral(judged: Judged[], total: number, places: Places): Summ
   const [[first, most]] = counts;
   // One that is picked on a few of very many is no recommendation for all of them.
   const favourite = most > (counts[1]?.[1] ?? 0) && 4 * most >= lists.length ? first : undefined;
-  const balanced = lists.every(({ recommended }) => recommended.kinds.includes("best_value"));
-  const what = balanced ? "The best balance of quality and cost" : "The best choice";
+  const always = (kind: Kind) => lists.every(({ recommended }) => recommended.kinds.includes(kind));
+  const what = PRAISE.find(([kind]) => always(kind))?.[1] ?? "The choice";
   const all = total === 2 ? `both ${noun}s` : `all ${counted(total, noun)}`;
   const often =
     most === total
@@ -120,7 +132,11 @@ export function ofSeveral(judged: Judged[], total: number, places: Places): Summ
     ? [{ short: shortNames([first], 80)[0], whole: first }]
     : [`It depends on the ${noun}`];
   return {
-    eyebrow: favourite ? "Recommended" : "Recommendation",
+    eyebrow: !favourite
+      ? "Recommendation"
+      : lists.some(({ contest }) => sum(contest.merits))
+        ? "Recommended"
+        : "Cheapest",
     headline,
     reason: [
       favourite

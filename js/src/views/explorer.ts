@@ -29,7 +29,7 @@ export const explorer: View = (store, scope) => {
     "div",
     {},
     !store.catalog.peek().live && brief(store, scope),
-    h("div", { class: "strep-header" }, verdict(store, scope), downloads(store, scope, plot.svg)),
+    h("div", { class: "strep-header" }, downloads(store, scope, plot.svg), verdict(store, scope)),
     shortlist(store, scope),
     h(
       "div",

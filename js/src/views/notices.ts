@@ -2,6 +2,7 @@
 import { accept, drops, fragileWinner, poorWinner, type Shown } from "../answer/offers";
 import { withoutCode } from "../answer/plain";
 import { listed } from "../answer/words";
+import { columnOf } from "../core/comparison";
 import { counted } from "../core/format";
 import { sum } from "../core/weighing";
 import { sameJson, steady } from "../store/deferred";
@@ -45,9 +46,13 @@ export const notices: View = (store, scope) => {
   const all = steady((): Shown[] => {
     const lead = store.lead.value;
     const doubts = lead ? [...poorWinner(store, lead), ...fragileWinner(store, lead)] : [];
-    const offered = standing.value.map(({ notice: { kind, columns }, ...shown }) =>
-      kind === "restated" && lead ? { ...shown, offers: drops(lead, columns) } : shown,
-    );
+    const offered = standing.value.flatMap(({ notice: { kind, columns }, ...shown }) => {
+      if (kind !== "restated_cost" || !lead) return shown;
+      const offers = drops(lead, columns);
+      const here = columns.every((id) => columnOf(lead.comparison, id));
+      // Once its weight is 0, nothing counts twice.
+      return here && !offers.length ? [] : { ...shown, offers, elsewhere: !offers.length };
+    });
     return [...offered, ...doubts].sort(
       (a, b) => Number(a.elsewhere === true) - Number(b.elsewhere === true) || +b.warns - +a.warns,
     );

@@ -22,7 +22,7 @@ function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLEle
     h("span", { class: "strep-pick-mark", "aria-hidden": "true" }),
     h("span"),
   ];
-  const [name, text, doubt] = ["name", "text", "doubt"].map((part) =>
+  const [kept, name, text, doubt] = ["kept", "name", "text", "doubt"].map((part) =>
     h("span", { class: `strep-pick-${part}` }),
   );
   const element = h(
@@ -38,7 +38,7 @@ function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLEle
         pointerType === "mouse" && store.point(evaluation()),
       onpointerleave: () => store.point(null),
     },
-    h("span", { class: "strep-pick-title" }, marks, title),
+    h("span", { class: "strep-pick-title" }, marks, title, kept),
     name,
     text,
     doubt,
@@ -49,6 +49,7 @@ function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLEle
     element.toggleAttribute("data-recommended", own?.recommended === true);
     setText(marks, own?.kinds.map((kind) => PICK_MARKS[kind]).join("") ?? "");
     setText(title, own?.title ?? "");
+    setText(kept, own?.kept ? ` · ${own.kept}` : "");
     fill(name, ...written(own ? [own.name] : []));
     setText(text, capitalised(own?.text ?? ""));
   });
