@@ -12,6 +12,9 @@ from ..core.errors import StrepError
 COMMIT = "3e8c99bf690768e9ce16e5f6de7a736a2b9f459d"
 URL = f"https://raw.githubusercontent.com/raphischer/strep/{COMMIT}/databases"
 CHECKSUMS = Path(__file__).parent / "data" / "SHA256SUMS"
+RETRIES = 2
+TIMEOUT = 30
+"""Seconds of silence after which a try is given up."""
 _OWN_COPY = (
     f"set STREP_DATA to a checkout of https://github.com/raphischer/strep at commit {COMMIT[:12]}"
 )
@@ -59,9 +62,11 @@ def _download(name: str, checksum: str) -> Path:
     import pooch
     import requests
 
-    target, url = Path(pooch.os_cache("strep-widgets")) / COMMIT[:12] / name, f"{URL}/{name}"
+    folder, url = Path(pooch.os_cache("strep-widgets")) / COMMIT[:12], f"{URL}/{name}"
+    target = folder / name
+    cache = pooch.Pooch(folder, f"{URL}/", {name: f"sha256:{checksum}"}, retry_if_failed=RETRIES)
     try:
-        pooch.retrieve(url, f"sha256:{checksum}", fname=target.name, path=target.parent)
+        cache.fetch(name, downloader=pooch.HTTPDownloader(timeout=TIMEOUT))
     except requests.HTTPError as error:
         status = "an error" if error.response is None else error.response.status_code
         raise StrepError(
@@ -69,8 +74,8 @@ def _download(name: str, checksum: str) -> Path:
         ) from error
     except requests.RequestException as error:
         raise StrepError(
-            f"Cannot download {url}: the connection failed or broke off. Check the network, or "
-            f"{_OWN_COPY}. 'imagenet_cpu', 'tabular' and 'cars' need no network."
+            f"Cannot download {url}: the connection failed, stalled or broke off. Check the "
+            f"network, or {_OWN_COPY}. 'imagenet_cpu', 'tabular' and 'cars' need no network."
         ) from error
     except ValueError as error:
         raise StrepError(

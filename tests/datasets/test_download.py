@@ -38,6 +38,10 @@ class Handler(BaseHTTPRequestHandler):
         if name not in self.server.files:
             self.send_error(404)
             return
+        if self.server.stalls:
+            self.server.stalls -= 1
+            self.rfile.read()  # until the client gives up
+            return
         content = self.server.files[name]
         self.send_response(200)
         self.send_header("Content-Length", str(len(content)))
@@ -62,6 +66,8 @@ class Trap:
 def server(tmp_path, monkeypatch):
     server = HTTPServer(("127.0.0.1", 0), Handler)
     server.files, server.asked, server.cut_off = made_up_files(), [], set()
+    server.stalls = 0
+    monkeypatch.setattr("time.sleep", lambda _: None)  # pooch waits between tries
     sums = tmp_path / "SHA256SUMS"
     sums.write_text(
         "".join(f"{hashlib.sha256(c).hexdigest()}  {n}\n" for n, c in server.files.items())
@@ -123,6 +129,16 @@ def test_a_cut_off_download_is_not_kept_and_the_next_try_works(server, tmp_path)
     assert cached(tmp_path) == []
     server.cut_off.clear()
     assert len(datasets.load("robustbench").frame) == 2
+
+
+def test_a_silent_server_is_tried_again_and_then_given_up(server, monkeypatch):
+    monkeypatch.setattr(_download, "TIMEOUT", 0.3)
+    server.stalls = 3
+    with pytest.raises(StrepError, match="stalled"):
+        datasets.load("robustbench")
+    server.stalls = 1
+    assert len(datasets.load("robustbench").frame) == 2
+    assert server.asked.count(PICKLE) == 5
 
 
 def test_a_missing_file_is_named(server):

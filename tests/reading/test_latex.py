@@ -146,6 +146,37 @@ def test_the_table_of_quality_is_taken_and_the_others_are_named(tex, notices):
     assert list(tex(paper, sheet=2).frame)[1:] == ["Time", "Memory"]
 
 
+def test_methods_above_their_measurements_get_rows(tex):
+    body = r"""\multicolumn{2}{c}{Models} & \multicolumn{2}{c}{Fern} && \multicolumn{2}{c}{Oak} \\
+        \multicolumn{2}{c}{Metric} & MSE & MAE && MSE & MAE \\ \midrule
+        \multirow{2}{*}{north} & 96 & 0.1 & 0.2 && 0.3 & 0.4 \\ & 192 & 0.7 & 0.8 && 0.5 & 0.6 \\"""
+    table = score(tex(tabular(body))).table
+    assert table[table["rank"] == 1][["method", "dataset", "task"]].to_numpy().tolist() == [
+        ["Fern", "north", "96"],
+        ["Oak", "north", "192"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("caption", "better"),
+    [
+        (r"WER (\%) on two corpora. Accuracy is in the appendix.", "lower?"),
+        ("Results. Lower is better.", "lower?"),
+        ("Accuracy and WER.", "higher?"),
+    ],
+)
+def test_a_caption_guides_the_guess_and_a_gain_is_no_method(tex, directions, caption, better):
+    body = r"Model & north & south \\ a & 7.5 & 8.5 \\ b & 6.5 & 5.5 \\ $\Delta$ & 1.0 & 3.0"
+    scores = score(tex(rf"\begin{{table}}\caption{{{caption}}}{tabular(body)}\end{{table}}"))
+    assert directions(scores) == {"north": better, "south": better}
+    assert scores.table["method"].tolist() == ["a", "b"]
+
+
+def test_an_ablation_is_named_by_its_ticks(tex):
+    body = r"Mix & EMA & mIoU \\ & \xmark & 70.5 \\ \checkmark & & 71.5 \\ \cmark & \cmark & 72.5"
+    assert score(tex(tabular(body))).table["method"].tolist() == ["none", "Mix", "Mix + EMA"]
+
+
 def test_what_pandas_writes(tex):
     index = pd.MultiIndex.from_product([["x", "y"], ["a", "b"]], names=["dataset", "model"])
     frame = pd.DataFrame({"acc (%)": [70.5, 60.5, 50.5, 40.5], "time_s": [1.5] * 4}, index)

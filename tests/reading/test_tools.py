@@ -81,6 +81,14 @@ def test_a_study_of_several_objectives(directions, notices):
     assert regrouped.table["score"].tolist() == scores.table["score"].tolist()
 
 
+def test_trials_with_the_same_parameters_are_repeats():
+    study = new_study("maximize")
+    study.optimize(lambda trial: trial.suggest_int("x", 1, 2) + trial.number / 100, n_trials=9)
+    assert sorted(score(study).table["method"]) == ["x=1", "x=2"]
+    for options in ({"groups": {"duration": "resources"}}, {"weights": {"duration": 1}}):
+        assert score(study, **options).schema.properties["duration"].better == "lower"
+
+
 def test_long_trials_cost_their_duration_and_broken_constraints_warn(directions, notices):
     study = new_study("maximize")
     space = {"x": optuna.distributions.CategoricalDistribution([None, 2, 3])}

@@ -89,7 +89,7 @@ def _is_data(cells: Any, names: list[Hashable], filled: Any, lone: Any) -> Any:
     for at in np.flatnonzero(cells[:, 0] == names[0]):
         keep[at] = sum(cell_text(c) == name for name, c in zip(names, cells[at], strict=True)) < 2
     for at in np.flatnonzero(lone):
-        keep[at] = not _is_remark(str(cells[at, 0]), after_gap=at > 0 and not keep[at - 1])
+        keep[at] = not _is_remark(str(cells[at, 0]), after_gap=bool(at) and not keep[at - 1])
     return keep
 
 

@@ -13,6 +13,7 @@ from .. import limits
 from ..raw_table import RawTable
 from .choices import Candidate, Choices, one_table
 from .file_content import FORMATS
+from .heading import is_word
 from .printed.header import panels
 from .printed.lines import LEVEL, LOWERED, RAISED, Cell, Line, of_one_width, settled
 from .printed.table import read_lines
@@ -47,7 +48,7 @@ def html_tables(text: str, choices: Choices, first: int = 0) -> list[Candidate]:
             caption = element.find("caption")
             title = heading if caption is None else _text(caption)
             for lines in panels(_lines(element)):
-                read = partial(read_lines, lines, choices)
+                read = partial(read_lines, lines, title, choices)
                 found.append(Candidate(first + len(found), read, title))
     return found
 
@@ -85,8 +86,9 @@ def _is_head(row: Any) -> bool:
         return False  # a group's heading
     if row.getparent().tag == "thead":
         return row.getparent().getnext() is not None
-    has_decimals = any(re.fullmatch(r"\d+\.\d+%?", _text(cell)) for cell in cells)
-    return len(cells) > 1 and row.find("td") is None and not has_decimals
+    texts = [text for cell in cells if (text := _text(cell))]
+    has_decimals = any(re.match(r"\d+\.\d", text) for text in texts)
+    return sum(map(is_word, texts)) > 1 and row.find("td") is None and not has_decimals
 
 
 def _span(element: Any, name: str) -> int:

@@ -46,16 +46,31 @@ def read_study(study: Any) -> RawTable:
     noted = _spread_out("user_attrs_", [trial.user_attrs for trial in trials])
     feasible, warning = _feasibility(trials)
     frame = pd.DataFrame(columns | noted | feasible | {"state": states})
-    timed, remark = _duration(frame, objectives)
-    extras = ["duration", *filter(_only_describes, noted), *feasible]
-    schema = Schema(
-        properties=objectives | timed,
-        attributes=tuple(name for name in extras if name not in objectives | timed),
-        reasons=dict.fromkeys(objectives, "an objective of the study")
-        | dict.fromkeys(timed, "the time that the trial took"),
-    )
+    timed, remark = _is_timed(frame, objectives)
+    numbers = [name for name in noted if pd.api.types.is_any_real_numeric_dtype(frame[name])]
+    schema = _schema(objectives, timed, [*filter(_only_describes, numbers)], (*feasible,))
     notices = (*_about_names(objectives), *remark, *warning)
     return RawTable(frame=frame, schema=schema, notices=notices, literal=True)
+
+
+def _schema(
+    objectives: Mapping[Hashable, Property],
+    timed: bool,
+    unknown: list[Hashable],
+    attributes: tuple[Hashable, ...],
+) -> Schema:
+    """A property that is also ignored is scored only where the caller names it."""
+    others: dict[Hashable, Property] = dict.fromkeys(unknown, Property())
+    if "duration" not in objectives:
+        others["duration"] = Property(group=RESOURCES, better="lower", unit="s")
+    idle = [name for name in others if not (timed and name == "duration")]
+    return Schema(
+        properties={**objectives, **others},
+        ignored=dict.fromkeys(idle, "no objective of the study"),
+        attributes=attributes,
+        reasons=dict.fromkeys(others, "recorded for each trial")
+        | dict.fromkeys(objectives, "an objective of the study"),
+    )
 
 
 def _objectives(study: Any) -> dict[Hashable, Property]:
@@ -113,20 +128,20 @@ def _constraints(trial: Any) -> list[float]:
     return list(trial.system_attrs.get("constraints") or ())  # before Optuna 5
 
 
-def _duration(
+def _is_timed(
     frame: pd.DataFrame, objectives: Mapping[Hashable, Property]
-) -> tuple[dict[Hashable, Property], list[Notice]]:
+) -> tuple[bool, list[Notice]]:
     """The trials' duration is their cost, where the study has no other and it is worth timing."""
     others = frame.columns.drop("duration")
     if len(objectives) > 1 or "duration" in objectives or any(map(_is_cost, others)):
-        return {}, []
+        return False, []
     if frame["duration"][frame["state"] == "COMPLETE"].median() >= _TIMED:
-        return {"duration": Property(group=RESOURCES, better="lower", unit="s")}, []
+        return True, []
     message = (
         "The trials' duration is not scored, since most took under a second. "
         "To score it, pass groups={'duration': 'resources'}."
     )
-    return {}, [Notice("short_trials", message, ("duration",))]
+    return False, [Notice("short_trials", message, ("duration",))]
 
 
 def _is_cost(name: str) -> bool:

@@ -8,7 +8,7 @@ from pylatexenc import latex2text, latexwalker
 from pylatexenc.macrospec import MacroSpec
 
 from ....core.errors import StrepError, shorten
-from ..heading import is_number
+from ..heading import is_number, is_word
 from ..printed.lines import LEVEL, LOWERED, RAISED, settled
 
 _CITING = "cite citep citet citealp citealt citeauthor citeyear parencite textcite autocite newcite"
@@ -95,7 +95,8 @@ def text_of(latex: str, undefined: set[str] | None = None) -> str:
     source = re.sub(r"\\ding\{(5[12]|5[3-6])\}", lambda f: "✓" if f[1] < "53" else "✗", source)
     names: list[str] = []
     printed = _printed(_NAME.sub(lambda found: _known(found, names, False), source))
-    if names and not is_number(settled(_with_arguments(printed))):
+    shown = settled(_with_arguments(printed))
+    if names and (not shown or is_word(shown)):
         printed = _printed(_NAME.sub(lambda found: _known(found, [], True), source))
     if undefined is not None:
         undefined.update(names)

@@ -105,7 +105,7 @@ def _candidates(found: _Found, earlier: list[Candidate], choices: Choices) -> li
     return [
         Candidate(
             names[0] if names and not number else len(earlier) + number,
-            partial(_read, lines, tabular.undefined, glue, choices),
+            partial(_read, lines, caption, tabular.undefined, glue, choices),
             caption,
         )
         for number, lines in enumerate(panels(tabular.lines))
@@ -124,11 +124,13 @@ def _caption(surroundings: str) -> str:
         return ""
 
 
-def _read(lines: list[Line], undefined: set[str], joint: str, choices: Choices) -> RawTable:
+def _read(
+    lines: list[Line], caption: str, undefined: set[str], joint: str, choices: Choices
+) -> RawTable:
     names = ", ".join(f"\\{name}" for name in sorted(undefined)[:8])
     message = (
         f"The file does not define {names}, so each is read "
         "as its name or its arguments. If that is wrong, copy the \\newcommand lines into the file."
     )
     notices = [Notice("undefined_macros", message)] if names else []
-    return with_notices(read_lines(lines, choices, joint), notices)
+    return with_notices(read_lines(lines, caption, choices, joint), notices)

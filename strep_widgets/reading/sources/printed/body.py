@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from itertools import groupby, pairwise
 
+from ....core.errors import listing
 from ....core.notices import Notice
 from ...headers.header import read_header
 from ..heading import is_number, is_word
@@ -12,6 +13,12 @@ from .lines import Line
 
 _SPREAD = re.compile(r"\(\s?±?\s?([\d.]+%?)\s?\)|±\s?([\d.]+%?)")
 _ADDITION = re.compile(r"[+↳└]|[-–−] |w/|with(out)? ", re.I)
+_GAIN = re.compile(
+    r"(?:[Δ∆]|(?i:(?:(?:rel|abs)[a-z]*\.? )?(?:improv[a-z]*\.?|imp\.))|Gains?|p-value)"
+    r"(?: ?[(%].{0,40}| (?:vs|over|from|to)\b.{0,40})?"
+)
+_TICKS = frozenset(["✓", "✔", "✔️", "√", "✅"])
+_CROSSES = frozenset(["", "✗", "✘", "×", "❌", "-", "–", "—"])
 _FILLED = Notice(
     "filled_names", "Where a row's first cells are blank, it takes those of its block."
 )
@@ -20,16 +27,31 @@ Rows = list[list[str]]
 
 
 def whole_rows(names: list[str], lines: list[Line]) -> tuple[list[str], Rows, list[Notice]]:
+    gains = [line for line in lines[1:] if _is_gain(line)]
+    lines = [line for line in lines if line not in gains] if gains else lines
     rows, groups, blocks = _without_headings(_with_spreads(lines))
     labels = _label_count(names, rows)
     filled = _filled_in(rows, blocks, labels, names)
     notices = [_FILLED] if filled != rows else []
+    notices += [_about_gains(gains)] if gains else []
     for at in range(labels):
         filled = _with_bases(filled, at)
+    if not labels:
+        names, filled = _named_by_ticks(names, filled)
     if len({*groups}) < 2:
         return names, filled, notices
     rows = [[*row, group] for row, group in zip(filled, groups, strict=True)]
     return [*names, SECTION], rows, notices
+
+
+def _is_gain(line: Line) -> bool:
+    words = [cell.text for cell in line.cells[:3] if _GAIN.fullmatch(cell.text)]
+    return bool(words) and len(line.filled) > 1 and not any(map(is_number, line.texts[:1]))
+
+
+def _about_gains(gains: list[Line]) -> Notice:
+    names = {text: None for line in gains for text in line.texts[:3] if _GAIN.fullmatch(text)}
+    return Notice("gains", f"Left out {listing(names)}, which only compares other rows.")
 
 
 def _with_spreads(lines: list[Line]) -> list[tuple[Line, list[str]]]:
@@ -101,6 +123,18 @@ def _fill(block: Rows, at: int) -> None:
         label = row[at] or label
         if row[at + 1]:
             row[at] = label
+
+
+def _named_by_ticks(names: list[str], rows: Rows) -> tuple[list[str], Rows]:
+    """An ablation's rows have no names, only ticks below the parts that they use."""
+    columns = [{*column} for column in zip(*rows, strict=True)]
+    parts = [
+        at for at, cells in enumerate(columns) if cells & _TICKS and cells <= _TICKS | _CROSSES
+    ]
+    if not parts or any(read_header(name).kind == "method" for name in names):
+        return names, rows
+    named = [" + ".join(names[at] for at in parts if row[at] in _TICKS) or "none" for row in rows]
+    return ["method", *names], [[name, *row] for name, row in zip(named, rows, strict=True)]
 
 
 def _with_bases(rows: Rows, at: int) -> Rows:

@@ -23,8 +23,9 @@ def panels(lines: list[Line]) -> list[list[Line]]:
     depth = header_depth(lines, values)
     header, parts = [line.texts for line in lines[:depth]], [lines[:depth]]
     has_rows = False
-    for line in lines[depth:]:
-        if has_rows and line.texts not in header and _is_new_header(line, values):
+    for above, line in pairwise(lines[depth - 1 :]):
+        is_apart = line.ruled or line.head or _is_title(above)
+        if has_rows and is_apart and line.texts not in header and _is_new_header(line, values):
             parts, header, has_rows = [*parts, []], [], False
         if line.texts not in header:
             parts[-1].append(line)
@@ -38,9 +39,11 @@ def _is_title(line: Line) -> bool:
 
 def _is_new_header(line: Line, values: list[int]) -> bool:
     texts = [line.cells[at].text for at in values if line.cells[at].text]
-    if not (line.ruled or line.head) or len({*texts}) < 2 or not all(map(is_word, texts)):
+    if len({*texts}) < 2 or not all(map(is_word, texts)):
         return False
-    return line.head or any(read_header(text).kind == "measure" for text in texts)
+    headers = [read_header(text) for text in texts]
+    names_measure = any(header.kind == "measure" or header.meaning.stated for header in headers)
+    return line.head or names_measure or read_header(line.cells[0].text).exact
 
 
 def value_columns(lines: list[Line]) -> list[int]:
@@ -96,6 +99,19 @@ def column_names(header: list[Line], values: list[int]) -> list[str]:
         is_label = at < min(values, default=0) and texts and read_header(texts[-1]).exact
         names.append(texts[-1] if is_label else reduce(joined_levels, texts or [""]))
     return names
+
+
+def without_spacers(lines: list[Line], depth: int) -> list[Line]:
+    """Empty columns only set others apart. A cell that spans the table does not fill them."""
+    kept = [
+        at
+        for at in range(len(lines[0].cells))
+        if any(line.cells[at].text and not line.spans(at) for line in lines[depth - 1 :])
+        or any(line.cells[at].text and len(line.filled) > 1 for line in lines[depth:])
+    ]
+    if not kept:
+        return lines
+    return [Line([line.cells[at] for at in kept], line.ruled, line.head) for line in lines]
 
 
 def with_split_columns_joined(lines: list[Line], depth: int, joint: str) -> list[Line]:

@@ -8,17 +8,27 @@ from .. import grid
 from ..choices import Choices, with_notices
 from ..heading import heading_of, is_number, refuse_numbers
 from .body import whole_rows
-from .header import column_names, header_depth, value_columns, with_split_columns_joined
+from .caption import with_caption
+from .header import (
+    column_names,
+    header_depth,
+    value_columns,
+    with_split_columns_joined,
+    without_spacers,
+)
 from .lines import Cell, Line
+from .methods_across import TURNED, with_methods_down
 
 
-def read_lines(lines: list[Line], choices: Choices, joint: str = "") -> RawTable:
+def read_lines(lines: list[Line], caption: str, choices: Choices, joint: str = "") -> RawTable:
     """`joint` is what the markup prints between two columns of numbers under one heading."""
     refuse_numbers(lines[0].texts)
     depth = header_depth(lines, value_columns(lines))
-    lines = with_split_columns_joined(lines, depth, joint)
+    lines = with_split_columns_joined(without_spacers(lines, depth), depth, joint)
+    if turned := with_methods_down(lines, depth):
+        return with_notices(read_body(turned[0].texts, turned[1:], choices), [TURNED])
     names = column_names(lines[:depth], value_columns(lines))
-    return read_body(names, lines[depth:], choices)
+    return with_caption(read_body(names, lines[depth:], choices), caption)
 
 
 def read_body(names: list[str], lines: list[Line], choices: Choices) -> RawTable:
