@@ -27,6 +27,7 @@ lint: setup
 
 # Compiled first, as pip compiles what it installs.
 bench: setup chromium
+	cd benchmarks/lineup && npm ci --ignore-scripts --no-audit --no-fund
 	"$(BIN)/python" -m compileall -q strep_widgets
 	"$(BIN)/python" benchmarks/scoring.py
 	"$(BIN)/python" benchmarks/measuring.py

@@ -1,8 +1,10 @@
 """The explorer in real JupyterLab, beside a baseline measured in the same run. Prints Markdown."""
 
 import argparse
+import json
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
@@ -12,6 +14,7 @@ from statistics import median
 
 from figures import HEAD, MB, beside
 from playwright.sync_api import Browser, Page, sync_playwright
+from tables import COSTS, MERITS, dense
 
 HERE = Path(__file__).parent.resolve()
 sys.path.append(str(HERE.parent / "tests"))
@@ -24,6 +27,10 @@ Lab = Callable[[int, str], AbstractContextManager[Notebook]]
 EXPLORER = "from strep_widgets import StrepExplorer\nStrepExplorer(df)"
 BASELINE = "from by_widgets import dashboard\ndashboard(df, MERITS, COSTS)"
 AGAINST = "ipywidgets and `JupyterChart`"
+WHOLE_VERDICT = ".strep-verdict[aria-busy=false]"
+SCRIPTS = HERE.parent / "js" / "bench"
+LINEUP = HERE / "lineup" / "node_modules" / "lineupjs" / "build"
+STEPS, LEAPS = range(50, 58), (95, 6, 93, 8, 91, 10, 89, 12)
 
 
 @contextmanager
@@ -37,7 +44,7 @@ df = dense({size}, 1)"""
     notebook = Notebook(page, server, table, cell)
     notebook.run(0)
     notebook.activate(1)
-    page.evaluate((HERE.parent / "js/bench/stopwatch.js").read_text())
+    page.evaluate((SCRIPTS / "stopwatch.js").read_text())
     page.wait_for_timeout(1500)
     try:
         yield notebook
@@ -50,31 +57,67 @@ def watch(page: Page, name: str, argument: object = None) -> float:
     return page.evaluate(f"given => stopwatch.{name}(given)", argument)
 
 
+@contextmanager
+def lineup_beside(page: Page, size: int) -> Iterator[Page]:
+    """A bare page with LineUp.js on the same indices."""
+    frame = dense(size, 1)
+    indices = (frame[MERITS] / frame[MERITS].max()).join(frame[COSTS].min() / frame[COSTS])
+    peer = offline_page(page.context.browser, height=1200)
+    peer.set_content('<!doctype html><main style="height: 400px"></main>')
+    peer.add_style_tag(path=LINEUP / "LineUpJS.css")
+    for script in (LINEUP / "LineUpJS.js", SCRIPTS / "stopwatch.js", SCRIPTS / "lineup.js"):
+        peer.add_script_tag(path=script)
+    table = json.dumps(indices.assign(model=frame["model"]).to_dict("list"))
+    start = "([table, ...groups]) => peer.open(JSON.parse(table), ...groups)"
+    peer.evaluate(start, [table, MERITS, COSTS])
+    peer.locator(".le-body .le-tr").first.wait_for()
+    try:
+        yield peer
+    finally:
+        peer.context.close()
+
+
+def moves(page: Page, function: str, positions: Sequence[int]) -> list[float]:
+    times = []
+    for position in (49, *positions):
+        page.wait_for_timeout(500)  # so that each move starts from rest
+        times.append(page.evaluate(f"position => {function}(position)", position))
+    return times[1:]
+
+
+def whole_verdict(page: Page) -> float:
+    """From the first sight of the explorer until its verdict has nothing left to work out."""
+    watch(page, "first")
+    start = time.perf_counter()
+    page.wait_for_function(f"document.querySelector('{WHOLE_VERDICT}')")
+    return 1000 * (time.perf_counter() - start)
+
+
 def sliding(lab: Lab) -> Iterator[str]:
-    steps, leaps = range(50, 58), (95, 6, 93, 8, 91, 10, 89, 12)
-
-    def moves(page: Page, name: str, positions: Sequence[int]) -> list[float]:
-        times = []
-        for position in (49, *positions):
-            page.wait_for_timeout(500)  # so that each move starts from rest
-            times.append(watch(page, name, position))
-        return times[1:]
-
     for size, faster, count in ((1_000, 5, 8), (10_000, 15, 8), (100_000, 50, 2)):
-        with lab(size, EXPLORER) as ours, lab(size, BASELINE) as theirs:
-            watch(ours.page, "first")
-            ours.page.get_by_text("random weightings").wait_for()
+        with (
+            lab(size, EXPLORER) as ours,
+            lab(size, BASELINE) as theirs,
+            lineup_beside(ours.page, size) as peer,
+        ):
+            verdict = whole_verdict(ours.page)
             watch(theirs.page, "firstBaseline")
             turns = (
-                (ours.page, "slide", steps),
-                (ours.page, "slide", leaps),
-                (theirs.page, "slideBaseline", leaps[:count]),
+                (ours.page, "stopwatch.slide", STEPS),
+                (ours.page, "stopwatch.slide", LEAPS),
+                (theirs.page, "stopwatch.slideBaseline", LEAPS[:count]),
+                (peer, "peer.slide", LEAPS[:count]),
             )
             rounds = [[moves(*turn) for turn in turns] for _ in range(4)]
-        step, leap, baseline = (median(chain(*times)) for times in zip(*rounds[1:], strict=True))
+        step, leap, baseline, lineup = (
+            median(chain(*times)) for times in zip(*rounds[1:], strict=True)
+        )
         for move, own in (("one step", step), ("end to end", leap)):
             work = f"Slider to painted, {size:,} rows, {move}"
             yield beside(own, baseline, "ms").within(1 / faster, work, AGAINST)
+        yield beside(leap, lineup, "ms").within(1, "The same", "LineUp.js")
+    work = f"The whole verdict, {size:,} rows"
+    yield beside(verdict, baseline, "ms").within(0.5, work, f"One redraw by {AGAINST}")
 
 
 def hovering(lab: Lab) -> Iterator[str]:
@@ -82,7 +125,7 @@ def hovering(lab: Lab) -> Iterator[str]:
         with lab(size, EXPLORER) as notebook:
             page = notebook.page
             watch(page, "first")
-            page.get_by_text("random weightings").wait_for()
+            page.locator(WHOLE_VERDICT).wait_for()
             points = [point_at(page, rows(page).nth(row)) for row in range(6)]
             page.mouse.move(0, 0)
             return median(watch(page, "hover", point) for point in points[::-1] * 5)

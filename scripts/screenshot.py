@@ -29,7 +29,7 @@ def main() -> None:
     ):
         page = offline_page(launch(playwright), 1320, 1300, device_scale_factor=1.5)
         Notebook(page, server, CELL).run(0)
-        page.get_by_text("random weightings").wait_for()
+        page.locator(".strep-verdict[aria-busy=false]").wait_for()
         page.wait_for_timeout(2000)
         page.locator(".strep-explorer").screenshot(path=ROOT / "docs" / "explorer.png")
 

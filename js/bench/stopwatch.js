@@ -53,6 +53,7 @@
   const run = () => jupyterapp.commands.execute("notebook:run-cell");
 
   globalThis.stopwatch = {
+    timed,
     slide: (value) => timed(() => slide(value), ...explorer),
     slideBaseline: (value) => timed(() => find(".noUi-target").noUiSlider.set(value), chart),
     first: () => timed(run, text(".strep-scatter .strep-figure"), label),
