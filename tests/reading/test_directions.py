@@ -153,7 +153,8 @@ def cases(**by_answer):
         higher="""docs_sec; ThroughputOpsSec;
             train_tokens_s; throughput_req_sec; it_s; hamming score; D2 pinball;
             Brier skill score; accuracy under attack; orchard accuracy; acc_cifar10; AP (orchard);
-            Accuracy/orchard; accuracy on orchard; 1-shot accuracy; price_r2; acc (â†‘);
+            Accuracy/orchard; accuracy on orchard; 1-shot accuracy; price_r2;
+            r2_price; acc (â†‘);
             throughput (GB/s); profit ($);
             AP_S; MMLU 5-shot; ARC-c; image_to_text_r@1; CoNLL03; 测试准确率; MOS (95% CI)""",
         lower="""epoch_sec; first_token_sec; load_images_seconds; cosine distance; IoU distance;
@@ -161,10 +162,10 @@ def cases(**by_answer):
             epochs to converge; accuracy decline; B/op; us/op; compression time""",
         higher_guessed="""load_images_sec; widgets_sec; mb_sec; ops/s; accuracy wobble; FLOPs↓ (%);
             time_spared_s; 100 - WER; errors corrected; reward_rejected;
-            5-way 1-shot; rate over PSNR""",
+            5-way 1-shot; rate over PSNR; ADE20K; wall; water; tv; EuroSAT""",
         lower_guessed="""attack accuracy; forget acc; accuracy forgetting; binding energy; l2;
             predictive power; error coverage; false match; ZQPE; steps to 90%; accuracy decrease;
-            test-other; ns/day; MyNLL""",
+            test-other; ns/day; MyNLL; Acc. (mm); diversity LPIPS""",
     ),
 )
 def test_the_grammar_of_a_name_decides(header, expected):
@@ -210,6 +211,23 @@ def test_a_two_sided_measure_is_best_at_its_ideal(notices, header, values):
     assert notices(scores)["two_sided"].columns == (header,)
     again = score(pd.DataFrame({"model": METHODS, header: values}), schema=scores.schema)
     assert again.table.equals(scores.table)
+
+
+def test_a_top_5_below_its_top_1_shows_errors(csv, directions):
+    found = directions(csv("model,top-1,top-5\na,24.7,7.8\nb,23.0,6.7"))
+    assert found == {"top-1": "lower?", "top-5": "lower?"}
+
+
+def test_a_large_real_time_factor_may_be_a_speed():
+    assert direction("RTF") == "lower"
+    assert direction("RTF", [value * 200 for value in VALUES]) == "lower?"
+
+
+def test_among_datasets_an_acronym_is_no_error(csv, directions):
+    scores = csv(
+        "model,MR,SIDER,ZORP,BLIP,QUUX\na,1.53,2.57,3.52,4.11,5.3\nb,2.21,1.3,4.7,3.9,6.13"
+    )
+    assert set(directions(scores).values()) == {"higher?"}
 
 
 def test_se_is_a_sensitivity_only_beside_sp(csv, directions):

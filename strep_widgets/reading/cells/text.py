@@ -40,6 +40,7 @@ _SPANS = re.compile(
     re.I,
 )
 _POWER = re.compile(r" ?[×x·*] ?10(?:\^\{?([-+]?\d+)\}?|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))")
+_PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _BARE = re.compile(r"(?!_)[\w.%/-]+(?<!_)", re.A)
 _DECORATION = re.compile(
     r"<sup>[^<]*</sup>|</?[a-zA-Z][^<>]*>|\\(?:text|math|under)[a-z]*|\[\^\w+\]"
@@ -84,6 +85,8 @@ def read_cell(text: str) -> Cell | None:
     """The parts of a number, `MISSING` for a mark of absence, or None for any other text."""
     if len(text) > _LONGEST_NUMBER:
         return None
+    if _PLAIN.fullmatch(text):
+        return Cell(text)
     text = _undecorated(text)
     if not any(map(str.isalnum, text)) and "∞" not in text:
         return MISSING

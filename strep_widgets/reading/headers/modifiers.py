@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...core.schema import QUALITY
 from .meaning import Meaning, turned
-from .vocabulary import Measure, listed
+from .vocabulary import Direction, Measure, listed
 from .words import Word
 
 
@@ -18,7 +18,7 @@ class _Phrase:
     others: frozenset[str]
     """Every key but the name's own."""
 
-    def changed(self, better: str | None = None, doubtful: bool = True) -> Meaning:
+    def changed(self, better: Direction | None = None, doubtful: bool = True) -> Meaning:
         meaning = replace(self.meaning, doubtful=doubtful, altered=True, tail=())
         return meaning if better in (None, meaning.better) else _turned(meaning)
 
@@ -83,6 +83,18 @@ def _adverse(phrase: _Phrase) -> Meaning | None:
     return replace(phrase.meaning, doubtful=True, better="lower" if theirs else measure.better)
 
 
+def _as_distance(phrase: _Phrase) -> Meaning | None:
+    """In surveying and 3D reconstruction, "accuracy (mm)" is how far off it is."""
+    words, at = phrase.words, phrase.meaning.at
+    if words[at].key not in ("acc", "accuracy", "precision", "completeness") or at + 2 != len(
+        words
+    ):
+        return None
+    last = words[-1]
+    is_length = last.key in listed("lengths") and last.bracketed and last.text.islower()
+    return phrase.changed("lower") if is_length else None
+
+
 def _unsettled(phrase: _Phrase) -> Meaning | None:
     if phrase.others & listed("unsettling") or phrase.before & listed("negating"):
         return phrase.changed()
@@ -97,5 +109,6 @@ _RULES: tuple[Callable[[_Phrase], Meaning | None], ...] = (
     _improved,
     _inverted,
     _adverse,
+    _as_distance,
     _unsettled,
 )

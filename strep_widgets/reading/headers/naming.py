@@ -33,7 +33,7 @@ def named(words: list[Word], cut: int) -> Meaning:
     if not found:
         return Meaning(hint=known[-1].measure.better if known else _hint(words))
     head = max(found, key=lambda n: (n.measure.strength, not words[n.at].bracketed, n.at))
-    if words[0].key == "loss" and head.measure.group == QUALITY:
+    if _leads(words, found[0], head):
         head = found[0]
     others = [name for name in found if name is not head]
     if compound := _compound(words, head, others):
@@ -41,6 +41,16 @@ def named(words: list[Word], cut: int) -> Meaning:
     doubtful = _is_doubtful(words[:cut], head) or _has_rival(words, head, others)
     tail = _tail(words[:cut], head)
     return Meaning(head.measure, head.at, head.measure.better, doubtful, tail=tail)
+
+
+def _leads(words: list[Word], first: _Name, last: _Name) -> bool:
+    """Names from code may put the noun first, as `loss_dice` and `mae_energy` do."""
+    if last.measure.group == QUALITY:
+        return words[0].key == "loss"
+    of_regression = (
+        first.measure.section in ("error", "agreement") and first.measure.strength == FIRM
+    )
+    return of_regression and last.measure.homonym
 
 
 def qualifies(word: Word) -> bool:
@@ -156,7 +166,8 @@ def _contests(words: list[Word], head: _Name, other: _Name) -> bool:
         follows = other.at > head.at and not words[other.at].bracketed
         return follows and theirs.strength > GENERIC and not names_a_test
     if theirs.group != QUALITY:
-        return mine.group != QUALITY or other.at > head.at  # "price R²" only predicts a price
+        # "Price R²" only predicts a price.
+        return mine.group != QUALITY or (other.at > head.at and not theirs.homonym)
     return mine.section not in _RULING
 
 

@@ -74,7 +74,7 @@ def _is_plainly_a_unit(words: list[Word], at: int, unit: Unit) -> bool:
 
 def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     word, family = words[at], meaning.measure.family if meaning.measure else ""
-    if at and _is_bound_to(words[at - 1], word):
+    if (at and _is_bound_to(words[at - 1], word)) or _starts_a_name(words, at):
         return None
     if family == "bytes" and word.key in ("m", "b") and words[meaning.at].key.endswith("size"):
         return None if word.key == "b" else unit_named("m", "count")
@@ -98,6 +98,14 @@ def _may_be_a_lone_letter(words: list[Word], at: int, meaning: Meaning) -> bool:
     if measure and measure.group == QUALITY and measure.strength > GENERIC and not word.bracketed:
         return _is_per(words, at)
     return word.key == "s" or word.bracketed or _is_per(words, at)
+
+
+def _starts_a_name(words: list[Word], at: int) -> bool:
+    """As the "Euro" of "EuroSAT" does."""
+    following = words[min(at + 1, len(words) - 1)]
+    if at or following is words[at] or following.gap or not words[at].text.istitle():
+        return False
+    return following.key.isalpha() and following.key not in vocabulary().known
 
 
 def _is_bound_to(before: Word, word: Word) -> bool:

@@ -31,6 +31,10 @@ class Company:
     """Names that come with several different words after them, which then name parts."""
     guides: tuple[tuple[Column, Direction], ...]
     """Columns of quality whose direction is sure, and ranks."""
+    errors: frozenset[Column]
+    """Columns that are named as accuracies, and behave as errors."""
+    by_dataset: bool
+    """So many names are unknown that they will be those of datasets, classes or languages."""
 
     @classmethod
     def of(cls, scored: Sequence[Column], ranks: Sequence[Column]) -> "Company":
@@ -40,13 +44,31 @@ class Company:
             if ending := header.keys[header.meaning.at + 1 :]:
                 endings[header.keys[header.meaning.at]].add(ending)
         guides: list[tuple[Column, Direction]] = [(column, "lower") for column in ranks]
-        guides += [(column, way) for column in scored if (way := _sure_direction(column))]
+        errors = _top_k_errors(scored)
+        guides += [(c, way) for c in scored if c not in errors and (way := _sure_direction(c))]
         return cls(
             frozenset(measure.section for measure in measures),
             any(measure.group == QUALITY for measure in measures),
             frozenset(name for name, found in endings.items() if len(found) > 1),
             tuple(guides[:_MOST_GUIDES]),
+            errors,
+            len(scored) - len(measures) >= 4,
         )
+
+
+def _top_k_errors(scored: Sequence[Column]) -> frozenset[Column]:
+    """A top-5 accuracy is never below its top-1, so a bare "top-5" that is must be an error."""
+    by_keys = {column.header.keys: column for column in scored}
+    found: set[Column] = set()
+    for keys, first in by_keys.items():
+        meaning = first.header.meaning
+        if meaning.measure is None or meaning.stated or keys[meaning.at] != "top1":
+            continue
+        if fifth := by_keys.get(tuple("top5" if key == "top1" else key for key in keys)):
+            ones, fives = side_by_side(first.reading.cells, fifth.reading.cells)
+            if len(ones) > 1 and (fives < ones).all() and (fives * 50 > ones).all():
+                found |= {first, fifth}
+    return frozenset(found)
 
 
 def _sure_direction(column: Column) -> Direction | None:
@@ -64,6 +86,11 @@ def meaning_in_table(
         meaning = Meaning(unit=meaning.unit, doubtful=True, hint=meaning.better or meaning.hint)
     if meaning.stated:
         return meaning, None
+    if column in company.errors and not literal:
+        errors = vocabulary().sections["mistakes"]
+        return replace(meaning, measure=errors, better="lower", doubtful=True), None
+    if company.by_dataset and _is_an_open_acronym(column, meaning):
+        return Meaning(doubtful=True), None
     if column.reading.unit:
         meaning = _by_unit_of_cells(meaning, column.reading.unit)
     if _is_open(column, meaning, company):
@@ -71,6 +98,11 @@ def meaning_in_table(
     if meaning.measure is None or literal:
         return meaning, None
     return _by_values(column, meaning, meaning.measure, negates)
+
+
+def _is_an_open_acronym(column: Column, meaning: Meaning) -> bool:
+    """As "MR" is, a miss rate or a set of movie reviews. Counts such as "FP" are no scores."""
+    return meaning.doubtful and len(column.text) <= 2 and not column.is_whole
 
 
 def _by_unit_of_cells(meaning: Meaning, unit: str) -> Meaning:
@@ -100,6 +132,8 @@ def _is_open(column: Column, meaning: Meaning, company: Company) -> bool:
         name = column.header.keys[meaning.at]
         if name not in company.split_up or meaning.tail[-1].endswith(_ABSTRACT):
             return True
+    if column.header.keys == ("rtf",):  # which some write as seconds of input per second
+        return column.reading.low > 3
     # Where no column shows that the table is about models, two names may be better high.
     if meaning.unit in ("MFLOP", "GFLOP") and "FLOPs" not in column.text:  # operations per second
         return not company.has_quality and "parameters" not in company.sections
@@ -144,7 +178,8 @@ def guess(column: Column, meaning: Meaning, company: Company, minimises: bool) -
         high = column.reading.high
         fraction = 0.5 < high <= 1 and np.median(column.some_values) > 0.5
         return "higher" if fraction or high <= 0 else "lower"
-    return _by_bold_cell(column) or _by_guides(column, company) or meaning.hint or "higher"
+    hint = None if company.by_dataset else meaning.hint
+    return _by_bold_cell(column) or _by_guides(column, company) or hint or "higher"
 
 
 def _by_bold_cell(column: Column) -> Direction | None:
