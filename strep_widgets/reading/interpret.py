@@ -31,6 +31,6 @@ def _read(raw: RawTable, options: Options) -> Inferred:
     settled = given(columns, options, raw.schema).saying(*shape.notices, *shape.questions)
     settled = with_lent_meanings(columns, settled, shape.lent, options)
     kinds = kinds_of(columns, settled.left_out, options.wanted)
-    settled = with_roles(columns, kinds, settled, by_crossing=not (raw.literal or options.averages))
+    settled = with_roles(columns, kinds, settled, options, raw.literal)
     settled = with_properties(columns, kinds, settled, options.wanted)
     return table_of(raw, shape.source, shape.source_rows, columns, kinds, settled)

@@ -165,3 +165,64 @@ def test_a_trainers_log_compares_its_evaluations():
     scores = score(history)
     assert scores.table["method"].tolist() == ["epoch=1, step=10", "epoch=2, step=20"]
     assert scores.table["rank"].tolist() == [2, 1]
+
+
+def mlflow_runs(nested, parents_measure=True):
+    """Two depths with three seeds each. The worse depth has the luckiest seed."""
+    runs = []
+    for depth, values in [("2", (0.5, 0.55, 0.9)), ("6", (0.7, 0.75, 0.8))]:
+        parent = {"run_id": f"p{depth}", "tags.mlflow.runName": f"tree {depth}"}
+        parent |= {
+            "params.depth": depth,
+            "metrics.size_mb": float(depth) if parents_measure else None,
+        }
+        runs += [parent] if nested else []
+        for seed, value in enumerate(values):
+            run = {"run_id": f"c{depth}{seed}", "tags.mlflow.runName": f"able-newt-{depth}{seed}"}
+            run |= {"params.seed": str(seed), "metrics.f1": value}
+            link = {"tags.mlflow.parentRunId": parent["run_id"]}
+            runs.append(run | (link if nested else {"params.depth": depth}))
+    return pd.DataFrame(runs).assign(experiment_id="0", artifact_uri="a", status="FINISHED")
+
+
+@pytest.mark.parametrize(
+    ("runs", "methods"),
+    [
+        (mlflow_runs(nested=True), ["tree 2", "tree 6"]),
+        (mlflow_runs(nested=True, parents_measure=False), ["tree 2", "tree 6"]),
+        (mlflow_runs(nested=True).drop(columns="params.seed"), ["tree 2", "tree 6"]),
+        (mlflow_runs(nested=False), ["depth=2", "depth=6"]),
+    ],
+)
+def test_mlflows_seeds_are_averaged(runs, methods):
+    scores = score(runs)
+    assert scores.table["method"].tolist() == methods
+    assert scores.measurements["metrics.f1"].tolist() == pytest.approx([0.65, 0.75])
+    assert scores.attributes["params.depth"].tolist() == [2, 6]
+
+
+def test_only_the_last_round_of_a_halving_search_competes():
+    results = pd.DataFrame(search("r2")).assign(iter=[0, 1, 1], n_resources=[50, 100, 100])
+    assert score(results).table["method"].tolist() == ["max_depth=2", "max_depth=12"]
+    assert len(score(results, task="iter").table) == 3
+
+
+def test_optunas_objectives_are_scored_whatever_their_values(notices):
+    trials = {"number": range(4), "values_0": [3, 9, 4, 7], "values_1": [0.1, 0.01, 1, 0.001]}
+    trials |= {"datetime_start": pd.Timestamp("2025-01-01"), "params_x": [1.5, 2.5, 3.5, 4.5]}
+    scores = score(trials)
+    assert list(scores.schema.properties) == ["values_0", "values_1"]
+    assert "groups={'values_1': 'resources'}" in notices(scores)["guessed_group"].message
+
+
+def test_a_count_of_failed_requests_is_no_status(csv, notices):
+    scores = csv("model,failed,latency_ms\na,0,30.5\nb,1,29.5\nc,64,9.5")
+    assert len(scores.table) == 3
+    assert notices(scores)["failures"].warns
+
+
+def test_the_habits_of_dvc_and_pycaret(csv):
+    dvc = csv("Experiment,rev,typ,acc\n,main,baseline,.8\nsoft-fig,a1b2c3d,branch_commit,.9")
+    assert dvc.table["method"].tolist() == ["main", "soft-fig"]
+    caret = csv("Model,Accuracy,AUC,TT (Sec)\nsvm,.8,0,.1\nlda,.7,.75,.2")
+    assert caret.measurements["AUC"].isna().tolist() == [True, False]

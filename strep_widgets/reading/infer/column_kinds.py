@@ -5,16 +5,16 @@ from collections.abc import Hashable, Mapping, Set
 
 import numpy as np
 
-from ...core.schema import QUALITY, ROLES
-from ..headers.vocabulary import vocabulary
+from ...core.schema import QUALITY
 from . import grids
 from .columns import Column, Columns
-from .moments import is_moment, shows_clock
+from .kind_words import words
+from .moments import shows_clock
+from .own_kind import kind_of
 from .reasons import Kind
 
 Kinds = Mapping[Column, Kind]
 _HOUR = re.compile(r"(?<![\d:])(?!00:00:00)\d\d?:\d\d")
-_BITS = (1, 2, 3, 4, 8, 16, 32, 64)
 _MOST_BY_CHANCE = 2
 """More columns of twentieths than this are shares of twenty trials, rather than settings."""
 
@@ -23,7 +23,36 @@ def kinds_of(columns: Columns, left_out: Set[Hashable], wanted: Set[Hashable]) -
     """The kind of every column but those `left_out`. No `wanted` measurement is taken for less."""
     kinds = {c: kind_of(c, c.name in wanted) for c in columns.values() if c.name not in left_out}
     kinds |= {c: Kind.DATE for c in _clocks_beside_dates(kinds) if c.name not in wanted}
+    kinds |= dict.fromkeys(_sibling_scores(kinds), Kind.UNKNOWN)
     return _with_grids(columns, kinds, wanted)
+
+
+def _sibling_scores(kinds: Kinds) -> list[Column]:
+    """Among several percentages with no known name, one may be whole, or be called "Context"."""
+    scores = [c.reading for c, kind in kinds.items() if kind is Kind.UNKNOWN and _is_percent(c)]
+    if len(scores) < 2:
+        return []
+    low, high = min(r.low for r in scores), max(r.high for r in scores)
+    alike = [column for column, kind in kinds.items() if _may_be_score(column, kind)]
+    return [c for c in alike if _is_percent(c) and low <= np.median(c.some_values) <= high]
+
+
+def _may_be_score(column: Column, kind: Kind) -> bool:
+    header = column.header
+    if kind is Kind.WHOLE:
+        return header.kind == "unknown" and not _recurs(column) and not _is_grid(column)
+    misnamed = kind in (Kind.RANK, Kind.UNDIRECTED, Kind.PROGRESS, Kind.SETTING)
+    plain = len(header.keys) == 1 and not header.setting and header.keys[0] not in words("drawn")
+    is_decimal = misnamed and plain and column.form == "number" and not column.is_whole
+    return is_decimal and grids.look_measured(column.some_values)
+
+
+def _is_grid(column: Column) -> bool:
+    return any(not (column.some_values % step).any() for step in (4, 5, 6))
+
+
+def _is_percent(column: Column) -> bool:
+    return column.reading.low >= 0 and 10 < column.reading.high <= 100
 
 
 def _clocks_beside_dates(kinds: Kinds) -> list[Column]:
@@ -64,75 +93,3 @@ def _is_known_quality(column: Column, kind: Kind) -> bool:
 
 def _recurs(column: Column) -> bool:
     return 3 * len(np.unique(column.some_values)) <= len(column.some_values)
-
-
-def kind_of(column: Column, wanted: bool = False) -> Kind:
-    """What a column is by its own header and cells."""
-    kind, form = column.header.kind, column.form
-    if form == "empty":
-        return Kind.EMPTY
-    if (form == "date" and kind != "setting") or (not wanted and is_moment(column)):
-        return Kind.DATE
-    if kind == "knob":
-        return Kind.SETTING
-    return _of_numbers(column) if form == "number" else _of_text(column)
-
-
-def _of_text(column: Column) -> Kind:
-    kind, measure = column.header.kind, column.header.meaning.measure
-    if kind != "measure":
-        return Kind.TEXT if kind in ("unknown", "value", "undirected") else Kind(kind)
-    if measure and measure.section == "parameters":
-        return Kind.INCIDENTAL
-    of_quality = measure is not None and measure.group == QUALITY
-    is_outcome = of_quality if column.form == "flag" else column.header.keys[-1] in ("error", "err")
-    return Kind.NOTE if is_outcome else Kind.TEXT
-
-
-def _of_numbers(column: Column) -> Kind:
-    header = column.header
-    if header.kind == "measure":
-        return _of_measure(column) if header.meaning.measure else Kind.MEASURE
-    if header.kind == "value" or header.keys == ("test",):
-        return Kind.UNKNOWN
-    if header.kind == "unknown":
-        return _of_unknown(column)
-    if header.kind in (*ROLES, "metric", "run", "fold") and not column.is_whole:
-        return Kind.UNKNOWN
-    return _of_named_numbers(column)
-
-
-def _of_named_numbers(column: Column) -> Kind:
-    kind, keys = column.header.kind, column.header.keys
-    if kind in ROLES:
-        return Kind.FOLD if keys == ("split",) else Kind.SETTING
-    if kind == "status" and keys[-1] in ("failed", "crashed") and column.reading.high > 1:
-        return Kind.FAILURES
-    return Kind.WHOLE if kind == "undirected" and keys[-1] in ("n", "sample") else Kind(kind)
-
-
-def _of_unknown(column: Column) -> Kind:
-    if column.reading.unit is not None or column.header.meaning.unit:
-        return Kind.UNKNOWN
-    if column.is_whole:
-        return Kind.WHOLE
-    return Kind.SETTING if grids.recur(column.some_values) else Kind.UNKNOWN
-
-
-def _of_measure(column: Column) -> Kind:
-    """Some names of measurements are names of settings too, and whole values tell which."""
-    header, reading = column.header, column.reading
-    word, measure = header.keys[header.meaning.at], header.meaning.measure
-    of_progress = vocabulary().kinds.get(header.keys[-1], ("",))[0] == "progress"
-    ambiguous = of_progress or word in ("precision", "size", "r", "p")
-    if not ambiguous or header.meaning.unit or reading.unit is not None or not column.is_whole:
-        return Kind.MEASURE
-    if _is_set_by_hand(word, column):
-        return Kind.SETTING
-    return Kind.UNDIRECTED if of_progress and measure and measure.group == QUALITY else Kind.MEASURE
-
-
-def _is_set_by_hand(word: str, column: Column) -> bool:
-    if word == "precision":
-        return column.reading.high > 1 and bool(np.isin(column.some_values, _BITS).all())
-    return word in ("r", "p") or (word == "size" and not (column.some_values % 8).any())

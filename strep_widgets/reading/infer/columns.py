@@ -231,7 +231,8 @@ class Columns(Mapping[Hashable, Column]):
 
     def with_cells(self, frame: pd.DataFrame) -> "Columns":
         """The columns of a frame that was made from this one, under the headers known so far."""
-        return Columns(frame, self.decimal).reread(self._reread)
+        other = Columns(frame, self.decimal)
+        return other.reread({n: header for n, header in self._reread.items() if n in other})
 
     def written(self, text: str) -> Column | None:
         """The column with this very header."""

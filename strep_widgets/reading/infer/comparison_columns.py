@@ -16,6 +16,7 @@ from .settled import Settled
 
 _ALWAYS = ("dataset", "benchmark", "task", "environment", "env", "hardware")
 """Names that leave no doubt. Any other must show in the rows that it divides the table."""
+_VERSIONED = re.compile(r"[A-Za-z]\d?[a-zA-Z]*-v\d\W*$")
 _FILLED = 0.6
 """The share of all pairs of method and value that a column crossed with the methods has."""
 
@@ -23,7 +24,7 @@ _FILLED = 0.6
 def by_known_datasets(found: Candidates) -> Settled:
     if not found.is_open("dataset") or found.headed("dataset"):
         return found.settled
-    named = [column for column in found.headed("task", "unknown", "id") if _holds_datasets(column)]
+    named = [*filter(_holds_datasets, found.headed("task", "unknown", "id", "environment"))]
     has_methods = not found.is_open("method") or found.named_by_index
     if named and (has_methods or sum(map(is_text, found.kinds)) > 1):
         return found.settle("dataset", named[:1], Why.DATASET_NAMES)
@@ -38,12 +39,18 @@ def by_name(found: Candidates) -> Settled:
 
 
 def by_place(found: Candidates) -> Settled:
-    """A country, a site or a subject stands for the dataset."""
+    """A country, a subject or a problem instance stands for the dataset."""
     if not found.having("method") or not found.is_open("dataset"):
         return found.settled
-    places = found.headed("unknown", "incidental")
-    places = [column for column in places if {*column.header.keys} & listed("sources")]
-    return _divided(found, "dataset", places, Why.CROSSED)
+    places = found.headed("unknown", "incidental", "id", "setting", "undirected")
+    places = [column for column in places if not column.header.setting]
+    return _divided(found, "dataset", [*filter(names_problems, places)], Why.CROSSED)
+
+
+def names_problems(column: Column) -> bool:
+    keys = {*column.header.keys}
+    core = keys - listed("naming")
+    return bool(keys & listed("sources") or (len(core) == 1 and core <= words("problems")))
 
 
 def by_crossing(found: Candidates, stated: Set[str]) -> Settled:
@@ -94,6 +101,8 @@ def _holds_datasets(column: Column) -> bool:
         return False
     starts = (re.match(r"[^\d]*", key_of_name(str(value)[:60])) for value in column.sample)
     known = sum(start is not None and start[0] in listed("datasets") for start in starts)
+    if column.header.kind == "environment":  # of reinforcement learning, such as "Hopper-v4"
+        known = sum(bool(_VERSIONED.search(str(value)[:60])) for value in column.sample)
     return known * 2 >= len(column.sample) and not is_unique(column)
 
 

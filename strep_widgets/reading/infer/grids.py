@@ -10,7 +10,20 @@ _ROUND_MANTISSAS = (1, 2, 2.5, 3, 5)
 def recur(values: Floats) -> bool:
     """A few short values, each in several rows."""
     distinct = np.unique(values)
-    return len(distinct) <= min(6, len(values) // 3) and bool((distinct == distinct.round(4)).all())
+    few = len(distinct) <= min(6, len(values) // 3) and bool((distinct == distinct.round(4)).all())
+    # A rate of rare events is 0 nearly everywhere, which makes it no setting.
+    return few and (len(distinct) == 1 or np.count_nonzero(values) > len(distinct))
+
+
+def look_measured(values: Floats) -> bool:
+    """Most differ from each other, and have three significant digits or more."""
+    distinct = np.unique(values[np.isfinite(values) & (values != 0)])
+    short = sum(value == float(f"{value:.2g}") for value in distinct.tolist())
+    return 2 * len(distinct) > np.count_nonzero(values) and 2 * short < len(distinct)
+
+
+def are_powers_of_two(values: Floats) -> bool:
+    return bool((values > 0).all() and (np.log2(values) % 1 == 0).all())
 
 
 def on_log_grid(values: Floats) -> bool:
@@ -20,7 +33,7 @@ def on_log_grid(values: Floats) -> bool:
         return False
     mantissas = distinct / 10 ** np.floor(np.log10(distinct) + 1e-9)
     round_ones = np.isin(mantissas.round(6), _ROUND_MANTISSAS).all()
-    return bool(round_ones or (np.log2(distinct) % 1 == 0).all())
+    return bool(round_ones) or are_powers_of_two(distinct)
 
 
 def on_even_grid(values: Floats) -> bool:

@@ -7,6 +7,7 @@ from ...core.schema import ROLES
 from ..cells.text import LINK
 from .candidates import Candidates, is_text
 from .columns import Column
+from .comparison_columns import names_problems
 from .groupings import count, count_with, is_unique, recurs, splits
 from .kind_words import words
 from .questions import Decision, Question
@@ -32,11 +33,30 @@ def by_text(found: Candidates) -> Settled:
     """Text with no known name, unless a prefix such as "param_" shows the table to be a sweep."""
     if not _is_nameless(found) or any(c.header.setting for c in found.headed("setting")):
         return found.settled
-    texts = found.headed("unknown", "id", "measure", "value")
-    texts = [column for column in texts if _may_name(column) and column.varies]
+    texts = [c for c in found.headed("unknown", "id", "measure", "value") if _may_name(c)]
+    texts = [column for column in texts if column.varies]
+    if not texts:
+        return found.settled
+    texts += [c for c in found.headed("setting") if _may_name(c) and _stands_for_method(c)]
     place = {name: at for at, name in enumerate(found.columns)}
-    texts.sort(key=lambda c: (c.header.kind != "id", -len(c.key.names), place[c.name]))
-    return _first_of_methods(found, texts, Why.TELLING_TEXT)
+
+    def unlikelihood(column: Column) -> tuple[bool, bool, bool, bool, int, int]:
+        is_problem = names_problems(column) and not is_unique(column)
+        is_id, distinct = column.header.kind == "id", len(column.key.names)
+        leads = is_unique(column) or column.header.kind == "setting"
+        return _is_prose(column), is_problem, not is_id, not leads, -distinct, place[column.name]
+
+    return _first_of_methods(found, sorted(texts, key=unlikelihood), Why.TELLING_TEXT)
+
+
+def _stands_for_method(setting: Column) -> bool:
+    """A "backbone" or a "strategy" does, and any setting that is new in every row."""
+    named = len(setting.header.keys) == 1 and setting.header.keys[0] in words("nearly_methods")
+    return setting.varies and (named or is_unique(setting))
+
+
+def _is_prose(column: Column) -> bool:
+    return sum(str(cell).count(" ") for cell in column.sample) > 6 * len(column.sample)
 
 
 def by_settings(found: Candidates) -> Settled:

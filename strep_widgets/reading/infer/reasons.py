@@ -20,6 +20,8 @@ class Kind(StrEnum):
     SETTING = auto()
     GRID = auto()
     """A setting by its values alone."""
+    FACTOR = auto()
+    """A setting, since every method has the same few values of it."""
     PROGRESS = auto()
     INCIDENTAL = auto()
     HOST = auto()
@@ -60,8 +62,12 @@ class Why(Enum):
     """Another part has put it in words: a schema, a tool's entry or the search for duplicates."""
 
 
-_STORED = {"left out with ignore=": Why.LEFT_OUT, "given as an attribute": Why.GIVEN_ATTRIBUTE}
-"""A `Schema` and a settings file store these two decisions as text, so the text never changes."""
+_STORED: dict[str, Kind | Why] = {
+    "left out with ignore=": Why.LEFT_OUT,
+    "given as an attribute": Why.GIVEN_ATTRIBUTE,
+    "a setting that every method was run at": Kind.FACTOR,
+}
+"""A `Schema` and a settings file store these decisions as text, so the text never changes."""
 _SENTENCES: dict[Kind | Why, str] = {
     Kind.WHOLE: "whole numbers with no known name",
     Kind.UNDIRECTED: "neither higher nor lower is clearly better",

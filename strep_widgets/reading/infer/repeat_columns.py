@@ -38,7 +38,7 @@ def unscored_kinds(kinds: Kinds, settled: Settled) -> Kinds:
         name, why = column.name, settled.ignored[column.name].why
         if name in settled.repeat:
             return kind if kind in _REPEATING else Kind.FOLD
-        if name in settled.settings:
+        if name in settled.settings or why is Kind.FACTOR:
             return Kind.SETTING
         if kind in _REPEATING and (settled.no_repeats or name in settled.attributes):
             return Kind.SETTING if kind is Kind.FOLD else Kind.TEXT

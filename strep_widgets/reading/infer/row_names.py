@@ -13,6 +13,7 @@ from ...core.schema import ROLES
 from .. import limits
 from ..cells.text import LINK
 from .columns import Column, Columns
+from .own_kind import holds_ticks
 from .settled import Settled
 
 _CHECKED = 5_000
@@ -41,7 +42,7 @@ def parts(columns: Columns, settled: Settled) -> list[Column]:
 def _are_settings(columns: Sequence[Column]) -> bool:
     if any(column.header.kind == "method" and not column.header.setting for column in columns):
         return False
-    return any(
+    return any(map(holds_ticks, columns)) or any(
         column.header.setting or column.series.dtype.kind in "iufb" or column.form == "flag"
         for column in columns
         if column.header.kind not in (*ROLES, "id", "run")

@@ -8,13 +8,14 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints, combine, first_rows, positions, smallest
 from ...core.schema import QUALITY, ROLES, Schema
-from ..infer.column_kinds import Kinds, kind_of
+from ..infer.column_kinds import Kinds
 from ..infer.columns import Column, Columns
 from ..infer.groupings import count, count_with, grouped, is_unique, recurs
 from ..infer.kind_words import words
 from ..infer.method_columns import can_name
 from ..infer.moments import moments_of
 from ..infer.options import Options
+from ..infer.own_kind import kind_of
 from ..infer.questions import Decision, Question
 from ..infer.reasons import Kind
 from . import logs

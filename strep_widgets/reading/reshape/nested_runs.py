@@ -6,9 +6,9 @@ import pandas as pd
 from ...core.arrays import Bools, Ints, any_in_group, combine, varies_in_group
 from ...core.errors import counted
 from ...core.notices import Notice
-from ..infer.column_kinds import kind_of
 from ..infer.columns import Column, Columns
 from ..infer.options import Options
+from ..infer.own_kind import kind_of
 from ..infer.reasons import Kind
 from .shape import Shape
 
