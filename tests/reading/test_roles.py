@@ -114,3 +114,9 @@ def test_correcting_a_column_keeps_its_place():
     table = pd.DataFrame({"acc": [0.9, 0.8], "zorp": [1.5, 2.5], "latency": [3.0, 2.0]})
     corrected = score(table, better={"zorp": "lower"}, groups={"latency": "resources"})
     assert list(corrected.schema.properties) == ["acc", "zorp", "latency"]
+
+
+def test_names_that_look_alike_are_one():
+    places = ["Zürich 1", "Zu\u0308rich\xa01"]
+    scores = score({"model": ["a", "b"], "dataset": places, "acc": [0.9, 0.8]})
+    assert scores.table["dataset"].tolist() == [places[0]] * 2

@@ -100,7 +100,7 @@ def _is_waiting(columns: Columns, kinds: Kinds) -> bool:
     """Whether a column awaits its values, or a tracker has runs that have logged nothing yet."""
     empty = [column for column, kind in kinds.items() if kind is Kind.EMPTY]
     awaited = any(column.header.kind in ("measure", "unknown", "value") for column in empty)
-    return awaited or Kind.STATUS in kinds.values()
+    return awaited or bool(columns.of_kind("status"))
 
 
 def _about_objectives(

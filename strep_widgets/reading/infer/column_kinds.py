@@ -40,15 +40,15 @@ def _sibling_scores(kinds: Kinds) -> list[Column]:
 def _may_be_score(column: Column, kind: Kind) -> bool:
     header = column.header
     if kind is Kind.WHOLE:
-        return header.kind == "unknown" and not _recurs(column) and not _is_grid(column)
+        return (
+            header.kind == "unknown"
+            and not _recurs(column)
+            and not grids.are_multiples(column.some_values)
+        )
     misnamed = kind in (Kind.RANK, Kind.UNDIRECTED, Kind.PROGRESS, Kind.SETTING)
     plain = len(header.keys) == 1 and not header.setting and header.keys[0] not in words("drawn")
     is_decimal = misnamed and plain and column.form == "number" and not column.is_whole
     return is_decimal and grids.look_measured(column.some_values)
-
-
-def _is_grid(column: Column) -> bool:
-    return any(not (column.some_values % step).any() for step in (4, 5, 6))
 
 
 def _is_percent(column: Column) -> bool:
@@ -69,6 +69,7 @@ def _with_grids(columns: Columns, kinds: dict[Column, Kind], wanted: Set[Hashabl
     unsure = [c for c in unsure if not columns.producer.is_objective(c.text)]
     found = [column for column in unsure if grids.on_log_grid(column.some_values)]
     if any(_is_known_quality(column, kind) for column, kind in kinds.items()):
+        found += [c for c, kind in kinds.items() if _is_doubling(c, kind) and c.name not in wanted]
         even = [column for column in unsure if grids.on_even_grid(column.some_values)]
         found += [c for c in even if len(even) <= _MOST_BY_CHANCE or _recurs(c)]
     with_grids = kinds | dict.fromkeys(found, Kind.GRID)
@@ -83,6 +84,14 @@ def _is_unsure(column: Column, kind: Kind) -> bool:
     plain = column.reading.unit is None and column.reading.cells.spread is None
     is_value = column.header.kind == "value"
     return plain and not (meaning.unit or meaning.stated or is_value or column.is_whole)
+
+
+def _is_doubling(column: Column, kind: Kind) -> bool:
+    """A doubtful name such as "dp" over 1, 2, 4 and 8."""
+    meaning = column.header.meaning
+    if kind is not Kind.MEASURE or not meaning.doubtful or meaning.unit or not column.is_whole:
+        return False
+    return len(np.unique(column.some_values)) > 2 and grids.are_powers_of_two(column.some_values)
 
 
 def _is_known_quality(column: Column, kind: Kind) -> bool:

@@ -56,6 +56,7 @@ def names_problems(column: Column) -> bool:
 def by_crossing(found: Candidates, stated: Set[str]) -> Settled:
     """Text of no known name, under each of whose values the same methods come up."""
     texts = [c for c in found.headed("unknown", "id") if found.kinds[c] in (Kind.TEXT, Kind.ID)]
+    texts += [c for c in found.headed("incidental") if c.header.keys in (("group",), ("category",))]
     texts = [column for column in texts if column.form == "text" and not _holds_settings(column)]
     if "dataset" in stated and not found.having("dataset"):
         return found.settled
@@ -121,15 +122,23 @@ def _divided(found: Candidates, role: str, candidates: list[Column], why: Why) -
         if now.is_open(role) and _is_sure(column):
             settled = now.settle(role, [column], why)
         elif _may_divide(column) and _divides(now, column):
-            settled = now.settle(role, [column], why).saying(*_about_repeats(now, column))
+            settled = now.settle(role, [column], why).saying(*_if_spare(now, column))
     constant = [c for c in candidates if role not in settled.roles and _is_constant(c)]
     return settled.with_role(role, [column.name for column in constant[:1]], why)
 
 
-def _about_repeats(found: Candidates, column: Column) -> list[Question]:
-    """A "machine" may only be where a seed happened to run."""
-    question = Question(Decision.SPLIT_REPEATS, (column.name,), {"repeat": [column.name]})
-    return [question] if _only_splits_repeats(found, column) else []
+def _if_spare(found: Candidates, column: Column) -> list[Question]:
+    """A "machine" may be no part of the design, where other columns tell the rows apart."""
+    roles = found.having(*ROLES)
+    if not found.having("method"):
+        return []
+    others = [*found.of_kind(Kind.SETTING, Kind.GRID, Kind.TEXT, Kind.PROGRESS), *found.folds]
+    own = found.groups([*found.having("method"), column])
+    # What follows from it, as a card's memory does from the card, cannot stand in for it.
+    others = [c for c in others if c is not column and recurs(c) and splits(c, own, 1.001)]
+    told = found.groups([*roles, *others])
+    spare = count_with(told, column) == count(told) or _only_splits_repeats(found, column)
+    return [Question(Decision.SPARE, (column.name,), {"ignore": [column.name]})] if spare else []
 
 
 def _is_sure(column: Column) -> bool:

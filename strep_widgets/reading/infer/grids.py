@@ -26,6 +26,13 @@ def are_powers_of_two(values: Floats) -> bool:
     return bool((values > 0).all() and (np.log2(values) % 1 == 0).all())
 
 
+def are_multiples(whole: Floats) -> bool:
+    """As 12, 24 and 48 are, or 1, 2, 4 and 8."""
+    distinct = np.unique(whole[np.isfinite(whole)])
+    common = any(not (distinct % step).any() for step in (4, 6, 10))
+    return len(distinct) > 2 and (common or are_powers_of_two(distinct))
+
+
 def on_log_grid(values: Floats) -> bool:
     """As 0.1, 0.03 and 0.001 are, perhaps with a 0 for "off"."""
     distinct = np.unique(values[values != 0])

@@ -112,22 +112,39 @@ def _first_of_methods(found: Candidates, likeliest: list[Column], why: Why) -> S
 
 
 def _names_runs(found: Candidates, column: Column, rivals: list[Column]) -> bool:
-    """Whether it is new in every row, while the other columns show the rows to be repeats."""
+    """Whether it is new in every row, while other columns show that the methods recur."""
     header = column.header
     if header.kind == "method" and not {*header.keys} & words("of_runs"):
         return False
+    if not (rivals or found.folds) or not is_unique(column):
+        return False
+    rivals = [rival for rival in rivals if recurs(rival)]
+    places = found.of_kind(Kind.DATASET, Kind.TASK, Kind.ENVIRONMENT, Kind.TEXT)
+    places = [*found.having(*ROLES), *(c for c in places if c not in rivals and recurs(c))]
+    return _are_repeats(found, rivals, places) or _are_crossed(rivals, places)
+
+
+def _are_repeats(found: Candidates, rivals: list[Column], places: list[Column]) -> bool:
     folds = found.folds
-    if not folds or not is_unique(column):
+    describing = [*rivals, *filter(recurs, found.of_kind(Kind.SETTING, Kind.GRID))]
+    if not describing or not (any(map(recurs, folds)) or any(c.header.setting for c in describing)):
         return False
-    describing = found.of_kind(Kind.SETTING, Kind.GRID, Kind.METHOD)
-    describing = [c for c in {*describing, *rivals} if c is not column and recurs(c)]
-    if not describing:
-        return False
-    comparisons = [*found.having(*ROLES), *found.of_kind(Kind.DATASET, Kind.TASK, Kind.ENVIRONMENT)]
-    alike = found.groups([*describing, *comparisons])
-    told = combine(alike, *(fold.key.codes for fold in folds))
-    shown = any(map(recurs, folds)) or any(c.header.setting for c in describing)
-    return shown and count(alike) * 1.5 <= count(told) and count(told) >= 0.9 * len(told)
+    alike = found.groups([*describing, *(c for c in places if found.kinds[c] is not Kind.TEXT)])
+    repeated = combine(alike, *(fold.key.codes for fold in folds))
+    told = combine(repeated, *(column.key.codes for column in places))
+    return count(alike) * 1.5 <= count(repeated) and count(told) >= 0.9 * len(told)
+
+
+def _are_crossed(rivals: list[Column], places: list[Column]) -> bool:
+    """Whether there is just one row for each method in each place."""
+    return any(
+        len(method.key.names) * len(place.key.names)
+        == count_with(method.key.codes, place)
+        == len(method.series)
+        for method in rivals[:1]
+        if method.header.kind == "method"
+        for place in places
+    )
 
 
 def _varying_settings(found: Candidates) -> list[Column]:

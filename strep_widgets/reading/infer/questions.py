@@ -13,6 +13,7 @@ class Decision(StrEnum):
 
     CROSSED = auto()
     NOT_CROSSED = auto()
+    SPARE = auto()
     RUN_NAMES = auto()
     SPLIT_REPEATS = auto()
     DATED = auto()
@@ -30,8 +31,12 @@ _SAID = {
         "The seeds or folds already tell the rows apart, so repeats are averaged across {names}. "
         "To compare within each of its values, pass {line}."
     ),
+    Decision.SPARE: (
+        "Each value of {names} is a comparison of its own, though the rows are told apart without "
+        "it. If it is only where a run happened to take place, pass {line}."
+    ),
     Decision.RUN_NAMES: (
-        "{names} is new in every row, so it names runs, whose repeats are averaged. "
+        "{names} is new in every row, so it names runs rather than methods. "
         "To rank each run by itself, pass {line}."
     ),
     Decision.SPLIT_REPEATS: (
@@ -55,7 +60,7 @@ _SAID = {
         "training data: {names}. To score it too, pass {line}."
     ),
 }
-_CHANGES_EVERY_RANK = (Decision.CROSSED, Decision.SPLIT_REPEATS, Decision.DATED)
+_CHANGES_EVERY_RANK = (Decision.CROSSED, Decision.SPARE, Decision.SPLIT_REPEATS, Decision.DATED)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ class Kind(StrEnum):
     FACTOR = auto()
     """A setting, since every method has the same few values of it."""
     PROGRESS = auto()
+    PASSING = auto()
     INCIDENTAL = auto()
     HOST = auto()
     TEXT = auto()
@@ -78,6 +79,7 @@ _SENTENCES: dict[Kind | Why, str] = {
     Kind.SETTING: "a setting",
     Kind.GRID: "round values on a grid, as a setting has",
     Kind.PROGRESS: "how far training went",
+    Kind.PASSING: "changes in the course of a run",
     Kind.INCIDENTAL: "background information",
     Kind.HOST: "says where the run took place",
     Kind.TEXT: "holds text",

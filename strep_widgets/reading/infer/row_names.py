@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -74,10 +75,20 @@ def _without_markup(key: Key, where: object) -> tuple[Key, Key | None]:
     text = "".join(some)
     if len(text) > limits.CELL_CHARACTERS:
         limits.check_length(max(map(len, some)), shorten(repr(where)))
+    if not text.isascii():
+        key = _with_one_spelling(key)
     if not any(mark in text for mark in ("](", "**", "`", "</a>")):
         return key, None
     names, links = zip(*map(_name_and_link, key.names), strict=True)
     return named(key.codes, list(names)), named(key.codes, list(links)) if any(links) else None
+
+
+def _with_one_spelling(key: Key) -> Key:
+    """Names that look alike are one: "ü" may be one character or two, and a space may not break."""
+    names, first = key.names.tolist(), dict[str, str]()
+    forms = (unicodedata.normalize("NFC", name).replace("\xa0", " ") for name in names)
+    spelled = [first.setdefault(form, name) for form, name in zip(forms, names, strict=True)]
+    return key if len(first) == len(names) else named(key.codes, spelled)
 
 
 def _name_and_link(cell: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.errors import listing
 from ...core.notices import Notice
 from ...core.schema import Property
-from . import duplicates, training_metrics
+from . import duplicates, grids, training_metrics
 from .column_kinds import Kinds
 from .columns import Column, Columns
 from .questions import Decision, Question
@@ -29,7 +29,7 @@ def with_properties(
         return settled.ignoring(
             {c.name: Reason(Why.NOT_GIVEN if k in _MEASURED else k) for c, k in rest.items()}
         )
-    chosen = _measurements(rest, bool(settled.properties))
+    chosen = _measurements(rest, bool(settled.properties), wanted)
     unused = _unused(columns, chosen, [columns[name] for name in settled.properties], wanted)
     if len(unused) == len(chosen) and not settled.properties:
         unused = {}
@@ -43,15 +43,16 @@ def with_properties(
     )
 
 
-def _measurements(rest: Kinds, has_properties: bool) -> list[Column]:
+def _measurements(rest: Kinds, has_properties: bool, wanted: Set[Hashable]) -> list[Column]:
     def of(*kinds: Kind) -> list[Column]:
         return [column for column, kind in rest.items() if kind in kinds]
 
-    whole = [column for column in of(Kind.WHOLE) if not _counts_rows(column)]
     if has_properties or of(Kind.MEASURE):
         return of(*_MEASURED)
-    undirected = [column for column in of(Kind.UNDIRECTED) if not column.is_whole]
-    return [*of(*_MEASURED), *whole] or undirected
+    whole = [column for column in of(Kind.WHOLE) if not _counts_rows(column)]
+    if of(Kind.UNKNOWN):
+        whole = [c for c in whole if c.name in wanted or not grids.are_multiples(c.some_values)]
+    return [*of(Kind.UNKNOWN), *whole] or [c for c in of(Kind.UNDIRECTED) if not c.is_whole]
 
 
 def _counts_rows(column: Column) -> bool:

@@ -10,7 +10,7 @@ from ...core.arrays import Floats, Ints, combine, first_rows, positions, smalles
 from ...core.schema import QUALITY, ROLES, Schema
 from ..infer.column_kinds import Kinds
 from ..infer.columns import Column, Columns
-from ..infer.groupings import count, count_with, grouped, is_unique, recurs
+from ..infer.groupings import count, count_with, grouped, is_unique, recurs, splits
 from ..infer.kind_words import words
 from ..infer.method_columns import can_name
 from ..infer.moments import moments_of
@@ -48,7 +48,7 @@ def last_values(shape: Shape, options: Options, own: Schema | None) -> Shape:
         if count(runs) == 1 and kinds[clock] is Kind.PROGRESS:
             return logs.by_step(shape, [c for c in clocks if kinds[c] is Kind.PROGRESS], measures)
         if not options.settles_repeats and _is_history(clock, runs, named, kinds):
-            return _collapsed(shape, clock, runs, clocks)
+            return _collapsed(shape, clock, runs, kinds)
     return shape
 
 
@@ -173,13 +173,15 @@ def _rises(column: Column, runs: Ints, moments: Floats) -> bool:
     return bool((steps > 0).all())
 
 
-def _collapsed(shape: Shape, clock: Column, runs: Ints, clocks: Sequence[Column]) -> Shape:
+def _collapsed(shape: Shape, clock: Column, runs: Ints, kinds: Kinds) -> Shape:
+    # What changed along a run, such as its step or its learning rate, is no part of its name.
+    passing = [column for column, kind in kinds.items() if kind in (*_MAY_TELL, Kind.PROGRESS)]
+    passing = [
+        c for c in passing if kinds[c] not in (Kind.NOTE, Kind.WHOLE) and splits(c, runs, 1.001)
+    ]
+    headers = {c.name: replace(c.header, kind="passing", setting="") for c in passing}
     shape = logs.merged(shape, runs, moments_of(clock))
-    # How far a run got is now one more thing about it, and no longer part of its name.
-    reached = {
-        c.name: replace(c.header, kind="incidental") for c in clocks if c.header.kind == "progress"
-    }
     question = Question(Decision.HISTORY, (clock.name,), {"repeats": "keep"})
     return replace(
-        shape, columns=shape.columns.reread(reached), questions=(*shape.questions, question)
+        shape, columns=shape.columns.reread(headers), questions=(*shape.questions, question)
     )

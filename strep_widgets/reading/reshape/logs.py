@@ -63,7 +63,7 @@ def by_step(shape: Shape, steps: Sequence[Column], measures: Sequence[Column]) -
 
 def _naming_steps(columns: Columns, steps: Sequence[Column]) -> dict[Hashable, Header]:
     """Headers under which the steps make the rows' names, and a scheduled setting does not."""
-    scheduled = {c.name: replace(c.header, kind="incidental") for c in columns.of_kind("setting")}
+    scheduled = {c.name: replace(c.header, kind="passing") for c in columns.of_kind("setting")}
     return scheduled | {c.name: replace(c.header, kind="setting", setting=c.text) for c in steps}
 
 

@@ -46,6 +46,7 @@ def pivot(long: Long) -> Wide:
     wide = pd.DataFrame(dict(enumerate(arrays.values())), index=frame.index[first], copy=False)
     wide.columns = pd.Index(list(arrays), dtype=object, tupleize_cols=False)
     notices = _notices(long, metrics, unpaired and len(metrics.names) > 1)
+    headers |= {column.name: column.header for column in kept}
     return Wide(Columns(wide, columns.decimal).reread(headers), rows, notices)
 
 
