@@ -30,7 +30,7 @@ def are_multiples(whole: Floats) -> bool:
     """As 12, 24 and 48 are, or 1, 2, 4 and 8."""
     distinct = np.unique(whole[np.isfinite(whole)])
     common = any(not (distinct % step).any() for step in (4, 6, 10))
-    return len(distinct) > 2 and (common or are_powers_of_two(distinct))
+    return len(distinct) > 3 and (common or are_powers_of_two(distinct))
 
 
 def on_log_grid(values: Floats) -> bool:
