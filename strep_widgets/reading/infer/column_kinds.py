@@ -65,15 +65,18 @@ def _clocks_beside_dates(kinds: Kinds) -> list[Column]:
 
 
 def _with_grids(columns: Columns, kinds: dict[Column, Kind], wanted: Set[Hashable]) -> Kinds:
-    unsure = [c for c, kind in kinds.items() if _is_unsure(c, kind) and c.name not in wanted]
-    unsure = [c for c in unsure if not columns.producer.is_objective(c.text)]
+    free = [c for c in kinds if c.name not in wanted and not columns.producer.is_objective(c.text)]
+    unsure = [column for column in free if _is_unsure(column, kinds[column])]
     found = [column for column in unsure if grids.on_log_grid(column.some_values)]
-    if any(_is_known_quality(column, kind) for column, kind in kinds.items()):
-        found += [c for c, kind in kinds.items() if _is_doubling(c, kind) and c.name not in wanted]
-        even = [column for column in unsure if grids.on_even_grid(column.some_values)]
-        found += [c for c in even if len(even) <= _MOST_BY_CHANCE or _recurs(c)]
+    if any(map(_is_known_quality, kinds, kinds.values())):
+        found += [*_on_even_grids(unsure), *(c for c in free if _is_doubling(c, kinds[c]))]
     with_grids = kinds | dict.fromkeys(found, Kind.GRID)
     return with_grids if {Kind.MEASURE, Kind.UNKNOWN} & {*with_grids.values()} else kinds
+
+
+def _on_even_grids(unsure: list[Column]) -> list[Column]:
+    even = [column for column in unsure if grids.on_even_grid(column.some_values)]
+    return even if len(even) <= _MOST_BY_CHANCE else [*filter(_recurs, even)]
 
 
 def _is_unsure(column: Column, kind: Kind) -> bool:

@@ -2,51 +2,24 @@
 
 import copy
 import datetime as dt
-import re
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ...core.arrays import EVERY, Floats, Ints, Rows, positions
-from ...core.errors import shorten
+from ...core.arrays import EVERY, Floats, Rows
 from ...core.keys import Key, column_key
-from ...core.table import Cells
-from .. import limits
-from ..cells.numbers import cell_of, read_numbers, unit_of
-from ..cells.text import MISSING, OUT_OF, proven_mark
+from ..cells.numbers import cell_of
+from ..cells.text import proven_mark
 from ..headers.header import Header, in_context, text_of_name
+from .column_numbers import Reading, Source, reading_of
+from .forms import Form, form_of
 from .producers import Producer, producer_of
 
 _SAMPLE_ROWS = 400
 _SAMPLE_CELLS = 40
-_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?\b|\d{4}-\d\d-\d\dT|\d\d?[-/.]\d\d?[-/.]\d{4}\b")
-_NUMERIC = ("floating", "integer", "mixed-integer-float")
-
-
-@dataclass(frozen=True)
-class Trouble:
-    """Cells of one column that could not be read, or could be read in two ways."""
-
-    cause: str
-    rows: Ints
-    example: object
-    value: float
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A column as numbers."""
-
-    cells: Cells
-    low: float
-    high: float
-    unit: str | None = None
-    """The unit of the values, where the cells name one."""
-    troubles: tuple[Trouble, ...] = ()
 
 
 class _Place(NamedTuple):
@@ -98,65 +71,19 @@ class Column:
         return values[:: max(1, len(values) // _SAMPLE_CELLS)]
 
     @cached_property
-    def form(self) -> str:
-        """What the cells hold: "number", "text", "date" or "flag"; or else "empty"."""
+    def form(self) -> Form:
         kind = self._stored[1].dtype.kind
-        if kind in "iufm":
-            return "number" if len(self.reading.cells.values) else "empty"
         if kind in "Mb":
-            return "date" if kind == "M" else "flag"
-        meaning = self.header.meaning
-        family = meaning.measure.family if meaning.measure else ""
-        cells = [(value, cell) for value in self.sample if (cell := cell_of(value)) != MISSING]
-        if not cells:
-            return "number" if self.sample and len(self.reading.cells.values) else "empty"
-        if all(str(value).lower() in ("true", "false", "yes", "no") for value, _ in cells):
-            return "flag"
-        dates = sum(isinstance(v, dt.date) or bool(_DATE.match(str(v)[:30])) for v, _ in cells)
-        if dates * 2 > len(cells):
-            return "date"
-        slashed = {c.unit if c else "" for v, c in cells if isinstance(v, str) and "/" in v}
-        if len(slashed) > 1 and any(unit.startswith(OUT_OF) for unit in slashed):
-            return "text"  # "76/92" beside "70/90" is two numbers, unlike "5/11" beside "6/11"
-        numbers = sum(
-            c is not None and (not c.unit or bool(unit_of(c.unit, family))) for _, c in cells
-        )
-        needed = 0.3 if self.header.kind == "measure" else 0.7
-        return "number" if numbers >= needed * len(cells) else "text"
+            return Form.DATE if kind == "M" else Form.FLAG
+        if kind not in "iufm":
+            form = form_of(self.sample, self.header)
+            if form is not Form.EMPTY or not self.sample:
+                return form
+        return Form.NUMBER if len(self.reading.cells.values) else Form.EMPTY
 
     @cached_property
     def reading(self) -> Reading:
-        rows, stored = self._stored
-        kind = stored.dtype.kind
-        if kind == "m":
-            return _of(rows, _floats(stored.dt.total_seconds()), unit="s")
-        if kind in "iufb":
-            return _of(rows, _floats(stored))
-        if stored.dtype == object and pd.api.types.infer_dtype(stored) in _NUMERIC:
-            try:
-                return _of(rows, _floats(stored))
-            except OverflowError:
-                pass  # an integer past the largest float, which `cell_of` reads as infinity
-        return self._from_text(rows, stored)
-
-    def _from_text(self, rows: Rows, stored: "pd.Series[Any]") -> Reading:
-        try:
-            codes, found = pd.factorize(stored)
-            distinct = np.asarray(found, dtype=object).tolist()
-        except (TypeError, NotImplementedError, OverflowError):  # lists, or endless integers
-            codes, distinct = np.where(stored.isna(), -1, np.arange(len(stored))), stored.tolist()
-        longest = max((len(value) for value in distinct if isinstance(value, str)), default=0)
-        limits.check_length(longest, shorten(repr(self.name)))
-        numbers = read_numbers(distinct, self.header.meaning, self._place.mark)
-        troubles = []
-        for cause, at in numbers.troubles.items():
-            concerned = np.isin(codes, at)
-            if concerned.any():
-                first, where = codes[concerned.argmax()], positions(rows, len(codes))[concerned]
-                troubles.append(Trouble(cause, where, distinct[first], numbers.values[first]))
-        spread = None if numbers.spread is None else np.append(numbers.spread, np.nan)[codes]
-        reading = _of(rows, np.append(numbers.values, np.nan)[codes], spread, numbers.unit)
-        return replace(reading, troubles=tuple(troubles))
+        return reading_of(*self._stored, Source(self.name, self.header.meaning, self._place.mark))
 
     @cached_property
     def some_values(self) -> Floats:
@@ -175,23 +102,6 @@ class Column:
 
 def _identity(value: object) -> Hashable:
     return value if isinstance(value, int | dt.date | dt.timedelta) else id(value)
-
-
-def _floats(series: "pd.Series[Any]") -> Floats:
-    if isinstance(series.dtype, np.dtype) and series.dtype.kind != "O":
-        return np.asarray(series.to_numpy(), dtype=float)
-    return series.to_numpy(dtype=float, na_value=np.nan)
-
-
-def _of(
-    rows: Rows, values: Floats, spread: Floats | None = None, unit: str | None = None
-) -> Reading:
-    # The minimum is NaN if any value is, so a full column needs no pass of its own to find gaps.
-    cells, low = Cells(rows, values, spread), values.min(initial=np.inf)
-    if np.isnan(low):
-        cells = cells.keep(~np.isnan(values))
-        low = cells.values.min(initial=np.inf)
-    return Reading(cells, float(low), float(cells.values.max(initial=-np.inf)), unit)
 
 
 class Columns(Mapping[Hashable, Column]):

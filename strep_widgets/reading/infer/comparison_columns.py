@@ -55,18 +55,20 @@ def names_problems(column: Column) -> bool:
 
 def by_crossing(found: Candidates, stated: Set[str]) -> Settled:
     """Text of no known name, under each of whose values the same methods come up."""
-    texts = [c for c in found.headed("unknown", "id") if found.kinds[c] in (Kind.TEXT, Kind.ID)]
-    texts += [c for c in found.headed("incidental") if c.header.keys in (("group",), ("category",))]
-    texts = [column for column in texts if column.form == "text" and not _holds_settings(column)]
-    if "dataset" in stated and not found.having("dataset"):
+    if not found.having("method") or ("dataset" in stated and not found.having("dataset")):
         return found.settled
-    for column in (
-        sorted(texts, key=lambda c: (-len(c.key.names), c.text)) if found.having("method") else ()
-    ):
-        role = next((r for r in ("dataset", "task") if found.is_open(r)), "task")
+    texts = filter(_may_be_crossed, found.of_kind(Kind.TEXT, Kind.ID, Kind.INCIDENTAL))
+    for column in sorted(texts, key=lambda c: (-len(c.key.names), c.text)):
+        role = "dataset" if found.is_open("dataset") else "task"
         if role not in stated and _is_crossed(found, column):
             found = replace(found, settled=_crossed(found, role, column))
     return found.settled
+
+
+def _may_be_crossed(column: Column) -> bool:
+    header = column.header
+    vague = header.kind in ("unknown", "id") or header.keys in (("group",), ("category",))
+    return vague and column.form == "text" and not _holds_settings(column)
 
 
 def _crossed(found: Candidates, role: str, column: Column) -> Settled:

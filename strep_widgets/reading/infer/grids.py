@@ -12,14 +12,14 @@ def recur(values: Floats) -> bool:
     distinct = np.unique(values)
     few = len(distinct) <= min(6, len(values) // 3) and bool((distinct == distinct.round(4)).all())
     # A rate of rare events is 0 nearly everywhere, which makes it no setting.
-    return few and (len(distinct) == 1 or np.count_nonzero(values) > len(distinct))
+    return few and (len(distinct) == 1 or int(np.count_nonzero(values)) > len(distinct))
 
 
 def look_measured(values: Floats) -> bool:
     """Most differ from each other, and have three significant digits or more."""
     distinct = np.unique(values[np.isfinite(values) & (values != 0)])
     short = sum(value == float(f"{value:.2g}") for value in distinct.tolist())
-    return 2 * len(distinct) > np.count_nonzero(values) and 2 * short < len(distinct)
+    return 2 * len(distinct) > int(np.count_nonzero(values)) and 2 * short < len(distinct)
 
 
 def are_powers_of_two(values: Floats) -> bool:

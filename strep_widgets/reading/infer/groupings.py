@@ -14,6 +14,11 @@ def grouped(columns: Iterable[Column], size: int) -> Ints:
     return combine(*codes) if codes else np.zeros(size, dtype=np.intp)
 
 
+def split_by(groups: Ints, columns: Iterable[Column]) -> Ints:
+    codes = [column.key.codes for column in columns]
+    return combine(groups, *codes) if codes else groups
+
+
 def count(groups: Ints) -> int:
     return int(groups.max(initial=-1)) + 1
 

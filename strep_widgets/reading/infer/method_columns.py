@@ -148,18 +148,28 @@ def _are_crossed(rivals: list[Column], places: list[Column]) -> bool:
 
 
 def _varying_settings(found: Candidates) -> list[Column]:
-    progress = [column for column in found.of_kind(Kind.PROGRESS) if column.varies]
-    for column in progress:
-        if is_unique(column) and column.series.is_monotonic_increasing:
-            return [column]  # the log of one run
-    varying = [c for c in found.of_kind(Kind.SETTING, Kind.GRID, Kind.METHOD) if c.varies]
-    varying = [c for c in varying if not is_circumstantial(c)] or varying
-    if not any(column.header.setting for column in varying):
-        varying += [c for c in found.of_kind(Kind.TEXT) if c.form == "flag" and c.varies]
-        varying += [c for c in progress if not varying or splits(c, found.groups(varying))]
-    if not varying and Kind.MEASURE in found.kinds.values():
-        return [column for column in found.of_kind(Kind.WHOLE) if column.varies][:1]
-    return varying
+    def varying(*kinds: Kind) -> list[Column]:
+        return [column for column in found.of_kind(*kinds) if column.varies]
+
+    if log := next(filter(_counts_up, varying(Kind.PROGRESS)), None):
+        return [log]
+    settings = varying(Kind.SETTING, Kind.GRID, Kind.METHOD)
+    settings = [column for column in settings if not is_circumstantial(column)] or settings
+    if not any(column.header.setting for column in settings):
+        settings = _with_unmarked(found, settings, varying(Kind.TEXT, Kind.PROGRESS))
+    return settings or (varying(Kind.WHOLE)[:1] if Kind.MEASURE in found.kinds.values() else [])
+
+
+def _counts_up(progress: Column) -> bool:
+    """As the steps in the log of one run do."""
+    return is_unique(progress) and progress.series.is_monotonic_increasing
+
+
+def _with_unmarked(found: Candidates, settings: list[Column], more: list[Column]) -> list[Column]:
+    """Where no prefix marks the settings, flags and lengths of training may be some."""
+    settings = [*settings, *(column for column in more if column.form == "flag")]
+    progress = [column for column in more if found.kinds[column] is Kind.PROGRESS]
+    return settings + [c for c in progress if not settings or splits(c, found.groups(settings))]
 
 
 def is_circumstantial(column: Column) -> bool:

@@ -68,7 +68,8 @@ def _belies_its_name(column: Column) -> bool:
     if header.kind == "rank":
         return column.reading.high < 1 and "percentile" not in column.text.lower()
     if header.kind == "setting":
-        loose = len(header.keys) > 1 and not (header.setting or keys & words("drawn"))
+        drawn = bool(header.setting or keys & words("drawn"))
+        loose = len(header.keys) > 1 and not drawn
     else:
         loose = header.kind in ("note", "id", "status", "host") or keys <= {"group", "category"}
     return loose and not column.is_whole and grids.look_measured(column.some_values)
@@ -88,6 +89,8 @@ def _of_named_numbers(column: Column) -> Kind:
 
 
 def _of_unknown(column: Column) -> Kind:
+    if column.reading.unit == "%" and column.is_whole and grids.recur(column.some_values):
+        return Kind.SETTING
     if column.reading.unit is not None or column.header.meaning.unit:
         return Kind.UNKNOWN
     if {*column.header.keys} & {"lo", "hi", "conf"} and column.header.statistic == "extreme":

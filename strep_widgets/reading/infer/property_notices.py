@@ -12,7 +12,8 @@ from ...core.notices import Notice
 from ...core.schema import ROLES
 from ..cells.text import Doubt
 from ..headers.meaning import turned
-from .columns import Columns, Trouble
+from .column_numbers import Trouble
+from .columns import Columns
 from .described import Described, Remark
 from .mirrors import Relation
 from .mixed_scales import is_suspect, stray_fractions

@@ -10,7 +10,7 @@ from ...core.keys import Key
 from ..headers.vocabulary import key_of_name, listed
 from .column_kinds import Kinds
 from .columns import Column
-from .groupings import count, count_with, is_unique, recurs
+from .groupings import count, count_with, is_unique, recurs, split_by
 from .method_columns import is_circumstantial
 from .questions import Decision, Question
 from .reasons import Kind, Why
@@ -51,56 +51,54 @@ def unscored_kinds(kinds: Kinds, settled: Settled) -> Kinds:
 
 def telling_apart(rest: Kinds, keys: Mapping[str, Key], settled: Settled) -> Telling:
     """Settings that only happen to differ between repeats do not keep those apart."""
-
-    def of(*kinds: Kind) -> list[Column]:
-        found = (column for column, kind in rest.items() if kind in kinds)
-        return sorted(found, key=lambda c: (kinds.index(rest[c]), c.header.preference, c.text))
-
-    repeats, variants = of(*_REPEATING), of(*_TELLING)
-    dates = [column for column in of(Kind.DATE) if column.name not in settled.repeat]
-    if not repeats or not (variants or dates):
-        return Telling(tuple(repeats), tuple(variants))
+    found = Telling(_in_order(rest, _REPEATING), _in_order(rest, _TELLING))
+    dates = [c for c in found.repeats if rest[c] is Kind.DATE and c.name not in settled.repeat]
+    if not found.repeats or not (found.variants or dates):
+        return found
     same = combine(*(key.codes for key in keys.values()))
     if count(same) == len(same):
-        return Telling(tuple(repeats), tuple(variants))
-    marks = [column for column in repeats if column not in dates]
-    sure = [c for c in variants if rest[c] is Kind.SETTING and not is_circumstantial(c)]
-    needed, doubtful = _needed(sure, [c for c in variants if c not in sure], same, marks or dates)
-    variants = [column for column in variants if column in needed]
-    doubtful = [column for column in doubtful if column.name not in settled.attributes]
-    questions = [*_about_split(doubtful), *_about_dates(dates, same, [*variants, *marks])]
-    return Telling(tuple(repeats), tuple(variants), tuple(questions))
+        return found
+    marks = [column for column in found.repeats if column not in dates]
+    variants, doubtful = _needed(found.variants, rest, same, marks or dates)
+    questions = [*_about_split(doubtful, settled), *_about_dates(dates, same, [*variants, *marks])]
+    return Telling(found.repeats, variants, tuple(questions))
+
+
+def _in_order(rest: Kinds, kinds: tuple[Kind, ...]) -> tuple[Column, ...]:
+    """The columns of some kinds, in an order that owes nothing to the table's."""
+    found = (column for column, kind in rest.items() if kind in kinds)
+    return tuple(sorted(found, key=lambda c: (kinds.index(rest[c]), c.header.preference, c.text)))
 
 
 def _needed(
-    sure: Sequence[Column], unsure: Sequence[Column], same: Ints, marks: Sequence[Column]
-) -> tuple[set[Column], list[Column]]:
+    variants: Sequence[Column], kinds: Kinds, same: Ints, marks: Sequence[Column]
+) -> tuple[tuple[Column, ...], list[Column]]:
     """The columns that keep rows apart, and those of them that may be wrong to."""
-    seeds = [column for column in marks if column.form != "date" and recurs(column)]
+    seed = next((column for column in marks if column.form != "date" and recurs(column)), None)
     # A seed is often new for every run, so where there is a fold, that shows what was repeated.
-    told = combine(same, *(mark.key.codes for mark in seeds[:1] or marks[:1]))
-    spare = [c for c in sure if seeds and not c.header.setting and _is_spare(c, same, told)]
-    doubtful = [c for c in spare if count(told) == len(told)]
-    same, told = (combine(codes, *(c.key.codes for c in sure)) for codes in (same, told))
-    needed = {*sure}
-    for column in sorted(unsure, key=is_unique):
-        groups = count_with(same, column)
-        if groups == count(same):
-            continue
-        if _is_setting(column, same, told, bool(seeds), marks[0]):
+    told = combine(same, (seed or marks[0]).key.codes)
+    needed = [c for c in variants if kinds[c] is Kind.SETTING and not is_circumstantial(c)]
+    doubtful = _spare(needed, same, told) if seed else []
+    same, told = split_by(same, needed), split_by(told, needed)
+    for column in sorted({*variants} - {*needed}, key=lambda c: (is_unique(c), variants.index(c))):
+        if _is_setting(column, same, told, seed is not None, marks[0]):
             doubtful += [column] if count_with(told, column) == count(told) else []
-            needed.add(column)
-            same, told = (combine(codes, column.key.codes) for codes in (same, told))
-    return needed, doubtful
+            needed.append(column)
+            same, told = split_by(same, [column]), split_by(told, [column])
+    return tuple(sorted(needed, key=variants.index)), doubtful
 
 
-def _is_spare(column: Column, same: Ints, told: Ints) -> bool:
-    """Whether it splits a method's rows, but none that the seeds leave together."""
-    return count_with(same, column) > count(same) and count_with(told, column) == count(told)
+def _spare(settings: Sequence[Column], same: Ints, told: Ints) -> list[Column]:
+    """Those that split a method's rows, although the seeds tell every row apart."""
+    if count(told) < len(told):
+        return []
+    return [c for c in settings if not c.header.setting and count_with(same, c) > count(same)]
 
 
 def _is_setting(column: Column, same: Ints, told: Ints, seeded: bool, mark: Column) -> bool:
-    groups, finer = count_with(same, column), count_with(told, column)
+    if (groups := count_with(same, column)) == count(same):
+        return False
+    finer = count_with(told, column)
     if finer > count(told):
         # What tells nearly every row from the others is an outcome, unless it is a name.
         return groups < finer or column.form != "number"
@@ -110,8 +108,8 @@ def _is_setting(column: Column, same: Ints, told: Ints, seeded: bool, mark: Colu
     return repeated or mark.header.kind != "fold"
 
 
-def _about_split(doubtful: Sequence[Column]) -> list[Question]:
-    names = [column.name for column in doubtful]
+def _about_split(doubtful: Sequence[Column], settled: Settled) -> list[Question]:
+    names = [column.name for column in doubtful if column.name not in settled.attributes]
     return [Question(Decision.SPLIT_REPEATS, tuple(names), {"repeat": names})] if names else []
 
 
@@ -119,7 +117,7 @@ def _about_dates(dates: Sequence[Column], same: Ints, others: Sequence[Column]) 
     """Dates that alone make repeats of some rows."""
     if not dates:
         return []
-    told = combine(same, *(column.key.codes for column in others))
+    told = split_by(same, others)
     names = tuple(column.name for column in dates if count_with(told, column) > count(told))
     return [Question(Decision.DATED, names, {"repeats": "keep"})] if names else []
 

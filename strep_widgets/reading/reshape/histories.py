@@ -1,7 +1,7 @@
 """Tables with a row per step of each run, or per reading of its running totals."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence, Set
 from dataclasses import replace
 
 import numpy as np
@@ -32,24 +32,28 @@ _NO_CHANCE = math.log(1000)
 def last_values(shape: Shape, options: Options, own: Schema | None) -> Shape:
     """A history of several runs becomes a row per run. One run's steps stay, to be compared."""
     columns = shape.columns
-    taken = options.left_out | _stated(options, own)
-    clocks = [c for c in columns.values() if c.name not in taken and _may_be_clock(c)]
-    if not any(_is_worth_a_look(clock, columns) for clock in clocks) or len(columns.frame) < 3:
+    if not (clocks := _possible_clocks(columns, options.left_out | _stated(options, own))):
         return shape
     kinds = {c: kind_of(c) for c in columns.values() if c.name not in options.left_out}
     measures = [column for column, kind in kinds.items() if kind in _MEASURED]
-    if not measures:
-        return shape
     named = _naming_runs(columns, kinds, options, own)
-    for clock in _clocks(clocks, kinds):
+    for clock in _clocks(clocks, kinds) if measures else ():
         runs = _runs(clock, named, kinds, measures)
-        if runs is None:
-            continue
-        if count(runs) == 1 and kinds[clock] is Kind.PROGRESS:
-            return logs.by_step(shape, [c for c in clocks if kinds[c] is Kind.PROGRESS], measures)
-        if not options.settles_repeats and _is_history(clock, runs, named, kinds):
+        if runs is not None and count(runs) == 1 and kinds[clock] is Kind.PROGRESS:
+            return logs.by_step(shape, clocks, measures)
+        if (
+            runs is not None
+            and not options.settles_repeats
+            and _is_history(clock, runs, named, kinds)
+        ):
             return _collapsed(shape, clock, runs, kinds)
     return shape
+
+
+def _possible_clocks(columns: Columns, taken: Set[Hashable]) -> list[Column]:
+    clocks = [c for c in columns.values() if c.name not in taken and _may_be_clock(c)]
+    worth_it = len(columns.frame) > 2 and any(_is_worth_a_look(c, columns) for c in clocks)
+    return clocks if worth_it else []
 
 
 def _stated(options: Options, own: Schema | None) -> frozenset[Hashable]:

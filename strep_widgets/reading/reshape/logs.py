@@ -14,6 +14,7 @@ from ..headers.header import Header
 from ..headers.vocabulary import listed
 from ..infer.columns import Column, Columns
 from ..infer.groupings import count
+from ..infer.moments import moments_of
 from .shape import Shape
 
 
@@ -31,33 +32,39 @@ def merged(shape: Shape, groups: Ints, moments: Floats, *notices: Notice) -> Sha
     return shape.regrouped(shape.columns.with_cells(latest), groups, *notices)
 
 
-def by_step(shape: Shape, steps: Sequence[Column], measures: Sequence[Column]) -> Shape:
+def by_step(shape: Shape, clocks: Sequence[Column], measures: Sequence[Column]) -> Shape:
     """One run's log, with a row for each step or epoch at which it was evaluated."""
-    size = len(shape.columns.frame)
-    closing = shape.columns.written(shape.columns.producer.closing)
-    if closing is not None and len(closing.reading.cells.values) == 1:
-        message = "Left out the closing summary of the run, which is none of its steps."
-        shape = shape.only(~_filled([closing], size), Notice("summary_row", message))
-        size -= 1
-        steps, measures = ([shape.columns[c.name] for c in some] for some in (steps, measures))
-    held_out = [column for column in measures if _is_held_out(column)]
+    shape = _without_summary(shape)
+    columns, size = shape.columns, len(shape.columns.frame)
+    steps = [columns[c.name] for c in clocks if c.header.kind == "progress" and c.form == "number"]
+    measures = [columns[column.name] for column in measures]
     if all(len(column.reading.cells.values) in (0, size) for column in measures):
         return shape
-    evaluated = _filled(held_out, size) if held_out else np.ones(size, dtype=bool)
-    # The coarsest count that still has each evaluation to itself.
-    ordered = sorted(steps, key=lambda column: len(column.key.names))
-    step = next((s for s in ordered if _is_fine_enough(s, held_out or measures)), ordered[-1])
+    return _gathered(shape, sorted(steps, key=lambda column: len(column.key.names)), measures)
+
+
+def _without_summary(shape: Shape) -> Shape:
+    closing = shape.columns.written(shape.columns.producer.closing)
+    if closing is None or len(closing.reading.cells.values) != 1:
+        return shape
+    message = "Left out the closing summary of the run, which is none of its steps."
+    return shape.only(~_filled([closing], len(closing.series)), Notice("summary_row", message))
+
+
+def _gathered(shape: Shape, steps: Sequence[Column], measures: Sequence[Column]) -> Shape:
+    """By the coarsest of `steps`, which are ordered so, that has each evaluation to itself."""
+    size, evaluating = len(shape.columns.frame), [*filter(_is_held_out, measures)] or measures
+    step = next((step for step in steps if _is_fine_enough(step, evaluating)), steps[-1])
     groups = combine(step.key.codes)
-    wanted = np.bincount(groups, evaluated) > 0
+    wanted = np.bincount(groups, _filled(evaluating, size)) > 0
     if count(groups) == size and wanted.all():
         return shape
     message = (
         f"The table is the log of one run, whose {counted(size, 'line')} are gathered by "
         f"{step.name!r} into {counted(int(wanted.sum()), 'evaluation')}."
     )
-    finest = ordered[-1].series
-    moments = pd.to_numeric(finest, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
-    shape = merged(shape, groups, moments, Notice("log", message, (step.name,))).only(wanted)
+    shape = merged(shape, groups, moments_of(steps[-1]), Notice("log", message, (step.name,)))
+    shape = shape.only(wanted)
     return replace(shape, columns=shape.columns.reread(_naming_steps(shape.columns, steps)))
 
 

@@ -56,16 +56,23 @@ def _measures(column: Column) -> list[Measure | None]:
 
 
 def _metric_column(shown: Sequence[Column], value: Column) -> Column | None:
-    for column in (c for c in shown if c.header.kind == "metric" and c.form == "text"):
-        if value.header.kind == "value" or any(_measures(column)):
+    texts = [column for column in shown if column.form == "text"]
+    for column in texts:
+        if column.header.kind == "metric" and (
+            value.header.kind == "value" or any(_measures(column))
+        ):
             return column
-    for column in (c for c in shown if c.header.kind in _MAY_NAME_METRICS and c.form == "text"):
-        known = [measure for measure in _measures(column) if measure]
-        fewest = 1 if column.header.keys in (("key",), ("tag",)) else 2
-        firm = {measure for measure in known if measure.strength == FIRM}
-        if len(known) > (0.3 if fewest == 1 else 0.7) * len(column.sample) and len(firm) >= fewest:
-            return column
-    return None
+    return next(filter(_holds_metrics, texts), None)
+
+
+def _holds_metrics(column: Column) -> bool:
+    """Trackers call it "key" or "tag". Under any other name, its cells must leave no doubt."""
+    if column.header.kind not in _MAY_NAME_METRICS:
+        return False
+    known = [measure for measure in _measures(column) if measure]
+    firm = {measure for measure in known if measure.strength == FIRM}
+    share, fewest = (0.3, 1) if column.header.keys in (("key",), ("tag",)) else (0.7, 2)
+    return len(known) > share * len(column.sample) and len(firm) >= fewest
 
 
 def _units_of_metrics(shown: Sequence[Column], value: Column) -> Column | None:

@@ -1,6 +1,6 @@
 """Which rows of a long table belong to one run."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence, Set
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,7 +10,7 @@ from ...core.arrays import Ints, combine
 from ...core.keys import column_key
 from ...core.schema import ROLES, Schema
 from ..infer.columns import Column, Columns
-from ..infer.groupings import count, count_with, grouped, is_unique
+from ..infer.groupings import count, count_with, grouped, is_unique, split_by
 from ..infer.moments import moments_of
 from ..infer.options import Options
 
@@ -30,19 +30,23 @@ class Long:
 
 def runs_of(long: Long, others: Sequence[Column]) -> Ints:
     """Each row's run: by the roles, then by the other columns that part a metric's values."""
-    frame, stated = long.columns.frame, long.options.naming(*ROLES, own=long.own)
-    sure = [c for c in others if c.name in stated or c.header.kind in _OF_THE_RUN]
-    methods = [column for column in sure if column.header.kind == "method"]
-    if not all(map(is_unique, methods)):  # then a name that is new in every row is a job's
-        sure = [c for c in sure if c.name in stated or not is_unique(c)]
-    runs = grouped(sure, len(frame))
+    frame, sure = long.columns.frame, _of_the_run(others, long.options.naming(*ROLES, own=long.own))
+    runs, nameless = grouped(sure, len(frame)), all(c.header.kind != "method" for c in sure)
     if frame.index.dtype.kind == "O" and frame.index.nlevels == 1:
         runs = combine(runs, column_key(pd.Series(frame.index)).codes)
     cells = combine(runs, long.metric.key.codes)
     for column in sorted((c for c in others if c not in sure and _may_part(c)), key=_likelihood):
-        if _pairs(column, runs, cells, may_name=not methods):
-            runs, cells = (combine(codes, column.key.codes) for codes in (runs, cells))
+        if _pairs(column, runs, cells, may_name=nameless):
+            runs, cells = split_by(runs, [column]), split_by(cells, [column])
     return runs
+
+
+def _of_the_run(others: Sequence[Column], stated: Set[Hashable]) -> list[Column]:
+    sure = [c for c in others if c.name in stated or c.header.kind in _OF_THE_RUN]
+    if all(is_unique(column) for column in sure if column.header.kind == "method"):
+        return sure
+    # Beside a method that recurs, a name that is new in every row is only a job's.
+    return [column for column in sure if column.name in stated or not is_unique(column)]
 
 
 def _may_part(column: Column) -> bool:

@@ -19,31 +19,42 @@ _INHERITED = (*_MEASURED, Kind.SETTING, Kind.METHOD, Kind.DATASET, Kind.TASK, Ki
 def under_their_parents(shape: Shape, options: Options) -> Shape:
     """Children take what only their parent has logged, and stand in for it."""
     columns, nests = shape.columns, shape.columns.producer.nests
-    run, parent = (columns.written(nests.get(part, "")) for part in ("run", "parent"))
+    run, parent, name = (columns.written(nests.get(part, "")) for part in ("run", "parent", "name"))
     if run is None or parent is None or parent.name in options.left_out:
         return shape
     if not run.series.is_unique or options.repeats == "keep":
         return shape
     kinds = {c: kind_of(c) for c in columns.values() if c.name not in options.left_out}
-    above = pd.Index(run.series).get_indexer(parent.series)
-    measured = np.zeros(len(above), dtype=bool)
-    for column in (c for c, kind in kinds.items() if kind in _MEASURED):
-        measured[column.reading.cells.rows] = True
-    is_parent = np.isin(np.arange(len(above)), above)
-    replaced = np.isin(np.arange(len(above)), above[measured | is_parent])
-    if not replaced.any() or replaced.all():
+    above = pd.Index(run.series).get_indexer(pd.Index(parent.series))
+    replaced = _replaced(above, kinds)
+    if replaced.all() or not replaced.any():
         return shape
-    name = columns.written(nests.get("name", ""))
-    inheriting = [c for c, kind in kinds.items() if kind in _INHERITED and c is not name]
-    frame = _inherited(columns, inheriting, above, kinds)
-    if name in kinds:
-        repeated = _are_repeats(columns.with_cells(frame), name, above, kinds)
-        frame[name.name] = name.series.array.take(np.where(repeated, above, np.arange(len(above))))
     message = (
         f"The runs under {counted(int(replaced.sum()), 'parent run')} stand in for it, and those "
         f"with the same settings are its repeats. To rank every run, pass ignore=[{parent.name!r}]."
     )
-    return shape.with_cells(frame).only(~replaced, Notice("nested", message, (parent.name,)))
+    shape = shape.with_cells(_as_children(columns, name, above, kinds))
+    return shape.only(~replaced, Notice("nested", message, (parent.name,)))
+
+
+def _replaced(above: Ints, kinds: dict[Column, Kind]) -> Bools:
+    """The parents of runs that have measured something, or have children themselves."""
+    rows = np.arange(len(above))
+    useful = np.isin(rows, above)
+    for column in (column for column, kind in kinds.items() if kind in _MEASURED):
+        useful[column.reading.cells.rows] = True
+    return np.isin(rows, above[useful])
+
+
+def _as_children(
+    columns: Columns, name: Column | None, above: Ints, kinds: dict[Column, Kind]
+) -> pd.DataFrame:
+    inheriting = [c for c, kind in kinds.items() if kind in _INHERITED and c is not name]
+    frame = _inherited(columns, inheriting, above, kinds)
+    if name is not None and name in kinds:
+        repeated = _are_repeats(columns.with_cells(frame), name, above, kinds)
+        frame[name.name] = name.series.array.take(np.where(repeated, above, np.arange(len(above))))
+    return frame
 
 
 def _inherited(

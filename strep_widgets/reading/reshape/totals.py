@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Hashable, Set
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...core.arrays import Floats, spread_out
+from ...core.arrays import Bools, Floats, spread_out
 from ...core.errors import listing
 from ...core.notices import Notice
 from ..infer.columns import Column, Columns
@@ -17,7 +18,7 @@ _SEARCHED = 2_000
 """In a longer table, only the last rows are looked at."""
 _MOST = 8
 _TOTAL = "(grand |sub)?totals?|gesamt"
-_STATISTICS: dict[str, tuple[Callable[[Floats], float], ...]] = {
+_STATISTICS: dict[str, tuple[Callable[[Floats], Any], ...]] = {
     f"{_TOTAL}|sum|summe": (np.sum, np.mean),
     "mean|average|avg|mittelwert": (np.mean,),
     "median": (np.median,),
@@ -89,7 +90,7 @@ def _full(column: Column) -> Floats:
     return spread_out(cells.rows, cells.values, len(column.series))
 
 
-def _sums_up(label: str, row: int, others: "np.ndarray", numbers: list[Floats]) -> bool:
+def _sums_up(label: str, row: int, others: Bools, numbers: list[Floats]) -> bool:
     statistics = next(s for names, s in _STATISTICS.items() if re.fullmatch(names, label, re.I))
     fits, gaps = [], 0
     for column in numbers:
