@@ -18,7 +18,7 @@ def patchy_model(seed):
     """Each dataset lacks some properties and environments."""
     random = np.random.default_rng(seed)
     frame = seeded(6, datasets=4, environments=5, holes=0.1, seed=seed)
-    for dataset in frame["dataset"].unique():
+    for dataset in ("d1", "d2", "d3"):
         absent = random.choice(frame.columns[3:], random.integers(3), replace=False)
         frame.loc[frame["dataset"] == dataset, absent] = np.nan
     there = random.random(20).repeat(6) < 0.7
