@@ -12,7 +12,7 @@ _TABLE: tuple[tuple[str, dict[str, tuple[float, str]]], ...] = (
         "ms": (1e-3, "ms msec millis millisec millisecond"),
         "s": (1, "s sec second"),
         "min": (60, "m min mins minute"),
-        "h": (3600, "h hr hrs hour gpu-hours cpu-hours gpu-hrs core-hours"),
+        "h": (3600, "h hr hrs hour gpu-hours cpu-hours gpu-hrs gpu-h core-hours"),
     }),
     ("time", {"days": (86400, "d day gpu-days tpu-days")}),
     ("bytes", {

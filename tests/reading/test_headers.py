@@ -76,6 +76,7 @@ def test_other_numbers_are_ignored_with_a_reason(header, reason):
     [
         ("val/acc", "Validation accuracy", "fraction", "accuracy"),
         ("metrics.f1Score", "F1 score", "fraction", "accuracy"),
+        ("top1", "Top-1 accuracy", "fraction", "accuracy"),
         ("latency_ms", "Latency", "ms", "time"),
         ("Latency (ms/token)", "Latency (per token)", "ms", "time"),
         ("Tokens/sec", "Tokens/sec", "tokens/s", "speed"),

@@ -1,13 +1,12 @@
 """One cell of text, taken apart into number, unit and spread."""
 
-import html
 import re
-import unicodedata
 from enum import StrEnum
 from typing import NamedTuple
 
 from ..data import key_of_name, listed
 from .unit_names import OUT_OF
+from .wording import LINK, plainer, undecorated
 
 __all__ = [
     "LINK",
@@ -30,7 +29,7 @@ _CELL = re.compile(
     rf"(?: ?\(?± ?(?P<spread>{_DIGITS}) ?(?P<spread_unit>{_UNIT})?\)?)?"
     rf"(?: ?(?P<aside>\([^()]*\)|\[[^\[\]]*\]))?"
 )
-_TALLY = re.compile(r"(\d+)/(\d+)")
+_TALLY = re.compile(r"(\d+)/(\d+)(?: ?\([\d.]+ ?%\))?")
 _ACCOUNTED = re.compile(rf"\([$€£]?{_DIGITS}\)|{_DIGITS}-")
 """A negative number as accountants write it."""
 _CLOCK = re.compile(r"(?:(\d+) days?,? |(\d+)-)?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
@@ -39,14 +38,7 @@ _SPANS = re.compile(
     r"(?:(\d+(?:\.\d+)?) ?s[econds]*)?",
     re.I,
 )
-_POWER = re.compile(r" ?[×x·*] ?10(?:\^\{?([-+]?\d+)\}?|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))")
 _PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_BARE = re.compile(r"(?!_)[\w.%/-]+(?<!_)", re.A)
-_DECORATION = re.compile(
-    r"<sup>[^<]*</sup>|</?[a-zA-Z][^<>]*>|\\(?:text|math|under)[a-z]*|\[\^\w+\]"
-    r"|[*†‡§¶`{}\\⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ↑↓\u200b-\u200f\u2060\ufeff\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]"
-)
-LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(((?:[^()\s]|\([^()\s]*\))*)(?: \"[^\"]*\")?\)")
 _POINT_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?")
 _COMMA_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?")
 
@@ -87,7 +79,7 @@ def read_cell(text: str) -> Cell | None:
         return None
     if _PLAIN.fullmatch(text):
         return Cell(text)
-    text = _undecorated(text)
+    text = undecorated(text)
     if not any(map(str.isalnum, text)) and "∞" not in text:
         return MISSING
     key = key_of_name(text).strip("<>()")
@@ -95,6 +87,11 @@ def read_cell(text: str) -> Cell | None:
         return MISSING
     if key.lstrip("+") in ("inf", "infinity", "∞"):
         return Cell("-inf" if text[0] == "-" else "inf")
+    # Only text that starts like a number is worth a second try.
+    return _parts(text) or (_parts(plainer(text)) if text[0] in "0123456789.-~≈<>$" else None)
+
+
+def _parts(text: str) -> Cell | None:
     if _ACCOUNTED.fullmatch(text):
         text = "-" + text.strip("()-")
     if found := _CELL.fullmatch(text):
@@ -114,18 +111,6 @@ def _number(found: re.Match[str]) -> Cell | None:
         unit = found["money"]
     doubt = Doubt.BOUND if found["bound"] else Doubt.ASIDE if found["aside"] else None
     return Cell(sign + number, unit, spread, found["spread_unit"] or unit, doubt)
-
-
-def _undecorated(text: str) -> str:
-    if _BARE.fullmatch(text):
-        return text
-    text = LINK.sub(r"\1", html.unescape(text)) if "&" in text or "[" in text else text
-    text = re.sub(r"\\pm|\+/-|\+-|\+/−", "±", text).replace("\\times", "×")
-    text = _POWER.sub(lambda power: f"e{power[1] or unicodedata.normalize('NFKC', power[2])}", text)
-    text = unicodedata.normalize("NFKC", _DECORATION.sub("", text))
-    if text.count("$") > 1:
-        text = text.replace("$", "").replace("_", "")
-    return " ".join(re.sub("[−–—‐‑]", "-", text).split()).lstrip("='").strip('_" ')
 
 
 def _duration(text: str) -> Cell | None:

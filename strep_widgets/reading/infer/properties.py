@@ -1,27 +1,23 @@
 """Each property's group, direction, unit and wording: as stated, or from its header and cells."""
 
-from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...core.errors import shorten
 from ...core.schema import QUALITY, Property
 from ...core.table import Cells
-from ...core.unit_table import UNITS
-from ..headers.header import text_of_name
-from ..headers.meaning import Meaning, measured_in
+from ..headers.meaning import Meaning
 from ..headers.vocabulary import FIRM, Measure, vocabulary
 from .columns import Column, Columns
 from .described import Basis, Described, Remark
 from .directions import PLACEHOLDERS, Company, guess, meaning_in_table
 from .mirrors import filled, mirrors_of
 from .property_units import in_unit
+from .property_wording import with_distinct_labels, worded
 
 __all__ = ["Described", "describe_all"]
 
-_UNDESCRIBED = {"quality": "A measure of quality.", "resources": "A resource that it uses."}
 _MOST_MIRRORED = 60
 
 
@@ -66,7 +62,7 @@ def describe_all(
             found[name] = replace(
                 found[name], remarks=found[name].remarks | {Remark.CONTRADICTS_NAME}
             )
-    return _with_distinct_labels(found if literal else _with_mirrors(found, columns, spare), stated)
+    return with_distinct_labels(found if literal else _with_mirrors(found, columns, spare), stated)
 
 
 def _contradicts(stated: Property, meaning: Meaning) -> bool:
@@ -121,7 +117,7 @@ def _describe(column: Column, stated: Property, setting: _Setting) -> Described:
         zero_is_missing=_first(stated.zero_is_missing, bool(plain and plain.zero_is_missing)),
     )
     return Described(
-        _worded(settled, column, meaning),
+        worded(settled, column, meaning),
         replace(cells, negated=meaning.negated, never_negative=_is_never_negative(column, plain)),
         _basis(column, meaning, guessed),
         frozenset(remark for remark in (of_sign, of_unit, of_ideal) if remark),
@@ -158,22 +154,6 @@ def _from_ideal(column: Column, cells: Cells, measure: Measure) -> tuple[Cells, 
     return cells, None
 
 
-def _worded(settled: Property, column: Column, meaning: Meaning) -> Property:
-    measure, group = meaning.measure, settled.group or QUALITY
-    if measure and measure.section == "power":  # a "power draw" in joules is an energy
-        measure = measured_in(UNITS.get(settled.unit or "")) or measure
-    description = _UNDESCRIBED.get(group, "A cost.")
-    icon = "quality" if group == QUALITY else "resource"
-    if measure:
-        description, icon = description if meaning.altered else measure.description, measure.icon
-    return replace(
-        settled,
-        label=settled.label or shorten(column.header.label or text_of_name(column.name) or "Value"),
-        description=settled.description or description,
-        icon=settled.icon or icon,
-    )
-
-
 def _basis(column: Column, meaning: Meaning, guessed: bool) -> Basis:
     if meaning.stated:
         return Basis.STATED
@@ -184,24 +164,3 @@ def _basis(column: Column, meaning: Meaning, guessed: bool) -> Basis:
     own = column.header.meaning
     named = own.measure is meaning.measure and column.header.keys[own.at] in vocabulary().measures
     return Basis.NAME if named else Basis.UNIT
-
-
-def _with_distinct_labels(
-    found: dict[Hashable, Described], stated: Mapping[Hashable, Property]
-) -> dict[Hashable, Described]:
-    counts = Counter(one.described.label for one in found.values())
-    taken = {label for label, count in counts.items() if count == 1}
-    numbered: Counter[str | None] = Counter()
-    result = dict(found)
-    for name, one in found.items():
-        label, text = one.described.label, text_of_name(name)
-        if counts[label] == 1:
-            continue
-        options = [label if stated[name].label else text, f"{label} ({text})"]
-        new = next((option for option in options if option and option not in taken), None)
-        while new is None or new in taken:
-            numbered[label] += 1
-            new = f"{label} ({numbered[label] + 1})"
-        taken.add(new)
-        result[name] = replace(one, described=replace(one.described, label=new))
-    return result
