@@ -131,6 +131,9 @@ def test_json_keyed_by_method(read, name):
 def test_json_of_one_run_stays_one_row(read):
     run = {"model": "a", "train": {"acc": 0.9}, "test": {"acc": 0.8}}
     assert rows(read("r.json", run)) == [["model", "train.acc", "test.acc"], ["a", 0.9, 0.8]]
+    by_class = {"cat": {"f1": 0.3}, "dog": {"f1": 0.4}}
+    for run in ({"acc": 0.9, "classes": by_class}, by_class | {"macro avg": {"f1": 0.35}, "n": 2}):
+        assert len(read("r.json", run).frame) == 1
 
 
 def test_json_by_machine_dataset_and_method(read):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ from .heading import (
 )
 from .sections import with_sections
 
+_WHOLE = r"-?+(?:0|[1-9][0-9]{0,17}+)"
 _TYPED_BY_HAND = 2_000
 """Only in a grid of up to this many rows are further tables looked for."""
 
@@ -68,19 +69,29 @@ def below(heading: Heading, rows: Sequence[Row], decimal: str | None) -> RawTabl
     lone = filled[:, 0] & (filled.sum(axis=1) == 1) & (len(used) > 1)
     keep = _is_data(cells, names, filled.any(axis=1), lone)
     names, cells = with_sections(names, cells, keep, lone, heading.title)
-    columns = {name: _typed(name, cells[:, at], decimal) for at, name in enumerate(names)}
+    filled = pd.notna(cells)
+    columns = {
+        name: _typed(name, cells[:, at], filled[:, at], decimal) for at, name in enumerate(names)
+    }
     frame, notices = without_totals(pd.DataFrame(columns), decimal)
     return RawTable(frame=frame.reset_index(drop=True), notices=notices, decimal=decimal)
 
 
 def _cells(rows: Sequence[Row], least: int) -> Any:
     """A matrix of objects, with None for each blank."""
-    width = max([least, *(max(filled_places(r[least:]), default=-1) + least + 1
-                          for r in rows if len(r) > least)])  # fmt: skip
-    blanks = (None,) * width
-    even = (row if len(row) == width else (*row, *blanks)[:width] for row in rows)
-    cells = ((c.strip() or None) if isinstance(c, str) else c for row in even for c in row)
-    return np.fromiter(cells, dtype=object, count=len(rows) * width).reshape(len(rows), width)
+    beyond = (max(filled_places(row[least:]), default=-1) + 1 for row in rows if len(row) > least)
+    width = least + max(beyond, default=0)
+    blanks = ("",) * width
+    even = [row if len(row) == width else (*row, *blanks)[:width] for row in rows]
+    is_text = {*map(type, chain.from_iterable(even))} == {str}
+    stripped = map(str.strip if is_text else _stripped, chain.from_iterable(even))
+    cells = np.fromiter(stripped, dtype=object, count=len(rows) * width)
+    cells[cells == ""] = None
+    return cells.reshape(len(rows), width)
+
+
+def _stripped(cell: Any) -> Any:
+    return cell.strip() if isinstance(cell, str) else cell
 
 
 def _is_data(cells: Any, names: list[Hashable], filled: Any, lone: Any) -> Any:
@@ -102,30 +113,20 @@ def _is_remark(text: str, after_gap: bool) -> bool:
     )
 
 
-def _typed(name: Hashable, cells: Any, decimal: str | None) -> Any:
+def _typed(name: Hashable, cells: Any, filled: Any, decimal: str | None) -> Any:
     """Numbers, where each cell is a plain one: "007" is not."""
-    filled = pd.notna(cells)
     texts = cells[filled].tolist()
-    if {*map(type, texts)} <= {str} and not is_name(name):
-        lines = "\n".join([*texts, ""])
-        whole = r"-?(?:0|[1-9][0-9]{0,17})"
-        if filled.all() and re.fullmatch(rf"(?:{whole}\n)*+", lines):
-            return _numbers(lines, filled, np.int64, cells)
-        plain = rf"{whole}(?:{re.escape(decimal or '.')}[0-9]+)?(?:[eE][-+]?[0-9]+)?|nan|NaN"
+    lines = "\n".join([*texts, ""]) if {*map(type, texts)} <= {str} else None
+    if lines is not None and lines.count("\n") == len(texts) and not is_name(name):
+        if filled.all() and re.fullmatch(rf"(?:{_WHOLE}\n)*+", lines):
+            return np.fromiter(map(int, texts), np.int64, len(texts))
+        plain = rf"{_WHOLE}(?:{re.escape(decimal or '.')}[0-9]++)?+(?:[eE][-+]?[0-9]++)?+|nan|NaN"
         if re.fullmatch(rf"(?:(?:{plain})\n)*+", lines):
-            return _numbers(lines.replace(",", "."), filled, np.float64, cells)
+            texts = lines.replace(",", ".").split() if decimal == "," else texts
+            column = np.full(len(cells), np.nan)
+            column[filled] = np.fromiter(map(float, texts), float, len(texts))
+            return column
     return pd.Series(cells, dtype=object).infer_objects()
-
-
-def _numbers(lines: str, filled: Any, kind: Any, cells: Any) -> Any:
-    values = np.array(lines.split(), dtype=kind)
-    if len(values) != filled.sum():  # a cell of several lines
-        return pd.Series(cells, dtype=object).infer_objects()
-    if filled.all():
-        return values
-    column = np.full(len(filled), np.nan)
-    column[filled] = values
-    return column
 
 
 def is_name(header: Hashable) -> bool:

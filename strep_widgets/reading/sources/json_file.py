@@ -13,7 +13,7 @@ from ..raw_table import RawTable
 from . import grid, lm_eval
 from .choices import Candidate, Choices
 from .frames import as_frame
-from .nested import has_numbers, names_rows, rows_by_key
+from .nested import has_numbers, names_quality, names_rows, rows_by_key
 
 _BETWEEN = re.compile(r"(?:[\s,\x1e]|//[^\n]*+|/\*.*?\*/)*+", re.S)
 _LOOSE = re.compile(r",?\s*+(?:[\]}]|/[/*])")
@@ -79,18 +79,25 @@ def _is_records(content: object) -> bool:
 def _tables(content: dict[str, Any]) -> Found:
     """Lists of records, and objects that hold a record per key; or else the content itself."""
     lists = _lists(content, "", 0)
-    if _is_keyed(content):
+    inner = [content[key] for key in ("results", "data") if isinstance(content.get(key), dict)]
+    if not inner and _is_keyed(content):
         return lists | {"": content}
     keyed = {path: part for path, part in _keyed(content, "", 0).items() if path not in lists}
     if lists:
         return lists | keyed
-    inner = [content[key] for key in ("results", "data") if isinstance(content.get(key), dict)]
     if inner and not _is_columns(content):
-        return {"": inner[0]}
-    is_whole = all(isinstance(part, dict) for part in content.values())
+        return keyed if len(keyed) > 1 and "results" in [*keyed][:1] else {"": inner[0]}
+    return keyed if _only_wraps(content, keyed) else {"": content}
+
+
+def _only_wraps(content: dict[str, Any], keyed: Found) -> bool:
+    """Whether what stands beside the tables only describes them."""
     beside = {key: part for key, part in content.items() if not _holds(key, keyed)}
-    is_wrapper = not (has_numbers(beside) if is_whole else names_rows(beside))
-    return keyed if keyed and beside and is_wrapper else {"": content}
+    if not keyed or not beside:
+        return False
+    if all(isinstance(part, dict) for part in content.values()):
+        return not any(map(names_quality, beside.values()))
+    return not names_rows(beside) and not names_quality(beside)
 
 
 def _holds(key: str, found: Found) -> bool:

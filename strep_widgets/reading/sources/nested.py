@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.errors import StrepError
-from ...core.schema import is_number
+from ...core.schema import QUALITY, is_number
 from .. import limits
 from ..headers.header import read_header, text_of_name
 from .records import flat, frame_of, of_records
@@ -48,7 +48,8 @@ def rows_by_key(data: Nested) -> Nested:
         keys = [] if any(map(names_rows, runs.values())) else _siblings(runs)
     else:
         is_table = sum(map(_is_column, data.values())) > 1 and _names_measure(data)
-        keys = [] if is_table else _siblings(objects)
+        is_record = "macro avg" in objects or (names_rows(data) and _known(objects) > 0)
+        keys = [] if is_table or is_record else _siblings(objects)
     return {key: data[key] for key in keys}
 
 
@@ -80,6 +81,13 @@ def has_numbers(data: Any, depth: int = 0) -> bool:
     if isinstance(data, Mapping) and depth < 2 * _LEVELS:
         return any(has_numbers(value, depth + 1) for value in data.values())
     return is_number(data)
+
+
+def names_quality(record: Nested) -> bool:
+    """Whether a measure of quality stands in it directly, so that it is a row itself."""
+    numbers = [key for key, value in record.items() if is_number(value)]
+    measures = (read_header(text_of_name(key)).meaning.measure for key in numbers[:50])
+    return any(measure and measure.group == QUALITY for measure in measures)
 
 
 def _names_measure(names: Iterable[Any]) -> bool:

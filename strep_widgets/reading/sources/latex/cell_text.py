@@ -81,6 +81,8 @@ _PLAIN = re.compile(r"[^\\{}$^~&`]*+")
 _MATHS = re.compile(r"(?<!\\)\$([^$]*+)\$|\\\((.{0,400}?)\\\)", re.S)
 _NAME = re.compile(r"\\\\|\\([a-zA-Z]++)((?:\s*+\{[^{}]*+\})*+)(\{?)")
 _KEY = re.compile(r"\\\w*cite\w*\*?(?:\[[^\]]*+\])*+\{([^{}]*+)\}")
+_INVALID = (latexwalker.LatexWalkerError, RecursionError, AttributeError, LookupError, TypeError)
+"""pylatexenc has no error of its own for a macro that lacks an argument."""
 _OWN, _DONE = "\x04", "\x05"
 """Around the argument of a macro that the file does not define."""
 _ARGUMENT = re.compile("\x04([^\x04\x05]*+)\x05")
@@ -141,8 +143,7 @@ def _with_arguments(text: str) -> str:
 def _printed(latex: str) -> str:
     try:
         return str(_converter().latex_to_text(latex, latex_context=_grammar()))
-    except (latexwalker.LatexWalkerError, RecursionError, AttributeError, LookupError) as error:
-        # pylatexenc has no error of its own for a macro that lacks an argument.
+    except _INVALID as error:
         raise StrepError(
             f"The cell {shorten(latex.strip())!r} is not valid LaTeX. Mend it."
         ) from error
