@@ -204,7 +204,6 @@ def openml_evaluations(function, values):
     )
 
 
-@pytest.mark.xfail(reason="OpenML is not yet among the producers")
 def test_openmls_evaluations(directions):
     errors = openml_evaluations("root_mean_squared_error", [0.3, 0.1, 0.2, 0.6, 0.5, 0.4])
     times = openml_evaluations("usercpu_time_millis", [10.0, 20, 300, 40, 50, 600])
