@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...core.arrays import EVERY, Floats, Rows
+from ...core.arrays import EVERY, Floats, Ints, Rows
 from ...core.keys import Key, column_key
 from ..cells.numbers import cell_of
 from ..cells.text import proven_mark
@@ -47,6 +47,18 @@ class Column:
         return column_key(self.series)
 
     @cached_property
+    def codes(self) -> Ints:
+        """Equal for equal cells. Numbers and dates are not spelled out for it, as for `key`."""
+        dtype = self.series.dtype
+        if not isinstance(dtype, np.dtype) or dtype.kind == "O":
+            return self.key.codes
+        return pd.factorize(self.series.to_numpy(), use_na_sentinel=False)[0]
+
+    @cached_property
+    def distinct(self) -> int:
+        return int(self.codes.max()) + 1
+
+    @cached_property
     def _stored(self) -> "tuple[Rows, pd.Series[Any]]":
         """The cells that may be filled: of a sparse column, only those that it stores."""
         array: Any = self.series.array
@@ -73,7 +85,7 @@ class Column:
     @cached_property
     def form(self) -> Form:
         kind = self._stored[1].dtype.kind
-        if kind in "Mb":
+        if kind in "Mb" and self.sample:
             return Form.DATE if kind == "M" else Form.FLAG
         if kind not in "iufm":
             form = form_of(self.sample, self.header)
@@ -97,7 +109,7 @@ class Column:
 
     @property
     def varies(self) -> bool:
-        return len(self.key.names) > 1
+        return self.distinct > 1
 
 
 def _identity(value: object) -> Hashable:

@@ -58,7 +58,7 @@ def by_crossing(found: Candidates, stated: Set[str]) -> Settled:
     if not found.having("method") or ("dataset" in stated and not found.having("dataset")):
         return found.settled
     texts = filter(_may_be_crossed, found.of_kind(Kind.TEXT, Kind.ID, Kind.INCIDENTAL))
-    for column in sorted(texts, key=lambda c: (-len(c.key.names), c.text)):
+    for column in sorted(texts, key=lambda c: (-c.distinct, c.text)):
         role = "dataset" if found.is_open("dataset") else "task"
         if role not in stated and _is_crossed(found, column):
             found = replace(found, settled=_crossed(found, role, column))
@@ -83,7 +83,7 @@ def _is_crossed(found: Candidates, column: Column) -> bool:
     if not recurs(column) or not splits(column, found.groups(found.having(*ROLES)), 1.5):
         return False
     methods = found.groups(found.having("method"))
-    pairs = count(methods) * len(column.key.names)
+    pairs = count(methods) * column.distinct
     return count(methods) > 1 and count_with(methods, column) >= _FILLED * pairs
 
 

@@ -60,8 +60,8 @@ def _is_candidate(column: Column, kind: Kind) -> bool:
 def _is_balanced(found: Candidates, column: Column) -> bool:
     """Whether nearly every method has each of its values, and each equally often."""
     groups = found.groups(found.having(*ROLES))
-    cells = np.bincount(combine(groups, column.key.codes))
-    full = len(cells) >= 0.75 * count(groups) * len(column.key.names)
+    cells = np.bincount(combine(groups, column.codes))
+    full = len(cells) >= 0.75 * count(groups) * column.distinct
     even = np.mean(cells == np.median(cells)) >= 0.9
     seeds = [fold for fold in found.folds if recurs(fold)]
     told = found.groups([*found.having(*ROLES), *seeds])

@@ -10,12 +10,12 @@ from .columns import Column
 
 def grouped(columns: Iterable[Column], size: int) -> Ints:
     """For each of `size` rows, the number of its combination of values."""
-    codes = [column.key.codes for column in columns]
+    codes = [column.codes for column in columns]
     return combine(*codes) if codes else np.zeros(size, dtype=np.intp)
 
 
 def split_by(groups: Ints, columns: Iterable[Column]) -> Ints:
-    codes = [column.key.codes for column in columns]
+    codes = [column.codes for column in columns]
     return combine(groups, *codes) if codes else groups
 
 
@@ -25,7 +25,7 @@ def count(groups: Ints) -> int:
 
 def count_with(groups: Ints, column: Column) -> int:
     """How many groups there are once the column has split them."""
-    return len(groups) if count(groups) == len(groups) else count(combine(groups, column.key.codes))
+    return len(groups) if count(groups) == len(groups) else count(combine(groups, column.codes))
 
 
 def splits(column: Column, groups: Ints, factor: float = 1.2) -> bool:
@@ -34,9 +34,9 @@ def splits(column: Column, groups: Ints, factor: float = 1.2) -> bool:
 
 
 def is_unique(column: Column) -> bool:
-    return len(column.key.names) == len(column.series)
+    return column.distinct == len(column.series)
 
 
 def recurs(column: Column) -> bool:
     """Whether it varies, and its values come up again, as seeds 0, 1 and 2 do."""
-    return 1 < len(column.key.names) <= len(column.series) / 2
+    return 1 < column.distinct <= len(column.series) / 2

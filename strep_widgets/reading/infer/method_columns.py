@@ -42,7 +42,7 @@ def by_text(found: Candidates) -> Settled:
 
     def unlikelihood(column: Column) -> tuple[bool, bool, bool, bool, int, int]:
         is_problem = names_problems(column) and not is_unique(column)
-        is_id, distinct = column.header.kind == "id", len(column.key.names)
+        is_id, distinct = column.header.kind == "id", column.distinct
         leads = is_unique(column) or column.header.kind == "setting"
         return _is_prose(column), is_problem, not is_id, not leads, -distinct, place[column.name]
 
@@ -130,17 +130,15 @@ def _are_repeats(found: Candidates, rivals: list[Column], places: list[Column]) 
     if not describing or not (any(map(recurs, folds)) or any(c.header.setting for c in describing)):
         return False
     alike = found.groups([*describing, *(c for c in places if found.kinds[c] is not Kind.TEXT)])
-    repeated = combine(alike, *(fold.key.codes for fold in folds))
-    told = combine(repeated, *(column.key.codes for column in places))
+    repeated = combine(alike, *(fold.codes for fold in folds))
+    told = combine(repeated, *(column.codes for column in places))
     return count(alike) * 1.5 <= count(repeated) and count(told) >= 0.9 * len(told)
 
 
 def _are_crossed(rivals: list[Column], places: list[Column]) -> bool:
     """Whether there is just one row for each method in each place."""
     return any(
-        len(method.key.names) * len(place.key.names)
-        == count_with(method.key.codes, place)
-        == len(method.series)
+        method.distinct * place.distinct == count_with(method.codes, place) == len(method.series)
         for method in rivals[:1]
         if method.header.kind == "method"
         for place in places
@@ -184,5 +182,5 @@ def _fewest(found: Candidates, settings: list[Column]) -> list[Column]:
     needed, groups = settings[:3], found.groups(settings[:3])
     for column in settings[3:]:
         if count_with(groups, column) > count(groups):
-            needed, groups = [*needed, column], combine(groups, column.key.codes)
+            needed, groups = [*needed, column], combine(groups, column.codes)
     return needed

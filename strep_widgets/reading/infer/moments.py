@@ -39,5 +39,7 @@ def moments_of(clock: Column) -> Floats:
     if clock.form == "number":
         cells = clock.reading.cells
         return spread_out(cells.rows, cells.values, len(clock.series))
+    if clock.series.dtype.kind == "M":
+        return np.asarray(clock.series.rank(), dtype=float)
     names = pd.to_datetime(clock.key.names, errors="coerce", format="mixed", utc=True)
     return np.asarray(pd.Series(names).rank(), dtype=float)[clock.key.codes]

@@ -76,7 +76,7 @@ def _needed(
     """The columns that keep rows apart, and those of them that may be wrong to."""
     seed = next((column for column in marks if column.form != "date" and recurs(column)), None)
     # A seed is often new for every run, so where there is a fold, that shows what was repeated.
-    told = combine(same, (seed or marks[0]).key.codes)
+    told = combine(same, (seed or marks[0]).codes)
     needed = [c for c in variants if kinds[c] is Kind.SETTING and not is_circumstantial(c)]
     doubtful = _spare(needed, same, told) if seed else []
     same, told = split_by(same, needed), split_by(told, needed)

@@ -120,12 +120,13 @@ def _of_settings(columns: Sequence[Column]) -> Key:
     parts = []
     for column, whole_title, end in zip(columns, titles, ends, strict=True):
         key, title = column.key, end if ends.count(end) == 1 else whole_title
-        short = [rounded_text(text).removesuffix("()") for text in key.names]
-        values = short if len(set(short)) == len(short) else key.names
+        names = key.names.tolist()
+        short = [rounded_text(text).removesuffix("()") for text in names]
+        values = short if len(set(short)) == len(short) else names
         texts = ["" if text == UNKNOWN else f", {title}={shorten(text, 200)}" for text in values]
         parts.append(named(key.codes, texts))
     whole = joined(parts, "")
-    return named(whole.codes, [text[2:] or "defaults" for text in whole.names])
+    return named(whole.codes, [text[2:] or "defaults" for text in whole.names.tolist()])
 
 
 def with_short_dates(frame: pd.DataFrame, variants: Sequence[Column]) -> pd.DataFrame:

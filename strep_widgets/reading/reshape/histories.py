@@ -37,8 +37,11 @@ def last_values(shape: Shape, options: Options, own: Schema | None) -> Shape:
     kinds = {c: kind_of(c) for c in columns.values() if c.name not in options.left_out}
     measures = [column for column, kind in kinds.items() if kind in _MEASURED]
     named = _naming_runs(columns, kinds, options, own)
-    for clock in _clocks(clocks, kinds) if measures else ():
-        runs = _runs(clock, named, kinds, measures)
+    if not measures or any(map(is_unique, named)):
+        return shape
+    named_runs = grouped(named, len(columns.frame))
+    for clock in _clocks(clocks, kinds) if count(named_runs) * 1.5 <= len(named_runs) else ():
+        runs = _runs(clock, named_runs, kinds, measures)
         if runs is not None and count(runs) == 1 and kinds[clock] is Kind.PROGRESS:
             return logs.by_step(shape, clocks, measures)
         if (
@@ -88,7 +91,7 @@ def _clocks(clocks: Sequence[Column], kinds: Kinds) -> Iterator[Column]:
         found = [
             c for c in clocks if kinds[c] is kind and (kind is Kind.DATE or c.form == "number")
         ]
-        yield from sorted(filter(lambda c: c.varies, found), key=lambda c: -len(c.key.names))[:2]
+        yield from sorted(filter(lambda c: c.varies, found), key=lambda c: -c.distinct)[:2]
 
 
 def _naming_runs(
@@ -102,6 +105,7 @@ def _naming_runs(
             headed = [c for c in columns.of_kind(role) if c in kinds and c.header.exact]
             headed.sort(key=lambda column: (is_unique(column), column.header.preference))
             found += [*filter(can_name, headed)][: 1 if role in ROLES[:2] else 0]
+    found.sort(key=lambda column: kinds[column] is not Kind.RUN)  # the quickest to rule it out
     return found + [c for c, kind in kinds.items() if kind is Kind.SETTING and _is_fixed(c)]
 
 
@@ -110,31 +114,26 @@ def _is_fixed(setting: Column) -> bool:
     return bool(setting.header.setting)
 
 
-def _runs(
-    clock: Column, named: Sequence[Column], kinds: Kinds, measures: Sequence[Column]
-) -> Ints | None:
+def _runs(clock: Column, runs: Ints, kinds: Kinds, measures: Sequence[Column]) -> Ints | None:
     """Each row's run, such that no run has two values at one moment; None if there is no such."""
     size = len(clock.series)
-    runs = grouped(named, size)
-    if count(runs) * 1.5 > size:
-        return None
     fullest = max(measures, key=lambda column: len(column.reading.cells.values))
     rows = positions(fullest.reading.cells.rows, size)
 
     def clashes(groups: Ints) -> int:
-        return len(rows) - count(combine(groups[rows], clock.key.codes[rows]))
+        return len(rows) - count(combine(groups[rows], clock.codes[rows]))
 
     left = clashes(runs)
     others = [c for c, kind in kinds.items() if left and kind in _MAY_TELL and recurs(c)]
-    for column in sorted(others, key=lambda c: (len(c.key.names), c.text)):
+    for column in sorted(others, key=lambda c: (c.distinct, c.text)):
         if left and count_with(runs, column) * 1.5 <= size:
-            finer = combine(runs, column.key.codes)
+            finer = combine(runs, column.codes)
             runs, left = min((runs, left), (finer, clashes(finer)), key=lambda pair: pair[1])
     return runs if left <= 0.1 * len(rows) else None
 
 
 def _is_history(clock: Column, runs: Ints, named: Sequence[Column], kinds: Kinds) -> bool:
-    lengths = np.bincount(runs[first_rows(combine(runs, clock.key.codes))])
+    lengths = np.bincount(runs[first_rows(combine(runs, clock.codes))])
     has_id = any(kinds[c] is Kind.RUN and c.form == "text" for c in named)
     if lengths.max() < 2 or ((lengths > 1).mean() < 0.5 and not has_id):
         return False

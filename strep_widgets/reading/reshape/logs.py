@@ -40,7 +40,7 @@ def by_step(shape: Shape, clocks: Sequence[Column], measures: Sequence[Column]) 
     measures = [columns[column.name] for column in measures]
     if all(len(column.reading.cells.values) in (0, size) for column in measures):
         return shape
-    return _gathered(shape, sorted(steps, key=lambda column: len(column.key.names)), measures)
+    return _gathered(shape, sorted(steps, key=lambda column: column.distinct), measures)
 
 
 def _without_summary(shape: Shape) -> Shape:
@@ -55,7 +55,7 @@ def _gathered(shape: Shape, steps: Sequence[Column], measures: Sequence[Column])
     """By the coarsest of `steps`, which are ordered so, that has each evaluation to itself."""
     size, evaluating = len(shape.columns.frame), [*filter(_is_held_out, measures)] or measures
     step = next((step for step in steps if _is_fine_enough(step, evaluating)), steps[-1])
-    groups = combine(step.key.codes)
+    groups = combine(step.codes)
     wanted = np.bincount(groups, _filled(evaluating, size)) > 0
     if count(groups) == size and wanted.all():
         return shape
@@ -88,5 +88,5 @@ def _filled(columns: Sequence[Column], size: int) -> Bools:
 
 
 def _is_fine_enough(step: Column, measures: Sequence[Column]) -> bool:
-    at = (step.key.codes[column.reading.cells.rows] for column in measures)
+    at = (step.codes[column.reading.cells.rows] for column in measures)
     return not step.series.hasnans and all(len(np.unique(codes)) == len(codes) for codes in at)

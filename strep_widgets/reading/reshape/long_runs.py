@@ -34,7 +34,7 @@ def runs_of(long: Long, others: Sequence[Column]) -> Ints:
     runs, nameless = grouped(sure, len(frame)), all(c.header.kind != "method" for c in sure)
     if frame.index.dtype.kind == "O" and frame.index.nlevels == 1:
         runs = combine(runs, column_key(pd.Series(frame.index)).codes)
-    cells = combine(runs, long.metric.key.codes)
+    cells = combine(runs, long.metric.codes)
     for column in sorted((c for c in others if c not in sure and _may_part(c)), key=_likelihood):
         if _pairs(column, runs, cells, may_name=nameless):
             runs, cells = split_by(runs, [column]), split_by(cells, [column])

@@ -78,10 +78,10 @@ def _are_repeats(columns: Columns, name: Column, above: Ints, kinds: dict[Column
     telling = [
         c for c, kind in kinds.items() if kind in (Kind.SETTING, Kind.METHOD) and c is not name
     ]
-    alike = combine(family, *(columns[column.name].key.codes for column in telling))
+    alike = combine(family, *(columns[column.name].codes for column in telling))
     differ = np.zeros(len(above), dtype=bool)
     for fold in (column for column, kind in kinds.items() if kind is Kind.FOLD):
-        differ |= varies_in_group(fold.key.codes, alike)
+        differ |= varies_in_group(fold.codes, alike)
     # With no seed logged, their names must show it: "fold-1" and "fold-2", or a tracker's own.
     stems = name.series.astype(str).str.replace(r"^[a-z]+-[a-z]+-\d+$|\d+$", "", regex=True)
     stem = pd.factorize(stems.fillna(""))[0]

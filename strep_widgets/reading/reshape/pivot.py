@@ -51,7 +51,7 @@ def pivot(long: Long) -> Wide:
 
 
 def _belongs_to_run(column: Column, rows: Ints) -> bool:
-    return column.header.keys != ("unit",) and not varies_in_group(column.key.codes, rows).any()
+    return column.header.keys != ("unit",) and not varies_in_group(column.codes, rows).any()
 
 
 def _metrics(written: Key, runs: Ints) -> Key:
