@@ -14,6 +14,11 @@ from ._by_dataset import by_dataset
 from ._source import scores_of
 
 
+def highlight_of(source: object) -> Highlight:
+    """That of a `StrepModel`, or of a widget that has one."""
+    return getattr(getattr(source, "model", source), "highlight", None)
+
+
 def boards_of(
     source: object,
     where: Where | None,
@@ -30,13 +35,13 @@ def boards_of(
         raise StrepError(f"spread is True or False, not {spread!r}.")
     if by is not None:
         choose("by", by, ("dataset",))
-    if highlight is None:
-        highlight = getattr(getattr(source, "model", source), "highlight", None)
     wanted = Wanted(
         where=where,
         properties=None if properties is None else check_list(outcome, properties),
         top=top,
         spread=spread,
-        highlight=highlighted_names(outcome, highlight),
+        highlight=highlighted_names(
+            outcome, highlight_of(source) if highlight is None else highlight
+        ),
     )
     return by_dataset(outcome, wanted) if by else leaderboards(outcome, wanted)

@@ -287,6 +287,16 @@ def test_csv_reads_back_to_the_same_scores(tmp_path):
     assert again.table.to_numpy().tolist() == first.table.to_numpy().tolist()
 
 
+def test_csv_marks_highlights_and_keeps_what_was_filtered_on(tmp_path):
+    frame = pd.DataFrame({"model": [*"abc"], "f1": [3, 2, 1], "license": ["mit", "mit", "gpl"]})
+    options = {"filters": {"license": ["mit"]}}
+    model = SimpleNamespace(scores=score(frame, **options), highlight=("b",))
+    export.to_csv(model, tmp_path / "board.csv")
+    read = pd.read_csv(tmp_path / "board.csv")
+    assert read["note"].tolist() == ["only license mit", "highlighted; only license mit"]
+    assert score(tmp_path / "board.csv", **options).table.equals(model.scores.table)
+
+
 @pytest.mark.parametrize("by", [None, "dataset"])
 def test_tables_for_a_paper_compile_and_fit(faults, by):
     methods = [*HOSTILE, *(f"Model {i}" for i in range(60))]
