@@ -193,38 +193,37 @@ class Wire(Ephemeral):
             with self._owner._lock:
                 self._answer(message)
             return
-        page = message["page"]
-        others = [entry for entry in self._confirmed.items() if entry[0] != page]
-        confirmed = dict([*others[1 - _PAGES :], (page, message["number"])])
         self._objection = ""
         try:
-            self._apply(message)
+            if message.get("refresh"):
+                self._owner._read_again(warns=False)
+            else:
+                self._owner._from_page(lambda state: self._applied(state, message))
         except (StrepError, traitlets.TraitError) as refusal:
             self._objection = "" if message.get("refresh") else str(refusal)
         finally:
-            with self._owner._lock:
-                self._confirmed = confirmed
-                self.publish()
+            if self.comm is not None and self.received.get(message["page"]) != message["number"]:
+                with self._owner._lock:
+                    self._confirm(message)
+                    self.publish()
 
-    def _apply(self, message: Mapping[str, Any]) -> None:
-        if message.get("refresh"):
-            self._owner._read_again(warns=False)
-            return
+    def _confirm(self, message: Mapping[str, Any]) -> None:
+        others = [entry for entry in self._confirmed.items() if entry[0] != message["page"]]
+        self._confirmed = dict([*others[1 - _PAGES :], (message["page"], message["number"])])
 
-        def change(state: Either) -> Either:
-            if not isinstance(state, State):
-                return state
-            if "edit" in message:
-                return page_edits.with_column(state, message["edit"])
-            stale = message["revision"] != self._revision
-            meant_for = self._layout_at(message["revision"]) if stale else None
-            try:
-                return page_edits.patched(state, message["patch"], meant_for)
-            except StrepError as refusal:
-                self._objection = str(refusal)
-                return page_edits.one_by_one(state, message["patch"])
-
-        self._owner._from_page(change)
+    def _applied(self, state: Either, message: Mapping[str, Any]) -> Either:
+        self._confirm(message)
+        if not isinstance(state, State):
+            return state
+        if "edit" in message:
+            return page_edits.with_column(state, message["edit"])
+        stale = message["revision"] != self._revision
+        meant_for = self._layout_at(message["revision"]) if stale else None
+        try:
+            return page_edits.patched(state, message["patch"], meant_for)
+        except StrepError as refusal:
+            self._objection = str(refusal)
+            return page_edits.one_by_one(state, message["patch"])
 
     def _answer(self, message: Mapping[str, Any]) -> None:
         state = self._published

@@ -125,7 +125,7 @@ def test_following_a_run_loses_no_edit_and_knows_when_python_is_gone(lab, tmp_pa
 def test_the_dashboard_wraps_follows_and_outlasts_its_kernel(lab):
     dashboard = nbformat.read(Path(__file__).parents[2] / "notebooks/dashboard.ipynb", 4)
     code = [cell.source for cell in dashboard.cells if cell.cell_type == "code"]
-    page = lab(*code[:3]).page
+    page = lab(*code).page
     page.set_viewport_size({"width": 700, "height": 2600})
     page.get_by_role("button", name="iris").click()
     expect(page.locator(".widget-label", has_text="Best value")).to_contain_text("on iris")
