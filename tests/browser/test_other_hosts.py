@@ -1,8 +1,12 @@
-"""Notebook 7, Voilà and marimo."""
+"""Notebook 7, Voilà, marimo and nbconvert."""
 
+import base64
 import textwrap
 
+import nbformat
 from hosts import Notebook, serving
+from nbconvert import HTMLExporter
+from nbconvert.preprocessors import ExecutePreprocessor
 from parts import SETUP, leader, rows, slider
 from playwright.sync_api import expect
 
@@ -97,3 +101,28 @@ def test_marimo(pages, tmp_path):
         expect(leader(explorer)).to_have_text("fast")
         ours(page)
         page.close()
+
+
+def test_nbconvert_shows_a_summary_offline_and_keeps_no_unscored_column(pages, tmp_path):
+    cells = [f"{SETUP}\nexplorer = StrepExplorer(five())\nexplorer"]
+    cells += [f"{name}(explorer.model)" for name in ("Leaderboard", "LabelCard", "WeightSliders")]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    ExecutePreprocessor(kernel_name="python3").preprocess(notebook)
+    state = notebook.metadata.widgets["application/vnd.jupyter.widget-state+json"]["state"]
+    buffers = [
+        base64.b64decode(b["data"]) for own in state.values() for b in own.get("buffers", ())
+    ]
+    html, _ = HTMLExporter().from_notebook_node(notebook)
+    stored = b"".join([html.encode(), *buffers])
+    assert b'"medium"' in b"".join(buffers)
+    assert b"secret-" not in stored
+    (file := tmp_path / "notebook.html").write_text(html, encoding="utf-8")
+    page = pages()
+    page.goto(file.as_uri())
+    outputs = page.locator(".jp-OutputArea")
+    expect(outputs.nth(0).get_by_text("Best value: medium")).to_be_visible()
+    for place in (0, 1):
+        expect(outputs.nth(place).get_by_role("cell", name="fast")).to_be_visible()
+    expect(outputs.nth(2).get_by_role("img", name="The label of medium")).to_be_visible()
+    expect(outputs.nth(3).get_by_role("cell", name="Latency")).to_be_visible()
+    page.faults.clear()  # nbconvert's own page asks for its scripts

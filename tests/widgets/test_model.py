@@ -8,7 +8,15 @@ import pandas as pd
 import pytest
 from samples import HOSTILE, five, seeded
 
-from strep_widgets import Leaderboard, StrepError, StrepExplorer, StrepModel, StrepWarning, score
+from strep_widgets import (
+    Leaderboard,
+    StrepError,
+    StrepExplorer,
+    StrepModel,
+    StrepWarning,
+    analysis,
+    score,
+)
 
 
 def winner(model):
@@ -120,6 +128,8 @@ def test_the_bundle_is_shared_and_an_explorer_is_small():
 
 @pytest.mark.parametrize("closing", [True, False])
 def test_an_explorer_that_is_let_go_frees_its_table(closing):
+    if not closing and ipywidgets.__version__.startswith("7."):
+        pytest.skip("ipywidgets 7 holds a widget until it is closed")
     explorer = StrepExplorer(five())
     model, wire = weakref.ref(explorer.model), explorer._wire.model_id
     if closing:
@@ -127,7 +137,7 @@ def test_an_explorer_that_is_let_go_frees_its_table(closing):
     del explorer
     gc.collect()
     assert model() is None
-    assert wire not in ipywidgets.widgets.widget._instances
+    assert wire not in ipywidgets.Widget.get_manager_state()["state"]
 
 
 def test_the_static_summary_has_the_leaders_as_text():
@@ -136,3 +146,15 @@ def test_the_static_summary_has_the_leaders_as_text():
     assert data["text/html"].count("<img") == 1
     assert len(data["text/html"]) < 25_000
     assert "2. A & B_1 50%: 0.700, rating B" in data["text/plain"]
+
+
+def test_the_static_summary_agrees_with_the_shortlist():
+    explorer = StrepExplorer(five(), tolerance=0.12, filters={"latency_ms": (None, 15)})
+    picks = analysis.shortlist(explorer.model.scores, tolerance=0.12).set_index("pick")["method"]
+    data, _ = explorer._repr_mimebundle_()
+    lines = data["text/plain"].lower().splitlines()
+    for pick, method in picks.items():
+        title = pick.replace("_", " ")
+        assert any(title in line.partition(":")[0] and f": {method}" in line for line in lines)
+    assert "only latency ≤ 15 ms" in data["text/plain"].lower()
+    assert f'alt="The label of {picks["best_value"]}"' in data["text/html"]

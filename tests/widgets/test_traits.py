@@ -111,7 +111,7 @@ def test_an_explorer_lists_its_notices_and_does_not_warn_of_them_too():
     with pytest.warns(StrepWarning, match="No resource"):
         StrepModel(doubtful)
     with warnings.catch_warnings():
-        warnings.simplefilter("error")
+        warnings.simplefilter("error", StrepWarning)
         explorer = StrepExplorer(doubtful)
         explorer.model.data = doubtful.head(4)
     assert "no_resources" in [notice["kind"] for notice in explorer._wire.catalog["notices"]]
