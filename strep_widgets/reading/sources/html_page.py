@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import lxml.etree
@@ -101,8 +102,8 @@ def _cell(element: Any, linked: bool) -> Cell:
     limits.check_length(len(text), "the table")
     if not len(element):
         return Cell(text, element.tag == "th")
-    styles = {e.tag for e in element.iter(*_EMPHASIS) if text.startswith(_text(e) or "\0")}
-    links = [a.get("href") for a in element.iter("a") if a.get("href") and _text(a) == text]
+    styles = {e.tag for e in _first(element, *_EMPHASIS) if text.startswith(_text(e) or "\0")}
+    links = [a.get("href") for a in _first(element, "a") if a.get("href") and _text(a) == text]
     if (
         linked
         and text
@@ -112,6 +113,11 @@ def _cell(element: Any, linked: bool) -> Cell:
     ):
         text = f"[{text}]({links[0]})"
     return Cell(text, element.tag == "th" or bool(styles), bool(styles & {"b", "strong"}))
+
+
+def _first(element: Any, *tags: str) -> Iterator[Any]:
+    """Enough of a cell's tags to tell its style. Unclosed ones nest without end."""
+    return islice(element.iter(*tags), 4)
 
 
 def _text(element: Any) -> str:
