@@ -226,3 +226,10 @@ def test_the_habits_of_dvc_and_pycaret(csv):
     assert dvc.table["method"].tolist() == ["main", "soft-fig"]
     caret = csv("Model,Accuracy,AUC,TT (Sec)\nsvm,.8,0,.1\nlda,.7,.75,.2")
     assert caret.measurements["AUC"].isna().tolist() == [True, False]
+
+
+def test_jmh_and_hyperfine(csv, directions):
+    jmh = csv("Benchmark,Mode,Score,Unit,Param: size\na,avgt,12.5,ns/op,10\nb,avgt,9.5,ns/op,10")
+    assert (jmh.schema.method, directions(jmh)) == (("Benchmark",), {"Score": "lower"})
+    lines = ["command,mean,stddev,user,system,min,max", "a,.8,.1,.5,.2,.7,.9", "b,2,.2,1,.9,1,3"]
+    assert directions(csv("\n".join(lines))) == {"mean": "lower"}

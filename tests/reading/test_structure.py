@@ -186,3 +186,27 @@ def test_a_table_with_no_value_yet_is_told_from_one_that_will_never_have_any():
     with pytest.raises(StrepError) as refusal:
         score({"model": TREES, "colour": "green"})
     assert not isinstance(refusal.value, NoResultsYet)
+
+
+def test_a_time_that_multiplies_beside_a_rising_cost_is_a_running_total():
+    table = history(time_s=[60, 120, 180] * 3, energy_kwh=[1, 2, 3, 2, 4, 6, 3, 6, 9])
+    assert score(table.drop(columns="epoch")).measurements["f1"].tolist() == [0.7, 0.8, 0.6]
+    # The same costs, but for a setting that explains them.
+    sweep = table.rename(columns={"epoch": "batch_size"})
+    sweep["date"] = pd.date_range("2025-01-01", periods=9)
+    assert len(score(sweep).table) == 9
+
+
+def test_a_benchmarks_iterations_are_repeats():
+    table = history().rename(columns={"epoch": "iteration", "f1": "time_s"})
+    assert score(table).measurements["time_s"].round(2).tolist() == [0.73, 0.63, 0.5]
+
+
+def test_a_table_of_languages_compares_them(csv):
+    scores = csv("language,benchmark,time_s\nC,x,1.5\nGo,x,2.5\nC,y,3.5\nGo,y,4.5")
+    assert (scores.schema.method, winners(scores)) == (("language",), ["C", "C"])
+
+
+def test_a_turned_table_keeps_its_horizons(csv):
+    rows = ["96,MSE,.31,.42", "96,MAE,.41,.52", "192,MSE,.55,.47", "192,MAE,.63,.58"]
+    assert winners(csv("\n".join(["horizon,metric,ash,yew", *rows]))) == ["ash", "yew"]

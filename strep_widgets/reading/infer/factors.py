@@ -44,6 +44,7 @@ def _is_problem_size(column: Column) -> bool:
     return column.is_whole and key_of_name(column.text) in words("problem_sizes")
 
 
+@np.errstate(all="ignore")
 def _is_candidate(column: Column, kind: Kind) -> bool:
     if column.form != "number" or (kind is Kind.SETTING and not _is_problem_size(column)):
         return False

@@ -7,6 +7,7 @@ from ...core.arrays import Floats
 _ROUND_MANTISSAS = (1, 2, 2.5, 3, 5)
 
 
+@np.errstate(all="ignore")
 def recur(values: Floats) -> bool:
     """A few short values, each in several rows."""
     distinct = np.unique(values)
@@ -22,10 +23,12 @@ def look_measured(values: Floats) -> bool:
     return 2 * len(distinct) > int(np.count_nonzero(values)) and 2 * short < len(distinct)
 
 
+@np.errstate(all="ignore")
 def are_powers_of_two(values: Floats) -> bool:
     return bool((values > 0).all() and (np.log2(values) % 1 == 0).all())
 
 
+@np.errstate(all="ignore")
 def are_multiples(whole: Floats) -> bool:
     """As 12, 24 and 48 are, or 1, 2, 4 and 8."""
     distinct = np.unique(whole[np.isfinite(whole)])
@@ -33,6 +36,7 @@ def are_multiples(whole: Floats) -> bool:
     return len(distinct) > 3 and (common or are_powers_of_two(distinct))
 
 
+@np.errstate(all="ignore")
 def on_log_grid(values: Floats) -> bool:
     """As 0.1, 0.03 and 0.001 are, perhaps with a 0 for "off"."""
     distinct = np.unique(values[values != 0])
@@ -43,6 +47,7 @@ def on_log_grid(values: Floats) -> bool:
     return bool(round_ones) or are_powers_of_two(distinct)
 
 
+@np.errstate(all="ignore")
 def on_even_grid(values: Floats) -> bool:
     """Twentieths or tenths of 1, or any round values in equal steps that recur."""
     distinct = np.unique(values)

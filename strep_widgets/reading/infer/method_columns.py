@@ -1,6 +1,7 @@
 """The column that names the method or, failing that, the settings that do."""
 
 import re
+from dataclasses import replace
 
 from ...core.arrays import combine
 from ...core.schema import ROLES
@@ -73,6 +74,26 @@ def by_any_text(found: Candidates) -> Settled:
     comparisons = found.groups(found.having(*ROLES))
     telling = [c for c in texts if c.varies and count_with(comparisons, c) == len(comparisons)]
     return found.settle("method", (telling or [*filter(is_unique, texts)])[:1], Why.TELLING_TEXT)
+
+
+def by_hardware_or_language(found: Candidates) -> Settled:
+    """With nothing else to compare, a table of cards or of programming languages compares those."""
+    settled = found.settled
+    if not _is_nameless(found):
+        return settled
+    free = [c for c in found.headed("environment", "task") if is_text(c) and is_unique(c)]
+    taken = [
+        c for c in found.having("environment", "task") if settled.reasons[c.name].why is Why.NAME
+    ]
+    for column in (*free, *(taken if found.having("dataset") else ())):
+        if column.varies and column.header.keys[0] in words("compared"):
+            roles = {
+                r: tuple(n for n in names if n != column.name) for r, names in settled.roles.items()
+            }
+            return replace(settled, roles=roles).with_role(
+                "method", [column.name], Why.TELLING_TEXT
+            )
+    return settled
 
 
 def _is_nameless(found: Candidates) -> bool:

@@ -19,6 +19,7 @@ _STEPS = (
     comparison_columns.by_place,
     method_columns.by_settings,
     method_columns.by_any_text,
+    method_columns.by_hardware_or_language,
 )
 """From the surest evidence to the weakest. Each settles only roles that are still open."""
 

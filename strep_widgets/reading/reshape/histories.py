@@ -1,16 +1,13 @@
 """Tables with a row per step of each run, or per reading of its running totals."""
 
-import math
 from collections.abc import Hashable, Iterator, Sequence, Set
 from dataclasses import replace
 
-import numpy as np
-
-from ...core.arrays import Floats, Ints, combine, first_rows, positions, smallest
-from ...core.schema import QUALITY, ROLES, Schema
+from ...core.arrays import Ints, combine, positions
+from ...core.schema import ROLES, Schema
 from ..infer.column_kinds import Kinds
 from ..infer.columns import Column, Columns
-from ..infer.groupings import count, count_with, grouped, is_unique, recurs, splits
+from ..infer.groupings import count, count_with, grouped, is_unique, recurs, split_by, splits
 from ..infer.kind_words import words
 from ..infer.method_columns import can_name
 from ..infer.moments import moments_of
@@ -19,6 +16,7 @@ from ..infer.own_kind import kind_of
 from ..infer.questions import Decision, Question
 from ..infer.reasons import Kind
 from . import logs
+from .history_signs import Rows, rows_along
 from .shape import Shape
 
 _MEASURED = (Kind.MEASURE, Kind.UNKNOWN)
@@ -26,7 +24,6 @@ _MAY_TELL = (
     *(Kind.METHOD, Kind.DATASET, Kind.TASK, Kind.ENVIRONMENT, Kind.SETTING, Kind.TEXT),
     *(Kind.METRIC, Kind.ID, Kind.WHOLE, Kind.INCIDENTAL, Kind.NOTE),
 )
-_NO_CHANCE = math.log(1000)
 
 
 def last_values(shape: Shape, options: Options, own: Schema | None) -> Shape:
@@ -39,18 +36,49 @@ def last_values(shape: Shape, options: Options, own: Schema | None) -> Shape:
     named = _naming_runs(columns, kinds, options, own)
     if not measures or any(map(is_unique, named)):
         return shape
-    named_runs = grouped(named, len(columns.frame))
-    for clock in _clocks(clocks, kinds) if count(named_runs) * 1.5 <= len(named_runs) else ():
-        runs = _runs(clock, named_runs, kinds, measures)
-        if runs is not None and count(runs) == 1 and kinds[clock] is Kind.PROGRESS:
+    has_id = any(kinds[column] is Kind.RUN and column.form == "text" for column in named)
+    for clock, runs in _readings(clocks, named, kinds, measures, has_id):
+        if count(runs) == 1 and kinds[clock] is Kind.PROGRESS:
             return logs.by_step(shape, clocks, measures)
-        if (
-            runs is not None
-            and not options.settles_repeats
-            and _is_history(clock, runs, named, kinds)
-        ):
-            return _collapsed(shape, clock, runs, kinds)
+        if not options.settles_repeats and (other := _along(shape, clock, runs, kinds, has_id)):
+            return other
     return shape
+
+
+def _readings(
+    clocks: Sequence[Column],
+    named: Sequence[Column],
+    kinds: Kinds,
+    measures: Sequence[Column],
+    has_id: bool,
+) -> Iterator[tuple[Column, Ints]]:
+    """Each clock with the runs that it would be the clock of."""
+    runs = grouped(named, len(clocks[0].series))
+    for clock in _clocks(clocks, kinds) if count(runs) * 1.5 <= len(runs) else ():
+        counts = kinds[clock] is Kind.PROGRESS
+        found = _runs(clock, runs, kinds, measures) if counts else _alike(runs, kinds, has_id)
+        if found is not None:
+            yield clock, found
+
+
+def _along(shape: Shape, clock: Column, runs: Ints, kinds: Kinds, has_id: bool) -> Shape | None:
+    rows = rows_along(clock, runs, kinds, has_id)
+    if rows is Rows.REPEATS:
+        header = replace(clock.header, kind="fold")
+        return replace(shape, columns=shape.columns.reread({clock.name: header}))
+    return _collapsed(shape, clock, runs, kinds) if rows is Rows.HISTORY else None
+
+
+def _alike(runs: Ints, kinds: Kinds, has_id: bool) -> Ints | None:
+    """Any two rows differ in their time, so only those that differ in no setting are one run's."""
+    for column, kind in kinds.items():
+        is_size = kind is Kind.MEASURE and column.header.keys == ("size",)
+        tells = kind in (*_MAY_TELL, Kind.UNDIRECTED, Kind.PROGRESS) and kind is not Kind.NOTE
+        if (tells or is_size) and (not has_id or (column.form != "number" and recurs(column))):
+            runs = split_by(runs, [column])
+            if count(runs) * 1.5 > len(runs):
+                return None
+    return runs
 
 
 def _possible_clocks(columns: Columns, taken: Set[Hashable]) -> list[Column]:
@@ -74,9 +102,10 @@ def _may_be_clock(column: Column) -> bool:
 
 
 def _is_worth_a_look(clock: Column, columns: Columns) -> bool:
-    """Most tables have a duration, which only a run's id or its own name makes a clock."""
-    says_so = bool({*clock.header.keys} & words("cumulative"))
-    return clock.header.kind != "measure" or says_so or bool(columns.of_kind("run"))
+    """Most tables have a duration, which is no clock where seeds or folds explain the rows."""
+    return clock.header.kind != "measure" or bool(
+        columns.of_kind("run") or not columns.of_kind("fold")
+    )
 
 
 def _is_elapsed(column: Column) -> bool:
@@ -130,50 +159,6 @@ def _runs(clock: Column, runs: Ints, kinds: Kinds, measures: Sequence[Column]) -
             finer = combine(runs, column.codes)
             runs, left = min((runs, left), (finer, clashes(finer)), key=lambda pair: pair[1])
     return runs if left <= 0.1 * len(rows) else None
-
-
-def _is_history(clock: Column, runs: Ints, named: Sequence[Column], kinds: Kinds) -> bool:
-    lengths = np.bincount(runs[first_rows(combine(runs, clock.codes))])
-    has_id = any(kinds[c] is Kind.RUN and c.form == "text" for c in named)
-    if lengths.max() < 2 or ((lengths > 1).mean() < 0.5 and not has_id):
-        return False
-    moments = moments_of(clock)
-    if np.isnan(moments).mean() > 0.5:
-        return False
-    if kinds[clock] is Kind.PROGRESS:
-        return has_id or _start_together(moments, runs, lengths)
-    # Rows may also rise by chance, unless they are known to be of one run.
-    sure = has_id or sum(math.lgamma(length + 1) for length in lengths.tolist()) > _NO_CHANCE
-    return sure and _has_running_total(clock, runs, moments, kinds, has_id)
-
-
-def _start_together(moments: Floats, runs: Ints, lengths: Ints) -> bool:
-    """Logs begin at the same step, unlike the epochs at which the trials of a sweep stopped."""
-    starts = smallest(np.nan_to_num(moments, nan=np.inf), runs, len(lengths))[lengths > 1]
-    together = np.unique(starts, return_counts=True)[1].max() >= 2 / 3 * len(starts)
-    return bool(together and (lengths.max() > 2 or starts.max() <= 1))
-
-
-def _has_running_total(
-    clock: Column, runs: Ints, moments: Floats, kinds: Kinds, has_id: bool
-) -> bool:
-    if kinds[clock] is Kind.MEASURE:
-        in_order = np.arange(len(runs), dtype=float)
-        says_so = bool({*clock.header.keys} & words("cumulative"))
-        return (has_id and says_so) or ((has_id or says_so) and _rises(clock, runs, in_order))
-    costs = [column for column, kind in kinds.items() if kind is Kind.MEASURE and _is_cost(column)]
-    return any(_rises(column, runs, moments) for column in costs)
-
-
-def _is_cost(column: Column) -> bool:
-    measure = column.header.meaning.measure
-    return measure is not None and measure.group != QUALITY and measure.better == "lower"
-
-
-def _rises(column: Column, runs: Ints, moments: Floats) -> bool:
-    order = np.lexsort((moments, runs))
-    steps = np.diff(moments_of(column)[order])[np.diff(runs[order]) == 0]
-    return bool((steps > 0).all())
 
 
 def _collapsed(shape: Shape, clock: Column, runs: Ints, kinds: Kinds) -> Shape:

@@ -78,7 +78,7 @@ def _holds_metrics(column: Column) -> bool:
 def _units_of_metrics(shown: Sequence[Column], value: Column) -> Column | None:
     """Units such as "samples/s" beside "ms" are all that tells the metrics apart."""
     unit = metric_headers.unit_column(shown)
-    if unit is None or value.header.kind != "value":
+    if unit is None or (value.header.kind != "value" and value.header.keys != ("score",)):
         return None
     meanings = (read_header(f"value ({str(cell)[:200]})").meaning for cell in unit.sample)
     return unit if len({m.measure and m.measure.section for m in meanings}) > 1 else None

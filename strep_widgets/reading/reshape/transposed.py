@@ -14,6 +14,7 @@ from ..headers.unique_names import distinct_names
 from ..headers.vocabulary import GENERIC, Measure
 from ..infer.candidates import holds_names
 from ..infer.columns import Column, Columns
+from ..infer.groupings import recurs
 from .long_runs import Long
 from .pivot import pivot
 from .shape import Shape
@@ -68,7 +69,7 @@ def turned(shape: Shape, mentioned: Set[Hashable]) -> Shape | None:
     methods = _possible_methods(columns)
     if len(methods) < (1 if declared else 2) or (side := _side(columns)) is None:
         return None
-    others = [c for c in columns.values() if c.form == "text" and c is not side.column]
+    others = [c for c in columns.values() if _describes_rows(c) and c is not side.column]
     if any(column.header.kind == "method" for column in others):
         return None
     if not (side.names_measures or declared or (not others and _is_titled(side, methods))):
@@ -85,7 +86,15 @@ def _possible_methods(columns: Columns) -> list[Column]:
     if len(columns.frame) > limits.COLUMNS or 4 * measures > len(columns) or columns.producer.name:
         return []
     numbers = [c for c in columns.values() if c.form == "number" and c.header.kind != "id"]
-    return [] if any(map(_holds_values, numbers)) else numbers
+    return (
+        [] if any(map(_holds_values, numbers)) else [c for c in numbers if not _describes_rows(c)]
+    )
+
+
+def _describes_rows(column: Column) -> bool:
+    """Text does, and so do whole numbers under a name such as "horizon" or "seed"."""
+    named = column.header.kind in ("task", "dataset", "fold", "progress", "setting")
+    return column.form == "text" or (named and column.is_whole and recurs(column))
 
 
 def _side(columns: Columns) -> _Side | None:
