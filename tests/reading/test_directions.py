@@ -233,3 +233,12 @@ def test_among_datasets_an_acronym_is_no_error(csv, directions):
 def test_se_is_a_sensitivity_only_beside_sp(csv, directions):
     assert directions(csv("model,Acc,Se (%),Sp (%)\na,90,80,95\nb,91,85,94"))["Se (%)"] == "higher"
     assert csv("model,Acc,SE\na,90,0.8\nb,91,0.5").schema.ignored == {"SE": "the spread of 'Acc'"}
+
+
+@pytest.mark.parametrize(
+    ("column", "unit"), [("Public LB", ""), ("KG", ""), ("Transfer/sec", " MB")]
+)
+def test_what_only_looks_like_an_amount_is_no_cost(column, unit):
+    cells = [f"{value}{unit}" for value in VALUES]
+    described = score(pd.DataFrame({"model": METHODS, column: cells})).schema.properties[column]
+    assert (described.better, described.guessed) == ("higher", True)

@@ -112,6 +112,8 @@ def _by_unit_of_cells(meaning: Meaning, unit: str) -> Meaning:
     implied = vocabulary().sections["speed"] if "/" in unit else measured_in(UNITS.get(unit))
     if implied is None or (measure and measure.section == "agreement"):  # as a profit in dollars
         return meaning
+    if "/" in meaning.unit and "/" not in unit:  # "12 MB" under "Transfer/sec"
+        return replace(meaning, doubtful=True)
     if measure and measure.family == implied.family:
         return meaning if meaning.altered else replace(meaning, doubtful=False)
     if measure is None or measure.strength < FIRM or meaning.doubtful:
