@@ -1,63 +1,81 @@
-/** The comparisons on screen as CSV, with the columns and the guards of `export.to_csv`. */
-import { columnOf, groupsOf } from "../core/comparison";
+/** Comparisons as CSV. The twin of `to_csv` in `export/_tables.py`. */
+import { type Comparison, columnOf, groupsOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import { rounded } from "../core/weighing";
+import { rulesInWords } from "../label/terms";
 import { byRank } from "../leaderboard/order";
 import type { Store } from "../store/store";
 import { style } from "../style";
-import { propertyOf } from "../wire/ids";
-import type { Catalog } from "../wire/types";
+import { isAttribute } from "../wire/ids";
+import { nameOf } from "../wire/naming";
+import type { Catalog, Value } from "../wire/types";
 
-export function cell(raw: string): string {
+function cell(raw: Value | null | undefined): string {
+  if (typeof raw !== "string") return Number.isNaN(raw ?? NaN) ? "" : String(raw);
   const printable = raw.replace(/(?![\t\r\n\x80-\x9f])[\p{Cc}\p{Cs}]/gu, "\ufffd");
   const text = /^([\t\r\n]|\s*[=+\-@＝＋－＠])/.test(printable) ? `'${printable}` : printable;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-const number = (value = NaN) => (Number.isNaN(value) ? "" : String(value));
-
-function linesOf(catalog: Catalog, outcome: Outcome, roles: string[], ids: string[]): string[] {
-  const { comparison } = outcome;
+/** A comparison's dataset, task and environment, as far as the table has them. */
+export function placeOf({ roles, benchmarks }: Catalog, comparison: Comparison): string[][] {
   const { benchmark, environment } = comparison;
-  const { dataset, task } = catalog.benchmarks;
-  const setting: Record<string, string> = {
-    dataset: dataset[benchmark],
-    task: task[benchmark],
-    environment,
-  };
-  const place = roles.map((role) => cell(setting[role]));
+  const [dataset, task] = [benchmarks.dataset[benchmark], benchmarks.task[benchmark]];
+  return Object.entries({ dataset, task, environment }).filter(([role]) => roles[role as "task"]);
+}
+
+function linesOf(store: Store, outcome: Outcome, ids: string[], note: (name: string) => string[]) {
+  const [catalog, { comparison }] = [store.catalog.value, outcome];
+  const place = placeOf(catalog, comparison).map(([, name]) => name);
   const present = groupsOf(comparison);
   const groups = catalog.groups.map((_, g) =>
     present.includes(g) ? outcome.score(`g${g}`) : undefined,
   );
-  const columns = ids.map((id) => columnOf(comparison, id));
+  const columns = ids.map((id) => {
+    const values = columnOf(comparison, id)?.values;
+    return isAttribute(id) ? store.attributes.valuesIn(comparison, id) : (r: number) => values?.[r];
+  });
   const [score, weighted] = [outcome.score(), outcome.shares.some(Boolean)];
   return Array.from(byRank([outcome]), (row) =>
     [
-      cell(comparison.method(row)),
+      comparison.method(row),
       ...place,
-      number(score.values[row]),
+      score.values[row],
       outcome.standing.rank[row] || "",
       style.letters[score.grade(row)],
       weighted ? rounded(outcome.coverage(row)) : "",
-      ...groups.flatMap((own) => [number(own?.values[row]), own && style.letters[own.grade(row)]]),
-      ...columns.map((column) => number(column?.values[row])),
-    ].join(),
+      ...groups.flatMap((own) => [own?.values[row], own && style.letters[own.grade(row)]]),
+      ...note(comparison.method(row)),
+      ...columns.map((value) => value?.(row)),
+    ]
+      .map(cell)
+      .join(),
   );
 }
 
-export function csvOf(store: Store): string {
+/** The attributes that are filtered by come last, so that the settings fit this table too. */
+export function csvOf(store: Store, outcomes: Outcome[]): string {
   const catalog = store.catalog.value;
   const roles = Object.entries(catalog.roles).flatMap(([role, has]) => (has ? [role] : []));
-  const reported = new Set(store.shown.value.flatMap(({ columns }) => columns.map(({ id }) => id)));
-  const ids = catalog.properties.map((_, p) => `p${p}`).filter((id) => reported.has(id));
-  const theirs = ids.map((id) => propertyOf(catalog, id).name.text);
+  const reported = new Set(
+    outcomes.flatMap(({ comparison }) => comparison.columns.map((c) => c.id)),
+  );
+  const ids = [
+    ...catalog.properties.map((_, p) => `p${p}`).filter((id) => reported.has(id)),
+    ...Object.keys(store.settings.filters.value).filter(isAttribute),
+  ];
+  const [rules, own] = [rulesInWords(store), new Set(store.settings.highlight.value)];
+  const noted = rules.length > 0 || own.size > 0;
+  const note = (name: string) =>
+    noted ? [[...(own.has(name) ? ["highlighted"] : []), ...rules].join("; ")] : [];
+  const theirs = ids.map((id) => nameOf(catalog, id));
+  const computed = ["score", "rank", "rating", "coverage"];
   const groups = catalog.groups.flatMap(({ name }) => [`${name}_score`, `${name}_rating`]);
   const ours: string[] = [];
-  for (let name of ["method", ...roles, "score", "rank", "rating", "coverage", ...groups]) {
+  for (let name of ["method", ...roles, ...computed, ...groups, ...(noted ? ["note"] : [])]) {
     while (theirs.includes(name) || ours.includes(name)) name = `strep_${name}`;
     ours.push(name);
   }
-  const lines = store.outcomes.value.flatMap((outcome) => linesOf(catalog, outcome, roles, ids));
+  const lines = outcomes.flatMap((outcome) => linesOf(store, outcome, ids, note));
   return `${[...ours, ...theirs].map(cell).join()}\n${lines.join("\n")}\n`;
 }

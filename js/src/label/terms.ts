@@ -12,6 +12,7 @@ import {
   filterText,
   rangeText,
   type StatedFilter,
+  scaleAndFilters,
   some,
   statedFilter,
   unitOf,
@@ -64,6 +65,12 @@ export function filtersOf(store: Store): Stated {
   stated.set(store, known);
   return known.value;
 }
+
+/** As `scaleAndFilters`, for the settings on screen. */
+export const rulesInWords = (store: Store): string[] => [
+  ...scaleAndFilters(store.catalog.value, store.settings.scale.value, {}),
+  ...filtersOf(store).map(({ text }) => text),
+];
 
 export function termsOf(store: Store, comparison: Comparison): Term[] {
   const { limits, missing } = store.settings;

@@ -39,7 +39,7 @@ export function menu(scope: Scope, className: string, onOpen?: () => void): Menu
     if (panel.hidden || (!step && event.key !== "Escape")) return;
     event.preventDefault();
     if (!step) return close();
-    const stops = [...panel.querySelectorAll<HTMLElement>("input, button")];
+    const stops = [...panel.querySelectorAll<HTMLElement>("input:enabled, button:enabled")];
     stops[stops.indexOf(event.target as HTMLElement) + step]?.focus();
   });
   element.addEventListener("focusout", ({ relatedTarget }) => {

@@ -1,59 +1,109 @@
-/** The Download menu. Every file is made in the page, so none needs a kernel. */
-import { csvOf } from "../downloads/csv";
-import { pngBlob, save, svgBlob } from "../downloads/files";
+/** The Download menu. Only a notebook's HTML report needs the kernel; the page makes the rest. */
+import { copy, isSandboxed, pngBlob, save, svgBlob } from "../downloads/files";
 import { carryingSvg } from "../downloads/label";
-import { settingsOf } from "../downloads/settings";
+import { reportFile } from "../downloads/report";
+import { csvFile, latexFile } from "../downloads/tables";
+import { hasParallel } from "../parallel/choice";
+import { parallelSvg } from "../parallel/drawing";
+import { settingsFile } from "../store/settings-file";
 import type { Store } from "../store/store";
-import { button, h } from "../ui/dom";
+import { button, type Child, fill, h } from "../ui/dom";
 import { menu } from "../ui/menu";
 import type { Scope } from "../ui/scope";
+import { GONE } from "../wire/kernel";
 import { starSvg } from "./star";
 
+type Text = () => string | Promise<string>;
 type Maker = () => Promise<Blob>;
 
-export function downloads(
-  store: Store,
-  scope: Scope,
-  scatterSvg: () => Promise<string>,
-): HTMLElement {
-  const { element, trigger, panel, close } = menu(scope, "strep-downloads");
+const SUFFIXES: Record<string, string> = { LaTeX: "tex" };
+const SANDBOXED =
+  "This page is in a sandbox, as under Jupyter's /files, which blocks downloads. " +
+  "Save the report to your computer, and open it from there.";
+
+const typed =
+  (type: string, text: Text): Maker =>
+  async () =>
+    new Blob([await text()], { type });
+
+const picture = (draw: Text): Record<string, Maker> => ({
+  SVG: async () => svgBlob(await draw()),
+  PNG: async () => pngBlob(await draw()),
+});
+
+function copyButton(name: string, text: string): HTMLElement {
+  const element = button(`Copy the text of ${name}`, () => {
+    element.textContent = copy(text) ? "Copied" : "Copying is blocked too";
+  });
+  return element;
+}
+
+export function downloads(store: Store, scope: Scope, scatterSvg: Text): HTMLElement {
+  const sandboxed = !store.catalog.peek().live && isSandboxed();
+  const status = h("div", { role: "status" });
+  const say = (text: string, more?: Child) =>
+    fill(status, text && h("p", { class: "strep-status" }, text), more);
+  const opened = () => say(sandboxed ? SANDBOXED : "");
+  const { element, trigger, panel, close } = menu(scope, "strep-downloads", opened);
+
+  /** The menu stays open for as long as it has something to say. */
+  async function download(name: string, make: Maker): Promise<void> {
+    try {
+      const blob = await make();
+      save(blob, name);
+      if (sandboxed)
+        say(SANDBOXED, blob.type !== "image/png" && copyButton(name, await blob.text()));
+      else if (!panel.hidden) close();
+    } catch (error) {
+      if (panel.hidden) trigger.click();
+      say(`${name} could not be made. ${error instanceof Error ? error.message : error}`);
+    }
+  }
 
   function line(title: string, stem: () => string, formats: Record<string, Maker>): HTMLElement {
     const buttons = Object.entries(formats).map(([format, make]) => {
-      const download = () => {
-        const name = `${stem()}.${format.toLowerCase()}`;
-        make().then((blob) => save(blob, name), scope.fail);
-        close();
-      };
-      return button(format, download, { "aria-label": `${title} as ${format}` });
+      const name = () => `${stem()}.${SUFFIXES[format] ?? format.toLowerCase()}`;
+      return button(format, () => download(name(), make), {
+        "aria-label": `${title} as ${format}`,
+      });
     });
     return h("div", { class: "strep-download" }, h("span", {}, title), ...buttons);
   }
 
-  const picture = (draw: () => string | Promise<string>): Record<string, Maker> => ({
-    SVG: async () => svgBlob(await draw()),
-    PNG: async () => pngBlob(await draw()),
+  const { focus } = store;
+  const label = () => (focus.value ? carryingSvg(store, focus.value) : "");
+  const report = line("Report", () => "report", {
+    HTML: typed("text/html", () => {
+      if (store.catalog.value.live) say("Waiting for Python to write the report…");
+      return reportFile(store);
+    }),
   });
-  const focused = () => store.focus.value?.comparison.method(store.focus.value.row);
-  const label = () => (store.focus.value ? carryingSvg(store, store.focus.value) : "");
+  const parallel = line("Parallel coordinates", () => "parallel", picture(() => parallelSvg(store)));
   trigger.append("Download");
   scope.watch(() => {
     trigger.disabled = !store.shown.value.length;
+    parallel.hidden = !hasParallel(store);
+    const gone = store.kernel.value === "gone";
+    Object.assign(report.lastChild ?? {}, { disabled: gone, title: gone ? GONE : "" });
   });
   panel.append(
-    line("Label", () => `label-${focused()}`, picture(label)),
+    line("Label", () => `label-${focus.value?.comparison.method(focus.value.row)}`, picture(label)),
     line("Scatter", () => "scatter", picture(scatterSvg)),
     line(
       "Star chart",
       () => "star",
       picture(() => starSvg(store)),
     ),
+    parallel,
     line("Table", () => "scores", {
-      CSV: async () => new Blob([csvOf(store)], { type: "text/csv" }),
+      CSV: typed("text/csv", () => csvFile(store)),
+      LaTeX: typed("application/x-tex", () => latexFile(store)),
     }),
+    report,
     line("Settings", () => "settings", {
-      JSON: async () => new Blob([settingsOf(store)], { type: "application/json" }),
+      JSON: typed("application/json", () => settingsFile(store)),
     }),
+    status,
   );
   return element;
 }

@@ -26,6 +26,8 @@ FROM_REPORT = "from_report"
 _OPENING = re.compile(r"<html[^>]* data-strep-report")
 _DATA = re.compile(r'<script id="strep-data" type="application/json">([^<]*)</script>')
 _RULES = ("weights", "aggregate", "boundaries", "missing", "limits", "baseline", "scale", "filters")
+_VIEW = ("tolerance", "highlight", "issuer", "badges")
+_PLACE = ("current_dataset", "current_task", "current_environments")
 _DAMAGE = (AttributeError, LookupError, RecursionError, TypeError, ValueError, struct.error)
 
 
@@ -61,7 +63,11 @@ def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
     rules = {
         rule: {names[k]: v for k, v in settings[rule].items()} for rule in ("weights", "limits")
     }
-    return stored | {"settings": settings | rules | {"boundaries": stored["boundaries"]["given"]}}
+    others = {
+        "boundaries": stored["boundaries"]["given"],
+        "badges": settings["badges"] and [names[short] for short in settings["badges"]],
+    }
+    return stored | {"settings": settings | rules | others}
 
 
 def _name(stored: Any) -> Hashable:
@@ -152,7 +158,7 @@ def _rules(
 ) -> dict[str, Any]:
     rules = {
         rule: {names.get(k, k): v for k, v in value.items()} if isinstance(value, dict) else value
-        for rule in _RULES
+        for rule in (*_RULES, *_VIEW, *_PLACE)
         if (value := stored["settings"].get(rule)) is not None
     }
     rules["filters"] = {

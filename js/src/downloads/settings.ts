@@ -1,1 +1,0 @@
-export { settingsFile as settingsOf } from "../store/settings-file";
