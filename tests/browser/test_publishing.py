@@ -4,16 +4,19 @@ import base64
 import io
 import json
 import re
+import shutil
 from xml.etree import ElementTree
 
 import pandas as pd
+import pytest
 import zxingcpp
-from parts import download, leader, rows, slider, tab
+from parts import SETUP, download, leader, rows, slider, tab
 from PIL import Image
 from playwright.sync_api import expect
 from samples import HOSTILE, five, seeded
 
-from strep_widgets import Label, StrepModel, export, score
+from strep_widgets import Label, StrepModel, export, read_results, score
+from strep_widgets.cli import main
 
 
 def decoded(png):
@@ -27,9 +30,9 @@ def texts(svg):
 def test_the_live_label_is_the_saved_one_and_its_code_scans(report):
     model = StrepModel(five(), issuer="Our lab", badges=["latency_ms"])
     page = report(model, device_scale_factor=2)
-    assert decoded(page.locator(".strep-label").screenshot()) == ["https://example.org/0"]
-    assert decoded(download(page, "Label as PNG").read_bytes()) == ["https://example.org/0"]
-    saved = Label(model.scores, "fast", issuer="Our lab", badges=["latency_ms"]).to_svg()
+    assert decoded(page.locator(".strep-label").screenshot()) == ["https://example.org/2"]
+    assert decoded(download(page, "Label as PNG").read_bytes()) == ["https://example.org/2"]
+    saved = Label(model.scores, "medium", issuer="Our lab", badges=["latency_ms"]).to_svg()
     assert texts(download(page, "Label as SVG").read_text()) == texts(saved)
     rows(page).nth(3).hover()
     hovered = Label(model.scores, "large", issuer="Our lab", badges=["latency_ms"]).to_svg()
@@ -94,3 +97,73 @@ def test_the_file_holds_no_ignored_column(tmp_path):
     assert b"medium" in blocks
     for secret in ("secret-", "notes"):
         assert secret.encode() not in blocks and secret not in json.dumps(stored)
+
+
+def kept(page, name, path):
+    return shutil.copy(download(page, name), path)
+
+
+def test_a_downloaded_label_verifies_against_its_report(report, tmp_path, capsys):
+    """With other weights and a filter, both set in a page that has no kernel."""
+    frame = seeded(3000)
+    page = report(score(frame), height=1800)
+    slider(page, "quality").fill("80")
+    rows(page).nth(1).click()
+    page.get_by_role("button", name="Remove").click()
+    expect(page.locator(".strep-label")).to_contain_text("best fifth of these 2,999")
+    expect(page.locator(".strep-label")).to_contain_text(re.compile(r"Data digest \w{12}"))
+    label = kept(page, "Label as SVG", tmp_path / "label.svg")
+    assert texts(label.read_text()) == page.locator(".strep-label text").all_text_contents()
+
+    def status(label, data):
+        return main(["verify", str(label), str(data)]), capsys.readouterr().out
+
+    for data in (tmp_path / "report.html", kept(page, "Table as CSV", tmp_path / "scores.csv")):
+        assert status(label, data)[0] == 0
+    frame.loc[7, "f1"] += 0.001
+    failed, said = status(label, export.to_html(score(frame), tmp_path / "other.html"))
+    assert failed == 1 and "A rival's measurement of F1" in said
+    label.write_text(label.read_text().replace(">Rank 1 of 2,999<", ">Rank 1 of 3,999<"))
+    failed, said = status(label, tmp_path / "report.html")
+    assert failed == 1 and "shows 'Rank 1 of 3,999' where its facts give 'Rank 1 of 2,999'" in said
+
+
+def test_a_report_downloads_itself_and_its_latex_as_they_stand(report, tmp_path):
+    model = StrepModel(five(), highlight=["small"])
+    page = report(model, height=1800)
+    slider(page, "quality").fill("95")
+    rows(page).nth(2).click()
+    model.weights = {"quality": 19, "resources": 1}
+    page.evaluate("() => { document.body.onclick = (e) => { window.heard ||= e.target.download } }")
+    assert download(page, "Table as LaTeX").read_text() == export.to_latex(model)
+    assert page.evaluate("window.heard") == "scores.tex"
+    before = page.locator(".strep-label text").all_text_contents()
+    again = kept(page, "Report as HTML", tmp_path / "again.html")
+    assert score(again).table.score.tolist() == pytest.approx(model.scores.table.score.tolist())
+    page.goto(again.as_uri())
+    expect(slider(page, "quality")).to_have_value("95")
+    expect(page.locator(".strep-label text")).to_have_text(before)
+
+
+def test_a_notebook_downloads_a_private_report_that_says_when_it_is_sandboxed(lab, lab_server, pages):
+    notebook = lab(SETUP + "explorer = StrepExplorer(five()); explorer")
+    page = notebook.page
+    slider(page, "quality").fill("90")
+    expect(page.locator(".strep-details")).to_contain_text("secret-")
+    path = kept(page, "Report as HTML", lab_server.folder / "downloaded.html")
+    results = read_results(path)
+    weights = score(results).weights
+    assert weights["quality"] == pytest.approx(9 * weights["resources"])
+    assert "notes" not in results.frame and "secret-" not in path.read_text()
+
+    page = pages(permissions=["clipboard-read"])
+    page.goto(f"{lab_server.url}/files/downloaded.html")
+    page.get_by_role("button", name="Download").click()
+    expect(page.locator(".strep-downloads")).to_contain_text("Save the report to your computer")
+    page.get_by_role("button", name="Table as CSV").click()
+    page.get_by_role("button", name="Copy the text of scores.csv").click()
+    expect(page.locator(".strep-downloads")).to_contain_text("Copied")
+    page.screenshot(path="/tmp/scratch/publish/sandbox.png")
+    page.faults[:] = [fault for fault in page.faults if "sandbox" not in fault]
+    page.goto(f"{lab_server.url}/api")
+    assert page.evaluate("navigator.clipboard.readText()").startswith("method,score,rank")

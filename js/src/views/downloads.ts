@@ -78,7 +78,11 @@ export function downloads(store: Store, scope: Scope, scatterSvg: Text): HTMLEle
       return reportFile(store);
     }),
   });
-  const parallel = line("Parallel coordinates", () => "parallel", picture(() => parallelSvg(store)));
+  const parallel = line(
+    "Parallel coordinates",
+    () => "parallel",
+    picture(() => parallelSvg(store)),
+  );
   trigger.append("Download");
   scope.watch(() => {
     trigger.disabled = !store.shown.value.length;
