@@ -70,7 +70,7 @@ def independent_margin(was: Side, now: Side) -> Floats:
 def shared_margin(was: "pd.Series[float]", now: "pd.Series[float]", rows: Ints) -> Floats:
     """Nadeau and Bengio's corrected test; NaN for the rows whose folds are not the same."""
     differences = (now - was).groupby(level=0)
-    count = differences.count()
-    count = count.where((count == differences.size()) & (count > 1)).reindex(rows).to_numpy(float)
+    paired = differences.count()
+    count = paired.where((paired == differences.size()) & (paired > 1)).reindex(rows).to_numpy(float)
     variance = differences.var().reindex(rows).to_numpy(float)
     return np.asarray(_quantile(count - 1) * np.sqrt((1 / count + 1 / (count - 1)) * variance))

@@ -1,7 +1,9 @@
 """What differs between two tables of results, measurement by measurement."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
@@ -67,19 +69,23 @@ def paired(
     before: Evaluations, after: Evaluations
 ) -> Iterator[tuple[Column | None, Column | None]]:
     """Each property in both tables, or in the one that has it."""
-    left = dict(before.by_name)
+    left, earlier = dict(before.by_name), _earlier_names(before, after)
+    for column in after.columns:
+        old = left.get(earlier.get(column.name, column.name))
+        if old and _is_comparable(old.described.unit, column.described.unit):
+            yield left.pop(old.name), column
+        else:
+            yield None, column
+    yield from ((column, None) for column in left.values())
+
+
+def _earlier_names(before: Evaluations, after: Evaluations) -> dict[Hashable, Hashable]:
+    """For each renamed property that can be only one of those that have gone, that one's name."""
     gone = [column for column in before.columns if column.name not in after.by_name]
     come = [column for column in after.columns if column.name not in before.by_name]
-    for column in after.columns:
-        old = left.get(column.name)
-        if old is None:
-            alike = [other for other in gone if _is_renamed(other, column)]
-            alone = len(alike) == 1 and sum(_is_renamed(alike[0], new) for new in come) == 1
-            old = alike[0] if alone else None
-        elif not _is_comparable(old.described.unit, column.described.unit):
-            old = None
-        yield None if old is None else left.pop(old.name), column
-    yield from ((column, None) for column in left.values())
+    pairs = [(old.name, new.name) for old, new in product(gone, come) if _is_renamed(old, new)]
+    uses = Counter(chain(*pairs))
+    return {new: old for old, new in pairs if uses[old] == uses[new] == 1}
 
 
 def _is_comparable(old: str | None, new: str | None) -> bool:

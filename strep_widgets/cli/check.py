@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..analysis._changes import Matched, changes, matched
+from ..core.arrays import Ints
 from ..core.errors import counted, unknown
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
@@ -16,6 +17,7 @@ from ..core.rule_words import exactly, range_text, scale_and_filters
 from ..core.schema import QUALITY, ROLES, Property
 from ..core.scores import Scores
 from ..core.units import display_of, significant
+from ..export._checking.figures import titled
 from ..export._markdown_text import escaped, table
 
 _COSTS = "costs"
@@ -50,8 +52,9 @@ def gate(before: Outcome, after: Outcome, given: Mapping[str, float]) -> Gate:
     others = [[*named(key), "", "", "", "", "new"] for key in come]
     for change in changes(Scores(before), Scores(after)).to_dict("records"):
         if (key := tuple(change[role] for role in ROLES)) not in whole_rows:
-            finding, fails = _judged(change, tolerances[change["property"]])
-            cells = _cells(change, properties[change["property"]])
+            name = change["property"]
+            finding, fails = _judged(change, tolerances[name])
+            cells = _cells(name, properties[name], change["before"], change["after"])
             (failures if fails else others).append([*named(key), *cells, finding])
     failures += [[*named(key), *cells] for key, cells in _newly_outside(before, after, rows)]
     return Gate(roles, failures, others, _note(after, given))
@@ -62,10 +65,10 @@ def _tolerances(
 ) -> dict[Hashable, float]:
     groups = [str(p.group) for p in properties.values()]
     valid = dict.fromkeys([QUALITY, _COSTS, *groups, *map(str, properties)])
-    for name in given:
-        if name and name not in valid:
-            raise unknown("name in --tolerance:", name, valid)
-    found = {}
+    for key in given:
+        if key and key not in valid:
+            raise unknown("name in --tolerance:", key, valid)
+    found: dict[Hashable, float] = {}
     for name, group in zip(properties, groups, strict=True):
         kind = QUALITY if group == QUALITY else _COSTS
         stated = (given[key] for key in (str(name), group, kind, "") if key in given)
@@ -73,7 +76,7 @@ def _tolerances(
     return found
 
 
-def _only(rows: Matched, own: Any, other: Any) -> list[tuple[str, ...]]:
+def _only(rows: Matched, own: Ints, other: Ints) -> list[tuple[str, ...]]:
     alone = np.setdiff1d(own[own >= 0], other)
     return list(rows.keys.loc[alone].itertuples(index=False, name=None))
 
@@ -92,47 +95,39 @@ def _judged(change: Mapping[Hashable, Any], tolerance: float) -> tuple[str, bool
     return f"worse by more than {exactly(100 * tolerance)} %", True
 
 
-def _cells(change: Mapping[Hashable, Any], described: Property) -> list[str]:
+def _cells(name: Hashable, described: Property, before: float, after: float) -> list[str]:
     """With as many digits as tell the two values apart."""
-    values = np.array([change["before"], change["after"]], dtype=float)
-    display = display_of(described.unit, values)
-    texts = ([significant(v * display.factor, digits) for v in values] for digits in range(3, 13))
-    both = next((pair for pair in texts if pair[0] != pair[1]), ["–", "–"])
+    display = display_of(described.unit, np.array([before, after], dtype=float))
+    pairs = ([significant(v * display.factor, n) for v in (before, after)] for n in range(3, 13))
+    both = next((pair for pair in pairs if pair[0] != pair[1]), ["–", "–"])
     shown = [text if text == "–" else f"{text} {display.unit}".rstrip() for text in both]
-    relative = change["relative"]
-    sign = "+" if relative > 0 else ""
-    share = f"{sign}{significant(100 * relative, 2)} %" if np.isfinite(relative) else ""
-    label, name = described.label, str(change["property"])
-    return [
-        name if label is None or label.lower() == name.lower() else f"{label} ({name})",
-        *shown,
-        share,
-    ]
+    return [titled(described.label or str(name), str(name)), *shown, _share(before, after)]
+
+
+def _share(before: float, after: float) -> str:
+    if not before or np.isnan(before + after):
+        return ""
+    return f"{'+' if after > before else ''}{significant(100 * (after - before) / abs(before), 2)} %"
 
 
 def _newly_outside(
     before: Outcome, after: Outcome, rows: Matched
 ) -> Iterator[tuple[tuple[str, ...], list[str]]]:
     """A method that is new and breaks a limit newly breaks it, too."""
-    properties = after.whole.table.schema.properties
     old, new = rows.before[before.kept], rows.after[after.kept]
     for name, met in after.meets.items():
-        earlier = before.meets.get(name)
-        known = old[~earlier] if earlier is not None else old[:0]
-        limit = range_text(after.rules.limits[name], properties[name].unit)
-        for row in np.flatnonzero(~met & ~np.isin(new, known)):
-            key = tuple(rows.keys.loc[new[row]])
-            values = {
-                "before": _value(before, name, old == new[row]),
-                "after": _value(after, name, new == new[row]),
-            }
-            change: dict[Hashable, Any] = {**values, "property": name, "relative": np.nan}
-            yield key, [*_cells(change, properties[name]), f"breaks the limit {limit}"]
+        described = after.whole.table.schema.properties[name]
+        finding = f"breaks the limit {range_text(after.rules.limits[name], described.unit)}"
+        outside = new[~met & ~np.isin(new, old[~before.meets.get(name, np.ones(len(old), bool))])]
+        was, now = _values(before, name, rows.before), _values(after, name, rows.after)
+        for row in outside.tolist():
+            values = was.get(row, np.nan), now.get(row, np.nan)
+            yield tuple(rows.keys.loc[row]), [*_cells(name, described, *values), finding]
 
 
-def _value(outcome: Outcome, name: Hashable, row: Any) -> float:
-    column = outcome.evaluations.by_name.get(name)
-    return float(next(iter(column.cells.values[row[column.rows]]), np.nan)) if column else np.nan
+def _values(outcome: Outcome, name: Hashable, numbers: Ints) -> dict[int, float]:
+    column = outcome.whole.by_name.get(name)
+    return dict(zip(numbers[column.rows].tolist(), column.cells.values, strict=True)) if column else {}
 
 
 def _note(after: Outcome, given: Mapping[str, float]) -> str:

@@ -104,7 +104,8 @@ def meaning_of(facts: LabelFacts) -> str:
         return word("alone")
     if cuts := facts["cuts"]:
         return word("fixed", best=exactly(cuts[0]), worst=exactly(cuts[-1]))
-    return word("relative", compared=f"{facts['compared']:,}")
+    few = facts["compared"] < len(STYLE["letters"])
+    return word("few" if few else "relative", compared=f"{facts['compared']:,}")
 
 
 def _groups(facts: LabelFacts) -> list[Row]:
@@ -145,7 +146,8 @@ def _origins(facts: LabelFacts) -> list[Row]:
     for origin in TEMPLATE["origins"]:
         shown = [properties[i]["label"] for i in facts["badges"] if reported.get(i) == origin]
         if count := list(reported.values()).count(origin):
-            said[origin] = word(f"{origin}How", names=_listed(shown, count))
+            names = word("all") if count == len(reported) else _listed(shown, count)
+            said[origin] = word(f"{origin}How", names=names)
     rows: list[Row] = [[("origin", {"caption": word(k), "name": v})] for k, v in said.items()]
     return [_RULE, *rows, _SLIVER]
 

@@ -6,12 +6,12 @@ Labels that people have stored depend on every step here, so none may change wit
 import hashlib
 import json
 import re
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, Ints
 from ..core.blocks import Block
 from ..core.rule_words import code_units
 
@@ -44,10 +44,8 @@ def digest_of(block: Block) -> Digest:
     columns = {str(column.name): j for j, column in enumerate(block.columns)}
     titles = sorted(columns, key=code_units)
     values = [_rounded(block.values[:, columns[title]]) for title in titles]
-    names = [unnumbered(name) for name in block.names()]
-    keys = [code_units(name) for name in names]
-    places = {key: place for place, key in enumerate(sorted(set(keys)))}
-    order = np.lexsort([*reversed(values), np.array([places[key] for key in keys])])
+    names = [unnumbered(name) if " #" in name else name for name in block.names()]
+    order = _order(names, values)
     methods = _of_texts([names[row] for row in order.tolist()])
     each = [hashlib.sha256(column[order].astype(">u8").tobytes()).hexdigest() for column in values]
     return {
@@ -55,6 +53,16 @@ def digest_of(block: Block) -> Digest:
         "methods": methods[:_HINT_DIGITS],
         "properties": {t: own[:_HINT_DIGITS] for t, own in zip(titles, each, strict=True)},
     }
+
+
+def _order(names: list[str], values: list[NDArray[np.uint64]]) -> Ints:
+    """By name as JavaScript sorts text, and then by the values."""
+    keys: list[Any] = names if "".join(names).isascii() else list(map(code_units, names))
+    order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
+    if len(set(keys)) == len(keys):
+        return order
+    places = {keys[row]: place for place, row in enumerate(order.tolist())}
+    return np.lexsort([*reversed(values), np.array([places[key] for key in keys])])
 
 
 def _of_texts(texts: list[str]) -> str:

@@ -7,6 +7,7 @@ its repeats nor its other columns. Its settings and its labels must fit them all
 import re
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,27 +23,34 @@ _GUARDED = re.compile(r"^'(?=[\t\r\n]|\s*[=+\-@＝＋－＠])")
 
 def under_schema(results: Results, schema: Schema) -> tuple[Results, Schema]:
     """Both as they were, unless `results` are a file of ours."""
-    found = _of_report(results) or _of_csv(results.frame)
-    if found is None:
-        return results, schema
-    frame, own = found
-    if any(bool(getattr(schema, role)) and role not in own for role in ROLES):
+    frame, own = _of_report(results) or _of_csv(results.frame) or (results.frame, {})
+    used = {role: columns for role in ROLES if (columns := getattr(schema, role))}
+    if not own or not used.keys() <= own.keys():
         return results, schema
     # Several columns of one role have become one, which keeps its name.
-    names = {r: c[0] if len(c := getattr(schema, r)) == 1 else own[r] for r in own}
-    spelled = {str(name): name for name in schema.properties}
-    frame = frame.rename(columns=spelled | {own[role]: names[role] for role in own})
-    for name in schema.properties:
-        if name not in frame.columns:
-            frame[name] = np.nan
-    fitted = replace(
-        schema,
-        **{r: (names[r],) if r == "method" or getattr(schema, r) else () for r in own},  # type: ignore[arg-type]
-        ignored={name: why for name, why in schema.ignored.items() if name in frame.columns},
-        repeat=(),
-        attributes=tuple(name for name in schema.attributes if name in frame.columns),
-    )
+    roles = {role: used[role] if len(used.get(role, ())) == 1 else (own[role],) for role in own}
+    renamed = {own[role]: name for role, (name,) in roles.items()}
+    frame = _with_properties(frame.rename(columns=renamed), schema)
+    fitted = _among(schema, frame.columns, {r: roles[r] for r in (*used, "method")})
     return replace(results, frame=frame, defaults={}, _schema=None, _literal=True), fitted
+
+
+def _with_properties(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+    """Those that the file's comparisons do not report come back empty."""
+    frame = frame.rename(columns={str(name): name for name in schema.properties})
+    absent = [name for name in schema.properties if name not in frame.columns]
+    empty = pd.DataFrame(np.nan, frame.index, pd.Index(absent, tupleize_cols=False))
+    return pd.concat([frame, empty], axis=1)
+
+
+def _among(schema: Schema, present: pd.Index, roles: dict[str, Any]) -> Schema:
+    return replace(
+        schema,
+        **roles,
+        ignored={name: why for name, why in schema.ignored.items() if name in present},
+        repeat=(),
+        attributes=tuple(name for name in schema.attributes if name in present),
+    )
 
 
 def _of_report(results: Results) -> tuple[pd.DataFrame, dict[str, Hashable]] | None:
@@ -63,7 +71,7 @@ def _of_csv(frame: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Hashable]] | N
         end += 2
     if plain[end : end + 1] == ["note"] and frame.iloc[:, end].dtype.kind not in "iuf":
         end += 1
-    own = dict(zip(plain[:start], frame.columns[:start], strict=True))
+    own: dict[str, Hashable] = dict(zip(plain[:start], frame.columns[:start], strict=True))
     kept = frame.drop(columns=frame.columns[start:end])
     for name in own.values():
         kept[name] = kept[name].map(_unguarded)

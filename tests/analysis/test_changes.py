@@ -5,7 +5,7 @@ from samples import five, seeded
 from scipy import stats
 
 from strep_widgets import StrepError, score
-from strep_widgets.analysis._changes import changes
+from strep_widgets.analysis import changes
 
 
 def found(before, after, **options):

@@ -140,7 +140,7 @@ def test_verify_has_status_0_or_1(command):
             five().replace(0.9, 0.89),
             "",
             1,
-            "| large | accuracy | 90.0 % | 89.0 % | −1.1 % | worse by",
+            "| large | Accuracy | 90.0 % | 89.0 % | −1.1 % | worse by",
         ),
         (five().replace(20.0, 22.1), "", 1, "worse by more than 10 %"),
         (five().replace(20.0, 22.1), "--tolerance 15%", 0, "Tolerance: all 15 %."),
@@ -152,7 +152,7 @@ def test_verify_has_status_0_or_1(command):
             five().replace(5.0, 5.2),
             "--settings s.json",
             1,
-            "5.20 ms |  | breaks the limit ≤ 5.1 ms",
+            "5.20 ms | +4.0 % | breaks the limit ≤ 5.1 ms",
         ),
         (five().replace(10.0, 10.2), "--settings s.json", 0, "Check passed"),
         (

@@ -30,7 +30,7 @@ def test_the_text_gives_results_resources_environment_and_rules():
     for part in (
         "name: Latency (ms, estimated)",
         "### Environment: A100",
-        "Rank 1 of 4. A is in the best fifth of these 4",
+        "Rank 1 of 4. A is the best of these 4",
         "| Accuracy ↑ | 81.0 % | 85.0 % | B | reported |",
         "| Latency ↓ | 2.00 ms | 1.00 ms | B | estimated |",
         "Filter: only Latency ≤ 12 ms. Scale: percentile",

@@ -10,8 +10,7 @@ import pandas as pd
 import pytest
 from samples import HOSTILE, five, seeded
 
-from strep_widgets import Label, Property, Results, StrepError, StrepWarning, export, score
-from strep_widgets.export._checking import verify
+from strep_widgets import Label, Property, Results, StrepError, StrepWarning, export, score, verify
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -205,3 +204,16 @@ def test_what_carries_no_facts_gets_a_clear_error(saved, small, tmp_path):
     for label, said in ((tmp_path / "a.png", "A PNG carries no facts"), ("absent.svg", "No such")):
         with pytest.raises(StrepError, match=said):
             verify(label, five())
+
+
+def test_a_schema_that_departs_from_the_table_is_pointed_out(saved):
+    scores = score(five(), properties={"accuracy": Property(), "latency_ms": Property(unit="µs")})
+    with pytest.warns(StrepWarning, match="'latency_ms' with unit='µs', not 'ms'"):
+        assert verify(saved(Label(scores, "small")), five())
+
+
+def test_a_label_of_version_1_still_verifies():
+    """Neither file is ever edited. A new drawing or digest needs a new version beside this one."""
+    assert (
+        verify(FIXTURES / "label_version_1.svg", FIXTURES / "label_version_1.csv").differences == ()
+    )

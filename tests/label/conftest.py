@@ -89,7 +89,7 @@ def _facts(seed):
         }
         for weight in weights
     ]
-    compared = rng.choice([1, 40, 100_000])
+    compared = rng.choice([1, 3, 40, 100_000])
     ranked = rng.choice([compared, rng.randint(1, compared)])
     return {
         "method": name(),

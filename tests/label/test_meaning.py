@@ -38,7 +38,7 @@ def test_by_default_it_says_only_what_an_a_is():
     [
         ({"scale": "percentile"}, "SCALE percentile: by place, not by lead"),
         ({"filters": {"latency_ms": (None, 12.5)}}, "FILTER only Latency ≤ 12.5 ms"),
-        ({"filters": {"latency_ms": (None, 12.5)}}, "best fifth of these 4,"),
+        ({"filters": {"latency_ms": (None, 12.5)}}, "A is the best of these 4, E the worst."),
         ({"filters": {"accuracy": (0.55, 0.9)}}, "FILTER only Accuracy 55 to 90 %"),
         ({"filters": {"model": {"without": ["poor", "fast"]}}}, "FILTER without fast, poor"),
         ({"filters": {"model": ["small", "fast"]}}, "FILTER only 2 chosen methods"),

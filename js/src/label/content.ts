@@ -83,7 +83,7 @@ function scale(facts: LabelFacts): Row[] {
 function meaning({ compared, cuts }: LabelFacts): string {
   if (compared === 1) return word("alone");
   if (cuts) return word("fixed", { best: exactly(cuts[0]), worst: exactly(cuts[3]) });
-  return word("relative", { compared: thousands(compared) });
+  return word(compared < style.letters.length ? "few" : "relative", { compared: thousands(compared) });
 }
 
 /** Every group; and quality or resources, where the comparison has none, as having no data. */
@@ -125,7 +125,8 @@ function origins({ properties, badges }: LabelFacts): Row[] {
   const said = template.origins.flatMap((kind) => {
     const own = reported.filter(({ origin }) => origin === kind);
     const shown = badges.flatMap((i) => (own.includes(properties[i]) ? [properties[i].label] : []));
-    return own.length ? [[kind, word(`${kind}How`, { names: listed(shown, own.length) })]] : [];
+    const names = own.length === reported.length ? word("all") : listed(shown, own.length);
+    return own.length ? [[kind, word(`${kind}How`, { names })]] : [];
   });
   const rows = said.map(([kind, name]) => only("origin", { caption: word(kind), name }));
   return [RULE, ...rows, SLIVER];

@@ -61,6 +61,7 @@ def differences(label: LabelFile, common: Common, position: int) -> list[str]:
         *_entries(_OF_PROPERTY, stated, found, "label"),
         *_bests(common, said),
         *_statements(said, due),
+        *_origins(stated, found),
     ]
 
 
@@ -103,7 +104,7 @@ def _digest(label: LabelFile, common: Common, due: LabelFacts, rivals: Entries) 
     else:
         for column, p in rivals.items():
             if hints["properties"].get(column) not in (None, now["properties"][column]):
-                yield f"A rival's measurement of {_title(p)} has changed."
+                yield f"A rival's measurement of {titled(p['label'], column)} has changed."
     digits = TEMPLATE["digestDigits"]
     short = said["digest"][:digits] != now["sha256"][:digits]
     theirs, ours = (
@@ -112,10 +113,9 @@ def _digest(label: LabelFile, common: Common, due: LabelFacts, rivals: Entries) 
     yield f"The digest of the measurements is {theirs} on the label, but {ours} from the data."
 
 
-def _title(p: Mapping[str, Any]) -> str:
-    return (
-        p["label"] if p["label"].lower() == p["column"].lower() else f"{p['label']} ({p['column']})"
-    )
+def titled(label: str, column: str) -> str:
+    """A property by its label, and by its column too where that reads otherwise."""
+    return label if label.lower() == column.lower() else f"{label} ({column})"
 
 
 def _measurements(
@@ -128,7 +128,7 @@ def _measurements(
                 "not reported" if v is None else f"{_shown(v * p['factor'])} {p['unit']}".strip()
                 for v in (stated[column]["value"], p["value"])
             )
-            what = f"The measurement of {_title(p)} for {method!r}"
+            what = f"The measurement of {titled(p['label'], column)} for {method!r}"
             yield column, f"{what} is {said} on the label, but {due} in the data."
 
 
@@ -161,9 +161,10 @@ def _bests(common: Common, said: LabelFacts) -> Iterator[str]:
             best = best_of(block, j) * display.factor
             # A mean that ends in 5 may be rounded either way.
             if p["best"] not in [significant(best * (1 + s * _CLOSE)) for s in (-1, 1)]:
+                shown = f"{p['best']} {p['unit']}".strip()
                 yield (
-                    f"The best {p['label']} is {p['best']} on the label, but "
-                    f"{display.text(best_of(block, j))} in the data."
+                    f"The best {p['label']} is {shown} on the label, "
+                    f"but {display.text(best_of(block, j))} in the data."
                 )
 
 
@@ -171,10 +172,18 @@ def _statements(said: LabelFacts, due: LabelFacts) -> Iterator[str]:
     theirs, ours = ([f"{t['kind']} {t['text']}" for t in one["terms"]] for one in (said, due))
     yield from (f"The label states {t!r}, and its rules do not." for t in theirs if t not in ours)
     yield from (f"The label's rules give {t!r}, which it omits." for t in ours if t not in theirs)
+    names = [[p["column"] for p in said["properties"]], [g["name"] for g in said["groups"]]]
+    if any(len(set(map(str, own))) < len(own) for own in names):
+        yield "The label lists a property or a group twice."
     if due["caveat"] and said["caveat"] != due["caveat"]:
         yield f"The label omits the data's caveat: {due['caveat']}"
-    origins = {p["column"]: p["origin"] for p in due["properties"]}
-    for p in said["properties"] if set(origins.values()) != {REPORTED} else ():
-        origin = origins.get(str(p["column"]), p["origin"])
-        if p["origin"] not in (origin, REPORTED):
-            yield f"The label calls {p['label']} {p['origin']}, but in the data it is {origin}."
+
+
+def _origins(said: Entries, due: Entries) -> Iterator[str]:
+    """A label may claim less than the data do, but may not hide that a figure is an estimate."""
+    if all(p["origin"] == REPORTED for p in due.values()):
+        return
+    for column, p in due.items():
+        origin, claimed = p["origin"], said.get(column, p)["origin"]
+        if claimed != origin and (claimed != REPORTED or origin == "estimated"):
+            yield f"The label calls {p['label']} {claimed}, but in the data it is {origin}."

@@ -42,36 +42,43 @@ class Rescored:
 
 
 def recipe_of(label: LabelFile, results: Results) -> Recipe:
-    """JSON names every column by its text, which leads back to the name that `results` use."""
     columns = {str(name): name for name in column_names(results)}
 
-    def column(stored: Any) -> Hashable:
-        return (
-            tuple(map(column, stored)) if isinstance(stored, list) else columns.get(stored, stored)
-        )
-
     def by_column(rule: Any) -> Any:
-        return {column(k): v for k, v in rule.items()} if isinstance(rule, dict) else rule
+        if not isinstance(rule, dict):
+            return rule
+        return {_column(key, columns): value for key, value in rule.items()}
 
     try:
-        stored, rules = label.record["schema"], label.record["rules"]
-        roles: dict[str, Any] = {r: tuple(map(column, stored[r])) for r in ROLES}
-        unscored = {c: stored["unnamed"].get(unnamed(c)) for _, c in sorted(columns.items())}
-        repeat = tuple(c for c, role in unscored.items() if role == "repeat")
-        ignored = {c: "ignored" for c, role in unscored.items() if role == "ignored"}
-        properties = {
-            column(entry["column"]): Property(**{k: v for k, v in entry.items() if k != "column"})
-            for entry in stored["properties"]
-        }
+        rules = label.record["rules"]
         return Recipe(
-            schema=Schema(**roles, properties=properties, ignored=ignored, repeat=repeat),
+            schema=_schema(label.record["schema"], columns),
             reading={name: rules[name] for name in ("repeats", "keep_failed")},
             rules={name: by_column(rules[name]) for name in _RULES},
-            filters=[_filter(column(one["column"]), one) for one in rules["filters"]],
-            needed=[column(p["column"]) for p in label.facts["properties"]],
+            filters=[_filter(_column(one["column"], columns), one) for one in rules["filters"]],
+            needed=[_column(p["column"], columns) for p in label.facts["properties"]],
         )
     except DAMAGE as error:
         raise damaged(label.name, error) from error
+
+
+def _column(stored: Any, columns: Mapping[str, Hashable]) -> Hashable:
+    """JSON names a column by its text, which leads back to the name that the data use."""
+    if isinstance(stored, list):
+        return tuple(_column(part, {}) for part in stored)
+    return columns.get(stored, stored)
+
+
+def _schema(stored: Mapping[str, Any], columns: Mapping[str, Hashable]) -> Schema:
+    roles: dict[str, Any] = {r: tuple(_column(c, columns) for c in stored[r]) for r in ROLES}
+    unscored = {columns[text]: stored["unnamed"].get(unnamed(text)) for text in sorted(columns)}
+    entries = [dict(entry) for entry in stored["properties"]]
+    return Schema(
+        **roles,
+        properties={_column(entry.pop("column"), columns): Property(**entry) for entry in entries},
+        ignored={name: role for name, role in unscored.items() if role == "ignored"},
+        repeat=tuple(name for name, role in unscored.items() if role == "repeat"),
+    )
 
 
 def _filter(column: Hashable, stored: Mapping[str, Any]) -> StatedFilter:

@@ -78,7 +78,7 @@ def _against_data(label: LabelFile, recipe: Recipe, results: Results) -> list[st
         scored = rescored(recipe, results)
     except StrepError as error:
         return [f"The data cannot be scored by the label's rules. {error}"]
-    warn(_unconfirmed(label, scored))
+    warn([*_unconfirmed(label, scored), *_read_otherwise(recipe, results)])
     found = _against(label, recipe, scored.outcome)
     if found and scored.unapplied:
         return [f"The label filters by {listing(scored.unapplied)}, which the data lack.", *found]
@@ -116,3 +116,21 @@ def _unconfirmed(label: LabelFile, scored: Rescored) -> list[Notice]:
         "was not checked. The runs file or the report does say."
     )
     return [Notice("origin_unchecked", message, warns=True)]
+
+
+def _read_otherwise(recipe: Recipe, results: Results) -> list[Notice]:
+    """The label's schema is its issuer's word, so the reader hears where the table's differs."""
+    try:
+        usual = results.schema.properties
+    except StrepError:
+        return []
+    departures = [
+        f"{name!r} with {field}={own!r}, not {theirs!r}"
+        for name in recipe.needed
+        if name in usual and name in recipe.schema.properties
+        for field in ("unit", "better", "label")
+        if (own := getattr(recipe.schema.properties[name], field))
+        != (theirs := getattr(usual[name], field))
+    ]
+    message = f"The label reads the table otherwise than it reads by itself: {'; '.join(departures)}."
+    return [Notice("read_otherwise", message, warns=True)] if departures else []

@@ -84,18 +84,10 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
     blocks = Blocks(stored["blocks"])
     limits.check_shape(blocks.size, len(properties))
     roles = _role_columns(reading["schema"], properties)
-    keys = {"method": blocks.texts("methods"), **_settings(blocks, catalog)}
-    columns: dict[Hashable, Any] = {name: keys[role] for role, name in roles.items()}
+    columns = _columns(blocks, catalog, roles, properties)
     attributes = {n: v for n, v in _attributes(stored, blocks.size) if n not in columns}
-    columns |= attributes
-    for place, name in enumerate(properties):
-        columns[name] = blocks.numbers(place, "values")
-        if not np.isnan(errors := blocks.numbers(place, "errors")).all():
-            columns[_unused(f"{name} stderr", columns | properties)] = errors
-    if (links := blocks.texts("links")).any():
-        columns[_unused("url", columns)] = links
-    frame = pd.DataFrame(dict(enumerate(columns.values())))
-    frame.columns = pd.Index(list(columns), tupleize_cols=False)
+    frame = pd.DataFrame(dict(enumerate([*columns.values(), *attributes.values()])))
+    frame.columns = pd.Index([*columns, *attributes], tupleize_cols=False)
     own: dict[str, Any] = {role: (name,) for role, name in roles.items()}
     origins = zip(properties, (p.get("origin") for p in catalog["properties"]), strict=True)
     message = (
@@ -113,6 +105,23 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
         notices=(Notice(FROM_REPORT, message),),
         literal=True,
     )
+
+
+def _columns(
+    blocks: Blocks,
+    catalog: Mapping[str, Any],
+    roles: Mapping[str, Hashable],
+    properties: Mapping[Hashable, Property],
+) -> dict[Hashable, Any]:
+    keys = {"method": blocks.texts("methods"), **_settings(blocks, catalog)}
+    columns: dict[Hashable, Any] = {name: keys[role] for role, name in roles.items()}
+    for place, name in enumerate(properties):
+        columns[name] = blocks.numbers(place, "values")
+        if not np.isnan(errors := blocks.numbers(place, "errors")).all():
+            columns[_unused(f"{name} stderr", {**columns, **properties})] = errors
+    if (links := blocks.texts("links")).any():
+        columns[_unused("url", columns)] = links
+    return columns
 
 
 def _unused(name: str, taken: Mapping[Hashable, Any]) -> str:

@@ -40,7 +40,7 @@ class Blocks(Message):
 
     def texts(self, key: str) -> NDArray[np.object_]:
         packed = self.header[key]
-        return np.array(packed["names"], object)[self.array(packed["codes"], "<i4", self.size)]
+        return np.array(packed["names"], object).take(self.array(packed["codes"], "<i4", self.size))
 
     def numbers(self, place: int, key: str) -> Floats:
         """One property's "values" or "errors" in every row."""
