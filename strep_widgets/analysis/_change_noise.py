@@ -71,6 +71,8 @@ def shared_margin(was: "pd.Series[float]", now: "pd.Series[float]", rows: Ints) 
     """Nadeau and Bengio's corrected test; NaN for the rows whose folds are not the same."""
     differences = (now - was).groupby(level=0)
     paired = differences.count()
-    count = paired.where((paired == differences.size()) & (paired > 1)).reindex(rows).to_numpy(float)
+    count = (
+        paired.where((paired == differences.size()) & (paired > 1)).reindex(rows).to_numpy(float)
+    )
     variance = differences.var().reindex(rows).to_numpy(float)
     return np.asarray(_quantile(count - 1) * np.sqrt((1 / count + 1 / (count - 1)) * variance))

@@ -107,7 +107,9 @@ def _cells(name: Hashable, described: Property, before: float, after: float) -> 
 def _share(before: float, after: float) -> str:
     if not before or np.isnan(before + after):
         return ""
-    return f"{'+' if after > before else ''}{significant(100 * (after - before) / abs(before), 2)} %"
+    return (
+        f"{'+' if after > before else ''}{significant(100 * (after - before) / abs(before), 2)} %"
+    )
 
 
 def _newly_outside(
@@ -127,7 +129,9 @@ def _newly_outside(
 
 def _values(outcome: Outcome, name: Hashable, numbers: Ints) -> dict[int, float]:
     column = outcome.whole.by_name.get(name)
-    return dict(zip(numbers[column.rows].tolist(), column.cells.values, strict=True)) if column else {}
+    return (
+        dict(zip(numbers[column.rows].tolist(), column.cells.values, strict=True)) if column else {}
+    )
 
 
 def _note(after: Outcome, given: Mapping[str, float]) -> str:

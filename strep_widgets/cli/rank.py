@@ -150,7 +150,9 @@ def _json(ranking: Ranking) -> str:
             {
                 **comparison.setting,
                 "shortlist": list(_picks(comparison)),
-                "leaderboard": list(_rows(comparison.block, best_first(comparison.block)[: ranking.top])),
+                "leaderboard": list(
+                    _rows(comparison.block, best_first(comparison.block)[: ranking.top])
+                ),
             }
             for comparison in ranking.comparisons
         ],

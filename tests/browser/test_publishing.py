@@ -145,7 +145,9 @@ def test_a_report_downloads_itself_and_its_latex_as_they_stand(report, tmp_path)
     expect(page.locator(".strep-label text")).to_have_text(before)
 
 
-def test_a_notebook_downloads_a_private_report_that_says_when_it_is_sandboxed(lab, lab_server, pages):
+def test_a_notebook_downloads_a_private_report_that_says_when_it_is_sandboxed(
+    lab, lab_server, pages
+):
     notebook = lab(SETUP + "explorer = StrepExplorer(five()); explorer")
     page = notebook.page
     slider(page, "quality").fill("90")

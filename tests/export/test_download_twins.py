@@ -12,6 +12,7 @@ from twins import in_page
 
 from strep_widgets import Label, Property, Results, StrepModel, export, verify
 from strep_widgets.core.rules import AGGREGATES
+from strep_widgets.core.schema import ROLES
 
 MODULES = re.compile(r"(?<=d=')(M\d+ \d+h\d+v1h-\d+z)+")
 
@@ -121,6 +122,10 @@ def test_the_csv_and_the_settings_give_the_scores_and_verify_the_labels(cases, t
             (tmp_path / name).write_text(text, encoding="utf-8")
         again = StrepModel(tmp_path / "a.csv", settings=tmp_path / "a.json")
         assert [n.message for n in again.scores.notices if "settings" in n.kind] == []
-        tables = (export.to_markdown(one, where=on_screen(model)) for one in (again, model))
-        assert len({re.sub(r"</?ins>|Underlined.*0\.05\)\. ", "", table) for table in tables}) == 1
+        ours, theirs = (
+            one.scores.table.join(one.scores.ratings, rsuffix="_").set_index(list(ROLES))
+            for one in (again, model)
+        )
+        assert len(ours) == len(pd.read_csv(tmp_path / "a.csv"))
+        pd.testing.assert_frame_equal(ours, theirs.loc[ours.index], check_index_type=False)
         assert verify(tmp_path / "a.svg", tmp_path / "a.csv").differences == ()

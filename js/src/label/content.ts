@@ -83,7 +83,9 @@ function scale(facts: LabelFacts): Row[] {
 function meaning({ compared, cuts }: LabelFacts): string {
   if (compared === 1) return word("alone");
   if (cuts) return word("fixed", { best: exactly(cuts[0]), worst: exactly(cuts[3]) });
-  return word(compared < style.letters.length ? "few" : "relative", { compared: thousands(compared) });
+  return word(compared < style.letters.length ? "few" : "relative", {
+    compared: thousands(compared),
+  });
 }
 
 /** Every group; and quality or resources, where the comparison has none, as having no data. */

@@ -132,5 +132,7 @@ def _read_otherwise(recipe: Recipe, results: Results) -> list[Notice]:
         if (own := getattr(recipe.schema.properties[name], field))
         != (theirs := getattr(usual[name], field))
     ]
-    message = f"The label reads the table otherwise than it reads by itself: {'; '.join(departures)}."
+    message = (
+        f"The label reads the table otherwise than it reads by itself: {'; '.join(departures)}."
+    )
     return [Notice("read_otherwise", message, warns=True)] if departures else []
