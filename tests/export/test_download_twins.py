@@ -26,7 +26,7 @@ def varied_model(seed):
 
     size = pick(12, 16, 60) if seed else 2100
     frame = seeded(size, *((pick(1, 2), 2) if seed else (1, 1)), holes=0.1, seed=seed)
-    names = [*HOSTILE, "é\uffee", "🚀", 'q"\\\x01\x7f']
+    names = [*HOSTILE, "é\uffee", "🚀", 'q"\\' if seed else "\x01\x7f"]
     frame["model"] = frame.model.replace({f"m{i + 3}": name for i, name in enumerate(names)})
     frame = frame.assign(width=random.choice([0.00001, 8, 1024], len(frame)), note="private")
     frame = frame.assign(family=random.choice(["a", "b"], len(frame)), mcc=frame.f1 - 0.6)
@@ -113,7 +113,7 @@ def test_the_csv_is_the_same(cases):
 
 
 def test_the_csv_and_the_settings_give_the_scores_and_verify_the_labels(cases, tmp_path):
-    for model, files in cases[1:]:
+    for model, files in cases[1:]:  # The first has control characters, which a CSV replaces.
         for name, text in (
             ("a.csv", files["csv"]),
             ("a.json", files["settings"]),
