@@ -163,9 +163,8 @@ def test_a_notebook_downloads_a_private_report_that_says_when_it_is_sandboxed(
     page.get_by_role("button", name="Download").click()
     expect(page.locator(".strep-downloads")).to_contain_text("Save the report to your computer")
     page.get_by_role("button", name="Table as CSV").click()
-    page.get_by_role("button", name="Copy the text of scores.csv").click()
+    page.get_by_role("button", name="Copy its text instead").click()
     expect(page.locator(".strep-downloads")).to_contain_text("Copied")
-    page.screenshot(path="/tmp/scratch/publish/sandbox.png")
     page.faults[:] = [fault for fault in page.faults if "sandbox" not in fault]
     page.goto(f"{lab_server.url}/api")
     assert page.evaluate("navigator.clipboard.readText()").startswith("method,score,rank")

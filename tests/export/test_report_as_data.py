@@ -36,6 +36,11 @@ def awkward_model():
         limits={"accuracy": (0.6, None)},
         filters={"licence": ["mit"], "latency_ms": (None, 60), "model": {"without": ["m6"]}},
         baseline="007",
+        tolerance={"accuracy": 0.05},
+        highlight=["007"],
+        issuer="Our lab",
+        badges=["score"],
+        current_dataset="d1",
     )
 
 
@@ -46,7 +51,9 @@ def test_a_report_gives_the_same_scores_and_can_be_rescored(tmp_path):
     assert results.schema.properties == model.scores.schema.properties
     assert "token" not in results.frame and "licence" in results.frame
     again = StrepModel(tmp_path / "report.html")
-    assert (again.filters, again.limits, again.baseline) == (model.filters, model.limits, "007")
+    kept = "filters limits baseline tolerance highlight issuer badges current_dataset"
+    for name in kept.split():
+        assert getattr(again, name) == getattr(model, name)
     model.weights, model.filters = {"resources": 1}, {}
     rescored = score(results, weights={"resources": 1}, filters={})
     pd.testing.assert_frame_equal(standing(rescored), standing(model.scores))

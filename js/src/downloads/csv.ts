@@ -1,4 +1,4 @@
-/** Comparisons as CSV. The twin of `to_csv` in `export/_tables.py`. */
+/** Comparisons as CSV. The twin of `to_csv` in `export/_csv.py`. */
 import { type Comparison, columnOf, groupsOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import { rounded } from "../core/weighing";

@@ -31,8 +31,8 @@ const picture = (draw: Text): Record<string, Maker> => ({
   PNG: async () => pngBlob(await draw()),
 });
 
-function copyButton(name: string, text: string): HTMLElement {
-  const element = button(`Copy the text of ${name}`, () => {
+function copyButton(text: string): HTMLElement {
+  const element = button("Copy its text instead", () => {
     element.textContent = copy(text) ? "Copied" : "Copying is blocked too";
   });
   return element;
@@ -40,7 +40,8 @@ function copyButton(name: string, text: string): HTMLElement {
 
 export function downloads(store: Store, scope: Scope, scatterSvg: Text): HTMLElement {
   const sandboxed = !store.catalog.peek().live && isSandboxed();
-  const status = h("div", { role: "status" });
+  // No message widens the menu, which was placed when it opened.
+  const status = h("div", { role: "status", style: "width: 0; min-width: 100%" });
   const say = (text: string, more?: Child) =>
     fill(status, text && h("p", { class: "strep-status" }, text), more);
   const opened = () => say(sandboxed ? SANDBOXED : "");
@@ -51,8 +52,7 @@ export function downloads(store: Store, scope: Scope, scatterSvg: Text): HTMLEle
     try {
       const blob = await make();
       save(blob, name);
-      if (sandboxed)
-        say(SANDBOXED, blob.type !== "image/png" && copyButton(name, await blob.text()));
+      if (sandboxed) say(SANDBOXED, blob.type !== "image/png" && copyButton(await blob.text()));
       else if (!panel.hidden) close();
     } catch (error) {
       if (panel.hidden) trigger.click();
