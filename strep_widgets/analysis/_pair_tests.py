@@ -110,6 +110,7 @@ def _wilcoxon(differences: tuple[int, ...]) -> float:
     return float(every.pvalue)
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def welch(merits: Floats, method: Ints, size: int) -> Pairs:
     """Welch's test, from each run's merit and method."""
     from scipy import stats
@@ -124,10 +125,12 @@ def welch(merits: Floats, method: Ints, size: int) -> Pairs:
     p_value = np.where((n > 1) & (difference != 0), 0.0, 1.0)
     if varies.any():
         one, other = ((mean[i[varies]], deviation[i[varies]], count[i[varies]]) for i in (a, b))
-        p_value[varies] = stats.ttest_ind_from_stats(*one, *other, equal_var=False).pvalue
+        found = stats.ttest_ind_from_stats(*one, *other, equal_var=False)
+        p_value[varies] = np.nan_to_num(found.pvalue, nan=1)  # a spread too large to square
     return Pairs(size, np.where(n > 1, Test.WELCH, Test.TOO_FEW_REPEATS), n, difference, p_value)
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def corrected(merits: Floats, folds: int, otherwise: Pairs) -> Pairs:
     """Nadeau and Bengio's test, from a row per method and a column per fold, NaN where absent.
 

@@ -56,7 +56,7 @@ class Subject:
             return self.sign * runs.values[:, block.position(self.column.name)]
         shares = _shares(block, self.group)
         places = np.flatnonzero(shares > 0)
-        indices = np.stack([_run_indices(block, runs, place) for place in places], axis=1)
+        indices = np.stack([_run_indices(block, runs, place) for place in places.tolist()], axis=1)
         if self.outcome.rules.aggregate == "geometric":
             indices = np.maximum(indices, 0)
         return block.aggregate(indices, shares[places])
@@ -98,7 +98,7 @@ def _run_indices(block: Block, runs: Runs, place: int) -> Floats:
     points = known[np.unique(settled(means[known]), return_index=True)[1]]
     steps, levels = means[points], block.indices[points, place]
     own = np.where(np.isnan(runs.values[:, place]), means[runs.row], runs.values[:, place])
-    within = np.interp(own, steps, levels)
+    within: Floats = np.interp(own, steps, levels)
     if len(steps) == 1 or block.columns[place].described.scale == "percentile":
         return within
     slopes, beyond = np.diff(levels) / np.diff(steps), own - np.clip(own, steps[0], steps[-1])

@@ -71,7 +71,7 @@ def _summary(row: pd.Series) -> str:
         and f"estimated rank {row.estimated_rank:.1f}",
         row.outside_limits and "outside the limits",
     ]
-    return " · ".join(filter(None, parts))
+    return " · ".join(part for part in parts if part)
 
 
 def figure(

@@ -16,6 +16,7 @@ def test_identical_methods_are_seldom_called_different():
 
 
 def test_the_interval_covers_the_true_score():
+    """With one noisy property. The wider simulation also has two, where it falls short."""
     field = simulated.close_field(np.random.default_rng(0), 80, 5)
     assert 0.91 <= simulated.share_covered(*field) <= 0.99
 

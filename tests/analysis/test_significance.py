@@ -12,8 +12,9 @@ from core.tables import near
 from scipy import stats
 
 from strep_widgets import StrepError, StrepWarning, score
+from strep_widgets.analysis import significance
 from strep_widgets.analysis._mean_ranks import mean_ranks
-from strep_widgets.analysis._significance import contest_of, significance
+from strep_widgets.analysis._significance import contest_of
 from strep_widgets.analysis._subject import subject_of
 from strep_widgets.core.scores import outcome_of
 
@@ -163,6 +164,12 @@ def test_a_method_missing_from_most_datasets():
     diagram = ranked(scores)
     assert (sorted(diagram.methods), diagram.count) == (["m0", "m1", "m2"], 12)
     assert "2 methods missing from too many datasets" in diagram.notes[-1]
+
+
+@pytest.mark.parametrize("column", ["fold", "seed"])
+def test_a_run_that_diverged_proves_nothing(column):
+    frame = long([[1, 2, 1e200], [1, 3, 2]], column, "loss")
+    assert significance(score(frame), on="loss").p_value.tolist() == [1]
 
 
 def test_a_method_run_once_is_not_tested():

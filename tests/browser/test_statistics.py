@@ -28,7 +28,7 @@ def test_the_report_tests_across_datasets_and_a_selected_pair(report):
     model = StrepModel(folds(), highlight=["poor"])
     page = report(model, width=600, height=2600)
     panel = tab(page, "Datasets")
-    expect(panel).to_contain_text("toy has the best mean score by being cheap: it rates E")
+    expect(panel).to_contain_text("toy heads the table by being cheap: it rates E")
     page.get_by_label("Compare on").select_option(label="Accuracy")
     expect(panel.locator(".strep-told")).to_contain_text("told from poor, worse and toy, but not")
     expect(panel).to_contain_text("Friedman's test: p < 0.001")

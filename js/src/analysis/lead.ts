@@ -52,8 +52,11 @@ export function* withinNoise(
   if (!pair.columns.some(varies)) return false;
   const each = comparison.columns.map((column, j) => shares[j] > 0 && keptTerm(column, figure));
   let [level, sample] = [0, 0];
-  for (const drawn of redraws(pair, SAMPLES, shares)) {
-    const leads = each.map((term, j) => (term ? term(drawn[j][0]) - term(drawn[j][1]) : 0));
+  for (const draw of redraws(pair, SAMPLES, shares)) {
+    const leads = each.map((term, j) => {
+      const [one, other] = draw(j);
+      return term ? term(one) - term(other) : 0;
+    });
     if (rounded(leads.reduce((total, lead, j) => total + lead * shares[j], 0)) <= 0) level++;
     if (++sample % 100 === 0) yield;
   }

@@ -77,12 +77,13 @@ export function* noise(outcome: Outcome): Work<Noise> {
   const scalers = columns.map(scalerOf);
   const level = new Uint32Array(size);
   let sample = 0;
-  for (const drawn of redraws(comparison, samples, shares)) {
-    yield;
-    const scaled = columns.map(
-      ({ values, index }, j): Scaled =>
-        drawn[j] === values ? [index, (row) => index[row]] : scalers[j](drawn[j]),
-    );
+  for (const draw of redraws(comparison, samples, shares)) {
+    const scaled: Scaled[] = [];
+    for (const [j, { values, index }] of columns.entries()) {
+      const drawn = draw(j);
+      scaled.push(drawn === values ? [index, (row) => index[row]] : scalers[j](drawn));
+      yield;
+    }
     const uncut = scaled.map(([indices]) => indices);
     const cut = scaled.map(([, of]) => Float64Array.from(followed, ({ row }) => of(row)));
     const [scores, capped] = [uncut, cut].map((indices) => scoresOf(indices, shares, rules));

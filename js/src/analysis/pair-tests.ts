@@ -73,7 +73,9 @@ export function signedRank(differences: number[]): Result {
 }
 
 const tails = (difference: number, variance: number, freedom: number): number =>
-  variance > 0 ? studentTails(difference / Math.sqrt(variance), freedom) : Number(!difference);
+  variance > 0 && variance < Infinity
+    ? studentTails(difference / Math.sqrt(variance), freedom)
+    : Number(!difference || variance > 0);
 
 export function welch(first: number[], second: number[]): Result {
   const n = Math.min(first.length, second.length);

@@ -70,20 +70,20 @@ function onItsOwn(value: number, error: number, draw: number, oneSign: boolean):
 }
 
 /**
- * For each draw, each column's values, in arrays that the next draw reuses. A column without
- * noise, or with no share, is its own `values`.
+ * For each draw, a function from a column's place to its values, in an array that the next draw
+ * reuses. A column without noise, or with no share, is its own `values`.
  */
 export function* redraws(
   comparison: Comparison,
   samples: number,
-  shares?: readonly number[],
-): Generator<Float64Array[]> {
+  shares: readonly number[],
+): Generator<(place: number) => Float64Array> {
   const { columns, size } = comparison;
   const runs = runsOf(comparison);
   const multipliers = new Multipliers(runs);
-  const each = columns.map((c, j) => (shares?.[j] === 0 ? () => c.values : redrawOf(c, runs)));
+  const each = columns.map((c, j) => (shares[j] === 0 ? () => c.values : redrawOf(c, runs)));
   for (let sample = 0; sample < samples; sample++) {
     multipliers.draw(sample);
-    yield each.map((redraw, j) => redraw(multipliers, (sample * columns.length + j) * size));
+    yield (j) => each[j](multipliers, (sample * columns.length + j) * size);
   }
 }

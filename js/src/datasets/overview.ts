@@ -69,7 +69,7 @@ function* warningsOf(
   const grade = rated ? gradeIn(yield* across(outcomes, `g${quality}`), first.method) : -1;
   return [
     grade >= D &&
-      `${shortNames([first.method], 48)[0]} has the best mean score by being cheap: it rates ${letterOf(grade)} for quality.`,
+      `${shortNames([first.method], 48)[0]} heads the table by being cheap: it rates ${letterOf(grade)} for quality.`,
     Number.isNaN(first.estimatedRank) &&
       "Too few methods link the datasets to allow for those that a method lacks, so an easy dataset flatters it.",
   ].filter((warning) => warning !== false);
