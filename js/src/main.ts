@@ -45,6 +45,8 @@ export function mount(
     failure.hidden = false;
     console.error(error);
   });
+  // JupyterLab marks a widget that it has restored from a notebook's saved state.
+  if (host.classList.contains("jupyter-widgets-disconnected")) session.kernel.lose();
   host.append(root);
   scope.onClose(() => root.remove());
   dress(root, scope, marker);

@@ -35,7 +35,7 @@ class _Component(Displayed):
         sized = {} if layout is None else {"layout": layout}
         super().__init__(_kind=self._VIEW, _wire=wire, _marker=marker, **sized)
         self._attached = wire
-        wire.attach(self)
+        wire.attach(self, shows_notices=self._VIEW == "explorer")
 
     @property
     def model(self) -> StrepModel:
@@ -127,9 +127,3 @@ class StrepExplorer(_Component):
                 "Pass them to StrepModel(df, ...), or assign them to the model."
             )
         super().__init__(data_or_model, layout=layout)
-        data_or_model._shows_notices = True
-
-    def close(self) -> None:
-        super().close()
-        if model := self.__dict__.get("_shared"):
-            model._shows_notices = False

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..core.errors import StrepError, listing, shorten
 from ..core.evaluations import Evaluations
+from ..core.filters import WITHOUT
 from ..core.frozen import FrozenDict
 from ..core.notices import Notice
 from ..core.rules import Weights
@@ -28,11 +29,34 @@ def carried(values: Mapping[str, Any], change: TableChange) -> tuple[dict[str, A
         if setting.in_units and isinstance(value, Mapping):
             notices += _in_doubt(name, value, change)
             value = {column: change.converted(column, own) for column, own in value.items()}
+        if setting.of_methods:
+            value = _by_new_names(value, change)
         value = setting.renamed(value, change.renamed)
         kept[name], lost = _fitting(setting, value, change.evaluations)
         if lost and setting.missed:
             notices.append(_loss(name, value, lost))
     return kept, notices
+
+
+def _by_new_names(value: Any, change: TableChange) -> Any:
+    """A method, several, or filters, with each method under the name that it has now."""
+    if isinstance(value, str):
+        return change.methods.get(value, value)
+    if isinstance(value, list | tuple):
+        return [change.methods.get(name, name) for name in value]
+    if not isinstance(value, Mapping) or not isinstance(
+        wanted := value.get(change.before.method), list | Mapping
+    ):
+        return value
+    table, key = change.evaluations.table, change.before.method
+    listed = wanted[WITHOUT] if isinstance(wanted, Mapping) else wanted
+    # A filter on "forest" still means all of "forest (depth=3)" and its like.
+    whole, plain = change.evaluations.keys["method"].names, table.keys["method"].names
+    names = [n if n in plain and n not in whole else change.methods.get(n, n) for n in listed]
+    if names != listed or key not in table.schema.method:
+        key = change.after.method
+    others = {column: own for column, own in value.items() if column != change.before.method}
+    return others | {key: {WITHOUT: names} if isinstance(wanted, Mapping) else names}
 
 
 def _fits(setting: Setting, value: Any, evaluations: Evaluations) -> bool:
@@ -90,7 +114,7 @@ def lost_ends(columns: list[Hashable]) -> Iterator[Notice]:
 def weights(old: Weights, change: TableChange) -> Weights | None:
     """None if no weight is left. What is new in the table gets a weight like its neighbours'."""
     before, after = change.before, change.after
-    if before == after:
+    if (before.properties, before.groups) == (after.properties, after.groups):
         return old
     known = {change.renamed(name): name for name in before.properties}
     known |= {after.groups[g]: key for g, key in before.groups.items() if g in after.groups}

@@ -37,9 +37,6 @@ class StrepModel(Traits):
     scores = ModelTrait(read_only=True, help="The Scores under the current settings.")
     selected = ModelTrait(read_only=True, help="Your own rows for the selection.")
 
-    _shows_notices = False
-    """An explorer has them on screen, so they are not raised as warnings too."""
-
     def __init__(self, data: Any, *, settings: PathLike | None = None, **options: Any) -> None:
         refuse_unknown(options, also=("settings", *TRAITS))
         super().__init__()
@@ -154,7 +151,7 @@ class StrepModel(Traits):
             before, values = self._state, self._values
             after = change(before)
             if warns:
-                _warn(after, before, quiet=self._shows_notices)
+                _warn(after, before, quiet=self._wire is not None and self._wire.shows_notices)
             self._state, self._values = after, values | _values(after, before)
             self._source = source or self._source
         if not self._held:

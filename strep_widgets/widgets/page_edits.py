@@ -27,7 +27,7 @@ def patched(state: State, patch: Mapping[str, Any], meant_for: Layout | None) ->
     """`meant_for` is the table that the page had, if that is no longer the model's."""
     columns = _columns(state)
     if meant_for:
-        columns |= {str(name): name for name in meant_for.properties}
+        columns |= {str(name): name for name in (meant_for.method, *meant_for.properties)}
     values = {
         name: setting.from_json(patch[name], columns)
         for name, setting in SETTINGS.items()
@@ -36,7 +36,8 @@ def patched(state: State, patch: Mapping[str, Any], meant_for: Layout | None) ->
     state = with_settings(state, values, meant_for) if meant_for else changed(state, values, True)
     if "selection" not in patch:
         return state
-    return changed(state, {"selection": _labels(state, patch["selection"])})
+    renamed = state.renamed if meant_for else {}
+    return changed(state, {"selection": _labels(state, patch["selection"], renamed)})
 
 
 def one_by_one(state: State, patch: Mapping[str, Any]) -> State:
@@ -49,12 +50,13 @@ def one_by_one(state: State, patch: Mapping[str, Any]) -> State:
     return state
 
 
-def _labels(state: State, stretches: Sequence[Mapping[str, Any]]) -> Any:
+def _labels(
+    state: State, stretches: Sequence[Mapping[str, Any]], renamed: Mapping[str, str]
+) -> Any:
     """Each stretch has a dataset, a task, an environment and the methods selected there."""
     names = {r: [one[r] for one in stretches for _ in one["methods"]] for r in ROLES[1:]}
-    names["method"] = [method for one in stretches for method in one["methods"]]
-    rows = rows_named(state.evaluations, names)
-    return state.evaluations.labels[rows[rows >= 0]]
+    names["method"] = [name for one in stretches for name in one["methods"]]
+    return state.evaluations.labels[rows_named(state.evaluations, names, renamed)]
 
 
 def with_column(state: State, edit: Mapping[str, Any]) -> State:

@@ -109,5 +109,5 @@ def _settings(state: State) -> dict[str, Any]:
         usual |= {name: None for name, open_ in zip(PLACE, several, strict=True) if open_}
     if len(values["selection"]) > _LONGEST_SELECTION:
         usual["selection"] = values["selection"]
-    own = [name for name in TRAITS if name in state.results.defaults and not state.borrows]
+    own = [name for name in TRAITS if name in state.results.defaults]
     return {name: values[name] for name in TRAITS if values[name] != usual[name] or name in own}

@@ -1,17 +1,18 @@
 """Finding rows by their method, dataset, task and environment, which survive a change of data."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Ints, combine
+from ..core.arrays import Bools, Ints, combine, spread_out
 from ..core.evaluations import Evaluations
 from ..core.schema import ROLES
 from .view import rows_of
 
 
-def rows_named(evaluations: Evaluations, names: Mapping[str, pd.Index | Sequence[str]]) -> Ints:
+def _rows_named(evaluations: Evaluations, names: Mapping[str, pd.Index | Sequence[str]]) -> Ints:
     """For each entry of the four roles' names, its position among the evaluations, or -1."""
     if not len(names["method"]):
         return np.empty(0, dtype=np.intp)
@@ -25,31 +26,45 @@ def rows_named(evaluations: Evaluations, names: Mapping[str, pd.Index | Sequence
     return rows[codes[size:]]
 
 
-def same_rows(before: Evaluations, rows: Ints, after: Evaluations) -> Ints:
-    """Where some rows of one table are in another, less those that it lacks."""
-    found = rows_named(after, {role: before.keys[role].at(rows) for role in ROLES})
-    # More runs may lengthen a name, from "forest" to "forest (depth=3)". The row's label tells.
-    missing = np.flatnonzero(found < 0)
-    labelled = rows_of(after, before.labels[rows[missing]])
-    missing, labelled = missing[labelled >= 0], labelled[labelled >= 0]
-    alike = np.ones(len(missing), dtype=bool)
-    for role in ROLES:
-        old = before.table.keys[role].at(before.first_run[rows[missing]])
-        alike &= old == after.table.keys[role].at(after.first_run[labelled])
-    old_names, new_names = (
-        before.keys["method"].at(rows[missing]),
-        after.keys["method"].at(labelled),
-    )
-    for place, (old_name, new_name) in enumerate(zip(old_names, new_names, strict=True)):
-        alike[place] &= _within(old_name, new_name) or _within(new_name, old_name)
-    found[missing[alike]] = labelled[alike]
+def rows_named(
+    evaluations: Evaluations, names: Mapping[str, Any], renamed: Mapping[str, str]
+) -> Ints:
+    """The rows that have or had these names, less those that are gone."""
+    found = _rows_named(evaluations, names)
+    if renamed:
+        methods = [renamed.get(name, name) for name in list(names["method"])]
+        now = _rows_named(evaluations, {**names, "method": methods})
+        found = np.where(now >= 0, now, found)
     return found[found >= 0]
 
 
-def _within(short: str, long: str) -> bool:
-    """Whether a name says nothing that the other does not."""
+def renamed_methods(
+    before: Evaluations, after: Evaluations, earlier: Mapping[str, str]
+) -> dict[str, str]:
+    """Methods' former names, `earlier` ones included, to those that they have now.
 
-    def words(name: str) -> set[str]:
-        return set(name.replace("(", " ").replace(")", " ").replace(",", " ").split())
+    A name made of settings changes as runs arrive, from "forest" to "forest (depth=3)". The row
+    keeps its label and its measurements.
+    """
+    old, new = before.keys["method"], after.keys["method"]
+    rows = np.flatnonzero(~new.names.isin(old.names)[new.codes])
+    were = rows_of(before, after.labels[rows])
+    rows, were = rows[were >= 0], were[were >= 0]
+    alike = _measured_alike(before, were, after, rows)
+    found = dict(zip(old.at(were[alike]).tolist(), new.at(rows[alike]).tolist(), strict=True))
+    older = {former: name for former, name in earlier.items() if former not in old.names}
+    return {former: found.get(name, name) for former, name in older.items()} | found
 
-    return words(short) <= words(long)
+
+def _measured_alike(before: Evaluations, rows: Ints, after: Evaluations, others: Ints) -> Bools:
+    """Whether the first run of each row and of its counterpart agree in every shared property."""
+    shared = [name for name in before.by_name if name in after.by_name] if len(rows) else []
+    alike = np.full(len(rows), bool(shared))
+    for name in shared:
+        first, second = (
+            spread_out(cells.rows, cells.values, len(own.of_run))[own.first_run[at]]
+            for own, at in ((before, rows), (after, others))
+            for cells in [own.table.cells[name]]
+        )
+        alike &= (first == second) | (np.isnan(first) & np.isnan(second))
+    return alike

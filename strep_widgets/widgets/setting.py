@@ -40,6 +40,7 @@ class Setting(ModelTrait):
             it returns the default. Settings that depend on each other have none: see `view.py`.
         names: Which part of the value is columns, which another table may lack or rename.
         in_units: Its numbers are in the units of the columns that are its keys.
+        of_methods: It holds methods' names, which may change as runs arrive.
         missed: Its loss may change a conclusion, and so is announced.
         saved: It is part of a settings file and of a report.
         json: What turns each of its entries into JSON and back, where that is not plain.
@@ -52,6 +53,7 @@ class Setting(ModelTrait):
         *,
         names: Names | None = None,
         in_units: bool = False,
+        of_methods: bool = False,
         missed: bool = False,
         saved: bool = True,
         json: tuple[Callable[[Any], Any], Callable[[Any], Any]] | None = None,
@@ -59,7 +61,8 @@ class Setting(ModelTrait):
     ) -> None:
         super().__init__(help=doc)
         self.typescript, self.check, self.names = typescript, check, names
-        self.in_units, self.missed, self.saved, self._json = in_units, missed, saved, json
+        self.in_units, self.of_methods = in_units, of_methods
+        self.missed, self.saved, self._json = missed, saved, json
 
     def checked(self, evaluations: Evaluations, given: Any) -> Any:
         return given if self.check is None else self.check(evaluations, given)

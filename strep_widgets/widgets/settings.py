@@ -53,13 +53,14 @@ class Traits(traitlets.HasTraits):
     limits = Setting(
         "Record<string, Limit>", CHECKS["limits"], names=_BY_PROPERTY, in_units=True, missed=True
     )
-    baseline = Setting("string | null", CHECKS["baseline"], missed=True)
+    baseline = Setting("string | null", CHECKS["baseline"], of_methods=True, missed=True)
     scale = Setting(_either(SCALES), CHECKS["scale"])
     filters = Setting(
         "Record<string, Filter>",
         checks.filters,
         names=Names("keys", "filters"),
         in_units=True,
+        of_methods=True,
         missed=True,
         json=(_filter_to_json, _filter_from_json),
         doc="Which rows are compared at all.",
@@ -94,7 +95,9 @@ class Traits(traitlets.HasTraits):
     color = Setting(
         "string", checks.color, names=Names("value", "attributes"), doc="'rating' or an attribute."
     )
-    highlight = Setting("string[]", checks.highlight, doc="A tuple of methods to mark.")
+    highlight = Setting(
+        "string[]", checks.highlight, of_methods=True, doc="A tuple of methods to mark."
+    )
     selection = Setting(None, saved=False, doc="A tuple of row labels of scores.table.")
 
 

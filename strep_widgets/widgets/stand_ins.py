@@ -36,7 +36,8 @@ def stand_ins(state: Either, parts: Sequence[str], marker: str) -> StandIns:
     # Hidden unless styles run and the first output's HTML is absent, so that nothing is said twice.
     again = summary.html([part for part in parts if part != "label"] or parts) + warnings
     style = f"body:not(:has(.{marker}-first)) .{marker}-again{{display:block!important}}"
-    line = escape(f"Run this cell to explore the results. {summary.leaders()}".strip())
+    leaders = summary.leaders() if len(parts) > 1 else ""
+    line = escape(f"Run this cell to explore the results. {leaders}".strip())
     return StandIns(
         "\n".join([summary.text(), *(f"Warning: {message}" for message in warned)]),
         f'<div class="{marker}-first {AS_TEXT}">{summary.html(parts)}{warnings}</div>',

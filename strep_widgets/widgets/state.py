@@ -1,7 +1,7 @@
 """A model's state as one frozen value. A change makes a new one, or fails and loses nothing."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,11 +14,12 @@ from ..core.evaluations import Evaluations
 from ..core.notices import Notice
 from ..core.outcome import Outcome
 from ..core.rules import Rules, Weights, check_rules, check_weights
+from ..core.schema import ROLES
 from ..core.scores import Scores
 from ..reading import Results, open_results
 from ..scoring import read_and_scale
 from . import kept_settings, reading_options
-from .row_ids import same_rows
+from .row_ids import renamed_methods, rows_named
 from .settings import RULES, SETTINGS, VIEW
 from .table_change import Layout, TableChange, layout_of
 from .view import View, rows_of, settle
@@ -38,6 +39,8 @@ class State:
     view: View
     losses: tuple[Notice, ...] = ()
     """What earlier tables' settings have lost, until each is set anew."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """The names that methods had in earlier tables, to those that they have now."""
     borrows: bool = False
     """The data is a bare frame, and `results` adds what an earlier file said of its columns."""
 
@@ -108,7 +111,7 @@ def opened(
 def _preferred(results: Results, evaluations: Evaluations) -> dict[str, Any]:
     """As much as applies of the view that a file brings along, as a report does."""
     own = {name: value for name, value in results.defaults.items() if name in VIEW}
-    kept, _ = kept_settings.carried(own, TableChange(Layout({}), evaluations))
+    kept, _ = kept_settings.carried(own, TableChange(layout_of(evaluations), evaluations))
     return {name: SETTINGS[name].checked(evaluations, value) for name, value in kept.items()}
 
 
@@ -146,7 +149,7 @@ def changed(state: State, changes: Mapping[str, Any], all_zero: bool = False) ->
 
 def with_settings(state: State, values: Mapping[str, Any], meant_for: Layout) -> State:
     """The state with as much as still applies of settings that were made for another table."""
-    kept, losses = kept_settings.carried(values, TableChange(meant_for, state.whole))
+    kept, losses = kept_settings.carried(values, TableChange(meant_for, state.whole, state.renamed))
     if kept.get("weights") is None:
         kept.pop("weights", None)
     rules = replace(state.rules, **_ruled(state.whole, kept, all_zero=True))
@@ -185,8 +188,16 @@ def _described_as(results: Results, earlier: Results) -> tuple[Results, bool]:
         return results, False
     if not {*schema.properties, *schema.method} <= set(results.frame.columns):
         return results, False
-    own = {"_private": results._private, "_notices": results._notices}
-    return replace(earlier, frame=results.frame, **own), True  # type: ignore[arg-type]
+    borrowed = replace(
+        results,
+        defaults=reading_options.own_copy(earlier.defaults),
+        methods=earlier.methods,
+        datasets=earlier.datasets,
+        _schema=schema,
+        _caveat=earlier._caveat,
+        _literal=earlier._literal,
+    )
+    return borrowed, True
 
 
 def in_new_units(state: State, reading: Mapping[str, Any], before: Layout) -> State:
@@ -222,8 +233,11 @@ def scoring_too(state: State, changes: Mapping[str, Any]) -> State:
 
 def _taking_over(fresh: State, old: State, before: Layout) -> State:
     values = {name: value for name, value in old.settings.items() if name != "selection"}
-    after = with_settings(replace(fresh, losses=(*old.losses, *fresh.losses)), values, before)
-    rows = same_rows(old.whole, old.selected_rows, after.evaluations)
+    renamed = renamed_methods(old.whole, fresh.whole, old.renamed)
+    fresh = replace(fresh, losses=(*old.losses, *fresh.losses), renamed=renamed)
+    after = with_settings(fresh, values, before)
+    selected = {role: old.whole.keys[role].at(old.selected_rows) for role in ROLES}
+    rows = rows_named(after.evaluations, selected, renamed)
     after = changed(after, {"selection": after.evaluations.labels[rows]})
     opening = kept_settings.weights(old.opening, TableChange(before, after.whole))
     return replace(after, opening=opening or fresh.opening)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..core.evaluations import Evaluations
+from ..core.filters import method_key
 from ..core.rules import group_key, score_key
 from ..core.schema import Property, is_number
 from ..core.units import conversion, convertible
@@ -30,6 +31,8 @@ class Layout:
     """Each group's key in the weights."""
     typical: Mapping[Hashable, float] = field(default_factory=dict, compare=False)
     """The size of each property's values."""
+    method: Hashable = None
+    """The key of a filter on methods."""
 
 
 def layout_of(evaluations: Evaluations) -> Layout:
@@ -37,6 +40,7 @@ def layout_of(evaluations: Evaluations) -> Layout:
         evaluations.table.schema.properties,
         {group: group_key(evaluations, group) for group in evaluations.groups},
         {column.name: typical(column.cells.values) for column in evaluations.columns},
+        method_key(evaluations),
     )
 
 
@@ -50,6 +54,8 @@ class TableChange:
     before: Layout
     evaluations: Evaluations
     """Those of the new table."""
+    methods: Mapping[str, str] = field(default_factory=dict)
+    """Methods' former names, to their new ones."""
 
     @cached_property
     def after(self) -> Layout:
@@ -69,7 +75,7 @@ class TableChange:
         }
 
     def renamed(self, name: Hashable) -> Hashable:
-        if name == "score" and name not in self.before.properties:
+        if name == "score" and self.before.properties and name not in self.before.properties:
             return score_key(self.evaluations)
         return self.renames.get(name, name)
 

@@ -70,7 +70,7 @@ class Wire(Ephemeral):
 
     def __init__(self, model: Model) -> None:
         self._owner = model
-        self._views: weakref.WeakSet[Ephemeral] = weakref.WeakSet()
+        self._views: weakref.WeakKeyDictionary[Ephemeral, bool] = weakref.WeakKeyDictionary()
         self._published: State | None = None
         self._layouts: dict[int, Layout] = {}
         """The tables that pages may have made changes for, by their first revision."""
@@ -83,12 +83,17 @@ class Wire(Ephemeral):
         super().__init__(assets=assets(), **self._changes())
         self.on_msg(Wire._receive)
 
-    def attach(self, view: Ephemeral) -> None:
-        self._views.add(view)
+    def attach(self, view: Ephemeral, shows_notices: bool) -> None:
+        self._views[view] = shows_notices
+
+    @property
+    def shows_notices(self) -> bool:
+        """Whether a view lists them, so that they need not be raised as warnings too."""
+        return any(self._views.values())
 
     def detach(self, view: Ephemeral) -> None:
         """With its last view gone, the page's copy of the table can go too."""
-        self._views.discard(view)
+        self._views.pop(view, None)
         if not any(self._views) and not in_marimo():
             self.close()
 

@@ -38,6 +38,24 @@ def test_a_selected_row_stays_when_more_runs_lengthen_its_name():
     assert model.selection == (0,)
 
 
+def test_settings_follow_trials_whose_names_change_as_more_arrive():
+    trials = sweep().drop(columns=["model", "owner_mail", "api_token"])
+    trials.loc[:2, "optimizer"] = "sgd"
+    trials["depth"] = [2, 4, 6, 2, 4, 8]
+    explorer = StrepExplorer(trials.head(3))
+    model, page = explorer.model, Page(explorer)
+    first, second, third = model.scores.table["method"]
+    key = page.wire.catalog["method"]
+    model.baseline, model.highlight, model.filters = first, (second,), {key: {"without": [third]}}
+    model.data = trials
+    place = dict.fromkeys(("dataset", "task", "environment"), "unknown")
+    page.change(selection=[place | {"methods": [second]}])
+    names = model.scores.table["method"]
+    assert first != names[0]
+    assert names.index.tolist() == [0, 1, 3, 4, 5]
+    assert (model.baseline, model.highlight, model.selection) == (names[0], (names[1],), (1,))
+
+
 def test_a_source_that_fails_leaves_the_old_table_and_shows_the_error():
     tables = [sweep(), sweep().head(0), OSError("made-up-address is down"), sweep().head(5)]
 
