@@ -17,7 +17,7 @@ def _bundled(name):
     esbuild = JS / "node_modules/.bin/esbuild"
     assert shutil.which("node") and esbuild.exists(), "run `make setup` first"
     entry = f'import twin from "./twins/{name}"; import {{ answer }} from "./twin"; answer(twin);'
-    command = [esbuild, "--bundle", "--platform=node"]
+    command = [esbuild, "--bundle", "--format=cjs", "--external:node:*"]
     return subprocess.check_output(command, input=entry.encode(), cwd=JS / "test")
 
 
