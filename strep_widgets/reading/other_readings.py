@@ -15,7 +15,8 @@ from .infer.options import Options
 from .infer.questions import Decision, Question
 
 _MOST_CELLS = 300_000
-"""A larger table is read only once, and every question about it is a warning."""
+"""Past this many cells to read again, or past `_MOST_TRIED` questions, each is a warning."""
+_MOST_TRIED = 6
 _OF_REPEATS = (Decision.SPLIT_REPEATS, Decision.DATED, Decision.NOT_CROSSED)
 
 
@@ -25,10 +26,11 @@ def notices_of(
     read_with: Callable[[Mapping[str, object]], Table],
     options: Options,
 ) -> Iterator[Notice]:
+    costly = table.source.size * len(questions) > _MOST_CELLS or len(questions) > _MOST_TRIED
     for question in questions:
         if question.decision in _OF_REPEATS and options.settles_repeats:
             continue
-        if question.always_matters or table.source.size > _MOST_CELLS:
+        if question.always_matters or costly:
             yield question.notice(warns=True)
             continue
         try:

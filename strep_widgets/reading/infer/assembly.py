@@ -38,7 +38,8 @@ def table_of(
 ) -> Inferred:
     _check_numbers(columns, kinds, settled)
     rest = unscored_kinds(kinds, settled)
-    spare = [column for column in rest if column.name not in (*settled.repeat, *settled.attributes)]
+    stated = {*settled.repeat, *settled.attributes}
+    spare = [column for column in rest if column.name not in stated]
     # Where the caller lists the properties, no other column's numbers may enter them.
     lending = [column for column in spare if not settled.exact or column.form == "text"]
     found = describe_all(columns, settled.properties, settled.from_file, raw.literal, lending)

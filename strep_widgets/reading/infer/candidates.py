@@ -12,6 +12,9 @@ from .groupings import grouped, recurs
 from .reasons import Kind, Why
 from .settled import Settled
 
+MOST_TRIED = 16
+"""How many columns are tried against the methods for one role, since each try reads them all."""
+
 
 @dataclass(frozen=True)
 class Candidates:

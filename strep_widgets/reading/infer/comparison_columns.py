@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...core.schema import ROLES
 from ..headers.vocabulary import key_of_name, listed
-from .candidates import Candidates, is_text
+from .candidates import MOST_TRIED, Candidates, is_text
 from .columns import Column
 from .groupings import count, count_with, is_unique, recurs, splits
 from .kind_words import words
@@ -58,7 +58,7 @@ def by_crossing(found: Candidates, stated: Set[str]) -> Settled:
     if not found.having("method") or ("dataset" in stated and not found.having("dataset")):
         return found.settled
     texts = filter(_may_be_crossed, found.of_kind(Kind.TEXT, Kind.ID, Kind.INCIDENTAL))
-    for column in sorted(texts, key=lambda c: (-c.distinct, c.text)):
+    for column in sorted(filter(recurs, texts), key=lambda c: (-c.distinct, c.text))[:MOST_TRIED]:
         role = "dataset" if found.is_open("dataset") else "task"
         if role not in stated and _is_crossed(found, column):
             found = replace(found, settled=_crossed(found, role, column))
@@ -119,7 +119,7 @@ def _holds_settings(column: Column) -> bool:
 def _divided(found: Candidates, role: str, candidates: list[Column], why: Why) -> Settled:
     """The role goes to the candidates under each of whose values the same methods come up."""
     settled = found.settled
-    for column in candidates:
+    for column in candidates[:MOST_TRIED]:
         now = replace(found, settled=settled)
         if now.is_open(role) and _is_sure(column):
             settled = now.settle(role, [column], why)

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import combine
 from ...core.schema import QUALITY, ROLES
 from ..headers.vocabulary import key_of_name
-from .candidates import Candidates
+from .candidates import MOST_TRIED, Candidates
 from .columns import Column
 from .groupings import count, recurs
 from .kind_words import words
@@ -26,7 +26,7 @@ def with_factors(found: Candidates, wanted: Set[Hashable], may_divide: bool) -> 
     columns = (
         [c for c in columns if _is_candidate(c, found.kinds[c])] if found.having("method") else []
     )
-    for column in (column for column in columns if _is_balanced(found, column)):
+    for column in (column for column in columns[:MOST_TRIED] if _is_balanced(found, column)):
         if may_divide and _is_problem_size(column) and "dataset" not in settled.roles:
             question = Question(Decision.CROSSED, (column.name,), {"attributes": [column.name]})
             settled = settled.with_role("dataset", [column.name], Why.CROSSED).saying(question)

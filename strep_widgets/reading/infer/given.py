@@ -31,7 +31,7 @@ def given(names: Iterable[Hashable], options: Options, own: Schema | None) -> Se
         settled = _under(
             settled, _on_request(own, {*options.wanted, *settled.properties}), columns, Why.IN_FILE
         )
-        settings = tuple(name for name in own.attributes if name not in own.properties)
+        settings = frozenset(name for name in own.attributes if name not in own.properties)
         settled = replace(settled, from_file=from_file, settings=settings)
     corrected = {
         name: _corrected(settled.properties[name], name, better, groups)
@@ -103,7 +103,7 @@ def _of_options(options: Options, columns: _Names, corrected: list[Hashable]) ->
         },
         reasons={n: Reason(Why.GIVEN) for n, option in taken.items() if option not in _UNSCORED},
         repeat=lists.get("repeat", ()),
-        attributes=lists.get("attributes", ()),
+        attributes=frozenset(lists.get("attributes", ())),
         no_repeats=lists.get("repeat") == (),
         exact=exact,
     )
@@ -182,7 +182,7 @@ def _with_unscored(settled: Settled, schema: Schema, free: tuple[Hashable, ...])
     return replace(
         settled.ignoring({name: reasons[name] for name in free}),
         repeat=(*settled.repeat, *repeat),
-        attributes=(*settled.attributes, *(name for name in schema.attributes if name in shown)),
+        attributes=settled.attributes | shown.intersection(schema.attributes),
     )
 
 

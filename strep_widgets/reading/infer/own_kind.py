@@ -17,7 +17,7 @@ _TICK = re.compile("[✓✔☑✅√]")
 
 
 def kind_of(column: Column, wanted: bool = False) -> Kind:
-    """A `wanted` column is not taken for a point in time."""
+    """A `wanted` column is not taken for a point in time, or for a bound."""
     kind, form = column.header.kind, column.form
     if form == "empty":
         return Kind.SETTING if holds_ticks(column) and kind != "status" else Kind.EMPTY
@@ -25,7 +25,9 @@ def kind_of(column: Column, wanted: bool = False) -> Kind:
         return Kind.DATE
     if kind == "knob":
         return Kind.SETTING
-    return _of_numbers(column) if form == "number" else _of_text(column)
+    if form != "number":
+        return _of_text(column)
+    return _of_unknown(column, wanted) if kind == "unknown" else _of_numbers(column)
 
 
 def holds_ticks(column: Column) -> bool:
@@ -53,8 +55,6 @@ def _of_numbers(column: Column) -> Kind:
         return _of_measure(column) if header.meaning.measure else Kind.MEASURE
     if header.kind == "value" or header.keys == ("test",):
         return Kind.UNKNOWN
-    if header.kind == "unknown":
-        return _of_unknown(column)
     if header.kind in (*ROLES, "metric", "run", "fold") and not column.is_whole:
         return Kind.UNKNOWN
     return Kind.UNKNOWN if _belies_its_name(column) else _of_named_numbers(column)
@@ -88,16 +88,24 @@ def _of_named_numbers(column: Column) -> Kind:
     return Kind.WHOLE if kind == "undirected" and keys[-1] in ("n", "sample") else Kind(kind)
 
 
-def _of_unknown(column: Column) -> Kind:
-    if column.reading.unit == "%" and column.is_whole and grids.recur(column.some_values):
+def _of_unknown(column: Column, wanted: bool) -> Kind:
+    header, unit = column.header, column.reading.unit
+    if not wanted and unit == "%" and column.is_whole and grids.recur(column.some_values):
         return Kind.SETTING
-    if column.reading.unit is not None or column.header.meaning.unit:
+    if not wanted and _is_bound(column):
+        return Kind.SPREAD
+    if unit is not None or header.meaning.unit:
         return Kind.UNKNOWN
-    if {*column.header.keys} & {"lo", "hi", "conf"} and column.header.statistic == "extreme":
-        return Kind.SPREAD if {*column.header.stem} <= {"conf"} else Kind.UNKNOWN
     if column.is_whole:
         return Kind.WHOLE
     return Kind.SETTING if grids.recur(column.some_values) else Kind.UNKNOWN
+
+
+def _is_bound(column: Column) -> bool:
+    """One end of an interval, as "lo" and "conf.high" are."""
+    header = column.header
+    named = bool({*header.keys} & {"lo", "hi", "conf"}) and {*header.stem} <= {"conf"}
+    return named and header.statistic == "extreme"
 
 
 def _of_measure(column: Column) -> Kind:

@@ -77,15 +77,16 @@ def _needed(
     seed = next((column for column in marks if column.form != "date" and recurs(column)), None)
     # A seed is often new for every run, so where there is a fold, that shows what was repeated.
     told = combine(same, (seed or marks[0]).codes)
+    place = {column: at for at, column in enumerate(variants)}
     needed = [c for c in variants if kinds[c] is Kind.SETTING and not is_circumstantial(c)]
     doubtful = _spare(needed, same, told) if seed else []
     same, told = split_by(same, needed), split_by(told, needed)
-    for column in sorted({*variants} - {*needed}, key=lambda c: (is_unique(c), variants.index(c))):
+    for column in sorted({*variants} - {*needed}, key=lambda c: (is_unique(c), place[c])):
         if _is_setting(column, same, told, seed is not None, marks[0]):
             doubtful += [column] if count_with(told, column) == count(told) else []
             needed.append(column)
             same, told = split_by(same, [column]), split_by(told, [column])
-    return tuple(sorted(needed, key=variants.index)), doubtful
+    return tuple(sorted(needed, key=place.__getitem__)), doubtful
 
 
 def _spare(settings: Sequence[Column], same: Ints, told: Ints) -> list[Column]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ...core.notices import Notice
 from ...core.schema import Property
@@ -19,9 +20,9 @@ class Settled:
     """Why each column in `roles`, and each property that was not inferred, is there."""
     repeat: tuple[Hashable, ...] = ()
     """The ignored columns that are stated to tell repeats apart."""
-    attributes: tuple[Hashable, ...] = ()
+    attributes: frozenset[Hashable] = frozenset()
     """The ignored columns that are stated to be attributes."""
-    settings: tuple[Hashable, ...] = ()
+    settings: frozenset[Hashable] = frozenset()
     """The attributes that the source itself states, which so keep a method's rows apart."""
     no_repeats: bool = False
     """It is stated that no column tells repeats apart."""
@@ -34,7 +35,7 @@ class Settled:
     notices: tuple[Notice, ...] = ()
     questions: tuple[Question, ...] = ()
 
-    @property
+    @cached_property
     def left_out(self) -> frozenset[Hashable]:
         """The columns whose cells nothing may show."""
         return frozenset(self.ignored_as(Why.LEFT_OUT))

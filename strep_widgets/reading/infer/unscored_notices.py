@@ -27,7 +27,7 @@ def _left_out(ignored: Mapping[Column, Reason]) -> Iterator[Notice]:
     """Columns whose headers promise a measurement, and which are not scored all the same."""
 
     def is_surprising(column: Column, why: Kind | Why) -> bool:
-        if why is Kind.DATE:
+        if why in (Kind.DATE, Kind.SPREAD):
             return column.header.kind in ("measure", "unknown") and column.form == "number"
         return why is Why.WORDED and column.header.statistic not in ("part", "extreme")
 
