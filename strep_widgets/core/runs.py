@@ -151,4 +151,4 @@ def _draws(row: Ints, shared: list[Ints]) -> Ints:
     same = combine(row, key)
     if _distinct(same) == len(row):
         return key
-    return combine(key, pd.Series(same).groupby(same).cumcount().to_numpy(dtype=np.intp))
+    return combine(key, np.asarray(pd.Series(same).groupby(same).cumcount()))

@@ -71,7 +71,7 @@ def _standing(subject: Subject, wanted: Wanted) -> pd.DataFrame:
     entries = entries_of(subject, wanted.where)
     last = pd.Series(np.where(entries.rank > 0, entries.rank, np.inf))
     columns = {
-        "rank": entries.mean(last.groupby(entries.comparison).rank().to_numpy(np.float64)).round(9),
+        "rank": entries.mean(np.asarray(last.groupby(entries.comparison).rank())).round(9),
         "entered": entries.entered,
         "outside": entries.outside_limits / entries.entered,
     }

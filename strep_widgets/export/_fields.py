@@ -77,7 +77,7 @@ class Measured:
         if column or self.runs is None or np.isnan(self.subject.values[block.rows]).all():
             return np.full(len(block.rows), np.nan)
         merits = pd.Series(self.subject.of_runs(block, self.runs))
-        return merits.groupby(self.runs.row).std().to_numpy(dtype=np.float64)
+        return np.asarray(merits.groupby(self.runs.row).std())
 
     def _level_with(self, best: Bools) -> tuple[Bools, list[str]]:
         """The rows that a test cannot tell from a best one, and a sentence that names the test."""
