@@ -27,8 +27,8 @@ def test_the_shortlist_follows_the_sliders_limits_and_tolerance(report):
         ]
     )
     expect(verdict(page)).to_have_text(
-        "medium is the best value. fast leads the scores only by being cheap: it rates D for "
-        "quality. Use the percentile scale"
+        "medium is the best value. fast leads the scores by being cheap: it rates D for quality, "
+        "with 67 % of the best. Use the percentile scale"
     )
     expect(page.locator(".strep-label")).to_contain_text("Rank 3 of 5")
     picks(page).nth(1).click()
@@ -49,7 +49,7 @@ def test_the_shortlist_follows_the_sliders_limits_and_tolerance(report):
     page.get_by_label("Add a limit").select_option("Latency")
     typed(page.get_by_label("latency_ms at most"), "12,5")
     expect(page.get_by_label("latency_ms at most")).to_have_value("12.5")
-    expect(picks(page).first).to_contain_text("Best qualitymedium")
+    expect(picks(page).first).to_contain_text("Best quality and best valuemedium")
     page.get_by_role("button", name="Resources only").click()
     expect(picks(page)).to_have_text(["▼CheapestfastLatency 1.00 ms"])
 
@@ -125,7 +125,7 @@ def test_a_limit_that_nobody_reports_and_notices_about_other_datasets(report):
 
 
 def test_a_restated_cost_can_be_dropped_and_reset_brings_the_published_settings(report):
-    frame = five().assign(images_per_s=lambda f: 1000 / f.latency_ms, size_mb=[9, 1, 2, 3, 4.0])
+    frame = five().assign(energy_j=lambda f: 0.065 * f.latency_ms, size_mb=[9, 1, 2, 3, 4.0])
     page = report(StrepModel(frame, weights={"quality": 85, "resources": 15}, tolerance=0.1))
     published = page.locator(".strep-brief").inner_text()
     page.locator(".strep-notices summary").click()

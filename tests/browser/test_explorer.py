@@ -166,6 +166,7 @@ def test_a_hundred_thousand_points_keep_their_tools(report):
     page.get_by_role("button", name="Zoom in").click()
     expect(page.locator(".strep-omitted")).to_contain_text("points out of view")
     assert canvas.screenshot() != before
+    page.get_by_role("button", name="Quality only").click()
     expect(page.locator(".strep-verdict")).to_contain_text("of 700 random weightings")
 
 

@@ -61,7 +61,7 @@ function within({ comparison }: Outcome, tolerance: Tolerance): string {
 
 /** A row's quality as a share of the best. */
 export const keptBy = ({ contest: { quality, field, best } }: Shortlist, row: number): number =>
-  quality[field.rows.indexOf(row)] / quality[best];
+  quality[field.rows.indexOf(row)] / quality[best] || 0;
 
 export function cardsOf(list: Shortlist, quality: number, tolerance: Tolerance): Card[] {
   const { outcome, picks, recommended, contest } = list;

@@ -9,6 +9,7 @@ import type { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
 import type { Store } from "../store/store";
 import { letterOf } from "../style";
+import { keptBy } from "./cards";
 import { between, method, others, shareInText, type Words } from "./words";
 
 export interface Claims {
@@ -78,11 +79,19 @@ function firmness(store: Store, lead: Outcome, opening: Words): Claims {
 
 function poorLeader(list: Shortlist, grade: number): Claims {
   const { outcome, recommended, contest } = list;
-  const [first, rates] = [recommendation(list), `rates ${letterOf(grade)} for quality.`];
-  if (recommended.row === outcome.winner) return { words: [...first, `, but it ${rates}`] };
+  const [first, rates] = [recommendation(list), `rates ${letterOf(grade)} for quality`];
+  if (recommended.row === outcome.winner) return { words: [...first, `, but it ${rates}.`] };
   const cheap = sum(contest.costs) > 0;
-  const why = cheap ? " leads the scores only by being cheap: it " : " has the top score, but ";
-  const words = [...first, ". ", method(outcome.comparison, outcome.winner), why + rates];
+  const why = cheap ? " leads the scores by being cheap: it " : " has the top score, but ";
+  const kept = sum(contest.merits)
+    ? `, with ${shareInText(keptBy(list, outcome.winner))} of the best`
+    : "";
+  const words = [
+    ...first,
+    ". ",
+    method(outcome.comparison, outcome.winner),
+    `${why}${rates}${kept}.`,
+  ];
   return { words, cheap: cheap && sum(contest.merits) > 0 };
 }
 

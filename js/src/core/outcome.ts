@@ -134,12 +134,13 @@ export class Outcome {
     const { eligible } = this;
     const rank = new Int32Array(values.length);
     const ranked = new Uint32Array(order.length);
-    let count = 0;
+    let [count, place, last] = [0, 0, NaN];
     for (let i = 0; i < order.length; i++) {
       const row = order[i];
       if (!eligible[row]) continue;
-      const tied = count > 0 && values[ranked[count - 1]] === values[row];
-      rank[row] = tied ? rank[ranked[count - 1]] : count + 1;
+      if (values[row] !== last) place = count + 1;
+      last = values[row];
+      rank[row] = place;
       ranked[count++] = row;
     }
     this.#standing = { rank, ranked: ranked.subarray(0, count) };

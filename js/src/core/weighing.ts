@@ -38,20 +38,28 @@ export function sharesAmong(shares: readonly number[], members: readonly boolean
   return normalised(sum(own) > 0 ? own : members.map(Number));
 }
 
+type Index = Float64Array;
+
+function addThree(total: Index, a: Index, p: number, b: Index, q: number, c: Index, r: number) {
+  for (let i = 0; i < total.length; i++) {
+    total[i] = total[i] + (a[i] || 0) * p + (b[i] || 0) * q + (c[i] || 0) * r;
+  }
+}
+
 /** Each row's weighted sum, with a missing index as 0, and not rounded. */
 export function weightedSum(
   indices: readonly Float64Array[],
   shares: readonly number[],
   total: Float64Array = new Float64Array(indices[0].length),
 ): Float64Array {
+  const used = [...shares.keys()].filter((j) => shares[j] !== 0);
   total.fill(0);
-  indices.forEach((index, j) => {
-    const share = shares[j];
-    if (share === 0) return;
-    for (let i = 0; i < total.length; i++) {
-      if (!Number.isNaN(index[i])) total[i] += index[i] * share;
-    }
-  });
+  // Three at a time, in the same order, spares two thirds of the trips through `total`.
+  for (let k = 0; k < used.length; k += 3) {
+    const [a, b, c] = [0, 1, 2].map((i) => indices[used[k + i] ?? used[k]]);
+    const [p, q, r] = [0, 1, 2].map((i) => shares[used[k + i]] ?? 0);
+    addThree(total, a, p, b, q, c, r);
+  }
   return total;
 }
 

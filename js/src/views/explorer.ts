@@ -1,6 +1,7 @@
 /** Every component laid out together. */
 import { h } from "../ui/dom";
 import type { View } from "../ui/scope";
+import { Lagging } from "../weights/motion";
 import { brief } from "./brief";
 import { details, label } from "./card";
 import { downloads } from "./downloads";
@@ -17,9 +18,10 @@ import { weights } from "./weights";
 
 export const explorer: View = (store, scope) => {
   const plot = scatter(store, scope);
+  const lesser = new Lagging(store, scope);
   const rows = [
     [weights(store, scope), tabs(store, scope, plot.element), label(store, scope)],
-    [leaderboard, star, details].map((view) => view(store, scope)),
+    [leaderboard(store, scope), star(store, lesser), details(store, lesser)],
   ].map((parts) => h("div", { class: "strep-row" }, ...parts));
   const body = h("div", { class: "strep-body" }, ...rows);
   scope.watch(() => {
@@ -28,13 +30,15 @@ export const explorer: View = (store, scope) => {
   return h(
     "div",
     {},
-    !store.catalog.peek().live && brief(store, scope),
+    !store.catalog.peek().live && brief(store, lesser),
     h("div", { class: "strep-header" }, downloads(store, scope, plot.svg), verdict(store, scope)),
     shortlist(store, scope),
     h(
       "div",
       { class: "strep-subheader" },
-      ...[toolbar, filters, notices].map((view) => view(store, scope)),
+      toolbar(store, scope),
+      filters(store, scope),
+      notices(store, lesser),
     ),
     body,
   );

@@ -34,7 +34,15 @@ function ofTable(store: Store): (Shown & { notice: Notice })[] {
     const { names, found } = concerned(store, notice);
     const finding = store.catalog.value.live ? notice.message : withoutCode(notice.message);
     const message = finding && `${finding} ${names}`.trimEnd();
-    return { notice, message, warns: notice.warns, elsewhere: notice.local && !found, found };
+    const teaser = `${withoutCode(notice.message)} ${names}`.trim() || message;
+    return {
+      notice,
+      message,
+      teaser,
+      warns: notice.warns,
+      elsewhere: notice.local && !found,
+      found,
+    };
   });
   const first = ({ notice, found }: (typeof all)[number]) =>
     notice.kind === "caveat" ? 2 : Number(found);

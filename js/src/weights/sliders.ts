@@ -19,6 +19,7 @@ import { groupColour } from "../style";
 import { type Child, directed, dot, fill, h, name, setText } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import type { Weights } from "../wire/types";
+import { whileMoving } from "./motion";
 import { Track } from "./track";
 
 interface Slider {
@@ -60,8 +61,9 @@ export class Sliders {
       max: 100,
       "aria-label": label,
       oninput: () => {
-        this.#own = weightsWith(weightAt(input.valueAsNumber, this.#unit));
-        store.change({ weights: this.#own }, true);
+        const weights = weightsWith(weightAt(input.valueAsNumber, this.#unit));
+        this.#own = weights;
+        whileMoving(store, () => store.change({ weights }, true));
       },
       onchange: () => store.outbox.flush(),
     });

@@ -3,7 +3,7 @@ import type { Reign } from "../analysis/tipping";
 import type { Comparison } from "../core/comparison";
 import { percent } from "../core/format";
 import { seriesColour } from "../style";
-import { h, setText } from "../ui/dom";
+import { h, setAttribute, setText } from "../ui/dom";
 
 const colours = new WeakMap<Comparison, Map<number, string>>();
 
@@ -28,8 +28,12 @@ export class Track {
       const until = reigns[i + 1]?.from ?? 1;
       const width = positionAt(until) - positionAt(from);
       const method = comparison.method(row);
-      part.style.cssText = `width:${width.toFixed(2)}%;--strep-own:${colourOf(comparison, row)}`;
-      part.title = `${method} wins from ${percent(from)} to ${percent(until)}`;
+      setAttribute(
+        part,
+        "style",
+        `width:${width.toFixed(2)}%;--strep-own:${colourOf(comparison, row)}`,
+      );
+      setAttribute(part, "title", `${method} wins from ${percent(from)} to ${percent(until)}`);
       setText(part, width > 14 ? method : "");
     });
     this.element.classList.remove("strep-stale");
