@@ -1,19 +1,19 @@
 """CSV and TSV, with any usual separator, and tables printed with spaces."""
 
-import csv
-import io
 import re
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain
 
 from ...core.errors import StrepError
 from .. import limits
 from ..raw_table import RawTable
 from . import grid
 from .choices import Candidate, Choices, with_notices
+from .csv_cells import rows_of
 from .heading import HEAD_ROWS, Row, find_heading
+from .long_csv import by_column
 from .row_lengths import checked_rows
 
 _SEPARATORS = ("\t", ";", ",", "|")
@@ -21,16 +21,33 @@ _ALIGNED = re.compile(r" {2,}|\t+")
 
 
 def delimited_tables(text: str, choices: Choices) -> list[Candidate]:
-    limits.check_shape(text.count("\n") - HEAD_ROWS, 0)
+    lines = text.count("\n")
+    limits.check_shape(lines - HEAD_ROWS, 0)
     stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text)
     text = text[stated.end() :] if stated else text
-    separator = stated[1] if stated else _separator(text[:200_000])
+    separator = stated[1] if stated else _separator(_head(text))
+    if separator and lines > grid.TYPED_BY_HAND and (whole := _long(text, separator, choices)):
+        return [Candidate(0, lambda: whole)]
     rows = _rows(text, separator) if separator else _printed_rows(text)
     limits.check_shape(0, max(map(len, rows), default=0))
     return [
         Candidate(at, partial(_table, rows[part], part.start, separator is None, choices))
         for at, part in enumerate(grid.stacked_tables(rows))
     ]
+
+
+def _head(text: str) -> str:
+    """The first lines, among which the header stands."""
+    return "\n".join(text[:2_000_000].split("\n", 2 * HEAD_ROWS)[: 2 * HEAD_ROWS])
+
+
+def _long(text: str, separator: str, choices: Choices) -> RawTable | None:
+    head = rows_of(_head(text), separator).rows[:-1]
+    heading = find_heading(head)
+    if heading is None or {len(row) for row in head[heading.end :]} != {len(heading.names)}:
+        return None
+    limits.check_shape(0, len(heading.names))
+    return by_column(text, separator, head, heading, choices.decimal)
 
 
 def _table(rows: list[Row], offset: int, printed: bool, choices: Choices) -> RawTable:
@@ -56,18 +73,13 @@ def _printed_rows(text: str) -> list[Row]:
 
 
 def _rows(text: str, separator: str) -> list[Row]:
-    lines = io.StringIO(text)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator not in "\t ")
-    try:
-        rows: list[Row] = list(map(tuple, reader))  # tuples, which the garbage collector skips
-    except csv.Error as error:
-        raise StrepError(
-            f"Line {reader.line_num:,} has a cell longer than the limit of "
-            f"{limits.CELL_CHARACTERS:,} characters, or a quote that is never closed. Mend it."
-        ) from error
-    if rows and rows[-1] and "\n" in rows[-1][-1] and text.count('"') % 2:
-        line = reader.line_num - rows[-1][-1].rstrip("\n").count("\n")
+    rows, open_quote = rows_of(text, separator)
+    if open_quote:
+        line = text.rstrip("\n").count("\n") + 1 - rows[-1][-1].rstrip("\n").count("\n")
         raise StrepError(f"A quote in line {line:,} is never closed. Close it, or remove it.")
+    if longest := max(chain.from_iterable(rows), key=len, default=""):
+        line = text.count("\n", 0, text.find(longest[:1000].partition('"')[0])) + 1
+        limits.check_length(len(longest), f"line {line:,}")
     return rows
 
 
@@ -79,11 +91,9 @@ def _separator(sample: str) -> str | None:
 
 
 def _merit(sample: str, separator: str) -> tuple[float, bool, int]:
-    try:
-        reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
-        rows = [row for row in islice(reader, HEAD_ROWS) if "".join(row).strip()]
-    except csv.Error:
-        return (0.1 if separator in sample else 0), False, 0
+    if separator not in sample:
+        return 0, False, 0
+    rows = [row for row in rows_of(sample, separator).rows[:HEAD_ROWS] if "".join(row).strip()]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0, False, 0

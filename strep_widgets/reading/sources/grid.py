@@ -28,14 +28,14 @@ from .heading import (
 from .sections import with_sections
 
 _WHOLE = r"-?+(?:0|[1-9][0-9]{0,17}+)"
-_TYPED_BY_HAND = 2_000
+TYPED_BY_HAND = 2_000
 """Only in a grid of up to this many rows are further tables looked for."""
 
 
 def stacked_tables(rows: Sequence[Row]) -> list[slice]:
     """Where each table lies: another begins with a header of its own below a gap."""
     starts, header, has_numbers, gap = [0], list[str](), False, None
-    for at, row in enumerate(rows if len(rows) <= _TYPED_BY_HAND else ()):
+    for at, row in enumerate(rows if len(rows) <= TYPED_BY_HAND else ()):
         cells = [cell_text(row[place]) for place in filled_places(row)]
         if len(cells) < 2:
             gap = at if gap is None and not cells else gap
@@ -71,9 +71,13 @@ def below(heading: Heading, rows: Sequence[Row], decimal: str | None) -> RawTabl
     names, cells = with_sections(names, cells, keep, lone, heading.title)
     filled = pd.notna(cells)
     columns = {
-        name: _typed(name, cells[:, at], filled[:, at], decimal) for at, name in enumerate(names)
+        name: typed(name, cells[:, at], filled[:, at], decimal) for at, name in enumerate(names)
     }
-    frame, notices = without_totals(pd.DataFrame(columns), decimal)
+    return finished(pd.DataFrame(columns), decimal)
+
+
+def finished(frame: pd.DataFrame, decimal: str | None) -> RawTable:
+    frame, notices = without_totals(frame, decimal)
     return RawTable(frame=frame.reset_index(drop=True), notices=notices, decimal=decimal)
 
 
@@ -113,7 +117,7 @@ def _is_remark(text: str, after_gap: bool) -> bool:
     )
 
 
-def _typed(name: Hashable, cells: Any, filled: Any, decimal: str | None) -> Any:
+def typed(name: Hashable, cells: Any, filled: Any, decimal: str | None) -> Any:
     """Numbers, where each cell is a plain one: "007" is not."""
     texts = cells[filled].tolist()
     lines = "\n".join([*texts, ""]) if {*map(type, texts)} <= {str} else None
@@ -138,6 +142,8 @@ def is_name(header: Hashable) -> bool:
 def decimal_of(rows: Sequence[Row]) -> str | None:
     """A comma, if the cells prove that to be the decimal mark."""
     texts = (cell for row in rows for cell in row[:300] if isinstance(cell, str))
+    if not any("," in str(cell) for row in rows for cell in row[:300]):
+        return None
     cells = (read_cell(text) for text in texts if "," in text or "." in text)
     marks = Counter(mark_of(cell.number) for cell in cells if cell and "e" not in cell.number)
     return "," if marks[","] > marks["."] else None
