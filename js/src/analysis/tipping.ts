@@ -95,10 +95,3 @@ function* searched(outcome: Outcome, own: number[], others: number[]): Work<Reig
   }
   return found.filter(({ row }) => row >= 0);
 }
-
-/** The nearest change of winner below and above a share. */
-export function neighbours(found: Reign[], share: number): { below?: Reign; above?: Reign } {
-  const now = found.findLastIndex(({ from }) => from <= share);
-  const below = now > 0 ? { from: found[now].from, row: found[now - 1].row } : undefined;
-  return { below, above: found[now + 1] };
-}

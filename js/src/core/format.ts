@@ -52,13 +52,3 @@ export function shortened(text: string, most: number): string {
   if (all.length <= most) return text;
   return `${all.slice(0, most - 1 - tail).join("")}…${all.slice(-tail).join("")}`;
 }
-
-/** Texts made distinct, for a chart that tells its rows apart by them. */
-export function distinct(texts: string[]): string[] {
-  const seen = new Map<string, number>();
-  return texts.map((text) => {
-    const count = (seen.get(text) ?? 0) + 1;
-    seen.set(text, count);
-    return count > 1 ? `${text} (${count})` : text;
-  });
-}

@@ -19,7 +19,7 @@ function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLEle
     return card.value && comparison ? { comparison, row: card.value.row } : null;
   };
   const [marks, title] = [
-    h("span", { class: "strep-pick-mark", "aria-hidden": "true" }),
+    h("span", { class: "strep-pick-glyph", "aria-hidden": "true" }),
     h("span"),
   ];
   const [kept, name, text, doubt] = ["kept", "name", "text", "doubt"].map((part) =>

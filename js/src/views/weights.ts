@@ -103,7 +103,7 @@ function rules(store: Store, scope: Scope): HTMLElement {
 }
 
 export const weights: View = (store, scope) => {
-  const groups = h("div", { class: "strep-groups" });
+  const groups = h("div", { class: "strep-sliders" });
   const opened = new Set<string>();
   scope.rebuild(
     computed(() => store.shown.value[0]),
