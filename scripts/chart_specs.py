@@ -11,7 +11,6 @@ from typing import Any
 import altair as alt
 
 from strep_widgets.charts import (
-    _across,
     _correlations,
     _critical_difference,
     _environments,
@@ -32,7 +31,6 @@ def templates() -> dict[str, Any]:
         "parallel": _parallel.template(),
         "star": _star.template(),
         "robustness": _robustness.figure(rows),
-        "across": _across.figure(rows),
         "critical_difference": _critical_difference.figure(rows),
         "correlations": styled(_correlations.figure(rows)),
         "environments": styled(_environments.figure(rows)),

@@ -1,6 +1,7 @@
 """Quantities as upright axes side by side. `js/src/parallel/rulers.ts` is the twin."""
 
 import math
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ from ._quantities import Quantity, plain
 NONE_AT = -0.1
 """Values lie from 0 to 1, and a row that has none passes here, below them."""
 _MOST_ATTRIBUTES, _MOST_PROPERTIES, _MOST_CATEGORIES = 5, 3, 12
+_LOGGED = re.compile(r"(params?|config|hparams?)[._/]")
+"""How trackers name the settings that they log, which come before other attributes."""
 _MOST_TICKS = 16
 _CLEARANCE = 0.07
 
@@ -31,6 +34,7 @@ def default_columns(block: Block) -> list[Hashable]:
     evaluations = block.outcome.evaluations
     whole = block.outcome.whole
     attributes = [n for n in whole.table.attributes if _is_setting(whole.attribute(n))]
+    attributes.sort(key=lambda name: not _LOGGED.match(str(name)))
     groups = [column.group for column in block.columns]
     turns = [groups[:j].count(group) for j, group in enumerate(groups)]
     chosen = sorted(np.argsort(turns, kind="stable")[:_MOST_PROPERTIES])

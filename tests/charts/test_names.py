@@ -4,7 +4,10 @@ import re
 
 import numpy as np
 import pytest
+from samples import five
+from twins import in_page
 
+from strep_widgets import StrepModel
 from strep_widgets.core.names import distinct, short_names, width
 
 WORDS = [
@@ -36,9 +39,10 @@ def family(seed):
     return {"names": names, "most": int(random.integers(10, 45))}
 
 
-def test_different_names_stay_different_fit_and_agree_with_the_page(in_page):
+def test_different_names_stay_different_fit_and_agree_with_the_page():
     cases = [family(seed) for seed in range(120)]
-    for case, live in zip(cases, in_page("names", cases), strict=True):
+    (shortened,) = in_page("names", [StrepModel(five())], {"shortened": cases})
+    for case, live in zip(cases, shortened, strict=True):
         short = short_names(**case)
         assert len(set(short)) == len(set(case["names"]))
         assert max(map(width, short)) <= case["most"]

@@ -67,7 +67,7 @@ export class Row {
     },
   });
   readonly #chip = chip(-1);
-  readonly #pick = h("span", { class: "strep-pick-mark", role: "img", hidden: true });
+  readonly #pick = h("span", { class: "strep-picked", role: "img", hidden: true });
   readonly #lines = [h("span"), h("span")];
   readonly #method = h("span", { class: "strep-method" }, ...this.#lines);
   readonly #environment = h("td");

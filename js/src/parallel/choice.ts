@@ -9,6 +9,8 @@ import type { Option } from "../ui/picker";
 import type { Attribute } from "../wire/types";
 
 const [MOST_ATTRIBUTES, MOST_PROPERTIES] = [5, 3];
+/** How trackers name the settings that they log, which come before other attributes. */
+const LOGGED = /^(params?|config|hparams?)[._/]/;
 
 export const hasParallel = (store: Store): boolean =>
   store.shown.value.length > 0 && attributeOptions(store).length > 0;
@@ -22,7 +24,10 @@ function isSetting({ kind, distinct, whole }: Attribute, rows: number): boolean 
 /** The first attributes that tell of settings, a property of each group, and the score. */
 function defaultAxes(store: Store): string[] {
   const rows = sum(store.catalog.value.comparisons.size);
-  const attributes = store.attributes.all.value.filter((own) => isSetting(own, rows));
+  const logged = ({ name }: Attribute) => Number(LOGGED.test(name.text));
+  const attributes = store.attributes.all.value
+    .filter((own) => isSetting(own, rows))
+    .sort((a, b) => logged(b) - logged(a));
   const columns = columnsIn(store.shown.value);
   const groups = columns.map(({ property }) => property.group);
   const turns = groups.map((group, j) => groups.slice(0, j).filter((own) => own === group).length);

@@ -1,6 +1,6 @@
 /** The key below the scatter, and a word on whatever the plot does not show. */
 import { computed } from "@preact/signals-core";
-import { KINDS, pickTitle, qualityGroup } from "../analysis/shortlist";
+import { KINDS, qualityGroup } from "../analysis/shortlist";
 import { groupsOf } from "../core/comparison";
 import { counted } from "../core/format";
 import { shapeOf } from "../style";
@@ -10,6 +10,7 @@ import { shortNames } from "../ui/names";
 import type { Scope } from "../ui/scope";
 import { colourKey, entry, swatch } from "./colour-key";
 import { omissions } from "./drawing";
+import { keyTitle } from "./marks";
 import { outline } from "./overlay";
 import { type Scene, WHOLE } from "./scene";
 
@@ -34,7 +35,7 @@ function markKey({ store, highlighted }: Scene, scope: Scope): HTMLElement {
     const [quality, cost] = [merits > 0, merits < groups.length];
     const possible = { best_quality: quality, best_value: quality && cost, cheapest: cost };
     const picks = KINDS.filter((kind) => possible[kind]).map((kind) =>
-      entry(swatch(outline(kind, 4.8)), pickTitle({ row: 0, kinds: [kind] })),
+      entry(swatch(outline(kind, 4.8)), keyTitle([kind])),
     );
     const ring = entry(swatch(outline("highlight", 6)), "Highlighted");
     fill(element, ...picks, highlighted.value.length > 0 && ring);

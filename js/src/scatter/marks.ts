@@ -1,6 +1,7 @@
 /** The rows that a chart singles out or fades. The twin of `charts/_marks.py`. */
-import { type Kind, type Pick, pickTitle } from "../analysis/shortlist";
+import type { Kind, Pick } from "../analysis/shortlist";
 import type { Evaluation } from "../core/comparison";
+import { capitalised } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import type { Store } from "../store/store";
 import { style } from "../style";
@@ -14,13 +15,19 @@ export interface Mark extends Evaluation {
 export const shapeOfPick = ({ kinds }: Pick): Kind =>
   kinds.includes("best_value") ? "best_value" : kinds[0];
 
+/** As short as a legend needs it. */
+export function keyTitle(kinds: Kind[]): string {
+  const words = kinds.map((kind) => kind.replace("_", " "));
+  return capitalised([words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(" and "));
+}
+
 export const picked = (store: Store): Mark[] =>
   [...store.insights.allPicks.value].flatMap(([comparison, picks]) =>
     picks.map((pick) => ({
       comparison,
       row: pick.row,
       shape: shapeOfPick(pick),
-      title: pickTitle(pick),
+      title: keyTitle(pick.kinds),
     })),
   );
 

@@ -81,7 +81,7 @@ export const chip = (grade: number): HTMLElement =>
 
 export function setChip(element: HTMLElement, grade: number): HTMLElement {
   if (element.textContent === letterOf(grade)) return element;
-  element.textContent = letterOf(grade);
+  setText(element, letterOf(grade));
   element.style.cssText = `background:${fillOf(grade)};color:${inkOf(grade)}`;
   return element;
 }

@@ -104,9 +104,12 @@ export class Figure {
     const attributes = { class: "strep-figure", role: "img", "aria-label": label };
     const { above, below } = this.#guides;
     this.element = h("div", attributes, above, this.#canvas, below, this.#tooltip.element);
-    this.element.addEventListener("pointerdown", ({ pointerType }) => {
+    const follow = ({ pointerType }: PointerEvent) => {
       this.#touched = pointerType === "touch";
-    });
+    };
+    for (const type of ["pointerdown", "pointermove"] as const)
+      this.element.addEventListener(type, follow, { capture: true });
+    document.addEventListener("pointerdown", () => this.#tooltip.hide(), { signal: scope.signal });
     scope.onClose(() => this.#view?.finalize());
   }
 
@@ -149,7 +152,7 @@ export class Figure {
     const view = viewOf(JSON.parse(text), "svg");
     // Vega logs its errors rather than throwing them.
     Object.assign(view, { error: this.scope.fail });
-    view.tooltip((_handler, event, _item, value) => this.#explain(event, value));
+    view.tooltip((_handler, event, _item, value) => this.#touched || this.#explain(event, value));
     view.addEventListener("click", (event, item) => this.#clicked(event as MouseEvent, item));
     this.#view = view.initialize(this.#canvas);
     return view;

@@ -60,7 +60,7 @@ function selectionButtons(store: Store, scope: Scope, key: HTMLElement): HTMLEle
 export const leaderboard: View = (store, scope) => {
   const listing = new Listing(store);
   const listed = computed(() => listing.entries.value.length);
-  const [count, key] = [h("span", { role: "status" }), h("span", { class: "strep-groups" })];
+  const [count, key] = [h("span", { role: "status" }), h("span", { class: "strep-bar-key" })];
   scope.watch(() => {
     const shown = store.shown.value;
     const total = shown.reduce((n, { size }) => n + size, 0);

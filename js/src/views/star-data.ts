@@ -14,13 +14,26 @@ function radial(length: number, spoke: number, count: number): { x: number; y: n
 
 const barHeight = (spoke: number) => 0.8 - spoke;
 
+/** A point of a method's shape, from -1 to 1. A `tip` stands for an index. */
+export interface Corner {
+  method: string;
+  place: number;
+  property: string;
+  index: number | null;
+  tip: boolean;
+  x: number;
+  y: number;
+  line: number;
+  order: number;
+}
+
 /** A polygon; with under three properties, which enclose nothing, a bar for each. */
 export function shapeRows(
   method: string,
   place: number,
   labels: string[],
   indices: number[],
-): Rows {
+): Corner[] {
   return indices.flatMap((index, spoke) => {
     const tip = {
       method,

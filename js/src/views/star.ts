@@ -1,4 +1,4 @@
-/** The indices of the selected methods, or of the best and the worst. */
+/** The indices of the selected methods, or else of the best and the worst, or of the picks. */
 import { computed } from "@preact/signals-core";
 import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
 import { thousands } from "../core/format";
@@ -7,13 +7,16 @@ import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { seriesColour, style } from "../style";
 import { placeNotes, ruleNotes } from "../tabs/covering";
-import { fill, h, heading, setText, shortName, svg } from "../ui/dom";
+import { h, heading, setAttribute, setText, svg } from "../ui/dom";
 import { Figure, footnote, pinned, type Spec, shortened, specOf, svgOf } from "../ui/figure";
 import { distinct, roomIn, shortNames } from "../ui/names";
 import type { View } from "../ui/scope";
 import { guideRows, shapeRows, spokeRows, UPRIGHT } from "./star-data";
+import { starShapes } from "./star-shapes";
 
 const MOST = 5;
+/** The places of the template's layers that no slider changes: the rings and the names. */
+const FRAME = [0, 4];
 
 function bestSelected(store: Store): Evaluation[] {
   const [shown, marks] = [store.shown.value, joined([...store.marks.value.values()], Uint8Array)];
@@ -21,14 +24,23 @@ function bestSelected(store: Store): Evaluation[] {
   return Array.from(entries.subarray(0, MOST), (entry) => evaluationAt(shown, entry));
 }
 
-function chosenIn(store: Store): Evaluation[] {
+/** Where the leader only leads by being cheap, the page recommends these, so it draws them. */
+function picksInstead({ insights, lead }: Store): number[] | null {
+  const rows = insights.poorLeader.value < 0 ? [] : insights.picks.value.map(({ row }) => row);
+  return rows.length > 1 ? rows : rows.length && lead.value ? [...rows, lead.value.winner] : null;
+}
+
+export function chosenIn(store: Store): Evaluation[] {
   const selected = store.selected.value;
   if (selected.length) return selected.length > MOST ? bestSelected(store) : selected;
   const lead = store.lead.value;
   if (!lead) return [];
   const order = lead.winner < 0 ? lead.score().order : lead.standing.ranked;
-  const rows = order.length ? new Set([order[0], order[order.length - 1]]) : [];
-  return [...rows].map((row) => ({ comparison: lead.comparison, row }));
+  const ends = order.length ? [order[0], order[order.length - 1]] : [];
+  return [...new Set(picksInstead(store) ?? ends)].map((row) => ({
+    comparison: lead.comparison,
+    row,
+  }));
 }
 
 export function starContent(store: Store, chosen: Evaluation[]) {
@@ -62,11 +74,11 @@ export function starSvg(store: Store): Promise<string> {
   return svgOf({ shape: null, spec: () => spec, data });
 }
 
-function keyEntry(short: string, whole: string, place: number): HTMLElement {
+function keyEntry(place: number): HTMLElement {
   const look = { stroke: seriesColour(place), "stroke-dasharray": style.dashes[place].join(" ") };
   const line = svg("path", { d: "M0 7H22", "stroke-width": 2, ...look });
   const swatch = svg("svg", { width: 22, height: 14, "aria-hidden": "true" }, line);
-  return h("span", { class: "strep-entry" }, swatch, shortName(short, whole));
+  return h("span", { class: "strep-entry" }, swatch, h("span", { class: "strep-name" }));
 }
 
 export const star: View = (store, scope) => {
@@ -106,17 +118,20 @@ export const star: View = (store, scope) => {
     if (radius <= 0) return;
     const [x, y] = [half.x - radius, half.y - radius];
     const square = { width: 2 * radius, height: 2 * radius };
-    const spec = () =>
-      pinned(
-        { ...specOf(store.templates, "star"), ...square },
-        { left: x, right: x, top: y, bottom: y },
-      );
-    figure.draw({
-      shape: [radius, half],
-      spec,
-      data: { guides, spokes, shapes: content.value.shapes },
-    });
+    const spec = () => {
+      const whole = specOf(store.templates, "star");
+      const layer = FRAME.map((place) => whole.layer[place]);
+      return pinned({ ...whole, ...square, layer }, { left: x, right: x, top: y, bottom: y });
+    };
+    figure.draw({ shape: [radius, half], spec, data: { guides, spokes } });
   });
+  plot.append(
+    starShapes(
+      scope,
+      () => frame.value,
+      () => content.value.shapes,
+    ),
+  );
 
   const [key, note] = [
     h("div", { class: "strep-legend strep-star-key" }),
@@ -126,12 +141,19 @@ export const star: View = (store, scope) => {
   scope.watch(() => {
     const { names } = content.value;
     const short = shortNames(names, roomIn(width.value - 26));
-    fill(key, ...names.map((whole, place) => keyEntry(short[place], whole, place)));
+    while (key.children.length > names.length) key.lastChild?.remove();
+    while (key.children.length < names.length) key.append(keyEntry(key.children.length));
+    key.querySelectorAll(".strep-name").forEach((element, place) => {
+      setText(element, short[place]);
+      setAttribute(element, "title", names[place]);
+    });
   });
   scope.watch(() => {
     const count = store.selected.value.length;
     const among = count > MOST ? `best ${MOST} of ${thousands(count)} selected` : "selected";
-    setText(note, count ? among : chosen.value.length > 1 ? "best and worst" : "");
+    const picks = store.insights.picks.value.length > 1 ? "the shortlist" : "pick and leader";
+    const usual = picksInstead(store) ? picks : "best and worst";
+    setText(note, count ? among : chosen.value.length > 1 ? usual : "");
   });
   return h("div", { class: "strep-panel strep-star" }, heading("Indices", note), plot, key);
 };

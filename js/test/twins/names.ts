@@ -1,0 +1,7 @@
+import { placeNames } from "../../src/scatter/names";
+import { shortNames } from "../../src/ui/names";
+
+export default (_store, { shortened = [], placed = [] }) => [
+  ...shortened.map(({ names, most }) => shortNames(names, most)),
+  ...placed.map(({ names, points, size }) => placeNames(names, points.flat(), size)),
+];

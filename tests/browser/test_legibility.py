@@ -1,0 +1,110 @@
+"""Names told apart, guides in view, tabs that say what they cover, and a phone's taps."""
+
+import re
+
+import pandas as pd
+from parts import methods, rows, tab
+from playwright.sync_api import expect
+from samples import seeded
+from sweeps import AXES, ROLES, in_use, sweep
+
+from strep_widgets import StrepModel
+
+
+def long_names(count=40):
+    table = seeded(count, environments=2)
+    start, end = "experiment_with_a_long_shared_beginning", "and_the_very_same_ending_for_every_one"
+    renamed = {name: f"{start}_{name}_{end}" for name in ("accuracy", "f1")}
+    return table.assign(model=f"{start}_" + table.model + f"_{end}").rename(columns=renamed)
+
+
+def settled(page, name):
+    panel = tab(page, name)
+    expect(panel).not_to_contain_text("Working it out")
+    return panel
+
+
+def labels(panel, axis):
+    """Those of the chart itself, and not of the guides that lie over it."""
+    found = panel.locator(".strep-chart-room .strep-figure > :not(.strep-guides) .role-axis-label")
+    return found.nth(axis).locator("text")
+
+
+def test_long_names_are_told_apart_in_whole_words_and_guides_stay_in_view(report):
+    table = long_names()
+    page = report(StrepModel(table, current_environments=["e1"], scale="percentile"))
+    expect(methods(page).first).to_contain_text("…")
+    lines = page.locator(".strep-method > span").all_text_contents()
+    words = set(re.findall("[a-z0-9]+", " ".join(table.model)))
+    assert set(re.findall("[a-z0-9]+", " ".join(lines))) <= words
+    assert methods(page).evaluate_all("all => all.every(own => own.scrollWidth <= own.clientWidth)")
+    for found in (methods(page), page.locator(".strep-names text")):
+        texts = found.all_text_contents()
+        assert len(set(texts)) == len(texts) > 1
+    expect(page.locator(".strep-scatter .strep-rules")).to_have_text("Percentile scale")
+
+    for name, count, covers in [
+        ("Robustness", 12, "e1"),
+        ("Correlations", 4, "e1"),
+        ("Environments", 40, "e0 and e1"),
+    ]:
+        panel = settled(page, name)
+        expect(panel.locator(".strep-covers")).to_contain_text(f"{covers} · Percentile scale")
+        expect(labels(panel, 1)).to_have_count(count)
+        assert len(set(labels(panel, 1).all_text_contents())) == count
+
+    room = panel.locator(".strep-chart-room")
+    room.evaluate("room => room.scrollTop = 150")
+    box = room.bounding_box()
+    for guide, text in (("above", "e0"), ("below", "Score")):
+        own = panel.locator(f".strep-guides-{guide}").get_by_text(text, exact=True).bounding_box()
+        assert box["y"] <= own["y"] and own["y"] + own["height"] <= box["y"] + box["height"] + 1
+
+
+def test_correlations_open_on_the_trade_off_and_an_absent_baseline_is_explained(report):
+    costly = pd.DataFrame({"accuracy": [0.6, 0.7, 0.8, 0.9], "energy_kwh": [1.0, 2, 3, 4]})
+    both = pd.concat(
+        costly.assign(dataset=name, model=list(models))
+        for name, models in [("x", "abcd"), ("y", "efgh")]
+    )
+    page = report(StrepModel(both.reset_index(drop=True), baseline="a"))
+    expect(settled(page, "Correlations")).to_contain_text("−0.93")
+    page.get_by_label("Correlate").select_option("Measurements")
+    expect(page.locator(".strep-tabs")).not_to_contain_text("−0.93")
+    scatter = tab(page, "Trade-off").locator(".strep-scatter")
+    expect(scatter).to_contain_text("(× a)")
+    page.get_by_label("Dataset", exact=True).select_option("y")
+    expect(scatter.locator(".strep-omitted")).to_have_text(
+        "plain measurements, since the baseline a is not here"
+    )
+    expect(scatter.locator(".role-mark.mark-symbol path")).to_have_count(4)
+
+
+def test_a_phone_fits_every_tab_and_a_tap_explains(report):
+    table = pd.concat([sweep(30, seed).assign(environment=f"machine {seed}") for seed in (0, 1)])
+    model = in_use(
+        StrepModel(table.reset_index(drop=True), **ROLES), parallel=AXES, listed=AXES[:3]
+    )
+    page = report(model, width=390, height=3200, has_touch=True)
+    tooltip = page.locator(".strep-tooltip:visible")
+    overflow = """tabs => Math.max(document.documentElement.scrollWidth - 390, ...[
+        ...tabs.querySelectorAll('.strep-chart-room, .strep-parallel-room')
+    ].map(room => room.scrollWidth - room.clientWidth))"""
+    for name in page.get_by_role("tab").all_text_contents():
+        assert settled(page, name).evaluate(overflow) == 0, name
+
+    def tap(target):
+        box = target.bounding_box()
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    tap(tab(page, "Trade-off").locator(".strep-marks [data-mark=best_value]").first)
+    expect(tooltip).to_contain_text("best value", ignore_case=True)
+    box = tooltip.bounding_box()
+    assert box["x"] >= 0 and box["x"] + box["width"] <= 390
+    cell = settled(page, "Correlations").locator(".role-mark.mark-rect path:visible").nth(1)
+    tap(cell)
+    expect(tooltip).to_contain_text("Pearson's r")
+    tap(cell)
+    expect(page.get_by_label("Across")).to_be_visible()
+    tap(rows(page).first.locator(".strep-stack"))
+    expect(tooltip).to_contain_text("Latency: ")
