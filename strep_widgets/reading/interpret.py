@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..core.notices import gather
 from ..core.table import Table
 from .infer.assembly import Inferred, table_of
+from .infer.captions import with_caption
 from .infer.column_kinds import kinds_of
 from .infer.given import given
 from .infer.lent_meanings import with_lent_meanings
@@ -33,4 +34,5 @@ def _read(raw: RawTable, options: Options) -> Inferred:
     kinds = kinds_of(columns, settled.left_out, options.wanted)
     settled = with_roles(columns, kinds, settled, options, raw.literal)
     settled = with_properties(columns, kinds, settled, options.wanted)
+    settled = with_caption(kinds, settled, raw.caption) if raw.caption else settled
     return table_of(raw, shape.source, shape.source_rows, columns, kinds, settled)

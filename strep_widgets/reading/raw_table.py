@@ -22,6 +22,8 @@ class RawTable:
     about: About = field(default_factory=About)
     notices: tuple[Notice, ...] = ()
     """What was decided while the source was read."""
+    caption: str = ""
+    """What is written above or below a printed table."""
     decimal: str | None = None
     """The decimal mark of the text cells, where the caller has stated it."""
     literal: bool = False

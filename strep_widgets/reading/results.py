@@ -36,6 +36,8 @@ class Results:
     """How this library got each property that it measured itself."""
     _notices: tuple[Notice, ...] = field(default=(), kw_only=True)
     """What was decided while the file was read."""
+    _caption: str = field(default="", kw_only=True)
+    """What is written above or below a printed table."""
     _decimal: str | None = field(default=None, kw_only=True)
     """The decimal mark of the text cells, where the caller has stated it."""
     _literal: bool = field(default=False, kw_only=True)
@@ -64,6 +66,7 @@ def raw_table_of(results: Results) -> RawTable:
         defaults=results.defaults,
         about=About(results.methods, results.datasets, results._caveat, results._measured),
         notices=results._notices,
+        caption=results._caption,
         decimal=results._decimal,
         literal=results._literal,
     )
@@ -79,6 +82,7 @@ def results_of(raw: RawTable, *, private: bool) -> Results:
         _caveat=raw.about.caveat,
         _measured=raw.about.measured,
         _notices=raw.notices,
+        _caption=raw.caption,
         _decimal=raw.decimal,
         _literal=raw.literal,
         _private=private,

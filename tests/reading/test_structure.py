@@ -210,3 +210,28 @@ def test_a_table_of_languages_compares_them(csv):
 def test_a_turned_table_keeps_its_horizons(csv):
     rows = ["96,MSE,.31,.42", "96,MAE,.41,.52", "192,MSE,.55,.47", "192,MAE,.63,.58"]
     assert winners(csv("\n".join(["horizon,metric,ash,yew", *rows]))) == ["ash", "yew"]
+
+
+def test_a_caption_names_the_parts_of_paired_cells(tmp_path, directions):
+    rows = ["|Method|near|wide|", "|-|-|-|", "|a|3.6 / 1.3|5.1 / 2.2|", "|b|2.5 / 0.4|3.7 / 1.1|"]
+    (tmp_path / "r.md").write_text("\n".join(["AB / XY, lower is better.", "", *rows]))
+    scores = score(tmp_path / "r.md")
+    names = ["AB (near)", "XY (near)", "AB (wide)", "XY (wide)"]
+    assert (directions(scores), winners(scores)) == (dict.fromkeys(names, "lower?"), ["b"])
+
+
+def test_a_table_of_ours_and_a_baseline_is_turned_and_takes_its_captions_unit(tmp_path):
+    rows = ["|Part|Baseline|Ours|", "|-|-|-|", "|front|64.5|26.5|", "|back|45.5|32.5|"]
+    (tmp_path / "r.md").write_text("\n".join(["## Latency in milliseconds", "", *rows]))
+    scores = score(tmp_path / "r.md")
+    assert (winners(scores), scores.schema.properties["front"].unit) == (["Ours"], "ms")
+
+
+def test_a_source_tells_two_rows_apart(csv):
+    names = csv("model,source,f1\na,paper,.7\na,ours,.6").table["method"]
+    assert names.tolist() == ["a (source=paper)", "a (source=ours)"]
+
+
+def test_paired_cells_that_nothing_names_are_refused_as_such(csv):
+    with pytest.raises(StrepError, match="Cells of 'near' hold several numbers"):
+        csv("model,near\na,3.6 / 1.3\nb,2.5 / 0.4")

@@ -21,6 +21,7 @@ from .reasons import Kind, Reason, Why
 from .repeat_columns import Telling, telling_apart, unfinished, unscored_kinds
 from .settled import Settled
 from .spreads import with_spreads
+from .unscored_notices import holds_several
 
 
 class Inferred(NamedTuple):
@@ -73,6 +74,12 @@ def table_of(
 
 
 def _check_numbers(columns: Columns, kinds: Kinds, settled: Settled) -> None:
+    if not settled.properties and (several := next(filter(holds_several, kinds), None)):
+        raise StrepError(
+            f"No numeric column to score. Cells of {shorten(repr(several.name))} hold several "
+            f"numbers, such as {listing(several.sample[:1])}. Give each its own column, or name "
+            "them in the header, as in 'precision/recall'."
+        )
     if not settled.properties:
         unused = [f"{shorten(repr(name))} ({why})" for name, why in settled.ignored.items()]
         shown = ", ".join(unused[:8]) or "none is left beside the names"

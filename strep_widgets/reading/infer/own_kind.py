@@ -38,6 +38,8 @@ def holds_ticks(column: Column) -> bool:
 
 def _of_text(column: Column) -> Kind:
     kind, measure = column.header.kind, column.header.meaning.measure
+    if column.header.keys == ("source",) and all(map(_is_short, column.sample)):
+        return Kind.INCIDENTAL  # "paper" or "ours", which may be all that tells two rows apart
     if kind == "date" and not any(map(str.isdigit, str(column.sample[0]))):
         return Kind.NOTE  # "submitted by"
     if kind != "measure":
@@ -47,6 +49,10 @@ def _of_text(column: Column) -> Kind:
     of_quality = measure is not None and measure.group == QUALITY
     is_outcome = of_quality if column.form == "flag" else column.header.keys[-1] in ("error", "err")
     return Kind.NOTE if is_outcome else Kind.TEXT
+
+
+def _is_short(cell: object) -> bool:
+    return len(str(cell)) <= 24 and not re.search(r"[/\\@]", str(cell))
 
 
 def _of_numbers(column: Column) -> Kind:
@@ -83,6 +89,8 @@ def _of_named_numbers(column: Column) -> Kind:
         return Kind.FAILURES
     if kind == "rank" and column.reading.high > 4 and grids.are_powers_of_two(column.some_values):
         return Kind.SETTING  # of an adapter or a factorisation
+    if kind == "progress" and keys[-1] == "episode" and len(keys) > 1:
+        return Kind.UNDIRECTED  # how many were evaluated
     if kind == "run" and kind_of_word(keys[0]) == "progress":
         return Kind.PROGRESS  # "epochs run"
     return Kind.WHOLE if kind == "undirected" and keys[-1] in ("n", "sample") else Kind(kind)

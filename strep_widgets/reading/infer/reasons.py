@@ -53,6 +53,7 @@ class Why(Enum):
     NAME = auto()
     DATASET_NAMES = auto()
     TELLING_TEXT = auto()
+    CAPTION = auto()
     CROSSED = auto()
     VARYING_SETTING = auto()
     SPREAD_OF = auto()
@@ -102,6 +103,7 @@ _SENTENCES: dict[Kind | Why, str] = {
     Why.NAME: "by its name",
     Why.DATASET_NAMES: "holds the names of datasets",
     Why.TELLING_TEXT: "the text that best tells the rows apart",
+    Why.CAPTION: "by the caption",
     Why.CROSSED: "the same methods come up under each of its values",
     Why.VARYING_SETTING: "a setting that varies; no column names the method",
     Why.SPREAD_OF: "the spread of {!r}",

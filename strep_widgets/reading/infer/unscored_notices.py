@@ -41,7 +41,9 @@ def _left_out(ignored: Mapping[Column, Reason]) -> Iterator[Notice]:
 
 def _passed_over(ignored: Mapping[Column, Reason]) -> Iterator[Notice]:
     """Columns that the user may well have expected to count."""
-    if several := [column for column in ignored if _holds_several(column)]:
+    if several := [
+        column for column in ignored if column.header.kind == "measure" and holds_several(column)
+    ]:
         names = tuple(column.name for column in several)
         message = (
             f"Cells of {listing(names)} hold several numbers, such as "
@@ -64,6 +66,5 @@ def _passed_over(ignored: Mapping[Column, Reason]) -> Iterator[Notice]:
             yield Notice("failures", message, (column.name,), warns=True)
 
 
-def _holds_several(column: Column) -> bool:
-    is_text = column.header.kind == "measure" and column.form == "text"
-    return is_text and bool(_SEVERAL.match(str(column.sample[0])[:100]))
+def holds_several(column: Column) -> bool:
+    return column.form == "text" and bool(_SEVERAL.match(str(column.sample[0])[:100]))

@@ -13,6 +13,7 @@ from ..infer.columns import Columns
 from ..infer.options import Options
 from ..raw_table import RawTable
 from . import histories, long_form, nested_runs, tool_habits, totals, transposed
+from .captioned_pairs import with_captioned_pairs
 from .shape import Shape
 
 
@@ -29,6 +30,7 @@ def tidy(raw: RawTable, options: Options) -> Shape:
     if raw.literal:
         return shape
     shape = _with_pairs_split(shape, {*mentioned, *options.left_out})
+    shape = with_captioned_pairs(shape, raw.caption, {*mentioned, *options.left_out})
     shape = tool_habits.with_gaps_filled(shape, options)
     shape = tool_habits.with_folds_numbered(shape)
     shape = tool_habits.last_round(shape, options, raw.schema)

@@ -1,5 +1,6 @@
 """Tables whose methods stand in the columns."""
 
+import re
 from collections.abc import Hashable, Set
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +21,7 @@ from .pivot import pivot
 from .shape import Shape
 
 _TURNED = Notice("turned", "The methods stand in the columns, so the table is turned round.")
+_RIVALS = re.compile(r"(?i)^(baseline|ours|proposed)( ?\(.*\))?$|\(ours\)")
 _SIDES = ("metric", "dataset", "task")
 """What the first column of a table with the methods as columns may be called."""
 
@@ -111,10 +113,18 @@ def _side(columns: Columns) -> _Side | None:
 
 def _is_titled(side: _Side, methods: list[Column]) -> bool:
     """Whether the header of the first column says that its rows are no methods."""
-    if side.column is None or any(column.header.kind == "measure" for column in methods):
+    if side.column is None or any(_is_measured(column) for column in methods):
         return False
     header = side.column.header
-    return header.kind in _SIDES and header.exact and side.labels.is_unique and len(side.labels) > 1
+    # Headers such as "Baseline" and "Ours" say the same.
+    rivals = header.kind != "method" and any(_RIVALS.search(column.text) for column in methods)
+    titled = rivals or (header.kind in _SIDES and header.exact)
+    return titled and side.labels.is_unique and len(side.labels) > 1
+
+
+def _is_measured(column: Column) -> bool:
+    """A long header may have a unit only as part of a method's settings."""
+    return column.header.kind == "measure" and "=" not in column.text
 
 
 def _holds_values(column: Column) -> bool:

@@ -1,7 +1,7 @@
 """The tables of a Markdown file, those written in HTML included."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import pairwise
 
@@ -24,6 +24,7 @@ _TAG = re.compile(r"<(/?)(\w+)")
 _TAGS = {"<sup": RAISED, "<sub": LOWERED, "</sup": LEVEL, "</sub": LEVEL, "<br": " ", "</br": " "}
 _FORMATTING = re.compile(r"b|i|u|em|strong|span|font|small|code|div|p|ins|img|center|nobr|mark")
 _EMPHASIS = ("<b>", "<i>", "<strong>", "<em>")
+_LONGEST_CAPTION = 100
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 
 
@@ -61,7 +62,10 @@ def _read(table: _Table, choices: Choices) -> RawTable:
     heading = find_heading([line.texts for line in table.lines])
     if heading is None:
         return grid.of_rows([], None)
-    return read_body([str(name) for name in heading.names], table.lines[heading.end :], choices)
+    body = read_body([str(name) for name in heading.names], table.lines[heading.end :], choices)
+    # A longer line is running text, which may be about anything.
+    above = table.before if len(table.before) <= _LONGEST_CAPTION else ""
+    return replace(body, caption=". ".join(filter(None, (above.rstrip(".:"), table.heading))))
 
 
 @cache

@@ -8,7 +8,6 @@ from .. import grid
 from ..choices import Choices, with_notices
 from ..heading import heading_of, is_number, refuse_numbers
 from .body import whole_rows
-from .caption import with_caption
 from .header import (
     column_names,
     header_depth,
@@ -26,9 +25,10 @@ def read_lines(lines: list[Line], caption: str, choices: Choices, joint: str = "
     depth = header_depth(lines, value_columns(lines))
     lines = with_split_columns_joined(without_spacers(lines, depth), depth, joint)
     if turned := with_methods_down(lines, depth):
-        return with_notices(read_body(turned[0].texts, turned[1:], choices), [TURNED])
+        table = with_notices(read_body(turned[0].texts, turned[1:], choices), [TURNED])
+        return replace(table, caption=caption)
     names = column_names(lines[:depth], value_columns(lines))
-    return with_caption(read_body(names, lines[depth:], choices), caption)
+    return replace(read_body(names, lines[depth:], choices), caption=caption)
 
 
 def read_body(names: list[str], lines: list[Line], choices: Choices) -> RawTable:
