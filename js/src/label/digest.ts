@@ -62,7 +62,16 @@ function* hashed(bytes: Uint8Array): Work<string> {
   return bytesToHex(hash.digest());
 }
 
-const ofTexts = (texts: string[]) => hashed(new TextEncoder().encode(JSON.stringify(texts)));
+/** The hash of their list in JSON, which is written a stretch at a time. */
+function* ofTexts(texts: string[]): Work<string> {
+  const [hash, encoder] = [sha256.create(), new TextEncoder()];
+  for (let start = 0; start < texts.length; start += ROWS_PER_STEP) {
+    yield;
+    const listed = JSON.stringify(texts.slice(start, start + ROWS_PER_STEP));
+    hash.update(encoder.encode((start ? "," : "[") + listed.slice(1, -1)));
+  }
+  return bytesToHex(hash.update(encoder.encode("]")).digest());
+}
 
 function inOrder(words: Uint32Array, order: number[]): Uint8Array {
   const bytes = new DataView(new ArrayBuffer(4 * words.length));
