@@ -15,7 +15,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from samples import HOSTILE, five, seeded
 
-from strep_widgets import Label, StrepModel, export, read_results, score
+from strep_widgets import Label, StrepModel, export, read_results, score, verify
 from strep_widgets.cli import main
 
 
@@ -157,6 +157,11 @@ def test_a_notebook_downloads_a_private_report_that_says_when_it_is_sandboxed(
     weights = score(results).weights
     assert weights["quality"] == pytest.approx(9 * weights["resources"])
     assert "notes" not in results.frame and "secret-" not in path.read_text()
+
+    notebook.python("0", "explorer.model.data = five().replace(0.9, 0.95)")
+    expect(page.locator(".strep-label")).to_contain_text("best 95.0 %")
+    label = download(page, "Label as SVG")
+    assert verify(label, five().replace(0.9, 0.95)) and not verify(label, five())
 
     page = pages(permissions=["clipboard-read"])
     page.goto(f"{lab_server.url}/files/downloaded.html")

@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 from samples import five, seeded
@@ -178,3 +179,11 @@ def test_check_passes_what_the_noise_explains(command):
     status, text, _ = command("check a.csv b.csv", a=repeated(0.8, 0.03), b=repeated(0.77, 0.03))
     assert status == 0 and "worse, within the noise" in text
     assert command("check a.csv b.csv", a=repeated(0.8, 0.003), b=repeated(0.77, 0.003))[0] == 1
+
+
+def test_check_scores_in_both_tables_what_it_scores_in_either(command):
+    before = seeded(12).drop(columns=["f1", "energy_kwh"]).assign(zorp=np.linspace(0.11, 0.97, 12) ** 2)
+    after = before.assign(zorp=0)
+    assert "zorp" in score(before).schema.properties.keys() - score(after).schema.properties.keys()
+    status, text, _ = command("check a.csv b.csv", a=before, b=after)
+    assert status == 1 and "−100 %" in text

@@ -70,6 +70,8 @@ def sweep():
         {"repeats": "mean", "keep_failed": True},
         {"properties": {"f1": Property(scale="range", label="F"), "latency_ms": Property(best=1)}},
         {"method": ["model", "licence"]},
+        {"attributes": ["seed"]},
+        {"repeats": "keep"},
     ],
 )
 def test_it_scores_by_the_labels_own_rules(saved, tmp_path, options):

@@ -88,20 +88,22 @@ def _filter(column: Hashable, stored: Mapping[str, Any]) -> StatedFilter:
     return StatedFilter(column, {WITHOUT: values} if WITHOUT in stored else values)
 
 
-def rescored(recipe: Recipe, results: Results) -> Rescored:
+def rescored(recipe: Recipe, results: Results, method: str) -> Rescored:
     results, schema = under_schema(results, recipe.schema)
     present = column_names(results)
     keys = [name for role in ROLES for name in getattr(schema, role)]
     if absent := [name for name in (*keys, *recipe.needed) if name not in present]:
         raise StrepError(f"The data lack {listing(absent)}, which the label was made from.")
-    filtered = {one.column for one in recipe.filters} & present
+    described = {one.column for one in recipe.filters} & present
+    described |= {name for name in present if f"({name}=" in method or f", {name}=" in method}
+    described -= {None, *schema.properties, *schema.repeat, *schema.ignored, *keys}
     options = {
         **recipe.reading,
         **{role: list(getattr(schema, role)) for role in ROLES},
         "properties": {n: p for n, p in schema.properties.items() if n in present},
         "repeat": list(schema.repeat) or None,
         "ignore": list(schema.ignored) or None,
-        "attributes": list(filtered - {None, *schema.properties, *keys}) or None,
+        "attributes": sorted(described, key=str) or None,
     }
     return _scored(recipe, read_and_scale(results, options)[0])
 

@@ -75,7 +75,7 @@ def _results_of(data: Any) -> Results:
 
 def _against_data(label: LabelFile, recipe: Recipe, results: Results) -> list[str]:
     try:
-        scored = rescored(recipe, results)
+        scored = rescored(recipe, results, str(label.facts["method"]))
     except StrepError as error:
         return [f"The data cannot be scored by the label's rules. {error}"]
     warn([*_unconfirmed(label, scored), *_read_otherwise(recipe, results)])
