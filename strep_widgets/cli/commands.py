@@ -67,19 +67,24 @@ def _verify(given: Namespace) -> tuple[str, bool]:
 
 
 def _alike(path: Path, given: Namespace, own: Outcome, other: Outcome) -> Outcome:
-    """Read again if it leaves out a column that the other table scores, which would go unchecked."""
+    """Read again if a column that the other table scores would go unchecked."""
     table, theirs = own.whole.table, other.whole.table.schema.properties
     numbers = table.frame.select_dtypes("number").columns
     missed = [name for name in theirs if name not in table.schema.properties and name in numbers]
     if not missed:
         return own
-    better, groups = ({n: getattr(theirs[n], field) for n in missed} for field in ("better", "group"))
+    better, groups = (
+        {n: getattr(theirs[n], field) for n in missed} for field in ("better", "group")
+    )
     return _outcome(_model(path, given, better=better, groups=groups))
 
 
 def _check(given: Namespace) -> tuple[str, bool]:
     before, after = (_outcome(_model(path, given)) for path in (given.before, given.after))
-    before, after = _alike(given.before, given, before, after), _alike(given.after, given, after, before)
+    before, after = (
+        _alike(given.before, given, before, after),
+        _alike(given.after, given, after, before),
+    )
     found = gate(before, after, dict(given.tolerance or ()))
     return as_markdown(found), not found.failures
 

@@ -182,7 +182,9 @@ def test_check_passes_what_the_noise_explains(command):
 
 
 def test_check_scores_in_both_tables_what_it_scores_in_either(command):
-    before = seeded(12).drop(columns=["f1", "energy_kwh"]).assign(zorp=np.linspace(0.11, 0.97, 12) ** 2)
+    before = (
+        seeded(12).drop(columns=["f1", "energy_kwh"]).assign(zorp=np.linspace(0.11, 0.97, 12) ** 2)
+    )
     after = before.assign(zorp=0)
     assert "zorp" in score(before).schema.properties.keys() - score(after).schema.properties.keys()
     status, text, _ = command("check a.csv b.csv", a=before, b=after)

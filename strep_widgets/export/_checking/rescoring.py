@@ -94,18 +94,23 @@ def rescored(recipe: Recipe, results: Results, method: str) -> Rescored:
     keys = [name for role in ROLES for name in getattr(schema, role)]
     if absent := [name for name in (*keys, *recipe.needed) if name not in present]:
         raise StrepError(f"The data lack {listing(absent)}, which the label was made from.")
-    described = {one.column for one in recipe.filters} & present
-    described |= {name for name in present if f"({name}=" in method or f", {name}=" in method}
-    described -= {None, *schema.properties, *schema.repeat, *schema.ignored, *keys}
+    others = present - {None, *schema.properties, *schema.repeat, *schema.ignored, *keys}
     options = {
         **recipe.reading,
         **{role: list(getattr(schema, role)) for role in ROLES},
         "properties": {n: p for n, p in schema.properties.items() if n in present},
         "repeat": list(schema.repeat) or None,
         "ignore": list(schema.ignored) or None,
-        "attributes": sorted(described, key=str) or None,
+        "attributes": _attributes(recipe, others, method) or None,
     }
     return _scored(recipe, read_and_scale(results, options)[0])
+
+
+def _attributes(recipe: Recipe, others: set[Hashable], method: str) -> list[Hashable]:
+    """Those that the label shows to be attributes, in a filter or in the method's name."""
+    filtered = {one.column for one in recipe.filters}
+    shown = (c for c in others if c in filtered or f"({c}=" in method or f", {c}=" in method)
+    return sorted(shown, key=str)
 
 
 def _scored(recipe: Recipe, evaluations: Evaluations) -> Rescored:
