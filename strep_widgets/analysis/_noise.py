@@ -13,6 +13,11 @@ from ._redraws import LEAST_SHARE, redrawn
 from ._rows import Columns, per_row
 from ._sampling import SAMPLES, TAIL, Interval, Tally, check_sampling, chunks
 
+_MOST_LUCK = 2
+"""A draw near 0 has a ratio without bound."""
+_LUCK_SHARE = 0.25
+"""Chosen in simulation: with none, two noisy properties cover 89 %; with all, one covers 99 %."""
+
 
 def noise(
     scores: Scores, *, samples: int = SAMPLES, seed: int = 0, where: Where | None = None
@@ -27,60 +32,65 @@ def noise(
     finder = RunFinder(outcome_of(scores))
 
     def compute(block: Block) -> Columns:
-        tally, interval, runs = Tally(samples, block.ranked), Interval(samples), finder.of(block)
+        tally, runs = Tally(samples, block.ranked), finder.of(block)
+        lower, upper = Interval(samples), Interval(samples)
         rank = block.outcome.rank[block.rows]
         leader, level = int(np.argmax(rank == 1)), np.zeros(len(rank))
         for numbers in chunks(samples, (block.cells if runs is None else runs.values).size):
-            uncut, cut = _indices(block, runs, numbers, seed)
+            uncut, cut, raised = _indices(block, runs, numbers, seed)
             # Ranking needs scores up to 1, and no aggregate's order minds a common factor.
             uncut /= np.fmax.reduce(uncut, axis=(1, 2), keepdims=True, initial=1)
             drawn = block.aggregate(uncut, block.shares)
             if block.ranked.any():
                 tally.add(drawn[:, block.ranked])
             level += (drawn >= drawn[:, [leader]]).sum(axis=0)
-            interval.add(block.aggregate(cut, block.shares))
+            lower.add(block.aggregate(cut, block.shares))
+            upper.add(block.aggregate(raised, block.shares))
         tied = (level > TAIL * samples) & block.ranked
-        low, high = interval.ends()
-        ends = {"score_low": low, "score_high": high}
+        ends = {"score_low": lower.ends()[0], "score_high": upper.ends()[1]}
         return {**ends, **tally.columns(), "tied": tied & (tied.sum() > 1)}
 
     return per_row(scores, where, compute)
 
 
 def _indices(block: Block, runs: Runs | None, numbers: Ints, seed: int) -> Floats:
-    """Indices by sample, row and property: first for ranking, then for the score's interval."""
-    both = np.tile(block.indices, (2, len(numbers), 1, 1))
+    """Indices by sample, row and property: for ranking, and for each end of the interval."""
+    kinds = np.tile(block.indices, (3, len(numbers), 1, 1))
     places = np.flatnonzero(block.shares > 0)
     for place, (rows, drawn) in zip(
         places, redrawn(block, runs, places, numbers, seed), strict=True
     ):
         if drawn is not None:
             values, described = block.values[rows, place], block.columns[place].described
-            both[0][:, rows, place], both[1][:, rows, place] = _scaled(values, drawn, described)
-    return both
+            for kind, indices in zip(kinds, _scaled(values, drawn, described), strict=True):
+                kind[:, rows, place] = indices
+    return kinds
 
 
-def _scaled(values: Floats, drawn: Floats, described: Property) -> tuple[Floats, Floats]:
+def _scaled(values: Floats, drawn: Floats, described: Property) -> list[Floats]:
     higher = described.better == "higher"
     turned = values.max() < 0
     has_reference = turned or (values.max() if higher else values.min()) > 0
     if described.scale != "ratio" or described.best is not None or not has_reference:
         sample = np.repeat(np.arange(len(drawn)), len(values))
         afresh = scale(drawn.ravel(), sample, len(drawn), described)[0].reshape(drawn.shape)
-        return afresh, afresh
+        return [afresh] * 3
     sign = -1 if turned else 1
-    uncut, cut = _against_reference(sign * values, sign * drawn, higher != turned)
+    kinds = _against_reference(sign * values, sign * drawn, higher != turned)
     if described.worst is None:
-        return uncut, cut
+        return kinds
     within = drawn >= described.worst if higher else drawn <= described.worst
-    return uncut * within, cut * within
+    return [indices * within for indices in kinds]
 
 
-def _against_reference(values: Floats, drawn: Floats, higher: bool) -> tuple[Floats, Floats]:
+def _against_reference(values: Floats, drawn: Floats, higher: bool) -> list[Floats]:
     """Ratios to the row that is best in the data.
 
     Finding the best anew in each draw would pick the luckiest, and pull all other rows down. The
     reference's own ratio is always 1, so its interval comes from its ratio to the runner-up.
+
+    In a close field the reference was itself lucky, which lowers all other ratios. So for the
+    interval's upper end, they are raised by part of the luck that finding the best anew adds.
     """
     order = np.argsort(-values if higher else values, kind="stable")
     best, next_best = order[0], order[min(1, len(order) - 1)]
@@ -90,7 +100,9 @@ def _against_reference(values: Floats, drawn: Floats, higher: bool) -> tuple[Flo
         uncut = drawn / drawn[:, [best]] if higher else drawn[:, [best]] / drawn
         cut = np.minimum(uncut, 1)
         cut[:, best] = np.minimum(1 / uncut[:, next_best], 1)
-    return uncut, cut
+        luck = np.minimum(uncut.max(axis=1, keepdims=True), _MOST_LUCK) ** _LUCK_SHARE
+        raised = np.minimum(cut * luck, 1)
+    return [uncut, cut, raised]
 
 
 def score_range(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:

@@ -15,9 +15,9 @@ def test_identical_methods_are_seldom_called_different():
     assert simulated.share_told_apart(simulated.twins(np.random.default_rng(0), 300, 5)) <= 0.10
 
 
-def test_the_interval_covers_the_true_score():
-    """With one noisy property. The wider simulation also has two, where it falls short."""
-    field = simulated.close_field(np.random.default_rng(0), 80, 5)
+@pytest.mark.parametrize("timed", [False, True], ids=["one noisy property", "two"])
+def test_the_interval_covers_the_true_score(timed):
+    field = simulated.close_field(np.random.default_rng(0), 80, 5, timed=timed)
     assert 0.91 <= simulated.share_covered(*field) <= 0.99
 
 

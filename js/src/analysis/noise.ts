@@ -9,6 +9,8 @@ import { interval, rankOf, samplesWithin, TAIL, type Work } from "./sampling";
 const BUDGET = 1e7;
 /** Intervals are kept for this many leaders. */
 const FOLLOWED = 50;
+const MOST_LUCK = 2;
+const LUCK_SHARE = 0.25;
 
 export interface Noise {
   samples: number;
@@ -20,8 +22,8 @@ export interface Noise {
 export const isNoisy = ({ comparison, shares }: Outcome): boolean =>
   comparison.columns.some(({ errors }, j) => errors && shares[j] > 0);
 
-/** A draw's indices for ranking, and the index of any one row for its interval. */
-type Scaled = [uncut: Float64Array, cut: (row: number) => number];
+/** A draw's indices for ranking, any one row's for its interval, and what raises the upper end. */
+type Scaled = [uncut: Float64Array, cut: (row: number) => number, luck: number];
 
 function scalerOf({ values, property }: Column): (drawn: Float64Array) => Scaled {
   const [low, high] = extent(values);
@@ -30,7 +32,7 @@ function scalerOf({ values, property }: Column): (drawn: Float64Array) => Scaled
   if (property.scale !== "ratio" || property.best !== null || !hasReference) {
     return (drawn) => {
       const afresh = scale(drawn, property);
-      return [afresh, (row) => afresh[row]];
+      return [afresh, (row) => afresh[row], 1];
     };
   }
   const [sign, upward] = high < 0 ? [-1, !higher] : [1, higher];
@@ -44,10 +46,15 @@ function scalerOf({ values, property }: Column): (drawn: Float64Array) => Scaled
       const own = row === best ? reference : Math.max(sign * drawn[row], 0);
       return upward ? own / reference : reference / own;
     };
-    for (let row = 0; row < uncut.length; row++) uncut[row] = fails(drawn[row]) ? 0 : ratio(row);
+    let luckiest = 1;
+    for (let row = 0; row < uncut.length; row++) {
+      const own = ratio(row);
+      if (own > luckiest) luckiest = own;
+      uncut[row] = fails(drawn[row]) ? 0 : own;
+    }
     const cut = (row: number) =>
       row === best && !fails(drawn[row]) ? 1 / ratio(nextBest) : uncut[row];
-    return [uncut, (row) => Math.min(cut(row), 1)];
+    return [uncut, (row) => Math.min(cut(row), 1), Math.min(luckiest, MOST_LUCK) ** LUCK_SHARE];
   };
 }
 
@@ -71,7 +78,8 @@ export function* noise(outcome: Outcome): Work<Noise> {
   const samples = samplesWithin(BUDGET, noiseCells(outcome));
   const followed = Array.from(standing.ranked.subarray(0, FOLLOWED), (row) => ({
     row,
-    score: new Float64Array(samples),
+    lower: new Float64Array(samples),
+    upper: new Float64Array(samples),
     rank: new Float64Array(samples),
   }));
   const scalers = columns.map(scalerOf);
@@ -81,15 +89,19 @@ export function* noise(outcome: Outcome): Work<Noise> {
     const scaled: Scaled[] = [];
     for (const [j, { values, index }] of columns.entries()) {
       const drawn = draw(j);
-      scaled.push(drawn === values ? [index, (row) => index[row]] : scalers[j](drawn));
+      scaled.push(drawn === values ? [index, (row) => index[row], 1] : scalers[j](drawn));
       yield;
     }
     const uncut = scaled.map(([indices]) => indices);
     const cut = scaled.map(([, of]) => Float64Array.from(followed, ({ row }) => of(row)));
-    const [scores, capped] = [uncut, cut].map((indices) => scoresOf(indices, shares, rules));
+    const raised = cut.map((own, j) => own.map((index) => Math.min(index * scaled[j][2], 1)));
+    const [scores, lows, highs] = [uncut, cut, raised].map((indices) =>
+      scoresOf(indices, shares, rules),
+    );
     for (let row = 0; row < size; row++) if (scores[row] >= scores[winner]) level[row]++;
-    for (const [i, { row, score, rank }] of followed.entries()) {
-      score[sample] = capped[i];
+    for (const [i, { row, lower, upper, rank }] of followed.entries()) {
+      lower[sample] = lows[i];
+      upper[sample] = highs[i];
       rank[sample] = rankOf(scores, eligible, row);
     }
     sample++;
@@ -98,9 +110,9 @@ export function* noise(outcome: Outcome): Work<Noise> {
     samples,
     rivals: new Set(standing.ranked.filter((row) => row !== winner && level[row] > TAIL * samples)),
     intervals: new Map(
-      followed.map(({ row, score, rank }) => [
+      followed.map(({ row, lower, upper, rank }) => [
         row,
-        { score: interval(score), rank: interval(rank) },
+        { score: [interval(lower)[0], interval(upper)[1]], rank: interval(rank) },
       ]),
     ),
   };
