@@ -11,9 +11,10 @@ from ..core.errors import StrepError, unknown
 from ..core.rules import score_keys
 from ..core.schema import ROLES
 from . import reading_options
+from .new_table import reread
 from .row_ids import rows_named
 from .settings import SETTINGS
-from .state import State, changed, reread, with_settings
+from .state import State, changed, with_settings
 from .table_change import Layout
 
 

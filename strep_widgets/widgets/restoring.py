@@ -11,9 +11,10 @@ from ..reading import Results
 from ..reading.own_files import under_schema
 from . import reading_options
 from .checks import several
+from .new_table import in_new_units, reread
 from .settings import RULES, SETTINGS
 from .settings_file import SettingsFile, digest
-from .state import State, changed, in_new_units, opened, reread, with_settings
+from .state import State, changed, opened, with_settings
 from .table_change import Layout, sizes_in
 
 _UNSCORED = "not scored when the settings were saved"

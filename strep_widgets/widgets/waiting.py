@@ -7,10 +7,11 @@ from typing import Any, TypeAlias
 from ..core.errors import NoResultsYet
 from ..reading import Results, open_results
 from . import reading_options
+from .new_table import scoring_too, with_data
 from .restoring import restore
 from .settings import SETTINGS
 from .settings_file import SettingsFile
-from .state import State, changed, opened, scoring_too, with_data, with_settings
+from .state import State, changed, opened, with_settings
 from .table_change import Layout
 
 _FREE_OF_THE_TABLE = ("aggregate", "missing", "scale", "show", "issuer")

@@ -9,29 +9,25 @@ message, errors included, and only to a page that has said hello.
 
 import threading
 import weakref
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 import anywidget
-import numpy as np
 import traitlets
 
 from ..core.errors import StrepError
 from ..reading import can_be_read_again
-from . import page_edits, snapshot
+from . import page_edits
 from .assets import assets
-from .attributes import in_use, pack_attributes, pack_unasked
-from .catalog import catalog, reading_of
+from .attributes import pack_attributes, pack_unasked
+from .catalog import reading_of
 from .checks import attribute_names
 from .data_source import DataSource
 from .hosts import Ephemeral, in_marimo
-from .packing import pack
-from .page_notices import for_page
+from .page_copy import PageCopy
 from .python_line import python_line
 from .report_page import page_of
 from .state import State
-from .table_change import Layout, layout_of
-from .view import PLACE, rows_at, unfiltered
 from .waiting import Either
 
 _PAGES = 8
@@ -71,13 +67,7 @@ class Wire(Ephemeral):
     def __init__(self, model: Model) -> None:
         self._owner = model
         self._views: weakref.WeakKeyDictionary[Ephemeral, bool] = weakref.WeakKeyDictionary()
-        self._published: State | None = None
-        self._layouts: dict[int, Layout] = {}
-        """The tables that pages may have made changes for, by their first revision."""
-        self._revision = self._edition = 0
-        self._rows = np.empty(0, dtype=np.intp)
-        self._used: list[Hashable] = []
-        self._catalog: dict[str, Any] = {}
+        self._copy = PageCopy()
         self._greeted, self._failure, self._objection = False, "", ""
         self._confirmed: dict[str, int] = {}
         super().__init__(assets=assets(), **self._changes())
@@ -101,20 +91,17 @@ class Wire(Ephemeral):
         if self.comm is not None:
             # JupyterLab keeps a closed widget's last two states until the page is reloaded.
             self.blocks = self.attributes = b""
-            self.catalog = self._catalog = {}
-        self._published = None
+            self.catalog = {}
+        self._copy = PageCopy()
         self.__dict__.pop("_owner", None)  # so that the model is freed with its last variable
         super().close()
 
     def publish(self) -> None:
         if self.comm is None:
             return
-        before = self._published
         changes = self._changes()
         if "catalog" in changes or "blocks" in changes:
             self._tell_reading(with_columns="blocks" in changes)
-        if before and self._published and before.results is not self._published.results:
-            self._failure = ""
         self._tell_status()
         with self.hold_sync():
             for name, value in changes.items():
@@ -125,60 +112,22 @@ class Wire(Ephemeral):
         self._tell_status()
 
     def _changes(self) -> dict[str, Any]:
-        state, before = self._owner._state, self._published
-        changes: dict[str, Any] = {
-            "refreshable": can_be_read_again(state.data),
-            "received": dict(self._confirmed),
-        }
+        state, before = self._owner._state, self._copy.state
+        own = {"refreshable": can_be_read_again(state.data), "received": self._confirmed}
         if not isinstance(state, State):
-            return changes
-        self._published = state
-        if before is None or state.whole is not before.whole:
-            self._failure, before = self._failure if before else "", None
-            changes["catalog"] = self._new_catalog(state)
-        elif state.losses != before.losses:
-            changes["catalog"] = self._catalog | {"notices": for_page(state, private=True)}
-        moved = before is None or any(state.view[name] != before.view[name] for name in PLACE)
-        if before is None or (moved and not self._catalog["whole"]):
-            changes |= self._new_blocks(state)
-        if (used := in_use(state)) != self._used or "blocks" in changes:
-            self._used, changes["attributes"] = used, pack_attributes(state.whole, self._rows, used)
-        return changes | {
-            "settings": snapshot.settings_of(state, state.settings),
-            "selection": snapshot.selection_of(state),
-            "cuts": snapshot.cuts_of(state),
-        }
-
-    def _new_catalog(self, state: State) -> dict[str, Any]:
-        self._revision += 1
-        if (layout := layout_of(state.whole)) != self._layout_at(self._revision):
-            self._layouts[self._revision] = layout
-        facts = {"revision": self._revision, "whole": snapshot.goes_whole(state.whole)}
-        self._catalog = catalog(state) | facts | {"live": True}
-        return self._catalog
-
-    def _layout_at(self, revision: int) -> Layout | None:
-        return next((own for at, own in reversed(self._layouts.items()) if at <= revision), None)
-
-    def _new_blocks(self, state: State) -> dict[str, Any]:
-        rows = rows_at(state.whole, state.view) | self._catalog["whole"]
-        fits = snapshot.fits(state.whole, rows)
-        self._edition += 1
-        self._rows = np.flatnonzero(rows & fits)
-        return {
-            "blocks": pack(unfiltered(state.outcome), rows & fits),
-            "refusal": "" if fits else snapshot.too_large(rows),
-            "edition": self._edition,
-        }
+            return own
+        if before is None or state.results is not before.results:
+            self._failure = ""
+        return own | self._copy.changes(state)
 
     def _tell(self, kind: str, content: Mapping[str, Any], packed: bytes | None = None) -> None:
         if self.comm is not None:
-            message = {"kind": kind, "edition": self._edition, **content}
+            message = {"kind": kind, "edition": self._copy.edition, **content}
             self.send(message, [] if packed is None else [packed])
 
     def _tell_reading(self, with_columns: bool) -> None:
-        if self._greeted and (state := self._published):
-            packed = pack_unasked(state.whole, self._rows) if with_columns else None
+        if self._greeted and (state := self._copy.state):
+            packed = pack_unasked(state.whole, self._copy.rows) if with_columns else None
             self._tell("reading", {"reading": reading_of(state, private=False)}, packed)
 
     def _tell_status(self) -> None:
@@ -222,8 +171,8 @@ class Wire(Ephemeral):
             return state
         if "edit" in message:
             return page_edits.with_column(state, message["edit"])
-        stale = message["revision"] != self._revision
-        meant_for = self._layout_at(message["revision"]) if stale else None
+        stale = message["revision"] != self._copy.revision
+        meant_for = self._copy.layout_at(message["revision"]) if stale else None
         try:
             return page_edits.patched(state, message["patch"], meant_for)
         except StrepError as refusal:
@@ -231,14 +180,14 @@ class Wire(Ephemeral):
             return page_edits.one_by_one(state, message["patch"])
 
     def _answer(self, message: Mapping[str, Any]) -> None:
-        state = self._published
+        state = self._copy.state
         if message["ask"] == "hello":
             self._greeted = True
             self._tell_reading(with_columns=True)
             self._tell_status()
         elif message["ask"] == "attributes" and state:
             names = [name for name in attribute_names(state.whole) if str(name) in message["names"]]
-            self._tell("attributes", {}, pack_attributes(state.whole, self._rows, names))
+            self._tell("attributes", {}, pack_attributes(state.whole, self._copy.rows, names))
         elif message["ask"] == "report" and state:
             try:
                 reply = {"text": page_of(state)}
