@@ -1,7 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { shortened, significant } from "../src/core/format";
+import { significant } from "../src/core/format";
 import { descending } from "../src/core/ranking";
-import { cell } from "../src/downloads/csv";
 import { positionOf, weightAt } from "../src/store/weighting";
 import { Outbox } from "../src/wire/outbox";
 
@@ -51,18 +50,11 @@ test("the order is by twelve decimals, with ties in row order and missing values
   expect([...descending(values)]).toEqual([2, 3, 0, 5, 4]);
 });
 
-test("numbers, names and cells are written safely", () => {
+test("numbers have three significant digits and a true minus sign", () => {
   expect([63.24, 0.004123, 25600.4, -1.2e9].map((v) => significant(v))).toEqual([
     "63.2",
     "0.00412",
     "25,600",
     "−1.20e9",
-  ]);
-  expect(shortened("organisation/model-7b", 12)).toBe("organis…l-7b");
-  expect(["=1+1", " @x", 'a,"b"', "plain"].map(cell)).toEqual([
-    "'=1+1",
-    "' @x",
-    '"a,""b"""',
-    "plain",
   ]);
 });

@@ -45,10 +45,3 @@ export const counted = (count: number, noun: string, plural = `${noun}s`): strin
   `${thousands(count)} ${count === 1 ? noun : plural}`;
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** Cut in the middle, since long names tend to differ at their ends. */
-export function shortened(text: string, most: number): string {
-  const [all, tail] = [[...text], Math.floor(most / 3)];
-  if (all.length <= most) return text;
-  return `${all.slice(0, most - 1 - tail).join("")}…${all.slice(-tail).join("")}`;
-}
