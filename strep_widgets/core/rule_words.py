@@ -67,10 +67,6 @@ def scale_and_filters(outcome: Outcome) -> list[str]:
     return [*scale, *(one.text(properties) for one in stated_filters(outcome))]
 
 
-def filter_text(evaluations: Evaluations, key: Hashable, wanted: Filter) -> str:
-    return stated_filter(evaluations, key, wanted).text(evaluations.table.schema.properties)
-
-
 def range_text(ends: Range, unit: str | None) -> str:
     """With the ends as they were given, so that two different ranges never read alike."""
     low, high = ends
