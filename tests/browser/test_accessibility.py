@@ -28,7 +28,8 @@ def serious(page):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_no_serious_fault(report, theme):
     frame = seeded(20, datasets=2, environments=2, holes=0.05).assign(zorp=lambda f: f.f1 * 7 % 1)
-    model = StrepModel(frame, limits={"latency_ms": (None, 30)}, selection=[1, 2])
+    rules = {"limits": {"latency_ms": (None, 30)}, "filters": {"model": {"without": ["m9"]}}}
+    model = StrepModel(frame, selection=[1, 2], **rules)
     page = report(model, color_scheme=theme)
     expect(page.locator(".strep-root")).to_have_attribute("data-theme", theme)
     page.evaluate(AXE.read_text())
@@ -37,8 +38,8 @@ def test_axe_finds_no_serious_fault(report, theme):
     for name in page.get_by_role("tab").all_text_contents():
         expect(tab(page, name)).not_to_contain_text("Working it out")
         assert serious(page) == []
-    for menu in ("Download", "Environments", "Baseline"):
-        page.get_by_role("button", name=menu).click()
+    for menu in ("Download", "Environments", "Baseline", "Filter"):
+        page.get_by_role("button", name=menu).first.click()
         assert serious(page) == []
         page.keyboard.press("Escape")
 

@@ -125,7 +125,8 @@ def test_a_limit_that_nobody_reports_and_notices_about_other_datasets(report):
 
 
 def test_a_restated_cost_can_be_dropped_and_reset_brings_the_published_settings(report):
-    frame = five().assign(energy_j=lambda f: 0.065 * f.latency_ms, size_mb=[9, 1, 2, 3, 4.0])
+    frame = five().assign(latency_ms=[1.3, 2.7, 5.1, 20.9, 10.3])
+    frame = frame.assign(energy_j=0.065 * frame.latency_ms, size_mb=[9, 1, 2, 3, 4.0])
     page = report(StrepModel(frame, weights={"quality": 85, "resources": 15}, tolerance=0.1))
     published = page.locator(".strep-brief").inner_text()
     page.locator(".strep-notices summary").click()
@@ -171,3 +172,9 @@ def test_the_first_screen_of_a_phone_speaks_of_all_datasets_and_holds_no_python(
         expect(tab(page, name)).not_to_contain_text("Working it out")
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert PYTHON.findall(page.locator("main").inner_text()) == []
+
+
+def test_equal_methods_are_not_passed_off_as_a_choice(report):
+    page = report(score(five().assign(accuracy=0.5, latency_ms=2.0)))
+    expect(verdict(page)).to_have_text("All 5 methods tie.")
+    expect(page.locator(".strep-brief")).to_contain_text("4 other methods are exactly as good")

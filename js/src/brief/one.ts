@@ -50,8 +50,9 @@ function givesUp(list: Shortlist, quality: number): Words {
     ];
   }
   const cheaper = list.picks[1]?.row ?? rows[contest.cheapest(1)];
-  if (cheaper === best)
-    return [`Nothing: it has both the best quality and the lowest cost. Its figures: ${own}.`];
+  const nothing =
+    rows.length > 1 ? "none of them is better or cheaper" : "there is no other to choose";
+  if (cheaper === best) return [`Nothing: ${nothing}. Its figures: ${own}.`];
   const terms = joined(tradeOff(outcome, quality, cheaper, best));
   const which = list.picks[1] ? "Nearly as good, and cheaper, is " : "The cheapest is ";
   return [
@@ -104,12 +105,23 @@ function chance(list: Shortlist, doubts: Doubt[]): Words {
   ];
 }
 
+/** Only their order in the table sets equal methods apart. */
+function equals({ contest: { quality, thrift, field }, recommended }: Shortlist): string {
+  const own = field.rows.indexOf(recommended.row);
+  let count = -1;
+  for (let row = 0; row < quality.length; row++) {
+    if (quality[row] === quality[own] && thrift[row] === thrift[own]) count++;
+  }
+  const others = counted(count, "other method is", "other methods are");
+  return count ? `${others} exactly as good, and it is only the first of them in the table. ` : "";
+}
+
 export function ofOne(list: Shortlist, doubts: Doubt[], quality: number): Summary {
   return {
     eyebrow: sum(list.contest.merits) ? "Recommended" : "Cheapest",
     headline: [method(list.outcome.comparison, list.recommended.row, 80)],
     reason: [reason(list)],
     givesUp: givesUp(list, quality),
-    sure: [weights(list, quality), ...chance(list, doubts)],
+    sure: [equals(list) || weights(list, quality), ...chance(list, doubts)],
   };
 }
