@@ -34,12 +34,10 @@ def _spots(marked: bool) -> list[Spot]:
 
 
 def place_names(
-    names: Sequence[Named], points: Floats, size: tuple[float, float]
+    names: Sequence[Named], points: Floats, outlines: Floats, size: tuple[float, float]
 ) -> list[Spot | None]:
     """In turn, each name takes the free spot that covers the fewest points, if there is one."""
-    reach = 4 + _OUTLINE
-    around = [[n.x - reach, n.y - reach, n.x + reach, n.y + reach] for n in names if n.marked]
-    taken = np.array(around).reshape(-1, 4)
+    taken = np.hstack([outlines - 4 - _OUTLINE, outlines + 4 + _OUTLINE])
     placed: list[Spot | None] = []
     for name in names:
         span = width(name.text) * _CHARACTER

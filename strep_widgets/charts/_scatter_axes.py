@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Bools, Floats
 from ..core.blocks import Block
 from ._quantities import Quantity
 
@@ -44,14 +44,14 @@ def axis_of(block: Block, lead: Block, quantity: Quantity, name: str) -> Axis:
     return Axis(quantity, quantity.values, cuts, _padded(*quantity.extent, quantity.log))
 
 
-def _cuts(quantity: Quantity, in_lead: np.ndarray) -> Floats:
+def _cuts(quantity: Quantity, in_lead: Bools) -> Floats:
     if quantity.grades is None:
         return _nothing()
     sign = 1 if quantity.higher else -1
     rated = in_lead & (quantity.grades >= 0) & ~np.isnan(quantity.values)
     merit, grades = sign * quantity.values[rated], quantity.grades[rated]
     cuts = [merit[grades <= grade].min(initial=np.inf) for grade in range(4)]
-    return sign * np.array(cuts if rated.any() else [])
+    return np.asarray(sign * np.array(cuts if rated.any() else []))
 
 
 def _padded(low: float, high: float, log: bool) -> tuple[float, float]:

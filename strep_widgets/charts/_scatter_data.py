@@ -69,7 +69,8 @@ def _names(
     texts = short_names(leaders["method"], STYLE["names"]["length"])
     places = zip(leaders.index, _pixels(leaders, across, up), texts, strict=True)
     wanted = [Named(x, y, text, row in marked) for row, (x, y), text in places]
-    spots = place_names(wanted, _pixels(points, across, up), (WIDTH, HEIGHT))
+    outlines = _pixels(points.loc[marked], across, up)
+    spots = place_names(wanted, _pixels(points, across, up), outlines, (WIDTH, HEIGHT))
     bold = {mark.row for mark in marks if mark.shape == HIGHLIGHT}
     rows = [
         (across.at[row], up.at[row], text, *spot, 700 if row in bold else 400)

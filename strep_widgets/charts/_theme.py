@@ -63,7 +63,7 @@ def footnote(chart: AnyChart, notes: Iterable[str], width: float) -> AnyChart:
         wrapped = lines if len(lines) > 1 else text
         chart["title"] = alt.Title(
             wrapped, orient="bottom", fontSize=11, fontWeight=400, color=MUTED
-        )  # type: ignore[index]
+        )
     return chart
 
 

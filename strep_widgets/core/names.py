@@ -77,7 +77,7 @@ class _Name:
             last > 0 and self.spans[last - 1][1] == self.spans[last][0] and len(self.words[-1]) < 4
         )
         first = [place for place in every[:1] if place in rare]
-        return [*first, *self.telling, *every[:1], *([last] if last in rare and not scrap else [])]
+        return [*first, *self.telling, *([last] if last in rare and not scrap else []), *every[:1]]
 
     def cut(self, common: set[str], most: float) -> str:
         """The foremost words that fit, then others in turn."""

@@ -41,7 +41,7 @@ def test_long_names_are_told_apart_in_whole_words_and_guides_stay_in_view(report
     for found in (methods(page), page.locator(".strep-names text")):
         texts = found.all_text_contents()
         assert len(set(texts)) == len(texts) > 1
-    expect(page.locator(".strep-scatter .strep-rules")).to_have_text("Percentile scale")
+    expect(page.locator(".strep-scatter .strep-stated")).to_have_text("Percentile scale")
 
     for name, count, covers in [
         ("Robustness", 12, "e1"),

@@ -1,5 +1,7 @@
 """Attributes in the scatter, the leaderboard and the Parallel tab."""
 
+from pathlib import Path
+
 import numpy as np
 from drawn import svg_texts
 from parts import SETUP, download, methods, rows, slider, tab
@@ -8,6 +10,7 @@ from sweeps import AXES, ROLES, in_use, sweep
 
 from strep_widgets import StrepModel, analysis, export
 
+AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
 STUDY = """
 import math, optuna
 optuna.logging.set_verbosity(optuna.logging.ERROR)
@@ -111,6 +114,9 @@ def test_parallel_by_keyboard_at_ten_thousand_rows_and_as_a_file(report):
     expect(summary).to_contain_text(f"{count:,} of 10,000 selected")
     expect(summary).to_contain_text("optimizer rmsprop; no momentum")
     assert page.locator(".strep-full-lines").evaluate("canvas => canvas.toDataURL()") != before
+
+    page.evaluate(AXE.read_text())
+    assert page.evaluate("axe.run('.strep-tabs')")["violations"] == []
 
     tab(page, "Trade-off")
     tab(page, "Parallel")

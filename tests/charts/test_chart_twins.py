@@ -80,7 +80,7 @@ def test_the_places_of_names():
     given = [{"names": list(map(asdict, n)), "points": p.tolist(), "size": size} for n, p in cases]
     (live,) = in_page("names", [StrepModel(five())], {"placed": given})
     for (names, points), spots in zip(cases, live, strict=True):
-        assert place_names(names, points, (300, 200)) == [
+        assert place_names(names, points, points[6:12], (300, 200)) == [
             s and (s["align"], s["dx"], s["dy"]) for s in spots
         ]
 

@@ -2,7 +2,7 @@
 import { thousands } from "../core/format";
 import { evaluationAt } from "../leaderboard/order";
 import { channelOf, colourAt } from "../scatter/colours";
-import { markScales } from "../scatter/marks";
+import { markScales, selectionNote } from "../scatter/marks";
 import type { Store } from "../store/store";
 import { letterOf, style } from "../style";
 import { placeNotes, ruleNotes } from "../tabs/covering";
@@ -102,11 +102,10 @@ export function parallelSvg(store: Store): Promise<string> {
   const rulers = plot.rulers.value;
   const data = { ...linesOf(plot), ...guidesOf(rulers, STEP, STEP) };
   const [drawn, total] = [data.lines.length / rulers.length, plot.order.value.length];
-  const selected = store.selected.value.length;
   const notes = [
     ...placeNotes(store, store.shown.value),
     ...ruleNotes(store),
-    selected > 2 ? `${thousands(selected)} selected, the rest faint` : "",
+    selectionNote(store),
     drawn < total
       ? `${thousands(drawn)} of ${thousands(total)} lines, evenly through the ranking`
       : "",

@@ -18,7 +18,7 @@ import { roomIn, widthOf } from "../ui/names";
 import { type Axis, categoryTicks } from "./axes";
 import { channelOf } from "./colours";
 import { LINED_POINTS, layersOf, topLayersOf, VECTOR_POINTS } from "./layers";
-import { markScales } from "./marks";
+import { markScales, selectionNote } from "./marks";
 import { BLEED, Raster } from "./raster";
 import { Scene } from "./scene";
 
@@ -144,7 +144,10 @@ export function scatterSvg({ store, zoom }: Scene): Promise<string> {
   const scene = new Scene(store, signal(PAPER_SIZE), zoom);
   const data = { ...layersOf(scene)(), ...topLayersOf(scene) };
   const notes = [...placeNotes(store, store.shown.value), ...ruleNotes(store), ...omissions(scene)];
-  const title = footnote([...notes, scene.colouring.value?.note ?? ""], PAPER_SIZE.width);
+  const title = footnote(
+    [...notes, selectionNote(store), scene.colouring.value?.note ?? ""],
+    PAPER_SIZE.width,
+  );
   const spec: Spec = { ...scaled(scene), ...title };
   keyed(spec, scene, data);
   if (scene.count.value > VECTOR_POINTS) spec.layer.splice(1, 0, rasterLayer(scene));

@@ -49,7 +49,7 @@ export function legend(scene: Scene, scope: Scope): HTMLElement {
   const directed = computed(() => x.value.higher !== null && y.value.higher !== null);
   const environments = h("span", { class: "strep-entries" });
   const [rules, notes] = [
-    h("span", { class: "strep-rules" }),
+    h("span", { class: "strep-stated" }),
     h("span", { class: "strep-omitted" }),
   ];
   scope.watch(() => {

@@ -1,7 +1,7 @@
 /** The rows that a chart singles out or fades. The twin of `charts/_marks.py`. */
 import type { Kind, Pick } from "../analysis/shortlist";
 import type { Evaluation } from "../core/comparison";
-import { capitalised } from "../core/format";
+import { capitalised, thousands } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import type { Store } from "../store/store";
 import { style } from "../style";
@@ -52,6 +52,10 @@ export function markScales(marks: Mark[], ink: string) {
     stroke: { domain, range: kinds.map((kind) => (kind === "highlight" ? style.highlight : ink)) },
   };
 }
+
+/** Why some rows of a file are faint, if a selection is the reason. */
+export const selectionNote = ({ selected }: Store): string =>
+  selected.value.length > 2 ? `${thousands(selected.value.length)} selected, the rest faint` : "";
 
 /** A 1 for each row drawn in full: those of a large selection, or else those within the limits. */
 export const litIn = (store: Store, { comparison, eligible }: Outcome): Uint8Array =>

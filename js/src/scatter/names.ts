@@ -32,7 +32,7 @@ export interface Spot {
 const overlap = (a: Box, b: Box) =>
   a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
 
-const around = ({ x, y }: Named, reach: number): Box => ({
+const around = (x: number, y: number, reach: number): Box => ({
   left: x - reach,
   top: y - reach,
   right: x + reach,
@@ -50,10 +50,15 @@ function covered({ left, top, right, bottom }: Box, points: ArrayLike<number>): 
 
 /**
  * In turn, each name takes the free spot that covers the fewest points, if there is one.
- * `points` holds an x and a y for each.
+ * `points` holds an x and a y for each, and no name touches one of the `outlines`.
  */
-export function placeNames(names: Named[], points: ArrayLike<number>, size: Size): (Spot | null)[] {
-  const taken = names.filter(({ marked }) => marked).map((name) => around(name, 4 + OUTLINE));
+export function placeNames(
+  names: Named[],
+  points: ArrayLike<number>,
+  outlines: number[][],
+  size: Size,
+): (Spot | null)[] {
+  const taken = outlines.map(([x, y]) => around(x, y, 4 + OUTLINE));
   return names.map((name) => {
     const span = widthOf(name.text) * CHARACTER;
     let best: { count: number; box: Box; spot: Spot } | undefined;
@@ -66,7 +71,7 @@ export function placeNames(names: Named[], points: ArrayLike<number>, size: Size
       const count = covered(box, points);
       if (!best || count < best.count) best = { count, box, spot: { align, dx, dy } };
     }
-    if (best) taken.push(best.box, around(name, 4));
+    if (best) taken.push(best.box, around(name.x, name.y, 4));
     return best?.spot ?? null;
   });
 }
@@ -115,7 +120,8 @@ export function namesOf(scene: Scene): Placed[] {
     const [x, y] = scene.at(evaluation) ?? [0, 0];
     return { x, y, text: texts[i], marked: Boolean(marks[i]) };
   });
-  return placeNames(names, scene.obstacles.value, scene.size.value).flatMap((spot, i) => {
+  const outlines = scene.marks.value.map((mark) => scene.at(mark)).filter((at) => at !== null);
+  return placeNames(names, scene.obstacles.value, outlines, scene.size.value).flatMap((spot, i) => {
     const weight = marks[i]?.shape === "highlight" ? 700 : 400;
     return spot ? { ...spot, evaluation: chosen[i][1], text: texts[i], weight } : [];
   });

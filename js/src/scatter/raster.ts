@@ -1,8 +1,10 @@
 /** Too many points for Vega, stamped straight into a canvas's pixels. */
+
+import type { Rated } from "../core/ranking";
 import { areaOf, shapeOf } from "../style";
 import { RATED } from "./colours";
 import { litIn } from "./marks";
-import type { Scene } from "./scene";
+import type { Pixels, Scene } from "./scene";
 
 /** The canvas reaches this far past the plot, so that no stamp needs clipping. */
 export const BLEED = 8;
@@ -97,6 +99,32 @@ export class Raster {
   }
 }
 
+const cellsKnown = new WeakMap<Pixels, { ratio: number; cells: Int32Array }>();
+
+/** Each row's place among the canvas's pixels, or -1. It outlasts a slider that moves none. */
+function cellsOf(pixels: Pixels, ratio: number, wide: number): Int32Array {
+  const known = cellsKnown.get(pixels);
+  if (known?.ratio === ratio) return known.cells;
+  const { x, y } = pixels;
+  const cells = new Int32Array(x.length).fill(-1);
+  for (let row = 0; row < x.length; row++) {
+    if (!Number.isNaN(x[row]))
+      cells[row] = (((y[row] + BLEED) * ratio) | 0) * wide + (((x[row] + BLEED) * ratio) | 0);
+  }
+  cellsKnown.set(pixels, { ratio, cells });
+  return cells;
+}
+
+/** The rows best first, and then those without a score. */
+function everyRow({ order, values }: Rated): Uint32Array {
+  if (order.length === values.length) return order;
+  const rows = new Uint32Array(values.length);
+  rows.set(order);
+  let count = order.length;
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) rows[count++] = row;
+  return rows;
+}
+
 /** From the top down: each visible point's pixel, and its kind. */
 function topmost(
   scene: Scene,
@@ -108,26 +136,22 @@ function topmost(
   const [places, kinds] = [new Int32Array(scene.count.value), new Uint16Array(scene.count.value)];
   let found = 0;
   for (const fainted of [0, 1]) {
-    scene.store.outcomes.value.forEach((outcome, c) => {
-      const { x, y } = scene.pixels.value[c];
+    for (const [c, outcome] of scene.store.outcomes.value.entries()) {
       const [rated, lit] = [outcome.score(), litIn(scene.store, outcome)];
+      const allLit = !lit.includes(0);
+      if (fainted && allLit) continue;
+      const [cells, rows] = [cellsOf(scene.pixels.value[c], ratio, wide), everyRow(rated)];
       const shades = scene.colouring.value?.shades[c];
-      if (fainted && !lit.includes(0)) return;
-      const add = (row: number) => {
-        if (lit[row] === fainted || Number.isNaN(x[row])) return;
-        const at = (((y[row] + BLEED) * ratio) | 0) * wide + (((x[row] + BLEED) * ratio) | 0);
-        if (taken[at]) return;
+      for (let i = 0; i < rows.length; i++) {
+        const row = rows[i];
+        const at = cells[row];
+        if (at < 0 || taken[at] || (!allLit && lit[row] === fainted)) continue;
+        const grade = rated.grade(row);
         taken[at] = 1;
         places[found] = at;
-        const grade = rated.grade(row);
         kinds[found++] = kindOf(c, shades ? shades[row] : grade + 1, grade, fainted);
-      };
-      const { order, values } = rated;
-      for (let i = 0; i < order.length; i++) add(order[i]);
-      if (order.length < values.length) {
-        for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) add(row);
       }
-    });
+    }
   }
   return [places.subarray(0, found), kinds];
 }

@@ -27,7 +27,7 @@ export function placeNotes(store: Store, comparisons: Comparison[]): string[] {
     roles.task && benchmarks.task[benchmark],
     roles.environment &&
       (names.length > NAMED ? counted(names.length, "environment") : names.join(" and ")),
-  ].filter((text) => text !== false);
+  ].filter((text): text is string => text !== false && text !== "unknown");
 }
 
 export const covering = (store: Store, comparisons: Comparison[]): string =>

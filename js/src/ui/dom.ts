@@ -92,20 +92,15 @@ export const dot = (colour: string): HTMLElement =>
 const LONG_NAME = 36;
 const TAIL = 9;
 
-/** A name that is cut short where it must be, and whole on hover. */
-export const name = (text: string, tag: "span" | "b" = "span"): HTMLElement =>
-  setName(h(tag, { class: "strep-name" }), text);
-
-/** Long names tend to differ at their ends, so the style sheet repeats the end after the cut. */
-export function setName(element: HTMLElement, text: string, room = LONG_NAME): HTMLElement {
-  if (element.title === text) return element;
-  element.title = text;
-  const long = text.length > room;
-  const head = { style: `max-width:${(text.length - TAIL) * 0.7}ch` };
-  fill(element, long ? h("span", head, text) : text);
-  if (long) element.dataset.tail = [...text].slice(-TAIL).join("");
-  else delete element.dataset.tail;
-  return element;
+/**
+ * A lone name in a room of unknown width, which the style sheet cuts if it must, repeating a long
+ * one's end. It is whole on hover. Names in a list or a chart go through `shortNames` instead.
+ */
+export function name(text: string, tag: "span" | "b" = "span"): HTMLElement {
+  const attributes = { class: "strep-name", title: text };
+  if (text.length <= LONG_NAME) return h(tag, attributes, text);
+  const head = h("span", { style: `max-width:${(text.length - TAIL) * 0.7}ch` }, text);
+  return h(tag, { ...attributes, "data-tail": [...text].slice(-TAIL).join("") }, head);
 }
 
 /** A whole name for running text or a heading, which wraps between its words. */

@@ -87,7 +87,7 @@ class Name {
     const end = every.length - 1;
     const scrap = end > 0 && spans[end - 1][1] === spans[end][0] && [...words[end]].length < 4;
     const [first, last] = [every[0], scrap || end].map((one) => rare.filter((p) => p === one));
-    return [...first, ...telling, ...every.slice(0, 1), ...last];
+    return [...first, ...telling, ...last, ...every.slice(0, 1)];
   }
 
   /** The foremost words that fit, then others in turn. */
@@ -198,4 +198,4 @@ export function shortMethods(comparison: Comparison, rows: number[], most: numbe
 
 /** A name in the parts after which a line may break: never inside a word or a number. */
 export const breakable = (text: string): string[] =>
-  text.split(/(?<=[ _/…]|[\p{L}\p{N}]-(?=\p{L})|\p{L}\p{L}-|\.(?=\D)|\p{Script=Han})(?! )/u);
+  text.split(/(?<=[ _/]|.…|[\p{L}\p{N}]-(?=\p{L})|\p{L}\p{L}-|\.(?=\D)|\p{Script=Han})(?! )/u);

@@ -2,6 +2,7 @@
 import { computed } from "@preact/signals-core";
 import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
 import { thousands } from "../core/format";
+import { textWidth } from "../label/text";
 import { byRank, evaluationAt, joined } from "../leaderboard/order";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
@@ -74,6 +75,9 @@ export function starSvg(store: Store): Promise<string> {
   return svgOf({ shape: null, spec: () => spec, data });
 }
 
+const widestWord = (labels: string[]) =>
+  Math.max(...labels.flatMap((label) => label.split(/[ _]/)).map((w) => textWidth(w, false, 10)));
+
 function keyEntry(place: number): HTMLElement {
   const look = { stroke: seriesColour(place), "stroke-dasharray": style.dashes[place].join(" ") };
   const line = svg("path", { d: "M0 7H22", "stroke-width": 2, ...look });
@@ -104,7 +108,10 @@ export const star: View = (store, scope) => {
         ? [6, 6]
         : count > UPRIGHT
           ? [half.x * 0.42, half.y * 0.42]
-          : [Math.max(half.x * 0.42, 56), 24];
+          : [
+              Math.max(half.x * 0.42, 56, Math.min(widestWord(labels.value) + 8, half.x * 0.65)),
+              24,
+            ];
     const radius = Math.floor(Math.min(half.x - side, half.y - top));
     return {
       half,

@@ -3,5 +3,7 @@ import { shortNames } from "../../src/ui/names";
 
 export default (_store, { shortened = [], placed = [] }) => [
   ...shortened.map(({ names, most }) => shortNames(names, most)),
-  ...placed.map(({ names, points, size }) => placeNames(names, points.flat(), size)),
+  ...placed.map(({ names, points, size }) =>
+    placeNames(names, points.flat(), points.slice(6, 12), size),
+  ),
 ];
