@@ -96,6 +96,8 @@ def usable_rows(
         if len(dropped):
             keep[dropped] = False
             methods = listing(table.keys["method"].take(dropped).used(), 4)
+            if len(table.keys["dataset"].names) > 1:
+                methods += f", on {listing(table.keys['dataset'].take(dropped).used(), 3)}"
             message = f"Left out {counted(len(dropped), 'row')} ({methods}) {why}"
             notices.append(Notice(kind, message, rows=tuple(labels[dropped]), warns=True))
 

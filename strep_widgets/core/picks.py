@@ -40,7 +40,7 @@ class Picks:
     times_cheaper: Floats
 
     def rows_of(self, pick: str) -> Ints:
-        return self.rows[self.kinds == PICKS.index(pick)]
+        return np.asarray(self.rows[self.kinds == PICKS.index(pick)])
 
 
 @dataclass(frozen=True)

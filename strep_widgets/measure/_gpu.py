@@ -22,10 +22,15 @@ def _devices() -> list[int]:
     return [n for n in range(module.device_count()) if module.max_memory_allocated(n)]
 
 
+def _busy() -> list[int | None]:
+    """None is the current device."""
+    return [*_devices()] or [None]
+
+
 def synchronise() -> None:
     """A call returns before the GPU has done its work."""
     if module := cuda():
-        for device in _devices() or [None]:
+        for device in _busy():
             module.synchronize(device)
 
 
@@ -34,7 +39,7 @@ def waiting_for(function: Callable[[], object]) -> Callable[[], object]:
     function()
     if not (module := cuda()):
         return function
-    devices = _devices() or [None]
+    devices = _busy()
 
     def call() -> None:
         function()

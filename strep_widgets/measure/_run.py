@@ -148,10 +148,8 @@ def _setting(value: Any) -> Plain:
         return value
     if hasattr(value, "__fspath__"):  # a path may hold the user's name
         return str(getattr(value, "name", "")) or None
-    has_words = (
-        type(value).__repr__ is not object.__repr__ or type(value).__str__ is not object.__str__
-    )
-    return getattr(value, "__name__", str(value) if has_words else type(value).__name__)
+    text = getattr(value, "__name__", str(value))
+    return type(value).__name__ if " at 0x" in text else text  # an address differs in every run
 
 
 def _measurement(name: str, value: Any) -> Plain:

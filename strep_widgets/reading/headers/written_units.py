@@ -85,11 +85,16 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     elif not family and word.text in ("B", "us") and _is_per(words, at):  # as in "B/op"
         family = "bytes" if word.text == "B" else "time"
     unit = unit_named(word.text, family) or unit_named(word.key, family)
-    if unit and unit.family == "mass" != family and word.text.isupper():
-        return None  # "LB" is a leaderboard, and "KG" a knowledge graph
+    if _is_an_acronym(word, unit, family):
+        return None
     if unit is None or _is_nothing_else(word):
         return unit
     return unit if _stands_as_a_unit(words, at, unit.family == family, meaning) else None
+
+
+def _is_an_acronym(word: Word, unit: Unit | None, family: str) -> bool:
+    """Unless a mass is measured, "LB" is a leaderboard and "KG" a knowledge graph."""
+    return unit is not None and unit.family == "mass" != family and word.text.isupper()
 
 
 def _may_be_a_lone_letter(words: list[Word], at: int, meaning: Meaning) -> bool:

@@ -59,7 +59,7 @@ _REMARKS = {
     ),
     Remark.NEGATED: (
         "negated_error",
-        "The values of {names} are all negative, so they are read as negated errors.",
+        "No value of {names} is above 0, so they are read as negated errors.",
     ),
     Remark.TOO_SMALL_FOR_PERCENT: (
         "fraction",
@@ -156,7 +156,7 @@ def _about_scales(found: _Found, columns: Columns, keys: Mapping[str, Key]) -> I
         if stray.any():
             message = (
                 f"{name!r} seems to mix fractions ({values[stray][0]:g}) with percentages "
-                f"({values.max():g}), and is scored as it stands. Bring them to one scale."
+                f"({values.max():g}), and is scored as it stands. If so, use one scale."
             )
             labels = _labels(narrow(rows, stray), columns.frame.index)
             yield Notice("mixed_scales", message, (name,), labels, warns=True)

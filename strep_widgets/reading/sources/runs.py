@@ -116,7 +116,9 @@ def _schema(
 
     repeat = present("seed", "fold", ATTEMPT)
     taken = {"dataset", "task", *repeat, *(name for r in records for name in r.figures)}
-    settings = {name: "a setting" for r in records for name in r.settings if name not in taken}
+    settings: dict[Hashable, str] = {
+        name: "a setting" for r in records for name in r.settings if name not in taken
+    }
     machine = {name: "describes the machine" for r in records for name in r.machine}
     attributes = settings | {n: why for n, why in machine.items() if n not in taken | {*settings}}
     ignored: dict[Hashable, str] = {

@@ -90,7 +90,8 @@ def _record(line: bytes, name: str) -> Record | None:
 def _checked(document: dict[str, Any]) -> Record | None:
     try:
         figures = {name: Figure(**figure) for name, figure in document["figures"].items()}
-        mappings = {key: dict(document[key]) for key in ("settings", "machine")}
-        return Record(**document | mappings | {"figures": figures})
+        document |= {key: dict(document[key]) for key in ("settings", "machine")}
+        document["figures"] = figures
+        return Record(**document)
     except (KeyError, TypeError, ValueError, AttributeError):
         return None
