@@ -183,6 +183,9 @@ def test_without_its_kernel_a_notebook_shows_something_sensible(lab, lab_server)
 def test_a_failure_in_a_view_shows_in_its_cell(lab):
     notebook = lab(SETUP, EXPLORER)
     expect(leader(notebook.page)).to_have_text("fast")
-    notebook.python("None", "model._wire.settings = model._wire.settings | {'limits': {'accuracy': 5}}")
-    expect(notebook.output(1).get_by_role("alert")).to_contain_text("Part of this view failed")
+    notebook.python(
+        "None", "model._wire.settings = model._wire.settings | {'limits': {'accuracy': 5}}"
+    )
+    expect(notebook.output(1).locator(".strep-failure")).to_contain_text("Part of this view failed")
+    notebook.page.close()
     notebook.page.faults.clear()

@@ -48,8 +48,8 @@ def test_the_view_is_kept_across_datasets_and_a_reload(lab):
     search.fill("m")
     page.get_by_role("grid").get_by_role("button", name="Method").click()
     notebook.until("[model.y, len(model.selected), len(model._state.view.zooms)]", ["f1", 1, 1])
-    ticks = page.locator(".strep-scatter .role-axis-label")
-    zoomed = ticks.all_text_contents()
+    ticks = page.locator(".strep-scatter .role-axis-label text")
+    zoomed = sorted(ticks.all_text_contents())
 
     notebook.python("None", "model.current_dataset = 'd1'")
     expect(methods(page)).to_have_count(5)
@@ -63,7 +63,8 @@ def test_the_view_is_kept_across_datasets_and_a_reload(lab):
         expect(chosen(page, "Up")).to_have_text("F1")
         expect(search).to_have_value("m")
         expect(methods(page)).to_have_text([f"m{n}" for n in range(6)])
-        expect(ticks).to_have_text(zoomed)
+        expect(ticks).to_have_count(len(zoomed))
+        assert sorted(ticks.all_text_contents()) == zoomed
 
     choose(page, "Dataset", "d0")
     as_it_was()

@@ -177,3 +177,13 @@ def test_the_line_finds_a_table_that_no_variable_holds(tmp_path):
     run("e.model.data = e.model.data.frame", **cell)
     cell = run("e.model.data = e.model.data.copy()", **cell)
     assert "e.model.data" in pasted(cell["e"], cell)
+
+
+def test_the_page_can_fetch_the_report_of_its_latest_change(tmp_path):
+    explorer = StrepExplorer(five())
+    page = Page(explorer)
+    page.change(aggregate="min")
+    page.ask(ask="report", ticket="t")
+    written = export.to_html(explorer, tmp_path / "report.html").read_text("utf-8")
+    assert (page.last("reply")["ticket"], page.last("reply")["text"]) == ("t", written)
+    assert '"aggregate":"min"' in written
