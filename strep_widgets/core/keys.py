@@ -48,9 +48,9 @@ def named(codes: Ints, names: "pd.Index | np.ndarray | list[str]") -> Key:
     return Key(codes if len(distinct) == len(merged) else merged[codes], pd.Index(distinct))
 
 
-def rounded_text(text: str) -> str:
-    """A number with many decimals to four significant digits; any other text as it is."""
-    return f"{float(text):.4g}" if re.fullmatch(r"-?\d{1,4}\.\d{5,}(e-\d+)?", text) else text
+def rounded_text(text: str, digits: int = 4) -> str:
+    """A number with many decimals to so many significant digits; any other text as it is."""
+    return f"{float(text):.{digits}g}" if re.fullmatch(r"-?\d{1,4}\.\d{5,}(e-\d+)?", text) else text
 
 
 def text_of(value: object) -> str:

@@ -76,7 +76,7 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     word, family = words[at], meaning.measure.family if meaning.measure else ""
     if (at and _is_bound_to(words[at - 1], word)) or _starts_a_name(words, at):
         return None
-    if family == "bytes" and word.key in ("m", "b") and words[meaning.at].key.endswith("size"):
+    if word.key in ("m", "b") and _is_a_size(words, meaning):
         return None if word.key == "b" else unit_named("m", "count")
     if word.key in _LETTERS and family in ("", "rate"):
         if not _may_be_a_lone_letter(words, at, meaning):
@@ -90,6 +90,11 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     if unit is None or _is_nothing_else(word):
         return unit
     return unit if _stands_as_a_unit(words, at, unit.family == family, meaning) else None
+
+
+def _is_a_size(words: list[Word], meaning: Meaning) -> bool:
+    measure = meaning.measure
+    return bool(measure and measure.family == "bytes" and words[meaning.at].key.endswith("size"))
 
 
 def _is_an_acronym(word: Word, unit: Unit | None, family: str) -> bool:

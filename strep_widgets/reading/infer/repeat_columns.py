@@ -11,6 +11,7 @@ from ..headers.vocabulary import key_of_name, listed
 from .column_kinds import Kinds
 from .columns import Column
 from .groupings import count, count_with, is_unique, recurs, split_by
+from .kind_words import words
 from .method_columns import is_circumstantial
 from .questions import Decision, Question
 from .reasons import Kind, Why
@@ -106,7 +107,12 @@ def _is_setting(column: Column, same: Ints, told: Ints, seeded: bool, mark: Colu
     if seeded:
         return False
     repeated = column.form != "number" and groups * 2 <= len(same)
-    return repeated or mark.header.kind != "fold"
+    return repeated or mark.header.kind != "fold" or _names_models(column)
+
+
+def _names_models(column: Column) -> bool:
+    """Two checkpoints with a seed each may well be two models, unlike two names of runs."""
+    return column.header.kind == "method" and not {*column.header.keys} & words("of_runs_alone")
 
 
 def _about_split(doubtful: Sequence[Column], settled: Settled) -> list[Question]:

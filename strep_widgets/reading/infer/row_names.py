@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ...core.arrays import combine
 from ...core.errors import shorten
 from ...core.keys import UNKNOWN, Key, column_key, joined, named, rounded_text
 from ...core.schema import ROLES
@@ -18,6 +19,8 @@ from .own_kind import holds_ticks
 from .settled import Settled
 
 _CHECKED = 5_000
+_DIGITS = (4, 7, None)
+"""Numbers in a name get as few of these as keep the whole names apart."""
 _UNNAMED = pd.Index([UNKNOWN])
 _ANCHOR = re.compile(r"<a\s[^<>]*?href=[\"']([^\"'<>]*)[\"'][^<>]*>([^<>]*)</a>", re.I)
 _EMPHASIS = re.compile(r"(\*\*|`)(?!\s)(.+?)\1")
@@ -117,16 +120,23 @@ def _of_settings(columns: Sequence[Column]) -> Key:
     titles = [column.header.setting or str(column.name) for column in columns]
     # A pipeline's "svc__C" is "C", unless another step has one too.
     ends = [title.rpartition("__")[2] or title for title in titles]
-    parts = []
-    for column, whole_title, end in zip(columns, titles, ends, strict=True):
-        key, title = column.key, end if ends.count(end) == 1 else whole_title
-        names = key.names.tolist()
-        short = [rounded_text(text).removesuffix("()") for text in names]
-        values = short if len(set(short)) == len(short) else names
-        texts = ["" if text == UNKNOWN else f", {title}={shorten(text, 200)}" for text in values]
-        parts.append(named(key.codes, texts))
-    whole = joined(parts, "")
+    titles = [end if ends.count(end) == 1 else t for t, end in zip(titles, ends, strict=True)]
+    exact = combine(*(column.key.codes for column in columns))
+    for digits in _DIGITS:
+        parts = (
+            _as_setting(c.key, title, digits) for c, title in zip(columns, titles, strict=True)
+        )
+        whole = joined(list(parts), "")
+        if len(whole.names) > exact.max(initial=-1):
+            break
     return named(whole.codes, [text[2:] or "defaults" for text in whole.names.tolist()])
+
+
+def _as_setting(key: Key, title: str, digits: int | None) -> Key:
+    names = key.names.tolist()
+    values = [rounded_text(name, digits).removesuffix("()") for name in names] if digits else names
+    texts = ["" if text == UNKNOWN else f", {title}={shorten(text, 200)}" for text in values]
+    return named(key.codes, texts)
 
 
 def with_short_dates(frame: pd.DataFrame, variants: Sequence[Column]) -> pd.DataFrame:
