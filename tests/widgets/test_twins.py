@@ -14,6 +14,7 @@ from strep_widgets.core.blocks import block_of, matching
 from strep_widgets.core.rules import AGGREGATES
 from strep_widgets.core.scores import outcome_of
 from strep_widgets.core.trade_offs import trade_off
+from strep_widgets.core.units import significant
 
 
 def awkward_model(seed, aggregate):
@@ -178,3 +179,18 @@ def test_the_analyses_agree(aggregate, seed):
     alone = StrepModel(frame[first], aggregate=aggregate, keep_failed=True, weights=model.weights)
     fragile = [n for n in alone.scores.notices if n.kind == "fragile_winner"]
     assert [found["without"]] == ([frame.model[n.rows[0]] for n in fragile] or [None])
+
+
+def test_the_scatters_front_and_the_writing_of_numbers_agree():
+    random = np.random.default_rng(0)
+    numbers = [
+        0,
+        999.5,
+        0.125,
+        9.995e8,
+        *(random.normal(size=300) * 10.0 ** np.tile(range(-15, 15), 10)),
+    ]
+    model = StrepModel(seeded(300)[["model", "accuracy", "latency_ms"]])
+    [found] = in_page("plain", [model], numbers)
+    assert sorted(found["front"]) == np.flatnonzero(analysis.pareto(model.scores)).tolist()
+    assert found["texts"] == [[significant(value, 2), significant(value)] for value in numbers]

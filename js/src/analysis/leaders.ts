@@ -8,6 +8,8 @@ import { type Method, scoresOf } from "../core/weighing";
 import type { Work } from "./sampling";
 
 const BOX = 64;
+/** So many rows are looked at to decide where a box is halved. */
+const LOOKED_AT = 128;
 
 interface Box {
   rows: Int32Array;
@@ -16,9 +18,9 @@ interface Box {
   indices?: Float64Array[];
 }
 
-function endsOf(index: Float64Array, rows: Int32Array): [number, number] {
+function endsOf(index: Float64Array, rows: Int32Array, stride = 1): [number, number] {
   let [low, high] = [1, 0];
-  for (let i = 0; i < rows.length; i++) {
+  for (let i = 0; i < rows.length; i += stride) {
     const value = index[rows[i]] || 0;
     if (value < low) low = value;
     if (value > high) high = value;
@@ -43,13 +45,13 @@ function* boxed(indices: Float64Array[], all: Int32Array): Work<Box[]> {
   const boxes: Box[] = [];
   const waiting = all.length ? [all] : [];
   for (let rows = waiting.pop(); rows; rows = waiting.pop()) {
-    const ends = indices.map((index) => endsOf(index, rows));
+    const ends = indices.map((index) => endsOf(index, rows, Math.ceil(rows.length / LOOKED_AT)));
     const sides = ends.map(([low, high]) => high - low);
     const j = sides.indexOf(Math.max(...sides));
     const above = rows.length > BOX ? part(rows, indices[j], (ends[j][0] + ends[j][1]) / 2) : 0;
     if (above > 0 && above < rows.length)
       waiting.push(rows.subarray(above), rows.subarray(0, above));
-    else boxes.push({ rows, corner: ends.map(([, high]) => high) });
+    else boxes.push({ rows, corner: indices.map((index) => endsOf(index, rows)[1]) });
     if (rows.length > 8 * BOX) yield;
   }
   return boxes;

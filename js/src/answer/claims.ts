@@ -73,6 +73,10 @@ function firmness(store: Store, lead: Outcome, opening: Words): Claims {
   const weighted = whileWeighted(store, lead, tipping);
   const properties = comparison.columns.length > 2 ? `all ${comparison.columns.length}` : "both";
   const random = `${thousands(samplesFor(lead))} random weightings of ${properties} properties`;
+  if (!wins[winner])
+    return {
+      words: [...opening, ` ${weighted || "under these weights"}, but in none of ${random}.`],
+    };
   const won = `in ${shareInText(wins[winner])} of ${random}.`;
   return { words: [...opening, weighted ? ` ${weighted}, and ${won}` : ` ${won}`] };
 }
