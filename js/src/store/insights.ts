@@ -158,8 +158,10 @@ export class Insights {
     return { cost, work: () => doubts(list, tolerance) };
   });
 
+  /** It waits for what the verdict needs, which would otherwise share the time with it. */
   readonly upset = deferred(() => {
     const lead = this.#store.lead.value;
+    if (!this.tipping.value || (this.poorLeader.value < 0 && !this.winsOverAll.value)) return null;
     return lead ? { cost: 10 * cellsOf(lead) * lead.shares.length, work: () => upset(lead) } : null;
   });
 }
