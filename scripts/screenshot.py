@@ -14,11 +14,7 @@ from hosts import Notebook, offline_page, serving  # noqa: E402
 
 CELL = """from strep_widgets import StrepExplorer, datasets
 
-StrepExplorer(
-    datasets.load("imagenet_cpu"),
-    limits={"top1_accuracy": (75, None)},
-    current_environments=["ONNX Runtime, 1 thread"],
-)"""
+StrepExplorer(datasets.load("imagenet_cpu"), current_environments=["ONNX Runtime, 1 thread"])"""
 
 
 def main() -> None:

@@ -44,7 +44,7 @@ def test_the_names_and_signatures_are_as_promised():
 
 
 def test_the_public_modules_show_nothing_else():
-    for name in ("analysis", "charts", "datasets", "export"):
+    for name in ("analysis", "charts", "datasets", "export", "measure"):
         module = getattr(strep_widgets, name)
         assert [own for own in dir(module) if not own.startswith("_")] == module.__all__
 
