@@ -68,6 +68,8 @@ def test_correlations_open_on_the_trade_off_and_an_absent_baseline_is_explained(
         for name, models in [("x", "abcd"), ("y", "efgh")]
     )
     page = report(StrepModel(both.reset_index(drop=True), baseline="a"))
+    # "a" leads by being cheap, so the star has the picks.
+    expect(page.locator(".strep-star-key .strep-name").first).to_have_text("d")
     expect(settled(page, "Correlations")).to_contain_text("−0.93")
     page.get_by_label("Correlate").select_option("Measurements")
     expect(page.locator(".strep-tabs")).not_to_contain_text("−0.93")

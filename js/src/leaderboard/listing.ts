@@ -4,7 +4,7 @@ import { type Quantity, quantityAlong, quantityOf } from "../scatter/quantity";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { isAttribute } from "../wire/ids";
-import { byName, byRank, byValue, joined, methodsOf, startsOf } from "./order";
+import { among, byName, byRank, byValue, joined, methodsOf, startsOf } from "./order";
 
 /** "rank", "method", "environment", "score", one of the scatter's axes, or an attribute's id. */
 export type Key = string;
@@ -80,7 +80,7 @@ export class Listing {
   readonly entries = computed(() => {
     let entries = this.#sorted.value;
     for (const kept of [this.#selected.value, this.#matches.value]) {
-      if (kept) entries = entries.filter((entry) => kept[entry]);
+      if (kept) entries = among(entries, kept);
     }
     return entries;
   });

@@ -71,3 +71,11 @@ export function joined<T extends Uint8Array | Int32Array | Float64Array>(
   }
   return whole;
 }
+
+/** The entries that `kept` marks, in their order. A typed array's own `filter` is far slower. */
+export function among(entries: Uint32Array, kept: ArrayLike<number | boolean>): Uint32Array {
+  const found = new Uint32Array(entries.length);
+  let count = 0;
+  for (let i = 0; i < entries.length; i++) if (kept[entries[i]]) found[count++] = entries[i];
+  return found.subarray(0, count);
+}

@@ -62,7 +62,11 @@ function tallied(frame: Frame, { rulers, entries, shades }: Lines): Tally {
   const tally = new Tally(frame.outer.width, frame.outer.height);
   const { height } = tally;
   const weights = new Uint32Array(height * height);
-  const heights = rulers.map(({ at }) => entries.map((entry) => frame.y(at[entry])));
+  const heights = rulers.map(({ at }) => {
+    const own = new Int32Array(entries.length);
+    for (let i = 0; i < own.length; i++) own[i] = frame.y(at[entries[i]]);
+    return own;
+  });
   for (let axis = 1; axis < rulers.length; axis++) {
     const [from, to, x] = [heights[axis - 1], heights[axis], frame.x(axis - 1)];
     for (let i = 0; i < entries.length; i++) weights[from[i] * height + to[i]]++;

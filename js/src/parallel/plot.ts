@@ -1,6 +1,6 @@
 /** What the Parallel tab shows and what is brushed in it, whatever its size. */
 import { batch, computed, signal } from "@preact/signals-core";
-import type { Evaluation } from "../core/comparison";
+import { type Evaluation, rowsWhere } from "../core/comparison";
 import { byRank, joined, startsOf } from "../leaderboard/order";
 import { colouringOf, RATED } from "../scatter/colours";
 import { highlighted, litIn, picked } from "../scatter/marks";
@@ -76,12 +76,16 @@ export class Plot {
     const brushes = new Map(this.brushes.value);
     if (range) brushes.set(ruler, range);
     else if (!brushes.delete(ruler)) return;
-    let entries = brushes.size ? Int32Array.from(ruler.at.keys()) : new Int32Array();
-    for (const [{ at }, [low, high]] of brushes)
-      entries = entries.filter((entry) => at[entry] >= low - SLACK && at[entry] <= high + SLACK);
+    const inside = new Uint8Array(ruler.at.length).fill(Number(brushes.size > 0));
+    for (const [{ at }, [low, high]] of brushes) {
+      for (let i = 0; i < at.length; i++)
+        if (at[i] < low - SLACK || at[i] > high + SLACK) inside[i] = 0;
+    }
     const rows = this.store.shown.value.map((comparison) => comparison.rows);
     const positions = joined(rows, Int32Array);
-    const selection = entries.map((entry) => positions[entry]).sort();
+    const selection = rowsWhere(inside)
+      .map((entry) => positions[entry])
+      .sort();
     batch(() => {
       this.store.change({ selection }, dragging);
       this.#brushed.value = { brushes, selection };

@@ -1,4 +1,5 @@
 /** The settings of the selected rows, in a sentence. */
+import { rowsWhere, taken } from "../core/comparison";
 import { percentInText, thousands } from "../core/format";
 import { extent } from "../core/indices";
 import { joined } from "../leaderboard/order";
@@ -30,14 +31,10 @@ export function summaryOf({ store, rulers, brushes }: Plot): string {
   if (quantities.length < 2) return "Choose two axes or more.";
   if (!count) return brushes.value.size ? "No row passes through all the ranges." : HOW;
   const marks = joined([...store.marks.value.values()], Uint8Array);
+  const entries = rowsWhere(marks);
   const phrases = quantities
     .filter(({ higher }) => higher === null)
-    .map((own) =>
-      phrase(
-        own,
-        joined(own.values, Float64Array).filter((_, entry) => marks[entry]),
-      ),
-    );
+    .map((own) => phrase(own, taken(joined(own.values, Float64Array), entries)));
   const selected = `${thousands(count)} of ${thousands(marks.length)} selected`;
   return phrases.length ? `${selected}: ${phrases.join("; ")}.` : `${selected}.`;
 }

@@ -1,5 +1,6 @@
 /** Parallel coordinates of attributes, properties and the score. Brushing an axis selects rows. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { among } from "../leaderboard/order";
 import { brush } from "../parallel/brush";
 import { axisOptions, toggleAxis } from "../parallel/choice";
 import { liveAxes } from "../parallel/drawing";
@@ -43,12 +44,11 @@ function canvases(plot: Plot, scope: Scope, frame: ReadonlySignal<Frame>): HTMLE
   const anyFaint = computed(() => plot.lit.value.includes(0));
   scope.watch(() => {
     const rulers = plot.rulers.value;
-    const entries = Uint32Array.from(anyFaint.value ? (rulers[0]?.at.keys() ?? []) : []);
+    const entries = new Uint32Array(anyFaint.value ? rulers[0]?.at.length : 0).map((_, i) => i);
     paint(faint, frame.value, { rulers, entries, palette: FAINT }, ratio.value);
   });
   scope.watch(() => {
-    const lit = plot.lit.value;
-    const entries = plot.order.value.filter((own) => lit[own]);
+    const entries = among(plot.order.value, plot.lit.value);
     const lines = { rulers: plot.rulers.value, entries, ...plot.shades.value };
     paint(full, frame.value, lines, ratio.value);
   });

@@ -3,7 +3,7 @@ import { computed } from "@preact/signals-core";
 import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
 import { thousands } from "../core/format";
 import { textWidth } from "../label/text";
-import { byRank, evaluationAt, joined } from "../leaderboard/order";
+import { among, byRank, evaluationAt, joined } from "../leaderboard/order";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { seriesColour, style } from "../style";
@@ -21,7 +21,7 @@ const FRAME = [0, 4];
 
 function bestSelected(store: Store): Evaluation[] {
   const [shown, marks] = [store.shown.value, joined([...store.marks.value.values()], Uint8Array)];
-  const entries = byRank(store.outcomes.value).filter((entry) => marks[entry]);
+  const entries = among(byRank(store.outcomes.value), marks);
   return Array.from(entries.subarray(0, MOST), (entry) => evaluationAt(shown, entry));
 }
 
