@@ -7,6 +7,7 @@ import charts from "../css/charts.css";
 import controls from "../css/controls.css";
 import datasets from "../css/datasets.css";
 import layout from "../css/layout.css";
+import leaderboard from "../css/leaderboard.css";
 import parallel from "../css/parallel.css";
 import tables from "../css/tables.css";
 import weights from "../css/weights.css";
@@ -21,6 +22,7 @@ const SHEETS = [
   charts,
   parallel,
   tables,
+  leaderboard,
   card,
   datasets,
   answer,
