@@ -1,5 +1,6 @@
 """What differs between two tables of results, measurement by measurement."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from ..core.schema import ROLES
 from ..core.scores import Scores, outcome_of
 from ..core.units import conversion, convertible
 from ._change_noise import Folds, Side, independent_margin, shared_margin
+from ._same_rows import as_named_in
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ def matched(before: Outcome, after: Outcome) -> Matched:
         pd.DataFrame({role: one.whole.keys[role].spelled for role in ROLES})
         for one in (after, before)
     ]
+    sides[1]["method"] = as_named_in(after.whole, before.whole)
     both = pd.concat(sides, ignore_index=True)
     numbers = both.groupby(list(ROLES), sort=False).ngroup().to_numpy()
     new, old = np.split(numbers, [len(after.whole)])
@@ -97,6 +100,16 @@ def _is_renamed(old: Column, new: Column) -> bool:
     return same and convertible(old.described.unit, new.described.unit)
 
 
+def _factor(old: Column, new: Column) -> float:
+    """Fractions are told from percentages by size, so an error that passes 1 may seem to turn."""
+    units = old.described.unit, new.described.unit
+    factor = float(conversion(*units))
+    was, now = (float(np.median(np.abs(column.cells.values))) for column in (old, new))
+    if {*units} != {"fraction", "%"} or not was or not now:
+        return factor
+    return min(factor, 1, key=lambda by: abs(math.log(was * by / now)))
+
+
 def _rows(column: Column | None, numbers: Ints) -> Ints:
     return numbers[positions(column.rows, len(numbers))] if column else np.empty(0, np.intp)
 
@@ -118,7 +131,7 @@ def _of_property(
     assert column is not None
     rows = np.union1d(_rows(old, numbers.before), _rows(new, numbers.after))
     rows = rows[rows >= 0]
-    factor = float(conversion(old.described.unit, column.described.unit)) if old else 1
+    factor = _factor(old, column) if old else 1
     was, now = _side(old, numbers.before, rows, factor), _side(new, numbers.after, rows, 1)
     difference = now.values - was.values
     margin = independent_margin(was, now)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..analysis._changes import Matched, changes, matched
-from ..core.arrays import Ints
+from ..core.arrays import Ints, narrow
 from ..core.errors import counted, unknown
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
@@ -43,7 +43,7 @@ def gate(before: Outcome, after: Outcome, given: Mapping[str, float]) -> Gate:
     roles = ["method", *(r for r in SETTING if any(getattr(schema, r) for schema in schemas))]
     rows = matched(before, after)
     gone, come = _only(rows, rows.before, rows.after), _only(rows, rows.after, rows.before)
-    whole_rows = {*gone, *come}
+    whole_rows, infinite = {*gone, *come}, set(_infinite(after))
 
     def named(key: Sequence[str]) -> list[str]:
         return [name for role, name in zip(ROLES, key, strict=True) if role in roles]
@@ -54,6 +54,8 @@ def gate(before: Outcome, after: Outcome, given: Mapping[str, float]) -> Gate:
         if (key := tuple(change[role] for role in ROLES)) not in whole_rows:
             name = change["property"]
             finding, fails = _judged(change, tolerances[name])
+            if change["change"] == "removed" and (key, name) in infinite:
+                finding, fails = "became infinite", True
             cells = _cells(name, properties[name], change["before"], change["after"])
             (failures if fails else others).append([*named(key), *cells, finding])
     failures += [[*named(key), *cells] for key, cells in _newly_outside(before, after, rows)]
@@ -79,6 +81,15 @@ def _tolerances(
 def _only(rows: Matched, own: Ints, other: Ints) -> list[tuple[str, ...]]:
     alone = np.setdiff1d(own[own >= 0], other)
     return list(rows.keys.loc[alone].itertuples(index=False, name=None))
+
+
+def _infinite(outcome: Outcome) -> Iterator[tuple[tuple[str, ...], Hashable]]:
+    """Scoring takes these measurements for missing."""
+    whole = outcome.whole
+    for name, cells in whole.table.cells.items():
+        rows = whole.of_run[narrow(cells.rows, np.isinf(cells.values))]
+        for row in rows[rows >= 0].tolist():
+            yield tuple(whole.keys[role].name(row) for role in ROLES), name
 
 
 def _judged(change: Mapping[Hashable, Any], tolerance: float) -> tuple[str, bool]:

@@ -75,9 +75,10 @@ def _checked_key(evaluations: Evaluations, name: Hashable) -> Hashable:
 def _checked_filter(evaluations: Evaluations, key: Hashable, wanted: object) -> Filter:
     if isinstance(wanted, tuple):
         if _numbers(evaluations, key) is None:
+            example = _spellings(evaluations, key)[0].used()[:2]
             raise StrepError(
                 f"The filter on {key!r} is a tuple, which is a range, but that column holds no "
-                f"numbers. Name the values to keep in a list: filters={{{key!r}: {[*wanted]!r}}}."
+                f"numbers. Name the values to keep in a list: filters={{{key!r}: {example!r}}}."
             )
         return check_range("filter", key, wanted, " A list names the values to keep.")
     if isinstance(wanted, Mapping):

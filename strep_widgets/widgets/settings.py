@@ -96,7 +96,11 @@ class Traits(traitlets.HasTraits):
         "string", checks.color, names=Names("value", "attributes"), doc="'rating' or an attribute."
     )
     highlight = Setting(
-        "string[]", checks.highlight, of_methods=True, doc="A tuple of methods to mark."
+        "string[]",
+        checks.highlight,
+        of_methods=True,
+        missed=True,
+        doc="A tuple of methods to mark.",
     )
     selection = Setting(None, saved=False, doc="A tuple of row labels of scores.table.")
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from ...core.schema import ROLES
+from ..data import key_of_name, load, names_in
 from .kinds import kind_of_header
 from .labels import label_of
 from .meaning import Meaning
@@ -135,10 +136,17 @@ def _is_parameter_count(prefix: str, rest: str) -> bool:
 def _setting(name: str) -> Header:
     inner = read_header(name)
     measure = inner.meaning.measure
+    if inner.kind == "secret" or key_of_name(name.rpartition(".")[2]) in _personal():
+        return replace(inner, kind="secret")
     counts = inner.kind == "measure" and measure and measure.section == "parameters"
     if counts or inner.kind == "fold" or (inner.kind in ROLES and inner.exact):
         return replace(inner, setting=name)
     return replace(inner, kind="setting", setting=name, statistic="")
+
+
+@cache
+def _personal() -> frozenset[str]:
+    return frozenset(map(key_of_name, names_in(load("kinds")["lists"]["personal"])))
 
 
 def _stem(words: list[Word]) -> tuple[tuple[str, ...], Statistic]:

@@ -34,6 +34,8 @@ def kind_of_header(words: list[Word], cut: int, meaning: Meaning) -> Kind:
         return Kind("id")
     if _is_spread(words):
         return Kind("spread")
+    if len(keys) == 2 and keys[0] == "level" and words[1].is_number:
+        return Kind("unknown")  # as pandas calls a level of keys that has no name
     found = _cues(words, cut)
     if any(cue.kind == "rank" for cue in found):
         return Kind("rank")
@@ -131,6 +133,8 @@ def _of_last_cue(words: list[Word], cues: list[_Cue]) -> Kind:
     if not cues:
         return Kind("unknown")
     at, kind, place = cues[-1]
+    if kind == "id" and len(cues) > 1 and cues[-2].kind in ("fold", "run"):
+        return Kind(cues[-2].kind, cues[-2].place)  # "fold_idx"
     if kind == "knob":
         return Kind("setting", 1000)
     if (kind == "fold" or len(words[at].key) == 1) and _is_numbered(words, at):

@@ -134,7 +134,7 @@ def _is_doubtful(words: list[Word], head: _Name) -> bool:
     if measure.strength == GENERIC:
         measures = vocabulary().measures
         return not all(qualifies(w) or w.key in measures or w.bracketed for w in words)
-    if _ends_a_name(words, head.at):
+    if _ends_a_name(words, head.at) or _starts_a_name(words, head.at):
         return True
     short = measure.strength < FIRM and len(key) < 5
     if measure.homonym or (short and measure.section not in ("benchmark", "accuracy")):
@@ -147,6 +147,12 @@ def _ends_a_name(words: list[Word], at: int) -> bool:
     before = words[at - 1]
     glued = at > 0 and not words[at].gap and words[at].text.isupper()
     return glued and before.text.istitle() and len(before.text) < 4 and _is_stranger(before)
+
+
+def _starts_a_name(words: list[Word], at: int) -> bool:
+    """As the "Ap" of "ApEn" does."""
+    short = len(words[at].text) == 2 and words[at].text.istitle()
+    return short and any(not after.gap and _is_stranger(after) for after in words[at + 1 : at + 2])
 
 
 def _has_rival(words: list[Word], head: _Name, others: list[_Name]) -> bool:

@@ -24,6 +24,7 @@ def kinds_of(columns: Columns, left_out: Set[Hashable], wanted: Set[Hashable]) -
     kinds = {c: kind_of(c, c.name in wanted) for c in columns.values() if c.name not in left_out}
     kinds |= {c: Kind.DATE for c in _clocks_beside_dates(kinds) if c.name not in wanted}
     kinds |= dict.fromkeys(_sibling_scores(kinds), Kind.UNKNOWN)
+    kinds |= dict.fromkeys(_false_spreads(kinds), Kind.UNKNOWN)
     return _with_grids(columns, kinds, wanted)
 
 
@@ -35,6 +36,22 @@ def _sibling_scores(kinds: Kinds) -> list[Column]:
     low, high = min(r.low for r in scores), max(r.high for r in scores)
     alike = [column for column, kind in kinds.items() if _may_be_score(column, kind)]
     return [c for c in alike if _is_percent(c) and low <= np.median(c.some_values) <= high]
+
+
+def _false_spreads(kinds: Kinds) -> list[Column]:
+    """A "Text-SE" with no "Text" beside it, and as large as its sibling "Text-CLIP", is a score."""
+    spreads = [
+        c for c, kind in kinds.items() if kind is Kind.SPREAD and c.header.keys[-1:] == ("se",)
+    ]
+    scores = [c for c, kind in kinds.items() if spreads and kind in (Kind.MEASURE, Kind.UNKNOWN)]
+    stems = {column.header.stem for column in scores}
+    least = {c.header.keys[0]: c.reading.low for c in scores if len(c.header.keys) > 1}
+    return [
+        column
+        for column in spreads
+        if column.form == "number" and column.header.stem not in stems
+        if column.reading.low > least.get(column.header.keys[0], np.inf) / 2 > 0
+    ]
 
 
 def _may_be_score(column: Column, kind: Kind) -> bool:

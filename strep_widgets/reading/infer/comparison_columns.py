@@ -67,7 +67,10 @@ def by_crossing(found: Candidates, stated: Set[str]) -> Settled:
 
 def _may_be_crossed(column: Column) -> bool:
     header = column.header
-    vague = header.kind in ("unknown", "id") or header.keys in (("group",), ("category",))
+    vague = header.kind in ("unknown", "id", "measure") or header.keys in (
+        ("group",),
+        ("category",),
+    )
     return vague and column.form == "text" and not _holds_settings(column)
 
 

@@ -74,7 +74,8 @@ def _belies_its_name(column: Column) -> bool:
     if header.kind == "rank":
         return column.reading.high < 1 and "percentile" not in column.text.lower()
     if header.kind == "setting":
-        drawn = bool(header.setting or keys & words("drawn"))
+        # Nobody sets a mean, so "avg_temperature" is an outcome.
+        drawn = bool(header.setting or (keys & words("drawn") and header.statistic != "centre"))
         loose = len(header.keys) > 1 and not drawn
     else:
         loose = header.kind in ("note", "id", "status", "host") or keys <= {"group", "category"}
@@ -102,7 +103,7 @@ def _of_unknown(column: Column, wanted: bool) -> Kind:
         return Kind.SETTING
     if not wanted and _is_bound(column):
         return Kind.SPREAD
-    if unit is not None or header.meaning.unit:
+    if unit is not None or header.meaning.unit or column.reading.cells.spread is not None:
         return Kind.UNKNOWN
     if column.is_whole:
         return Kind.WHOLE

@@ -26,6 +26,7 @@ class Kind(StrEnum):
     PASSING = auto()
     INCIDENTAL = auto()
     HOST = auto()
+    SECRET = auto()
     TEXT = auto()
     NOTE = auto()
     ID = auto()
@@ -78,6 +79,7 @@ _SENTENCES: dict[Kind | Why, str] = {
     Kind.TASK: "describes the task",
     Kind.ENVIRONMENT: "describes the environment",
     Kind.SETTING: "a setting",
+    Kind.SECRET: "may be private, so it enters no name",
     Kind.GRID: "round values on a grid, as a setting has",
     Kind.PROGRESS: "how far training went",
     Kind.PASSING: "changes in the course of a run",
@@ -109,7 +111,7 @@ _SENTENCES: dict[Kind | Why, str] = {
     Why.SPREAD_OF: "the spread of {!r}",
     Why.TRAINING: "measured on the training data, unlike {!r}",
     Why.CONSTANT: "has no known name, and is the same in every row",
-    Why.UNMEASURED: "is {:g} in every row, so it was not measured",
+    Why.UNMEASURED: "is {:g} in every row, so it tells no method from another",
     Why.WORDED: "{}",
     **{why: sentence for sentence, why in _STORED.items()},
 }

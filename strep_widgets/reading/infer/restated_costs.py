@@ -23,6 +23,7 @@ _COARSE = 0.15
 _JITTER = 0.005
 """How far a value may stray beyond its rounding, relatively: two clocks never quite agree."""
 _FEWEST_VALUES = 4
+_EXACT = 1e-9
 _DERIVED = ("time", "parameters", "compute", "speed", "memory", "size", "power", "energy", "carbon")
 """By icon. Of two costs, the later here is the one that is usually worked out from the other."""
 
@@ -110,6 +111,8 @@ def _in_step(first: _Cost, second: _Cost, groups: Ints) -> _Extent | None:
     if np.count_nonzero(both) < _FEWEST_VALUES or not _are_near(gaps[both], groups[both]):
         return None
     gaps, slack, groups = gaps[both], (first.slack + second.slack)[both], groups[both]
+    if np.ptp(gaps) < _EXACT and len(np.unique(first.logs[both])) > _FEWEST_VALUES:
+        return _Extent.EVERYWHERE  # round values are no evidence, unless they agree exactly
     count = int(groups.max()) + 1
     constant = largest(gaps - slack, groups, count) <= smallest(gaps + slack, groups, count)
     if not constant.any():

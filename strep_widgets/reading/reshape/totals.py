@@ -92,15 +92,17 @@ def _full(column: Column) -> Floats:
 
 def _sums_up(label: str, row: int, others: Bools, numbers: list[Floats]) -> bool:
     statistics = next(s for names, s in _STATISTICS.items() if re.fullmatch(names, label, re.I))
-    fits, gaps = [], 0
+    fits, likely, gaps = [], [], 0
     for column in numbers:
         values = column[others & np.isfinite(column)]
         gaps += bool(np.isnan(column[row]))
         if np.isfinite(column[row]) and len(values) > 1 and np.ptp(values):
             within = _rounding(column[row]) + 0.002 * np.ptp(values)
             fits.append(any(abs(s(values) - column[row]) <= within for s in statistics))
+            # A total may be weighted, or cover rows that are not shown.
+            likely.append(values.min() <= column[row] <= values.max() or column[row] > values.sum())
     if re.fullmatch(_TOTAL, label, re.I):  # which hardly any method is called
-        return any(fits) or gaps > 0 or row == len(others) - 1
+        return any(fits) or gaps > 0 or (row == len(others) - 1 and (any(likely) or not likely))
     return sum(fits) * 2 > len(fits)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import NoResultsYet
-from ...core.schema import Property, Schema
+from ...core.schema import QUALITY, Property, Schema
 from ..headers.header import read_header
 from ..raw_table import RawTable
 from .frames import as_frame
@@ -35,8 +35,25 @@ def read_search(search: Any) -> RawTable:
         if name.startswith(_SCORE)
     }
     reasons = dict.fromkeys(properties, "a scorer of the search")
-    frame = as_frame({**results, **settings})
+    negated = [str(name).removeprefix("mean") for name in properties if _is_negated(name, results)]
+    sizes = {
+        name: -np.asarray(values)
+        for name, values in results.items()
+        if name.startswith(("mean", "split")) and name.endswith(tuple(negated))
+    }
+    frame = as_frame({**results, **settings, **sizes})
     return RawTable(frame=frame, schema=Schema(properties=properties, reasons=reasons))
+
+
+def _is_cost(column: Hashable) -> bool:
+    measure = read_header(str(column)).meaning.measure
+    return measure is not None and measure.group != QUALITY
+
+
+def _is_negated(column: Hashable, results: Mapping[Any, Any]) -> bool:
+    """A scorer of a cost returns its negative, so that higher is better."""
+    lower = read_header(str(column)).meaning.better == "lower"
+    return lower and _is_cost(column) and not (np.asarray(results[column]) > 0).any()
 
 
 def _setting(name: str, candidates: list[Mapping[str, Any]]) -> list[Any]:
@@ -69,11 +86,13 @@ def _scorer(search: Any) -> str:
 
 def _property(column: str, scorer: str) -> Property:
     """An error under its own name is negated, which its values show."""
+    if _is_cost(column):
+        return Property()
     is_error = read_header(column).meaning.better == "lower"
     header = read_header(scorer)
     measure = header.meaning.measure if scorer else None
     return Property(
-        group="quality",
+        group=QUALITY,
         better=None if is_error else "higher",
         label=header.label if scorer else None,
         description=measure.description if measure and not scorer.startswith("neg_") else None,
