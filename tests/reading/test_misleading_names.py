@@ -84,3 +84,9 @@ def test_a_searchs_negated_cost_is_a_cost():
     scores = score(search.set_params(refit=False).fit(*load_iris(return_X_y=True)))
     assert scores.schema.properties["mean_test_model_size"].group == "resources"
     assert scores.measurements["mean_test_model_size"].tolist() == [3, 5]
+
+
+def test_a_row_of_differences_is_no_method():
+    rows = {"model": ["a", "b", "c", "delta"], "f1": [0.7, 0.8, 0.83, 0.03]}
+    assert len(score(pd.DataFrame(rows)).table) == 3
+    assert len(score(pd.DataFrame(rows | {"f1": [0.7, 0.8, 0.83, 0.61]})).table) == 4

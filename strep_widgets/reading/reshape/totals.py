@@ -18,11 +18,22 @@ _SEARCHED = 2_000
 """In a longer table, only the last rows are looked at."""
 _MOST = 8
 _TOTAL = "(grand |sub)?totals?|gesamt"
+
+
+def _gaps(values: Floats) -> Floats:
+    """Between one of the last two methods and any other: plain, relative and in per cent."""
+    gaps = values[-2:, None] - values
+    with np.errstate(all="ignore"):
+        found = np.concatenate([gaps, gaps / values, 100 * gaps / values])
+    return np.concatenate([found, -found]).ravel()
+
+
 _STATISTICS: dict[str, tuple[Callable[[Floats], Any], ...]] = {
     f"{_TOTAL}|sum|summe": (np.sum, np.mean),
     "mean|average|avg|mittelwert": (np.mean,),
     "median": (np.median,),
     "std|sd|std ?dev|stdev|standard deviation": (np.std, partial(np.std, ddof=1)),
+    r"Δ|delta|diff|difference|gain|%? ?improv(?:ement)?\.?(?: ?\(%\))?": (_gaps,),
     "min|minimum": (np.min,),
     "max|maximum": (np.max,),
 }
@@ -98,7 +109,7 @@ def _sums_up(label: str, row: int, others: Bools, numbers: list[Floats]) -> bool
         gaps += bool(np.isnan(column[row]))
         if np.isfinite(column[row]) and len(values) > 1 and np.ptp(values):
             within = _rounding(column[row]) + 0.002 * np.ptp(values)
-            fits.append(any(abs(s(values) - column[row]) <= within for s in statistics))
+            fits.append(any(np.any(abs(s(values) - column[row]) <= within) for s in statistics))
             # A total may be weighted, or cover rows that are not shown.
             likely.append(values.min() <= column[row] <= values.max() or column[row] > values.sum())
     if re.fullmatch(_TOTAL, label, re.I):  # which hardly any method is called
