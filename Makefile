@@ -32,6 +32,7 @@ bench: setup chromium
 	"$(BIN)/python" benchmarks/scoring.py
 	"$(BIN)/python" benchmarks/measuring.py
 	"$(BIN)/python" benchmarks/browser.py
+	"$(BIN)/python" benchmarks/parallel.py
 
 screenshot: setup chromium
 	"$(BIN)/python" scripts/screenshot.py

@@ -12,6 +12,7 @@ from ..core.blocks import Where, matching
 from ..core.errors import StrepError
 from ..core.failures import failures_of
 from ..core.notices import Notice, warn
+from ..core.outcome import Outcome
 from ..core.schema import QUALITY
 from ..core.scores import Scores, outcome_of
 from ..core.weighing import rounded
@@ -61,6 +62,7 @@ def across_datasets(
     `estimated_rank` is missing, and `mean_score` is the plain mean.
 
     A row outside the limits counts as last, and its method is listed after those that meet them.
+    A comparison in which nobody reports a limited property is left out.
     Where all of a method's runs failed (`failures`), it counts as last with a score of 0.
 
     Args:
@@ -113,6 +115,9 @@ def entries_of(subject: Subject, where: Where | None) -> Entries:
             if subject.column or subject.group
             else "No row has a score. Give weight to a property that is reported."
         )
+    rows = rows[_limits_are_reported(outcome)[evaluations.comparison[rows]]]
+    if not len(rows):
+        raise StrepError("Nothing has a rank, since a limit is not reported here. Lift that limit.")
     methods, comparisons = evaluations.keys["method"].codes[rows], evaluations.comparison[rows]
     failures = failures_of(evaluations)
     counts = np.isin(failures.method, methods) & np.isin(failures.comparison, comparisons)
@@ -127,6 +132,15 @@ def entries_of(subject: Subject, where: Where | None) -> Entries:
         rank=np.pad(rank.to_numpy(dtype=np.intp), failed),
         names=evaluations.keys["method"].names[pd.unique(methods)].rename("method"),
     )
+
+
+def _limits_are_reported(outcome: Outcome) -> Bools:
+    """For each comparison. Where they are not, nobody has a rank, and nobody has failed."""
+    evaluations = outcome.evaluations
+    reported = np.zeros(len(evaluations.sizes), dtype=np.intp)
+    for column in evaluations.columns:
+        reported[column.comparisons] += column.name in outcome.rules.limits
+    return np.asarray(reported == len(outcome.rules.limits))
 
 
 def _linked(method: Ints, comparison: Ints) -> bool:

@@ -110,8 +110,11 @@ def report_card(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:
         - Resource reporting: the share of benchmarks with a property outside the group `quality`.
         - Environments named: the share of evaluations that name theirs.
         - Near-duplicate columns: how many properties resemble another in name or values.
+        - Known faults: first, and only for a database that is known to have one.
     """
     evaluations = outcome_of(scores).evaluations
     census = take_census(evaluations, where)
     rows = [(topic, *judge(evaluations, census)) for topic, judge in _TOPICS.items()]
+    if caveat := evaluations.table.about.caveat:
+        rows.insert(0, ("Known faults", "1", caveat, False))
     return pd.DataFrame(rows, columns=["topic", *_Row._fields])

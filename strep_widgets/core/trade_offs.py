@@ -78,7 +78,8 @@ def trade_off(block: Block, row: int, best: int) -> str:
         parts.append(_ratio(saved))
         if paid is not saved and paid.gain <= 1 / _NOTABLY_WORSE - 1:
             parts.append(f"but {_ratio(paid)}")
-    return ", ".join(parts)
+    # "lower by 18, 10 times fewer" would read as a list of numbers.
+    return re.sub(r"(\d), (?=\d)", r"\1; ", ", ".join(parts))
 
 
 def _weight(pair: _Pair) -> float:

@@ -78,9 +78,9 @@ def _tabular() -> Results:
         "f1_macro": _quality(
             "Macro F1", "fraction", "accuracy", "Precision and recall, with every class equal."
         ),
-        "fit_time_ms": _cost("Training time", "ms", "time", "The CPU time of one fit."),
+        "fit_time_ms": _cost("Training time", "ms", "time", "The time of one fit."),
         "predict_time_ms": _cost(
-            "Prediction time", "ms", "time", "The CPU time to classify 1,000 rows."
+            "Prediction time", "ms", "time", "The time to classify 1,000 rows."
         ),
         "size_kb": _cost("Model size", "kB", "size", "The size of the pickled pipeline."),
     }

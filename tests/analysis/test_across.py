@@ -112,3 +112,9 @@ def test_a_cheap_leader_is_warned_of_and_a_group_or_property_can_lead_instead():
     by_cost = analysis.across_datasets(scores, on="r")
     assert by_cost["mean_value"].tolist() == one["r"]
     assert by_cost["mean_rank"].tolist() == [1, 2, 3, 4, 5]
+
+
+def test_a_dataset_that_does_not_report_a_limited_property_fails_nobody():
+    frame = pd.DataFrame({"model": [*"abab"], "dataset": [*"xxyy"], "accuracy": [0.9, 0.8] * 2})
+    scores = score(frame.assign(auc=[0.9, 0.8, None, None]), limits={"auc": (0.5, None)})
+    assert analysis.across_datasets(scores)["mean_rank"].tolist() == [1, 2]

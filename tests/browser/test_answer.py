@@ -178,3 +178,17 @@ def test_equal_methods_are_not_passed_off_as_a_choice(report):
     page = report(score(five().assign(accuracy=0.5, latency_ms=2.0)))
     expect(verdict(page)).to_have_text("All 5 methods tie.")
     expect(page.locator(".strep-brief")).to_contain_text("4 other methods are exactly as good")
+
+
+def test_keys_go_on_from_the_row_that_was_clicked(report):
+    page = report(score(five()))
+    rows(page).nth(2).click()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(rows(page).nth(3)).to_have_attribute("aria-selected", "true")
+
+
+def test_a_report_claims_no_lead_for_a_lone_method(report):
+    page = report(score(seeded(3, datasets=2), filters={"model": ["m1"]}))
+    expect(page.locator(".strep-brief")).to_contain_text("The only method on both datasets")
+    expect(page.locator(".strep-brief")).to_contain_text("nothing to compare it with")

@@ -60,7 +60,7 @@ def test_charts_download_with_their_points(report):
     scatter = download(page, "Scatter as SVG").read_text()
     assert {"fast", "Rating", "Latency (ms), lower is better"} <= set(texts(scatter))
     assert "var(--" not in scatter
-    assert {"fast", "poor"} <= set(texts(download(page, "Star chart as SVG").read_text()))
+    assert {"medium", "large"} <= set(texts(download(page, "Star chart as SVG").read_text()))
     assert Image.open(download(page, "Star chart as PNG")).width > 600
 
     page = report(score(seeded(20_000)))

@@ -90,3 +90,19 @@ def test_a_row_of_differences_is_no_method():
     rows = {"model": ["a", "b", "c", "delta"], "f1": [0.7, 0.8, 0.83, 0.03]}
     assert len(score(pd.DataFrame(rows)).table) == 3
     assert len(score(pd.DataFrame(rows | {"f1": [0.7, 0.8, 0.83, 0.61]})).table) == 4
+
+
+def test_an_error_in_metres_is_not_in_millions():
+    scores = score(FIVE.assign(RMSE=["10.30 m", "8.50 m", "9 m", "7.1 m", "8 m"]))
+    assert scores.measurements["RMSE"].tolist() == [10.3, 8.5, 9, 7.1, 8]
+
+
+def test_a_budget_in_brackets_makes_no_cost():
+    scores = score(FIVE.assign(**{"wobble ↑ (NFE 100)": [0.31, -0.05, 0.52, 0.47, 0.66]}))
+    assert scores.schema.properties["wobble ↑ (NFE 100)"].group == "quality"
+
+
+def test_the_name_of_the_best_does_not_hide_the_rows_beside_it(tmp_path):
+    results = {"best_model": "y", "models": {"x": {"f1": 0.4}, "y": {"f1": 0.6}}}
+    (path := tmp_path / "results.json").write_text(json.dumps(results))
+    assert score(path).table["method"].tolist() == ["x", "y"]

@@ -74,9 +74,7 @@ def test_a_study_of_several_objectives(directions, notices):
     assert directions(scores) == {"accuracy": "higher", "latency_ms": "lower"}
     assert [p.group for p in scores.schema.properties.values()] == ["quality", "resources"]
     assert directions(score(unnamed)) == {"values_0": "higher", "values_1": "lower"}
-    assert (
-        "groups={'values_1': 'resources'}" in notices(score(unnamed))["unnamed_objectives"].message
-    )
+    assert "groups={'values_1': 'resources'}" in notices(score(unnamed))["guessed_group"].message
     regrouped = score(unnamed, groups={"values_1": "resources"})
     assert regrouped.table["score"].tolist() == scores.table["score"].tolist()
 

@@ -26,7 +26,12 @@ export interface Card extends Pick {
 
 const MEASURED = 3;
 
-export const joined = (terms: Term[]): string => terms.map(({ text }) => text).join(", ");
+/** "lower by 18, 10 times fewer" would read as a list of numbers. */
+export const joined = (terms: Term[]): string =>
+  terms
+    .map(({ text }) => text)
+    .join(", ")
+    .replace(/(\d), (?=\d)/g, "$1; ");
 
 /** The weightiest property of each group, and then others that have weight. */
 export function weightiest({ comparison: { columns }, shares }: Outcome, row: number): Column[] {

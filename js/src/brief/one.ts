@@ -19,6 +19,18 @@ export interface Summary {
 
 export const UNREPEATED = "No repeated runs are given, so small differences may be chance.";
 
+export const ALONE = "There is nothing to compare it with.";
+
+const onRatios = ({ property }: Column) => property.scale === "ratio";
+
+/** A label's letter comes from the score, which the choice does not follow. */
+function despiteRating({ outcome, recommended }: Shortlist): string {
+  const grade = outcome.score().grade(recommended.row);
+  if (grade < 3 || outcome.comparison.size < 5 || !outcome.comparison.columns.some(onRatios))
+    return "";
+  return ` Its label shows ${"ABCDE"[grade]}, since that rewards a large lead on any one figure, while this choice counts how many methods it beats on each.`;
+}
+
 function reason({ outcome, contest, recommended }: Shortlist): string {
   const ranked = contest.field.rows.length;
   const limited = Object.keys(outcome.rules.limits).length ? " that meet the requirements" : "";
@@ -94,6 +106,7 @@ export function knownFor(lists: Shortlist[]): string {
 }
 
 function chance(list: Shortlist, doubts: Doubt[]): Words {
+  if (list.contest.field.rows.length === 1) return [ALONE];
   if (!isNoisy(list.outcome)) return [UNREPEATED];
   const doubt = doubtAbout(list, doubts);
   if (!doubt) return [`Its lead is larger than the variation from run to run${knownFor([list])}.`];
@@ -120,7 +133,10 @@ export function ofOne(list: Shortlist, doubts: Doubt[], quality: number): Summar
   return {
     eyebrow: sum(list.contest.merits) ? "Recommended" : "Cheapest",
     headline: [method(list.outcome.comparison, list.recommended.row, 80)],
-    reason: [reason(list)],
+    reason: [
+      reason(list),
+      list.recommended.kinds.includes("best_value") ? despiteRating(list) : "",
+    ],
     givesUp: givesUp(list, quality),
     sure: [equals(list) || weights(list, quality), ...chance(list, doubts)],
   };

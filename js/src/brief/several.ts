@@ -9,7 +9,7 @@ import { rowNamed } from "../core/comparison";
 import { capitalised, counted, percentInText, thousands } from "../core/format";
 import { sum } from "../core/weighing";
 import { shortNames } from "../ui/names";
-import { doubtAbout, knownFor, type Summary, UNREPEATED } from "./one";
+import { ALONE, doubtAbout, knownFor, type Summary, UNREPEATED } from "./one";
 
 export interface Judged {
   list: Shortlist;
@@ -63,7 +63,7 @@ function givesUp(
   { noun, on, nameOf }: Places,
 ): string {
   const found = standings(lists, (list) => favourite ?? pickOf(list));
-  if (!found.length) return "Unknown, since quality and cost are not both part of this comparison.";
+  if (!found.length) return "Unknown, since quality and cost do not both count here.";
   const worst = found.reduce((a, b) => (b.kept < a.kept ? b : a));
   if (worst.kept === 1)
     return `Nothing in quality: ${favourite ? "it" : "each choice"} is also the best at that.`;
@@ -122,7 +122,8 @@ export function ofSeveral(judged: Judged[], total: number, places: Places): Summ
   // One that is picked on a few of very many is no recommendation for all of them.
   const favourite = most > (counts[1]?.[1] ?? 0) && 4 * most >= lists.length ? first : undefined;
   const always = (kind: Kind) => lists.every(({ recommended }) => recommended.kinds.includes(kind));
-  const what = PRAISE.find(([kind]) => always(kind))?.[1] ?? "The choice";
+  const alone = lists.every(({ contest }) => contest.field.rows.length === 1);
+  const what = alone ? "The only method" : (PRAISE.find(([k]) => always(k))?.[1] ?? "The choice");
   const all = total === 2 ? `both ${noun}s` : `all ${counted(total, noun)}`;
   const often =
     most === total
@@ -144,6 +145,6 @@ export function ofSeveral(judged: Judged[], total: number, places: Places): Summ
         : `No one method stands out across the ${counted(total, noun)}. The table gives the choice for each.`,
     ],
     givesUp: [givesUp(lists, favourite, places)],
-    sure: [spread(counts, favourite, places), chance(judged, places)],
+    sure: alone ? [ALONE] : [spread(counts, favourite, places), chance(judged, places)],
   };
 }

@@ -87,7 +87,9 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
     },
     onclick: (event: MouseEvent) => {
       const found = under(event);
-      if (found) choose(found, adds(event));
+      if (!found) return;
+      cursor = first.value + rows.findIndex(({ evaluation }) => evaluation === found);
+      choose(found, adds(event));
     },
   });
   table.addEventListener("keydown", onKey);

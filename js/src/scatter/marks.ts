@@ -21,8 +21,12 @@ export function keyTitle(kinds: Kind[]): string {
   return capitalised([words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(" and "));
 }
 
-export const picked = (store: Store): Mark[] =>
-  [...store.insights.allPicks.value].flatMap(([comparison, picks]) =>
+/** With more environments than this, only those of the first are marked, or they hide the points. */
+const MOST_MARKED = 3;
+
+export function picked(store: Store): Mark[] {
+  const all = [...store.insights.allPicks.value];
+  return (all.length > MOST_MARKED ? all.slice(0, 1) : all).flatMap(([comparison, picks]) =>
     picks.map((pick) => ({
       comparison,
       row: pick.row,
@@ -30,6 +34,7 @@ export const picked = (store: Store): Mark[] =>
       title: keyTitle(pick.kinds),
     })),
   );
+}
 
 export function highlighted(store: Store): Mark[] {
   const wanted = new Set(store.settings.highlight.value);

@@ -209,7 +209,10 @@ export class Store {
     const current = this.selection.peek();
     const others = add ? current.filter((other) => other !== position) : [];
     const drop = current.includes(position) && (add || current.length === 1);
-    this.change({ selection: Int32Array.from(drop ? others : [...others, position]) });
+    const selection = Int32Array.from(drop ? others : [...others, position]);
+    // "Only selected" was meant for a selection that has gone.
+    const lapsed = !current.length && this.settings.selected_only.peek();
+    this.change(lapsed ? { selection, selected_only: false } : { selection });
   }
 
   /** An axis that the user chooses is the first to come back wherever it has values. */

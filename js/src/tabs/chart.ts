@@ -10,6 +10,8 @@ export interface Chart {
   rows?: Rows;
   /** Lists of the users' names that label its axes and legends, for `adjust` to shorten. */
   names?: string[][];
+  /** Whatever else `adjust` goes by. */
+  look?: unknown;
   /** What to lay over the template for a room of this size. */
   fitted?: (room: Size) => Spec;
 }
@@ -59,7 +61,7 @@ export function chartTab(store: Store, scope: Scope, options: Options): HTMLElem
       return made;
     };
     figure.draw({
-      shape: [fitted, size.value.width, names.some(anyLong) && names],
+      shape: [fitted, size.value.width, names.some(anyLong) && names, chart.look],
       spec,
       data: { rows: chart.rows },
     });

@@ -6,6 +6,7 @@ import { sum } from "../core/weighing";
 import { deferred } from "../store/deferred";
 import { benchmarkOf, comparisonsOf } from "../store/places";
 import type { Store } from "../store/store";
+import { shapeOf } from "../style";
 import { shortened } from "../ui/figure";
 import type { Size, View } from "../ui/scope";
 import { type Chart, chartTab, labelRoom } from "./chart";
@@ -43,6 +44,7 @@ export function* environmentsChart(outcomes: Outcome[], total: number): Work<Cha
       own.map((entry) => ({ method, order, ...entry })),
     ),
     names: [best.map(({ method }) => method), outcomes.map((o) => o.comparison.environment)],
+    look: outcomes.map((o) => o.comparison.environment),
     fitted: ({ width }: Size) => ({
       width: width - 4,
       height: 17 * best.length + 8,
@@ -60,7 +62,8 @@ const everyEnvironment = (store: Store) =>
 export const environments: View = (store, scope) => {
   const chart = deferred(() => {
     const ids = comparisonsOf(store.catalog.value, benchmarkOf(store));
-    const present = everyEnvironment(store);
+    // Those on screen come first, so that each has the shape that the leaderboard gives it.
+    const present = [...new Set([...store.shown.value, ...everyEnvironment(store)])];
     const outcomes = present.map((comparison) => new Outcome(comparison, store.rules.value));
     return {
       cost: 300 * sum(present.map(({ size }) => size)),
@@ -73,11 +76,14 @@ export const environments: View = (store, scope) => {
     chart: () => chart.value,
     covers: () => covering(store, everyEnvironment(store)),
     adjust: ({ layer, config }, { width }, [methods, names]) => {
+      const domain = [...new Set([...store.shown.value.map((c) => c.environment), ...names])];
       for (const { encoding } of layer)
         Object.assign(encoding.y.axis, shortened(methods, labelRoom(width, 0.34, 220)));
       const key = { orient: "top", columns: 2, title: null, offset: 6 };
+      layer[1].encoding.shape.scale = { domain, range: domain.map((_, c) => shapeOf(c)) };
+      layer[1].encoding.color.scale = { ...layer[1].encoding.color.scale, domain };
       for (const channel of ["color", "shape"]) {
-        const labels = shortened(names, labelRoom(width, 0.42, 300));
+        const labels = shortened(domain, labelRoom(width, 0.42, 300));
         Object.assign(layer[1].encoding[channel].legend, key, labels);
       }
       Object.assign(config.legend, { layout: { top: { frame: "bounds" } } });

@@ -27,10 +27,9 @@ function presets(store: Store, scope: Scope): HTMLElement {
     const element = button(text, () => store.change({ weights: weights.value }));
     scope.watch(() => {
       element.disabled = !Object.values(weights.value).some(Boolean);
-      element.setAttribute(
-        "aria-pressed",
-        String(sameJson(weights.value, store.settings.weights.value)),
-      );
+      const repeats = text !== PRESETS[0][0] && store.catalog.value.groups.length === 1;
+      const pressed = !repeats && sameJson(weights.value, store.settings.weights.value);
+      element.setAttribute("aria-pressed", String(pressed));
     });
     return element;
   });

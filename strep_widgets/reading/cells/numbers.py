@@ -4,7 +4,7 @@ import datetime as dt
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from numbers import Real
 
@@ -120,6 +120,8 @@ def _decimal_mark(
 
 
 def _converted(numbers: Numbers, cells: Sequence[Cell], expected: Expected) -> Numbers:
+    if expected.is_error and {cell.unit for cell in cells} <= {"m", ""}:
+        return replace(numbers, unit="m")  # metres, and not millions
     named = {text: unit_of(text, expected.family) for text in {cell.unit for cell in cells} - {""}}
     units = [named.get(cell.unit) for cell in cells]
     with np.errstate(all="ignore"):

@@ -31,6 +31,9 @@ class Expected(Protocol):
     @property
     def is_share(self) -> bool: ...
 
+    @property
+    def is_error(self) -> bool: ...
+
 
 @dataclass(frozen=True)
 class Converted:

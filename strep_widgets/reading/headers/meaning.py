@@ -49,6 +49,10 @@ class Meaning:
     def is_share(self) -> bool:
         return self.measure is not None and self.measure.share
 
+    @property
+    def is_error(self) -> bool:
+        return self.measure is not None and self.measure.section in ("error", "loss")
+
 
 def turned(direction: Direction | None) -> Direction:
     return "higher" if direction == "lower" else "lower"

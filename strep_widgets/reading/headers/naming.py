@@ -30,7 +30,7 @@ def named(words: list[Word], cut: int) -> Meaning:
     measures = vocabulary().measures
     known = [_Name(at, measures[w.key]) for at, w in enumerate(words[:cut]) if w.key in measures]
     found = [name for name in known if _counts(words, name.at)]
-    if not found:
+    if not found or _only_conditions(words, found):
         return Meaning(hint=known[-1].measure.better if known else _hint(words))
     head = max(found, key=lambda n: (n.measure.strength, not words[n.at].bracketed, n.at))
     if _leads(words, found[0], head):
@@ -41,6 +41,16 @@ def named(words: list[Word], cut: int) -> Meaning:
     doubtful = _is_doubtful(words[:cut], head) or _has_rival(words, head, others)
     tail = _tail(words[:cut], head)
     return Meaning(head.measure, head.at, head.measure.better, doubtful, tail=tail)
+
+
+def _only_conditions(words: list[Word], found: list[_Name]) -> bool:
+    """The "(NFE 100)" after an unknown name says under which budget that was measured."""
+
+    def is_condition(at: int) -> bool:
+        valued = any(w.bracketed and w.is_number and w.gap for w in words[at + 1 : at + 2])
+        return at > 0 and words[at].bracketed and valued
+
+    return all(name.measure.group != QUALITY and is_condition(name.at) for name in found)
 
 
 def _leads(words: list[Word], first: _Name, last: _Name) -> bool:

@@ -15,6 +15,7 @@ from . import property_notices, row_names
 from .attributes import attribute_frame, describing
 from .column_kinds import Kinds
 from .columns import Column, Columns
+from .name_notices import about_ungrouped
 from .properties import Described, describe_all
 from .questions import Question
 from .reasons import Kind, Reason, Why
@@ -121,11 +122,7 @@ def _about_objectives(
     unnamed = [c.name for c in objectives if not c.header.meaning.measure]
     unnamed = [name for name in unnamed if settled.properties[name].group is None]
     if len(objectives) > 1 and unnamed:
-        message = (
-            f"No known name gives a group to {listing(unnamed)}, which so counts as quality. "
-            f"For a cost, pass groups={ {unnamed[-1]: 'resources'}!r}."
-        )
-        yield Notice("guessed_group", message, tuple(unnamed), warns=True)
+        yield about_ungrouped(unnamed)
 
 
 def _schema(

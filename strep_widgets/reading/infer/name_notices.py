@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -56,3 +56,12 @@ def _alike(role: str, names: list[str]) -> Iterator[Notice]:
                 "If they are one, spell them alike."
             )
             yield Notice("alike_names", message, warns=True)
+
+
+def about_ungrouped(objectives: Sequence[Hashable]) -> Notice:
+    message = (
+        f"Every objective without a known name counts as quality: {listing(objectives)}. "
+        f"If one is a cost, pass groups={ {objectives[-1]: 'resources'}!r}, or change its group "
+        "in the Columns tab."
+    )
+    return Notice("guessed_group", message, tuple(objectives), warns=True)

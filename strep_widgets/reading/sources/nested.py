@@ -71,7 +71,8 @@ def _is_aside(key: object, record: Nested) -> bool:
 def names_rows(record: Nested) -> bool:
     """Whether a record says itself which method it is about."""
     texts = [key for key, value in record.items() if isinstance(value, str)]
-    return any(read_header(text_of_name(key)).kind == "method" for key in texts[:50])
+    headers = (read_header(text_of_name(key)) for key in texts[:50])
+    return any(header.kind == "method" and "best" not in header.keys for header in headers)
 
 
 def has_numbers(data: Any, depth: int = 0) -> bool:

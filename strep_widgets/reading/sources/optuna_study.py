@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.errors import NoResultsYet, counted, listing
+from ...core.errors import NoResultsYet, counted
 from ...core.notices import Notice
 from ...core.schema import RESOURCES, ROLES, Property, Schema
 from .. import limits
 from ..headers.header import read_header
+from ..infer.name_notices import about_ungrouped
 from ..raw_table import RawTable
 
 _TIMED = 1.0
@@ -159,12 +160,4 @@ def _only_describes(name: Hashable) -> bool:
 
 def _about_names(objectives: Mapping[Hashable, Property]) -> list[Notice]:
     unknown = [name for name in objectives if read_header(str(name)).kind != "measure"]
-    if len(objectives) == 1 or not unknown:
-        return []
-    costs = [name for name in unknown if objectives[name].better == "lower"] or unknown
-    message = (
-        f"The study does not say whether {listing(unknown)} is quality or a cost, so it counts as "
-        f"quality. For a cost, pass groups={{{costs[-1]!r}: 'resources'}}, or name the objectives "
-        "with study.set_metric_names()."
-    )
-    return [Notice("unnamed_objectives", message, tuple(unknown))]
+    return [about_ungrouped(unknown)] if len(objectives) > 1 and unknown else []
