@@ -75,7 +75,8 @@
     async stall() {
       const start = performance.now();
       let [last, longest] = [start, 0];
-      [...document.querySelectorAll(".strep-tablist button")][1].click();
+      const tabs = [...document.querySelectorAll(".strep-tablist button")];
+      tabs.find(({ textContent }) => textContent === "Robustness").click();
       while (!find(".strep-tab .strep-tab .mark-rect") || !settled()) {
         await frame();
         await pause(0);

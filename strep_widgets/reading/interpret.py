@@ -31,7 +31,7 @@ def _read(raw: RawTable, options: Options) -> Inferred:
     columns = shape.columns
     settled = given(columns, options, raw.schema).saying(*shape.notices, *shape.questions)
     settled = with_lent_meanings(columns, settled, shape.lent, options)
-    kinds = kinds_of(columns, settled.left_out, options.wanted)
+    kinds = kinds_of(columns, settled, options.wanted)
     settled = with_roles(columns, kinds, settled, options, raw.literal)
     settled = with_properties(columns, kinds, settled, options.wanted)
     settled = with_caption(kinds, settled, raw.caption) if raw.caption else settled

@@ -12,6 +12,7 @@ from .kind_words import words
 from .moments import shows_clock
 from .own_kind import kind_of
 from .reasons import Kind
+from .settled import Settled
 
 Kinds = Mapping[Column, Kind]
 _HOUR = re.compile(r"(?<![\d:])(?!00:00:00)\d\d?:\d\d")
@@ -19,9 +20,14 @@ _MOST_BY_CHANCE = 2
 """More columns of twentieths than this are shares of twenty trials, rather than settings."""
 
 
-def kinds_of(columns: Columns, left_out: Set[Hashable], wanted: Set[Hashable]) -> Kinds:
-    """The kind of every column but those `left_out`. No `wanted` measurement is taken for less."""
-    kinds = {c: kind_of(c, c.name in wanted) for c in columns.values() if c.name not in left_out}
+def kinds_of(columns: Columns, settled: Settled, wanted: Set[Hashable]) -> Kinds:
+    """The kind of every column but those left out. No `wanted` measurement is taken for less."""
+    stated = {name: Kind(role) for role, names in settled.roles.items() for name in names}
+    kinds = {
+        column: stated.get(column.name) or kind_of(column, column.name in wanted)
+        for column in columns.values()
+        if column.name not in settled.left_out
+    }
     kinds |= {c: Kind.DATE for c in _clocks_beside_dates(kinds) if c.name not in wanted}
     kinds |= dict.fromkeys(_sibling_scores(kinds), Kind.UNKNOWN)
     kinds |= dict.fromkeys(_false_spreads(kinds), Kind.UNKNOWN)

@@ -92,6 +92,7 @@ def about_table(
     found: _Found, columns: Columns, keys: Mapping[str, Key], literal: bool
 ) -> Iterator[Notice]:
     yield from _about_guesses(found)
+    yield from () if literal else _about_shape(found, keys)
     yield from _about_remarks(found)
     yield from _about_mirrors(found)
     for name, one in found.items():
@@ -120,6 +121,19 @@ def _about_guesses(found: _Found) -> Iterator[Notice]:
             f"ignore=[{names[0]!r}]."
         )
         yield Notice("guessed", message, names, warns=True)
+
+
+def _about_shape(found: _Found, keys: Mapping[str, Key]) -> Iterator[Notice]:
+    """Several columns of unknown names may be methods; so may any, where no two rows compete."""
+    unknown = len(found) > 2 and all(one.described.guessed for one in found.values())
+    unnamed = len(found) > 1 and keys["method"].name(0).startswith("row ")
+    places = max(len(keys[role].names) for role in ROLES[1:])
+    if unknown or (unnamed and places == len(keys["method"].codes) > 1):
+        message = (
+            f"Each row is read as a method, and {listing(found, 3)} as measurements. If those "
+            "are the methods, turn the table round first: df.set_index(df.columns[0]).T"
+        )
+        yield Notice("maybe_turned", message, tuple(found), warns=True)
 
 
 def _about_remarks(found: _Found) -> Iterator[Notice]:
