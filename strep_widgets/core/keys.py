@@ -75,7 +75,11 @@ def column_key(column: pd.Series) -> Key:
     if len(distinct) > _MANY and isinstance(distinct.dtype, pd.StringDtype):
         names = pd.Index(distinct).str.strip().astype(str)
         return named(codes, names.where(names != "", UNKNOWN).append(pd.Index(unnamed, dtype=str)))
-    texts = [*map(text_of, distinct.tolist()), *unnamed]
+    cells = distinct.tolist()
+    is_text = distinct.dtype == "str" and not unnamed  # pandas' own type, from version 3 on
+    if is_text and all(cells) and cells == [*map(str.strip, cells)]:
+        return Key(codes, pd.Index(distinct))
+    texts = [*map(text_of, cells), *unnamed]
     index = pd.Index(texts, dtype=str)
     return Key(codes, index) if len(set(texts)) == len(texts) else named(codes, index)
 

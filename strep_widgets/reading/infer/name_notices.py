@@ -12,6 +12,7 @@ from ...core.notices import Notice
 from .described import Described
 
 _MOST_NAMES = 2_000
+_FILLER = re.compile(r"[\s_-]|\.$")
 
 
 def about_names(keys: Mapping[str, Key]) -> Iterator[Notice]:
@@ -47,8 +48,8 @@ def _continued(role: str, key: Key) -> Iterator[Notice]:
 def _alike(role: str, names: list[str]) -> Iterator[Notice]:
     """One stray spelling splits a comparison in two."""
     seen: dict[str, str] = {}
-    for name in names:
-        bare = re.sub(r"[\s_-]|\.$", "", unicodedata.normalize("NFKC", name).casefold())
+    bares = [_FILLER.sub("", unicodedata.normalize("NFKC", name).casefold()) for name in names]
+    for name, bare in zip(names, bares, strict=True) if len({*bares}) < len(bares) else ():
         key = f"{bare} {re.findall(r'[0-9]+', name)}"  # "1-12" is not "11-2"
         if seen.setdefault(key, name) != name:
             message = (

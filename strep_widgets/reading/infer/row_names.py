@@ -46,6 +46,8 @@ def parts(columns: Columns, settled: Settled) -> list[Column]:
 def _are_settings(columns: Sequence[Column]) -> bool:
     if any(column.header.kind == "method" and not column.header.setting for column in columns):
         return False
+    if all(column.header.exact and column.header.kind in ROLES for column in columns):
+        return False
     return any(map(holds_ticks, columns)) or any(
         column.header.setting or column.series.dtype.kind in "iufb" or column.form == "flag"
         for column in columns
