@@ -7,7 +7,6 @@ miss a short peak. tracemalloc would miss whatever native code allocates.
 import ctypes
 import re
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,13 +16,11 @@ from pathlib import Path
 import psutil
 
 from ..reading.sources.runs_file import Figure
-from ._children import cpu_seconds
+from ._children import Usage, children_worked
 
 RESOLUTION = 1_000_000
 """Below this many bytes the kernel's count is noise, so no peak is recorded as less."""
 _SAMPLE_SECONDS = 0.002
-_CHILD_SHARE, _CHILD_SECONDS = 0.02, 0.001
-"""Children that used more processor time than both of these took part in the work."""
 _IN_CHILDREN = "child processes did some of the work, as with n_jobs, and their memory is not seen"
 _STATUS, _CLEAR = Path("/proc/self/status"), Path("/proc/self/clear_refs")
 
@@ -104,14 +101,12 @@ def _sampling() -> Iterator[Peak]:
 def watching(found: dict[str, Figure]) -> Iterator[None]:
     """Adds "memory" to `found`."""
     mark = _kernel_mark()
-    before, start = cpu_seconds(), time.perf_counter()
+    before = Usage.now()
     with mark.watching() if mark else _sampling() as peak:
         yield
-    least = max(_CHILD_SECONDS, _CHILD_SHARE * (time.perf_counter() - start))
-    used = sum(seconds - before.get(pid, 0) for pid, seconds in cpu_seconds().items())
     how = "measured" if mark else "sampled"
     found["memory"] = (
         Figure(None, "B", how, lacking=_IN_CHILDREN)
-        if used > least
+        if children_worked(before, Usage.now())
         else Figure(max(peak.highest - peak.start, RESOLUTION), "B", how)
     )

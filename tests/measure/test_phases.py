@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from strep_widgets import StrepError, measure, score
-from strep_widgets.measure import _memory
+from strep_widgets.measure import _children, _memory
 
 MB = 1e6
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps an exact peak")
@@ -23,6 +23,13 @@ def allocate_and_free(megabytes):
     block = ctypes.c_void_p(libc.malloc(ctypes.c_size_t(int(megabytes * MB))))
     libc.memset(block, 1, ctypes.c_size_t(int(megabytes * MB)))
     libc.free(block)
+
+
+@pytest.mark.parametrize(("seconds", "worked"), [(0.1, False), (2.0, True)])
+def test_another_program_counts_only_where_it_does_most(seconds, worked):
+    before = _children.Usage(wall=0, own=0, ended=0, living={-1: 5.0, -2: 30.0})
+    after = _children.Usage(wall=1, own=0.9, ended=30.0, living={-1: 5.0 + seconds})
+    assert _children.children_worked(before, after) == worked
 
 
 @linux
