@@ -1,6 +1,7 @@
 """A long table made wide: a row per run, and a column per metric."""
 
 import re
+import unicodedata
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -20,7 +21,7 @@ from . import metric_headers
 from .long_runs import Long, rows_of, runs_of
 
 _DENSE_CELLS = 5_000_000
-_SPELLING = re.compile(r"(?<!\d)[\s_-]|[\s_-](?!\d)")
+_SPELLING = re.compile(r"(?<!\d)[\s_-]|[\s_-](?!\d)|\.$")
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def _belongs_to_run(column: Column, rows: Ints) -> bool:
 
 def _metrics(written: Key, runs: Ints) -> Key:
     """Spellings such as "RMSE" and "rmse" are one metric, unless one run has both."""
-    spellings = [_SPELLING.sub("", name.casefold()) for name in written.names]
+    plain = (unicodedata.normalize("NFKC", name).casefold() for name in written.names)
+    spellings = [_SPELLING.sub("", name) for name in plain]
     if len({*spellings}) == len(spellings):
         return written
     usual: dict[str, str] = {}
