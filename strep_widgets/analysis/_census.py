@@ -13,6 +13,10 @@ from ..core.evaluations import Evaluations
 from ..core.schema import RESOURCES, is_number, is_whole
 from ..core.scores import Scores, outcome_of
 
+MIN_EVALUATIONS = 10
+MIN_PROPERTIES = 3
+MIN_FILLED = 0.5
+
 
 @dataclass(frozen=True)
 class Census:
@@ -120,9 +124,9 @@ def _steps(census: Census, evaluations: int, properties: int, filled: float) -> 
 def funnel(
     scores: Scores,
     *,
-    min_evaluations: int = 10,
-    min_properties: int = 3,
-    min_filled: float = 0.5,
+    min_evaluations: int = MIN_EVALUATIONS,
+    min_properties: int = MIN_PROPERTIES,
+    min_filled: float = MIN_FILLED,
     where: Where | None = None,
 ) -> pd.DataFrame:
     """What each step of `filter_benchmarks` leaves, as in Fig. 4 of the paper.
@@ -146,9 +150,9 @@ def funnel(
 def filter_benchmarks(
     scores: Scores,
     *,
-    min_evaluations: int = 10,
-    min_properties: int = 3,
-    min_filled: float = 0.5,
+    min_evaluations: int = MIN_EVALUATIONS,
+    min_properties: int = MIN_PROPERTIES,
+    min_filled: float = MIN_FILLED,
     where: Where | None = None,
 ) -> pd.DataFrame:
     """Your own rows, for the benchmarks with enough evaluations, properties and filled cells.

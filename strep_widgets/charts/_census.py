@@ -6,6 +6,7 @@ import altair as alt
 import pandas as pd
 
 from .. import analysis
+from ..analysis._census import MIN_EVALUATIONS, MIN_FILLED, MIN_PROPERTIES
 from ..analysis._databases import Databases, by_name
 from ..core.blocks import Where
 from ..core.errors import counted
@@ -113,9 +114,9 @@ def sparsity(scores: Scores, *, where: Where | None = None) -> alt.Chart:
 def funnel(
     scores: Scores,
     *,
-    min_evaluations: int = 10,
-    min_properties: int = 3,
-    min_filled: float = 0.5,
+    min_evaluations: int = MIN_EVALUATIONS,
+    min_properties: int = MIN_PROPERTIES,
+    min_filled: float = MIN_FILLED,
     where: Where | None = None,
 ) -> alt.FacetChart:
     """`analysis.funnel` as bars (Fig. 4): what each step of the filter leaves."""
