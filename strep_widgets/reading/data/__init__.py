@@ -9,10 +9,15 @@ from typing import Any
 _SEPARATOR = re.compile(r"[\s_\-./]")
 
 
+def folded(name: str) -> str:
+    """One spelling for every case and Unicode form of a name."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def key_of_name(name: str) -> str:
     if name.isascii() and (joined := name.replace(" ", "")).isalnum():
         return joined.lower()
-    return _SEPARATOR.sub("", unicodedata.normalize("NFKC", name).casefold())
+    return _SEPARATOR.sub("", folded(name))
 
 
 def load(name: str) -> dict[str, Any]:

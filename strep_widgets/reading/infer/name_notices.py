@@ -1,7 +1,6 @@
 """The notices about the names of methods, datasets, tasks and environments."""
 
 import re
-import unicodedata
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from ...core.errors import counted, listing
 from ...core.keys import UNKNOWN, Key
 from ...core.notices import Notice
+from ..data import folded
 from .described import Described
 
 _MOST_NAMES = 2_000
@@ -48,7 +48,7 @@ def _continued(role: str, key: Key) -> Iterator[Notice]:
 def _alike(role: str, names: list[str]) -> Iterator[Notice]:
     """One stray spelling splits a comparison in two."""
     seen: dict[str, str] = {}
-    bares = [_FILLER.sub("", unicodedata.normalize("NFKC", name).casefold()) for name in names]
+    bares = [_FILLER.sub("", folded(name)) for name in names]
     for name, bare in zip(names, bares, strict=True) if len({*bares}) < len(bares) else ():
         key = f"{bare} {re.findall(r'[0-9]+', name)}"  # "1-12" is not "11-2"
         if seen.setdefault(key, name) != name:

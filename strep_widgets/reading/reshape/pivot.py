@@ -1,7 +1,6 @@
 """A long table made wide: a row per run, and a column per metric."""
 
 import re
-import unicodedata
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +13,7 @@ from ...core.errors import counted, listing
 from ...core.keys import Key, named
 from ...core.notices import Notice
 from .. import limits
+from ..data import folded
 from ..headers.header import Header, text_of_name
 from ..infer.columns import Column, Columns
 from ..infer.groupings import count
@@ -57,8 +57,7 @@ def _belongs_to_run(column: Column, rows: Ints) -> bool:
 
 def _metrics(written: Key, runs: Ints) -> Key:
     """Spellings such as "RMSE" and "rmse" are one metric, unless one run has both."""
-    plain = (unicodedata.normalize("NFKC", name).casefold() for name in written.names)
-    spellings = [_SPELLING.sub("", name) for name in plain]
+    spellings = [_SPELLING.sub("", folded(name)) for name in written.names]
     if len({*spellings}) == len(spellings):
         return written
     usual: dict[str, str] = {}
