@@ -1,6 +1,7 @@
 """Array types, and the few operations on groups of rows that the core is built from."""
 
 import math
+from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -16,6 +17,12 @@ Rows: TypeAlias = Ints | slice
 """Ascending row positions. `EVERY` stands for all rows, and spares dense tables a copy."""
 
 EVERY = slice(None)
+_PART = 2**15
+
+
+def in_parts(size: int) -> Iterator[slice]:
+    """Runs of rows that fit the processor's cache, for work of several steps on long arrays."""
+    return (slice(start, start + _PART) for start in range(0, size, _PART))
 
 
 def positions(rows: Rows, size: int) -> Ints:
@@ -38,6 +45,14 @@ def add_at(total: Floats, rows: Rows, amounts: Floats | float) -> None:
         total += amounts
     else:
         np.add.at(total, rows, amounts)
+
+
+def add_product_at(total: Floats, rows: Rows, values: Floats, factor: Floats | float) -> None:
+    if isinstance(rows, slice) and isinstance(factor, float):
+        for part in in_parts(len(total)):
+            total[part] += values[part] * factor
+    else:
+        add_at(total, rows, values * factor)
 
 
 def smallest(values: Floats, groups: Ints, count: int) -> Floats:
@@ -68,7 +83,16 @@ def combine(*codes: Ints) -> Ints:
             if int(joined.max(initial=0)) * width > 2**62:
                 joined = pd.factorize(joined)[0]
             joined = joined * width + more
-    return pd.factorize(joined, size_hint=min(len(joined), int(joined.max(initial=0)) + 1))[0]
+    count = int(joined.max(initial=0)) + 1
+    if not _PART < count <= len(joined) or joined.min() < 0:
+        return pd.factorize(joined, size_hint=min(len(joined), count))[0]
+    # Many codes that lie close are looked up faster in an array than in a hash table.
+    first, begins = first_rows(joined), np.zeros(len(joined) + 1, dtype=bool)
+    begins[first] = True
+    number = np.empty(count, dtype=np.intp)
+    in_order = joined[begins[:-1]]
+    number[in_order] = np.arange(len(in_order))
+    return number.take(joined)
 
 
 def numbered_in_order(codes: Ints, count: int) -> tuple[Rows, Ints]:
@@ -82,7 +106,7 @@ def numbered_in_order(codes: Ints, count: int) -> tuple[Rows, Ints]:
 
 
 def first_rows(groups: Ints) -> Ints:
-    """The first row of each group; the groups are numbered from 0 without gaps."""
+    """The first row of each group, or the number of rows for a group that has none."""
     first = np.full(groups.max(initial=-1) + 1, len(groups))
     np.minimum.at(first, groups, np.arange(len(groups)))
     return first
@@ -90,7 +114,9 @@ def first_rows(groups: Ints) -> Ints:
 
 def varies_in_group(codes: Ints, groups: Ints) -> Bools:
     """For each row, whether the codes differ within its group."""
-    return any_in_group(codes != codes[first_rows(groups)][groups], groups)
+    some = np.empty(groups.max(initial=-1) + 1, dtype=codes.dtype)
+    some[groups] = codes
+    return any_in_group(codes != some.take(groups), groups)
 
 
 def sorted_in_groups(values: Floats, groups: Ints, count: int) -> tuple[Ints, Floats]:

@@ -194,7 +194,9 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
         labels, comparison = labels[kept], combine(comparison[kept])
         of_run = np.where(kept, renumbered, -1)
 
-    repeated = repeats.resolve(table, runs, comparison, labels, repeat_mode)
+    repeated = repeats.resolve(
+        table, EVERY if kept.all() else runs, comparison, labels, repeat_mode
+    )
     method = repeated.method
     if (into := repeated.evaluation) is not None:
         first = first_rows(into)

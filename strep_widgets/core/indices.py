@@ -64,9 +64,8 @@ def _against_best(
     if (least := values.min()) > 0:
         if slots == 1:
             return values / values.max() if higher else least / values, {}
-        if higher:
-            return values / largest(values, slot, slots)[slot], {}
-        return smallest(values, slot, slots)[slot] / values, {}
+        best = (largest if higher else smallest)(values, slot, slots).take(slot)
+        return np.divide(*((values, best) if higher else (best, values)), out=best), {}
 
     low, high = smallest(values, slot, slots)[slot], largest(values, slot, slots)[slot]
     varied = low < high

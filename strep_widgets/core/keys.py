@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .arrays import Ints, Rows, combine, first_rows
+from .arrays import EVERY, Ints, Rows, combine, first_rows
 
 UNKNOWN = "unknown"
 _MANY = 1000
@@ -22,14 +22,16 @@ class Key:
 
     codes: Ints
     names: pd.Index
+    cells: Any = field(default=None, compare=False, repr=False)
+    """The column that it was made from, where that already spells every name."""
 
     @cached_property
     def spelled(self) -> Any:
         """Every row's name. Kept, so that new weights need not spell them out again."""
-        return self.names.array.take(self.codes)
+        return self.names.array.take(self.codes) if self.cells is None else self.cells
 
     def take(self, rows: Rows) -> "Key":
-        return Key(self.codes[rows], self.names)
+        return self if rows is EVERY else Key(self.codes[rows], self.names)
 
     def at(self, rows: Rows) -> pd.Index:
         return self.names.take(self.codes[rows])
@@ -66,7 +68,7 @@ def column_key(column: pd.Series) -> Key:
     if isinstance(column.dtype, pd.SparseDtype):
         column = pd.Series(np.asarray(column))
     try:
-        codes, distinct = pd.factorize(column)
+        codes, distinct = pd.factorize(column.array if column.dtype == "str" else column)
     except (TypeError, NotImplementedError):  # cells that hold lists or dictionaries
         codes, distinct = pd.factorize(column.astype(object).map(str, na_action="ignore"))
     unnamed = [UNKNOWN] if codes.min(initial=0) < 0 else []
@@ -78,7 +80,7 @@ def column_key(column: pd.Series) -> Key:
     cells = distinct.tolist()
     is_text = distinct.dtype == "str" and not unnamed  # pandas' own type, from version 3 on
     if is_text and all(cells) and cells == [*map(str.strip, cells)]:
-        return Key(codes, pd.Index(distinct))
+        return Key(codes, pd.Index(distinct), column.array.copy())
     texts = [*map(text_of, cells), *unnamed]
     index = pd.Index(texts, dtype=str)
     return Key(codes, index) if len(set(texts)) == len(texts) else named(codes, index)

@@ -7,7 +7,7 @@ sort of those integers orders every group at once.
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Floats, Grades, Ints
+from .arrays import Floats, Grades, Ints, in_parts
 from .weighing import PRECISION
 
 LETTERS = "ABCDE"
@@ -17,8 +17,8 @@ _BITS = 40
 def _keys(values: Floats, groups: Ints) -> NDArray[np.int64]:
     steps = values * PRECISION
     steps += 0.5
-    keys = steps.astype(np.int64)
-    keys += np.left_shift(groups, _BITS, dtype=np.int64)
+    keys = np.left_shift(groups, _BITS, dtype=np.int64)
+    np.add(keys, steps, out=keys, dtype=np.int64, casting="unsafe")
     return keys
 
 
@@ -81,9 +81,10 @@ def quantiles(values: Floats, groups: Ints, count: int) -> Floats:
 
 def grades(values: Floats, groups: Ints, cuts: Floats) -> Grades:
     """Rate rounded values by their group's cuts. A missing or a lone value has no rating."""
-    grade = np.zeros(len(values), dtype=np.int8)
-    for cut in np.ascontiguousarray(cuts.T):
-        grade += values < (cut if len(cut) == 1 else cut[groups])
+    grade, by_letter = np.zeros(len(values), dtype=np.int8), np.ascontiguousarray(cuts.T)
+    for part in in_parts(len(values)):
+        for cut in by_letter:
+            grade[part] += values[part] < (cut if len(cut) == 1 else cut.take(groups[part]))
     missing = np.isnan(values)
     present = np.bincount(groups[~missing] if missing.any() else groups, minlength=len(cuts))
     grade[missing] = -1

@@ -11,6 +11,7 @@ from .arrays import (
     Bools,
     Floats,
     Ints,
+    Rows,
     any_in_group,
     combine,
     first_rows,
@@ -34,17 +35,16 @@ class Repeats:
     notices: list[Notice]
 
 
-def resolve(table: Table, rows: Ints, comparison: Ints, labels: pd.Index, mode: str) -> Repeats:
+def resolve(table: Table, rows: Rows, comparison: Ints, labels: pd.Index, mode: str) -> Repeats:
     """Decide what becomes of the repeats among `rows`, whose comparisons and labels are given."""
     method = table.keys["method"].take(rows)
-    ordered = np.sort(comparison * len(method.names) + method.codes)
-    if (ordered[1:] != ordered[:-1]).all():
+    if _are_distinct(joint := comparison * len(method.names) + method.codes):
         return Repeats(method, None, [])
 
     def keys(columns: Sequence[Hashable]) -> dict[Hashable, Key]:
         return {name: column_key(table.frame[name]).take(rows) for name in columns}
 
-    same, notices = combine(comparison, method.codes), []
+    same, notices = combine(joint), []
     if mode != "mean":
         telling = table.variant_columns + (table.repeat_columns if mode == "keep" else ())
         renamed, same, used = _tell_apart(method, same, keys(telling))
@@ -59,7 +59,7 @@ def resolve(table: Table, rows: Ints, comparison: Ints, labels: pd.Index, mode: 
             )
         method = renamed
 
-    repeated = np.bincount(same)[same] > 1
+    repeated = (np.bincount(same) > 1).take(same)
     averaged, across = repeated & (mode == "mean"), []
     if mode == "auto" and repeated.any():
         for name, key in keys(table.repeat_columns).items():
@@ -79,13 +79,22 @@ def resolve(table: Table, rows: Ints, comparison: Ints, labels: pd.Index, mode: 
     evaluation = same
     if numbered.any():
         evaluation = combine(np.where(averaged, same, len(same) + np.arange(len(same))))
+    merged = int(evaluation.max()) + 1 - np.count_nonzero(~averaged)
     message = (
         f"Averaged {counted(int(averaged.sum()), 'repeated row')} into "
-        f"{counted(int(np.count_nonzero(np.bincount(same[averaged]))), 'evaluation')}"
+        f"{counted(int(merged), 'evaluation')}"
         f"{f', across {listing(across)}' if across else ''}. Pass repeats='keep' to keep each."
     )
-    notices.append(Notice("averaged", message, tuple(across), tuple(labels[averaged].tolist())))
+    concerned = labels if averaged.all() else labels[averaged]
+    notices.append(Notice("averaged", message, tuple(across), tuple(concerned.tolist())))
     return Repeats(method, evaluation, notices)
+
+
+def _are_distinct(codes: Ints) -> bool:
+    if codes.max() + 1 < len(codes):
+        return False
+    ordered = np.sort(codes)
+    return bool((ordered[1:] != ordered[:-1]).all())
 
 
 def _tell_apart(

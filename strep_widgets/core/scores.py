@@ -19,7 +19,7 @@ from .rules import Weights, check_weights
 from .schema import ROLES, Schema
 
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
-_LETTERS = pd.Series([*LETTERS, np.nan]).array
+_LETTERS = pd.Series([*LETTERS]).array
 _DENSE_CELLS = 20_000_000
 """Past this many cells, a table that is nine tenths empty is returned with sparse columns."""
 
@@ -160,7 +160,7 @@ def _own_copy(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _letters(grades: Grades | Floats) -> Any:
-    return _LETTERS.take(np.where(grades >= 0, grades, len(LETTERS)).astype(np.intp))
+    return _LETTERS.take(np.nan_to_num(grades, nan=-1).astype(np.int8), allow_fill=True)
 
 
 def _sparse(values: np.ndarray, rows: Ints, size: int) -> Any:

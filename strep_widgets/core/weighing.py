@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Bools, Floats, add_at, positions
+from .arrays import Bools, Floats, add_at, add_product_at, positions
 from .evaluations import Column, Evaluations
 from .rules import Rules, Weights, group_key
 
@@ -17,9 +17,9 @@ PRECISION = 1e12
 _HALF_TOLERANCE = 1e-9
 
 
-def rounded(values: Floats) -> Floats:
+def rounded(values: Floats, out: Floats | None = None) -> Floats:
     """Rounded to 12 decimals, by arithmetic that the browser repeats exactly."""
-    steps = values * PRECISION
+    steps: Floats = np.multiply(values, PRECISION, out=out)
     steps += 0.5
     np.floor(steps, out=steps)
     steps /= PRECISION
@@ -72,7 +72,7 @@ def _normalised(columns: Sequence[Column], raw: Sequence[Floats], count: int) ->
 
 
 def per_cell(column: Column, share: Floats) -> Floats | float:
-    return float(share[0]) if share.min() == share.max() else share[column.slot]
+    return float(share[0]) if (share == share[0]).all() else share[column.slot]
 
 
 def coverage(evaluations: Evaluations, shares: Shares) -> Floats:
@@ -89,7 +89,7 @@ def scores(evaluations: Evaluations, shares: Shares, rules: Rules) -> Floats:
     if rules.aggregate == "mean":
         total = np.zeros(len(evaluations))
         for column, share in zip(shares.columns, shares.shares, strict=True):
-            add_at(total, column.rows, column.index * per_cell(column, share))
+            add_product_at(total, column.rows, column.index, per_cell(column, share))
         if skip:
             with np.errstate(invalid="ignore"):
                 total /= coverage(evaluations, shares)
@@ -97,7 +97,7 @@ def scores(evaluations: Evaluations, shares: Shares, rules: Rules) -> Floats:
         total = aggregate(*_side_by_side(evaluations, shares), rules.aggregate, skip)
     if not shares.weighted.all():
         total[~shares.weighted[evaluations.comparison]] = np.nan
-    return rounded(total)
+    return rounded(total, out=total)
 
 
 def _side_by_side(evaluations: Evaluations, shares: Shares) -> tuple[Floats, Floats]:

@@ -12,14 +12,15 @@ from ..data import folded
 from .described import Described
 
 _MOST_NAMES = 2_000
-_FILLER = re.compile(r"[\s_-]|\.$")
+_FILLER = re.compile(r"[\s_-]|\.(?=\0|$)")
 
 
 def about_names(keys: Mapping[str, Key]) -> Iterator[Notice]:
     for role, key in keys.items():
         if 1 < len(key.names) <= _MOST_NAMES:
-            yield from _continued(role, key)
-            yield from () if role == "method" else _alike(role, key.names.tolist())
+            names = key.names.tolist()
+            yield from _continued(role, key, names)
+            yield from () if role == "method" else _alike(role, names)
 
 
 def about_margins(method: Key, found: Mapping[Hashable, Described]) -> Iterator[Notice]:
@@ -33,11 +34,11 @@ def about_margins(method: Key, found: Mapping[Hashable, Described]) -> Iterator[
             yield Notice("margins", message, warns=True)
 
 
-def _continued(role: str, key: Key) -> Iterator[Notice]:
+def _continued(role: str, key: Key, names: list[str]) -> Iterator[Notice]:
     """Papers write a name only in the first row of its block."""
-    if UNKNOWN in key.names and key.name(0) != UNKNOWN:
-        blank = int(np.count_nonzero(key.codes == key.names.get_loc(UNKNOWN)))
-        if blank >= len(key.codes) - blank == len(key.names) - 1:
+    if UNKNOWN in names and key.name(0) != UNKNOWN:
+        blank = int(np.count_nonzero(key.codes == names.index(UNKNOWN)))
+        if blank >= len(key.codes) - blank == len(names) - 1:
             message = (
                 f"The {role} is empty in {counted(blank, 'row')}, and so counts as 'unknown'. "
                 "If an empty cell means the same as above, fill the column with ffill()."
@@ -48,7 +49,7 @@ def _continued(role: str, key: Key) -> Iterator[Notice]:
 def _alike(role: str, names: list[str]) -> Iterator[Notice]:
     """One stray spelling splits a comparison in two."""
     seen: dict[str, str] = {}
-    bares = [_FILLER.sub("", folded(name)) for name in names]
+    bares = _FILLER.sub("", folded("\0".join(name.replace("\0", "") for name in names))).split("\0")
     for name, bare in zip(names, bares, strict=True) if len({*bares}) < len(bares) else ():
         key = f"{bare} {re.findall(r'[0-9]+', name)}"  # "1-12" is not "11-2"
         if seen.setdefault(key, name) != name:

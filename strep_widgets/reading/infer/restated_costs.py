@@ -1,10 +1,10 @@
 """Costs that only restate another, as energy does where it is time multiplied by a constant."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -40,6 +40,7 @@ class _Cost:
     values: Floats
     """Of the sampled rows; NaN where the value is not positive."""
     logs: Floats
+    """Times `sign`, so that they rise with the cost."""
 
     @cached_property
     def slack(self) -> Floats:
@@ -62,7 +63,7 @@ def restated_costs(
     groups = combine(*(keys[role].codes[rows] for role in ROLES[1:]))
     names.sort(key=lambda name: _derivedness(found[name]))
     pairs: dict[Hashable, tuple[Hashable, str]] = {}
-    for kept, other in combinations([_cost(name, found[name], rows) for name in names], 2):
+    for kept, other in _near_pairs([_cost(name, found[name], rows) for name in names], groups):
         if kept.name in pairs or other.name in pairs:
             continue
         if extent := _in_step(kept, other, groups):
@@ -93,29 +94,37 @@ def _sample(one: Described, keys: Mapping[str, Key]) -> Ints:
 def _cost(name: Hashable, one: Described, rows: Ints) -> _Cost:
     values = values_at(one.cells, rows)
     values = np.where(np.isfinite(values) & (values > 0), values, np.nan)
-    return _Cost(name, 1 if one.described.better == "lower" else -1, values, np.log(values))
+    sign = 1 if one.described.better == "lower" else -1
+    return _Cost(name, sign, values, sign * np.log(values))
 
 
-def _are_near(gaps: Floats, groups: Ints) -> bool:
-    """A quick first test: whether, in some comparison, most ratios are roughly alike."""
-    sizes = np.bincount(groups)
-    means = np.bincount(groups, gaps) / sizes.clip(min=1)
-    near = np.bincount(groups, np.abs(gaps - means[groups]) < _COARSE)
-    return bool(((near >= sizes / 2) & (sizes > 1)).any())
+def _near_pairs(costs: Sequence[_Cost], groups: Ints) -> Iterator[tuple[_Cost, _Cost]]:
+    """A quick first test: most ratios are roughly alike in many comparisons, or in a large one."""
+    pairs, count = list(combinations(costs, 2)), int(groups.max()) + 1
+    gaps = np.array([first.logs - second.logs for first, second in pairs])
+    both = ~np.isnan(gaps)
+    gaps, cell = gaps[both], (count * np.arange(len(pairs))[:, None] + groups)[both]
+    sizes = np.bincount(cell, minlength=count * len(pairs))
+    means = np.bincount(cell, gaps, len(sizes)) / sizes.clip(min=1)
+    near = np.bincount(cell, np.abs(gaps - means[cell]) < _COARSE, len(sizes)).reshape(-1, count)
+    sizes = sizes.reshape(-1, count)
+    many = 3 * ((near >= sizes / 2) & (sizes > 1)).sum(axis=1) > (sizes > 1).sum(axis=1)
+    one = ((near >= 0.7 * sizes) & (sizes > _FEWEST_VALUES)).any(axis=1)
+    return compress(pairs, many | one)
 
 
 def _in_step(first: _Cost, second: _Cost, groups: Ints) -> _Extent | None:
     """Where the two keep a constant ratio, or product, while they vary."""
-    gaps = first.sign * first.logs - second.sign * second.logs
+    gaps = first.logs - second.logs
     both = ~np.isnan(gaps)
-    if np.count_nonzero(both) < _FEWEST_VALUES or not _are_near(gaps[both], groups[both]):
+    if np.count_nonzero(both) < _FEWEST_VALUES:
         return None
     gaps, slack, groups = gaps[both], (first.slack + second.slack)[both], groups[both]
     if np.ptp(gaps) < _EXACT and len(np.unique(first.logs[both])) > _FEWEST_VALUES:
         return _Extent.EVERYWHERE  # round values are no evidence, unless they agree exactly
     count = int(groups.max()) + 1
     constant = largest(gaps - slack, groups, count) <= smallest(gaps + slack, groups, count)
-    if not constant.any():
+    if constant.mean() <= 0.9 and not (np.bincount(groups)[constant] > _FEWEST_VALUES).any():
         return None
     steps = _steps(first.logs[both], slack, groups, count)
     if constant[steps > 0].all() and constant.mean() > 0.9:

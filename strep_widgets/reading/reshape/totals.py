@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Set
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -81,11 +82,11 @@ def _labelled(columns: Columns, hidden: Set[Hashable]) -> dict[int, str]:
     """The rows that bear the name of a statistic in their label or their first cells of text."""
     size = len(columns.frame)
     start = 0 if size <= _SEARCHED else size - _MOST
-    texts = [c.series.array for c in [*columns.values()][:30] if c.name not in hidden]
+    shown = (c.series.array for c in islice(columns.values(), 30) if c.name not in hidden)
     index = columns.frame.index
-    texts = [*([index.array] if index.nlevels == 1 else []), *texts]
+    texts = chain([index.array] if index.nlevels == 1 and index.dtype.kind in "OU" else [], shown)
     found: dict[int, str] = {}
-    for cells in [cells for cells in texts if cells.dtype.kind in "OU"][:3]:
+    for cells in islice((cells for cells in texts if cells.dtype.kind in "OU"), 3):
         here = {
             row: label[1]
             for row, cell in enumerate(cells[start:].tolist(), start)
