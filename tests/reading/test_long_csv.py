@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from strep_widgets import StrepError, read_results
-from strep_widgets.reading.sources import delimited, long_csv
+from strep_widgets.reading.sources import csv_columns, delimited, long_csv
 from strep_widgets.reading.sources.csv_cells import rows_of
 
 
@@ -51,11 +51,20 @@ def test_columns_and_rows_give_one_table(tmp_path, monkeypatch, late, by_column,
         return taken[-1]
 
     monkeypatch.setattr(delimited, "by_column", watched)
+    monkeypatch.setattr(csv_columns, "_PART", 1_000)
     quick = read_results(path).frame
     assert (taken[0] is not None) == by_column
     monkeypatch.setattr(delimited, "by_column", lambda *_: None)
     slow = read_results(path).frame
     pd.testing.assert_frame_equal(quick, slow)
+
+
+def test_names_that_turn_to_digits_keep_their_spelling(tmp_path, monkeypatch):
+    monkeypatch.setattr(csv_columns, "_PART", 1_000)
+    names = [*(f"net{n}" for n in range(900)), *["007", "1.10"] * 700, *["true"] * 700]
+    lines = [f"{name},0.{n + 1}" for n, name in enumerate(names)]
+    (path := tmp_path / "long.csv").write_text("\n".join(["model,accuracy", *lines]))
+    assert read_results(path).frame["model"].tolist() == names
 
 
 def test_a_late_stray_separator_is_named(tmp_path):

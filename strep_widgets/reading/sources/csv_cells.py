@@ -5,7 +5,8 @@ That parser pads a short row without a word, so each line gets a last cell that 
 
 import io
 import warnings
-from collections.abc import Collection
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -28,7 +29,8 @@ def rows_of(text: str, separator: str) -> Rows:
     # The last quote is a cell of its own, unless it has one to close.
     marked = _marked(text, separator).replace("\n", separator) + f'{_END}"'
     options = {"sep": _NO_SEPARATOR, "lineterminator": separator, "usecols": [0], "names": [0]}
-    cells = _parsed(marked, separator, **options, dtype=object, na_filter=False)[0].to_numpy()
+    with strictly():
+        cells = _parsed(marked, separator, **options, dtype=object, na_filter=False)[0].to_numpy()
     open_quote = cells[-1] != f'{_END}"'
     ends = np.flatnonzero(cells == _END).tolist()
     found = cells.tolist()
@@ -40,31 +42,15 @@ def rows_of(text: str, separator: str) -> Rows:
     return Rows([() if row == ("",) else row for row in rows], open_quote)
 
 
-def columns_of(
-    text: str, separator: str, skipped: int, width: int, numeric: Collection[int], decimal: str
-) -> list["pd.Series[Any]"] | None:
-    """The columns below `skipped` rows, or None unless every row has `width` cells.
-
-    The `numeric` ones are numbers if all their cells are, and the others text.
-    """
-    marked = _marked(text.rstrip("\n") if text.endswith("\n\n") else text, separator)
-    types: dict[int, Any] = {at: object for at in range(width) if at not in numeric}
-    try:
-        frame = _parsed(
-            marked,
-            separator,
-            sep=separator,
-            skiprows=skipped,
-            names=range(width + 1),
-            dtype=types | {width: "category"},
-            na_values={at: ["", "nan", "NaN"] if at in numeric else [""] for at in range(width)},
-            decimal=decimal,
-        )
-    except (pd.errors.ParserError, pd.errors.ParserWarning):
-        return None
-    # A cell of several lines would hold a mark, too.
-    regular = (frame[width] == _END).all() and marked.count(_END) == len(frame) + skipped
-    return [frame[at] for at in range(width)] if regular else None
+def even_rows(lines: str, separator: str, width: int, **options: Any) -> pd.DataFrame:
+    """Call it within `strictly`. Raises ParserError unless each line is a row of `width` cells."""
+    marked = _marked(lines, separator)
+    frame = _parsed(marked, separator, sep=separator, names=range(width + 1), **options)
+    # A mark adds two characters, and a cell of several lines would hold one, too.
+    expected = (len(marked) - len(lines)) // 2 - options["skiprows"]
+    if len(frame) != expected or not (frame[width] == _END).all():
+        raise pd.errors.ParserError
+    return frame
 
 
 def _marked(text: str, separator: str) -> str:
@@ -73,20 +59,26 @@ def _marked(text: str, separator: str) -> str:
     return ended.replace("\n", f"{separator}{_END}\n")
 
 
-def _parsed(text: str, separator: str, **options: Any) -> pd.DataFrame:
+@contextmanager
+def strictly() -> Iterator[None]:
+    """The filters that parsing needs. They hold for all threads, so only one may set them."""
     with warnings.catch_warnings():
         warnings.simplefilter("error", pd.errors.ParserWarning)
         # Older versions of pandas need the option to read every digit.
         warnings.filterwarnings("ignore", "The 'float_precision' argument is deprecated")
-        frame: pd.DataFrame = pd.read_csv(
-            io.BytesIO(text.encode("utf-8", "replace")),
-            header=None,
-            index_col=False,
-            skip_blank_lines=False,
-            keep_default_na=False,
-            skipinitialspace=separator not in "\t ",
-            float_precision="round_trip",
-            low_memory=False,
-            **options,
-        )
+        yield
+
+
+def _parsed(text: str, separator: str, **options: Any) -> pd.DataFrame:
+    frame: pd.DataFrame = pd.read_csv(
+        io.BytesIO(text.encode("utf-8", "replace")),
+        header=None,
+        index_col=False,
+        skip_blank_lines=False,
+        keep_default_na=False,
+        skipinitialspace=separator not in "\t " and " " in text,  # which slows the parser
+        float_precision="round_trip",
+        low_memory=False,
+        **options,
+    )
     return frame

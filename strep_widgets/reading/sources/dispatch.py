@@ -55,6 +55,7 @@ def _read(data: bytes, path: Path, choices: Choices) -> RawTable:
                 "The workbook is old, encrypted or damaged. Save it as .xlsx, with no password."
             ) from error
         raise
+    del data  # as large as the text
     return with_notices(_read_text(_without_fence(text), suffixes, path.stem, choices), notices)
 
 

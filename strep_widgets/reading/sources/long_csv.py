@@ -8,8 +8,8 @@ import pandas as pd
 from ..headers.header import read_header
 from ..raw_table import RawTable
 from . import grid
-from .csv_cells import columns_of
-from .heading import HEAD_ROWS, Heading, Row, is_unnamed
+from .csv_columns import Layout, Numbers, Texts, columns_of
+from .heading import HEAD_ROWS, Heading, Row, is_unnamed, is_word
 
 
 def by_column(
@@ -19,8 +19,10 @@ def by_column(
     decimal = decimal or grid.decimal_of(head[:HEAD_ROWS])
     names, sample = heading.names, grid.below(heading, head, decimal).frame
     numeric = {at for at, name in enumerate(names) if name in sample and _measures(sample[name])}
-    found = columns_of(text, separator, heading.end, len(names), numeric, decimal or ".")
-    if found is None or (found[0].dtype.kind == "O" and names[0] in found[0].unique()):
+    worded = {at for at, cell in enumerate(head[-1]) if is_word(cell)} - numeric
+    places = frozenset(numeric), frozenset(worded)
+    found = columns_of(text, Layout(separator, decimal or ".", heading.end, len(names), *places))
+    if found is None or (isinstance(found[0], Texts) and names[0] in found[0].texts):
         return None  # the header may stand again below
     frame = pd.DataFrame(
         {name: _typed(name, cells, decimal) for name, cells in zip(names, found, strict=True)},
@@ -40,10 +42,9 @@ def _measures(column: "pd.Series[Any]") -> bool:
     return read_header(str(column.name)).kind == "measure" or bool((column % 1 > 0).any())
 
 
-def _typed(name: Any, column: "pd.Series[Any]", decimal: str | None) -> Any:
-    if column.dtype.kind in "if":
+def _typed(name: Any, column: Numbers | Texts, decimal: str | None) -> Any:
+    if not isinstance(column, Texts):
         return column
-    codes, distinct = pd.factorize(column.to_numpy(dtype=object))
-    texts = [str(cell).strip() or None for cell in distinct.tolist()]
+    codes, texts = column.codes, [text.strip() or None for text in column.texts]
     cells = np.array([*texts, None] if codes.min() < 0 else texts, dtype=object)
     return pd.Series(grid.typed(name, cells, pd.notna(cells), decimal)).array.take(codes)
