@@ -10,10 +10,6 @@ LATEX_CHARACTERS = 5_000_000
 """Of a LaTeX source, also once its macros are expanded."""
 SPANNED_CELLS = 2_000_000
 """Of an HTML or LaTeX table, once its spans are filled in."""
-LOOSE_JSON_CHARACTERS = 1_000_000
-"""Of JSON with comments or a comma after the last item, whose parser is slow."""
-SPARSE_COLUMNS = 2_000
-"""Of records that have hardly a key in common."""
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -42,14 +38,6 @@ def check_length(length: int, where: str) -> None:
         raise StrepError(
             f"A cell in {where} is longer than the limit of {CELL_CHARACTERS:,} characters. "
             "Shorten it, or drop the column."
-        )
-
-
-def check_filling(rows: int, columns: int, filled: int) -> None:
-    if columns > SPARSE_COLUMNS and filled < 3 * max(rows, columns) and rows < 2 * columns:
-        raise StrepError(
-            f"The {rows:,} records have {columns:,} different keys, hardly any of which recurs, "
-            f"and the limit for that is {SPARSE_COLUMNS:,}. Use the same keys in every record."
         )
 
 

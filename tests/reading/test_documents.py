@@ -155,8 +155,16 @@ def test_records_with_few_keys_in_common(read):
     frame = read("r.json", records).frame
     assert frame["acc_7"].dropna().index.tolist() == [7, 607, 1207]
     assert frame.memory_usage().sum() < 200_000
-    with pytest.raises(StrepError, match="hardly any of which recurs"):
-        read("r.json", [{"model": "a", f"acc_{n}": 0.5} for n in range(2500)])
+    apart = read("r.json", [{"model": "a", f"acc_{n}": 0.5} for n in range(2500)]).frame
+    assert apart["acc_2499"].dropna().to_dict() == {2499: 0.5}
+
+
+def test_loose_json_of_any_length(read):
+    lines = [f'{{"model": "ü{n}", "acc": 0.{n}1, /* {"x" * 500} */}} // run' for n in range(2500)]
+    assert read("r.jsonl", "\n".join(lines)).frame.iloc[-1].tolist() == ["ü2499", 0.24991]
+    lines[7] = '{"model" "a"}'
+    with pytest.raises(StrepError, match=r"not valid JSON: .* line 8, column 10"):
+        read("r.jsonl", "\n".join(lines))
 
 
 def test_lm_evals_json_and_printout_agree(read, directions):

@@ -1,7 +1,9 @@
 """JSON and JSON Lines, in the shapes that pandas and experiment scripts write."""
 
+import io
 import json
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -27,12 +29,8 @@ Found = dict[str, Any]
 
 def parse(text: str) -> list[Any]:
     """Every value in the text: one for JSON, and one per line for JSON Lines."""
-    decoder, values, at = json.JSONDecoder(strict=False), [], 0
     try:
-        while (between := _BETWEEN.match(text, at)) and between.end() < len(text):
-            value, at = _value(decoder, text, between.end())
-            values.append(value)
-            limits.check_shape(len(values), 0)
+        values = _strict_or_loose(text)
         if _SURROGATE.search(text):  # half of one is no character, and cannot be shown or saved
             values = json.loads(json.dumps(values, ensure_ascii=False).encode("utf-8", "replace"))
     except StrepError:
@@ -44,20 +42,40 @@ def parse(text: str) -> list[Any]:
     return values
 
 
-def _value(decoder: json.JSONDecoder, text: str, start: int) -> tuple[Any, int]:
+def _strict_or_loose(text: str) -> list[Any]:
     try:
-        return decoder.raw_decode(text, start)
+        return _values(text, partial(json.JSONDecoder(strict=False).raw_decode, text))
     except json.JSONDecodeError as error:
-        if len(text) <= limits.LOOSE_JSON_CHARACTERS and _LOOSE.match(text, error.pos):
-            import json5
+        if not _LOOSE.match(text, error.pos):
+            raise _invalid(error) from error
+    return _values(text, partial(_loose_value, io.StringIO(text, newline="")))
 
-            value, fault, end = json5.parse(text, strict=False, consume_trailing=False, start=start)
-            if fault is None:
-                return value, end
-        raise StrepError(
-            f"It is not valid JSON: {error.msg} in line {error.lineno}, column {error.colno}. "
-            "Mend it there."
-        ) from error
+
+def _values(text: str, value_at: Callable[[int], tuple[Any, int]]) -> list[Any]:
+    values, at = [], 0
+    while (between := _BETWEEN.match(text, at)) and between.end() < len(text):
+        value, at = value_at(between.end())
+        values.append(value)
+        limits.check_shape(len(values), 0)
+    return values
+
+
+def _loose_value(file: io.StringIO, start: int) -> tuple[Any, int]:
+    import pyjson5
+
+    file.seek(start)
+    try:
+        return pyjson5.decode_io(file, maxdepth=200, some=True), file.tell()
+    except pyjson5.Json5DecoderException as error:
+        fault = json.JSONDecodeError("Something unexpected", file.getvalue(), file.tell() - 1)
+        raise _invalid(fault) from error
+
+
+def _invalid(error: json.JSONDecodeError) -> StrepError:
+    return StrepError(
+        f"It is not valid JSON: {error.msg} in line {error.lineno}, column {error.colno}. "
+        "Mend it there."
+    )
 
 
 def json_tables(text: str, stem: str, choices: Choices) -> list[Candidate]:

@@ -35,7 +35,6 @@ def of_records(records: Sequence[Mapping[Any, Any]]) -> pd.DataFrame:
     cells, filled = len(rows) * width, sum(map(len, rows))
     if cells <= max(_DENSE_CELLS, 20 * filled):
         return frame_of(rows)
-    limits.check_filling(len(rows), width, filled)
     columns = defaultdict[Hashable, dict[int, Any]](dict)
     for at, row in enumerate(rows):
         for name, value in row.items():
