@@ -12,11 +12,12 @@ import numpy as np
 
 from ...core.arrays import Floats
 from .one_unit import Expected, in_one_unit
-from .text import MISSING, Cell, Doubt, mark_of, proven_mark, read_cell, value_of
+from .text import MISSING, Cell, Doubt, mark_of, proven_marks, read_cell, value_of
 from .unit_names import unit_of
 
 __all__ = ["Numbers", "cell_of", "read_numbers", "unit_of"]
 
+BOTH_MARKS = ",."
 _NOT_PLAIN = re.compile(r"[^0-9.eE+\- ]")
 Troubles = Mapping[Doubt, list[int]]
 
@@ -108,10 +109,15 @@ def _decimal_mark(
     def cells_with(open_mark: str) -> list[int]:
         return [at for at, mark in enumerate(marks) if mark == open_mark]
 
-    if proven := proven_mark([cell for cell in written if "e" not in cell.number]):
+    if len(own := proven_marks([cell for cell in written if "e" not in cell.number])) == 1:
+        proven = own.pop()
         outvoted = proven == "," and marks.count(".?") >= marks.count(",")
         return proven, {Doubt.DECIMAL: cells_with(".?")} if outvoted else {}
     of_table = table_mark() if {".?", ",?"} & {*marks} else None
+    if of_table == BOTH_MARKS:
+        # Some columns have a decimal comma, and here no cell is below a thousand if this has none.
+        is_share = is_share or all(m == ",?" for c, m in zip(cells, marks, strict=True) if c.number)
+        of_table = None
     if ",?" not in marks or (of_table and not is_share):
         return of_table or ".", {}
     if is_share and ".?" not in marks:

@@ -15,7 +15,7 @@ __all__ = [
     "Cell",
     "Doubt",
     "mark_of",
-    "proven_mark",
+    "proven_marks",
     "read_cell",
     "value_of",
 ]
@@ -142,11 +142,9 @@ def mark_of(number: str) -> str:
     return "," if _POINT_THOUSANDS.fullmatch(digits) else "bad"
 
 
-def proven_mark(cells: list[Cell]) -> str | None:
-    """The one decimal mark that some of the cells prove, and none disproves."""
-    marks = {mark_of(digits) for cell in cells for digits in (cell.number, cell.spread)}
-    marks &= {".", ","}
-    return marks.pop() if len(marks) == 1 else None
+def proven_marks(cells: list[Cell]) -> set[str]:
+    """The decimal marks that some of the cells prove."""
+    return {mark_of(digits) for cell in cells for digits in (cell.number, cell.spread)} & {".", ","}
 
 
 def value_of(number: str, decimal: str) -> float:

@@ -12,7 +12,7 @@ import pandas as pd
 from ...core.arrays import EVERY, Floats, Ints, Rows
 from ...core.keys import Key, column_key
 from ..cells.numbers import cell_of
-from ..cells.text import proven_mark
+from ..cells.text import proven_marks
 from ..headers.header import Header, in_context, text_of_name
 from .column_numbers import Reading, Source, reading_of
 from .forms import Form, form_of
@@ -139,10 +139,11 @@ class Columns(Mapping[Hashable, Column]):
 
     @cached_property
     def _proven_mark(self) -> str | None:
-        """The decimal mark that the table's other measurements prove."""
+        """The decimal mark that the table's other measurements prove, or `BOTH_MARKS`."""
         measures = [column for column in self.values() if column.header.kind == "measure"][:50]
         texts = (v for c in measures if c.series.dtype.kind in "OU" for v in c.sample)
-        return proven_mark([cell for v in texts if isinstance(v, str) and (cell := cell_of(v))])
+        cells = [cell for v in texts if isinstance(v, str) and (cell := cell_of(v))]
+        return "".join(sorted(proven_marks(cells))) or None
 
     def reread(self, headers: Mapping[Hashable, Header]) -> "Columns":
         """The same columns, some of them as if they had other headers."""
@@ -157,8 +158,9 @@ class Columns(Mapping[Hashable, Column]):
         return other.reread({n: header for n, header in self._reread.items() if n in other})
 
     def written(self, text: str) -> Column | None:
-        """The column with this very header."""
-        return next((c for c in self._columns.values() if text and c.text == text), None)
+        """The column to which the table's tool gave this very header."""
+        spelled = self.producer.spelled
+        return next((c for c in self.values() if text and spelled(c.text) == spelled(text)), None)
 
     def of_kind(self, *kinds: str) -> list[Column]:
         return [column for column in self._columns.values() if column.header.kind in kinds]

@@ -9,7 +9,7 @@ from ...core.schema import Property
 from ..headers.header import Header, read_header
 from ..headers.vocabulary import load
 
-_SETTING = re.compile(r"(?:params?|config)[_ /.](.+)")
+_SETTING = r"(?:params?|config)[_ /.](.+)"
 
 
 @dataclass(frozen=True)
@@ -32,41 +32,55 @@ class Producer:
     nests: Mapping[str, str] = field(default_factory=dict)
     rounds: str = ""
     closing: str = ""
+    common_words: bool = False
     headers: frozenset[str] = frozenset()
-    """Those of the table at hand."""
+    """Those of the table at hand, as the tool spells them."""
+    retyped: bool = False
+    """Whether the table has them in another case, or with spaces for underscores."""
+
+    def spelled(self, text: str) -> str:
+        return _snake_case(text) if self.retyped else text
+
+    def _match(self, pattern: str, text: str) -> re.Match[str] | None:
+        if not pattern:
+            return None
+        return re.fullmatch(pattern, self.spelled(text), re.I if self.retyped else re.NOFLAG)
+
+    def _lookup(self, by_pattern: Mapping[str, str], text: str) -> str:
+        return next((value for own, value in by_pattern.items() if self._match(own, text)), "")
 
     def header(self, text: str) -> Header:
-        fuller = (m.expand(to) for old, to in self.means.items() if (m := re.fullmatch(old, text)))
+        fuller = (m.expand(to) for old, to in self.means.items() if (m := self._match(old, text)))
         header = read_header(next(fuller, text))
-        kind = _lookup(self.kinds, text)
+        kind = self._lookup(self.kinds, text)
         if self.is_objective(text) and header.kind != "measure":
             kind = "value"
         if not kind or (kind == "setting" and header.kind == "fold"):
             return header
-        prefixed = _SETTING.fullmatch(text) if kind == "setting" else None
+        prefixed = self._match(_SETTING, text) if kind == "setting" else None
         if prefixed and read_header(prefixed[1]).kind == "fold":
             kind = "fold"
         return replace(header, kind=kind, setting=prefixed[1] if prefixed else "", statistic="")
 
     def is_objective(self, text: str) -> bool:
-        return bool(self.objectives and re.fullmatch(self.objectives, text))
+        return bool(self._match(self.objectives, text))
 
     def property(self, text: str) -> Property:
         """What the tool's habits say about a measurement."""
-        zero = bool(self.zero_is_missing and re.fullmatch(self.zero_is_missing, text))
+        zero = self._match(self.zero_is_missing, text)
         return Property(zero_is_missing=True) if zero else Property()
 
     def why_unused(self, text: str) -> str:
         if self.gives_way and self.gives_way + text in self.headers:
             return ""
         for pattern, sibling in self.only_beside.items():
-            if (found := re.fullmatch(pattern, text)) and found.expand(sibling) not in self.headers:
+            if (found := self._match(pattern, text)) and found.expand(sibling) not in self.headers:
                 return ""
-        return _lookup(self.unused, text)
+        return self._lookup(self.unused, text)
 
 
-def _lookup(by_pattern: Mapping[str, str], text: str) -> str:
-    return next((value for pattern, value in by_pattern.items() if re.fullmatch(pattern, text)), "")
+def _snake_case(text: str) -> str:
+    return text.lower().replace(" ", "_")
 
 
 @cache
@@ -75,5 +89,11 @@ def _producers() -> list[Producer]:
 
 
 def producer_of(headers: frozenset[str]) -> Producer:
-    fitting = (p for p in _producers() if any(headers.issuperset(names) for names in p.has))
-    return replace(next(fitting, Producer()), headers=headers)
+    retyped = frozenset(map(_snake_case, headers))
+    for own in (headers, retyped):
+        for producer in _producers():
+            if any(map(own.issuperset, producer.has)) and (
+                own is headers or not producer.common_words
+            ):
+                return replace(producer, headers=own, retyped=own is retyped)
+    return Producer(headers=headers)
