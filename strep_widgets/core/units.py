@@ -5,7 +5,7 @@
 
 import math
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 import numpy as np
 
@@ -99,6 +99,12 @@ def _suiting(typical: float, unit: str, family: dict[str, float]) -> str:
 def _awkwardness(power: float) -> float:
     """How badly 10 ** power reads: zeros in front are worse than behind, and an exponent worst."""
     return max(2 * (-1 - power), power - 4, 0) + 10 * (math.floor(power) not in _PLAIN_POWERS)
+
+
+def decimals(value: float, places: int = 3, commas: bool = False) -> str:
+    """An exact half goes up, as in `significant` and in the browser."""
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{Decimal(value):z{',' * commas}.{places}f}".replace("-", "−")
 
 
 def significant(value: float, digits: int = 3) -> str:

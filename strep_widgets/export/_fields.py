@@ -12,7 +12,7 @@ from ..analysis._subject import Subject
 from ..core.arrays import Bools, Floats, Ints
 from ..core.blocks import Block
 from ..core.runs import Runs
-from ..core.units import Display, significant
+from ..core.units import Display, decimals, significant
 from ._figures import with_spreads
 
 NOTHING = "–"
@@ -67,7 +67,7 @@ class Measured:
         if self.subject.column:
             return with_spreads(values, spreads) if varies else list(map(significant, values))
         figures = zip(values, spreads, strict=True)
-        return [" ± ".join(f"{n:.3f}" for n in pair if n >= 0) or NOTHING for pair in figures]
+        return [" ± ".join(decimals(n) for n in pair if n >= 0) or NOTHING for pair in figures]
 
     def _spreads(self) -> Floats:
         block, column = self.block, self.subject.column

@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from ..core.arrays import Floats
-from ..core.units import significant
+from ..core.units import decimals, significant
 
 _DIGITS, _MOST_DIGITS = 3, 5
 _PLAIN_POWERS = range(-4, 9)
@@ -18,14 +18,12 @@ def with_spreads(values: Floats, spreads: Floats) -> list[str]:
     Values of about one size all get the same decimals, so that they line up.
     """
     pairs = list(zip(values.tolist(), spreads.tolist(), strict=True))
-    decimals = [_decimals(*pair) for pair in pairs]
+    places = [_places(*pair) for pair in pairs]
     sizes = abs(values[~np.isnan(values) & (values != 0)])
     if len(sizes) and sizes.max() / 10 <= sizes.min():
-        usual = sorted(
-            own for own, (value, _) in zip(decimals, pairs, strict=True) if abs(value) > 0
-        )
-        decimals = [usual[len(usual) // 2]] * len(pairs)
-    return [_text(*pair, own) for pair, own in zip(pairs, decimals, strict=True)]
+        usual = sorted(own for own, (value, _) in zip(places, pairs, strict=True) if abs(value) > 0)
+        places = [usual[len(usual) // 2]] * len(pairs)
+    return [_text(*pair, own) for pair, own in zip(pairs, places, strict=True)]
 
 
 def _power(value: float) -> int:
@@ -33,18 +31,18 @@ def _power(value: float) -> int:
     return int(f"{value:.{_DIGITS - 1}e}".partition("e")[2]) if math.isfinite(value) else 0
 
 
-def _decimals(value: float, spread: float) -> int:
+def _places(value: float, spread: float) -> int:
     power = _power(value or spread)
     for_spread = -_power(spread) if spread > 0 else -math.inf
     return int(min(max(_DIGITS - 1 - power, for_spread), _MOST_DIGITS - 1 - power))
 
 
-def _text(value: float, spread: float, decimals: int) -> str:
+def _text(value: float, spread: float, places: int) -> str:
     power = _power(value)
     if math.isnan(value) or (power not in _PLAIN_POWERS and math.isnan(spread)):
         return significant(value)
     if power not in _PLAIN_POWERS:
         value, spread = (float(Decimal(number).scaleb(-power)) for number in (value, spread))
-        return f"({_text(value, spread, _decimals(value, spread))})e{power}".replace("-", "−")
+        return f"({_text(value, spread, _places(value, spread))})e{power}".replace("-", "−")
     numbers = (value,) if math.isnan(spread) else (value, spread)
-    return " ± ".join(f"{number:z,.{max(decimals, 0)}f}" for number in numbers).replace("-", "−")
+    return " ± ".join(decimals(number, max(places, 0), commas=True) for number in numbers)

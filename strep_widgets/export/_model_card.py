@@ -13,7 +13,7 @@ from ..core.keys import text_of
 from ..core.outcome import Outcome
 from ..core.schema import QUALITY
 from ..core.scores import outcome_of
-from ..core.units import Display
+from ..core.units import Display, decimals
 from ..files import PathLike
 from ..label.content import meaning_of, percent, rank_of
 from ..label.facts import REPORTED, LabelFacts, facts_of
@@ -102,7 +102,7 @@ def _section(block: Block, position: int) -> str:
     facts = facts_of(block, position, badges=names)
     setting = [f"{role.capitalize()}: {value}" for role in SETTING if (value := facts.get(role))]
     rating = f"Rating {facts['rating']}" if facts["rating"] else "Not rated"
-    score = "" if facts["score"] is None else f", score {facts['score']:.3f}"
+    score = "" if facts["score"] is None else f", score {decimals(facts['score'])}"
     weights = ", ".join(f"{group['name']} {percent(group['share'])}" for group in facts["groups"])
     notes = [
         f"Score: {word(facts['aggregate'])} ({weights}).",

@@ -16,6 +16,7 @@ from ..core.ranking import LETTERS, letter
 from ..core.rule_words import scale_and_filters
 from ..core.schema import QUALITY
 from ..core.trade_offs import trade_off
+from ..core.units import decimals
 from ..label.facts import facts_of
 from ..label.render import label_svg
 from .state import State
@@ -78,7 +79,7 @@ class Summary:
                 str(outcome.rank[at]),
                 letter(rated.grades[at]) or "–",
                 name,
-                f"{rated.values[at]:.3f}",
+                decimals(rated.values[at]),
             )
             for at, name in ((self._block.rows[row], self._names[row]) for row in self._top)
         ]

@@ -98,7 +98,8 @@ def test_a_label_has_the_same_facts_rules_digest_and_drawing(cases):
 
 def test_the_latex_is_the_same(cases):
     for model, files in cases:
-        ours = export.to_latex(model, where=on_screen(model))
+        repeated = "seed" in model.scores.schema.ignored
+        ours = export.to_latex(model, where=on_screen(model), spread=repeated)
         assert files["latex"].splitlines() == ours.splitlines()
 
 

@@ -303,3 +303,10 @@ def test_tables_for_a_paper_compile_and_fit(faults, by):
     scores = repeated(methods, [*HOSTILE[:5], "x"], ["accuracy", *HOSTILE[5:7]])
     options = {"spread": True, "highlight": HOSTILE, "caption": " ".join(HOSTILE), "label": "t:a_b"}
     assert faults(scores, by=by, **options) == []
+
+
+@pytest.mark.parametrize("spread", [False, True])
+def test_an_exact_half_is_rounded_up_as_on_the_label(spread):
+    scores = score({"model": ["a", "b"], "accuracy": [1.0, 0.3125]})
+    assert "0.313" in export.to_markdown(scores, spread=spread)
+    assert with_spreads(np.array([10.25]), np.array([0.25])) == ["10.3 ± 0.3"]

@@ -1,7 +1,8 @@
-/** A comparison as a leaderboard of plain text. The twin of `export/_board.py`, at its defaults. */
+/** A comparison as a leaderboard of plain text. The twin of `export/_board.py`. */
+import { runsOf } from "../../analysis/redraws";
 import { levelWithBest } from "../../analysis/significance";
-import { settled } from "../../analysis/subject";
-import { type Column, groupsOf } from "../../core/comparison";
+import { measureOf, meritsOfRuns, settled } from "../../analysis/subject";
+import { type Column, columnOf, groupsOf } from "../../core/comparison";
 import { capitalised, decimals, percent, significant, titled } from "../../core/format";
 import type { Outcome } from "../../core/outcome";
 import { word } from "../../label/template";
@@ -10,6 +11,7 @@ import { byRank } from "../../leaderboard/order";
 import type { Store } from "../../store/store";
 import { letterOf } from "../../style";
 import { placeOf } from "../csv";
+import { spreadsOf, withSpreads } from "./figures";
 
 export interface Cell {
   text: string;
@@ -32,25 +34,47 @@ export interface Board {
   fields: Field[];
 }
 
-/** As Python writes it, with an exact half going to the even digit. */
-const threeDecimals = (score: number) =>
-  decimals((score * 16) % 2 === 1 ? (2 * Math.round(score * 500)) / 1000 : score);
+const OVER_RUNS = "± is one standard deviation over the repeats.";
 
-function tested(outcome: Outcome, id: string, order: number[], best: number[]) {
+/** The figures of the score or a property, with their spreads where the runs are known. */
+function figures(
+  outcome: Outcome,
+  id: string,
+  order: number[],
+): [texts: string[], varies: boolean] {
+  const { comparison } = outcome;
+  const [runs, column] = [runsOf(comparison), columnOf(comparison, id)];
+  const factor = column?.display.factor ?? 1;
+  const all = runs ? spreadsOf(runs, meritsOfRuns(outcome, id, runs), comparison.size) : [];
+  const means = measureOf(outcome, id).values;
+  const [values, spreads] = [means, all].map((own) => order.map((row) => own[row] * factor));
+  const varies = !spreads.every(Number.isNaN);
+  if (column)
+    return [varies ? withSpreads(values, spreads) : values.map((v) => significant(v)), varies];
+  const scored = (score: number, i: number) =>
+    decimals(score) + (spreads[i] >= 0 ? ` ± ${decimals(spreads[i])}` : "");
+  return [values.map(scored), varies];
+}
+
+function tested(
+  outcome: Outcome,
+  id: string,
+  title: string,
+  order: number[],
+  best: number[],
+): Field {
   const { rows, remarks } = levelWithBest(outcome, id, best);
-  const bests = new Set(best);
-  return (title: string, text: (row: number) => string): Field => {
-    const mark = (row: number) => (bests.has(row) ? "best" : rows.has(row) ? "level" : undefined);
-    const cells = order.map((row): Cell => ({ text: text(row), mark: mark(row) }));
-    return { title, cells, numeric: true, remarks };
-  };
+  const [[texts, varies], bests] = [figures(outcome, id, order), new Set(best)];
+  const mark = (row: number) => (bests.has(row) ? "best" : rows.has(row) ? "level" : undefined);
+  const cells = order.map((row, i): Cell => ({ text: texts[i], mark: mark(row) }));
+  return { title, cells, numeric: true, remarks: varies ? [OVER_RUNS, ...remarks] : remarks };
 }
 
 function measured(outcome: Outcome, column: Column, order: number[]): Field {
   const { id, values, display, property } = column;
   const best = order.filter((row) => settled(values[row]) === settled(column.best));
   const title = `${titled(property.label, display.unit)} ${property.higher ? "↑" : "↓"}`;
-  return tested(outcome, id, order, best)(title, (r) => significant(values[r] * display.factor));
+  return tested(outcome, id, title, order, best);
 }
 
 function noteOf(store: Store, outcome: Outcome, fields: Field[]): string {
@@ -84,7 +108,7 @@ export function boardOf(store: Store, outcome: Outcome): Board {
   const first = order.filter((row) => standing.rank[row] === 1);
   const columns = comparison.columns.toSorted((a, b) => a.property.group - b.property.group);
   const fields = [
-    tested(outcome, "score", order, first)("Score", (row) => threeDecimals(score.values[row])),
+    tested(outcome, "score", "Score", order, first),
     plain("Rating", false, (row) => ({ text: letterOf(score.grade(row)) })),
     ...columns.map((column) => measured(outcome, column, order)),
   ];
