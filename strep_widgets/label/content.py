@@ -78,8 +78,10 @@ def _weighted(share: float) -> dict[str, str]:
 
 
 def rank_of(facts: LabelFacts) -> str:
+    if facts["score"] is None:
+        return word("unscored")
     if facts["rank"] is None:
-        return word("unscored" if facts["score"] is None else "outside")
+        return word("outside" if facts["ranked"] else "unranked")
     key = "rank" if facts["ranked"] == facts["compared"] else "rankOfSome"
     return word(key, rank=f"{facts['rank']:,}", ranked=f"{facts['ranked']:,}")
 

@@ -63,6 +63,7 @@ def test_a_limit_that_nobody_here_reports_is_stated():
     scores = score(frame, limits={"latency_ms": (None, 20)})
     said = " ".join(texts(Label(scores, "m0", where={"dataset": "d1"})))
     assert "LIMIT Latency ≤ 20 ms, not reported here" in said
+    assert "No ranks under these limits" in said and "outside" not in said
 
 
 def test_a_filtered_method_has_no_label():

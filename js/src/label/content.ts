@@ -60,7 +60,8 @@ function weighted(share: number): Slots {
 }
 
 function rank(facts: LabelFacts): string {
-  if (facts.rank === null) return word(facts.score === null ? "unscored" : "outside");
+  if (facts.score === null) return word("unscored");
+  if (facts.rank === null) return word(facts.ranked ? "outside" : "unranked");
   const key = facts.ranked === facts.compared ? "rank" : "rankOfSome";
   return word(key, { rank: thousands(facts.rank), ranked: thousands(facts.ranked) });
 }
