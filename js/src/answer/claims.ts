@@ -131,7 +131,7 @@ function soleLead(store: Store, list: Shortlist): Claims {
     const doubt = ["it cannot be told apart from ", others(lead.comparison, rivals), "."];
     return { words: [...top, same ? ". Given the noise, " : ", but given the noise ", ...doubt] };
   }
-  const firm = firmness(store, lead, same ? [...plain, " It stays on top"] : top);
+  const firm = firmness(store, lead, same ? [...plain, " Its score stays on top"] : top);
   return { ...firm, words: firm.words.length ? firm.words : plain };
 }
 

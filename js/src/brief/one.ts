@@ -77,10 +77,10 @@ function givesUp(list: Shortlist, quality: number): Words {
 function weights(list: Shortlist, quality: number): string {
   const span = list.contest.field.rows.length > 1 && valueSpan(list);
   if (!span) return "";
-  if (span[0] <= 0 && span[1] >= 1)
-    return "It stays the choice however quality is weighed against cost. ";
+  const stays = `It stays ${list.recommended.kinds.includes("best_value") ? "the best value" : "the choice"}`;
+  if (span[0] <= 0 && span[1] >= 1) return `${stays} however quality is weighed against cost. `;
   const now = percentInText(list.outcome.shareOf(`g${quality}`));
-  return `It stays the choice while quality counts for ${between(...span)} of the decision; here it counts for ${now}. `;
+  return `${stays} while quality counts for ${between(...span)} of the decision; here it counts for ${now}. `;
 }
 
 /** The doubt about the recommended method's being what it is recommended as. */
