@@ -53,6 +53,18 @@ def test_the_report_tests_across_datasets_and_a_selected_pair(report):
     )
 
 
+def test_a_tall_diagram_that_tells_nobody_apart_is_folded(report):
+    page = report(StrepModel(seeded(30, datasets=2)))
+    panel = tab(page, "Datasets")
+    diagram = panel.locator(".strep-across .strep-figure")
+    expect(panel.locator(".strep-heat tbody tr").nth(8)).to_be_in_viewport()
+    expect(diagram).to_be_hidden()
+    panel.get_by_text("Diagram of mean ranks").click()
+    page.get_by_label("Compare on").select_option(label="Accuracy")
+    expect(panel.locator(".strep-heat-key")).to_contain_text("Index")
+    expect(diagram).to_be_visible()
+
+
 def test_methods_of_two_environments_are_compared_by_their_measurements(report):
     frame = seeded(2, environments=2).assign(latency_ms=[1, 2, 50, 90], accuracy=0.8, f1=0.8)
     page = report(StrepModel(frame.drop(columns="energy_kwh")), height=2600)

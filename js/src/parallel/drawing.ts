@@ -22,11 +22,13 @@ const MOST_LINES = 2000;
 function guidesOf(rulers: Ruler[], step: number, margin: number) {
   const ticks = rulers.flatMap(({ ticks, quantity }, x) => {
     const whole = ticks.map(([, text]) => text);
-    const room = Math.max(roomIn(Math.min((x ? step : margin) - 6, 100), 10), 10);
+    const room = Math.max(roomIn(Math.min((x ? step : margin) - 6, 100), 10), 6);
     const texts = quantity.categories.length ? shortNames(whole, room) : whole;
     return ticks.map(([y], i) => ({ x, y, text: texts[i] }));
   });
-  const most = Math.min(Math.max(roomIn(2 * step - 14), 11), 30);
+  // The last title is pushed inward, toward the one before it in its row.
+  const room = Math.min(2 * step - 8, (2 * step + PADDING.right - 4) / 1.5);
+  const most = Math.min(roomIn(room, 11.5), 30);
   const wanted = rulers.map(({ title, quantity }) =>
     widthOf(title) > most ? quantity.label : title,
   );

@@ -2,9 +2,9 @@
 import type { Size } from "../ui/scope";
 import { NONE_AT } from "./rulers";
 
-export const PADDING = { left: 46, top: 34, right: 16, bottom: 8 };
-/** Axes come no closer than this; the plot scrolls instead. */
-const CLOSEST = 36;
+export const PADDING = { left: 46, top: 34, right: 26, bottom: 8 };
+/** Axes leave room for each other's ticks and titles; the plot scrolls instead. */
+const CLOSEST = 41;
 
 export class Frame {
   /** From one axis to the next. */

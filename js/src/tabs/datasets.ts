@@ -1,5 +1,6 @@
 /** Who can be told from whom across datasets: a sentence, the diagram of mean ranks, a heat map. */
 import { computed } from "@preact/signals-core";
+import type { MeanRanks } from "../analysis/mean-ranks";
 import { capitalised, counted } from "../core/format";
 import { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
@@ -19,7 +20,7 @@ import { ruleNotes } from "./covering";
 
 const PARTIAL =
   "The table is too large for the page to hold at once. Call charts.across_datasets(model.scores) or charts.critical_difference(model.scores) instead.";
-const WIDEST = 560;
+const [WIDEST, TALL] = [560, 14];
 
 function subjects({ groups, properties }: Catalog): Option[] {
   const ofGroups = groups.map(({ name }, g): Option => [`g${g}`, `${capitalised(name)} score`]);
@@ -44,6 +45,12 @@ function diagram(store: Store, { ranks, unit }: Overview, room: number): Drawing
     return { ...made, width, height };
   };
   return { shape: [domain, ticks, width, height, title], spec, data: { rows } };
+}
+
+/** A tall diagram with one bar over all its methods would only hide the heat map. */
+function showsMuch({ methods, differs }: MeanRanks): boolean {
+  const drawn = methods.slice(0, SHOWN);
+  return drawn.length <= TALL || drawn.some((_, a) => drawn.some((_, b) => b < a && differs(a, b)));
 }
 
 function diagramNote(store: Store, { ranks }: Overview): string {
@@ -77,15 +84,18 @@ export const datasets: View = (store, scope) => {
   const [method, legend] = [0, 1].map(() => h("p", { class: "strep-note" }));
   const warnings = h("p", { class: "strep-note strep-omitted" });
   const lead = h("p", { class: "strep-told" }, sentence);
-  const above = h(
-    "div",
-    { class: "strep-across-above" },
-    lead,
-    warnings,
+  let chosen = false;
+  const onclick = () => {
+    chosen = true;
+  };
+  const fold = h(
+    "details",
+    {},
+    h("summary", { onclick }, "Diagram of mean ranks"),
     figure.element,
     method,
-    legend,
   );
+  const above = h("div", { class: "strep-across-above" }, lead, warnings, fold, legend);
   const table = h("div", { class: "strep-across-table", onclick: open });
   const room = scroller("Scores across datasets", above, table);
   room.classList.add("strep-chart-room", "strep-across");
@@ -107,7 +117,8 @@ export const datasets: View = (store, scope) => {
     );
     const now = found.value;
     room.classList.toggle("strep-stale", whole && !now);
-    for (const part of [figure.element, method, warnings, legend, table]) part.hidden = !whole;
+    for (const part of [warnings, legend, table]) part.hidden = !whole;
+    if (!whole || now) fold.hidden = !now?.ranks;
     if (!whole) setText(sentence, PARTIAL);
     if (!now || !width.value) return;
     setText(sentence, now.sentence);
@@ -119,8 +130,12 @@ export const datasets: View = (store, scope) => {
     fill(table, made);
     setText(legend, note ?? "");
     const drawing = diagram(store, now, width.value);
-    figure.element.toggleAttribute("data-empty", !drawing);
     if (drawing) figure.draw(drawing);
+  });
+
+  scope.watch(() => {
+    const ranks = found.value?.ranks;
+    if (ranks && !chosen) fold.open = showsMuch(ranks);
   });
 
   const control = picker(scope, {
