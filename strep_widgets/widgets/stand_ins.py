@@ -35,12 +35,13 @@ def stand_ins(state: Either, parts: Sequence[str], marker: str) -> StandIns:
     warnings = "".join(f"<p>⚠ {escape(message)}</p>" for message in warned[:_WARNINGS])
     # Hidden unless styles run and the first output's HTML is absent, so that nothing is said twice.
     again = summary.html([part for part in parts if part != "label"] or parts) + warnings
-    style = f"body:not(:has(.{marker}-first)) .{marker}-again{{display:block!important}}"
+    style = f".{marker}-again{{display:block!important}}"
+    overrule = f"<style>div.{marker}-again{{display:none!important}}</style>"
     leaders = summary.leaders() if len(parts) > 1 else ""
     line = escape(f"Run this cell to explore the results. {leaders}".strip())
     return StandIns(
         "\n".join([summary.text(), *(f"Warning: {message}" for message in warned)]),
-        f'<div class="{marker}-first {AS_TEXT}">{summary.html(parts)}{warnings}</div>',
+        f'<div class="{AS_TEXT}">{overrule}{summary.html(parts)}{warnings}</div>',
         f'<div class="{marker} {AS_TEXT}"><style>{style}</style><p>{line}</p>'
         f'<div class="{marker}-again" hidden>{again}</div></div>',
     )

@@ -5,7 +5,7 @@ from parts import brush, leader, methods, point_of, rows, slider, tab
 from playwright.sync_api import expect
 from samples import five, seeded
 
-from strep_widgets import StrepModel, analysis, score
+from strep_widgets import Label, StrepModel, analysis, score
 
 
 def test_sliders_presets_and_the_hint(report):
@@ -20,6 +20,31 @@ def test_sliders_presets_and_the_hint(report):
     expect(leader(page)).to_have_text("fast")
     page.get_by_role("button", name="Reset").click()
     expect(page.locator(".strep-share")).to_have_text(["75 %", "25 %"])
+
+
+def test_the_label_is_right_after_any_other_and_the_details_follow_a_drag(report):
+    names = ["plain", "it's x='1'", "a & b", "<i>", "n" * 70, "other", "third", "fourth"]
+    model = StrepModel(seeded(8, holes=0.1).assign(model=names))
+    page = report(model)
+    same = """(host, markup) => {
+        const drawn = Object.assign(document.createElement("div"), { innerHTML: markup });
+        drawn.querySelector("metadata").remove();
+        return host.firstChild.isEqualNode(drawn.querySelector("svg"));
+    }"""
+    for name in [*names, *names[::-2]]:
+        rows(page).filter(has=page.get_by_title(name, exact=True)).hover()
+        expect(page.locator(".strep-details .strep-heading b")).to_have_attribute("title", name)
+        assert page.locator(".strep-label").evaluate(same, Label(model.scores, name).to_svg())
+
+    page.mouse.move(0, 0)
+    weights = page.locator(".strep-measurements td:last-child")
+    at_once = """input => {
+        input.value = 0;
+        input.dispatchEvent(new Event("input"));
+        return document.querySelector(".strep-measurements td:last-child").textContent;
+    }"""
+    assert slider(page, "quality").evaluate(at_once) == "25 %"
+    expect(weights).to_have_text(["0 %", "0 %", "50 %", "50 %"])
 
 
 def test_a_group_opens_into_its_properties(report):

@@ -1,7 +1,9 @@
 """Names told apart, guides in view, tabs that say what they cover, and a phone's taps."""
 
 import re
+from itertools import combinations
 
+import numpy as np
 import pandas as pd
 from parts import methods, rows, tab
 from playwright.sync_api import expect
@@ -43,6 +45,13 @@ def test_long_names_are_told_apart_in_whole_words_and_guides_stay_in_view(report
         assert len(set(texts)) == len(texts) > 1
     expect(page.locator(".strep-scatter .strep-stated")).to_have_text("Percentile scale")
 
+    page.get_by_role("button", name="Baseline").click()
+    options = page.locator("button.strep-option")
+    expect(options).to_have_count(41)
+    expect(page.locator(".strep-weights .strep-popup")).to_be_in_viewport(ratio=0.95)
+    assert options.evaluate_all("all => all.every(own => own.scrollWidth <= own.clientWidth)")
+    page.keyboard.press("Escape")
+
     for name, count, covers in [
         ("Robustness", 12, "e1"),
         ("Correlations", 4, "e1"),
@@ -59,6 +68,15 @@ def test_long_names_are_told_apart_in_whole_words_and_guides_stay_in_view(report
     for guide, text in (("above", "e0"), ("below", "Score")):
         own = panel.locator(f".strep-guides-{guide}").get_by_text(text, exact=True).bounding_box()
         assert box["y"] <= own["y"] and own["y"] + own["height"] <= box["y"] + box["height"] + 1
+
+
+def test_the_strips_tell_their_winners_apart(report):
+    sizes = ["tiny", "base", "huge"]
+    names = [f"convolutional_network_{size}" for size in sizes]
+    table = pd.DataFrame({"model": names, "accuracy": [0.3, 0.7, 0.9], "energy_kwh": [1, 1.25, 4]})
+    winners = report(StrepModel(table)).locator(".strep-track").first.locator("span")
+    expect(winners).to_have_text([re.compile(f"…{size}$") for size in sizes])
+    assert winners.evaluate_all("all => all.every(own => own.scrollWidth <= own.clientWidth)")
 
 
 def test_correlations_open_on_the_trade_off_and_an_absent_baseline_is_explained(report):
@@ -80,6 +98,20 @@ def test_correlations_open_on_the_trade_off_and_an_absent_baseline_is_explained(
         "plain measurements, since the baseline a is not here"
     )
     expect(scatter.locator(".role-mark.mark-symbol path")).to_have_count(4)
+
+
+def test_parallel_keeps_its_texts_apart_on_a_narrow_page(report):
+    random = np.random.default_rng(0)
+    settings = {f"weight_decay_{n}": 10 ** random.uniform(-5, -2, 30) for n in range(9)}
+    model = StrepModel(seeded(30).assign(**settings), attributes=list(settings))
+    page = report(in_use(model, parallel=[*settings, "accuracy"]), width=700)
+    texts = tab(page, "Parallel").locator(".strep-parallel-room svg .mark-text text")
+    expect(texts.filter(has_text="Accuracy").first).to_be_attached()
+    drawn = texts.evaluate_all("all => all.map(t => [t.textContent, t.getBoundingClientRect()])")
+    for (one, a), (other, b) in combinations(drawn, 2):
+        wide = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        high = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+        assert one == other or wide < 1 or high < 3, (one, other)
 
 
 def test_a_phone_fits_every_tab_and_a_tap_explains(report):

@@ -78,6 +78,22 @@ def test_the_view_is_kept_across_datasets_and_a_reload(lab):
     notebook.until("model.current_environments", ["e2", "e0", "e1", "e3"])
     expect(verdict(page)).to_contain_text("e2")
 
+    tasks = "[frame.assign(task=task) for task in ('train', 'infer')]"
+    notebook.python(
+        "None", f"import pandas; model.data = pandas.concat({tasks}, ignore_index=True)"
+    )
+    clear = page.get_by_role("button", name="Clear 1 selected")
+    for turn in (
+        lambda: choose(page, "Task", "infer"),
+        lambda: notebook.python("None", "model.current_task = 'train'"),
+        lambda: notebook.python("None", "model.current_environments = ['e3']"),
+    ):
+        rows(page).filter(has_text="e2").first.click()
+        notebook.until("len(model.selected)", 1)
+        turn()
+        expect(clear).to_have_count(0)
+        notebook.until("len(model.selected)", 0)
+
 
 def test_following_a_run_loses_no_edit_and_knows_when_python_is_gone(lab, tmp_path):
     notebook = lab(SETUP, FOLLOWING)

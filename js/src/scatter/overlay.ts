@@ -5,9 +5,10 @@
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 import type { Evaluation } from "../core/comparison";
 import { style } from "../style";
-import { fill, keyed, svg } from "../ui/dom";
+import { fill, svg } from "../ui/dom";
+import { refill } from "../ui/morph";
 import type { Scope } from "../ui/scope";
-import { namesOf } from "./names";
+import { namesOf, type Placed } from "./names";
 import type { Box, Scene } from "./scene";
 
 const RINGED = 40;
@@ -15,19 +16,12 @@ const ANCHORS: Record<string, string> = { left: "start", center: "middle", right
 
 function names(scene: Scene, scope: Scope): SVGElement {
   const group = svg("g", { class: "strep-names" });
-  const draw = keyed(
-    group,
-    ([text, x, y, anchor, weight]: [string, number, number, string, number]) =>
-      svg("text", { x, y, "text-anchor": anchor, "font-weight": weight }, text),
-  );
-  scope.watch(() =>
-    draw(
-      namesOf(scene).map(({ evaluation, text, align, dx, dy, weight }) => {
-        const [x, y] = scene.at(evaluation) ?? [0, 0];
-        return [text, Math.round(x + dx), Math.round(y + dy) + 4, ANCHORS[align], weight];
-      }),
-    ),
-  );
+  const text = ({ evaluation, text, align, dx, dy, weight }: Placed) => {
+    const [across, down] = scene.at(evaluation) ?? [0, 0];
+    const [x, y] = [Math.round(across + dx), Math.round(down + dy) + 4];
+    return svg("text", { x, y, "text-anchor": ANCHORS[align], "font-weight": weight }, text);
+  };
+  scope.watch(() => refill(group, ...namesOf(scene).map(text)));
   return group;
 }
 
@@ -42,17 +36,11 @@ export const outline = (shape: keyof typeof style.marks, size: number, x = 0, y 
 
 function outlines(scene: Scene, scope: Scope): SVGElement {
   const group = svg("g");
-  const draw = keyed(group, ([shape, x, y]: [keyof typeof style.marks, number, number]) =>
-    outline(shape, 10, x, y),
-  );
-  scope.watch(() =>
-    draw(
-      scene.marks.value.flatMap((mark) => {
-        const at = scene.at(mark);
-        return at ? [[mark.shape, ...at]] : [];
-      }),
-    ),
-  );
+  const around = (mark: Scene["marks"]["value"][number]) => {
+    const at = scene.at(mark);
+    return at && outline(mark.shape, 10, ...at);
+  };
+  scope.watch(() => refill(group, ...scene.marks.value.map(around)));
   return group;
 }
 

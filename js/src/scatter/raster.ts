@@ -142,11 +142,17 @@ function topmost(
       if (fainted && allLit) continue;
       const [cells, rows] = [cellsOf(scene.pixels.value[c], ratio, wide), everyRow(rated)];
       const shades = scene.colouring.value?.shades[c];
+      const { values, cuts } = rated;
+      let [grade, least] = [-1, Infinity];
       for (let i = 0; i < rows.length; i++) {
         const row = rows[i];
         const at = cells[row];
         if (at < 0 || taken[at] || (!allLit && lit[row] === fainted)) continue;
-        const grade = rated.grade(row);
+        // The rows come best first, so the grade only ever gets worse.
+        if (!(values[row] >= least)) {
+          grade = rated.grade(row);
+          least = cuts[grade] ?? (grade < 0 ? Infinity : -Infinity);
+        }
         taken[at] = 1;
         places[found] = at;
         kinds[found++] = kindOf(c, shades ? shades[row] : grade + 1, grade, fainted);

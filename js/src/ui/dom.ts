@@ -55,20 +55,6 @@ export function setAttribute(element: Element, name: string, value: string): voi
   else element.removeAttribute(name);
 }
 
-/** Keeps a child for each item, in no order, and leaves those of unchanged items alone. */
-export function keyed<T>(parent: Element, make: (item: T) => Element): (items: T[]) => void {
-  const drawn = new Map<string, Element>();
-  return (items) => {
-    const wanted = new Map(items.map((item) => [JSON.stringify(item), item]));
-    for (const [key, element] of drawn) {
-      if (!wanted.has(key) && drawn.delete(key)) element.remove();
-    }
-    for (const [key, item] of wanted) {
-      if (!drawn.has(key)) drawn.set(key, parent.appendChild(make(item)));
-    }
-  };
-}
-
 export const button = (
   text: string,
   onclick: (event: MouseEvent) => void,

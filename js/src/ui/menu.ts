@@ -28,6 +28,7 @@ export function menu(scope: Scope, className: string, onOpen?: () => void): Menu
     panel.style.translate = "";
     const room = element.closest(".strep-root")?.getBoundingClientRect().right ?? Infinity;
     panel.style.translate = `${Math.min(0, room - 8 - panel.getBoundingClientRect().right)}px`;
+    panel.scrollIntoView({ block: "nearest" });
   }
 
   const close = () => {

@@ -1,7 +1,7 @@
 /** Choosing from a list: a native select when it is short, and a searchable menu when it is long. */
 import { counted } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
-import { button, fill, h, keepingFocus, name } from "./dom";
+import { button, fill, h, keepingFocus, name, wrapping } from "./dom";
 import { menu } from "./menu";
 import type { Scope } from "./scope";
 
@@ -63,7 +63,8 @@ function longPicker(scope: Scope, choice: Choice, options: Option[]): HTMLElemen
         choice.choose(value);
       };
       const current = value === choice.value() && "true";
-      return button(text, pick, { class: "strep-option", title: text, "aria-current": current });
+      const attributes = { type: "button", class: "strep-option", "aria-current": current };
+      return h("button", { ...attributes, onclick: pick }, ...wrapping(text));
     },
   );
   scope.watch(() => {

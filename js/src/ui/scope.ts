@@ -31,6 +31,11 @@ export class Scope {
     this.onClose(stop);
   }
 
+  /** A scope of the same kind that ends with `signal`. */
+  protected until(signal: AbortSignal): Scope {
+    return new Scope(signal, this.fail);
+  }
+
   /** Build anew for each value of `source`, ending the scope of the last build. */
   rebuild<T>(source: ReadonlySignal<T>, build: (value: T, scope: Scope) => void): void {
     let last: AbortController | undefined;
@@ -40,7 +45,7 @@ export class Scope {
       untracked(() => {
         last?.abort();
         last = new AbortController();
-        build(value, new Scope(last.signal, this.fail));
+        build(value, this.until(last.signal));
       });
     });
   }

@@ -44,7 +44,9 @@ function isDark(system: MediaQueryList): boolean {
 
 export function dress(root: HTMLElement, scope: Scope, marker: string): void {
   // Inside the root, so that the sheet reaches into a shadow DOM and leaves with the view.
-  const note = marker && `.${marker},.jp-OutputArea-child:has(.${marker}){display:none!important}`;
+  // A :has() of any depth would search the whole view again whenever an element is added to it.
+  const note =
+    marker && `.${marker},.jp-OutputArea-child:has(>*>.${marker}){display:none!important}`;
   root.append(h("style", {}, SHEETS + note));
 
   const system = matchMedia("(prefers-color-scheme: dark)");

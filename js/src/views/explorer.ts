@@ -11,7 +11,7 @@ import { notices } from "./notices";
 import { scatter } from "./scatter";
 import { shortlist } from "./shortlist";
 import { star } from "./star";
-import { tabs } from "./tabs";
+import { currentTab, tabs } from "./tabs";
 import { toolbar } from "./toolbar";
 import { verdict } from "./verdict";
 import { weights } from "./weights";
@@ -26,6 +26,7 @@ export const explorer: View = (store, scope) => {
   const body = h("div", { class: "strep-body" }, ...rows);
   scope.watch(() => {
     body.hidden = !store.shown.value.length && Boolean(store.refusal.value);
+    body.classList.toggle("strep-tall", currentTab(store).tall === true);
   });
   return h(
     "div",

@@ -9,6 +9,7 @@ import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { fill, h, setText } from "../ui/dom";
 import { keepHeight } from "../ui/height";
+import { refill } from "../ui/morph";
 import type { Scope, View } from "../ui/scope";
 
 /** The card in one place of the list. It stays while picks come and go, and so does the keyboard. */
@@ -50,8 +51,8 @@ function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLEle
     setText(marks, own?.kinds.map((kind) => PICK_MARKS[kind]).join("") ?? "");
     setText(title, own?.title ?? "");
     setText(kept, own?.kept ? ` · ${own.kept}` : "");
-    fill(name, ...written(own ? [own.name] : []));
-    setText(text, capitalised(own?.text ?? ""));
+    refill(name, ...written(own ? [own.name] : []));
+    setText(text, capitalised(own?.text ?? "").replaceAll(" %", "\u00a0%"));
   });
   const selected = computed(() => {
     const own = evaluation();

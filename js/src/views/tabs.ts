@@ -17,6 +17,8 @@ interface Tab {
   title: string;
   view?: (store: Store, scope: Scope, showScatter: () => void) => HTMLElement;
   applies?: (store: Store) => boolean;
+  /** It needs more height than the others. */
+  tall?: true;
   flagged?: (store: Store) => boolean;
 }
 
@@ -37,6 +39,7 @@ const TABS: Tab[] = [
   {
     title: "Datasets",
     view: datasets,
+    tall: true,
     applies: (store) => store.catalog.value.benchmarks.task.length > 1,
   },
   { title: "Report card", view: report },
@@ -47,11 +50,14 @@ const TABS: Tab[] = [
   },
 ];
 
+const applies = (store: Store, tab: Tab) => tab.applies?.(store) ?? true;
+
+export const currentTab = (store: Store): Tab =>
+  TABS.find((tab) => tab.title === store.settings.tab.value && applies(store, tab)) ?? TABS[0];
+
 export function tabs(store: Store, scope: Scope, scatter: HTMLElement): HTMLElement {
-  const offered = computed(() => TABS.filter(({ applies }) => applies?.(store) ?? true));
-  const current = computed(
-    () => offered.value.find(({ title }) => title === store.settings.tab.value) ?? TABS[0],
-  );
+  const offered = computed(() => TABS.filter((tab) => applies(store, tab)));
+  const current = computed(() => currentTab(store));
   const other = h("div", { class: "strep-tab" });
   const panel = h("div", { class: "strep-tab", role: "tabpanel", id: uniqueId() }, scatter, other);
 

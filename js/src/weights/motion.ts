@@ -27,16 +27,20 @@ export function whileMoving(store: object, change: () => void): void {
 
 /** The scope of a panel that follows a slider a moment later. */
 export class Lagging extends Scope {
-  readonly #moving: Signal<boolean>;
-
-  constructor(store: object, { signal, fail }: Scope) {
+  constructor(
+    private readonly store: object,
+    { signal, fail }: Pick<Scope, "signal" | "fail">,
+  ) {
     super(signal, fail);
-    this.#moving = motionOf(store);
+  }
+
+  protected override until(signal: AbortSignal): Scope {
+    return new Lagging(this.store, { signal, fail: this.fail });
   }
 
   override watch(update: () => void): void {
     super.watch(() => {
-      if (!this.#moving.value) update();
+      if (!motionOf(this.store).value) update();
     });
   }
 }

@@ -3,6 +3,7 @@ import { type ReadonlySignal, signal } from "@preact/signals-core";
 import type { Reign } from "../analysis/tipping";
 import { type Column, type Comparison, groupsOf } from "../core/comparison";
 import { capitalised, percent } from "../core/format";
+import type { Outcome } from "../core/outcome";
 import { ownWeights, sum } from "../core/weighing";
 import { deferred, sameJson } from "../store/deferred";
 import { tippingPlan } from "../store/insights";
@@ -19,7 +20,7 @@ import { groupColour } from "../style";
 import { type Child, directed, dot, fill, h, name, setText } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import type { Weights } from "../wire/types";
-import { whileMoving } from "./motion";
+import { Lagging, whileMoving } from "./motion";
 import { Track } from "./track";
 
 interface Slider {
@@ -28,6 +29,13 @@ interface Slider {
   title: Child;
   reigns: ReadonlySignal<Map<string, Reign[]> | undefined>;
   weightsWith: (weight: number) => Weights;
+}
+
+/** The weight inside a group or a property, or outside it. */
+function weightOn(lead: Outcome, id: string, inside: boolean): number {
+  const members = lead.members(id);
+  const weights = ownWeights(lead.comparison.columns, lead.rules.weights);
+  return sum(weights.filter((_, j) => members[j] === inside));
 }
 
 export class Sliders {
@@ -67,18 +75,19 @@ export class Sliders {
       },
       onchange: () => store.outbox.flush(),
     });
-    const [share, track] = [h("span", { class: "strep-share" }), new Track()];
+    const [share, track] = [h("span", { class: "strep-share" }), new Track(scope)];
     scope.watch(() => {
       const lead = store.lead.value;
       if (lead?.comparison !== comparison) return;
-      const [members, unit] = [lead.members(id), this.#unitUnder(lead.rules.weights)];
-      const weights = ownWeights(comparison.columns, lead.rules.weights);
-      const [own, others] = [true, false].map((inside) =>
-        sum(weights.filter((_, j) => members[j] === inside)),
-      );
-      input.valueAsNumber = Math.round(positionOf(own, unit));
+      const unit = this.#unitUnder(lead.rules.weights);
+      input.valueAsNumber = Math.round(positionOf(weightOn(lead, id, true), unit));
       setText(share, percent(lead.shareOf(id)));
       input.setAttribute("aria-valuetext", `${share.textContent} of the weight`);
+    });
+    new Lagging(store, scope).watch(() => {
+      const lead = store.lead.value;
+      if (lead?.comparison !== comparison) return;
+      const [others, unit] = [weightOn(lead, id, false), this.#unitUnder(lead.rules.weights)];
       const found = reigns.value?.get(id);
       const positionAt = (part: number) =>
         part < 1 ? positionOf((others * part) / (1 - part), unit) : 100;
