@@ -93,7 +93,7 @@ def from_csv(clock: Clock) -> Iterator[str]:
         path = f"{folder}/results.csv"
         dense(1_000_000, 1_000).to_csv(path, index=False, float_format="%.6g")
         figure = timed(
-            clock, lambda: score(path).table, lambda: by_hand.score(pd.read_csv(path)), 3
+            clock, lambda: score(path).table, lambda: by_hand.score(pd.read_csv(path)), 9
         )
     yield figure.within(
         1.2, "`score(path).table`, a CSV of 1,000,000 rows", "`read_csv` and the same"
@@ -132,10 +132,11 @@ def inference_and_weights(clock: Clock) -> Iterator[str]:
 def sparse(clock: Clock) -> Iterator[str]:
     small, large = leaderboards(12_750, 800, 750), leaderboards(51_000, 3_200, 3_000)
     own, baseline = (table_of(frame, given_for(frame)) for frame in (large, small))
-    most, extra = n_log_n(4 * len(small), 4 * len(large)), peak(own)
+    most = n_log_n(4 * len(small), 4 * len(large))
     work = "Sparse, 51,000 rows × 3,200 properties, 3,000 benchmarks"
     against = "1/4 of the filled cells, in 1/16 of the grid"
     yield timed(clock, own, baseline, 5).within(most, f"{work}: time", against)
+    extra = peak(own)  # after the timing, so that both find their headers already read
     yield memory(extra, peak(baseline)).within(most, "The same: memory", against)
     yield memory(extra, 8 * 51_000 * 3_200 / MB).row("The same: memory", "The grid as floats")
 
