@@ -3,7 +3,7 @@
 import datetime as dt
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from numbers import Real
@@ -15,11 +15,12 @@ from .one_unit import Expected, in_one_unit
 from .text import MISSING, Cell, Doubt, mark_of, proven_marks, read_cell, value_of
 from .unit_names import unit_of
 
-__all__ = ["Numbers", "cell_of", "read_numbers", "unit_of"]
+__all__ = ["Numbers", "TableMarks", "cell_of", "read_numbers", "unit_of"]
 
-BOTH_MARKS = ",."
 _NOT_PLAIN = re.compile(r"[^0-9.eE+\- ]")
 Troubles = Mapping[Doubt, list[int]]
+TableMarks = Callable[[], Set[str]]
+"""Gives the decimal marks of the whole table, for cells that leave theirs open."""
 
 
 @dataclass(frozen=True)
@@ -56,15 +57,14 @@ def cell_of(value: object) -> Cell | None:
 
 
 def read_numbers(
-    distinct: Sequence[object], expected: Expected, table_mark: Callable[[], str | None]
+    distinct: Sequence[object], expected: Expected, table_marks: TableMarks
 ) -> Numbers:
-    """`table_mark` gives the decimal mark of the table, for cells that leave it open."""
     plain = _plain(distinct)
-    if plain is not None and (not (plain >= 1).any() or table_mark() != ","):
+    if plain is not None and (not (plain >= 1).any() or table_marks() != {","}):
         return Numbers(plain)
     cells = _cells(distinct, expected.family)
     written = [cell for cell, value in zip(cells, distinct, strict=True) if isinstance(value, str)]
-    decimal, unsure = _decimal_mark(cells, written, expected.is_share, table_mark)
+    decimal, unsure = _decimal_mark(cells, written, expected.is_share, table_marks)
     values = np.array([value_of(cell.number, decimal) for cell in cells], dtype=float)
     spread = None
     if any(cell.spread for cell in cells):
@@ -101,7 +101,7 @@ def _decimal_mark(
     cells: Sequence[Cell],
     written: Sequence[Cell],
     is_share: bool,
-    table_mark: Callable[[], str | None],
+    table_marks: TableMarks,
 ) -> tuple[str, Troubles]:
     """The mark by which to read "1,234" and "1.234", and the cells for which that is a guess."""
     marks = [mark_of(cell.number) for cell in cells]
@@ -113,13 +113,12 @@ def _decimal_mark(
         proven = own.pop()
         outvoted = proven == "," and marks.count(".?") >= marks.count(",")
         return proven, {Doubt.DECIMAL: cells_with(".?")} if outvoted else {}
-    of_table = table_mark() if {".?", ",?"} & {*marks} else None
-    if of_table == BOTH_MARKS:
+    of_table = table_marks() if {".?", ",?"} & {*marks} else set()
+    if len(of_table) > 1:
         # Some columns have a decimal comma, and here no cell is below a thousand if this has none.
         is_share = is_share or all(m == ",?" for c, m in zip(cells, marks, strict=True) if c.number)
-        of_table = None
-    if ",?" not in marks or (of_table and not is_share):
-        return of_table or ".", {}
+    if ",?" not in marks or (len(of_table) == 1 and not is_share):
+        return "," if of_table == {","} else ".", {}
     if is_share and ".?" not in marks:
         return ",", {Doubt.DECIMAL: cells_with(",?")}
     return ".", {Doubt.COMMA: cells_with(",?")}

@@ -1,6 +1,6 @@
 """A column's cells as numbers."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from ...core.arrays import Floats, Ints, Rows, positions
 from ...core.errors import shorten
 from ...core.table import Cells
 from .. import limits
-from ..cells.numbers import read_numbers
+from ..cells.numbers import TableMarks, read_numbers
 from ..headers.meaning import Meaning
 
 _NUMERIC = ("floating", "integer", "mixed-integer-float")
@@ -44,8 +44,7 @@ class Source(NamedTuple):
 
     name: Hashable
     meaning: Meaning
-    mark: Callable[[], str | None]
-    """Gives the table's decimal mark."""
+    marks: TableMarks
 
 
 def reading_of(rows: Rows, stored: "pd.Series[Any]", source: Source) -> Reading:
@@ -71,7 +70,7 @@ def _from_text(rows: Rows, stored: "pd.Series[Any]", source: Source) -> Reading:
         codes, distinct = np.where(stored.isna(), -1, np.arange(len(stored))), stored.tolist()
     longest = max((len(value) for value in distinct if isinstance(value, str)), default=0)
     limits.check_length(longest, shorten(repr(source.name)))
-    numbers = read_numbers(distinct, source.meaning, source.mark)
+    numbers = read_numbers(distinct, source.meaning, source.marks)
     troubles = []
     for cause, at in numbers.troubles.items():
         concerned = np.isin(codes, at)

@@ -2,7 +2,7 @@
 
 import copy
 import datetime as dt
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Set
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...core.arrays import EVERY, Floats, Ints, Rows
 from ...core.keys import Key, column_key
-from ..cells.numbers import cell_of
+from ..cells.numbers import TableMarks, cell_of
 from ..cells.text import proven_marks
 from ..headers.header import Header, in_context, text_of_name
 from .column_numbers import Reading, Source, reading_of
@@ -26,8 +26,7 @@ class _Place(NamedTuple):
     numbered: pd.DataFrame
     """The table, with positions for its columns' names."""
     at: int
-    mark: Callable[[], str | None]
-    """Gives the table's decimal mark."""
+    marks: TableMarks
 
 
 class Column:
@@ -95,7 +94,7 @@ class Column:
 
     @cached_property
     def reading(self) -> Reading:
-        return reading_of(*self._stored, Source(self.name, self.header.meaning, self._place.mark))
+        return reading_of(*self._stored, Source(self.name, self.header.meaning, self._place.marks))
 
     @cached_property
     def some_values(self) -> Floats:
@@ -130,20 +129,19 @@ class Columns(Mapping[Hashable, Column]):
         numbered.columns = pd.RangeIndex(len(texts))
         self.producer: Producer = producer_of(frozenset(texts.values()))
         self._columns: dict[Hashable, Column] = {
-            name: Column(name, text, self.producer.header(text), _Place(numbered, at, self._mark))
+            name: Column(name, text, self.producer.header(text), _Place(numbered, at, self._marks))
             for at, (name, text) in enumerate(texts.items())
         }
 
-    def _mark(self) -> str | None:
-        return self.decimal or self._proven_mark
+    def _marks(self) -> Set[str]:
+        return {self.decimal} if self.decimal else self._proven_marks
 
     @cached_property
-    def _proven_mark(self) -> str | None:
-        """The decimal mark that the table's other measurements prove, or `BOTH_MARKS`."""
+    def _proven_marks(self) -> Set[str]:
+        """The decimal marks that the table's other measurements prove."""
         measures = [column for column in self.values() if column.header.kind == "measure"][:50]
         texts = (v for c in measures if c.series.dtype.kind in "OU" for v in c.sample)
-        cells = [cell for v in texts if isinstance(v, str) and (cell := cell_of(v))]
-        return "".join(sorted(proven_marks(cells))) or None
+        return proven_marks([cell for v in texts if isinstance(v, str) and (cell := cell_of(v))])
 
     def reread(self, headers: Mapping[Hashable, Header]) -> "Columns":
         """The same columns, some of them as if they had other headers."""
