@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+# By name, since `import *` loads `charts` and so Altair, which costs each kernel seconds.
 SETUP = f"""
 import sys
 sys.path.insert(0, {str(Path(__file__).parent)!r})
 import ipywidgets
 from samples import five, seeded
-from strep_widgets import *
+from strep_widgets import StrepExplorer, StrepModel, analysis, datasets
+from strep_widgets import LabelCard, Leaderboard, StarChart, TradeoffScatter, WeightSliders
 """
 
 

@@ -25,7 +25,7 @@ app = marimo.App(width="full")
 @app.cell
 def _():
     import marimo as mo
-{textwrap.indent(SETUP.replace("*", "Leaderboard, StrepExplorer"), "    ")}
+{textwrap.indent(SETUP, "    ")}
     again = mo.ui.button(label="Again")
     ask = mo.ui.button(label="Ask")
     mo.hstack([again, ask])
