@@ -16,11 +16,18 @@ class Notice:
     """One kind of finding, with the columns and the labels of the rows that it concerns."""
 
     kind: str
-    message: str
+    finding: str
+    """What was found or decided."""
     columns: tuple[Hashable, ...] = ()
     rows: tuple[Hashable, ...] = field(default=(), repr=False)
     warns: bool = field(default=False, repr=False)
     """Whether it may change a conclusion, and so is also raised as a `StrepWarning`."""
+    fix: str = field(default="", kw_only=True)
+    """What to write in Python to change it, as a sentence; empty if there is nothing to do."""
+
+    @property
+    def message(self) -> str:
+        return f"{self.finding} {self.fix}".strip()
 
     def __str__(self) -> str:
         return self.message
@@ -36,14 +43,16 @@ def gather(notices: Iterable[Notice]) -> tuple[Notice, ...]:
 
 
 def _merge(alike: list[Notice]) -> Notice:
-    messages = list(dict.fromkeys(notice.message for notice in alike))
-    more = [f"There are {len(messages) - 4:,} more of this kind."] if len(messages) > 4 else []
+    said = list(dict.fromkeys((notice.finding, notice.fix) for notice in alike))
+    more = [f"There are {len(said) - 4:,} more of this kind."] if len(said) > 4 else []
+    findings, fixes = (list(dict.fromkeys(part)) for part in zip(*said[:4], strict=True))
     return Notice(
         alike[0].kind,
-        " ".join(messages[:4] + more),
+        " ".join(findings + more),
         tuple(dict.fromkeys(column for notice in alike for column in notice.columns)),
         tuple(dict.fromkeys(row for notice in alike for row in notice.rows)),
         any(notice.warns for notice in alike),
+        fix=" ".join(filter(None, fixes)),
     )
 
 
