@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..core.errors import StrepError
-from ..reading.sources.runs_file import Figure
+from ..reading.formats.runs_file import Figure
 
 _JOULES_PER_KWH = 3.6e6
 _COUNTER_MODES = ("intel_rapl", "windows_emi")

@@ -11,8 +11,8 @@ import numpy as np
 from ..core.errors import StrepError, shorten
 from ..core.notices import Notice, warn
 from ..files import PathLike
-from ..reading.sources.runs import SCORER
-from ..reading.sources.runs_file import Figure
+from ..reading.formats.runs import SCORER
+from ..reading.formats.runs_file import Figure
 from ._run import Run
 from ._runs import Runs
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..reading.sources.runs_file import Figure
+from ..reading.formats.runs_file import Figure
 from ._memory import RESOLUTION, HighWaterMark
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from ..reading.sources.runs_file import Plain
+from ..reading.formats.runs_file import Plain
 from . import _gpu
 
 _LIBRARIES = "numpy scikit-learn torch tensorflow jax xgboost lightgbm catboost onnxruntime"

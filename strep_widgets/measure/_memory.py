@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from ..reading.sources.runs_file import Figure
+from ..reading.formats.runs_file import Figure
 from ._children import Usage, children_worked
 
 RESOLUTION = 1_000_000

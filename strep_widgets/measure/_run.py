@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..core.errors import StrepError, shorten
 from ..core.schema import is_number
-from ..reading.sources.runs_file import Figure, Plain, Record
+from ..reading.formats.runs_file import Figure, Plain, Record
 from . import _gpu, _machine, _memory
 from ._energy import EnergyMeter
 from ._latency import time_calls

@@ -11,9 +11,9 @@ import pandas as pd
 from ..core.errors import StrepError, counted
 from ..core.notices import Notice, warn
 from ..files import PathLike, as_path
+from ..reading.formats.runs import frame_of, table_of
+from ..reading.formats.runs_file import Record, line_of, records_in
 from ..reading.results import Results, results_of
-from ..reading.sources.runs import frame_of, table_of
-from ..reading.sources.runs_file import Record, line_of, records_in
 from ._energy import EnergyMeter
 from ._run import Run
 

@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from ..core.errors import StrepError, choose, shorten
 from ..files import PathLike, as_path
+from .formats.frames import as_frame
+from .formats.optuna_study import is_study, read_study
+from .formats.sklearn_search import is_search, read_search
 from .results import Results, results_of
-from .sources.frames import as_frame
-from .sources.optuna_study import is_study, read_study
-from .sources.sklearn_search import is_search, read_search
 
 _MOST_CALLS = 8
 """How often a function may return another function."""
@@ -90,9 +90,9 @@ def read_results(
     Raises:
         StrepError: For a file that cannot be read, with the cause and the mend.
     """
-    from .sources.choices import Choices
-    from .sources.dispatch import read_file
-    from .sources.paper import read_folder
+    from .formats.choices import Choices
+    from .formats.dispatch import read_file
+    from .formats.paper import read_folder
 
     if not isinstance(allow_pickle, bool):
         raise StrepError(f"allow_pickle is True or False, not {allow_pickle!r}.")

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from ..core.schema import ROLES, Schema
+from .formats.report import FROM_REPORT
 from .results import Results
-from .sources.report import FROM_REPORT
 
 _COMPUTED = ["score", "rank", "rating", "coverage"]
 _GUARDED = re.compile(r"^'(?=[\t\r\n]|\s*[=+\-@＝＋－＠])")

@@ -11,10 +11,10 @@ from ..core.errors import StrepError, counted
 from ..core.notices import Notice
 from ..core.schema import Schema
 from ..core.table import About
+from .formats.frames import snapshot
 from .infer.options import Options
 from .interpret import interpret
 from .raw_table import RawTable
-from .sources.frames import snapshot
 
 
 @dataclass(frozen=True, eq=False, repr=False)

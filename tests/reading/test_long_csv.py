@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from strep_widgets import StrepError, read_results
-from strep_widgets.reading.sources import csv_columns, delimited, long_csv
-from strep_widgets.reading.sources.csv_cells import rows_of
+from strep_widgets.reading.formats import csv_columns, delimited, long_csv
+from strep_widgets.reading.formats.csv_cells import rows_of
 
 
 @given(st.text(',;" \nab1é', min_size=1, max_size=24))
