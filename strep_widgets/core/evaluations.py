@@ -200,7 +200,7 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
     method = repeated.method
     if (into := repeated.evaluation) is not None:
         first = first_rows(into)
-        measured = repeats.average(measured, into, first)
+        measured = repeats.average(measured, into, first, table.about.measured_once)
         runs, labels, comparison = runs[first], labels[first], comparison[first]
         method, of_run = method.take(first), np.where(kept, into[of_run], -1)
 

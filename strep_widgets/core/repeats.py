@@ -1,6 +1,6 @@
 """Rows that share method, dataset, task and environment: averaged, or told apart by name."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -126,10 +126,10 @@ def _number(method: Key, same: Ints, numbered: Bools) -> Key:
     return joined([method, named(place, numbers)], "")
 
 
-def average(measured: Measured, evaluation: Ints, first: Ints) -> Measured:
+def average(measured: Measured, evaluation: Ints, first: Ints, once: Container[object]) -> Measured:
     """The mean of each evaluation's repeats, with their count and standard deviation.
 
-    `first` is each evaluation's first row.
+    `first` is each evaluation's first row. The properties in `once` have no repeats of their own.
     """
     count, averaged = np.bincount(evaluation).astype(float), {}
     for name, cells in measured.items():
@@ -139,6 +139,8 @@ def average(measured: Measured, evaluation: Ints, first: Ints) -> Measured:
             rows, slot = numbered_in_order(evaluation[cells.rows], len(first))
             mean = _mean(cells, slot, first_rows(slot), np.bincount(slot).astype(float))
             averaged[name] = replace(mean, rows=rows)
+        if name in once:
+            averaged[name] = replace(averaged[name], spread=None, count=None)
     return averaged
 
 

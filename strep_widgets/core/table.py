@@ -57,6 +57,12 @@ class About:
     """One sentence on a fault of the whole database, which every label repeats."""
     measured: Mapping[Hashable, str] = field(default_factory=dict)
     """How this library got a property: "measured", "sampled", "counted" or "estimated"."""
+    measured_once: frozenset[Hashable] = frozenset()
+    """Properties whose one value stands in all repeats of a method, and is one measurement."""
+    folds: Mapping[Hashable, tuple[Hashable, ...]] = field(default_factory=dict)
+    """For a property that is a mean over folds, the unscored columns that hold each fold."""
+    test_ratio: float | str | None = None
+    """A fold's test size over its training size, or the unscored column that holds it."""
 
 
 @dataclass(frozen=True, kw_only=True)
