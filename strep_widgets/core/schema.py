@@ -47,6 +47,8 @@ class Property:
     worst: float | None = None
     guessed: bool = False
     """True where the direction rests on no known name."""
+    samples: int | None = None
+    """For a proportion, such as an accuracy: the number of test cases that it was measured on."""
 
     def __post_init__(self) -> None:
         for name in ("group", "unit", "label", "description", "icon"):
@@ -60,6 +62,13 @@ class Property:
         if self.better is not None:
             choose("better", self.better, ("higher", "lower"))
         choose("scale", self.scale, ("ratio", "log", "range", "percentile"))
+        if self.samples is not None:
+            if not is_whole(self.samples, 1):
+                raise StrepError(
+                    f"samples is {self.samples!r}. Give the number of test cases as a whole "
+                    "number, such as samples=10_000."
+                )
+            object.__setattr__(self, "samples", int(self.samples))
         self._check_bounds()
 
     def _check_bounds(self) -> None:

@@ -80,6 +80,8 @@ class Table:
     cells: Measured
     unfinished: Bools | None = None
     """Rows whose own status says failed, pruned or running."""
+    failed_cells: Mapping[Hashable, Ints] = field(default_factory=dict)
+    """By property, the rows whose cell holds a word such as "OOM" or "timeout" for a number."""
     repeat_columns: tuple[Hashable, ...] = ()
     """Seed, fold, run id and timestamp: rows that differ only in these are repeats."""
     variant_columns: tuple[Hashable, ...] = ()
