@@ -41,6 +41,8 @@ def for_page(state: State, private: bool) -> list[dict[str, Any]]:
         {
             "kind": notice.kind,
             "message": notice.message,
+            "finding": notice.finding,
+            "fix": notice.fix,
             "warns": notice.warns,
             "columns": [ids.get(name, f"a:{name}") for name in notice.columns],
             "local": bool(notice.rows),

@@ -16,10 +16,12 @@ TITLE = "Model comparison"
 _PAGE = Path(__file__).with_name("report.html")
 
 
-def page_of(state: State, title: str = TITLE) -> str:
-    stored = {"program": base64.b64encode(program()).decode()} | report_snapshot(state)
+def page_of(state: State, title: str | None = None, overview: bool = False) -> str:
+    snapshot = report_snapshot(state)
+    snapshot["catalog"]["overview"] = overview
+    stored = {"program": base64.b64encode(program()).decode()} | snapshot
     return Template(_PAGE.read_text(encoding="utf-8")).substitute(
-        title=escape(title),
+        title=escape(TITLE if title is None else title),
         # With no "<" in it, no name can end the script element.
         data=json.dumps(stored, separators=(",", ":")).replace("<", "\\u003c"),
         summary=Summary(state).html(),

@@ -118,6 +118,7 @@ _OF_THE_PAGE = {
     "search": _Unsaved("string", checks.like("")),
     "selected_only": _Unsaved("boolean", checks.like(False)),
     "tab": _Unsaved("string", checks.like("")),
+    "ranges": _Unsaved("Record<string, Brush>", checks.like({}), names=Names("keys", "axes")),
     "zooms": _Unsaved("Record<string, Zoom>", checks.like({})),
 }
 """Only the page changes these. The kernel keeps them, so that they are there after a reload."""

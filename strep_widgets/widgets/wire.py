@@ -188,9 +188,9 @@ class Wire(Ephemeral):
         elif message["ask"] == "attributes" and state:
             names = [name for name in attribute_names(state.whole) if str(name) in message["names"]]
             self._tell("attributes", {}, pack_attributes(state.whole, self._copy.rows, names))
-        elif message["ask"] == "report" and state:
+        elif message["ask"] in ("report", "overview") and state:
             try:
-                reply = {"text": page_of(state)}
+                reply = {"text": page_of(state, overview=message["ask"] == "overview")}
             except StrepError as refusal:
                 reply = {"error": str(refusal)}
             self._tell("reply", reply | {"ticket": message["ticket"]})

@@ -1,5 +1,5 @@
 // Written by scripts/settings_types.py from strep_widgets/widgets/settings.py. Do not edit.
-import type { Declaration, Filter, Limit, Weights, Zoom } from "./values";
+import type { Brush, Declaration, Filter, Limit, Weights, Zoom } from "./values";
 
 export interface Declared {
   weights: Weights;
@@ -31,6 +31,7 @@ export interface Declared {
   search: string;
   selected_only: boolean;
   tab: string;
+  ranges: Record<string, Brush>;
   zooms: Record<string, Zoom>;
 }
 
@@ -64,5 +65,6 @@ export const DECLARED: Record<keyof Declared, Declaration> = {
   search: { saved: null },
   selected_only: { saved: null },
   tab: { saved: null },
+  ranges: { saved: null, at: "keys", among: "axes" },
   zooms: { saved: null },
 };

@@ -26,6 +26,8 @@ export class Kernel {
   readonly outbox = new Outbox();
   readonly presence = signal<Presence>("none");
   readonly refreshable = signal(false);
+  /** Whether it reads its source again by itself. */
+  readonly following = signal(false);
   /** Why it refused the last change, or could not read its source again. */
   readonly error = signal("");
   /** Why the table has no result yet. */
@@ -65,7 +67,7 @@ export class Kernel {
   }
 
   /** A text that the kernel makes from its state, once it has heard of every change. */
-  fetch(what: "report"): Promise<string> {
+  fetch(what: "report" | "overview"): Promise<string> {
     return new Promise((resolve, reject) => {
       const ticket = Math.random().toString(36).slice(2);
       this.#replies.set(ticket, ({ text, error }) => {

@@ -2,7 +2,7 @@
 import type { Declared } from "./declared";
 import type { Weights } from "./values";
 
-export type { Filter, Limit, Value, Weights, Zoom } from "./values";
+export type { Brush, Filter, Limit, Value, Weights, Zoom } from "./values";
 
 /** A user's name for something, as text and as Python source. */
 export interface Named {
@@ -51,6 +51,9 @@ export interface AttributeColumn {
 export interface Notice {
   kind: string;
   message: string;
+  finding: string;
+  /** What to write in Python to change it. A report has none. */
+  fix: string;
   warns: boolean;
   /** The ids of the columns that it names. */
   columns: string[];
@@ -84,7 +87,14 @@ export interface Catalog extends Reading {
   groups: { name: string; weight: Named; score: string }[];
   properties: Property[];
   benchmarks: { dataset: string[]; task: string[] };
-  comparisons: { benchmark: number[]; environment: string[]; size: number[] };
+  /** `removed` counts the rows that a report's author filtered out, which are not in the file. */
+  comparisons: { benchmark: number[]; environment: string[]; size: number[]; removed?: number[] };
+  /** In a report: how many methods have lost a row that way. */
+  removed?: number;
+  /** In a report: those of the author's filters that can be told without naming what is gone. */
+  filtered?: string[];
+  /** In a report: whether it opens with all datasets, or with the one on screen. */
+  overview?: boolean;
   opening: Weights;
   report: { topic: string; value: string; finding: string; ok: boolean }[];
   caveat: string;

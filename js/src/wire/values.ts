@@ -5,6 +5,8 @@ export type Limit = [number | null, number | null];
 /** Text for a method or a category, and a number for a column of numbers. */
 export type Value = string | number;
 export type Filter = { range: Limit } | { keep: Value[] } | { without: Value[] };
+/** The values that are brushed on a parallel axis, and whether rows with no value are too. */
+export type Brush = ({ range: Limit } | { keep: Value[] }) & { missing: boolean };
 /** The visible part of each axis, in fractions of the whole. */
 export type Zoom = Record<"x" | "y", [number, number]>;
 
