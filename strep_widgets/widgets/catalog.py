@@ -12,7 +12,7 @@ from ..core.arrays import first_rows
 from ..core.evaluations import Evaluations
 from ..core.filters import method_key
 from ..core.rules import group_key, score_key
-from ..core.schema import ROLES, Property
+from ..core.schema import QUALITY, ROLES, Property
 from ..core.scores import Scores
 from .literals import literal
 from .page_notices import for_page
@@ -74,6 +74,8 @@ def _property(evaluations: Evaluations, name: Hashable, p: Property) -> dict[str
         "name": _named(name),
         "label": p.label or str(name),
         "group": evaluations.groups.index(str(p.group)),
+        "quality": p.group == QUALITY,
+        "samples": p.samples,
         "higher": p.better == "higher",
         "unit": p.unit or "",
         "icon": p.icon or "",

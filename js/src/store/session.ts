@@ -38,8 +38,12 @@ export class Session {
       if (!snapshot.catalog.revision) return;
       const store = this.store.peek();
       if (store) store.receive(snapshot);
-      else this.store.value = new Store(snapshot, this.templates, this.kernel);
+      else this.open(snapshot);
     });
+  }
+
+  open(snapshot: Snapshot): void {
+    this.store.value = new Store(snapshot, this.templates, this.kernel);
   }
 
   /** One message changes several traits, and they only make sense together. */

@@ -14,6 +14,9 @@ export interface Property {
   name: Named;
   label: string;
   group: number;
+  quality: boolean;
+  /** The number of test cases, if it is a proportion of those. */
+  samples: number | null;
   higher: boolean;
   /** That of the numbers as they stand. */
   unit: string;
