@@ -5,9 +5,10 @@ import { doubts } from "../analysis/firmness";
 import { isNoisy, noise, noiseCells } from "../analysis/noise";
 import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
-import { type Pick, qualityGroup, shortlist, type Tolerance } from "../analysis/shortlist";
+import { qualityGroup, type Shortlist, shortlist, type Tolerance } from "../analysis/shortlist";
 import { type Reign, reigns, tippingCost } from "../analysis/tipping";
 import { upset } from "../analysis/upset";
+import { type TitledPick, titled } from "../answer/titles";
 import { type Comparison, type Evaluation, groupsOf, same } from "../core/comparison";
 import { Outcome } from "../core/outcome";
 import { normalised } from "../core/weighing";
@@ -80,15 +81,20 @@ export class Insights {
     return lead ? this.shortlistOf(lead) : null;
   });
 
-  readonly picks = steady((): Pick[] => this.shortlist.value?.picks ?? [], sameJson);
+  #titled(list: Shortlist | null): TitledPick[] {
+    return list ? titled(list, this.#store.settings.tolerance.value) : [];
+  }
+
+  /** The recommendation first. */
+  readonly picks = steady(() => this.#titled(this.shortlist.value), sameJson);
 
   /** The picks of every environment on screen. */
   readonly allPicks = steady(
     () =>
-      new Map<Comparison, Pick[]>(
+      new Map<Comparison, TitledPick[]>(
         this.#store.outcomes.value.map((outcome, i) => [
           outcome.comparison,
-          i ? (this.shortlistOf(outcome)?.picks ?? []) : this.picks.value,
+          i ? this.#titled(this.shortlistOf(outcome)) : this.picks.value,
         ]),
       ),
     (a, b) => a.size === b.size && [...a].every(([own, picks]) => sameJson(picks, b.get(own))),
@@ -103,12 +109,11 @@ export class Insights {
     return grade >= POOR ? grade : -1;
   });
 
-  /** Whom the page is about: the leader, or the recommended pick where the leader is poor. */
+  /** Whom the page is about: the recommendation, or where nothing has a rank, the top score. */
   readonly subject = steady((): Evaluation | null => {
     const lead = this.#store.lead.value;
     if (!lead) return null;
-    const instead = this.poorLeader.value < 0 ? undefined : this.shortlist.value?.recommended.row;
-    const row = instead ?? lead.standing.ranked[0] ?? lead.score().order[0] ?? 0;
+    const row = this.shortlist.value?.recommended.row ?? lead.score().order[0] ?? 0;
     return { comparison: lead.comparison, row };
   }, same);
 
