@@ -7,7 +7,7 @@ brackets in a field name mean something to Vega-Lite.
 import json
 import textwrap
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -16,6 +16,7 @@ from ..core.names import short_names
 from ..core.outcome import Outcome
 from ..core.rule_words import scale_and_filters
 from ..style import STYLE
+from ._offline import AnyChart, offline
 
 INK, MUTED, GRID, PAPER = "#1f2630", "#59636f", "#e3e6ea", "#ffffff"
 """In the explorer, the browser swaps these four for the host's theme."""
@@ -25,7 +26,6 @@ RATINGS = [*STYLE["letters"], UNRATED]
 RATING_FILLS = [*STYLE["fills"], STYLE["unrated"]["fill"]]
 
 Source = alt.NamedData | alt.InlineData
-AnyChart = TypeVar("AnyChart", bound=alt.TopLevelMixin)
 
 
 def inline(frame: pd.DataFrame) -> alt.InlineData:
@@ -82,4 +82,4 @@ def styled(chart: AnyChart) -> AnyChart:
         text={"color": INK},
         range={"category": STYLE["series"]},
     )
-    return chart
+    return offline(chart)

@@ -22,7 +22,8 @@ from ._board import best_first, blocks_of, chosen_properties
 from ._source import delivered, scores_of
 from ._table_options import highlight_of
 
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+"""With any apostrophes of its own, so that a reader can always take exactly one off."""
 _NOT_IN_CSV = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')  # Some spreadsheets split at semicolons and tabs too.
 

@@ -153,7 +153,8 @@ def _tabulars(board: Board, width: float, room: float) -> Iterator[tuple[str, fl
 
 
 def _line(cells: Iterable[_Cell]) -> str:
-    return " & ".join(cell.source for cell in cells) + r" \\"
+    """A leading [ or * would be taken as an argument of the rule or line break before it."""
+    return re.sub(r"^(?=[\[*])", "{}", " & ".join(cell.source for cell in cells)) + r" \\"
 
 
 def floats_of(board: Board, width: float, own: str | None, label: str | None) -> Iterator[str]:

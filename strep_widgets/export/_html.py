@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..core.errors import StrepError
 from ..core.scores import outcome_of
-from ..files import PathLike, write_atomically
+from ..files import PathLike, as_path, write_atomically
 from ..widgets import StrepModel
 from ..widgets.report_page import TITLE, page_of
 from ..widgets.state import of_outcome
@@ -20,6 +20,12 @@ def to_html(scores: object, path: PathLike, *, title: str = TITLE) -> Path:
     """
     if not isinstance(title, str):
         raise StrepError(f"title is text, not {title!r}. Write title='Our results', say.")
+    suffix = as_path(path).suffix.lower()
+    if suffix[1:].isalpha() and suffix not in (".html", ".htm"):
+        raise StrepError(
+            f"A report is a web page, and {str(path)!r} names another format. End the name in "
+            ".html. For a PDF, print that page from a browser."
+        )
     model = getattr(scores, "model", scores)
     if isinstance(model, StrepModel):
         state = model._scored()

@@ -14,7 +14,7 @@ from ..core.outcome import Outcome
 from ..core.schema import QUALITY
 from ..core.scores import outcome_of
 from ..core.units import Display, decimals
-from ..files import PathLike
+from ..files import PathLike, as_path
 from ..label.content import meaning_of, percent, rank_of
 from ..label.facts import REPORTED, LabelFacts, facts_of
 from ..label.label import rows_named
@@ -31,38 +31,32 @@ def to_model_card(
     Args:
         scores: `Scores`, a `StrepModel` or a `StrepExplorer`.
         name: The method, as `scores.table` names it.
-        path: A file to write the text to as well.
+        path: A README to write it into. Its other text and front matter stay, and come back too.
         where: Only these comparisons, as in `{"dataset": "cifar10"}`. The default is all.
     """
-    import yaml
+    from yaml import YAMLError
+
+    from ._readme import with_results
 
     method = text_of(name)
     found = list(_evaluations(outcome_of(scores_of(scores)), method, where))
-    index = {"model-index": [{"name": method, "results": [_result(*one) for one in found]}]}
-    # In ASCII, so that no name holds a line break of its own, which could end the front matter.
-    front = yaml.dump(index, Dumper=_dumper(), sort_keys=False, width=math.inf)
-    sections = [_section(block, position) for block, position in found]
     parts = [
-        f"---\n{front}---",
-        "## Evaluation",
-        *sections,
+        f"## Evaluation of {escaped(method)}",
+        *(_section(block, position) for block, position in found),
         "Self-reported, not certified. Scored by STREP (Fischer, Liebig and Morik, 2024).",
     ]
-    return delivered("\n\n".join(parts) + "\n", path)
-
-
-def _dumper() -> Any:
-    import yaml
-
-    class Dumper(yaml.SafeDumper):
-        """Quotes any text that is not one printable line."""
-
-    def text(dumper: yaml.SafeDumper, value: str) -> yaml.ScalarNode:
-        style = None if value.isprintable() else '"'
-        return dumper.represent_scalar("tag:yaml.org,2002:str", value, style)
-
-    Dumper.add_representer(str, text)
-    return Dumper
+    results, section = [_result(*one) for one in found], "\n\n".join(parts)
+    if path is None or not as_path(path).is_file():
+        return delivered(with_results("", method, results, section), path)
+    try:
+        old = as_path(path).read_bytes().decode("utf-8-sig")
+        text = with_results(old.replace("\r\n", "\n"), method, results, section)
+    except (OSError, YAMLError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise StrepError(
+            f"{str(path)!r} is left as it is, since it does not read as a model card in UTF-8 "
+            f"({' '.join(str(error).split())}). Mend its front matter, or give another path."
+        ) from error
+    return delivered(text.replace("\n", "\r\n") if "\r\n" in old else text, path)
 
 
 def _evaluations(outcome: Outcome, name: str, where: Where | None) -> Iterator[tuple[Block, int]]:

@@ -2,7 +2,9 @@
 
 from ..core.errors import StrepError
 from ..core.scores import Scores
-from ..files import PathLike, write_atomically
+from ..files import PathLike, as_path, write_atomically
+
+_NOT_TEXT = (".pdf", ".png", ".jpg", ".svg", ".docx", ".xlsx", ".xls", ".parquet", ".gz", ".zip")
 
 
 def scores_of(source: object) -> Scores:
@@ -20,5 +22,9 @@ def scores_of(source: object) -> Scores:
 
 def delivered(text: str, path: PathLike | None) -> str:
     if path is not None:
+        if (suffix := as_path(path).suffix.lower()) in _NOT_TEXT:
+            raise StrepError(
+                f"This export writes plain text, not {suffix}. End the name in .csv, .md or .tex."
+            )
         write_atomically(path, text)
     return text

@@ -16,7 +16,7 @@ from ..core.scores import Scores, outcome_of
 from ..files import PathLike, as_path, write_atomically
 from .content import title_of
 from .facts import common_of, facts_of
-from .formats import FORMATS, converted
+from ..pictures import FORMATS, converted
 from .record import carrying_svg
 
 

@@ -23,9 +23,13 @@ _MARKUP = re.compile("[<>&]")
 
 def carrying_svg(common: Common, facts: LabelFacts) -> str:
     """The label with its record in the SVG's metadata."""
-    text = json.dumps(record_of(common, facts), separators=(",", ":"))
-    inert = _MARKUP.sub(lambda sign: f"\\u{ord(sign[0]):04x}", text)
-    return label_svg(facts, f"<metadata>{inert}</metadata>")
+    return label_svg(facts, f"<metadata>{inert_json(record_of(common, facts))}</metadata>")
+
+
+def inert_json(value: object) -> str:
+    """JSON with no sign that means something to XML or HTML."""
+    text = json.dumps(value, separators=(",", ":"))
+    return _MARKUP.sub(lambda sign: f"\\u{ord(sign[0]):04x}", text)
 
 
 def record_of(common: Common, facts: LabelFacts) -> dict[str, Any]:

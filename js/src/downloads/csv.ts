@@ -13,7 +13,7 @@ import type { Catalog, Value } from "../wire/types";
 function cell(raw: Value | null | undefined): string {
   if (typeof raw !== "string") return Number.isNaN(raw ?? NaN) ? "" : String(raw);
   const printable = raw.replace(/(?![\t\r\n\x80-\x9f])[\p{Cc}\p{Cs}]/gu, "\ufffd");
-  const text = /^([\t\r\n]|\s*[=+\-@＝＋－＠])/.test(printable) ? `'${printable}` : printable;
+  const text = /^'*([\t\r\n]|\s*[=+\-@＝＋－＠])/.test(printable) ? `'${printable}` : printable;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -1,5 +1,6 @@
 """What a label shows, held against what its own facts would draw."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
@@ -22,6 +23,10 @@ _UNSEEN = ("id", "version")
 _COLOURS = {"fill", "stroke"}
 _MASKS = range(8)
 _MOST_MARKS = 5000
+_SPACE = re.compile("[ \t\r\n]+")
+"""What a browser collapses. Other spaces take room."""
+_CODE = "\0"
+"""Stands for any true drawing of the QR code. No XML can hold it."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class _Mark:
     """The text in its part of the label, to say where it is."""
 
     def __str__(self) -> str:
-        if self.text:
+        if self.text and self.tag == "text":
             return f"the text {shorten(self.text, 80)!r}"
         return f"a <{shorten(self.tag)}>" + (f" at {self.beside!r}" if self.beside else "")
 
@@ -57,34 +62,40 @@ def retouches(label: LabelFile) -> list[str]:
     return list(dict.fromkeys(found)) or (regrouped if seen != due else [])
 
 
-def _shows(element: Element) -> bool:
-    inert = (f"{SVG}metadata", f"{SVG}defs")
-    return not element.tag.startswith(_EDITORS) and element.tag not in inert
+def _is_note(element: Element) -> bool:
+    """Whether it is an editor's, with no text of its own and nothing inside that draws."""
+    if _words(element.text) or _words(element.tail):
+        return False
+    empty = element.tag == f"{SVG}defs" and not len(element)
+    return empty or all(inner.tag.startswith(_EDITORS) for inner in element.iter())
 
 
 def _marks(root: Element, codes: list[str]) -> list[_Mark]:
+    """Every element, but for an editor's notes at the top and in the metadata."""
+    for parent in (root, *root.iterfind(f"{SVG}metadata")):
+        parent[:] = [child for child in parent if not _is_note(child)]
     marks = [_mark(root, "", codes)]
     for part in root:
-        texts = [_words(text) for text in part.iter(f"{SVG}text")]
+        texts = [_words(text.text) for text in part.iter(f"{SVG}text")]
         beside = shorten(next((text for text in texts if len(text) > 1), "".join(texts)), 40)
-        marks += [_mark(element, beside, codes) for element in part.iter() if _shows(element)]
+        marks += [_mark(element, beside, codes) for element in part.iter()]
     return marks
 
 
-def _words(element: Element) -> str:
-    return " ".join("".join(element.itertext()).split())
+def _words(text: str | None) -> str:
+    return _SPACE.sub(" ", text or "").strip(" ")
 
 
 def _mark(element: Element, beside: str, codes: list[str]) -> _Mark:
-    tag = element.tag.removeprefix(SVG)
+    tag = element.tag.removeprefix(SVG) if "}" in element.tag else f"{element.tag} xmlns=''"
     unseen = (*_UNSEEN, "width", "height") if tag == "svg" else _UNSEEN
     attributes = {
-        name: "code" if value in codes else " ".join(value.split())
+        name: _CODE if value in codes else _words(value)
         for name, value in element.attrib.items()
         if name not in unseen and not name.startswith(_EDITORS)
     }
-    text = _words(element) if tag in ("text", "title") else ""
-    return _Mark(tag, text, frozenset(attributes.items()), sum(map(_shows, element)), beside)
+    text = "" if tag == "metadata" else _words(element.text)
+    return _Mark(tag, text, frozenset(attributes.items()), len(element), beside)
 
 
 def _differences(seen: list[_Mark], due: list[_Mark]) -> Iterator[str]:
@@ -98,7 +109,7 @@ def _differences(seen: list[_Mark], due: list[_Mark]) -> Iterator[str]:
             shown = shorten(own.text, 200)
             yield f"the label shows {shown!r} where its facts give {right.text!r}{near}"
         elif changed := own.attributes ^ right.attributes:
-            yield _changed(right, dict(changed).keys() <= _COLOURS, ("d", "code") in changed)
+            yield _changed(right, dict(changed).keys() <= _COLOURS, ("d", _CODE) in changed)
 
 
 def _changed(mark: _Mark, colour: bool, code: bool) -> str:

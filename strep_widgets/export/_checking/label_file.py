@@ -56,7 +56,7 @@ def read_label(label: object) -> LabelFile:
         _check_keys(LabelFacts, [facts])
         _check_keys(GroupFacts, facts["groups"])
         _check_keys(PropertyFacts, facts["properties"])
-        redrawn = ElementTree.fromstring(label_svg(facts))
+        redrawn = ElementTree.fromstring(label_svg(facts, "<metadata/>"))
     except DAMAGE as error:
         raise damaged(name, error) from error
     return LabelFile(name, drawing, record, redrawn)

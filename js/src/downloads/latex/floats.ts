@@ -115,6 +115,10 @@ function panelsOf(columns: Column[], room: number): Column[][] {
   return panels;
 }
 
+/** A leading [ or * would be taken as an argument of the rule or line break before it. */
+const line = (boxes: Box[]) =>
+  `${boxes.map(({ source }) => source).join(" & ")} \\\\`.replace(/^(?=[[*])/, "{}");
+
 /** Each piece that fits a page, and its height. */
 function tabulars(board: Board, room: number): [string, number][] {
   const keys = board.keys.map((field) => columnOf(field, "l"));
@@ -122,7 +126,6 @@ function tabulars(board: Board, room: number): [string, number][] {
   const heights = keys[keys.length - 1].cells.map(({ lines }) => lines);
   const panels = panelsOf(others, WIDTH + GAP - sum(keys.map(({ width }) => width)));
   const head = Math.max(...[...keys, ...others].map(({ title }) => title.lines)) + 3;
-  const line = (boxes: Box[]) => `${boxes.map(({ source }) => source).join(" & ")} \\\\`;
   const each = room / (panels.length <= 2 ? panels.length : 1) - head;
   return packed([...heights.keys()], (row) => heights[row], each).flatMap((rows) =>
     panels.map((panel): [string, number] => {
