@@ -13,8 +13,8 @@ from ..core.errors import choose
 from ..core.scores import outcome_of
 from ..files import PathLike, as_path, write_atomically
 from ..label.facts import common_of, facts_of
-from ..pictures import FORMATS, converted
 from ..label.record import carrying_svg
+from ..pictures import FORMATS, converted
 from ._source import scores_of
 
 _MOST_BYTES = 80

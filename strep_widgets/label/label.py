@@ -14,9 +14,9 @@ from ..core.keys import text_of
 from ..core.outcome import Outcome
 from ..core.scores import Scores, outcome_of
 from ..files import PathLike, as_path, write_atomically
+from ..pictures import FORMATS, converted
 from .content import title_of
 from .facts import common_of, facts_of
-from ..pictures import FORMATS, converted
 from .record import carrying_svg
 
 
