@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from strep_widgets import StrepError, score
+from strep_widgets.reading.cells.text import MISSING, failure_in, read_cell
 from strep_widgets.core.scores import outcome_of
 from strep_widgets.reading.headers.pairs import split_pairs
 
@@ -204,3 +205,17 @@ def test_the_parts_of_paired_cells_are_scored(notices):
     assert notices(scores)["paired_cells"].columns == ("PSNR", "LPIPS")
     frame = pd.DataFrame({"model": ["a", "b"], "PSNR/LPIPS": ["3/1", "2/1"], "acc": [0.5, 0.6]})
     assert list(score(frame, ignore=["PSNR/LPIPS"]).schema.properties) == ["acc"]
+
+
+@pytest.mark.parametrize(
+    ("cause", "texts"),
+    [
+        ("out of memory", ["OOM", "**OOM**†", "CUDA out of memory", "MO", "OOM (>80 GB)"]),
+        ("timeout", ["T/O", "(timeout)", "Timed out (24 h)", "DNF"]),
+        ("crashed", ["FAILED", "error: no kernel", "diverged"]),
+        ("", ["n/a", "-", "to", "Error (%)", "Timeout (s)", "12", "MLE"]),
+    ],
+)
+def test_a_cell_may_say_why_it_has_no_number(cause, texts):
+    assert [failure_in(text) for text in texts] == [cause] * len(texts)
+    assert not cause or {read_cell(text) for text in texts} == {MISSING}

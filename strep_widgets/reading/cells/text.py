@@ -14,6 +14,7 @@ __all__ = [
     "OUT_OF",
     "Cell",
     "Doubt",
+    "failure_in",
     "mark_of",
     "proven_marks",
     "read_cell",
@@ -41,6 +42,17 @@ _SPANS = re.compile(
 _PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _POINT_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?")
 _COMMA_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?")
+_FAILURES = {
+    "out of memory": "(cuda|gpu|cpu)?(oom(killed|error)?|outof(gpu)?memory(error)?)|memout|mo"
+    "|memory(error|limit(exceeded)?)",
+    "timeout": "timed?out(error)?|outoftime|oot|to|tle|timelimit(exceeded)?|dnf|didnotfinish",
+    "crashed": "crash(ed)?|fail(ed|ure)?|(runtime)?error|errored|err|exception|segfault|killed"
+    "|aborted|diverged?|didnotconverge",
+}
+"""By cause, the words for a run that failed, without spaces and punctuation."""
+_FAILURE = re.compile("|".join(_FAILURES.values()))
+_REMARK = re.compile(r"(?:: | ?\(?>| \((?=\d[\d.]* ?[a-zA-Z])).*")
+"""As in "OOM (>80 GB)" or "error: no kernel", but not the header "Error (%)"."""
 
 
 class Doubt(StrEnum):
@@ -83,12 +95,25 @@ def read_cell(text: str) -> Cell | None:
     if not any(map(str.isalnum, text)) and "∞" not in text:
         return MISSING
     key = key_of_name(text).strip("<>()")
-    if key in listed("missing"):
+    if key in listed("missing") or _failure(text):
         return MISSING
     if key.lstrip("+") in ("inf", "infinity", "∞"):
         return Cell("-inf" if text[0] == "-" else "inf")
     # Only text that starts like a number is worth a second try.
     return _parts(text) or (_parts(plainer(text)) if text[0] in "0123456789.-~≈<>$" else None)
+
+
+def failure_in(text: str) -> str:
+    """Why a cell has no number: "out of memory", "timeout", "crashed", or "" if it does not say."""
+    return _failure(undecorated(text)) if len(text) <= _LONGEST_NUMBER else ""
+
+
+def _failure(text: str) -> str:
+    word = _REMARK.sub("", text.strip("<>[]"))
+    key = key_of_name(word).strip("()!")
+    if not _FAILURE.fullmatch(key) or (len(key) == 2 and not word.isupper()):
+        return ""
+    return next(cause for cause, words in _FAILURES.items() if re.fullmatch(words, key))
 
 
 def _parts(text: str) -> Cell | None:

@@ -37,9 +37,8 @@ def read_folder(folder: Path, choices: Choices) -> RawTable:
             "Pass the path of a results file, or of a database folder in the paper's format."
         )
     results = read_file(table, choices)
-    results = replace(
-        results, about=About(methods=_meta(folder, "model"), datasets=_meta(folder, "dataset"))
-    )
+    about = About(methods=_meta(folder, "model"), datasets=_meta(folder, "dataset"))
+    results = replace(results, about=about, defaults={"scale": "ratio"})
     stated = _meta(folder, "properties")
     return _as_stated(results, stated, table.name) if stated else results
 
@@ -68,7 +67,7 @@ def _as_stated(results: RawTable, stated: Mapping[str, Mapping[str, Any]], file:
 
 
 def _defaults(stated: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-    defaults: dict[str, Any] = {"repeats": "keep", "keep_failed": True}
+    defaults: dict[str, Any] = {"repeats": "keep", "keep_failed": True, "scale": "ratio"}
     if any("weight" in entry for entry in stated.values()):
         defaults["weights"] = {name: _weight(name, entry) for name, entry in stated.items()}
     return defaults

@@ -99,6 +99,7 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
         defaults={
             **{role: [] for role in ROLES if role not in roles},
             "keep_failed": reading["keep_failed"],
+            "scale": "ratio",  # of a report that names none
             **_rules(stored, {str(name): name for name in properties}, roles["method"]),
         },
         about=About(caveat=catalog["caveat"], measured={n: how for n, how in origins if how}),
