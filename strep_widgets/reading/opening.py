@@ -10,7 +10,8 @@ from ..core.errors import StrepError, choose, shorten
 from ..files import PathLike, as_path
 from .formats.frames import as_frame
 from .formats.optuna_study import is_study, read_study
-from .formats.sklearn_search import is_search, read_search
+from .formats.sklearn_search import is_search, read_search, with_candidates
+from .raw_table import RawTable
 from .results import Results, results_of
 
 _MOST_CALLS = 8
@@ -31,7 +32,13 @@ def open_results(data: Any) -> Results:
         return results_of(read_study(data), private=True)
     if is_search(data):
         return results_of(read_search(data), private=True)
-    return Results(as_frame(data), _private=True)
+    table = RawTable(frame=as_frame(data))
+    return results_of(
+        with_candidates(table)
+        if table.frame.columns.is_unique and "split0_test_score" in table.frame
+        else table,
+        private=True,
+    )
 
 
 def can_be_read_again(data: Any) -> bool:

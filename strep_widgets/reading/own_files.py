@@ -54,8 +54,8 @@ def _among(schema: Schema, present: pd.Index, roles: dict[str, Any]) -> Schema:
 
 
 def _of_report(results: Results) -> tuple[pd.DataFrame, dict[str, Hashable]] | None:
-    stated = results._schema
-    if stated is None or all(notice.kind != FROM_REPORT for notice in results._notices):
+    stated, notices = results._schema, results._raw.notices if results._raw else ()
+    if stated is None or all(notice.kind != FROM_REPORT for notice in notices):
         return None
     return results.frame, {role: c[0] for role in ROLES if (c := getattr(stated, role))}
 

@@ -26,5 +26,11 @@ class RawTable:
     """What is written above or below a printed table."""
     decimal: str | None = None
     """The decimal mark of the text cells, where the caller has stated it."""
-    literal: bool = False
+    verbatim: bool = False
     """The values are taken at their word: none is a placeholder, and none is negated."""
+    source: pd.DataFrame | None = None
+    """The same rows and columns with a search's own objects, where `frame` has them as text."""
+
+    @property
+    def literal(self) -> bool:
+        return self.verbatim

@@ -1,16 +1,14 @@
 """`Results`: a table of results with whatever its file says about it."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from ..core.errors import StrepError, counted
-from ..core.notices import Notice
 from ..core.schema import Schema
-from ..core.table import About
 from .formats.frames import snapshot
 from .infer.options import Options
 from .interpret import interpret
@@ -34,14 +32,10 @@ class Results:
     """One sentence on a fault of the whole database: a warning, which every label repeats."""
     _measured: Mapping[Hashable, str] = field(default_factory=dict, kw_only=True)
     """How this library got each property that it measured itself."""
-    _notices: tuple[Notice, ...] = field(default=(), kw_only=True)
-    """What was decided while the file was read."""
-    _caption: str = field(default="", kw_only=True)
-    """What is written above or below a printed table."""
-    _decimal: str | None = field(default=None, kw_only=True)
-    """The decimal mark of the text cells, where the caller has stated it."""
     _literal: bool = field(default=False, kw_only=True)
     """The values are taken at their word: none is a placeholder, and none is negated."""
+    _raw: RawTable | None = field(default=None, kw_only=True)
+    """The table as its source gave it, for all that the other fields do not hold."""
     _private: bool = field(default=False, kw_only=True)
     """No caller holds `frame`, so it needs no snapshot."""
 
@@ -60,15 +54,21 @@ class Results:
 
 
 def raw_table_of(results: Results) -> RawTable:
-    return RawTable(
+    raw = results._raw or RawTable(frame=results.frame)
+    return replace(
+        raw,
         frame=results.frame if results._private else snapshot(results.frame),
+        source=raw.source if results.frame is raw.frame else None,
         schema=results._schema,
         defaults=results.defaults,
-        about=About(results.methods, results.datasets, results._caveat, results._measured),
-        notices=results._notices,
-        caption=results._caption,
-        decimal=results._decimal,
-        literal=results._literal,
+        about=replace(
+            raw.about,
+            methods=results.methods,
+            datasets=results.datasets,
+            caveat=results._caveat,
+            measured=results._measured,
+        ),
+        verbatim=results._literal,
     )
 
 
@@ -81,9 +81,7 @@ def results_of(raw: RawTable, *, private: bool) -> Results:
         _schema=raw.schema,
         _caveat=raw.about.caveat,
         _measured=raw.about.measured,
-        _notices=raw.notices,
-        _caption=raw.caption,
-        _decimal=raw.decimal,
-        _literal=raw.literal,
+        _literal=raw.verbatim,
+        _raw=raw,
         _private=private,
     )

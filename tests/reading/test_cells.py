@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from strep_widgets import StrepError, score
-from strep_widgets.reading.cells.text import MISSING, failure_in, read_cell
 from strep_widgets.core.scores import outcome_of
+from strep_widgets.reading.cells.text import MISSING, failure_in, read_cell
 from strep_widgets.reading.headers.pairs import split_pairs
 
 

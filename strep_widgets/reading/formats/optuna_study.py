@@ -51,7 +51,7 @@ def read_study(study: Any) -> RawTable:
     numbers = [name for name in noted if pd.api.types.is_any_real_numeric_dtype(frame[name])]
     schema = _schema(objectives, timed, [*filter(_only_describes, numbers)], (*feasible,))
     notices = (*_about_names(objectives), *remark, *warning)
-    return RawTable(frame=frame, schema=schema, notices=notices, literal=True)
+    return RawTable(frame=frame, schema=schema, notices=notices, verbatim=True)
 
 
 def _schema(

@@ -63,7 +63,7 @@ def _as_stated(results: RawTable, stated: Mapping[str, Mapping[str, Any]], file:
     properties: dict[Hashable, Property] = {n: _property(columns[n], stated[n]) for n in scored}
     defaults = _defaults({name: stated[name] for name in scored})
     schema = Schema(**roles, properties=properties, ignored=ignored)  # type: ignore[arg-type]
-    return replace(results, defaults=defaults, schema=schema, literal=True)
+    return replace(results, defaults=defaults, schema=schema, verbatim=True)
 
 
 def _defaults(stated: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:

@@ -21,12 +21,12 @@ from .. import limits
 from ..raw_table import RawTable
 from .report_blocks import Blocks, Message
 
-VERSION = 2
+VERSION = 3
 FROM_REPORT = "from_report"
 _OPENING = re.compile(r"<html[^>]* data-strep-report")
 _DATA = re.compile(r'<script id="strep-data" type="application/json">([^<]*)</script>')
 _RULES = ("weights", "aggregate", "boundaries", "missing", "limits", "baseline", "scale", "filters")
-_VIEW = ("tolerance", "highlight", "issuer", "badges")
+_VIEW = ("tolerance", "highlight", "issuer", "badges", "workload")
 _PLACE = ("current_dataset", "current_task", "current_environments")
 _DAMAGE = (AttributeError, LookupError, RecursionError, TypeError, ValueError, struct.error)
 
@@ -90,9 +90,11 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
     frame.columns = pd.Index([*columns, *attributes], tupleize_cols=False)
     own: dict[str, Any] = {role: (name,) for role, name in roles.items()}
     origins = zip(properties, (p.get("origin") for p in catalog["properties"]), strict=True)
-    message = (
+    finding = (
         "This is read from a report, so repeats are already averaged and failed runs left out."
     )
+    if removed := catalog.get("removed"):
+        finding += f" Its author's filters leave it {', '.join(removed)}."
     return RawTable(
         frame=frame,
         schema=Schema(**own, properties=properties, attributes=tuple(attributes)),
@@ -103,8 +105,8 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
             **_rules(stored, {str(name): name for name in properties}, roles["method"]),
         },
         about=About(caveat=catalog["caveat"], measured={n: how for n, how in origins if how}),
-        notices=(Notice(FROM_REPORT, message),),
-        literal=True,
+        notices=(Notice(FROM_REPORT, finding),),
+        verbatim=True,
     )
 
 

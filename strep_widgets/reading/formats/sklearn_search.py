@@ -1,17 +1,23 @@
 """A scikit-learn search: grid, randomised or halving."""
 
-from collections.abc import Hashable, Mapping
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...core.errors import NoResultsYet
 from ...core.schema import QUALITY, Property, Schema
-from ..headers.header import read_header
+from ...core.table import About
+from ..headers import read_header
 from ..raw_table import RawTable
 from .frames import as_frame
 
 _SCORE = "mean_test_"
+_SPLIT = re.compile(r"split\d+_(test_.+)")
 
 
 def is_search(data: Any) -> bool:
@@ -22,13 +28,7 @@ def read_search(search: Any) -> RawTable:
     """`cv_results_`, in which higher is better for every scorer, and the name of a single one."""
     if not hasattr(search, "cv_results_"):
         raise NoResultsYet(f"The {type(search).__name__} is not fitted yet. Call its fit().")
-    results = search.cv_results_
-    settings = {
-        name: _setting(name.removeprefix("param_"), results["params"])
-        for name in results
-        if name.startswith("param_")
-    }
-    scorer = _scorer(search)
+    results, scorer = search.cv_results_, _scorer(search)
     properties: dict[Hashable, Property] = {
         name: _property(name, scorer if name == f"{_SCORE}score" else "")
         for name in results
@@ -36,13 +36,71 @@ def read_search(search: Any) -> RawTable:
     }
     reasons = dict.fromkeys(properties, "a scorer of the search")
     negated = [str(name).removeprefix("mean") for name in properties if _is_negated(name, results)]
-    sizes = {
+    costs = {
         name: -np.asarray(values)
         for name, values in results.items()
         if name.startswith(("mean", "split")) and name.endswith(tuple(negated))
     }
-    frame = as_frame({**results, **settings, **sizes})
-    return RawTable(frame=frame, schema=Schema(properties=properties, reasons=reasons))
+    table = RawTable(
+        frame=as_frame({**results, **costs}),
+        schema=Schema(properties=properties, reasons=reasons),
+        about=About(test_ratio=_test_ratio(search.cv, search.n_splits_)),
+    )
+    return with_candidates(table)
+
+
+def with_candidates(table: RawTable) -> RawTable:
+    """A table of `cv_results_`, with its folds, and each parameter as `params` has it."""
+    frame, folds = table.frame, dict[Hashable, tuple[Hashable, ...]]()
+    for name in frame.columns:
+        if (split := _SPLIT.fullmatch(str(name))) and (mean := f"mean_{split[1]}") in frame:
+            folds[mean] = (*folds.get(mean, ()), name)
+    table = replace(table, about=replace(table.about, folds=folds))
+    candidates = frame["params"].tolist() if "params" in frame else [None]
+    if not all(isinstance(settings, Mapping) for settings in candidates):
+        return table
+    return with_parameters(table, "param_", candidates)
+
+
+def with_parameters(table: RawTable, prefix: str, rows: Sequence[Mapping[str, Any]]) -> RawTable:
+    """A column is empty only where a row has no such parameter: None is a choice like any other."""
+    shown, source = table.frame.copy(deep=False), table.frame.copy(deep=False)
+    for name in dict.fromkeys(name for row in rows for name in row):
+        if (column := f"{prefix}{name}") in shown:
+            own = pd.Series([row.get(name, np.nan) for row in rows], shown.index, object)
+            shown[column] = _typed(pd.Series([*map(_plain, own)], shown.index, object))
+            # Whole numbers among others, or beside gaps, would turn into floats.
+            source[column] = own.infer_objects() if len({*map(type, own)}) == 1 else own
+    return replace(table, frame=shown, source=source)
+
+
+def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    kind = pd.api.types.infer_dtype(column, skipna=True)
+    if kind in ("integer", "boolean") and column.hasnans:
+        return column.convert_dtypes()
+    return column.astype(float) if "float" in kind else column.infer_objects()
+
+
+def _test_ratio(cv: Any, splits: int) -> float | None:
+    """A search does not keep the size of its data, so only its splitter can tell."""
+    kind = type(cv).__name__
+    if isinstance(cv, list | tuple) or kind == "PredefinedSplit":
+        pairs = cv.split() if kind == "PredefinedSplit" else cv
+        return float(np.mean([_size(test) / _size(train) for train, test in pairs]))
+    if kind.endswith("ShuffleSplit"):
+        test, train = cv.test_size, cv.train_size
+        if test is None and train is None:
+            test = 0.2 if kind.startswith("Group") else 0.1
+        test, train = test or 1 - train, train or 1 - test
+        # A share beside a number of samples says nothing.
+        return test / train if min(test, train) > 0 and (test < 1) == (train < 1) else None
+    if cv is None or isinstance(cv, Integral) or re.search("KFold$|^LeaveOne", kind):
+        return float(1 / (splits / getattr(cv, "n_repeats", 1) - 1))
+    return None
+
+
+def _size(rows: Any) -> int:
+    return int(np.sum(rows)) if np.asarray(rows).dtype == bool else len(rows)
 
 
 def _is_cost(column: Hashable) -> bool:
@@ -56,13 +114,8 @@ def _is_negated(column: Hashable, results: Mapping[Any, Any]) -> bool:
     return lower and _is_cost(column) and not (np.asarray(results[column]) > 0).any()
 
 
-def _setting(name: str, candidates: list[Mapping[str, Any]]) -> list[Any]:
-    """Empty where a candidate's grid has no such parameter."""
-    return [_plain(settings[name]) if name in settings else None for settings in candidates]
-
-
 def _plain(value: Any) -> Any:
-    """A pipeline's step is an estimator, and `max_depth=None` is a choice like any other."""
+    """A number, or the text by which a value such as None or an estimator is known."""
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, str | int | float):
