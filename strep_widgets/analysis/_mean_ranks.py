@@ -7,7 +7,6 @@ import pandas as pd
 
 from ..core.arrays import Bools, Floats, Ints
 from ..core.errors import StrepError, counted
-from ._pair_tests import TEST_NAMES
 from ._significance import Contest, doubts
 from ._subject import settled
 
@@ -37,7 +36,7 @@ def mean_ranks(contest: Contest, alpha: float) -> MeanRanks:
     order = np.argsort(ranks.sum(axis=1), kind="stable")
     shown, pairs = members[order], contest.pairs
     friedman = _friedman(ranks) if contest.across else None
-    tests = " or ".join(TEST_NAMES[test] for test in np.unique(pairs.test[pairs.tested]))
+    tests = " or ".join(pairs.tests)
     notes = [
         "" if friedman is None else f"Friedman's test: {p_text(friedman)}.",
         f"A bar joins methods that cannot be told apart ({tests}, Holm, α = {alpha:g}).",

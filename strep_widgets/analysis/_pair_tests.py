@@ -1,53 +1,73 @@
-"""Two-sided tests of every pair of methods. `js/src/analysis/pair-tests.ts` is their twin.
+"""Two-sided tests of pairs of methods. `js/src/analysis/pair-tests.ts` is their twin.
 
 Merits are signed so that higher is better. SciPy is slow to import, so each test asks for it.
 """
 
-from dataclasses import dataclass
-from enum import IntEnum
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
+import pandas as pd
 
 from ..core.arrays import Bools, Floats, Ints
 
 _SAME = 1e-12
 _SAME_SIZE = 1e-8
-_EXACT, _EXACT_WITH_TIES = 50, 13
-"""Up to these many differences, signs are counted exactly: the defaults of SciPy 1.17."""
-
-
-class Test(IntEnum):
-    WILCOXON = 0
-    CORRECTED = 1
-    WELCH = 2
-    NOTHING_SHARED = 3
-    TOO_FEW_REPEATS = 4
-
-
-TEST_NAMES = (
-    "Wilcoxon signed-rank",
-    "corrected resampled t-test",
-    "Welch's t-test",
-    "none: no comparison in common",
-    "none: too few repeats",
-)
+_EXACT = 50
+"""Up to these many differences that are not 0, Wilcoxon's test counts signs exactly."""
+_MOST_FOLDS = 10
+"""More folds than these are usually repeated or shuffled splits."""
+_UNTESTED = "none: "
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """An entry for each pair of `size` methods, in the order of `numpy.triu_indices`."""
+    """An entry for each tested pair of `size` methods. It begins with no test made."""
 
     size: int
-    test: Ints
+    first: Ints
+    second: Ints
+    test: np.ndarray
     n: Ints
     difference: Floats
     p_value: Floats
     """1 where there is no test."""
 
+    @classmethod
+    def among(cls, size: int, against: int | None = None) -> "Pairs":
+        """Every pair, or those with one method first."""
+        if against is None:
+            first, second = np.triu_indices(size, 1)
+        else:
+            first, second = np.full(size - 1, against), np.delete(np.arange(size), against)
+        test, ones = np.full(len(first), _UNTESTED, dtype=object), np.ones(len(first))
+        return cls(size, first, second, test, np.zeros_like(first), ones * np.nan, ones)
+
+    def with_test(
+        self, fits: Bools, test: str, n: Ints, difference: Floats, p_value: Floats
+    ) -> "Pairs":
+        """The pairs that `fits` marks get this result, and the others keep theirs."""
+        return replace(
+            self,
+            test=np.where(fits, test, self.test),
+            n=np.where(fits, n, self.n),
+            difference=np.where(fits, difference, self.difference),
+            p_value=np.where(fits, p_value, self.p_value),
+        )
+
+    def untested(self, why: str, n: Ints, difference: Floats) -> "Pairs":
+        return self.with_test(np.ones(len(n), bool), _UNTESTED + why, n, difference, self.p_value)
+
+    @cached_property
+    def tests(self) -> list[str]:
+        """The names of the tests that were made."""
+        return sorted(name for name in set(self.test) if not name.startswith(_UNTESTED))
+
     @cached_property
     def tested(self) -> Bools:
-        return self.test <= Test.WELCH
+        return pd.Index(self.test).isin(self.tests)
 
     @cached_property
     def p_adjusted(self) -> Floats:
@@ -61,8 +81,14 @@ class Pairs:
     def matrix(self, flags: Bools) -> Bools:
         """A flag per pair, laid out by method and method."""
         square = np.zeros((self.size, self.size), dtype=bool)
-        square[np.triu_indices(self.size, 1)] = flags
+        square[self.first, self.second] = flags
         return square | square.T
+
+    def differences(self, merits: Floats) -> Iterator[Floats]:
+        """A row per pair and a column per dataset or fold, for one first method at a time."""
+        for first in np.unique(self.first).tolist():
+            entered = ~np.isnan(merits[first])
+            yield _less(merits[first, entered], merits[:, entered][self.second[self.first == first]])
 
 
 def _less(first: Floats, second: Floats) -> Floats:
@@ -71,21 +97,21 @@ def _less(first: Floats, second: Floats) -> Floats:
     return np.where(abs(difference) <= _SAME * np.fmax(abs(first), abs(second)), 0, difference)
 
 
-def signed_rank(merits: Floats) -> Pairs:
+def signed_rank(pairs: Pairs, merits: Floats) -> Pairs:
     """Wilcoxon's test, from a row per method and a column per comparison, NaN where absent."""
     found = []
-    for first in range(len(merits) - 1):
-        entered = ~np.isnan(merits[first])
-        for differences in _less(merits[first, entered], merits[first + 1 :, entered]):
+    for rows in pairs.differences(merits):
+        for differences in rows:
             common = differences[~np.isnan(differences)]
-            p_value = _wilcoxon(_signed_ranks(common)) if common.any() else 1.0
+            p_value = _wilcoxon(_signed_steps(common[common != 0])) if common.any() else 1.0
             found.append((len(common), common.mean() if len(common) else np.nan, p_value))
-    n, difference, p_values = np.array(found).T
-    test = np.where(n > 0, Test.WILCOXON, Test.NOTHING_SHARED)
-    return Pairs(len(merits), test, n.astype(np.intp), difference, p_values)
+    counts, difference, p_values = np.array(found).T
+    n = counts.astype(np.intp)
+    pairs = pairs.untested("no comparison in common", n, difference)
+    return pairs.with_test(n > 0, "Wilcoxon signed-rank", n, difference, p_values)
 
 
-def _signed_ranks(differences: Floats) -> tuple[int, ...]:
+def _signed_steps(differences: Floats) -> tuple[int, ...]:
     """Whole numbers with the same signs and order. In floats, 0.3 − 0.2 would not tie with 0.1."""
     ordered = differences[np.argsort(abs(differences))]
     sizes = abs(ordered)
@@ -94,65 +120,79 @@ def _signed_ranks(differences: Floats) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _wilcoxon(differences: tuple[int, ...]) -> float:
+def _wilcoxon(steps: tuple[int, ...]) -> float:
     from scipy import stats
 
-    signed = np.array([own for own in differences if own])
-    if len(signed) == 1:
-        return 1.0
-    plain = len(np.unique(abs(signed))) == len(differences)
-    if plain or len(differences) > _EXACT_WITH_TIES:
-        method = "exact" if plain and len(signed) <= _EXACT else "approx"
-        return float(stats.wilcoxon(signed, method=method).pvalue)
-    # What `wilcoxon` does by itself, but it ranks anew for each change of signs, and takes seconds.
-    ranks = np.sign(signed) * stats.rankdata(abs(signed))
-    every = stats.permutation_test([ranks], np.sum, permutation_type="samples", vectorized=True)
-    return float(every.pvalue)
+    signed = np.array(steps)
+    if len(signed) > _EXACT:
+        return float(stats.wilcoxon(signed, method="approx").pvalue)
+    # SciPy's exact test knows no ties, and its permutation test tries all 2ⁿ signs one by one.
+    doubled = (2 * stats.rankdata(abs(signed))).astype(int)
+    least = min(doubled[signed > 0].sum(), doubled[signed < 0].sum())
+    ways = np.append(1.0, np.zeros(least))
+    for rank in doubled[doubled <= least].tolist():
+        ways[rank:] = ways[rank:] + ways[:-rank]
+    return min(2 * float(ways.sum()) / 2.0 ** len(signed), 1)
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def welch(merits: Floats, method: Ints, size: int) -> Pairs:
+def welch(pairs: Pairs, merits: Floats, method: Ints) -> Pairs:
     """Welch's test, from each run's merit and method."""
     from scipy import stats
 
-    count = np.bincount(method, minlength=size)
-    mean = np.bincount(method, merits, size) / count
-    squares = np.bincount(method, _less(merits, mean[method]) ** 2, size)
+    count = np.bincount(method, minlength=pairs.size)
+    mean = np.bincount(method, merits, pairs.size) / count
+    squares = np.bincount(method, _less(merits, mean[method]) ** 2, pairs.size)
     deviation = np.sqrt(squares / np.maximum(count - 1, 1))
-    a, b = np.triu_indices(size, 1)
+    a, b = pairs.first, pairs.second
     n, difference = np.minimum(count[a], count[b]), _less(mean[a], mean[b])
     varies = (n > 1) & (deviation[a] + deviation[b] > 0)
-    p_value = np.where((n > 1) & (difference != 0), 0.0, 1.0)
+    p_value = np.where(difference != 0, 0.0, 1.0)
     if varies.any():
         one, other = ((mean[i[varies]], deviation[i[varies]], count[i[varies]]) for i in (a, b))
         found = stats.ttest_ind_from_stats(*one, *other, equal_var=False)
         p_value[varies] = np.nan_to_num(found.pvalue, nan=1)  # a spread too large to square
-    return Pairs(size, np.where(n > 1, Test.WELCH, Test.TOO_FEW_REPEATS), n, difference, p_value)
+    pairs = pairs.untested("too few repeats", n, difference)
+    return pairs.with_test(n > 1, "Welch's t-test", n, difference, p_value)
+
+
+def assumed_ratio(folds: int) -> float:
+    """A fold's test size over its training size, where nobody has stated it."""
+    return 1 / (folds - 1) if folds <= _MOST_FOLDS else 1 / 4
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def corrected(merits: Floats, folds: int, otherwise: Pairs) -> Pairs:
+def corrected(pairs: Pairs, merits: Floats, ratio: float, assumed: bool) -> Pairs:
     """Nadeau and Bengio's test, from a row per method and a column per fold, NaN where absent.
 
-    Training sets overlap, so the variance of the mean is s² (1/n + 1/(folds − 1)). A pair with
-    fewer than two folds in common keeps its entry of `otherwise`.
+    Training sets overlap, so the variance of the mean is s² (1/n + `ratio`). A pair with fewer than
+    two folds in common keeps its entry.
     """
     from scipy import stats
 
     found = []
-    for first in range(len(merits) - 1):
-        differences = _less(merits[first], merits[first + 1 :])
+    for differences in pairs.differences(merits):
         count = (~np.isnan(differences)).sum(axis=1)
         means = np.nansum(differences, axis=1) / np.maximum(count, 1)
         found.append((count, means, np.nansum(_less(differences, means[:, None]) ** 2, axis=1)))
     n, mean, squares = (np.concatenate(part) for part in zip(*found, strict=True))
-    paired, freedom = n > 1, np.maximum(n - 1, 1)
-    error = np.sqrt(squares / freedom * (1 / (freedom + 1) + 1 / (folds - 1)))
+    freedom = np.maximum(n - 1, 1)
+    error = np.sqrt(squares / freedom * (1 / (freedom + 1) + ratio))
     t = np.divide(abs(mean), error, out=np.where(mean == 0, 0, np.inf), where=error > 0)
-    return Pairs(
-        len(merits),
-        np.where(paired, Test.CORRECTED, otherwise.test),
-        np.where(paired, n, otherwise.n),
-        np.where(paired, mean, otherwise.difference),
-        np.where(paired, 2 * stats.t.sf(t, freedom), otherwise.p_value),
+    name = (
+        f"corrected resampled t-test, {'assuming' if assumed else 'with'} "
+        f"test/training size 1/{round(1 / ratio, 2):g}"
     )
+    return pairs.with_test(n > 1, name, n, mean, 2 * stats.t.sf(t, freedom))
+
+
+def two_proportions(pairs: Pairs, merits: Floats, whole: float, samples: int) -> Pairs:
+    """The pooled z-test, for the pairs that have no other. `whole` is 1, or 100 for per cent."""
+    from scipy import stats
+
+    a, b = merits[pairs.first], merits[pairs.second]
+    pooled, difference = abs(a + b) / (2 * whole), _less(a, b)
+    error = whole * np.sqrt(pooled * (1 - pooled)) * math.sqrt(2 / samples)
+    z = np.divide(abs(difference), error, out=np.zeros(len(a)), where=error > 0)
+    n, name = np.full(len(a), samples), "z-test of two proportions"
+    return pairs.with_test(~pairs.tested, name, n, difference, 2 * stats.norm.sf(z))

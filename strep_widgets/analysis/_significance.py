@@ -9,11 +9,13 @@ import pandas as pd
 
 from ..core.arrays import Floats, Ints, combine, first_rows
 from ..core.blocks import Block, Where, block_of, matching
-from ..core.errors import StrepError, counted
+from ..core.errors import StrepError, counted, unknown
+from ..core.keys import text_of
 from ..core.notices import Notice, warn
 from ..core.runs import RunFinder, Runs
+from ..core.schema import is_number
 from ..core.scores import Scores, outcome_of
-from ._pair_tests import TEST_NAMES, Pairs, corrected, signed_rank, welch
+from ._pair_tests import Pairs, assumed_ratio, corrected, signed_rank, two_proportions, welch
 from ._subject import Subject, subject_of
 
 ALPHA = 0.05
@@ -37,29 +39,43 @@ class Contest:
 
 
 def significance(
-    scores: Scores, *, on: Hashable = "score", where: Where | None = None
+    scores: Scores,
+    *,
+    on: Hashable = "score",
+    where: Where | None = None,
+    against: str | None = None,
+    test_size: float | None = None,
 ) -> pd.DataFrame:
     """A two-sided test of each pair of methods, with Holm's correction in `p_adjusted`.
 
     Several comparisons get Wilcoxon's signed-rank test. One comparison gets Nadeau and Bengio's
-    corrected resampled t-test if the methods share folds, and Welch's t-test for seeds or runs.
-    A `difference` above 0 means that `first` is better. Where a pair cannot be tested, `test` says
-    why, and the p-values are 1.
+    corrected resampled t-test if the methods share folds, Welch's t-test for seeds or runs, and
+    the test of two proportions for single runs of a `Property(samples=...)`. `test` names it, with
+    what it assumed. A `difference` above 0 means that `first` is better. Where a pair cannot be
+    tested, `test` says why, and the p-values are 1.
 
     Args:
         scores: The result of `score`.
         on: `"score"`, a group's score such as `"quality_score"`, or a property.
         where: Only these comparisons, as in `{"dataset": "cifar10"}`.
+        against: Test only this method against each of the others, and correct for those pairs.
+        test_size: The share of the data that each split tests on, such as 0.25. The repeats are
+            then taken as such splits, whatever their column is called.
     """
-    contest = contest_of(subject_of(outcome_of(scores), on), where)
+    if test_size is not None and not (is_number(test_size) and 0 < test_size < 1):
+        raise StrepError(
+            f"test_size is {test_size!r}. Give the share of the data that a split tests on, "
+            "between 0 and 1, such as 0.25."
+        )
+    ratio = None if test_size is None else test_size / (1 - test_size)
+    contest = contest_of(subject_of(outcome_of(scores), on), where, against, ratio)
     warn(Notice("significance", doubt, warns=True) for doubt in doubts(contest, ALPHA))
     pairs, methods = contest.pairs, pd.Index(contest.methods)
-    first, second = np.triu_indices(pairs.size, 1)
     return pd.DataFrame(
         {
-            "first": methods[first],
-            "second": methods[second],
-            "test": pd.Index(TEST_NAMES)[pairs.test],
+            "first": methods[pairs.first],
+            "second": methods[pairs.second],
+            "test": pairs.test.tolist(),
             "n": pairs.n,
             "difference": pairs.difference,
             "p_value": pairs.p_value,
@@ -68,21 +84,23 @@ def significance(
     )
 
 
-def contest_of(subject: Subject, where: Where | None) -> Contest:
+def contest_of(
+    subject: Subject, where: Where | None, against: str | None = None, ratio: float | None = None
+) -> Contest:
     evaluations = subject.outcome.evaluations
-    wanted = matching(evaluations, where) & ~np.isnan(subject.merits)
-    rows = np.flatnonzero(wanted)
+    entered = matching(evaluations, where) & ~np.isnan(subject.merits)
+    rows = np.flatnonzero(entered)
     method = combine(evaluations.keys["method"].codes[rows])
     names = evaluations.keys["method"].at(rows[first_rows(method)]).tolist()
-    _check_size(subject, names)
+    pairs = _pairs_of(subject, names, against)
     comparison = combine(evaluations.comparison[rows])
     if comparison.max() == 0:
-        return _in_one(subject, block_of(subject.outcome, wanted))
+        return _in_one(subject, block_of(subject.outcome, entered), pairs, ratio)
     merits = _laid_out(subject.merits[rows], method, comparison)
     datasets = len(np.unique(evaluations.keys["dataset"].codes[rows]))
     unit = "dataset" if datasets == merits.shape[1] else "comparison"
-    pairs = signed_rank(merits)
-    if not pairs.tested.any():
+    pairs = signed_rank(pairs, merits)
+    if not pairs.tests:
         raise StrepError(
             f"No two methods were run on the same {unit}, so there is nothing to test. "
             "Check that a method has the same name everywhere, and which column names the datasets."
@@ -90,18 +108,23 @@ def contest_of(subject: Subject, where: Where | None) -> Contest:
     return Contest(names, merits, unit, pairs)
 
 
-def _check_size(subject: Subject, names: list[str]) -> None:
+def _pairs_of(subject: Subject, names: list[str], against: str | None) -> Pairs:
     if len(names) < 2:
         who = f"only {names[0]!r}" if names else "none"
         raise StrepError(
             f"A test needs two methods or more, and {who} has a value for {subject.label!r} here. "
             "Add a method, or widen where= or the filters."
         )
+    if against is not None:
+        if not isinstance(against, Hashable) or text_of(against) not in names:
+            raise unknown(f"method with a value for {subject.label!r}:", against, names)
+        return Pairs.among(len(names), names.index(text_of(against)))
     if len(names) > MOST_METHODS:
         raise StrepError(
             f"{len(names):,} methods make {math.comb(len(names), 2):,} pairs, and the most that "
-            f"are tested is {MOST_METHODS} methods. Choose some with where= or with filters=."
+            f"are tested is {MOST_METHODS} methods. Choose some with against=, where= or filters=."
         )
+    return Pairs.among(len(names))
 
 
 def _laid_out(values: Floats, rows: Ints, columns: Ints) -> Floats:
@@ -110,37 +133,60 @@ def _laid_out(values: Floats, rows: Ints, columns: Ints) -> Floats:
     return matrix
 
 
-def _in_one(subject: Subject, block: Block) -> Contest:
-    runs = RunFinder(subject.outcome).of(block)
-    contest = runs and among_runs(subject, block, runs)
-    if not contest or not contest.pairs.tested.any():
-        raise StrepError(
-            f"A test of {subject.label!r} needs several datasets, or repeats of at least two "
-            "methods, and here is one comparison without them. Give a row for each seed or fold, "
-            "with a column such as 'seed' or 'fold', and leave repeats= at its default. "
-            "A ± figure is not enough for a test; analysis.noise uses it."
+def _in_one(subject: Subject, block: Block, pairs: Pairs, ratio: float | None) -> Contest:
+    contest = among_runs(subject, block, RunFinder(subject.outcome).of(block), pairs, ratio)
+    if contest.pairs.tests:
+        return contest
+    counted_on = [column.name for column in block.columns if column.described.samples]
+    raise StrepError(
+        f"A test of {subject.label!r} needs several datasets, or repeats of at least two "
+        "methods, and here is one comparison without them. Give a row for each seed or fold, "
+        "with a column such as 'seed' or 'fold', and leave repeats= at its default. "
+        "A ± figure is not enough for a test; analysis.noise uses it. For a single run of a "
+        + (
+            f"proportion, pass on={counted_on[0]!r}."
+            if counted_on
+            else "proportion such as accuracy, give the test set's size: Property(samples=10_000)."
         )
-    return contest
+    )
 
 
-def among_runs(subject: Subject, block: Block, runs: Runs) -> Contest:
+def among_runs(
+    subject: Subject,
+    block: Block,
+    runs: Runs | None,
+    pairs: Pairs | None = None,
+    ratio: float | None = None,
+) -> Contest:
     """The methods of one comparison that have a value, of which there must be two or more."""
     entered = ~np.isnan(subject.merits[block.rows])
     names = [name for name, has in zip(block.names(), entered, strict=True) if has]
-    merits = subject.of_runs(block, runs)
-    # A value that was filled in from another task stands for one run.
-    lacking = entered & (np.add.reduceat(~np.isnan(merits), runs.starts) == 0)
-    merits[runs.starts[lacking]] = subject.merits[block.rows[lacking]]
-    kept = entered[runs.row] & ~np.isnan(merits)
-    merits, method, draw = merits[kept], combine(runs.row[kept]), combine(runs.draw[kept])
-    pairs = welch(merits, method, len(names))
-    folds = 0 if runs.fold is None else len(np.unique(runs.fold))
-    if folds > 1:
-        by_fold = _laid_out(merits, method, draw)
-        return Contest(names, by_fold, "fold", corrected(by_fold, folds, pairs))
+    means = subject.merits[block.rows[entered]]
+    merits, method, draw = means, np.arange(len(names)), np.zeros(len(names), dtype=np.intp)
+    if runs is not None:
+        merits = subject.of_runs(block, runs)
+        # A value that was filled in from another task stands for one run.
+        lacking = entered & (np.add.reduceat(~np.isnan(merits), runs.starts) == 0)
+        merits[runs.starts[lacking]] = subject.merits[block.rows[lacking]]
+        kept = entered[runs.row] & ~np.isnan(merits)
+        merits, method, draw = merits[kept], combine(runs.row[kept]), combine(runs.draw[kept])
+    pairs = welch(pairs or Pairs.among(len(names)), merits, method)
+    if subject.column and (samples := subject.column.described.samples):
+        whole = 100 if subject.column.described.unit == "%" or abs(means).max() > 1 else 1
+        pairs = two_proportions(pairs, means, whole, samples)
+    folds = 0 if runs is None or runs.fold is None else len(np.unique(runs.fold))
+    if runs is not None and (folds > 1 or ratio):
+        if not folds and np.bincount(draw).max() == 1:
+            raise StrepError(
+                "test_size= needs splits that the methods share, and no two runs have the same "
+                "fold or seed. Number the splits alike for every method, in a column 'fold'."
+            )
+        by_fold, known = _laid_out(merits, method, draw), ratio or runs.test_ratio
+        pairs = corrected(pairs, by_fold, known or assumed_ratio(folds), not known)
+        return Contest(names, by_fold, "fold", pairs)
     if (np.bincount(draw) == len(names)).sum() > 1:
         return Contest(names, _laid_out(merits, method, draw), "run", pairs)
-    return Contest(names, subject.merits[block.rows[entered], None], "mean", pairs)
+    return Contest(names, means[:, None], "mean", pairs)
 
 
 def doubts(contest: Contest, alpha: float) -> Iterator[str]:

@@ -4,22 +4,23 @@ Scoring keeps only means and spreads, so the runs are looked up again when an an
 """
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats, Ints, combine, spread_out
+from .arrays import Floats, Ints, combine, first_rows, spread_out
 from .blocks import Block
 from .cleaning import without_placeholders
 from .evaluations import Evaluations
-from .keys import column_key
+from .keys import UNKNOWN, column_key
 from .outcome import Outcome
-from .table import Measured
+from .table import Measured, Table
 
 _FOLD = re.compile(r"fold|split|(?<![a-z])cv(?![a-z])", re.IGNORECASE)
+_COUNTER = re.compile(r"seed|random.?state|rep(eat|etit|lic|$)|round|iter", re.IGNORECASE)
 _MUCH_MORE = 1.25
 
 
@@ -40,6 +41,8 @@ class Runs:
     """Each run's cross-validation fold, if the table names one."""
     values: Floats
     """A row per run and a column per property; NaN is "not reported"."""
+    test_ratio: float | None = None
+    """A fold's test size over its training size, where the source knows its splits."""
 
     @cached_property
     def starts(self) -> Ints:
@@ -64,33 +67,46 @@ class RunFinder:
         self._columns: dict[Hashable, Floats] = {}
 
     def count(self, block: Block) -> int:
-        """How many runs the block has; 0 where nothing in it was repeated."""
+        """At most how many runs the block has; 0 where nothing in it was repeated."""
         if not self.anything_repeated:
             return 0
-        total = int(self._counts[block.rows].sum())
+        total = int(self._counts[block.rows].sum()) * self._folds_a_row
         return total if total > len(block.rows) else 0
 
     def of(self, block: Block) -> Runs | None:
-        """None where nothing in the block was repeated."""
+        """None where nothing in the block was repeated. A fold or seed run twice counts once."""
         if not self.count(block):
             return None
         order, starts = self._by_evaluation
-        counts = self._counts[block.rows]
+        counts, width = self._counts[block.rows], self._folds_a_row
         row = np.repeat(np.arange(len(counts)), counts)
         shift = starts[block.rows] - (np.cumsum(counts) - counts)
         runs = order[np.arange(len(row)) + shift[row]]
-        shared = self._shared
-        fold = next((codes for name, codes in shared.items() if is_fold(name)), None)
-        return Runs(
-            row=row,
-            draw=_draws(row, [codes[runs] for codes in shared.values()]),
-            fold=None if fold is None else fold[runs],
-            values=np.stack([self._column(column.name)[runs] for column in block.columns], axis=1),
-        )
+        values = np.stack([self._cells(c.name, runs, row).ravel() for c in block.columns], axis=1)
+        runs, row = np.repeat(runs, width), np.repeat(row, width)
+        within = [np.arange(len(row)) % width] if width > 1 else []
+        same = combine(row, self._identities[runs], *within)
+        first = first_rows(same)
+        if len(first) == len(counts):
+            return None
+        if len(first) < len(same):
+            values = pd.DataFrame(values).groupby(same).mean().to_numpy(copy=True)
+        shared = {name: codes[runs][first] for name, codes in self._shared.items()}
+        within = [folds[first] for folds in within]
+        folds = [*within, *(codes for name, codes in shared.items() if is_fold(name))]
+        draw = _draws(row[first], [*within, *shared.values()])
+        ratio = test_ratio(self._table, runs)
+        return Runs(row[first], draw, folds[0] if folds else None, values, ratio)
 
     @cached_property
     def anything_repeated(self) -> bool:
-        return bool(np.count_nonzero(self._outcome.evaluations.of_run >= 0) > len(self._counts))
+        runs = np.count_nonzero(self._outcome.evaluations.of_run >= 0) * self._folds_a_row
+        return bool(runs > len(self._counts))
+
+    @cached_property
+    def _folds_a_row(self) -> int:
+        """A search has a row per candidate, with its folds side by side."""
+        return max(map(len, self._table.about.folds.values()), default=1)
 
     @cached_property
     def _counts(self) -> Ints:
@@ -105,15 +121,54 @@ class RunFinder:
     def _shared(self) -> dict[Hashable, Ints]:
         return _shared_columns(self._outcome.whole)
 
-    def _column(self, name: Hashable) -> Floats:
+    @cached_property
+    def _identities(self) -> Ints:
+        return identities(self._table, self._shared)
+
+    def _cells(self, name: Hashable, runs: Ints, row: Ints) -> Floats:
+        """A row per run, and a column for each fold that stands beside it."""
         if name not in self._columns:
-            cells = self._measured[name]
-            self._columns[name] = spread_out(cells.rows, cells.values, len(self._table.frame))
-        return self._columns[name]
+            self._columns[name] = by_fold(self._table, self._measured, name)
+        found = np.full((len(runs), self._folds_a_row), np.nan)
+        found[:, : self._columns[name].shape[1]] = self._columns[name][runs]
+        if name in self._table.about.measured_once:
+            found[:, 0] = pd.Series(found[:, 0]).groupby(row).transform("mean")
+            found[np.diff(row, prepend=-1) == 0] = np.nan
+        return found
 
     @cached_property
     def _measured(self) -> Measured:
         return without_placeholders(self._table, pd.RangeIndex(len(self._table.frame)))[0]
+
+
+def by_fold(table: Table, measured: Measured, name: Hashable) -> Floats:
+    """A property by row of the table: in one column, or in one for each fold of a search."""
+    if columns := table.about.folds.get(name):
+        folds = table.frame[list(columns)].apply(pd.to_numeric, errors="coerce")
+        return folds.to_numpy(float, na_value=np.nan)
+    return spread_out(measured[name].rows, measured[name].values, len(table.frame))[:, None]
+
+
+def test_ratio(table: Table, rows: Ints | slice) -> float | None:
+    stated = table.about.test_ratio
+    if not isinstance(stated, str):
+        return stated
+    ratios = pd.to_numeric(table.frame[stated].iloc[rows], errors="coerce")
+    return float(ratios.mean()) if ratios.notna().all() else None
+
+
+def counters(table: Table) -> list[Hashable]:
+    """The repeat columns that say which fold, seed or round a run is; not its id or its time."""
+    return [name for name in table.repeat_columns if is_fold(name) or _COUNTER.search(str(name))]
+
+
+def identities(table: Table, shared: Iterable[Hashable]) -> Ints:
+    """A number per row, equal where two runs of a method are the same fold or seed."""
+    keys = [column_key(table.frame[name]) for name in dict.fromkeys([*counters(table), *shared])]
+    own = np.arange(1, len(table.frame) + 1)
+    for key in keys:
+        own[key.codes != key.names.get_indexer(pd.Index([UNKNOWN]))[0]] = 0
+    return combine(own, *(key.codes for key in keys))
 
 
 def _shared_columns(evaluations: Evaluations) -> dict[Hashable, Ints]:

@@ -31,16 +31,17 @@ class RepeatsPacker:
         self._fits = sum(self._finder.count(b) * len(b.members) for b in blocks) <= MOST_CELLS
 
     def of(self, block: Block) -> dict[str, Any] | None:
-        if not self._finder.count(block):
-            return None
-        runs, add = self._finder.of(block) if self._fits else None, self._add
-        if runs is None:
+        if not self._fits and self._finder.count(block):
             return {"size": len(block.rows), "runs": None}
+        runs, add = self._finder.of(block), self._add
+        if runs is None:
+            return None
         packed = {
             "count": len(runs.row),
             "starts": add(np.append(runs.starts, len(runs.row)), "<i4"),
             "draws": add(runs.draw, "<i4"),
             "folds": None if runs.fold is None else add(runs.fold, "<i4"),
+            "testRatio": runs.test_ratio,
             "values": {
                 f"p{self._places[column.name]}": add(runs.values[:, j], "<f8")
                 for j, column in enumerate(block.columns)

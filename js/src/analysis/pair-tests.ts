@@ -1,5 +1,4 @@
 /** Two-sided tests of two methods' merits. The twin of `analysis/_pair_tests.py`. */
-import { tally } from "../core/repeats";
 import { sum } from "../core/weighing";
 import { chiSquaredTail, studentTails } from "./distributions";
 
@@ -17,8 +16,10 @@ export interface Result {
 
 const SAME = 1e-12;
 const SAME_SIZE = 1e-8;
-/** SciPy counts signs exactly up to these many differences: without ties or zeros, and with. */
-const [EXACT, EXACT_WITH_TIES] = [50, 13];
+/** Up to these many differences that are not 0, signs are counted exactly. */
+const EXACT = 50;
+/** More folds than these are usually repeated or shuffled splits. */
+const MOST_FOLDS = 10;
 
 const mean = (values: number[]) => sum(values) / values.length;
 
@@ -66,8 +67,7 @@ export function signedRank(differences: number[]): Result {
   });
   const ranks = midranks(steps);
   const positive = sum(ranks.filter((_, i) => ordered[i] > 0));
-  const exact = n <= (tally(steps).length === n ? EXACT : EXACT_WITH_TIES);
-  if (exact) return { ...found, p: exactly(ranks, positive) };
+  if (ranks.length <= EXACT) return { ...found, p: exactly(ranks, positive) };
   const variance = sum(ranks.map((rank) => rank * rank)) / 4;
   return { ...found, p: chiSquaredTail((positive - sum(ranks) / 2) ** 2 / variance, 1) };
 }
@@ -87,10 +87,22 @@ export function welch(first: number[], second: number[]): Result {
   return { test: WELCH, n, difference, p: tails(difference, a + b, freedom) };
 }
 
-export function corrected(differences: number[], folds: number): Result {
+/** Nadeau and Bengio's test. `known` is a fold's test size over its training size, if stated. */
+export function corrected(differences: number[], folds: number, known: number | null): Result {
+  const ratio = known ?? (folds <= MOST_FOLDS ? 1 / (folds - 1) : 1 / 4);
   const [n, difference] = [differences.length, mean(differences)];
-  const variance = varianceOf(differences) * (1 / n + 1 / (folds - 1));
-  return { test: CORRECTED, n, difference, p: tails(difference, variance, n - 1) };
+  const variance = varianceOf(differences) * (1 / n + ratio);
+  const size = `test/training size 1/${Number((1 / ratio).toFixed(2))}`;
+  const test = `${CORRECTED}, ${known ? "with" : "assuming"} ${size}`;
+  return { test, n, difference, p: tails(difference, variance, n - 1) };
+}
+
+/** The pooled z-test of two single runs. `whole` is 1, or 100 for per cent. */
+export function twoProportions(a: number, b: number, whole: number, n: number): Result {
+  const [pooled, difference] = [Math.abs(a + b) / (2 * whole), less(a, b)];
+  const variance = (whole ** 2 * pooled * (1 - pooled) * 2) / n;
+  const p = variance > 0 ? chiSquaredTail(difference ** 2 / variance, 1) : 1;
+  return { test: "z-test of two proportions", n, difference, p };
 }
 
 export function holm(ps: number[]): number[] {

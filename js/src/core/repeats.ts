@@ -8,6 +8,7 @@ export interface PackedRepeats {
     starts: number;
     draws: number;
     folds: number | null;
+    testRatio?: number | null;
     values: Record<string, number>;
   } | null;
 }
@@ -20,6 +21,8 @@ export interface Runs {
   draw: Int32Array;
   /** How many cross-validation folds the table names. */
   folds: number;
+  /** A fold's test size over its training size, where the source knows its splits. */
+  testRatio: number | null;
   /** Each run's measurement of a property, or NaN. */
   values: (id: string) => Float64Array;
 }
@@ -61,6 +64,7 @@ export class Repeats {
       row: Int32Array.from(rows),
       draw: renumbered(at(ints(runs.draws))),
       folds: runs.folds === null ? 0 : new Set(at(ints(runs.folds))).size,
+      testRatio: runs.testRatio ?? null,
       values: (id) =>
         Float64Array.from(at(new Float64Array(this.buffer, runs.values[id], runs.count))),
     };
