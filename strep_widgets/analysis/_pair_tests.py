@@ -88,7 +88,9 @@ class Pairs:
         """A row per pair and a column per dataset or fold, for one first method at a time."""
         for first in np.unique(self.first).tolist():
             entered = ~np.isnan(merits[first])
-            yield _less(merits[first, entered], merits[:, entered][self.second[self.first == first]])
+            yield _less(
+                merits[first, entered], merits[:, entered][self.second[self.first == first]]
+            )
 
 
 def _less(first: Floats, second: Floats) -> Floats:

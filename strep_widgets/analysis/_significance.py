@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -135,6 +135,10 @@ def _laid_out(values: Floats, rows: Ints, columns: Ints) -> Floats:
 
 def _in_one(subject: Subject, block: Block, pairs: Pairs, ratio: float | None) -> Contest:
     contest = among_runs(subject, block, RunFinder(subject.outcome).of(block), pairs, ratio)
+    if subject.column and (samples := subject.column.described.samples):
+        means = subject.merits[block.rows]
+        whole = 100 if subject.column.described.unit == "%" or abs(means).max() > 1 else 1
+        contest = replace(contest, pairs=two_proportions(contest.pairs, means, whole, samples))
     if contest.pairs.tests:
         return contest
     counted_on = [column.name for column in block.columns if column.described.samples]
@@ -171,9 +175,6 @@ def among_runs(
         kept = entered[runs.row] & ~np.isnan(merits)
         merits, method, draw = merits[kept], combine(runs.row[kept]), combine(runs.draw[kept])
     pairs = welch(pairs or Pairs.among(len(names)), merits, method)
-    if subject.column and (samples := subject.column.described.samples):
-        whole = 100 if subject.column.described.unit == "%" or abs(means).max() > 1 else 1
-        pairs = two_proportions(pairs, means, whole, samples)
     folds = 0 if runs is None or runs.fold is None else len(np.unique(runs.fold))
     if runs is not None and (folds > 1 or ratio):
         if not folds and np.bincount(draw).max() == 1:

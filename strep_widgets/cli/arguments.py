@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 from .. import __version__
+from ..core.rules import SCALES
 
 _DATA = "a table of results (CSV, Excel, JSON, Markdown, LaTeX, ...), a runs file or an HTML report"
 _STATUS = "exit status: 0 for success, 1 for a failed verification or check, 2 for bad input"
@@ -86,7 +87,7 @@ def _add_rank(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=NUMBER",
         help="the weight of a group or a property; may be repeated, and the others get 0",
     )
-    add("--scale", choices=["ratio", "percentile"], help="how measurements become indices")
+    add("--scale", choices=list(SCALES), help="how measurements become indices (default: balanced)")
     add(
         "--tolerance",
         type=_share,

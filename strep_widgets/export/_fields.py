@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..analysis._pair_tests import TEST_NAMES
 from ..analysis._significance import ALPHA, MOST_METHODS, among_runs
 from ..analysis._subject import Subject
 from ..core.arrays import Bools, Floats, Ints
@@ -89,5 +88,4 @@ class Measured:
         pairs = among_runs(self.subject, self.block, self.runs).pairs
         alike = pairs.matrix(pairs.tested & (pairs.p_adjusted >= ALPHA))
         level[entered] = alike[best[entered]].any(axis=0)
-        tests = np.unique(pairs.test[pairs.tested])
-        return level & ~best, [_UNDERLINED.format(TEST_NAMES[test], ALPHA) for test in tests]
+        return level & ~best, [_UNDERLINED.format(test, ALPHA) for test in pairs.tests]

@@ -11,7 +11,7 @@ import scikit_posthocs
 from core.tables import near
 from scipy import stats
 
-from strep_widgets import StrepError, StrepWarning, score
+from strep_widgets import Property, StrepError, StrepWarning, score
 from strep_widgets.analysis import significance
 from strep_widgets.analysis._mean_ranks import mean_ranks
 from strep_widgets.analysis._significance import contest_of
@@ -64,12 +64,22 @@ def test_datasets_get_wilcoxon_and_holm_as_in_scikit_posthocs(datasets):
     assert found.difference[0] == near((values[0] - values[1]).mean())
 
 
-@pytest.mark.parametrize("datasets", [2, 6, 16])
-def test_ties_and_zeros_are_treated_as_scipy_treats_them(datasets):
+@pytest.mark.parametrize("datasets", [6, 12, 16])
+def test_zeros_are_dropped_and_ties_get_the_permutation_distribution(datasets):
     values = np.random.default_rng(datasets).integers(1, 6, (3, datasets)).astype(float)
     found = significance(score(long(values, name="bleu")), on="bleu")
-    expected = [stats.wilcoxon(a, b).pvalue for a, b in itertools.combinations(values, 2)]
-    assert found.p_value.tolist() == pytest.approx(expected)
+    for (a, b), p_value in zip(itertools.combinations(values, 2), found.p_value, strict=True):
+        differences = (a - b)[a != b]
+        ranks = stats.rankdata(abs(differences))
+        sums = np.array(list(itertools.product([-1, 1], repeat=len(ranks)))) @ ranks
+        assert p_value == pytest.approx((abs(sums) >= abs(np.sign(differences) @ ranks)).mean())
+    assert set(found.n) == {datasets}
+
+
+def test_few_wins_among_many_ties_are_counted_exactly():
+    values = np.tile(np.linspace(0.5, 0.9, 70), (2, 1))
+    values[0, :5] += [0.01, 0.02, 0.03, 0.04, 0.05]
+    assert significance(score(long(values)), on="accuracy").p_value[0] == pytest.approx(2 / 2**5)
 
 
 def test_demsars_example():
@@ -98,8 +108,78 @@ def test_shared_folds_get_the_corrected_test_as_in_baycomp(rounds):
     frame = frame.drop(columns="run").sample(frac=1, random_state=0).sort_values("model")
     (found,) = significance(score(frame), on="accuracy").itertuples()
     below, _ = baycomp.two_on_single(*values, runs=rounds)
-    assert (found.test, found.n) == ("corrected resampled t-test", 5 * rounds)
+    assert found.test == "corrected resampled t-test, assuming test/training size 1/4"
+    assert found.n == 5 * rounds
     assert found.p_value == pytest.approx(2 * min(below, 1 - below))
+
+
+def corrected_p(values, ratio):
+    differences = values[0] - values[1]
+    error = np.sqrt(differences.var(ddof=1) * (1 / len(differences) + ratio))
+    return 2 * stats.t.sf(abs(differences.mean()) / error, len(differences) - 1)
+
+
+@pytest.mark.parametrize(
+    ("folds", "column", "test_size", "ratio", "said"),
+    [
+        (10, "fold", None, 1 / 9, "assuming test/training size 1/9"),
+        (11, "split", None, 1 / 4, "assuming test/training size 1/4"),
+        (10, "fold", 0.5, 1, "with test/training size 1/1"),
+        (20, "seed", 0.3, 3 / 7, "with test/training size 1/2.33"),
+    ],
+)
+def test_the_size_of_a_split_is_given_or_assumed_and_named(folds, column, test_size, ratio, said):
+    values = drawn(2, folds)
+    scores = score(long(values, column))
+    (found,) = significance(scores, on="accuracy", test_size=test_size).itertuples()
+    assert found.p_value == pytest.approx(corrected_p(values, ratio)) and found.test.endswith(said)
+
+
+def test_equal_methods_on_shuffled_splits_are_seldom_told_apart():
+    """Each of two features separates the classes equally well, and a method uses one of them."""
+    random, told = np.random.default_rng(0), []
+    for _ in range(100):
+        y = np.arange(200) % 2
+        X, accuracies = random.normal(y, 1, (2, 200)), []
+        for _ in range(50):
+            test, train = np.split(random.permutation(200), [50])
+            middle = (X[:, train[y[train] == 0]].mean(1) + X[:, train[y[train] == 1]].mean(1)) / 2
+            accuracies.append(((X[:, test] > middle[:, None]) == y[test]).mean(axis=1))
+        scores = score(long(np.array(accuracies).T, "split"))
+        told.append(significance(scores, on="accuracy").p_value[0] < 0.05)
+    assert np.mean(told) <= 0.1
+
+
+@pytest.mark.parametrize("column", ["fold", "seed"])
+@pytest.mark.parametrize("own_numbers", [False, True])
+def test_a_fold_or_seed_that_ran_twice_is_averaged_first(column, own_numbers):
+    once = long(drawn(2, 5), column)
+    once[column] += 5 * (once.model == "m1") * own_numbers
+    again = [once.assign(accuracy=once.accuracy + shift) for shift in (-0.001, 0.001)]
+    twice = pd.concat(again, ignore_index=True).assign(run_id=lambda f: "r" + f.index.astype(str))
+    one, other = (significance(score(frame), on="accuracy") for frame in (once, twice))
+    pd.testing.assert_frame_equal(one, other)
+
+
+def test_against_corrects_for_that_methods_pairs_alone():
+    scores = score(long(drawn(5, 9), "fold"))
+    every = significance(scores).set_index(["first", "second"])
+    found = significance(scores, against="m2")
+    assert found["first"].eq("m2").all() and found.second.tolist() == ["m0", "m1", "m3", "m4"]
+    assert found.difference[0] == near(-every.difference["m0", "m2"])
+    assert found.p_value[3] == pytest.approx(every.p_value["m2", "m4"])
+    assert found.p_adjusted.min() == pytest.approx(4 * found.p_value.min())
+
+
+@pytest.mark.parametrize("whole", [1, 100])
+def test_single_runs_on_a_test_set_get_the_test_of_two_proportions(whole):
+    frame = pd.DataFrame({"model": ["a", "b"], "error": [0.08 * whole, 0.11 * whole]})
+    scores = score(frame, properties={"error": Property(samples=1000)})
+    (found,) = significance(scores, on="error").itertuples()
+    expected = stats.chi2_contingency([[80, 920], [110, 890]], correction=False).pvalue
+    assert (found.n, found.p_value) == (1000, pytest.approx(expected)) and found.difference > 0
+    with pytest.raises(StrepError, match="pass on='error'"):
+        significance(scores)
 
 
 def test_seeds_get_welchs_test_and_lower_is_better_turns_the_sign():
@@ -186,6 +266,8 @@ def test_what_cannot_be_tested_is_explained():
         (long(drawn(1, 5)), {}, "only 'm0'"),
         (long(drawn(501, 2, step=0)), {}, "filters="),
         (long([[0.5, np.nan], [np.nan, 0.6]]), {}, "No two methods were run on the same dataset"),
+        (long(drawn(3, 5)), {"against": "ours"}, "Choose from 'm0'"),
+        (long(drawn(3, 5)), {"test_size": 25}, "between 0 and 1"),
         (long(drawn(3, 5)), {"on": "acuracy"}, "Did you mean 'accuracy'"),
     ]:
         with pytest.raises(StrepError, match=message):

@@ -97,14 +97,6 @@ export function corrected(differences: number[], folds: number, known: number | 
   return { test, n, difference, p: tails(difference, variance, n - 1) };
 }
 
-/** The pooled z-test of two single runs. `whole` is 1, or 100 for per cent. */
-export function twoProportions(a: number, b: number, whole: number, n: number): Result {
-  const [pooled, difference] = [Math.abs(a + b) / (2 * whole), less(a, b)];
-  const variance = (whole ** 2 * pooled * (1 - pooled) * 2) / n;
-  const p = variance > 0 ? chiSquaredTail(difference ** 2 / variance, 1) : 1;
-  return { test: "z-test of two proportions", n, difference, p };
-}
-
 export function holm(ps: number[]): number[] {
   const adjusted = [...ps];
   let highest = 0;

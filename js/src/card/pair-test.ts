@@ -27,7 +27,7 @@ function here(outcome: Outcome, rows: number[], names: string[]): string {
   const [first, second] = rows.map((row) => entrants?.rows.indexOf(row) ?? -1);
   const result = first >= 0 && second >= 0 ? entrants?.test(first, second) : undefined;
   if (!result?.test) return "";
-  return `Over ${counted(result.n, result.test === CORRECTED ? "fold" : "run")}, ${finding(result, names)}`;
+  return `Over ${counted(result.n, result.test.startsWith(CORRECTED) ? "fold" : "run")}, ${finding(result, names)}`;
 }
 
 function elsewhere(store: Store, outcomes: Outcome[], methods: string[], names: string[]): string {
