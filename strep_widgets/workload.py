@@ -1,0 +1,209 @@
+"""`Workload`: a user's traffic and prices, and what a year of them costs. None of it is scored."""
+
+import re
+from collections.abc import Hashable, Mapping
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from .core.arrays import Floats, spread_out
+from .core.errors import StrepError, listing, unknown
+from .core.evaluations import Evaluations
+from .core.frozen import FrozenDict
+from .core.schema import QUALITY, Property, is_number
+from .core.units import conversion, convertible
+
+DAYS = 365
+KINDS = {"time": ("time", "rate"), "energy": ("energy", "power"), "price": ("price",)}
+"""For each keyword that names a column, what that column may measure."""
+_BASE_UNITS = {"time": "s", "energy": "J", "power": "W"}
+_ICONS = {"time": "time", "speed": "rate", "energy": "energy", "power": "power", "money": "price"}
+_EXAMPLE_UNITS = {"time": "ms", "rate": "requests/s", "energy": "J", "power": "W"}
+_CURRENCIES = {"USD": "$", "EUR": "€", "GBP": "£"}
+_ONCE = re.compile(
+    r"\b((pre)?train\w*|fit(ting)?|fine ?tun\w*|tuning|epochs?|build|load(ing)?|compil\w+|set ?up)\b"
+)
+_OTHER_WORK = re.compile(
+    r"\b(tok(en)?s?|ttft|tpot|speed ?up|\w*b/s)\b|(\bper|/) ?(hour|hr?|month|year|batch|step)\b"
+)
+_PER_MANY = re.compile(r"(?:\bper|/) ?(\d[\d,]*)? ?(k|m|thousand|million)?\b")
+_MANY = {None: 1, "k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
+
+
+@dataclass(frozen=True)
+class Workload:
+    """How many requests a model would serve, and at what prices. Nothing has a default price.
+
+    Args:
+        requests_per_day: The traffic.
+        time: The column with the time of `per` requests, or with a rate of requests.
+        energy: The column with their energy, or with a power, which is multiplied by the time.
+        price: The column with their price. Each of these three is found if exactly one fits.
+        per: How many requests those columns are about: a number, or a mapping by column.
+        price_per_hour: What an hour of the machine's busy time costs.
+        price_per_kwh: What the electricity costs.
+        g_per_kwh: The grid's grams of CO₂ for a kWh.
+        currency: The sign or code that is shown with money.
+    """
+
+    requests_per_day: float
+    _: KW_ONLY
+    time: Hashable = None
+    energy: Hashable = None
+    price: Hashable = None
+    per: float | Mapping[Hashable, float] = 1
+    price_per_hour: float | None = None
+    price_per_kwh: float | None = None
+    g_per_kwh: float | None = None
+    currency: str = "$"
+
+    def __post_init__(self) -> None:
+        for name in ("requests_per_day", "price_per_hour", "price_per_kwh", "g_per_kwh"):
+            if (value := getattr(self, name)) is not None or name == "requests_per_day":
+                object.__setattr__(self, name, _amount(name, value, zero=True))
+        if isinstance(self.per, Mapping):
+            per = {name: _amount(f"per[{name!r}]", count) for name, count in self.per.items()}
+            object.__setattr__(self, "per", FrozenDict(per))
+        else:
+            object.__setattr__(self, "per", _amount("per", self.per))
+        for name in KINDS:
+            if not isinstance(column := getattr(self, name), Hashable):
+                raise StrepError(f"{name} is the name of one column, not {column!r}.")
+        if not isinstance(self.currency, str) or not self.currency.strip():
+            raise StrepError(f"currency is {self.currency!r}. Give a sign or a code, such as '€'.")
+
+
+def _amount(name: str, value: object, zero: bool = False) -> float:
+    number = float(value) if is_number(value) else -1  # type: ignore[arg-type]
+    if number < 0 or not (number or zero):
+        least = "0 or more" if zero else "above 0"
+        raise StrepError(f"{name} is {value!r}. Give a finite number, {least}.")
+    return number
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What a property says about serving requests."""
+
+    kind: str
+    """"time", "rate", "energy", "power" or "price"."""
+    factor: float | None
+    """Turns its values into s, 1/s, J, W or money; None where the unit is unknown."""
+    per: float
+    """How many requests its name says that it is about: 1,000 for `usd_per_1k_requests`."""
+    found: bool
+    """Whether it may be chosen unnamed: not a cost of training, nor of a token or an hour."""
+
+
+def cost_of(name: Hashable, described: Property) -> Cost | None:
+    kind, factor = _kind_and_factor(described)
+    if kind is None or described.group == QUALITY:
+        return None
+    words = re.sub(r"[_.\-]", " ", f"{name} {described.label or ''}").lower()
+    other_work = _OTHER_WORK.search(f"{words} {(described.unit or '').lower()}")
+    counts = (float((n or "1").replace(",", "")) * _MANY[m or None] for n, m in _PER_MANY.findall(words))
+    return Cost(kind, factor, max([1, *counts]), not (_ONCE.search(words) or other_work))
+
+
+def _kind_and_factor(described: Property) -> tuple[str | None, float | None]:
+    unit, kind = described.unit or "", _ICONS.get(described.icon or "")
+    if kind == "price" or unit in _CURRENCIES:
+        return "price", 1
+    above, _, below = ("1/s" if unit == "Hz" else unit).partition("/")
+    if convertible(below.strip(), "s") and described.better == "higher":
+        return "rate", 1 / float(conversion(below.strip(), "s"))
+    for measured, base in _BASE_UNITS.items():
+        if convertible(above.strip(), base) and not convertible(below.strip(), "s"):
+            return measured, float(conversion(above.strip(), base))
+    return kind, None
+
+
+def columns_of(workload: Workload, evaluations: Evaluations) -> dict[str, tuple[Hashable, Cost]]:
+    """The column for each of `time`, `energy` and `price` that has one, or else the mend."""
+    if not isinstance(workload, Workload):
+        raise StrepError(f"{workload!r} is no workload. Write Workload(1_000_000), say.")
+    properties = evaluations.table.schema.properties
+    for name in workload.per if isinstance(workload.per, Mapping) else ():
+        if name not in properties:
+            raise unknown("column in per:", name, properties)
+    costs = {name: cost for name, p in properties.items() if (cost := cost_of(name, p))}
+    chosen = {}
+    for keyword, kinds in KINDS.items():
+        fitting = {name: cost for name, cost in costs.items() if cost.kind in kinds}
+        name = _chosen(keyword, getattr(workload, keyword), fitting, properties)
+        if name is not None:
+            _check_unit(name, properties[name], costs[name], workload.currency)
+            chosen[keyword] = name, costs[name]
+    if not chosen:
+        raise StrepError(
+            f"None of {listing(properties)} is the time, energy or price of a request. Name the "
+            "column, as in Workload(..., time='latency'); a cost of training is never assumed."
+        )
+    return chosen
+
+
+def _chosen(
+    keyword: str, name: Hashable, fitting: dict[Hashable, Cost], properties: Mapping[Hashable, Property]
+) -> Hashable:
+    if name is None:
+        found = [name for name, cost in fitting.items() if cost.found]
+        if len(found) > 1:
+            raise StrepError(
+                f"A request's {keyword} could be {listing(found)}. "
+                f"Name one, as in Workload(..., {keyword}={found[0]!r})."
+            )
+        return found[0] if found else None
+    if name not in properties:
+        raise unknown(f"scored column for {keyword}:", name, fitting or properties)
+    if name not in fitting:
+        unit = _EXAMPLE_UNITS.get(keyword, "USD")
+        raise StrepError(
+            f"{name!r} is not known as a cost in a unit of {keyword}. If it is one, score it as "
+            f"Property(group='resources', unit={unit!r}), say."
+        )
+    return name
+
+
+def _check_unit(name: Hashable, described: Property, cost: Cost, currency: str) -> None:
+    if cost.factor is None:
+        raise StrepError(
+            f"The unit of {name!r} is unknown. State it when scoring, as in "
+            f"schema=Schema(properties={{{name!r}: Property(unit={_EXAMPLE_UNITS[cost.kind]!r})}})."
+        )
+    sign = _CURRENCIES.get(described.unit or "")
+    if sign and currency.strip() not in (sign, described.unit):
+        raise StrepError(
+            f"{name!r} is in {described.unit}, and the workload in {currency!r}. "
+            f"Pass currency={sign!r}, or convert the column."
+        )
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def year_of(workload: Workload, evaluations: Evaluations) -> dict[str, Floats]:
+    """Each evaluation's `hours`, `kwh`, `kg_co2` and `money`; NaN where any input is missing."""
+    chosen, gaps = columns_of(workload, evaluations), np.full(len(evaluations), np.nan)
+
+    def total(keyword: str, seconds: Floats = gaps) -> Floats:
+        name, cost = chosen.get(keyword, (None, None))
+        column = evaluations.by_name.get(name)
+        if cost is None or column is None:
+            return gaps
+        values = spread_out(column.rows, column.cells.values, len(gaps)) * (cost.factor or 1)
+        if cost.kind == "power":
+            return values * seconds
+        stated = workload.per.get(name) if isinstance(workload.per, Mapping) else workload.per
+        per = cost.per if stated is None or workload.per == 1 else stated
+        one = 1 / values if cost.kind == "rate" else values / per
+        return np.where(np.isfinite(one) & (one >= 0), one * workload.requests_per_day * DAYS, gaps)
+
+    seconds = total("time")
+    hours, kwh = seconds / 3600, total("energy", seconds) / 3.6e6
+    priced = ((hours, workload.price_per_hour), (kwh, workload.price_per_kwh))
+    bills = [amount * price for amount, price in priced if price is not None]
+    bills += [total("price")] if "price" in chosen else []
+    return {
+        "hours": hours,
+        "kwh": kwh,
+        "kg_co2": gaps if workload.g_per_kwh is None else kwh * workload.g_per_kwh / 1000,
+        "money": np.sum(bills, axis=0) if bills else gaps,
+    }
