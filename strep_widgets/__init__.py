@@ -25,6 +25,7 @@ if _TYPE_CHECKING:
         TradeoffScatter,
         WeightSliders,
     )
+    from .workload import Workload
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "StrepWarning",
     "TradeoffScatter",
     "WeightSliders",
+    "Workload",
     "analysis",
     "charts",
     "datasets",
@@ -51,7 +53,7 @@ __all__ = [
     "score",
     "verify",
 ]
-_HOMES = {"Label": ".label", "verify": ".export._checking"}
+_HOMES = {"Label": ".label", "Workload": ".workload", "verify": ".export._checking"}
 
 
 def __getattr__(name: str) -> object:

@@ -21,7 +21,7 @@ _ICONS = {"time": "time", "speed": "rate", "energy": "energy", "power": "power",
 _EXAMPLE_UNITS = {"time": "ms", "rate": "requests/s", "energy": "J", "power": "W"}
 _CURRENCIES = {"USD": "$", "EUR": "€", "GBP": "£"}
 _ONCE = re.compile(
-    r"\b((pre)?train\w*|fit(ting)?|fine ?tun\w*|tuning|epochs?|build|load(ing)?|compil\w+|set ?up)\b"
+    r"\b((pre)?train\w*|fit(ting)?|(fine ?)?tun\w+|epochs?|build|load(ing)?|compil\w+|set ?up)\b"
 )
 _OTHER_WORK = re.compile(
     r"\b(tok(en)?s?|ttft|tpot|speed ?up|\w*b/s)\b|(\bper|/) ?(hour|hr?|month|year|batch|step)\b"
@@ -101,7 +101,9 @@ def cost_of(name: Hashable, described: Property) -> Cost | None:
         return None
     words = re.sub(r"[_.\-]", " ", f"{name} {described.label or ''}").lower()
     other_work = _OTHER_WORK.search(f"{words} {(described.unit or '').lower()}")
-    counts = (float((n or "1").replace(",", "")) * _MANY[m or None] for n, m in _PER_MANY.findall(words))
+    counts = (
+        float((n or "1").replace(",", "")) * _MANY[m or None] for n, m in _PER_MANY.findall(words)
+    )
     return Cost(kind, factor, max([1, *counts]), not (_ONCE.search(words) or other_work))
 
 
@@ -143,7 +145,10 @@ def columns_of(workload: Workload, evaluations: Evaluations) -> dict[str, tuple[
 
 
 def _chosen(
-    keyword: str, name: Hashable, fitting: dict[Hashable, Cost], properties: Mapping[Hashable, Property]
+    keyword: str,
+    name: Hashable,
+    fitting: dict[Hashable, Cost],
+    properties: Mapping[Hashable, Property],
 ) -> Hashable:
     if name is None:
         found = [name for name, cost in fitting.items() if cost.found]

@@ -14,6 +14,7 @@ from ._robustness import robustness
 from ._shortlist import shortlist
 from ._significance import significance
 from ._tipping import tipping_points
+from ._yearly import yearly
 
 __all__ = [
     "across_datasets",
@@ -35,4 +36,5 @@ __all__ = [
     "sparsity",
     "statistics",
     "tipping_points",
+    "yearly",
 ]

@@ -20,7 +20,9 @@ from .outcome import Outcome
 from .table import Measured, Table
 
 _FOLD = re.compile(r"fold|split|(?<![a-z])cv(?![a-z])", re.IGNORECASE)
-_COUNTER = re.compile(r"seed|random.?state|rep(eat|etit|lic|$)|round|iter", re.IGNORECASE)
+_SEED = re.compile(r"seed|random.?state", re.IGNORECASE)
+_ROUND = re.compile(r"rep(eat|etit|lic|$)|round|iter", re.IGNORECASE)
+_AGAIN = re.compile(r"attempt|rerun|retry", re.IGNORECASE)
 _MUCH_MORE = 1.25
 
 
@@ -123,7 +125,7 @@ class RunFinder:
 
     @cached_property
     def _identities(self) -> Ints:
-        return identities(self._table, self._shared)
+        return identities(self._table, draw_columns(self._table, self._shared))
 
     def _cells(self, name: Hashable, runs: Ints, row: Ints) -> Floats:
         """A row per run, and a column for each fold that stands beside it."""
@@ -157,14 +159,20 @@ def test_ratio(table: Table, rows: Ints | slice) -> float | None:
     return float(ratios.mean()) if ratios.notna().all() else None
 
 
-def counters(table: Table) -> list[Hashable]:
-    """The repeat columns that say which fold, seed or round a run is; not its id or its time."""
-    return [name for name in table.repeat_columns if is_fold(name) or _COUNTER.search(str(name))]
+def draw_columns(table: Table, shared: Iterable[Hashable] = ()) -> list[Hashable]:
+    """The repeat columns that make a run new evidence; its time, id or attempt do not."""
+    folds = [name for name in table.repeat_columns if is_fold(name)]
+    seeds = [name for name in table.repeat_columns if _SEED.search(str(name))]
+    if any(len(column_key(table.frame[name]).names) > 1 for name in seeds):
+        return folds + seeds
+    rounds = [name for name in table.repeat_columns if _ROUND.search(str(name))]
+    others = [name for name in shared if not (folds + seeds and _AGAIN.search(str(name)))]
+    return list(dict.fromkeys(folds + seeds + rounds + others))
 
 
-def identities(table: Table, shared: Iterable[Hashable]) -> Ints:
-    """A number per row, equal where two runs of a method are the same fold or seed."""
-    keys = [column_key(table.frame[name]) for name in dict.fromkeys([*counters(table), *shared])]
+def identities(table: Table, columns: Iterable[Hashable]) -> Ints:
+    """A number per row, equal where two runs are the same fold or seed."""
+    keys = [column_key(table.frame[name]) for name in columns]
     own = np.arange(1, len(table.frame) + 1)
     for key in keys:
         own[key.codes != key.names.get_indexer(pd.Index([UNKNOWN]))[0]] = 0
@@ -192,7 +200,7 @@ def _shared_columns(evaluations: Evaluations) -> dict[Hashable, Ints]:
         )
         if _distinct(finer) >= _MUCH_MORE * _distinct(told) and within >= _MUCH_MORE * across:
             told, shared[name] = finer, codes
-    return shared
+    return {name: codes for name, codes in shared.items() if name in draw_columns(table, shared)}
 
 
 def _distinct(numbered: Ints) -> int:

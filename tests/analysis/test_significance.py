@@ -156,7 +156,8 @@ def test_a_fold_or_seed_that_ran_twice_is_averaged_first(column, own_numbers):
     once = long(drawn(2, 5), column)
     once[column] += 5 * (once.model == "m1") * own_numbers
     again = [once.assign(accuracy=once.accuracy + shift) for shift in (-0.001, 0.001)]
-    twice = pd.concat(again, ignore_index=True).assign(run_id=lambda f: "r" + f.index.astype(str))
+    twice = pd.concat(again, ignore_index=True)
+    twice["attempt" if own_numbers else "run_id"] = twice.index // (10 if own_numbers else 1)
     one, other = (significance(score(frame), on="accuracy") for frame in (once, twice))
     pd.testing.assert_frame_equal(one, other)
 

@@ -60,7 +60,8 @@ export function amongRuns(outcome: Outcome, id: string): (Entrants & { rows: num
     const [first, second] = places.map((place) => byDraw[rows[place]]);
     const others = [...first.keys()].map((draw) => second.get(draw) ?? NaN);
     const paired = differencesOf([...first.values()], others);
-    if (runs && runs.folds > 1 && paired.length > 1) return corrected(paired, runs.folds, runs.testRatio);
+    if (runs && runs.folds > 1 && paired.length > 1)
+      return corrected(paired, runs.folds, runs.testRatio);
     const [one, other] = [first, second].map((own, i) =>
       own.size ? [...own.values()] : [sign * values[rows[places[i]]]],
     );
