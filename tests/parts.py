@@ -38,9 +38,35 @@ def slider(within, name):
     return within.get_by_role("slider", name=name, exact=True)
 
 
+def _unfold(opener):
+    opener.wait_for(state="attached")
+    if opener.is_visible():
+        opener.click()
+
+
+def tab_names(within):
+    _unfold(within.locator(".strep-tabs > .strep-heading button"))
+    return within.get_by_role("tab").all_text_contents()
+
+
 def tab(within, name):
+    tab_names(within)
     within.get_by_role("tab", name=name).click()
     return within.locator(".strep-tabs")
+
+
+def options(within):
+    """Opens "More options": presets, scale, aggregate, missing values, baseline and tolerance."""
+    fold = within.locator(".strep-more")
+    if fold.get_attribute("open") is None:
+        fold.locator("> summary").click()
+    return fold
+
+
+def board_tools(within):
+    """Unfolds the leaderboard's search field, attributes and sorting buttons."""
+    _unfold(within.locator(".strep-leaderboard .strep-disclosure"))
+    return within.locator(".strep-leaderboard")
 
 
 def point_of(page, method):

@@ -1,7 +1,7 @@
 /** The bundle's entry: what the widget's loader and the HTML report call. */
 import { Session } from "./store/session";
-import { Store } from "./store/store";
 import { h } from "./ui/dom";
+import { shieldKeys } from "./ui/keys";
 import { Scope, type View } from "./ui/scope";
 import { dress } from "./ui/theme";
 import { titlesOnTap } from "./ui/tooltip";
@@ -33,10 +33,7 @@ export function mount(
   marker = "",
 ): void {
   const root = h("div", {
-    class: `strep-root ${kind === "explorer" ? "strep-explorer" : `strep-alone strep-alone-${kind}`}`,
-    "data-lm-suppress-shortcuts": "true",
-    // A notebook's one-letter shortcuts must not fire while the keyboard is in here.
-    onkeydown: (event: KeyboardEvent) => event.ctrlKey || event.metaKey || event.stopPropagation(),
+    class: `strep-root ${kind === "explorer" ? "strep-explorer" : `strep-alone-${kind}`}`,
   });
   root.classList.add("tex2jax_ignore", "mathjax_ignore");
   const failure = h("p", { class: "strep-failure", role: "alert", hidden: true });
@@ -47,9 +44,11 @@ export function mount(
   });
   // JupyterLab marks a widget that it has restored from a notebook's saved state.
   if (host.classList.contains("jupyter-widgets-disconnected")) session.kernel.lose();
+  host.classList.add("strep-host", `strep-host-${kind}`);
   host.append(root);
   scope.onClose(() => root.remove());
   dress(root, scope, marker);
+  shieldKeys(root, signal);
   root.append(titlesOnTap(root), failure);
   scope.rebuild(session.store, (store, inner) => {
     const parts = store
@@ -63,6 +62,6 @@ export function mount(
 /** The explorer with no kernel behind it. */
 export function report(host: HTMLElement, snapshot: Snapshot, templates: Templates): void {
   const session = new Session(templates);
-  session.store.value = new Store(snapshot, templates, session.kernel);
+  session.open(snapshot);
   mount(host, "explorer", session, new AbortController().signal);
 }

@@ -40,9 +40,9 @@ test("a change stays laid over the kernel's state until the kernel confirms it",
 
 test("every slider position survives the trip to a weight and back", () => {
   for (let position = 0; position <= 100; position++) {
-    expect(Math.round(positionOf(weightAt(position, 1), 1))).toBe(position);
+    expect(Math.round(positionOf(weightAt(position)))).toBe(position);
   }
-  expect([0, 50, 75].map((position) => weightAt(position, 1))).toEqual([0, 1, 3]);
+  expect([0, 50, 75].map((position) => weightAt(position))).toEqual([0, 1, 3]);
 });
 
 test("the order is by twelve decimals, with ties in row order and missing values left out", () => {

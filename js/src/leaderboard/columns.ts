@@ -1,6 +1,6 @@
 /** The leaderboard's columns for a width, and their heads. */
 import type { Store } from "../store/store";
-import { h, setAttribute, shortName } from "../ui/dom";
+import { fill, h, setAttribute, shortName } from "../ui/dom";
 import { roomIn, shortNames, widthOf } from "../ui/names";
 import type { Scope } from "../ui/scope";
 import { isAttribute } from "../wire/ids";
@@ -36,8 +36,8 @@ function attributeColumn(listing: Listing, key: Key): Valued {
 
 export function layoutOf(store: Store, listing: Listing, width: number): Layout {
   const attributes = listing.attributes.value.map((key) => attributeColumn(listing, key));
-  const spare = attributes.reduce((left, own) => left - own.width, width);
-  const axes = (spare < ROOMY ? [] : (["y", "x"] as const)).flatMap((key) => {
+  const room = attributes.reduce((left, own) => left - own.width, width);
+  const axes = (room < ROOMY ? [] : (["y", "x"] as const)).flatMap((key) => {
     const id = store.settings[key].value;
     if (id === "score" || isAttribute(id)) return [];
     return { key, label: listing.quantity(key).label, width: AXIS, numeric: true };
@@ -48,8 +48,14 @@ export function layoutOf(store: Store, listing: Listing, width: number): Layout 
 
 export function header(listing: Listing, scope: Scope, layout: Layout): HTMLElement {
   const sorting = (key: Key, text: Node | string, attributes = {}) => {
-    const button = h("button", { type: "button", onclick: () => listing.sortBy(key) }, text);
-    const cell = h("th", { scope: "col", class: `strep-column-${key}`, ...attributes }, button);
+    const onclick = () => listing.sortBy(key);
+    const cell = h("th", { scope: "col", class: `strep-column-${key}`, onclick, ...attributes });
+    scope.watch(() =>
+      fill(
+        cell,
+        listing.unfolded.value ? h("button", { type: "button" }, text) : h("span", {}, text),
+      ),
+    );
     scope.watch(() => {
       const sorted = listing.sort.value.key === key;
       setAttribute(

@@ -55,25 +55,19 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
     scroller.scrollTop = scrolled.value * ROW_HEIGHT;
   }
 
-  /** Where only the selected rows are listed, choosing one alone would throw the others away. */
-  function choose(evaluation: Evaluation, add: boolean): void {
-    if (add || !listing.narrowed.value) store.pick(evaluation, add);
-    else store.point(evaluation);
-  }
-
   function onKey(event: KeyboardEvent): void {
     const { key } = event;
     if (event.target !== table || !length.value) return;
     const step = STEPS[key] ?? (PAGES[key] ?? 0) * fitting.value;
     const picks = key === " " || key === "Enter";
     const highlights = key.toLowerCase() === "h" && !event.ctrlKey && !event.metaKey;
-    if (key === "Escape") store.change({ selection: new Int32Array() });
+    if (key === "Escape") store.change({ selection: new Int32Array(), selected_only: false });
     if (!step && !picks && !highlights) return;
     event.preventDefault();
     cursor = Math.min(Math.max(cursor + step, 0), length.value - 1);
     reveal(cursor);
     store.point(at(cursor));
-    if (picks) choose(at(cursor), adds(event));
+    if (picks) store.pick(at(cursor), adds(event));
     if (highlights) toggleHighlight(store, at(cursor));
   }
 
@@ -89,7 +83,7 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
       const found = under(event);
       if (!found) return;
       cursor = first.value + rows.findIndex(({ evaluation }) => evaluation === found);
-      choose(found, adds(event));
+      store.pick(found, adds(event));
     },
   });
   table.addEventListener("keydown", onKey);
@@ -142,7 +136,7 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
     computed(() => [
       listing.sort.value,
       store.settings.search.value,
-      listing.narrowed.value,
+      store.settings.selected_only.value,
       store.shown.value,
     ]),
     () => {

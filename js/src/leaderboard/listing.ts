@@ -1,7 +1,8 @@
 /** Which rows the leaderboard lists, and in what order. */
-import { computed } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals-core";
 import { type Quantity, quantityAlong, quantityOf } from "../scatter/quantity";
 import { sameJson, steady } from "../store/deferred";
+import { marksOf } from "../store/rows";
 import type { Store } from "../store/store";
 import { isAttribute } from "../wire/ids";
 import { among, byName, byRank, byValue, joined, methodsOf, startsOf } from "./order";
@@ -26,10 +27,8 @@ export class Listing {
     return gone ? { key: "rank", turned: false } : sort;
   }, sameJson);
 
-  /** Whether it lists the selected rows alone. With none selected, it lists all. */
-  readonly narrowed = computed(
-    () => this.store.settings.selected_only.value && this.store.selected.value.length > 0,
-  );
+  /** Whether the search field and the sorting buttons are on show. */
+  readonly unfolded = signal(false);
 
   quantity(key: Key): Quantity {
     const { store } = this;
@@ -73,9 +72,11 @@ export class Listing {
     return words.length ? this.#methods.value.map(matches) : null;
   });
 
-  readonly #selected = computed(() =>
-    this.narrowed.value ? joined([...this.store.marks.value.values()], Uint8Array) : null,
-  );
+  readonly #selected = computed(() => {
+    const listed = this.store.narrowedTo.value;
+    if (!listed.length) return null;
+    return joined([...marksOf(listed, this.store.shown.value).values()], Uint8Array);
+  });
 
   readonly entries = computed(() => {
     let entries = this.#sorted.value;

@@ -11,8 +11,6 @@ import { groupColour } from "../style";
 import { chip, fill, h, setAttribute, setChip, setText, shortName, uniqueId } from "../ui/dom";
 import type { Layout, Valued } from "./columns";
 
-const LEVEL = "Given the noise, the leaders marked ≈ cannot be told apart";
-
 /** What a row shows in words, each already fitted to its cell. */
 export interface Texts {
   name: string[];
@@ -114,10 +112,14 @@ export class Row {
   #showRank(outcome: Outcome, row: number): void {
     const rank = outcome.standing.rank[row];
     const rivals = outcome === this.store.lead.value && this.store.insights.noise.value?.rivals;
-    const level = rivals && rivals.size > 0 && (rivals.has(row) || row === outcome.winner);
+    // A rival of the leader may also pass everyone between the two.
+    let last = 0;
+    for (const rival of rivals || []) last = Math.max(last, outcome.standing.rank[rival]);
+    const level = rank > 0 && rank <= last;
     setText(this.#rank, rank ? `${level ? "≈ " : ""}${thousands(rank)}` : "–");
     const why = outcome.eligible[row] ? "" : "Outside the limits";
-    setAttribute(this.#rank, "title", level ? LEVEL : why);
+    const unsure = `Given the noise, the order of the methods marked ≈ is not certain`;
+    setAttribute(this.#rank, "title", level ? unsure : why);
   }
 
   #showMarks({ comparison, row }: Evaluation): void {

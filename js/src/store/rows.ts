@@ -28,6 +28,15 @@ export function evaluationsAt(positions: Int32Array, comparisons: Comparison[]):
 export const positionsOf = (evaluations: Evaluation[]): Int32Array =>
   Int32Array.from(evaluations, ({ comparison, row }) => comparison.rows[row]);
 
+export function marksOf(
+  evaluations: Evaluation[],
+  shown: Comparison[],
+): Map<Comparison, Uint8Array> {
+  const marks = new Map(shown.map((own) => [own, new Uint8Array(own.size)]));
+  for (const { comparison, row } of evaluations) marks.get(comparison)?.fill(1, row, row + 1);
+  return marks;
+}
+
 export function stretchesOf(catalog: Catalog, evaluations: Evaluation[]): Stretch[] {
   const stretches: Stretch[] = [];
   evaluations.forEach(({ comparison, row }, i) => {

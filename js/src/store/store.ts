@@ -13,7 +13,7 @@ import { Attributes, type Edition } from "./attributes";
 import { databaseCuts, narrower } from "./compared";
 import { sameItems, sameJson, steady } from "./deferred";
 import { Insights } from "./insights";
-import { evaluationsAt, positionsNamed, positionsOf, stretchesOf } from "./rows";
+import { evaluationsAt, marksOf, positionsNamed, positionsOf, stretchesOf } from "./rows";
 
 type SettingSignals = { [Key in keyof Wire.Settings]: Signal<Wire.Settings[Key]> };
 
@@ -33,6 +33,8 @@ export class Store {
   readonly #edition = signal<Edition>({ number: -1, rows: new Int32Array(), used: "" });
   readonly #boundaries = signal<Wire.Boundaries>({ given: "comparison", cuts: {} });
   readonly #pointed = signal<Evaluation | null>(null);
+  /** While only the selected rows are listed: those rows, and the selection made among them since. */
+  readonly #listed = signal<{ rows: Int32Array; selection: Int32Array } | null>(null);
   readonly #published: Wire.Patch;
 
   constructor(
@@ -121,11 +123,14 @@ export class Store {
   readonly selected = computed(() => evaluationsAt(this.selection.value, this.shown.value));
 
   /** For each comparison on screen, a 1 at each selected row. */
-  readonly marks = computed(() => {
-    const marks = new Map(this.shown.value.map((c) => [c, new Uint8Array(c.size)]));
-    for (const { comparison, row } of this.selected.value)
-      marks.get(comparison)?.fill(1, row, row + 1);
-    return marks;
+  readonly marks = computed(() => marksOf(this.selected.value, this.shown.value));
+
+  /** What "Only selected" lists, or nothing while it is off. Picking among them keeps the list. */
+  readonly narrowedTo = computed((): Evaluation[] => {
+    if (!this.settings.selected_only.value) return [];
+    const listed = this.#listed.value;
+    const kept = listed && sameItems(listed.selection, this.selection.value);
+    return kept ? evaluationsAt(listed.rows, this.shown.value) : this.selected.value;
   });
 
   readonly hovered = computed(() => {
@@ -165,6 +170,7 @@ export class Store {
         if (catalog.revision !== this.catalog.peek().revision) this.catalog.value = catalog;
         const { rows, comparisons } = unpack(snapshot.blocks, this.catalog.peek());
         this.unfiltered.value = comparisons;
+        this.#listed.value = null;
         this.#edition.value = { number: edition, rows, used };
       } else if (used !== before.used) this.#edition.value = { ...before, used };
       this.refusal.value = snapshot.refusal ?? "";
@@ -178,12 +184,19 @@ export class Store {
   /** A change by the user. While `dragging`, the kernel hears of it only now and then. */
   change(patch: Wire.Patch, dragging = false): void {
     const whole = { ...this.#latestAxes(patch), ...patch };
+    const { selected_only: only, ranges } = this.settings;
+    const selects = patch.selection || patch.shown;
+    if (selects && Object.keys(ranges.peek()).length) whole.ranges ??= {};
+    const narrowed = this.narrowedTo.peek().length > 0;
     batch(() => {
       this.#apply(whole);
-      if ((patch.filters || patch.shown) && !patch.selection && this.selection.peek().length) {
+      if ((patch.filters || patch.shown) && !patch.selection && this.selection.peek().length)
         whole.selection = positionsOf(this.selected.peek());
-        this.#apply(whole);
-      }
+      // "Only selected" ends with the selection that it was meant for.
+      if (whole.selection && only.peek() && !(narrowed && this.narrowedTo.peek().length))
+        whole.selected_only ??= false;
+      if (whole.selected_only !== undefined) this.#listed.value = null;
+      this.#apply(whole);
     });
     this.outbox.add(whole);
     if (!dragging) this.outbox.flush();
@@ -210,9 +223,12 @@ export class Store {
     const others = add ? current.filter((other) => other !== position) : [];
     const drop = current.includes(position) && (add || current.length === 1);
     const selection = Int32Array.from(drop ? others : [...others, position]);
-    // "Only selected" was meant for a selection that has gone.
-    const lapsed = !current.length && this.settings.selected_only.peek();
-    this.change(lapsed ? { selection, selected_only: false } : { selection });
+    const listed = positionsOf(this.narrowedTo.peek());
+    const rows = Int32Array.from(new Set([...listed, position]));
+    batch(() => {
+      if (listed.length) this.#listed.value = { rows, selection };
+      this.change({ selection });
+    });
   }
 
   /** An axis that the user chooses is the first to come back wherever it has values. */

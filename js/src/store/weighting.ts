@@ -1,40 +1,41 @@
 /** From sliders and presets to the weights mapping. */
-import type { Column } from "../core/comparison";
+import type { Column, Comparison } from "../core/comparison";
 import { ownWeights, sum } from "../core/weighing";
 import { propertyOf } from "../wire/ids";
 import type { Catalog, Weights } from "../wire/types";
 
 const TOP_WEIGHT = 200;
 const tidy = (weight: number) => Number(weight.toPrecision(6));
+const near = (a: number, b: number) => Math.abs(a - b) <= 2e-5 * Math.max(a, b);
 
 /**
- * A slider's position, from 0 to 100, is its share of the weight against one other weight of
- * `unit`. So 1 sits in the middle, and either end all but decides the ranking.
+ * A slider's position, from 0 to 100, is its share of the weight against one other weight of 1.
+ * So 1 sits in the middle, and either end all but decides the ranking.
  */
-export const positionOf = (weight: number, unit: number): number =>
-  (100 * weight) / (weight + unit);
+export const positionOf = (weight: number): number => (100 * weight) / (weight + 1);
 
-export const weightAt = (position: number, unit: number): number =>
-  tidy(unit * Math.min(position / (100 - position), TOP_WEIGHT));
+export const weightAt = (position: number): number =>
+  tidy(Math.min(position / (100 - position), TOP_WEIGHT));
 
-/** 1, unless weights as large or as small as these would crowd an end of the sliders. */
-export function unitFor(totals: number[]): number {
-  const top = Math.max(...totals);
-  return top > 0 && (top > 20 || top < 0.05) ? tidy(top) : 1;
-}
+const times = (weights: Weights, factor: number): Weights =>
+  Object.fromEntries(Object.entries(weights).map(([id, own]) => [id, tidy(own * factor)]));
 
 export function groupTotal(columns: Column[], weights: Weights, group: number): number {
   return sum(ownWeights(columns, weights).filter((_, j) => columns[j].property.group === group));
 }
 
-/** The entries of `weights` for a group and its properties, and the rest. */
-export function parted(catalog: Catalog, weights: Weights, group: number): [Weights, Weights] {
-  const inside = (id: string) =>
-    id === `g${group}` || (id[0] === "p" && propertyOf(catalog, id).group === group);
-  const entries = Object.entries(weights);
-  const pick = (wanted: boolean) =>
-    Object.fromEntries(entries.filter(([id]) => inside(id) === wanted));
-  return [pick(true), pick(false)];
+/**
+ * Weights such as 70 and 30 would crowd an end of the sliders, so they are scaled to fit. Those
+ * that a slider has put at an end stay there.
+ */
+export function fitted(columns: Column[], weights: Weights): Weights {
+  const totals = columns.map(({ property }) => groupTotal(columns, weights, property.group));
+  const top = Math.max(...totals);
+  const atEnd = (weight: number) => weight > 20 || (top < 0.05 && weight > 0);
+  const dragged = [...totals, ...Object.values(weights)].some(
+    (weight) => atEnd(weight) && near(weight, weightAt(Math.round(positionOf(weight)))),
+  );
+  return atEnd(top) && !dragged ? times(weights, 1 / top) : weights;
 }
 
 /** Give a group this total, its properties keeping the proportions that they have in `shape`. */
@@ -46,25 +47,43 @@ export function withGroup(
   group: number,
   total: number,
 ): Weights {
+  const inside = ([id]: [string, number]) =>
+    id === `g${group}` || (id[0] === "p" && propertyOf(catalog, id).group === group);
   const before = groupTotal(columns, shape, group);
-  if (!before) return { ...parted(catalog, weights, group)[1], [`g${group}`]: total };
-  const own = Object.entries(parted(catalog, shape, group)[0]);
-  const scaled = own.map(([id, weight]) => [id, tidy((weight * total) / before)]);
-  return { ...weights, ...Object.fromEntries(scaled) };
+  if (!before) {
+    const others = Object.entries(weights).filter((entry) => !inside(entry));
+    return { ...Object.fromEntries(others), [`g${group}`]: total };
+  }
+  const own = Object.fromEntries(Object.entries(shape).filter(inside));
+  return { ...weights, ...times(own, total / before) };
 }
 
-/** Give a property this weight. The rest of its group is named too, so that it stays put. */
+/**
+ * Give a property this weight, and leave its group's total as it is in every comparison that lacks
+ * it. A group's weight goes to its unnamed properties, so the others stay put only if they are named
+ * too, here and elsewhere. Where no naming serves every comparison, only this property is named.
+ * `all` has the comparison on screen first, or is empty if some of the table is not known.
+ */
 export function withProperty(
-  columns: Column[],
+  all: Comparison[],
   weights: Weights,
-  moved: Column,
+  { id, property: { group } }: Column,
   weight: number,
 ): Weights {
+  const lacking = all.filter(({ columns }) => columns.every((column) => column.id !== id));
   const named = { ...weights };
-  ownWeights(columns, weights).forEach((own, j) => {
-    if (columns[j].property.group === moved.property.group) named[columns[j].id] ??= tidy(own);
-  });
-  return { ...named, [moved.id]: weight };
+  for (const { columns } of new Set([...all.slice(0, 1), ...lacking, ...all])) {
+    const before = ownWeights(columns, weights);
+    const members = columns.filter(({ property }) => property.group === group);
+    const free = members.filter((own) => !(own.id in named) && before[columns.indexOf(own)] > 0);
+    const left =
+      groupTotal(columns, weights, group) - sum(members.map((own) => named[own.id] ?? 0));
+    for (const own of free) named[own.id] = tidy(Math.max(left, 0) / free.length);
+  }
+  const kept = lacking.every(({ columns }) =>
+    near(groupTotal(columns, weights, group), groupTotal(columns, named, group)),
+  );
+  return { ...(kept ? named : weights), [id]: weight };
 }
 
 export function preset({ groups }: Catalog, counts: (group: string) => boolean): Weights {

@@ -39,19 +39,43 @@ function attributeMenu(store: Store, scope: Scope): HTMLElement {
   });
 }
 
+/** One button, until it is pressed or the listing is searched or sorted another way. */
+function tools(store: Store, scope: Scope, { unfolded, sort }: Listing): HTMLElement[] {
+  const search = searchField(store, scope);
+  const inside = h("div", { class: "strep-field" }, attributeMenu(store, scope), search);
+  const unfold = () => {
+    unfolded.value = true;
+    search.focus();
+  };
+  const opener = button("Search and sort", unfold, {
+    class: "strep-disclosure",
+    "aria-expanded": "false",
+  });
+  scope.watch(() => {
+    if (store.settings.search.value || sort.value.key !== "rank" || sort.value.turned)
+      unfolded.value = true;
+    inside.hidden = !unfolded.value;
+    opener.hidden = unfolded.value || store.shown.value.every(({ size }) => size < 2);
+  });
+  return [opener, inside];
+}
+
 /** In place of the key, while there is a selection to act on. */
 function selectionButtons(store: Store, scope: Scope, key: HTMLElement): HTMLElement[] {
-  const { selected_only: only } = store.settings;
-  const narrow = button("Only selected", () => store.change({ selected_only: !only.value }));
+  const narrow = button("", () => store.change({ selected_only: !store.narrowedTo.value.length }));
   const clear = button("", () =>
     store.change({ selection: new Int32Array(), selected_only: false }),
   );
   scope.watch(() => {
-    const count = store.selected.value.length;
+    const [count, listed] = [store.selected.value.length, store.narrowedTo.value.length];
     clear.hidden = !count;
-    narrow.hidden = count < 2 && !only.value;
+    narrow.hidden = count < 2 && !listed;
+    setText(
+      narrow,
+      listed && listed !== count ? `Only selected (${thousands(listed)} before)` : "Only selected",
+    );
     key.hidden = !narrow.hidden;
-    narrow.setAttribute("aria-pressed", String(only.value));
+    narrow.setAttribute("aria-pressed", String(listed > 0));
     setText(clear, `Clear ${thousands(count)} selected`);
   });
   return [narrow, clear];
@@ -77,7 +101,7 @@ export const leaderboard: View = (store, scope) => {
   return h(
     "div",
     { class: "strep-panel strep-leaderboard" },
-    heading("Leaderboard", attributeMenu(store, scope), searchField(store, scope)),
+    heading("Leaderboard", ...tools(store, scope, listing)),
     grid(store, scope, listing),
     h("div", { class: "strep-legend" }, count, key, ...selectionButtons(store, scope, key)),
   );

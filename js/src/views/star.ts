@@ -1,4 +1,4 @@
-/** The indices of the selected methods, or else of the best and the worst, or of the picks. */
+/** The indices of the selected methods, or else of the picks. */
 import { computed } from "@preact/signals-core";
 import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
 import { thousands } from "../core/format";
@@ -25,23 +25,16 @@ function bestSelected(store: Store): Evaluation[] {
   return Array.from(entries.subarray(0, MOST), (entry) => evaluationAt(shown, entry));
 }
 
-/** Where the leader only leads by being cheap, the page recommends these, so it draws them. */
-function picksInstead({ insights, lead }: Store): number[] | null {
-  const rows = insights.poorLeader.value < 0 ? [] : insights.picks.value.map(({ row }) => row);
-  return rows.length > 1 ? rows : rows.length && lead.value ? [...rows, lead.value.winner] : null;
-}
-
+/** Without a selection, the method that the page is about comes first, beside its closest rivals. */
 export function chosenIn(store: Store): Evaluation[] {
   const selected = store.selected.value;
   if (selected.length) return selected.length > MOST ? bestSelected(store) : selected;
-  const lead = store.lead.value;
-  if (!lead) return [];
-  const order = lead.winner < 0 ? lead.score().order : lead.standing.ranked;
-  const ends = order.length ? [order[0], order[order.length - 1]] : [];
-  return [...new Set(picksInstead(store) ?? ends)].map((row) => ({
-    comparison: lead.comparison,
-    row,
-  }));
+  const [lead, subject] = [store.lead.value, store.insights.subject.value];
+  if (!lead || !subject) return [];
+  const rows = new Set([subject.row, ...store.insights.picks.value.map(({ row }) => row)]);
+  if (lead.winner >= 0) rows.add(lead.winner);
+  for (const row of lead.standing.ranked.subarray(0, 2)) if (rows.size < 2) rows.add(row);
+  return [...rows].map((row) => ({ comparison: lead.comparison, row }));
 }
 
 export function starContent(store: Store, chosen: Evaluation[]) {
@@ -122,7 +115,8 @@ export const star: View = (store, scope) => {
   });
   scope.watch(() => {
     const { half, radius, guides, spokes } = frame.value;
-    if (radius <= 0) return;
+    plot.style.visibility = labels.value.length ? "" : "hidden";
+    if (radius <= 0 || !labels.value.length) return;
     const [x, y] = [half.x - radius, half.y - radius];
     const square = { width: 2 * radius, height: 2 * radius };
     const spec = () => {
@@ -158,9 +152,8 @@ export const star: View = (store, scope) => {
   scope.watch(() => {
     const count = store.selected.value.length;
     const among = count > MOST ? `best ${MOST} of ${thousands(count)} selected` : "selected";
-    const picks = store.insights.picks.value.length > 1 ? "the shortlist" : "pick and leader";
-    const usual = picksInstead(store) ? picks : "best and worst";
-    setText(note, count ? among : chosen.value.length > 1 ? usual : "");
+    const picks = store.insights.picks.value.length > 1 ? "the picks" : "the top two";
+    setText(note, count ? among : chosen.value.length > 1 ? picks : "");
   });
   return h("div", { class: "strep-panel strep-star" }, heading("Indices", note), plot, key);
 };

@@ -30,16 +30,27 @@ export const status: View = (store, scope) => {
   return h("div", {}, ...kernelLines(store.link, scope), absent);
 };
 
-/** There only if the model has something to read again. */
+const BUSY =
+  "Python is busy, so Refresh waits. model.follow() reads new results while a cell runs.";
+
+/** There only if the model has something to read again, and does not do so by itself. */
 export function refreshButton(kernel: Kernel, scope: Scope): HTMLElement {
   const reading = () => kernel.outbox.sent.value.some(({ refresh }) => refresh);
-  const element = button("Refresh", () => reading() || kernel.outbox.request({ refresh: true }));
+  const refresh = button("Refresh", () => reading() || kernel.outbox.request({ refresh: true }));
+  const note = h("span", { class: "strep-note", role: "status" });
+  const element = h("div", { class: "strep-field" }, refresh, note);
+  let timer: ReturnType<typeof setTimeout> | undefined;
   scope.watch(() => {
     const lost = kernel.presence.value === "gone";
-    element.hidden = !kernel.refreshable.value;
-    element.disabled = lost;
-    element.title = lost ? GONE : "Read the results again, and keep the settings";
-    setText(element, reading() && !lost ? "Refreshing…" : "Refresh");
+    const [following, pending] = [kernel.following.value && !lost, reading() && !lost];
+    element.hidden = !kernel.refreshable.value && !following;
+    refresh.hidden = following;
+    refresh.disabled = lost;
+    refresh.title = lost ? GONE : "Read the results again, and keep the settings";
+    setText(refresh, pending ? "Refreshing…" : "Refresh");
+    setText(note, following ? "Following new results" : "");
+    clearTimeout(timer);
+    if (pending && !following) timer = setTimeout(() => setText(note, BUSY), 1500);
   });
   return element;
 }
@@ -49,7 +60,8 @@ export function waiting(kernel: Kernel, scope: Scope): HTMLElement {
   const [advice, reason] = [h("p"), h("p", { class: "strep-note" })];
   scope.watch(() => {
     const how = kernel.refreshable.value ? "Refresh" : "Assign model.data";
-    setText(advice, `${how} when there are some, and they will be shown here.`);
+    const asked = `${how} when there are some, and they will be shown here.`;
+    setText(advice, kernel.following.value ? "They will be shown here as they come." : asked);
     setText(reason, kernel.waiting.value);
   });
   const parts = [h("b", {}, "No results yet"), advice, reason, refreshButton(kernel, scope)];

@@ -1,5 +1,5 @@
-/** The scatter and, in tabs behind it, whatever this table has more to say. */
-import { computed } from "@preact/signals-core";
+/** The scatter and, in tabs that unfold, whatever this table has more to say. */
+import { computed, signal } from "@preact/signals-core";
 import { hasParallel } from "../parallel/choice";
 import { benchmarkOf, comparisonsOf } from "../store/places";
 import type { Store } from "../store/store";
@@ -10,7 +10,7 @@ import { environments } from "../tabs/environments";
 import { parallel } from "../tabs/parallel";
 import { report } from "../tabs/report";
 import { robustness } from "../tabs/robustness";
-import { fill, h, uniqueId } from "../ui/dom";
+import { fill, h, heading, setText, uniqueId } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 
 interface Tab {
@@ -100,5 +100,28 @@ export function tabs(store: Store, scope: Scope, scatter: HTMLElement): HTMLElem
     { class: "strep-tablist", role: "tablist", "aria-label": "Views", onkeydown },
     ...buttons,
   );
-  return h("div", { class: "strep-panel strep-tabs" }, list, panel);
+
+  const unfolded = signal(false);
+  const onclick = () => {
+    unfolded.value = true;
+    buttons[0].focus();
+  };
+  const names = h("span", { class: "strep-note strep-name", "aria-hidden": "true" });
+  const attributes = { type: "button", class: "strep-disclosure", "aria-expanded": "false" };
+  const more = h("button", { ...attributes, onclick }, h("span", {}, "More views"), names);
+  const folded = heading(TABS[0].title, more);
+  scope.watch(() => {
+    if (current.value !== TABS[0]) unfolded.value = true;
+    [folded.hidden, list.hidden] = [unfolded.value, !unfolded.value];
+    setText(
+      names,
+      offered.value
+        .slice(1)
+        .map(({ title }) => title)
+        .join(", "),
+    );
+    const flagged = TABS.some((tab) => tab.flagged?.(store));
+    more.firstElementChild?.toggleAttribute("data-warns", flagged);
+  });
+  return h("div", { class: "strep-panel strep-tabs" }, folded, list, panel);
 }

@@ -80,11 +80,10 @@ export const toolbar: View = (store, scope) =>
     benchmarkPicker(store, scope, "dataset"),
     benchmarkPicker(store, scope, "task"),
     environmentPicker(store, scope),
-    showSwitch(store, scope),
     refreshButton(store.link, scope),
   );
 
-const showSwitch: View = (store, scope) =>
+export const showSwitch: View = (store, scope) =>
   segmented(scope, {
     label: "Show",
     options: () => [

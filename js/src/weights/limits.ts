@@ -4,7 +4,7 @@ import { columnOf } from "../core/comparison";
 import { type Display, titled } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, fill, h, keepingFocus, name } from "../ui/dom";
+import { button, fill, h, heading, keepingFocus, name } from "../ui/dom";
 import { type Option, picker } from "../ui/picker";
 import { rangeFields } from "../ui/range";
 import type { Scope, View } from "../ui/scope";
@@ -38,7 +38,8 @@ function limitRow(store: Store, scope: Scope, id: string, remove: () => void): H
   });
   const title = h("div", { class: "strep-limit-name" });
   scope.watch(() => {
-    const reported = store.shown.value.some((comparison) => columnOf(comparison, id));
+    const here = store.settings.shown.value.flatMap((own) => store.unfiltered.value.get(own) ?? []);
+    const reported = !here.length || here.some((comparison) => columnOf(comparison, id));
     fill(title, name(reported ? titled(label, display.value.unit) : `${label}: not reported here`));
   });
   const cross = button("×", remove, { "aria-label": `Remove the limit on ${column.text}` });
@@ -86,5 +87,12 @@ export const limits: View = (store, scope) => {
       rows.children[ids.value.listed.indexOf(id)].querySelectorAll("input")[higher ? 0 : 1].focus();
     },
   });
-  return h("div", { class: "strep-limits" }, rows, adder);
+  const title = heading(
+    "Limits",
+    h("span", { class: "strep-note" }, "rule out, but keep the scores"),
+  );
+  scope.watch(() => {
+    title.hidden = !ids.value.listed.length;
+  });
+  return h("div", { class: "strep-limits" }, title, rows, adder);
 };

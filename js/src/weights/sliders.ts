@@ -1,7 +1,7 @@
 /** A slider for each group, opening into one for each of its properties. */
-import { type ReadonlySignal, signal } from "@preact/signals-core";
+import { computed, type ReadonlySignal, signal } from "@preact/signals-core";
 import type { Reign } from "../analysis/tipping";
-import { type Column, type Comparison, groupsOf } from "../core/comparison";
+import type { Column, Comparison } from "../core/comparison";
 import { capitalised, percent } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { ownWeights, sum } from "../core/weighing";
@@ -9,9 +9,9 @@ import { deferred, sameJson } from "../store/deferred";
 import { tippingPlan } from "../store/insights";
 import type { Store } from "../store/store";
 import {
+  fitted,
   groupTotal,
   positionOf,
-  unitFor,
   weightAt,
   withGroup,
   withProperty,
@@ -25,52 +25,45 @@ import { Track } from "./track";
 
 interface Slider {
   id: string;
-  name: string;
+  label: string;
   title: Child;
-  reigns: ReadonlySignal<Map<string, Reign[]> | undefined>;
+  members: Column[];
+  winners: ReadonlySignal<Map<string, Reign[]> | undefined>;
   weightsWith: (weight: number) => Weights;
 }
 
-/** The weight inside a group or a property, or outside it. */
-function weightOn(lead: Outcome, id: string, inside: boolean): number {
-  const members = lead.members(id);
-  const weights = ownWeights(lead.comparison.columns, lead.rules.weights);
-  return sum(weights.filter((_, j) => members[j] === inside));
-}
-
 export class Sliders {
-  #unit = 1;
-  #own?: Weights;
+  /** The names of the groups that are open, which outlast a change of benchmark. */
+  readonly #opened = signal<string[]>([]);
+  #dragged?: Weights;
 
-  constructor(
-    private readonly store: Store,
-    private readonly comparison: Comparison,
-    /** The names of the groups that are open, which outlast a change of benchmark. */
-    private readonly opened: Set<string>,
-  ) {}
+  constructor(private readonly store: Store) {}
 
-  /** Set anew by weights from elsewhere, but never by a drag, or the sliders would shift under it. */
-  #unitUnder(weights: Weights): number {
-    if (!sameJson(weights, this.#own)) {
-      const { columns } = this.comparison;
-      this.#unit = unitFor(
-        groupsOf(this.comparison).map((group) => groupTotal(columns, weights, group)),
-      );
-      this.#own = weights;
-    }
-    return this.#unit;
+  /** The weights as the sliders show them. What a drag has set is never scaled under it. */
+  readonly #weights = computed(() => {
+    const weights = this.store.settings.weights.value;
+    const columns = this.store.shown.value[0]?.columns ?? [];
+    return sameJson(weights, this.#dragged) ? weights : fitted(columns, weights);
+  });
+
+  /** The weight inside a group or a property, or outside it. */
+  #weightOn(lead: Outcome, id: string, inside: boolean): number {
+    const members = lead.members(id);
+    const weights = ownWeights(lead.comparison.columns, this.#weights.value);
+    return sum(weights.filter((_, j) => members[j] === inside));
   }
 
-  #slider(scope: Scope, { id, name: label, title, reigns, weightsWith }: Slider): HTMLElement {
-    const { store, comparison } = this;
+  #slider(scope: Scope, comparison: Comparison, slider: Slider): HTMLElement {
+    const { store } = this;
+    const { id, label, title, winners, weightsWith } = slider;
     const input = h("input", {
       type: "range",
       min: 0,
       max: 100,
       "aria-label": label,
       oninput: () => {
-        const weights = weightsWith(weightAt(input.valueAsNumber, this.#unit));
-        this.#own = weights;
+        const weights = weightsWith(weightAt(input.valueAsNumber));
+        this.#dragged = weights;
         whileMoving(store, () => store.change({ weights }, true));
       },
       onchange: () => store.outbox.flush(),
@@ -79,87 +72,84 @@ export class Sliders {
     scope.watch(() => {
       const lead = store.lead.value;
       if (lead?.comparison !== comparison) return;
-      const unit = this.#unitUnder(lead.rules.weights);
-      input.valueAsNumber = Math.round(positionOf(weightOn(lead, id, true), unit));
+      input.valueAsNumber = Math.round(positionOf(this.#weightOn(lead, id, true)));
       setText(share, percent(lead.shareOf(id)));
       input.setAttribute("aria-valuetext", `${share.textContent} of the weight`);
     });
     new Lagging(store, scope).watch(() => {
       const lead = store.lead.value;
       if (lead?.comparison !== comparison) return;
-      const [others, unit] = [weightOn(lead, id, false), this.#unitUnder(lead.rules.weights)];
-      const found = reigns.value?.get(id);
+      const others = this.#weightOn(lead, id, false);
       const positionAt = (part: number) =>
-        part < 1 ? positionOf((others * part) / (1 - part), unit) : 100;
-      if (found) track.paint(comparison, found, positionAt);
-      else track.fade();
+        part < 1 ? positionOf((others * part) / (1 - part)) : 100;
+      track.paint(lead, lead.shareOf(id), winners.value?.get(id), positionAt);
     });
     const head = h("div", { class: "strep-slider-head" }, title, share);
     return h("div", { class: "strep-slider" }, head, input, track.element);
   }
 
-  #properties(scope: Scope, members: Column[]): HTMLElement[] {
-    const { store, comparison } = this;
-    const reigns = deferred(() =>
-      tippingPlan(
-        store.lead.value,
-        members.map(({ id }) => id),
-      ),
-    );
-    return members.map((column) => {
-      const title = directed(column.property);
-      const weightsWith = (weight: number) =>
-        withProperty(comparison.columns, store.settings.weights.value, column, weight);
-      return this.#slider(scope, {
-        id: column.id,
-        name: column.property.name.text,
-        title,
-        reigns,
-        weightsWith,
-      });
-    });
+  /** Every comparison, with this one first; none unless the whole table is here. */
+  #everywhere(first: Comparison): Comparison[] {
+    const { catalog, comparisons } = this.store;
+    return catalog.value.whole ? [first, ...comparisons.value.values()] : [];
   }
 
-  group(scope: Scope, group: number): HTMLElement {
-    const { store, opened } = this;
-    const { columns } = this.comparison;
+  #properties(scope: Scope, comparison: Comparison, members: Column[]): HTMLElement[] {
+    const ids = members.map(({ id }) => id);
+    const winners = deferred(() => tippingPlan(this.store.lead.value, ids));
+    return members.map((column) =>
+      this.#slider(scope, comparison, {
+        id: column.id,
+        label: column.property.name.text,
+        title: directed(column.property),
+        members: [column],
+        winners,
+        weightsWith: (weight) => {
+          const weights = this.#weights.value;
+          const all =
+            weights === this.#dragged && column.id in weights ? [] : this.#everywhere(comparison);
+          return withProperty(all, weights, column, weight);
+        },
+      }),
+    );
+  }
+
+  group(scope: Scope, comparison: Comparison, group: number): HTMLElement {
+    const { store } = this;
+    const { columns } = comparison;
     const label = store.catalog.value.groups[group].name;
     const members = columns.filter(({ property }) => property.group === group);
-    const open = signal(opened.has(label));
-    const flip = () => {
-      open.value = !open.value;
-      if (!opened.delete(label)) opened.add(label);
+    const several = members.length > 1;
+    const open = computed(() => several && this.#opened.value.includes(label));
+    const onclick = () => {
+      const others = this.#opened.value.filter((own) => own !== label);
+      this.#opened.value = open.value ? others : [...others, label];
     };
-    const attributes = { type: "button", class: "strep-disclosure", onclick: flip };
-    const count = h("span", { class: "strep-note" }, String(members.length));
-    const title = h(
-      "button",
-      attributes,
-      dot(groupColour(group)),
-      name(capitalised(label), "b"),
-      count,
+    const inner = h(
+      "span",
+      { class: "strep-note strep-name" },
+      several ? `${members.length} properties` : members[0].property.label,
     );
+    const words = [dot(groupColour(group)), name(capitalised(label), "b"), inner];
+    const title = several
+      ? h("button", { type: "button", class: "strep-disclosure", onclick }, ...words)
+      : h("span", { class: "strep-entry" }, ...words);
     const inside = h("div", { class: "strep-properties" });
     scope.rebuild(open, (isOpen, inner) => {
-      title.setAttribute("aria-expanded", String(isOpen));
-      fill(inside, ...(isOpen ? this.#properties(inner, members) : []));
+      if (several) title.setAttribute("aria-expanded", String(isOpen));
+      fill(inside, ...(isOpen ? this.#properties(inner, comparison, members) : []));
     });
 
     // A group dragged to 0 and back gets its properties' proportions again.
     let shape: Weights = {};
     const weightsWith = (total: number) => {
-      const weights = store.settings.weights.value;
+      const weights = this.#weights.value;
       if (groupTotal(columns, weights, group)) shape = weights;
       return withGroup(store.catalog.value, columns, weights, shape, group, total);
     };
-    const reigns = store.insights.tipping;
-    const slider = this.#slider(scope, {
-      id: `g${group}`,
-      name: label,
-      title,
-      reigns,
-      weightsWith,
-    });
-    return h("div", { style: `--strep-own:${groupColour(group)}` }, slider, inside);
+    const winners = store.insights.tipping;
+    const own = { id: `g${group}`, label, title, members, winners, weightsWith };
+    const style = `--strep-own:${groupColour(group)}`;
+    return h("div", { style }, this.#slider(scope, comparison, own), inside);
   }
 }

@@ -1,16 +1,18 @@
-/** The strip along a slider that says who wins where. */
+/** The strip along a slider that says who comes first where. Whoever does now is always named. */
 import type { ReadonlySignal } from "@preact/signals-core";
 import type { Reign } from "../analysis/tipping";
 import type { Comparison } from "../core/comparison";
 import { percent } from "../core/format";
+import type { Outcome } from "../core/outcome";
 import { seriesColour } from "../style";
-import { h, setAttribute, setText } from "../ui/dom";
+import { h } from "../ui/dom";
+import { refill } from "../ui/morph";
 import { roomIn, shortNames, widthOf } from "../ui/names";
 import type { Scope, Size } from "../ui/scope";
 
-const [FONT, INDENT] = [9.5, 3];
+const FONT = 10;
 /** In fewer characters than this, a name that was cut says nothing. */
-const LEAST_ROOM = 5;
+const LEAST_ROOM = 7;
 
 const colours = new WeakMap<Comparison, Map<number, string>>();
 
@@ -23,11 +25,10 @@ function colourOf(comparison: Comparison, row: number): string {
   return colour;
 }
 
-/** One winner's name within so many pixels, told apart from the strip's other winners. */
-function labelOf(winners: string[], place: number, pixels: number): string {
-  const room = roomIn(pixels - INDENT, FONT);
-  if (widthOf(winners[place]) <= room) return winners[place];
-  return room < LEAST_ROOM ? "" : shortNames(winners, room)[place];
+/** From `left` to `right`, in per cent of the strip. */
+function placed(tag: "span" | "b" | "i", left: number, right: number, colour: string, text = "") {
+  const style = `left:${left.toFixed(2)}%;width:${(right - left).toFixed(2)}%;--strep-own:${colour}`;
+  return h(tag, { style }, text);
 }
 
 export class Track {
@@ -38,28 +39,42 @@ export class Track {
     this.#size = scope.sizeOf(this.element);
   }
 
-  /** `positionAt` turns a share of the weight into a place on the slider, from 0 to 100. */
-  paint(comparison: Comparison, reigns: Reign[], positionAt: (share: number) => number): void {
-    const { children } = this.element;
-    while (children.length > reigns.length) children[reigns.length].remove();
-    const winners = reigns.map(({ row }) => comparison.method(row));
-    reigns.forEach(({ from, row }, i) => {
-      const part = (children[i] ?? this.element.appendChild(h("span"))) as HTMLElement;
-      const until = reigns[i + 1]?.from ?? 1;
-      const width = positionAt(until) - positionAt(from);
-      setAttribute(
-        part,
-        "style",
-        `width:${width.toFixed(2)}%;--strep-own:${colourOf(comparison, row)}`,
-      );
-      setAttribute(part, "title", `${winners[i]} wins from ${percent(from)} to ${percent(until)}`);
-      setText(part, labelOf(winners, i, (this.#size.value.width * width) / 100));
-    });
-    this.element.classList.remove("strep-stale");
-  }
+  /**
+   * `positionAt` turns a share of the weight into a place on the slider, from 0 to 100. Without
+   * `ranges`, the last ones stay, faded, while the next are worked out.
+   */
+  paint(
+    { comparison, winner }: Outcome,
+    share: number,
+    ranges: Reign[] | undefined,
+    positionAt: (share: number) => number,
+  ): void {
+    this.element.classList.toggle("strep-stale", !ranges);
+    if (!ranges) return;
+    const whole = roomIn(this.#size.value.width, FONT) || 30;
+    // Of equals, the page names one; at a tipping point, the range beside it has that one.
+    const reached = ranges.findLastIndex(({ from }) => from <= share);
+    const now =
+      [reached, reached - 1, reached + 1].find((i) => ranges[i]?.row === winner) ?? reached;
+    const rows = ranges.map(({ row }, i) => (i === now && winner >= 0 ? winner : row));
+    const names = rows.map((row) => comparison.method(row));
+    const shares = [...ranges.map(({ from }) => from), 1];
+    const ends = shares.map((from) => (from ? positionAt(from) : 0));
 
-  /** The last ranges stay, faded, while the next are worked out. */
-  fade(): void {
-    this.element.classList.add("strep-stale");
+    const named = shortNames(names, whole - 3)[now] ?? "";
+    const half = Math.min((50 * (widthOf(named) + 2)) / whole, 50);
+    const middle = Math.min(Math.max((ends[now] + ends[now + 1]) / 2, half), 100 - half);
+    const parts = rows.flatMap((row, i) => {
+      const colour = colourOf(comparison, row);
+      const range = placed("span", ends[i], ends[i + 1], colour);
+      range.title = `${names[i]} wins from ${percent(shares[i])} to ${percent(shares[i + 1])}`;
+      if (i === now) return [range, placed("b", middle - half, middle + half, colour, named)];
+      const left = i > now ? Math.max(ends[i], middle + half) : ends[i];
+      const right = i < now ? Math.min(ends[i + 1], middle - half) : ends[i + 1];
+      const room = Math.floor((whole * (right - left)) / 100);
+      if (room < Math.min(LEAST_ROOM, widthOf(names[i]))) return [range];
+      return [range, placed("i", left, right, colour, shortNames(names, room)[i])];
+    });
+    refill(this.element, ...parts);
   }
 }
