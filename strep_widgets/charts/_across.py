@@ -25,21 +25,24 @@ def across_datasets(
 ) -> alt.LayerChart:
     """The scores of the best 40 methods on each dataset, averaged over environments.
 
-    A dot marks a win, and `analysis.across_datasets` gives the order and the figures beside it.
+    A dot marks a win, and `analysis.across_datasets` gives the order and the ranks beside it.
     `on` may name a group's score, or a property, whose index is then shown.
     """
     standing = analysis.across_datasets(scores, where=where, on=on)
     subject, shown = subject_of(outcome_of(scores), on), standing.head(_SHOWN)
     cells = _cells(subject, where, shown.index)
     cells["order"] = shown.index.get_indexer(pd.Index(cells["method"]))
-    cells["summary"] = cells["method"].map({name: _summary(row) for name, row in shown.iterrows()})
+    rows = shown.assign(mean_score=cells.groupby("method")["score"].mean()).iterrows()
+    unit = "dataset" if len(cells) == cells["entries"].sum() else "comparison"
+    cells["summary"] = cells["method"].map({name: _summary(row, unit) for name, row in rows})
     count = cells["dataset"].nunique()
     width = count * max(12, min(44, 600 // count))
     title = f"{subject.label}, index" if subject.column else subject.label
     chart = figure(inline(cells), shown.index, cells["dataset"], title)
     cut = f"The best {len(shown)} of {len(standing):,} methods" * (len(standing) > len(shown))
+    key = f"Beside each row: its mean {'index' if subject.column else 'score'} and its mean rank"
     chart = chart.properties(width=width, height=alt.Step(20))
-    return footnote(chart, [cut, *rule_notes(subject.outcome)], width + 200)
+    return footnote(chart, [cut, key, *rule_notes(subject.outcome)], width + 200)
 
 
 def _cells(subject: Subject, where: Where | None, methods: pd.Index) -> pd.DataFrame:
@@ -57,10 +60,11 @@ def _cells(subject: Subject, where: Where | None, methods: pd.Index) -> pd.DataF
         }
     )
     grouped = table[table["method"].isin(methods)].groupby(["method", "dataset"], as_index=False)
-    return grouped.agg(score=("score", "mean"), won=("won", "any"), column=("column", "first"))
+    each = {"won": ("won", "any"), "column": ("column", "first"), "entries": ("won", "size")}
+    return grouped.agg(score=("score", "mean"), **each)
 
 
-def _summary(row: pd.Series) -> str:
+def _summary(row: pd.Series, unit: str) -> str:
     partial = row.coverage < 1 and not row.failures
     parts = [
         f"{row.mean_score:.2f} · rank {row.mean_rank:.1f} · {counted(int(row.wins), 'win')}",
@@ -69,7 +73,7 @@ def _summary(row: pd.Series) -> str:
         partial
         and not math.isnan(row.estimated_rank)
         and f"estimated rank {row.estimated_rank:.1f}",
-        row.outside_limits and "outside the limits",
+        row.outside_limits and f"outside the limits on {counted(int(row.outside_limits), unit)}",
     ]
     return " · ".join(part for part in parts if part)
 

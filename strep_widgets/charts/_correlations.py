@@ -28,7 +28,7 @@ def figure(data: theme.Source, labels: Iterable[str] = ()) -> alt.LayerChart:
         "domain": False,
         "ticks": False,
         "labelPadding": 6,
-        **theme.shortened(labels, 30),
+        **theme.shortened(labels, 60),
     }
     spacing = alt.Scale(paddingInner=0.05)
     base = alt.Chart().encode(

@@ -2,13 +2,19 @@
 
 from dataclasses import dataclass
 
+from typing import Any
+
 import numpy as np
 
+from ..answer import cards_of
 from ..core.blocks import Block
 from ..core.highlight import Highlight, highlighted_names
-from ..core.picks import PICKS, Tolerance, check_tolerance, picks
+from ..core.picks import Tolerance
 
 HIGHLIGHT = "highlight"
+LEGEND: dict[str, Any] = {"title": None, "symbolSize": 130, "symbolFillColor": "transparent"}
+LEGEND |= {"orient": "bottom", "direction": "vertical", "labelLimit": 0}
+"""Below the plot, where the longest title of a pick has room."""
 
 
 @dataclass(frozen=True)
@@ -30,16 +36,7 @@ def picked(block: Block, tolerance: Tolerance) -> list[Mark]:
     """Each environment's picks. A method that is several has one mark, which names them all."""
     outcome = block.outcome
     among = np.isin(np.arange(len(outcome.evaluations)), block.rows)
-    found = picks(outcome, check_tolerance(outcome.whole, tolerance), among)
-    kinds: dict[int, list[str]] = {}
-    for row, kind in zip(np.searchsorted(block.rows, found.rows), found.kinds, strict=True):
-        kinds.setdefault(int(row), []).append(PICKS[kind])
     return [
-        Mark(row, "best_value" if "best_value" in own else own[0], _title(own))
-        for row, own in kinds.items()
+        Mark(int(np.searchsorted(block.rows, card.row)), card.kinds[0], card.title)
+        for card in cards_of(outcome, among, tolerance)
     ]
-
-
-def _title(kinds: list[str]) -> str:
-    *others, last = (kind.replace("_", " ") for kind in kinds)
-    return (f"{', '.join(others)} and {last}" if others else last).capitalize()

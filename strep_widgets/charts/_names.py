@@ -12,7 +12,7 @@ from ..style import STYLE
 _SHIFT = {"left": 0, "center": 0.5, "right": 1}
 _CHARACTER = 6.4
 """A safe guess in pixels at 11 px, since the reader's fonts are not known."""
-_OUTLINE = 6
+_OUTLINE, _CLEARLY = 6, 3
 Spot = tuple[str, float, float]
 """How a name is aligned, and how far across and down it stands from its point."""
 
@@ -36,22 +36,34 @@ def _spots(marked: bool) -> list[Spot]:
 def place_names(
     names: Sequence[Named], points: Floats, outlines: Floats, size: tuple[float, float]
 ) -> list[Spot | None]:
-    """In turn, each name takes the free spot that covers the fewest points, if there is one."""
+    """In turn, each name takes the spot that covers the fewest points, of those that touch no
+    outline or name and lie nearer to its own point than to an outlined or named one.
+
+    The first is never left out.
+    """
     taken = np.hstack([outlines - 4 - _OUTLINE, outlines + 4 + _OUTLINE])
+    named = np.empty((0, 2))
     placed: list[Spot | None] = []
     for name in names:
-        span = width(name.text) * _CHARACTER
+        span, own = width(name.text) * _CHARACTER, np.array([[name.x, name.y]])
+        rivals = np.vstack([named, outlines[(outlines != own).any(axis=1)]])
         options: list[tuple[int, Floats, Spot]] = []
         for align, dx, dy in _spots(name.marked):
             left = name.x + dx - span * _SHIFT[align]
             box = np.array([left, name.y + dy - 7, left + span, name.y + dy + 7])
             inside = box[:2].min() >= 0 and (box[2:] <= size).all()
-            clash = ((box[:2] < taken[:, 2:]) & (box[2:] > taken[:, :2])).all(axis=1).any()
-            if inside and not clash:
+            unclear = ((box[:2] < taken[:, 2:]) & (box[2:] > taken[:, :2])).all(axis=1).any()
+            unclear |= (_gaps(box, rivals) < _gaps(box, own) + _CLEARLY).any()
+            if inside and not (unclear and placed):
                 covered = ((points > box[:2] - 2) & (points < box[2:] + 2)).all(axis=1).sum()
-                options.append((covered, box, (align, dx, dy)))
+                options.append((covered + unclear * points.size, box, (align, dx, dy)))
         if options:
             _, box, spot = min(options, key=lambda option: option[0])
-            taken = np.vstack([taken, box, [name.x - 4, name.y - 4, name.x + 4, name.y + 4]])
+            taken = np.vstack([taken, box, np.hstack([own - 4, own + 4])])
+            named = np.vstack([named, own])
         placed.append(spot if options else None)
     return placed
+
+
+def _gaps(box: Floats, points: Floats) -> Floats:
+    return np.asarray(np.hypot(*(points - points.clip(box[:2], box[2:])).T))

@@ -60,11 +60,12 @@ def layers_of(
 def _names(
     points: pd.DataFrame, rank: Ints, marks: list[Mark], across: Axis, up: Axis
 ) -> pd.DataFrame:
-    """The marked methods, then the best ranks."""
+    """Rank 1, the marked methods, then the next ranks."""
     ranked = points.index[rank[points.index] > 0]
-    marked = [mark.row for mark in marks]
-    leaders = points.loc[[*marked, *ranked[np.argsort(rank[ranked], kind="stable")]]]
-    count = max(STYLE["names"]["most"], points.loc[marked, "method"].nunique())
+    ranked, marked = ranked[np.argsort(rank[ranked], kind="stable")], [mark.row for mark in marks]
+    first = [*ranked[:1], *marked]
+    leaders = points.loc[[*first, *ranked]]
+    count = max(STYLE["names"]["most"], points.loc[first, "method"].nunique())
     leaders = leaders.drop_duplicates("method").head(min(count, _MOST_NAMES))
     texts = short_names(leaders["method"], STYLE["names"]["length"])
     places = zip(leaders.index, _pixels(leaders, across, up), texts, strict=True)

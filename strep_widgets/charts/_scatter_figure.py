@@ -11,7 +11,7 @@ import numpy as np
 from ..core.names import short_names
 from ..style import STYLE
 from ._colours import Colouring
-from ._marks import HIGHLIGHT
+from ._marks import HIGHLIGHT, LEGEND
 from ._scatter_axes import Axis
 from ._scatter_data import HEIGHT, WIDTH
 from ._theme import INK, MUTED, PAPER, RATING_FILLS, RATINGS, Source, relabelled, shortened, styled
@@ -130,8 +130,7 @@ def _outlines(base: alt.Chart, marks: Mapping[str, str]) -> alt.Chart:
     titles = list(marks)
     shapes = alt.Scale(domain=titles, range=[STYLE["marks"][shape] for shape in marks.values()])
     inks = [STYLE[HIGHLIGHT] if shape == HIGHLIGHT else INK for shape in marks.values()]
-    key = alt.Legend(title=None, symbolSize=130, symbolFillColor="transparent")
-    legend = key if marks else None
+    legend = alt.Legend(**LEGEND) if marks else None
     outlines: alt.Chart = base.mark_point(
         filled=False, size=400, strokeWidth=1.5, strokeJoin="round", opacity=1, aria=False
     )

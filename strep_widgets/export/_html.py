@@ -6,19 +6,27 @@ from ..core.errors import StrepError
 from ..core.scores import outcome_of
 from ..files import PathLike, as_path, write_atomically
 from ..widgets import StrepModel
-from ..widgets.report_page import TITLE, page_of
+from ..widgets.report_page import page_of
 from ..widgets.state import of_outcome
 from ._source import scores_of
 
 
-def to_html(scores: object, path: PathLike, *, title: str = TITLE) -> Path:
+def to_html(
+    scores: object, path: PathLike, *, title: str | None = None, overview: bool | None = None
+) -> Path:
     """Write the explorer, with its current weights, view and selection, as one HTML file.
 
-    `scores` is a `StrepExplorer`, a `StrepModel` or `Scores`. The file holds the names, the scored
-    measurements and the links of every row, filtered out or not. It holds no other column, unless
-    a filter, an axis, the colour or the like uses it.
+    The file holds the names, the scored measurements and the links of the rows that pass the
+    filters. It holds no other column, unless an axis, the colour or the like uses it.
+
+    Args:
+        scores: A `StrepExplorer`, a `StrepModel` or `Scores`.
+        path: A name that ends in .html.
+        title: The default says what was compared.
+        overview: Whether the summary is of all comparisons, or of the one on screen. The default
+            is the one on screen, and all for `Scores`, which have no screen.
     """
-    if not isinstance(title, str):
+    if not isinstance(title, str | None):
         raise StrepError(f"title is text, not {title!r}. Write title='Our results', say.")
     suffix = as_path(path).suffix.lower()
     if suffix[1:].isalpha() and suffix not in (".html", ".htm"):
@@ -27,8 +35,6 @@ def to_html(scores: object, path: PathLike, *, title: str = TITLE) -> Path:
             ".html. For a PDF, print that page from a browser."
         )
     model = getattr(scores, "model", scores)
-    if isinstance(model, StrepModel):
-        state = model._scored()
-    else:
-        state = of_outcome(outcome_of(scores_of(scores)))
-    return write_atomically(path, page_of(state, title))
+    shown = isinstance(model, StrepModel)
+    state = model._scored() if shown else of_outcome(outcome_of(scores_of(scores)))
+    return write_atomically(path, page_of(state, title, not shown if overview is None else overview))

@@ -26,16 +26,21 @@ function shade(share: number): [fill: string, ink: string] {
 const mean = (values: number[]) => sum(values) / values.length;
 const reported = (entries: Entry[]) => entries.filter(({ value }) => !Number.isNaN(value));
 
-function summary(own: Across): string {
+/** `cells` are the row's entries for each dataset. */
+function summary(own: Across, cells: Entry[][], { id, unit }: Overview): string {
   const partial = own.coverage < 1 && !own.failures;
+  const filled = cells.map(reported).filter(({ length }) => length);
+  const value = mean(filled.map((cell) => mean(cell.map((entry) => entry.value))));
+  const display = filled.length && columnOf(filled[0][0].outcome.comparison, id)?.display;
+  const figure = display ? measurement(value, display) : decimals(value, 2);
   return [
-    `${own.score.toFixed(2)} · rank ${own.rank.toFixed(1)} · ${counted(own.wins, "win")}`,
+    `${figure} · rank ${own.rank.toFixed(1)} · ${counted(own.wins, "win")}`,
     own.failures && `${thousands(own.failures)}\u00a0failed`,
     partial && `in ${percent(own.coverage)}`.replaceAll(" ", "\u00a0"),
     partial &&
       !Number.isNaN(own.estimatedRank) &&
       `estimated rank\u00a0${own.estimatedRank.toFixed(1)}`,
-    own.outside && "outside the limits",
+    own.outside && `outside the limits on ${thousands(own.outside)} of ${counted(own.entries.length, unit)}`,
   ]
     .filter(Boolean)
     .join(" · ");
@@ -62,10 +67,11 @@ function key(title: string, low: number, width: number): HTMLElement {
 
 /** `width` is the room for the whole table, which scrolls sideways where that is too little. */
 export function heatMap(
-  { catalog, id, standings }: Overview,
+  overview: Overview,
   highlight: readonly string[],
   width: number,
 ): [table: HTMLElement, note: string] {
+  const { catalog, id, standings } = overview;
   const shown = standings.filter((own, i) => i < MOST_METHODS || highlight.includes(own.method));
   const cells = shown.map(byBenchmark);
   const every = [...new Set(cells.flatMap((own) => [...own.keys()]))].sort((a, b) => a - b);
@@ -123,7 +129,7 @@ export function heatMap(
         "th",
         { scope: "row" },
         shortName(methods[i], own.method),
-        h("span", { class: "strep-note" }, summary(own)),
+        h("span", { class: "strep-note" }, summary(own, [...cells[i].values()], overview)),
       ),
       ...columns.map((column, place) => cell(own.method, cells[i].get(column), place)),
     ),
@@ -144,7 +150,10 @@ export function heatMap(
       `The best ${MOST_METHODS} of ${counted(standings.length, "method")}.`,
     columns.length < every.length &&
       `The first ${MOST_DATASETS} of ${counted(every.length, "dataset")}.`,
-    "Below each name: its mean, and the mean of its ranks. Click a cell to open its dataset.",
+    "Below each name: the mean of its row, and the mean of its ranks.",
+    (id.startsWith("p") || standings.some(({ coverage }) => coverage < 1)) &&
+      "The order allows for how hard each dataset is, and counts a failure as 0.",
+    "Click a cell to open its dataset.",
   ];
   return [table, note.filter(Boolean).join(" ")];
 }

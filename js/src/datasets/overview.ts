@@ -1,12 +1,10 @@
 /** All that the Datasets tab shows, worked out off the slider's path. */
-import { type Across, across, gradeIn } from "../analysis/across";
+import { type Across, across } from "../analysis/across";
 import { type MeanRanks, meanRanks } from "../analysis/mean-ranks";
 import type { Work } from "../analysis/sampling";
-import { qualityGroup } from "../analysis/shortlist";
 import { acrossComparisons, MOST_METHODS } from "../analysis/significance";
 import { counted, thousands } from "../core/format";
 import type { Outcome } from "../core/outcome";
-import { letterOf } from "../style";
 import { shortNames } from "../ui/names";
 import type { Catalog } from "../wire/types";
 
@@ -20,11 +18,12 @@ export interface Overview {
   unit: string;
   /** Who can be told from whom. */
   sentence: string;
-  warnings: string[];
+  warning: string;
 }
 
 const NAMED = 3;
-const D = 3;
+const UNLINKED =
+  "Too few methods link the datasets to allow for those that a method lacks, so an easy dataset flatters it.";
 
 export function unitOf({ benchmarks }: Catalog, outcomes: Outcome[]): string {
   const datasets = new Set(
@@ -58,36 +57,19 @@ function sentenceOf({ methods, ranks, differs, tooFew }: MeanRanks, unit: string
   return `${opening}, and can be told from ${listed(apart, "and")}, but not from ${listed(level, "or")}${rest}`;
 }
 
-function* warningsOf(
-  catalog: Catalog,
-  outcomes: Outcome[],
-  id: string,
-  [first]: Across[],
-): Work<string[]> {
-  const quality = qualityGroup(catalog);
-  const rated = id === "score" && quality >= 0;
-  const grade = rated ? gradeIn(yield* across(outcomes, `g${quality}`), first.method) : -1;
-  return [
-    grade >= D &&
-      `${shortNames([first.method], 48)[0]} heads the table by being cheap: it rates ${letterOf(grade)} for quality.`,
-    Number.isNaN(first.estimatedRank) &&
-      "Too few methods link the datasets to allow for those that a method lacks, so an easy dataset flatters it.",
-  ].filter((warning) => warning !== false);
-}
-
 export function* overview(catalog: Catalog, outcomes: Outcome[], id: string): Work<Overview> {
   const standings = yield* across(outcomes, id);
   const entered = new Set(standings.flatMap(({ entries }) => entries.map((e) => e.outcome)));
   const unit = unitOf(catalog, [...entered]);
-  const found = { catalog, id, standings, unit, ranks: null, warnings: [] };
+  const found = { catalog, id, standings, unit, ranks: null, warning: "" };
   if (!standings.length) return { ...found, sentence: "No method has a value for this." };
-  const warnings = yield* warningsOf(catalog, outcomes, id, standings);
+  const warning = Number.isNaN(standings[0].estimatedRank) ? UNLINKED : "";
   const untested =
     (standings.length < 2 && "There is only one method, so nothing is tested.") ||
     (standings.length > MOST_METHODS &&
       `Nothing is tested among more than ${MOST_METHODS} methods. Filter some out.`);
-  if (untested) return { ...found, warnings, sentence: untested };
+  if (untested) return { ...found, warning, sentence: untested };
   const ranks = yield* meanRanks(acrossComparisons(outcomes, id), unit);
   const apart = `No two methods have two ${unit}s in common, so nothing is tested.`;
-  return { ...found, warnings, ranks, sentence: ranks ? sentenceOf(ranks, unit) : apart };
+  return { ...found, warning, ranks, sentence: ranks ? sentenceOf(ranks, unit) : apart };
 }

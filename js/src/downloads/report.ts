@@ -9,7 +9,7 @@ function base64({ buffer, byteOffset, byteLength }: Int32Array): string {
 }
 
 /** A report copies its own page. See `widgets/report_page.py` and `widgets/snapshot.py`. */
-function copied(store: Store): string {
+function copied(store: Store, overview: boolean): string {
   const page = document.documentElement.cloneNode(true) as HTMLElement;
   const data = page.querySelector("#strep-data") as Element;
   const stored = JSON.parse(data.textContent);
@@ -17,7 +17,7 @@ function copied(store: Store): string {
     if (DECLARED[name as keyof Declared]?.saved) stored.settings[name] = value;
   }
   Object.assign(stored.settings, { past_x: [stored.settings.x], past_y: [stored.settings.y] });
-  stored.catalog.opening = store.settings.weights.value;
+  Object.assign(stored.catalog, { opening: store.settings.weights.value, overview });
   stored.selection = base64(store.selection.value);
   data.textContent = JSON.stringify(stored).replaceAll("<", "\\u003c");
   page.querySelector("#strep-host")?.replaceChildren("This report needs JavaScript.");
@@ -25,5 +25,5 @@ function copied(store: Store): string {
 }
 
 /** In a notebook the kernel writes it, since the page may lack rows and holds private columns. */
-export const reportFile = async (store: Store): Promise<string> =>
-  store.catalog.value.live ? store.link.fetch("report") : copied(store);
+export const reportFile = async (store: Store, overview: boolean): Promise<string> =>
+  store.catalog.value.live ? store.link.fetch(overview ? "overview" : "report") : copied(store, overview);

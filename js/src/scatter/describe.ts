@@ -1,5 +1,4 @@
 /** What a chart's tooltip says of a row. */
-import { pickTitle } from "../analysis/shortlist";
 import type { Evaluation } from "../core/comparison";
 import { decimals, thousands } from "../core/format";
 import type { Store } from "../store/store";
@@ -20,6 +19,6 @@ export function describe(
   lines.set("Score", `${decimals(score.values[row])} (${letterOf(score.grade(row))})`);
   lines.set("Rank", rank ? thousands(rank) : "none");
   const pick = store.insights.allPicks.value.get(comparison)?.find((own) => own.row === row);
-  if (pick) lines.set("Shortlist", pickTitle(pick));
+  if (pick) lines.set("Shortlist", pick.title);
   return [...lines];
 }

@@ -1,6 +1,7 @@
 /** The Altair template, given the scene's scales: pinned in the page, or whole as a file. */
 import { signal } from "@preact/signals-core";
 import { counted } from "../core/format";
+import type { Store } from "../store/store";
 import { shapeOf, style } from "../style";
 import { placeNotes, ruleNotes } from "../tabs/covering";
 import {
@@ -17,8 +18,8 @@ import {
 import { roomIn, widthOf } from "../ui/names";
 import { type Axis, categoryTicks } from "./axes";
 import { channelOf } from "./colours";
-import { LINED_POINTS, layersOf, topLayersOf, VECTOR_POINTS } from "./layers";
-import { markScales, selectionNote } from "./marks";
+import { LINED_POINTS, layersOf, outlined, topLayersOf, VECTOR_POINTS } from "./layers";
+import { MARKS_LEGEND, markScales, selectionNote } from "./marks";
 import { BLEED, Raster } from "./raster";
 import { Scene } from "./scene";
 
@@ -82,7 +83,7 @@ function scaled(scene: Scene): Spec {
       columnPadding: 4,
     };
   }
-  const domains = Object.entries(scene.domains.value);
+  const domains = Object.entries(scene.zoom.domains.value);
   const params = domains.map(([name, value]) => ({ name: `${name}Domain`, value }));
   return { ...spec, ...look.size, params };
 }
@@ -92,7 +93,7 @@ export function liveDrawing(scene: Scene, data: Record<string, Rows>): Drawing {
     const whole = scaled(scene);
     return pinned({ ...whole, layer: whole.layer.slice(0, POINTS + 1) }, paddingFor(scene.y.value));
   };
-  const signals = { xDomain: scene.domains.value.x, yDomain: scene.domains.value.y };
+  const signals = { xDomain: scene.zoom.domains.value.x, yDomain: scene.zoom.domains.value.y };
   return { shape: lookOf(scene), spec, data, signals };
 }
 
@@ -131,17 +132,16 @@ function keyed({ layer }: Spec, scene: Scene, data: Record<string, Rows>): void 
       if (channel) channel.scale.domain = style.letters;
   }
   if (!data.front.length) layer[FRONT].encoding.strokeDash.legend = null;
-  const marks = scene.marks.value.filter((mark) => scene.at(mark));
-  const legend = marks.length
-    ? { title: null, symbolSize: 130, symbolFillColor: "transparent" }
-    : null;
+  const marks = outlined(scene);
+  const { encoding: outlines } = layer[OUTLINES];
+  const legend = marks.length ? MARKS_LEGEND : null;
   for (const [channel, scale] of Object.entries(markScales(marks, store.templates.colours.ink)))
-    Object.assign(layer[OUTLINES].encoding[channel], { scale, legend });
+    Object.assign(outlines[channel], { scale, legend });
 }
 
 /** The scatter as it is zoomed, at the size of `charts.scatter` and with its legends. */
-export function scatterSvg({ store, zoom }: Scene): Promise<string> {
-  const scene = new Scene(store, signal(PAPER_SIZE), zoom);
+export function scatterSvg(store: Store): Promise<string> {
+  const scene = new Scene(store, signal(PAPER_SIZE));
   const data = { ...layersOf(scene)(), ...topLayersOf(scene) };
   const notes = [...placeNotes(store, store.shown.value), ...ruleNotes(store), ...omissions(scene)];
   const title = footnote(

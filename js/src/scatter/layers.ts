@@ -7,7 +7,7 @@ import { letterOf } from "../style";
 import type { Rows } from "../ui/figure";
 import type { Axis } from "./axes";
 import { colourAt } from "./colours";
-import { litIn } from "./marks";
+import { litIn, type Mark, SELECTED } from "./marks";
 import { namesOf } from "./names";
 import type { Domain } from "./quantity";
 import type { Scene } from "./scene";
@@ -19,7 +19,7 @@ export const LINED_POINTS = 1500;
 const NONE: Rows = [];
 
 /** Beside the colours of an attribute, those of the rating cells would mislead. */
-function cellsOf({ x, y, domains, colouring }: Scene): Rows {
+function cellsOf({ x, y, zoom: { domains }, colouring }: Scene): Rows {
   if (colouring.value || !x.value.cuts.length || !y.value.cuts.length) return NONE;
   const edges = ({ higher, cuts }: Axis, [low, high]: Domain) =>
     [higher ? high : low, ...cuts, higher ? low : high].map((edge) =>
@@ -108,16 +108,22 @@ function ratedPointsOf(scene: Scene): Rows {
   return rated.sort((a, b) => a.score - b.score);
 }
 
+/** What a file outlines: the marked rows and the selected ones, as far as they are in view. */
+export const outlined = (scene: Scene): Mark[] =>
+  [
+    ...scene.marks.value,
+    ...scene.ringed.value.map((own): Mark => ({ ...own, shape: "highlight", title: SELECTED })),
+  ].filter((mark) => scene.at(mark));
+
 /** The names and outlines of a file. In the page, `overlay` draws them. */
 export function topLayersOf(scene: Scene): Record<string, Rows> {
   const place = ({ comparison, row }: Evaluation) => {
     const c = scene.store.shown.value.indexOf(comparison);
     return { x: scene.x.value.at[c][row], y: scene.y.value.at[c][row] };
   };
-  const marks = scene.marks.value.filter((mark) => scene.at(mark));
   return {
     names: namesOf(scene).map(({ evaluation, ...name }) => ({ ...place(evaluation), ...name })),
-    marks: marks.map((mark) => ({ ...place(mark), mark: mark.title, shape: mark.shape })),
+    marks: outlined(scene).map((mark) => ({ ...place(mark), mark: mark.title, shape: mark.shape })),
   };
 }
 

@@ -1,8 +1,7 @@
 /** The key below the scatter, and a word on whatever the plot does not show. */
 import { computed } from "@preact/signals-core";
-import { KINDS, qualityGroup } from "../analysis/shortlist";
-import { groupsOf } from "../core/comparison";
 import { counted } from "../core/format";
+import { sameJson, steady } from "../store/deferred";
 import { shapeOf } from "../style";
 import { ruleNotes } from "../tabs/covering";
 import { fill, h, setText, shortName, svg } from "../ui/dom";
@@ -10,9 +9,8 @@ import { shortNames } from "../ui/names";
 import type { Scope } from "../ui/scope";
 import { colourKey, entry, swatch } from "./colour-key";
 import { omissions } from "./drawing";
-import { keyTitle } from "./marks";
 import { outline } from "./overlay";
-import { type Scene, WHOLE } from "./scene";
+import { type Scene } from "./scene";
 
 export const symbol = (environment: number): SVGElement =>
   swatch(
@@ -20,26 +18,18 @@ export const symbol = (environment: number): SVGElement =>
   );
 
 function outOfView({ zoom, pixels, hidden }: Scene): string[] {
-  if (zoom.value === WHOLE) return [];
+  if (!zoom.kept.value) return [];
   let unseen = -hidden.value;
   for (const { x } of pixels.value) for (const at of x) if (Number.isNaN(at)) unseen++;
   return [`${counted(unseen, "point")} out of view`];
 }
 
-/** Every pick that the table can have, so that no slider changes the key's height. */
-function markKey({ store, highlighted }: Scene, scope: Scope): HTMLElement {
-  const element = h("span", { class: "strep-entries" });
-  scope.watch(() => {
-    const groups = store.shown.value.flatMap(groupsOf);
-    const merits = groups.filter((group) => group === qualityGroup(store.catalog.value)).length;
-    const [quality, cost] = [merits > 0, merits < groups.length];
-    const possible = { best_quality: quality, best_value: quality && cost, cheapest: cost };
-    const picks = KINDS.filter((kind) => possible[kind]).map((kind) =>
-      entry(swatch(outline(kind, 4.8)), keyTitle([kind])),
-    );
-    const ring = entry(swatch(outline("highlight", 6)), "Highlighted");
-    fill(element, ...picks, highlighted.value.length > 0 && ring);
-  });
+function markKey({ marks }: Scene, scope: Scope): HTMLElement {
+  const element = h("span", { class: "strep-mark-key" });
+  const kinds = steady(() => [...new Map(marks.value.map((m) => [m.title, m.shape]))], sameJson);
+  scope.watch(() =>
+    fill(element, ...kinds.value.map(([title, shape]) => entry(swatch(outline(shape, 5)), title))),
+  );
   return element;
 }
 

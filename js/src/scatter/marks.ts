@@ -1,7 +1,7 @@
 /** The rows that a chart singles out or fades. The twin of `charts/_marks.py`. */
 import type { Kind, Pick } from "../analysis/shortlist";
 import type { Evaluation } from "../core/comparison";
-import { capitalised, thousands } from "../core/format";
+import { thousands } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import type { Store } from "../store/store";
 import { style } from "../style";
@@ -15,11 +15,16 @@ export interface Mark extends Evaluation {
 export const shapeOfPick = ({ kinds }: Pick): Kind =>
   kinds.includes("best_value") ? "best_value" : kinds[0];
 
-/** As short as a legend needs it. */
-export function keyTitle(kinds: Kind[]): string {
-  const words = kinds.map((kind) => kind.replace("_", " "));
-  return capitalised([words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(" and "));
-}
+export const SELECTED = "Selected";
+/** Below the plot, where the longest title of a pick has room. */
+export const MARKS_LEGEND = {
+  title: null,
+  symbolSize: 130,
+  symbolFillColor: "transparent",
+  orient: "bottom",
+  direction: "vertical",
+  labelLimit: 0,
+};
 
 /** With more environments than this, only those of the first are marked, or they hide the points. */
 const MOST_MARKED = 3;
@@ -31,7 +36,7 @@ export function picked(store: Store): Mark[] {
       comparison,
       row: pick.row,
       shape: shapeOfPick(pick),
-      title: keyTitle(pick.kinds),
+      title: pick.title,
     })),
   );
 }
@@ -52,9 +57,12 @@ export function highlighted(store: Store): Mark[] {
 export function markScales(marks: Mark[], ink: string) {
   const shapes = new Map(marks.map(({ title, shape }) => [title, shape]));
   const [domain, kinds] = [[...shapes.keys()], [...shapes.values()]];
+  const inks = kinds.map((kind, i) =>
+    domain[i] === SELECTED ? style.series[0] : kind === "highlight" ? style.highlight : ink,
+  );
   return {
     shape: { domain, range: kinds.map((kind) => style.marks[kind]) },
-    stroke: { domain, range: kinds.map((kind) => (kind === "highlight" ? style.highlight : ink)) },
+    stroke: { domain, range: inks },
   };
 }
 

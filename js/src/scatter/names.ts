@@ -10,7 +10,7 @@ const SPOTS = style.names.spots as [string, number, number][];
 const SHIFT: Record<string, number> = { left: 0, center: 0.5, right: 1 };
 /** A safe guess in pixels at 11 px, since the reader's fonts are not known. */
 const CHARACTER = 6.4;
-const OUTLINE = 6;
+const [OUTLINE, CLEARLY] = [6, 3];
 const MOST_NAMES = 20;
 const SEARCHED = 3000;
 
@@ -39,6 +39,9 @@ const around = (x: number, y: number, reach: number): Box => ({
   bottom: y + reach,
 });
 
+const gap = ({ left, top, right, bottom }: Box, [x, y]: number[]) =>
+  Math.hypot(Math.max(left - x, x - right, 0), Math.max(top - y, y - bottom, 0));
+
 function covered({ left, top, right, bottom }: Box, points: ArrayLike<number>): number {
   let count = 0;
   for (let i = 0; i < points.length; i += 2) {
@@ -49,8 +52,9 @@ function covered({ left, top, right, bottom }: Box, points: ArrayLike<number>): 
 }
 
 /**
- * In turn, each name takes the free spot that covers the fewest points, if there is one.
- * `points` holds an x and a y for each, and no name touches one of the `outlines`.
+ * In turn, each name takes the spot that covers the fewest points, of those that touch no outline or
+ * name and lie nearer to its own point than to an outlined or named one. The first is never left out.
+ * `points` holds an x and a y for each.
  */
 export function placeNames(
   names: Named[],
@@ -59,19 +63,27 @@ export function placeNames(
   size: Size,
 ): (Spot | null)[] {
   const taken = outlines.map(([x, y]) => around(x, y, 4 + OUTLINE));
-  return names.map((name) => {
-    const span = widthOf(name.text) * CHARACTER;
+  const named: number[][] = [];
+  return names.map(({ x, y, text, marked }, i) => {
+    const span = widthOf(text) * CHARACTER;
+    const rivals = [...named, ...outlines.filter((at) => at[0] !== x || at[1] !== y)];
     let best: { count: number; box: Box; spot: Spot } | undefined;
     for (const [align, ...offsets] of SPOTS) {
-      const [dx, dy] = offsets.map((by) => by + (name.marked ? OUTLINE * Math.sign(by) : 0));
-      const left = name.x + dx - span * SHIFT[align];
-      const box = { left, right: left + span, top: name.y + dy - 7, bottom: name.y + dy + 7 };
+      const [dx, dy] = offsets.map((by) => by + (marked ? OUTLINE * Math.sign(by) : 0));
+      const left = x + dx - span * SHIFT[align];
+      const box = { left, right: left + span, top: y + dy - 7, bottom: y + dy + 7 };
       const inside = Math.min(left, box.top, size.width - box.right, size.height - box.bottom) >= 0;
-      if (!inside || taken.some((other) => overlap(box, other))) continue;
-      const count = covered(box, points);
+      const unclear =
+        taken.some((other) => overlap(box, other)) ||
+        rivals.some((at) => gap(box, at) < gap(box, [x, y]) + CLEARLY);
+      if (!inside || (unclear && i > 0)) continue;
+      const count = covered(box, points) + (unclear ? points.length : 0);
       if (!best || count < best.count) best = { count, box, spot: { align, dx, dy } };
     }
-    if (best) taken.push(best.box, around(name.x, name.y, 4));
+    if (best) {
+      taken.push(best.box, around(x, y, 4));
+      named.push([x, y]);
+    }
     return best?.spot ?? null;
   });
 }
@@ -85,7 +97,7 @@ function* ranked({ store }: Scene): Generator<Evaluation> {
   }
 }
 
-/** Those in view of a small selection and of the marked methods, then the leaders. */
+/** Those in view of rank 1, a small selection and the marked methods, then the next ranks. */
 function chosenIn(scene: Scene): Map<string, Evaluation> {
   const chosen = new Map<string, Evaluation>();
   const fill = (evaluations: Iterable<Evaluation>, count: number) => {
@@ -96,6 +108,8 @@ function chosenIn(scene: Scene): Map<string, Evaluation> {
     }
   };
   const selected = scene.store.selected.value;
+  const [{ comparison, winner } = { comparison: null, winner: -1 }] = scene.store.outcomes.value;
+  if (comparison && winner >= 0) fill([{ comparison, row: winner }], 1);
   fill([...(selected.length > most ? [] : selected), ...scene.marks.value], MOST_NAMES);
   fill(ranked(scene), scene.size.value.width < 380 ? most - 3 : most);
   return chosen;
@@ -107,22 +121,22 @@ export interface Placed extends Spot {
   weight: number;
 }
 
+const same = (a: Evaluation, b: Evaluation) => a.comparison === b.comparison && a.row === b.row;
+
 export function namesOf(scene: Scene): Placed[] {
   const chosen = [...chosenIn(scene)];
   const texts = shortNames(
     chosen.map(([method]) => method),
     length,
   );
-  const marks = chosen.map(([, { comparison, row }]) =>
-    scene.marks.value.find((mark) => mark.comparison === comparison && mark.row === row),
-  );
-  const names = chosen.map(([, evaluation], i) => {
-    const [x, y] = scene.at(evaluation) ?? [0, 0];
-    return { x, y, text: texts[i], marked: Boolean(marks[i]) };
+  const outlined = [...scene.marks.value, ...scene.ringed.value];
+  const names = chosen.map(([, own], i) => {
+    const [x, y] = scene.at(own) ?? [0, 0];
+    return { x, y, text: texts[i], marked: outlined.some((mark) => same(mark, own)) };
   });
-  const outlines = scene.marks.value.map((mark) => scene.at(mark)).filter((at) => at !== null);
+  const outlines = outlined.map((mark) => scene.at(mark)).filter((at) => at !== null);
   return placeNames(names, scene.obstacles.value, outlines, scene.size.value).flatMap((spot, i) => {
-    const weight = marks[i]?.shape === "highlight" ? 700 : 400;
+    const weight = scene.highlighted.value.some((mark) => same(mark, chosen[i][1])) ? 700 : 400;
     return spot ? { ...spot, evaluation: chosen[i][1], text: texts[i], weight } : [];
   });
 }

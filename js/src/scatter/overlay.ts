@@ -2,7 +2,7 @@
  * What lies over the points: names, outlines, rings and the brush. They change with every step of a
  * slider, so they are kept out of Vega, and only what has moved is written.
  */
-import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { type ReadonlySignal } from "@preact/signals-core";
 import type { Evaluation } from "../core/comparison";
 import { style } from "../style";
 import { fill, svg } from "../ui/dom";
@@ -11,7 +11,6 @@ import type { Scope } from "../ui/scope";
 import { namesOf, type Placed } from "./names";
 import type { Box, Scene } from "./scene";
 
-const RINGED = 40;
 const ANCHORS: Record<string, string> = { left: "start", center: "middle", right: "end" };
 
 function names(scene: Scene, scope: Scope): SVGElement {
@@ -50,11 +49,7 @@ export function overlay(scene: Scene, scope: Scope, brush: ReadonlySignal<Box | 
     return at && svg("circle", { cx: at[0], cy: at[1], r: 9, class: `strep-ring-${kind}` });
   };
   const [selected, hovered, box] = [svg("g"), svg("g"), svg("g")];
-  const few = computed(() => scene.store.selected.value.length <= RINGED);
-  scope.watch(() => {
-    const chosen = few.value ? scene.store.selected.value : [];
-    fill(selected, ...chosen.map((own) => ring(own, "selected")));
-  });
+  scope.watch(() => fill(selected, ...scene.ringed.value.map((own) => ring(own, "selected"))));
   scope.watch(() => fill(hovered, ring(scene.store.hovered.value, "hovered")));
   scope.watch(() => {
     const b = brush.value;

@@ -16,6 +16,8 @@ export type Domain = [number, number];
 export interface Quantity {
   label: string;
   unit: string;
+  /** From the table's own numbers to `values`. */
+  factor: number;
   title: string;
   /** Null for an attribute, of which no value is better. */
   higher: boolean | null;
@@ -74,7 +76,7 @@ function made(label: string, values: Float64Array[], rest: Partial<Quantity>): Q
   const [low, high] = [Math.min(...ends.map(([v]) => v)), Math.max(...ends.map(([, v]) => v))];
   const range: Domain = low <= high ? [low, high] : [0, 1];
   const usual = { unit: "", title: label, higher: true, errors: [], categories: [], note: "" };
-  return { label, values, extent: range, log: spansDecades(range), ...usual, ...rest };
+  return { label, values, extent: range, log: spansDecades(range), factor: 1, ...usual, ...rest };
 }
 
 function scoreOf(store: Store, id: string, label: string): Quantity {
@@ -119,6 +121,7 @@ function measurementOf(
     columns.map((column, c) => scaled(column?.values ?? nothing(shown[c]), c)),
     {
       unit,
+      factor: unit === "×" ? 1 : factors[0],
       title: `${name}, ${higher ? "higher" : "lower"} is better`,
       higher,
       errors: columns.map((column, c) => (column?.errors ? scaled(column.errors, c) : null)),

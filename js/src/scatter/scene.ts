@@ -1,16 +1,14 @@
 /** Where every point lies, for a plot of some size under some zoom. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 import type { Evaluation } from "../core/comparison";
+import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import type { Size } from "../ui/scope";
 import { type Axis, axisOf } from "./axes";
 import { colouringOf } from "./colours";
 import { highlighted, picked } from "./marks";
-import { type Domain, fractionOn, valueOn } from "./quantity";
-
-/** The part of each axis that is in view, from 0 to 1. */
-export type Zoom = { x: Domain; y: Domain };
-export const WHOLE: Zoom = { x: [0, 1], y: [0, 1] };
+import { fractionOn } from "./quantity";
+import { Zoom } from "./zoom";
 
 /** One comparison's points in pixels; `x` is NaN where a point is missing or out of view. */
 export interface Pixels {
@@ -27,13 +25,15 @@ export interface Box {
 
 const REACH = 14;
 const OBSTACLES = 400;
+const MOST_RINGED = 40;
 
 export class Scene {
   constructor(
     readonly store: Store,
     readonly size: ReadonlySignal<Size>,
-    readonly zoom: { value: Zoom },
-  ) {}
+  ) {
+    this.zoom = new Zoom(store, () => ({ x: this.x.value, y: this.y.value }));
+  }
 
   readonly x = computed(() => axisOf(this.store, "x"));
   readonly y = computed(() => axisOf(this.store, "y"));
@@ -41,12 +41,12 @@ export class Scene {
   readonly highlighted = computed(() => highlighted(this.store));
   readonly marks = computed(() => [...this.highlighted.value, ...picked(this.store)]);
 
-  readonly domains = computed(() => {
-    const seen = ({ log, domain }: Axis, part: Domain) =>
-      part.map((fraction) => valueOn(log, domain, fraction)) as Domain;
-    const { x, y } = this.zoom.value;
-    return { x: seen(this.x.value, x), y: seen(this.y.value, y) };
-  });
+  /** The selected rows, unless they are too many to ring. */
+  readonly ringed = steady(
+    () => (this.store.selected.value.length > MOST_RINGED ? [] : this.store.selected.value),
+    (a, b) => a === b || a.length + b.length === 0,
+  );
+  readonly zoom: Zoom;
 
   readonly count = computed(() => this.store.shown.value.reduce((n, { size }) => n + size, 0));
 
@@ -62,8 +62,8 @@ export class Scene {
 
   readonly pixels = computed((): Pixels[] => {
     const { width, height } = this.size.value;
-    const across = fractionOn(this.x.value.log, this.domains.value.x);
-    const up = fractionOn(this.y.value.log, this.domains.value.y);
+    const across = fractionOn(this.x.value.log, this.zoom.domains.value.x);
+    const up = fractionOn(this.y.value.log, this.zoom.domains.value.y);
     return this.x.value.at.map((xs, c) => {
       const ys = this.y.value.at[c];
       const [x, y] = [new Float32Array(xs.length), new Float32Array(xs.length)];

@@ -7,7 +7,6 @@ import { Tooltip } from "../ui/tooltip";
 import { describe } from "./describe";
 import { overlay } from "./overlay";
 import type { Box, Scene } from "./scene";
-import { magnify, pan, zoomByKey } from "./zooming";
 
 const DRAG_PIXELS = 4;
 export const HELP =
@@ -37,7 +36,7 @@ export function surface(scene: Scene, scope: Scope): HTMLElement {
     const [x, y] = place(event);
     const { width, height } = scene.size.value;
     if (press?.pans) {
-      pan(zoom, (press.x - x) / width, (y - press.y) / height);
+      zoom.pan((press.x - x) / width, (y - press.y) / height);
       press = { x, y, pans: true };
     } else if (press && (brush.value || Math.hypot(x - press.x, y - press.y) > DRAG_PIXELS)) {
       const [left, right] = [Math.min(x, press.x), Math.max(x, press.x)];
@@ -90,14 +89,13 @@ export function surface(scene: Scene, scope: Scope): HTMLElement {
       // A finger leaves as soon as it has tapped, and what it tapped stays explained until the next.
       onpointerleave: ({ pointerType }: PointerEvent) => pointerType === "touch" || hover(null),
       onblur: () => hover(null),
-      ondblclick: () => magnify(zoom, 0),
+      ondblclick: () => zoom.magnify(0),
       onwheel: (event: WheelEvent) => {
         if (!event.ctrlKey && !event.metaKey) return;
         event.preventDefault();
         const [[x, y], { width, height }] = [place(event), scene.size.value];
         hover(null);
-        magnify(
-          zoom,
+        zoom.magnify(
           1.01 ** Math.min(Math.max(-event.deltaY, -40), 40),
           x / width,
           1 - y / height,
@@ -105,7 +103,7 @@ export function surface(scene: Scene, scope: Scope): HTMLElement {
       },
       onkeydown: (event: KeyboardEvent) => {
         if (event.key === "Escape") store.change({ selection: new Int32Array() });
-        if (!event.ctrlKey && !event.metaKey && zoomByKey(zoom, event.key)) event.preventDefault();
+        if (!event.ctrlKey && !event.metaKey && zoom.byKey(event.key)) event.preventDefault();
       },
     },
     overlay(scene, scope, brush),

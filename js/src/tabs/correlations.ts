@@ -5,14 +5,17 @@ import type { Work } from "../analysis/sampling";
 import { type Column, type Comparison, columnOf, columnsIn } from "../core/comparison";
 import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
-import { shortened } from "../ui/figure";
-import { distinct } from "../ui/names";
+import { relabelled } from "../ui/figure";
+import { distinct, shortNames, widthOf } from "../ui/names";
 import { picker } from "../ui/picker";
 import type { Scope, Size } from "../ui/scope";
 import { type Chart, chartTab, labelRoom } from "./chart";
 import { covering } from "./covering";
 
-const MOST = 40;
+const [MOST, LONGEST_SLANTED] = [40, 16];
+
+/** Long titles are given whole beside the rows, and the columns go by the rows' numbers. */
+const isNumbered = (labels: string[]) => labels.some((text) => widthOf(text) > LONGEST_SLANTED);
 
 export function* correlationsChart(shown: Comparison[], indices: boolean): Work<Chart> {
   const all = columnsIn(shown);
@@ -27,21 +30,11 @@ export function* correlationsChart(shown: Comparison[], indices: boolean): Work<
         return across && up ? [[numbers(across), numbers(up)]] : [];
       });
       const found = pearson(pairs);
-      for (const [i, j] of x === y
-        ? [[x, y]]
-        : [
-            [x, y],
-            [y, x],
-          ]) {
-        rows.push({
-          ...found,
-          x: labels[i],
-          y: labels[j],
-          x_order: i,
-          y_order: j,
-          ids: [columns[i].id, columns[j].id],
-        });
-      }
+      const cell = (i: number, j: number) => {
+        const ids = [columns[i].id, columns[j].id];
+        return { ...found, x: labels[i], y: labels[j], x_order: i, y_order: j, ids };
+      };
+      rows.push(cell(x, y), ...(x === y ? [] : [cell(y, x)]));
       yield;
     }
   }
@@ -50,11 +43,11 @@ export function* correlationsChart(shown: Comparison[], indices: boolean): Work<
     ? "Negative values are trade-offs. "
     : "A positive value between a quality and a cost is a trade-off. ";
   const fitted = ({ width, height }: Size) => ({
-    width: Math.min(width - 4, 90 * columns.length + 260),
+    width: Math.min(width - 4, 90 * columns.length + 6 * Math.max(...labels.map(widthOf)) + 140),
     height: Math.max(Math.min(height - 4, 50 * columns.length + 110), 11 * columns.length + 110),
     autosize: { type: "fit", contains: "padding" },
   });
-  return { rows, fitted, names: [labels], note: `${meaning}Click a cell to plot its pair.${cut}` };
+  return { rows, fitted, look: labels, note: `${meaning}Click a cell to plot its pair.${cut}` };
 }
 
 export function correlations(store: Store, scope: Scope, showScatter: () => void): HTMLElement {
@@ -80,15 +73,18 @@ export function correlations(store: Store, scope: Scope, showScatter: () => void
         on.value = value;
       },
     }),
-    adjust: ({ layer, height }, room, [labels]) => {
-      const short = shortened(labels, labelRoom(room.width, 0.3, 140));
-      const upright = room.width < 18 * labels.length + 200 && {
-        labelAngle: -90,
-        labelFontSize: 10,
-      };
+    adjust: ({ layer, height }, room) => {
+      const labels = chart.value?.look as string[];
+      const rows = shortNames(labels, labelRoom(room.width - 14 * labels.length, 0.7, 420));
+      const numbers = labels.map((_, i) => String(i + 1));
+      const upright = room.width < 18 * labels.length + 200 && { labelAngle: -90, labelFontSize: 10 };
+      const axis = (texts: string[]) => ({ labelLimit: 0, labelExpr: relabelled(labels, texts) });
+      const numbered = isNumbered(labels);
+      const up = axis(numbered ? rows.map((text, i) => `${text} (${i + 1})`) : rows);
+      const across = numbered ? { ...axis(numbers), labelAngle: 0, labelBaseline: "top" } : axis(labels);
       for (const { encoding } of layer) {
-        Object.assign(encoding.x.axis, short, upright);
-        Object.assign(encoding.y.axis, short);
+        Object.assign(encoding.x.axis, across, upright);
+        Object.assign(encoding.y.axis, up);
       }
       const key = { orient: "top", titleOrient: "left", gradientLength: 90, offset: 6 };
       if (height > room.height || room.width < 440)

@@ -123,7 +123,7 @@ export const datasets: View = (store, scope) => {
     if (!now || !width.value) return;
     setText(sentence, now.sentence);
     setText(method, diagramNote(store, now));
-    setText(warnings, now.warnings.join(" "));
+    setText(warnings, now.warning);
     const [made, note] = now.standings.length
       ? heatMap(now, store.settings.highlight.value, width.value)
       : [];

@@ -1,4 +1,5 @@
 /** The Download menu. Only a notebook's HTML report needs the kernel; the page makes the rest. */
+import { placesOf } from "../answer/places";
 import { copy, isSandboxed, pngBlob, save, svgBlob } from "../downloads/files";
 import { carryingSvg } from "../downloads/label";
 import { reportFile } from "../downloads/report";
@@ -72,11 +73,20 @@ export function downloads(store: Store, scope: Scope, scatterSvg: Text): HTMLEle
 
   const { focus } = store;
   const label = () => (focus.value ? carryingSvg(store, focus.value) : "");
-  const report = line("Report", () => "report", {
+  const html = (overview: boolean) => ({
     HTML: typed("text/html", () => {
       if (store.catalog.value.live) say("Waiting for Python to write the report…");
-      return reportFile(store);
+      return reportFile(store, overview);
     }),
+  });
+  const reports = h("div", { style: "display: contents" });
+  scope.watch(() => {
+    const [catalog, gone] = [store.catalog.value, store.kernel.value === "gone"];
+    const all = `Overview of all ${placesOf(catalog).noun}s`;
+    const overview = catalog.comparisons.size.length > 1 && line(all, () => "overview", html(true));
+    fill(reports, line("Report", () => "report", html(false)), overview);
+    for (const own of reports.querySelectorAll("button"))
+      Object.assign(own, { disabled: gone, title: gone ? GONE : "" });
   });
   const parallel = line(
     "Parallel coordinates",
@@ -87,8 +97,6 @@ export function downloads(store: Store, scope: Scope, scatterSvg: Text): HTMLEle
   scope.watch(() => {
     trigger.disabled = !store.shown.value.length;
     parallel.hidden = !hasParallel(store);
-    const gone = store.kernel.value === "gone";
-    Object.assign(report.lastChild ?? {}, { disabled: gone, title: gone ? GONE : "" });
   });
   panel.append(
     line("Label", () => `label-${focus.value?.comparison.method(focus.value.row)}`, picture(label)),
@@ -103,7 +111,7 @@ export function downloads(store: Store, scope: Scope, scatterSvg: Text): HTMLEle
       CSV: typed("text/csv", () => csvFile(store)),
       LaTeX: typed("application/x-tex", () => latexFile(store)),
     }),
-    report,
+    reports,
     line("Settings", () => "settings", {
       JSON: typed("application/json", () => settingsFile(store)),
     }),

@@ -8,14 +8,15 @@ import { labelOf } from "../scatter/quantity";
 import { BLEED, Raster } from "../scatter/raster";
 import { Scene } from "../scatter/scene";
 import { HELP, surface } from "../scatter/surface";
-import { keptZoom, magnify } from "../scatter/zooming";
 import { sameJson, steady } from "../store/deferred";
 import { axesIn } from "../store/places";
 import type { Store } from "../store/store";
 import { button, h } from "../ui/dom";
 import { Figure } from "../ui/figure";
+import { menu } from "../ui/menu";
 import { type Option, picker } from "../ui/picker";
 import type { Scope, Size } from "../ui/scope";
+import { showSwitch } from "./toolbar";
 
 function axisPicker(store: Store, scope: Scope, axis: "x" | "y"): HTMLElement {
   return picker(scope, {
@@ -46,15 +47,28 @@ function zoomButtons(scene: Scene): HTMLElement {
   /** Toward the method on the card, which is what one is most likely to want a closer look at. */
   function closer(): void {
     const at = store.focus.value && scene.at(store.focus.value);
-    if (at) magnify(zoom, 2, at[0] / size.value.width, 1 - at[1] / size.value.height);
-    else magnify(zoom, 2);
+    if (at) zoom.magnify(2, at[0] / size.value.width, 1 - at[1] / size.value.height);
+    else zoom.magnify(2);
   }
   return h(
     "div",
-    { class: "strep-segmented", role: "group", "aria-label": "Zoom", title: HELP },
+    { class: "strep-segmented", role: "group", "aria-label": "Zoom" },
     button("+", closer, { "aria-label": "Zoom in" }),
-    button("−", () => magnify(zoom, 0.5), { "aria-label": "Zoom out" }),
+    button("−", () => zoom.magnify(0.5), { "aria-label": "Zoom out" }),
   );
+}
+
+function options(scene: Scene, scope: Scope): HTMLElement {
+  const { element, trigger, panel } = menu(scope, "strep-chart-options");
+  trigger.append("Options");
+  trigger.setAttribute("aria-label", "Chart options");
+  panel.append(
+    colourPicker(scene.store, scope),
+    showSwitch(scene.store, scope),
+    h("div", { class: "strep-field" }, h("span", {}, "Zoom"), zoomButtons(scene)),
+    h("p", { class: "strep-note" }, HELP),
+  );
+  return element;
 }
 
 export function scatter(
@@ -71,7 +85,7 @@ export function scatter(
       height: Math.max(outer.value.height - top - bottom, 0),
     };
   });
-  const scene: Scene = new Scene(store, size, keptZoom(store));
+  const scene: Scene = new Scene(store, size);
 
   const figure = new Figure(scope, store.templates, "The methods on two axes");
   const layers = layersOf(scene);
@@ -86,11 +100,14 @@ export function scatter(
     canvas.style.inset = `${top}px auto auto ${left}px`;
     sheet.style.inset = `${top}px ${right}px ${bottom}px ${left}px`;
   });
-  plot.append(canvas, figure.element, sheet);
+  const reset = button("Reset zoom", () => scene.zoom.magnify(0));
+  scope.watch(() => {
+    reset.hidden = !scene.zoom.kept.value;
+  });
+  plot.append(canvas, figure.element, sheet, reset);
 
   const pickers = [axisPicker(store, scope, "x"), axisPicker(store, scope, "y")];
-  const controls = [...pickers, colourPicker(store, scope), zoomButtons(scene)];
-  const above = h("div", { class: "strep-controls" }, ...controls);
+  const above = h("div", { class: "strep-controls" }, ...pickers, options(scene, scope));
   const element = h("div", { class: "strep-scatter" }, above, plot, legend(scene, scope));
-  return { element, svg: () => scatterSvg(scene) };
+  return { element, svg: () => scatterSvg(store) };
 }

@@ -6,7 +6,7 @@ import { plotOf } from "../../src/parallel/plot";
 import { channelOf } from "../../src/scatter/colours";
 import { omissions } from "../../src/scatter/drawing";
 import { layersOf, topLayersOf } from "../../src/scatter/layers";
-import { Scene, WHOLE } from "../../src/scatter/scene";
+import { Scene } from "../../src/scatter/scene";
 import type { Store } from "../../src/store/store";
 import { correlationsChart } from "../../src/tabs/correlations";
 import { environmentsChart } from "../../src/tabs/environments";
@@ -15,7 +15,7 @@ import { chosenIn, starContent } from "../../src/views/star";
 import { guideRows } from "../../src/views/star-data";
 
 function scatter(store: Store) {
-  const scene = new Scene(store, signal({ width: 460, height: 320 }), signal(WHOLE));
+  const scene = new Scene(store, signal({ width: 460, height: 320 }));
   const colouring = scene.colouring.value;
   const [x, y] = [scene.x.value, scene.y.value].map(({ title, log, domain }) => ({
     title,
