@@ -1,7 +1,6 @@
 """The rows that a chart singles out: the picks, and the highlighted methods."""
 
 from dataclasses import dataclass
-
 from typing import Any
 
 import numpy as np

@@ -40,7 +40,8 @@ function summary(own: Across, cells: Entry[][], { id, unit }: Overview): string 
     partial &&
       !Number.isNaN(own.estimatedRank) &&
       `estimated rank\u00a0${own.estimatedRank.toFixed(1)}`,
-    own.outside && `outside the limits on ${thousands(own.outside)} of ${counted(own.entries.length, unit)}`,
+    own.outside &&
+      `outside the limits on ${thousands(own.outside)} of ${counted(own.entries.length, unit)}`,
   ]
     .filter(Boolean)
     .join(" · ");

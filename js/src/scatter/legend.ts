@@ -10,7 +10,7 @@ import type { Scope } from "../ui/scope";
 import { colourKey, entry, swatch } from "./colour-key";
 import { omissions } from "./drawing";
 import { outline } from "./overlay";
-import { type Scene } from "./scene";
+import type { Scene } from "./scene";
 
 export const symbol = (environment: number): SVGElement =>
   swatch(

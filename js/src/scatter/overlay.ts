@@ -2,7 +2,7 @@
  * What lies over the points: names, outlines, rings and the brush. They change with every step of a
  * slider, so they are kept out of Vega, and only what has moved is written.
  */
-import { type ReadonlySignal } from "@preact/signals-core";
+import type { ReadonlySignal } from "@preact/signals-core";
 import type { Evaluation } from "../core/comparison";
 import { style } from "../style";
 import { fill, svg } from "../ui/dom";

@@ -4,7 +4,7 @@ import type { Evaluation } from "../core/comparison";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import type { Size } from "../ui/scope";
-import { type Axis, axisOf } from "./axes";
+import { axisOf } from "./axes";
 import { colouringOf } from "./colours";
 import { highlighted, picked } from "./marks";
 import { fractionOn } from "./quantity";

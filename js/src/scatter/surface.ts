@@ -95,11 +95,7 @@ export function surface(scene: Scene, scope: Scope): HTMLElement {
         event.preventDefault();
         const [[x, y], { width, height }] = [place(event), scene.size.value];
         hover(null);
-        zoom.magnify(
-          1.01 ** Math.min(Math.max(-event.deltaY, -40), 40),
-          x / width,
-          1 - y / height,
-        );
+        zoom.magnify(1.01 ** Math.min(Math.max(-event.deltaY, -40), 40), x / width, 1 - y / height);
       },
       onkeydown: (event: KeyboardEvent) => {
         if (event.key === "Escape") store.change({ selection: new Int32Array() });

@@ -60,7 +60,9 @@ export class Zoom {
 
   /** Answers whether the key meant anything. */
   byKey(key: string): boolean {
-    const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[key];
+    const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[
+      key
+    ];
     const factor = { "+": 1.6, "=": 1.6, "-": 1 / 1.6, "0": 0 }[key];
     if (step) this.pan(step[0] / 8, step[1] / 8);
     if (factor !== undefined) this.magnify(factor);

@@ -77,11 +77,16 @@ export function correlations(store: Store, scope: Scope, showScatter: () => void
       const labels = chart.value?.look as string[];
       const rows = shortNames(labels, labelRoom(room.width - 14 * labels.length, 0.7, 420));
       const numbers = labels.map((_, i) => String(i + 1));
-      const upright = room.width < 18 * labels.length + 200 && { labelAngle: -90, labelFontSize: 10 };
+      const upright = room.width < 18 * labels.length + 200 && {
+        labelAngle: -90,
+        labelFontSize: 10,
+      };
       const axis = (texts: string[]) => ({ labelLimit: 0, labelExpr: relabelled(labels, texts) });
       const numbered = isNumbered(labels);
       const up = axis(numbered ? rows.map((text, i) => `${text} (${i + 1})`) : rows);
-      const across = numbered ? { ...axis(numbers), labelAngle: 0, labelBaseline: "top" } : axis(labels);
+      const across = numbered
+        ? { ...axis(numbers), labelAngle: 0, labelBaseline: "top" }
+        : axis(labels);
       for (const { encoding } of layer) {
         Object.assign(encoding.x.axis, across, upright);
         Object.assign(encoding.y.axis, up);

@@ -84,7 +84,11 @@ export function downloads(store: Store, scope: Scope, scatterSvg: Text): HTMLEle
     const [catalog, gone] = [store.catalog.value, store.kernel.value === "gone"];
     const all = `Overview of all ${placesOf(catalog).noun}s`;
     const overview = catalog.comparisons.size.length > 1 && line(all, () => "overview", html(true));
-    fill(reports, line("Report", () => "report", html(false)), overview);
+    fill(
+      reports,
+      line("Report", () => "report", html(false)),
+      overview,
+    );
     for (const own of reports.querySelectorAll("button"))
       Object.assign(own, { disabled: gone, title: gone ? GONE : "" });
   });
