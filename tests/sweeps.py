@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from strep_widgets.widgets.waiting import assigned
+from strep_widgets.widgets.opening import assigned
 
 
 def sweep(rows=120, seed=0):

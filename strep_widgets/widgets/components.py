@@ -11,7 +11,7 @@ from ..core.errors import StrepError, StrepWarning, listing
 from ..scoring import refuse_unknown
 from .hosts import Displayed
 from .model import StrepModel
-from .stand_ins import stand_ins
+from .summary import stand_ins
 
 
 class _Component(Displayed):

@@ -1,4 +1,4 @@
-"""How long a widget lives in each notebook host.
+"""How long a widget lives in each notebook host, and how the browser's code gets there.
 
 ipywidgets holds every widget until it is closed, so each rerun of a cell would leave a table's
 worth of memory behind, in the kernel, the page and the saved notebook. These widgets are instead
@@ -6,9 +6,11 @@ held by the cells that show them and by the user's own variables, and close when
 Where a host does not allow that, they live until they are closed, as any widget does.
 """
 
+import gzip
+import hashlib
 import sys
-import weakref
-from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -16,10 +18,11 @@ import traitlets
 from IPython.core.getipython import get_ipython
 
 from ..style import built
+from . import private_access
 
-_shown: dict[str | None, list["Ephemeral"]] = {}
+_shown: dict[str | None, list["SelfClosing"]] = {}
 """The widgets in each cell's output. Hosts that name no cell share None, which is never rerun."""
-_replaced: list["Ephemeral"] = []
+_replaced: list["SelfClosing"] = []
 """Those that the running cell showed at its last run."""
 
 
@@ -28,7 +31,7 @@ def in_marimo() -> bool:
     return bool(marimo and marimo.running_in_notebook())
 
 
-class Ephemeral(anywidget.AnyWidget):
+class SelfClosing(anywidget.AnyWidget):
     _esm = traitlets.Unicode("export default {}").tag(sync=True)
 
     def __init__(self, **traits: Any) -> None:
@@ -36,16 +39,7 @@ class Ephemeral(anywidget.AnyWidget):
         if self.layout is not traits.get("layout"):
             self._own_layout = self.layout
         if not in_marimo():  # marimo closes a cell's widgets itself
-            with suppress(AttributeError, KeyError, TypeError):
-                self._loosen()
-
-    def _loosen(self) -> None:
-        """Let ipywidgets hold this widget only weakly, for which it has no public way."""
-        registry = sys.modules["ipywidgets.widgets.widget"]._instances
-        handler = weakref.WeakMethod(self._handle_msg)
-        if registry[self.model_id] is self:
-            self.comm.on_msg(lambda message: (handle := handler()) and handle(message))
-            registry[self.model_id] = weakref.proxy(self)
+            private_access.hold_weakly(self)
 
     def close(self) -> None:
         if layout := self.__dict__.pop("_own_layout", None):
@@ -55,7 +49,7 @@ class Ephemeral(anywidget.AnyWidget):
         super().close()
 
 
-class Displayed(Ephemeral):
+class Displayed(SelfClosing):
     _esm = traitlets.Unicode().tag(sync=True)
 
     @traitlets.default("_esm")
@@ -80,12 +74,35 @@ def _before_cell(info: Any) -> None:
 
 
 def _after_cell(_result: Any) -> None:
-    """IPython's history would hold a widget whose output is gone, so do what `%xdel` does."""
-    shell: Any = get_ipython()
     while _replaced:
         widget = _replaced.pop()
-        with suppress(AttributeError, NameError, TypeError):
-            names = [name for name, value in shell.user_ns.items() if value is widget]
-            shown = any(widget in widgets for widgets in _shown.values())
-            if names and not shown and all(name in shell.user_ns_hidden for name in names):
-                shell.del_var(names[0])
+        if not any(widget in widgets for widgets in _shown.values()):
+            private_access.forget_output(get_ipython(), widget)
+
+
+@cache
+def program() -> bytes:
+    """The bundle as a gzipped module that also exports the specs, as `templates`."""
+    specs = Path(__file__).with_name("specs.json").read_text(encoding="utf-8")
+    source = f"{built('bundle.js')}\nexport const templates = {specs};"
+    return gzip.compress(source.encode(), compresslevel=3, mtime=0)
+
+
+class Assets(SelfClosing):
+    """Never displayed. The code is data here, since anywidget allows a module only two seconds."""
+
+    program = traitlets.Bytes().tag(sync=True)
+    digest = traitlets.Unicode().tag(sync=True)
+
+
+_shared: list[Assets] = []
+
+
+def assets() -> Assets:
+    """The kernel's one copy; in marimo a new one, since it would close with its first cell."""
+    if _shared and _shared[0].comm is not None:
+        return _shared[0]
+    made = Assets(program=program(), digest=hashlib.sha256(program()).hexdigest())
+    if not in_marimo():
+        _shared[:] = [made]
+    return made

@@ -1,6 +1,8 @@
 """`StrepModel`: the one reactive object behind every component."""
 
 import threading
+import time
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,16 +14,20 @@ import traitlets
 from ..core import findings
 from ..core.errors import StrepError, unknown
 from ..core.notices import Notice, gather, warn
+from ..core.schema import is_number
 from ..files import PathLike
+from ..reading import can_be_read_again
 from ..scoring import refuse_unknown
-from . import settings_file
-from .data_source import DataSource, source_of
+from . import private_access, settings_file
 from .hosts import in_marimo
-from .setting import ModelTrait
-from .settings import TRAITS, Traits
+from .opening import AnyState, assigned, begin, with_source
+from .python_line import DataSource, source_of
+from .settings import TRAITS, ModelTrait, Traits
 from .state import State
-from .waiting import Either, assigned, begin
 from .wire import Wire
+
+_REST = 4
+"""While following, the pause after a reading is at least so many times as long as it took."""
 
 
 class StrepModel(Traits):
@@ -43,6 +49,7 @@ class StrepModel(Traits):
         self._lock = threading.RLock()  # a kernel may handle the page's messages on another thread
         self._held = False
         self._wire: Wire | None = None
+        self._following: threading.Event | None = None  # set to stop
         self._source: DataSource = source_of(data)
         file = None if settings is None else settings_file.load(settings)
         self._state = begin(data, file, options)
@@ -61,6 +68,28 @@ class StrepModel(Traits):
             StrepError: If the source fails. The old table stays, and the page shows the error.
         """
         self._read_again(warns=True)
+
+    def follow(self, every: float | None = 2.0) -> None:
+        """Look for new results every so many seconds, also while a cell runs. `None` stops that.
+
+        It reads what `refresh` reads, on a thread of its own, where observers then run too. A
+        source that is slow to read is read less often.
+        """
+        if every is not None and not (is_number(every) and every > 0):
+            raise StrepError(f"every is a number of seconds above 0, or None; not {every!r}.")
+        if every is not None and not can_be_read_again(self.data):
+            raise StrepError(
+                f"A {type(self.data).__name__} is a copy, so no new result can arrive in it. Give "
+                "the model a path, a study, runs, or a function that returns the table."
+            )
+        with self._lock:
+            if self._following:
+                self._following.set()
+            self._following = None if every is None else threading.Event()
+            if self._following:
+                arguments = (weakref.ref(self), every, self._following)
+                threading.Thread(target=_follow, args=arguments, daemon=True).start()
+        self._announce(self._values)
 
     def save_settings(self, path: PathLike) -> Path:
         """Write the schema, the rules and the view as JSON, for `settings=`."""
@@ -105,10 +134,10 @@ class StrepModel(Traits):
                 self._wire = Wire(self)
             return self._wire
 
-    def _read_again(self, warns: bool) -> None:
+    def _read_again(self, warns: bool, only_if_new: bool = False) -> None:
         try:
-            self._update(lambda state: assigned(state, {"data": state.data}), warns)
-        except StrepError as error:
+            self._update(lambda state: with_source(state, state.data, only_if_new), warns)
+        except Exception as error:
             if self._wire is not None:
                 self._wire.source_failed(error)
             raise
@@ -120,8 +149,8 @@ class StrepModel(Traits):
         source = source_of(accepted["data"]) if "data" in changes else None
         self._update(lambda state: assigned(state, accepted), warns=True, source=source)
 
-    def _from_page(self, change: Callable[[Either], Either]) -> None:
-        def validated(before: Either) -> Either:
+    def _from_page(self, change: Callable[[AnyState], AnyState]) -> None:
+        def validated(before: AnyState) -> AnyState:
             after = change(before)
             proposed = {n: v for n, v in _values(after, before).items() if n in TRAITS}
             return assigned(after, _differing(proposed, self._validated(proposed)))
@@ -131,12 +160,11 @@ class StrepModel(Traits):
     def _validated(self, proposed: Mapping[str, Any]) -> dict[str, Any]:
         """What the `@validate` methods of a subclass make of some values."""
         accepted = dict(proposed)
-        for handler in self.trait_events().values():
-            if isinstance(handler, traitlets.ValidateHandler):
-                for name in (name for name in proposed if name in handler.trait_names):
-                    trait = self.traits()[name]
-                    proposal = traitlets.Bunch(trait=trait, value=accepted[name], owner=self)
-                    accepted[name] = handler(self, proposal)
+        for name, validator in private_access.validators(self):
+            if name in proposed:
+                trait = self.traits()[name]
+                proposal = traitlets.Bunch(trait=trait, value=accepted[name], owner=self)
+                accepted[name] = validator(self, proposal)
         return accepted
 
     def _validate_in_place(self, values: Mapping[str, Any]) -> None:
@@ -145,7 +173,7 @@ class StrepModel(Traits):
             self._update(lambda state: assigned(state, coerced), warns=False)
 
     def _update(
-        self, change: Callable[[Either], Either], warns: bool, source: DataSource | None = None
+        self, change: Callable[[AnyState], AnyState], warns: bool, source: DataSource | None = None
     ) -> None:
         with self._lock:
             before, values = self._state, self._values
@@ -167,17 +195,32 @@ class StrepModel(Traits):
             self.notify_change(change)
 
 
+def _follow(held: "weakref.ref[StrepModel]", every: float, stop: threading.Event) -> None:
+    """Holds the model only while it reads, so that it ends with the model's last variable."""
+    pause, failed = every, False
+    while not stop.wait(pause) and (model := held()):
+        start = time.perf_counter()
+        try:
+            if not model._held:
+                model._read_again(warns=False, only_if_new=not failed)
+                failed = False
+        except Exception:  # the page shows it, and a half-written file is soon whole
+            failed = True
+        pause = max(every, _REST * (time.perf_counter() - start))
+        del model
+
+
 def _differing(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in new.items() if value is not old[name]}
 
 
-def _is_new_data(state: Either, before: Either) -> bool:
+def _is_new_data(state: AnyState, before: AnyState) -> bool:
     if isinstance(state, State) and isinstance(before, State):
         return state.results is not before.results or state.data is not before.data
     return type(state) is not type(before) or state.data is not before.data
 
 
-def _values(state: Either, before: Either | None) -> dict[str, Any]:
+def _values(state: AnyState, before: AnyState | None) -> dict[str, Any]:
     """The traits that differ from `before`."""
     if not isinstance(state, State):
         fixed = {} if before else {"scores": None, "selected": pd.DataFrame()}
@@ -193,12 +236,13 @@ def _values(state: Either, before: Either | None) -> dict[str, Any]:
     return values
 
 
-def _warn(state: Either, before: Either | None, quiet: bool) -> None:
+def _warn(state: AnyState, before: AnyState | None, quiet: bool) -> None:
     """If `quiet`, only of what an assignment has done to the settings."""
     if isinstance(state, State):
         old = before if isinstance(before, State) else None
-        losses = [notice for notice in state.losses if not old or notice not in old.losses]
-        warn(gather([*losses, *_news(state, old, quiet)]))
+        known = old.about_settings if old else []
+        news = [notice for notice in state.about_settings if notice not in known]
+        warn(gather([*news, *_news(state, old, quiet)]))
 
 
 def _news(state: State, old: State | None, quiet: bool) -> Iterator[Notice]:

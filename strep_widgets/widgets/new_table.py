@@ -1,32 +1,38 @@
 """Another table, or the same one read another way, under the settings that still apply."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Bools, Ints, combine, spread_out
 from ..core.errors import NoResultsYet, StrepError
+from ..core.evaluations import Evaluations
 from ..core.schema import ROLES
-from ..reading import Results, open_results
-from . import kept_settings, reading_options
-from .row_ids import renamed_methods, rows_named
-from .state import State, changed, named_to_score, opened, with_settings
-from .table_change import Layout, TableChange, layout_of
+from ..reading import Results
+from . import reading_options
+from .state import State, changed, named_to_score, opened, selecting_ranges, with_settings
+from .table_change import LOST, Carried, Layout, TableChange, carried_weights, layout_of, lost_ends
+from .view import rows_of
 
 
-def with_data(state: State, data: Any) -> State:
+def with_data(state: State, data: Any, results: Results) -> State:
     """Score another table, or the same source again, under the settings that still apply."""
-    results, borrows = _described_as(open_results(data), state.results)
-    before, reading = layout_of(state.whole), state.reading
+    results, borrows = _described_as(results, state.results)
+    asked = state.waiting_reading or Carried("reading", state.reading, layout_of(state.whole))
     try:
-        fresh = opened(data, results, reading, state.wanted)
+        fresh, waiting = opened(data, results, asked.value, state.named_columns), None
     except NoResultsYet:
         raise
     except StrepError:
         # Without a list of properties, a column that has only been renamed is scored, and found.
-        fitting = reading_options.fitting(reading, reading_options.column_names(results))
-        fresh = opened(data, results, fitting | {"properties": None}, state.wanted)
-    fresh = in_new_units(fresh, reading, before)
-    return _taking_over(replace(fresh, borrows=borrows), state, before)
+        fitting = reading_options.fitting(asked.value, reading_options.column_names(results))
+        fresh = opened(data, results, fitting | {"properties": None}, state.named_columns)
+        waiting = asked
+    fresh = in_new_units(fresh, asked.value, asked.layout)
+    return _taking_over(replace(fresh, borrows=borrows, waiting_reading=waiting), state)
 
 
 def _described_as(results: Results, earlier: Results) -> tuple[Results, bool]:
@@ -55,37 +61,99 @@ def in_new_units(state: State, reading: Mapping[str, Any], before: Layout) -> St
         present = reading_options.column_names(state.results)
         fitting = reading_options.fitting(followed, present)
         if fitting != state.reading:
-            state = opened(state.data, state.results, fitting, state.wanted)
+            state = opened(state.data, state.results, fitting, state.named_columns)
     lost = [
         name
         for name, p in reading_options.described_in(followed).items()
         if (p.best, p.worst) != (None, None) and name not in state.whole.table.schema.properties
     ]
-    return replace(state, losses=tuple(kept_settings.lost_ends(lost)))
+    return replace(state, losses=tuple(lost_ends(lost)))
 
 
 def reread(state: State, reading: Mapping[str, Any]) -> State:
     """Read the table again under other options, keeping the settings that still apply."""
-    fresh = replace(opened(state.data, state.results, reading, state.wanted), borrows=state.borrows)
-    return _taking_over(fresh, state, layout_of(state.whole))
+    fresh = replace(
+        opened(state.data, state.results, reading, state.named_columns), borrows=state.borrows
+    )
+    return _taking_over(fresh, state)
 
 
 def scoring_too(state: State, changes: Mapping[str, Any]) -> State:
     """A state that scores the columns that `changes` name, as `score` would if it were told so."""
     table = state.whole.table
-    unscored = set(table.schema.ignored) - {*table.left_out, *state.wanted}
+    unscored = set(table.schema.ignored) - {*table.left_out, *state.named_columns}
     if not (new := [name for name in named_to_score(changes) if name in unscored]):
         return state
-    return reread(replace(state, wanted=(*state.wanted, *new)), state.reading)
+    return reread(replace(state, named_columns=(*state.named_columns, *new)), state.reading)
 
 
-def _taking_over(fresh: State, old: State, before: Layout) -> State:
+def _taking_over(fresh: State, old: State) -> State:
+    before = layout_of(old.whole)
     values = {name: value for name, value in old.settings.items() if name != "selection"}
     renamed = renamed_methods(old.whole, fresh.whole, old.renamed)
-    fresh = replace(fresh, losses=(*old.losses, *fresh.losses), renamed=renamed)
-    after = with_settings(fresh, values, before)
+    losses = (*(notice for notice in old.losses if notice.kind != LOST + "ends"), *fresh.losses)
+    fresh = replace(fresh, losses=losses, renamed=renamed)
+    after = with_settings(fresh, values, before, old.waiting)
     selected = {role: old.whole.keys[role].at(old.selected_rows) for role in ROLES}
     rows = rows_named(after.evaluations, selected, renamed)
-    after = changed(after, {"selection": after.evaluations.labels[rows]})
-    opening = kept_settings.weights(old.opening, TableChange(before, after.whole))
+    after = selecting_ranges(changed(after, {"selection": after.evaluations.labels[rows]}))
+    opening = carried_weights(old.opening, TableChange(before, after.whole))
     return replace(after, opening=opening or fresh.opening)
+
+
+def _rows_named(evaluations: Evaluations, names: Mapping[str, pd.Index | Sequence[str]]) -> Ints:
+    """For each entry of the four roles' names, its position among the evaluations, or -1."""
+    if not len(names["method"]):
+        return np.empty(0, dtype=np.intp)
+    size, columns = len(evaluations), []
+    for role in ROLES:
+        key = evaluations.keys[role]
+        columns.append(np.concatenate([key.codes, key.names.get_indexer(pd.Index(names[role]))]))
+    codes = combine(*(column + 1 for column in columns))
+    rows = np.full(codes.max() + 1, -1)
+    rows[codes[:size]] = np.arange(size)
+    return rows[codes[size:]]
+
+
+def rows_named(
+    evaluations: Evaluations, names: Mapping[str, Any], renamed: Mapping[str, str]
+) -> Ints:
+    """The rows that have or had these names, less those that are gone."""
+    found = _rows_named(evaluations, names)
+    if renamed:
+        methods = [renamed.get(name, name) for name in list(names["method"])]
+        now = _rows_named(evaluations, {**names, "method": methods})
+        found = np.where(now >= 0, now, found)
+    return found[found >= 0]
+
+
+def renamed_methods(
+    before: Evaluations, after: Evaluations, earlier: Mapping[str, str]
+) -> dict[str, str]:
+    """Methods' former names, `earlier` ones included, to those that they have now.
+
+    A name made of settings changes as runs arrive, from "forest" to "forest (depth=3)". The row
+    keeps its label and its measurements.
+    """
+    old, new = before.keys["method"], after.keys["method"]
+    rows = np.flatnonzero(~new.names.isin(old.names)[new.codes])
+    were = rows_of(before, after.labels[rows])
+    rows, were = rows[were >= 0], were[were >= 0]
+    alike = _measured_alike(before, were, after, rows)
+    found = dict(zip(old.at(were[alike]).tolist(), new.at(rows[alike]).tolist(), strict=True))
+    older = {former: name for former, name in earlier.items() if former not in old.names}
+    return {former: found.get(name, name) for former, name in older.items()} | found
+
+
+def _measured_alike(before: Evaluations, rows: Ints, after: Evaluations, others: Ints) -> Bools:
+    """Whether the first run of each row and of its counterpart agree in every shared property."""
+    shared = [name for name in before.by_name if name in after.by_name] if len(rows) else []
+    alike = np.full(len(rows), bool(shared))
+    for name in shared:
+        first, second = (
+            spread_out(cells.rows, cells.values, len(own.of_run))[own.first_run[at]]
+            for own, at in ((before, rows), (after, others))
+            for cells in [own.table.cells[name]]
+        )
+        alike &= (first == second) | (np.isnan(first) & np.isnan(second))
+    return alike

@@ -1,11 +1,13 @@
-"""Comparisons as one binary message: a JSON header, then the arrays that it points to.
+"""Comparisons and attributes as binary messages: a JSON header, then the arrays that it points to.
 
-Each comparison holds only the properties reported there. `js/src/wire/unpack.ts` reads it.
+`js/src/wire/unpack.ts` reads them. Each comparison holds only the properties reported there.
+Trackers' tables hold tokens and addresses, so only the attributes that a setting uses go into what
+a notebook or a report stores; the rest goes by message, which nothing stores.
 """
 
 import json
 import struct
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,15 +15,20 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..core.arrays import Bools, Ints, combine, first_rows
+from ..core.attributes import of_evaluations
 from ..core.blocks import Block, comparisons
+from ..core.errors import shorten
 from ..core.evaluations import Evaluations
 from ..core.failures import Failures, failures_of, runs_behind
-from ..core.keys import Key, named
+from ..core.filters import method_key
+from ..core.keys import UNKNOWN, Key, column_key, named, rounded_text
 from ..core.outcome import Outcome
 from ..core.units import display_of
 from ..label.link import destination
-from .page_notices import concerns
+from .catalog import concerns
 from .repeats import RepeatsPacker
+from .settings import SETTINGS, attribute_names
+from .state import State
 
 
 def cells_per_comparison(evaluations: Evaluations) -> Ints:
@@ -55,15 +62,15 @@ class Arrays:
         return b"".join([struct.pack("<I", len(text)), text, *self.parts])
 
 
-def pack(outcome: Outcome, wanted: Bools) -> bytes:
-    """The comparisons of the `wanted` rows, of an outcome that has no filters."""
+def pack(outcome: Outcome, sent: Bools) -> bytes:
+    """The comparisons of the `sent` rows, of an outcome that has no filters."""
     evaluations, arrays = outcome.evaluations, Arrays()
-    rows = np.flatnonzero(wanted)
+    rows = np.flatnonzero(sent)
     places = {name: place for place, name in enumerate(evaluations.table.schema.properties)}
-    blocks = list(comparisons(outcome, wanted)) if len(rows) else []
+    blocks = list(comparisons(outcome, sent)) if len(rows) else []
     failures = failures_of(evaluations)
     runs = _runs(evaluations, failures, rows) if len(rows) else []
-    repeats = RepeatsPacker(outcome, wanted, arrays.add)
+    repeats = RepeatsPacker(outcome, sent, arrays.add)
     header = {
         "size": len(rows),
         "rows": arrays.add(rows, "<i4"),
@@ -75,7 +82,7 @@ def pack(outcome: Outcome, wanted: Bools) -> bytes:
             for block in blocks
         ],
         "failed": _failed(evaluations, failures),
-        "concerns": concerns(evaluations, wanted),
+        "concerns": concerns(evaluations, sent),
     }
     return arrays.after(header)
 
@@ -142,3 +149,108 @@ def _links(evaluations: Evaluations, rows: Ints) -> Key:
         codes = np.where(usable[key.codes], key.codes + len(names), codes)
         names += links
     return named(codes, names)
+
+
+_UNASKED_CELLS, _UNASKED_COLUMNS = 600_000, 40
+"""As much goes to a page that has only said hello. It asks for more when it needs it."""
+_DETAIL_LENGTH = 300
+
+
+def in_use(state: State) -> list[Hashable]:
+    """The attributes that are on an axis, a colour, a filter or the like."""
+    values, whole = state.settings, state.whole
+    used = {c for name, own in SETTINGS.items() if own.saved for c in own.columns(values[name])}
+    # A filter may also name one of several columns that make the methods' names.
+    parts = [name for name in whole.table.schema.method if name != method_key(whole)]
+    return [name for name in (*attribute_names(whole), *parts) if name in used]
+
+
+def _values(evaluations: Evaluations, name: Hashable, rows: Ints) -> pd.Series:
+    table = evaluations.table
+    column = (table.attributes if name in table.attributes.columns else table.frame)[name]
+    return of_evaluations(column, evaluations.of_run, evaluations.first_run).iloc[rows]
+
+
+def holds_numbers(evaluations: Evaluations, name: Hashable) -> bool:
+    attributes = evaluations.table.attributes
+    return name in attributes.columns and attributes[name].dtype.kind in "iuf"
+
+
+def _categories(values: pd.Series) -> tuple[Ints, list[str]]:
+    """Each row's place among the sorted texts, or -1."""
+    filled = values.notna().to_numpy()
+    key = column_key(values[filled])
+    ordered = isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered
+    if ordered:
+        ranks = np.zeros(len(key.names), dtype=np.intp)
+        ranks[key.codes] = values[filled].cat.codes
+    order = np.argsort(ranks if ordered else key.names.to_numpy(dtype=object), kind="stable")
+    codes = np.full(len(values), -1)
+    codes[filled] = np.argsort(order)[key.codes]
+    return codes, key.names.take(order).tolist()
+
+
+def _attribute(
+    evaluations: Evaluations, name: Hashable, rows: Ints, arrays: Arrays | None
+) -> dict[str, Any]:
+    """What it is and, given `arrays`, its values."""
+    values = _values(evaluations, name, rows)
+    said = {"id": f"a:{name}", "name": {"text": str(name)}}
+    if holds_numbers(evaluations, name):
+        numbers = values.to_numpy(float, na_value=np.nan)
+        distinct = pd.unique(numbers[np.isfinite(numbers)])
+        kind = {
+            "kind": "number",
+            "distinct": len(distinct),
+            "whole": bool((distinct % 1 == 0).all()),
+        }
+        packed = {"values": arrays.add(numbers, "<f8"), "categories": []} if arrays else {}
+    else:
+        codes, names = _categories(values)
+        kind = {"kind": "category", "distinct": len(names), "whole": False}
+        packed = {"values": arrays.add(codes, "<i4"), "categories": names} if arrays else {}
+    return {"attribute": said | {"label": str(name)} | kind} | packed
+
+
+def pack_attributes(evaluations: Evaluations, rows: Ints, names: Iterable[Hashable]) -> bytes:
+    arrays = Arrays()
+    columns = [_attribute(evaluations, name, rows, arrays) for name in names]
+    return arrays.after({"columns": columns, "details": []})
+
+
+def pack_unasked(evaluations: Evaluations, rows: Ints) -> bytes:
+    """Every attribute, with as many values and further details as are cheap to send."""
+    arrays, table, names = Arrays(), evaluations.table, attribute_names(evaluations)
+    room = min(_UNASKED_COLUMNS, _UNASKED_CELLS // max(len(rows), 1))
+    columns = [
+        _attribute(evaluations, name, rows, arrays if place < room else None)
+        for place, name in enumerate(names)
+    ]
+    shown = {*names, *table.left_out}
+    others = [c for c in table.schema.ignored if c not in shown and c in table.frame.columns]
+    room = max(room - len(names), 0)
+    details = [(str(name), _texts(evaluations, name, rows)) for name in others[:room]]
+    details += _facts(evaluations, rows)
+    return arrays.after(
+        {
+            "columns": columns,
+            "details": [{"label": label, **arrays.texts(key)} for label, key in details],
+            "omitted": len(others[room:]),
+        }
+    )
+
+
+def _texts(evaluations: Evaluations, name: Hashable, rows: Ints) -> Key:
+    key = column_key(_values(evaluations, name, rows))
+    texts = ("" if text == UNKNOWN else shorten(text, _DETAIL_LENGTH) for text in key.names)
+    return named(key.codes, list(map(rounded_text, texts)))
+
+
+def _facts(evaluations: Evaluations, rows: Ints) -> Iterator[tuple[str, Key]]:
+    """What a database knows of its methods and datasets."""
+    about = evaluations.table.about
+    for role, known in (("method", about.methods), ("dataset", about.datasets)):
+        for fact in dict.fromkeys(fact for facts in known.values() for fact in facts):
+            if (role, fact) != ("method", "url"):
+                label = fact if role == "method" else f"dataset {fact}"
+                yield label, known_fact(evaluations, rows, role, fact)

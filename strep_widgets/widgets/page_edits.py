@@ -5,17 +5,19 @@ applies after other data has come.
 """
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..core.errors import StrepError, unknown
 from ..core.rules import score_keys
 from ..core.schema import ROLES
 from . import reading_options
-from .new_table import reread
-from .row_ids import rows_named
+from .new_table import reread, rows_named
 from .settings import SETTINGS
-from .state import State, changed, with_settings
-from .table_change import Layout
+from .state import State, changed, selecting_ranges, set_anew, with_settings
+from .table_change import Carried, Layout
+
+_WAITING = {"filters": "Filter", "limits": "Limit"}
 
 
 def _columns(state: State) -> dict[str, Hashable]:
@@ -34,11 +36,29 @@ def patched(state: State, patch: Mapping[str, Any], meant_for: Layout | None) ->
         for name, setting in SETTINGS.items()
         if name in patch and setting.typescript
     }
+    state = set_anew(state, {**patch, **values}, by_entry=True)
     state = with_settings(state, values, meant_for) if meant_for else changed(state, values, True)
     if "selection" not in patch:
         return state
     renamed = state.renamed if meant_for else {}
-    return changed(state, {"selection": _labels(state, patch["selection"], renamed)})
+    state = changed(state, {"selection": _labels(state, patch["selection"], renamed)})
+    return selecting_ranges(state) if meant_for else state
+
+
+def waiting_of(state: State) -> dict[str, Carried]:
+    """Each setting that waits, by what the page calls it."""
+
+    def title(one: Carried) -> str:
+        if one.key is not None:
+            return f"{_WAITING.get(one.name, one.name.capitalize())} on {one.key}"
+        return f"Colour by {one.value}" if one.name == "color" else one.name.capitalize()
+
+    return {title(one): one for one in state.announced}
+
+
+def without_waiting(state: State, title: str) -> State:
+    dropped = waiting_of(state).get(title)
+    return replace(state, waiting=tuple(one for one in state.waiting if one is not dropped))
 
 
 def one_by_one(state: State, patch: Mapping[str, Any]) -> State:

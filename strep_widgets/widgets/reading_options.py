@@ -8,8 +8,7 @@ from typing import Any
 from ..core.errors import StrepError, choose
 from ..core.schema import ROLES, Property, Schema
 from ..reading import Results
-from .checks import several
-from .settings import SETTINGS
+from .settings import SETTINGS, several
 from .table_change import TableChange
 
 _NAMING = (*ROLES, "repeat")

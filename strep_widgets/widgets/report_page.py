@@ -7,7 +7,8 @@ from pathlib import Path
 from string import Template
 
 from ..style import built
-from .assets import program
+from .hosts import program
+from .publishing import published
 from .snapshot import report_snapshot
 from .state import State
 from .summary import Summary
@@ -17,14 +18,21 @@ _PAGE = Path(__file__).with_name("report.html")
 
 
 def page_of(state: State, title: str | None = None, overview: bool = False) -> str:
+    """With `overview`, it opens with all datasets and not with the one on screen."""
+    state, removed = published(state)
     snapshot = report_snapshot(state)
-    snapshot["catalog"]["overview"] = overview
+    catalog = snapshot["catalog"]
+    catalog |= {"overview": overview, "removed": removed.methods, "filtered": removed.filters}
+    catalog["comparisons"]["removed"] = removed.rows
+    catalog["notices"] = [notice | {"fix": ""} for notice in catalog["notices"]]
     stored = {"program": base64.b64encode(program()).decode()} | snapshot
+    # A label that is drawn from the kept rows alone would not say that others are gone.
+    parts = ("answer", "ranking") if removed.methods else ("answer", "ranking", "label")
     return Template(_PAGE.read_text(encoding="utf-8")).substitute(
         title=escape(TITLE if title is None else title),
         # With no "<" in it, no name can end the script element.
         data=json.dumps(stored, separators=(",", ":")).replace("<", "\\u003c"),
-        summary=Summary(state).html(),
+        summary=Summary(state, removed.words()).html(parts),
         boot=built("boot.js"),
         licences=escape(built("licences.txt"), quote=False),
     )

@@ -4,17 +4,192 @@ The model's traits, settings files, the wire and what a new table keeps all foll
 the page's types: after a change here, run `python scripts/settings_types.py`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import traitlets
 
 from ..core.axes import SHOW
+from ..core.errors import StrepError, choose, unknown
+from ..core.evaluations import Evaluations
+from ..core.filters import Filters, check_filters, kept_by
+from ..core.keys import text_of
 from ..core.picks import check_tolerance
-from ..core.rules import AGGREGATES, CHECKS, MISSING, SCALES
-from . import checks
-from .setting import Names, Setting
+from ..core.rules import AGGREGATES, CHECKS, MISSING, SCALES, score_key, score_keys
+
+Check: TypeAlias = Callable[[Evaluations, Any], Any]
+Rename: TypeAlias = Callable[[Any], Hashable]
+
+
+@dataclass(frozen=True)
+class Names:
+    """Where a setting's value names columns, and which of them it may name."""
+
+    at: Literal["keys", "items", "value"]
+    among: Literal["weights", "properties", "axes", "filters", "attributes"]
+
+
+class ModelTrait(traitlets.Any):
+    """A trait whose value is the model's state, so that an assignment and all that follows from
+    it are checked first, and in place before any observer runs."""
+
+    def get(self, obj: Any, cls: Any = None) -> Any:
+        return obj._values[self.name]
+
+    def set(self, obj: Any, value: Any) -> None:
+        obj._assign({self.name: value})
+
+
+class Setting(ModelTrait):
+    """One setting.
+
+    Args:
+        typescript: Its type in the page, or None if it does not cross as JSON.
+        check: Returns the value that stands for what is given, or raises `StrepError`. Given None,
+            it returns the default. Settings that depend on each other have none: see `view.py`.
+        names: Which part of the value is columns, which another table may lack or rename.
+        in_units: Its numbers are in the units of the columns that are its keys.
+        of_methods: It holds methods' names, which may change as runs arrive.
+        missed: It is announced while it waits for a table that it fits.
+        saved: It is part of a settings file and of a report.
+        json: What turns each of its entries into JSON and back, where that is not plain.
+    """
+
+    def __init__(
+        self,
+        typescript: str | None,
+        check: Check | None = None,
+        *,
+        names: Names | None = None,
+        in_units: bool = False,
+        of_methods: bool = False,
+        missed: bool = False,
+        saved: bool = True,
+        json: tuple[Callable[[Any], Any], Callable[[Any], Any]] | None = None,
+        doc: str = "",
+    ) -> None:
+        super().__init__(help=doc)
+        self.typescript, self.check, self.names = typescript, check, names
+        self.in_units, self.of_methods = in_units, of_methods
+        self.missed, self.saved, self._json = missed, saved, json
+
+    def checked(self, evaluations: Evaluations, given: Any) -> Any:
+        return given if self.check is None else self.check(evaluations, given)
+
+    def columns(self, value: Any) -> list[Hashable]:
+        """The columns that a value names."""
+        found: list[Hashable] = []
+        self.renamed(value, found.append)
+        return found
+
+    def renamed(self, value: Any, rename: Rename) -> Any:
+        at = None if self.names is None or value is None else self.names.at
+        if at == "keys" and isinstance(value, Mapping):
+            return {rename(name): entry for name, entry in value.items()}
+        if at == "items" and isinstance(value, list | tuple):
+            return tuple(map(rename, value))
+        return rename(value) if at == "value" else value
+
+    def to_json(self, value: Any) -> Any:
+        """JSON's keys are text, so a column is stored as its `str`."""
+        named = self.renamed(value, str)
+        return {name: self._json[0](own) for name, own in named.items()} if self._json else named
+
+    def from_json(self, stored: Any, columns: Mapping[str, Hashable]) -> Any:
+        """Unchecked. `columns` finds a column whose name JSON cannot hold."""
+        if self._json and stored is not None:
+            stored = {name: self._json[1](entry) for name, entry in stored.items()}
+        return self.renamed(stored, lambda text: columns.get(text, text))
+
+
+RATING = "rating"
+
+
+def several(given: Any) -> list[Any]:
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def attribute_names(evaluations: Evaluations) -> list[Hashable]:
+    """The attributes that a setting can name: a score's name means the score."""
+    scores = score_keys(evaluations)
+    return [name for name in evaluations.table.attributes.columns if name not in scores]
+
+
+def _among(evaluations: Evaluations, kind: str, name: Any, valid: list[Hashable]) -> Hashable:
+    if isinstance(name, Hashable) and name in valid:
+        return name
+    why = evaluations.table.schema.ignored.get(name) if isinstance(name, Hashable) else None
+    raise unknown(kind, name, valid, f"That column is no attribute ({why})." if why else "")
+
+
+def check_axis(evaluations: Evaluations, given: Any) -> Hashable:
+    valid = [*evaluations.by_name, *score_keys(evaluations), *attribute_names(evaluations)]
+    return _among(evaluations, "axis", given, valid)
+
+
+def _axis_or_score(evaluations: Evaluations, given: Any) -> Hashable:
+    return score_key(evaluations) if given is None else check_axis(evaluations, given)
+
+
+def _axes(evaluations: Evaluations, given: Any) -> tuple[Hashable, ...]:
+    return tuple(check_axis(evaluations, name) for name in several(given))
+
+
+def _axes_or_none(evaluations: Evaluations, given: Any) -> tuple[Hashable, ...] | None:
+    return None if given is None else _axes(evaluations, given)
+
+
+def _ranges(evaluations: Evaluations, given: Any) -> dict[Hashable, Any]:
+    return {check_axis(evaluations, name): brush for name, brush in (given or {}).items()}
+
+
+def _attributes(evaluations: Evaluations, given: Any) -> tuple[Hashable, ...]:
+    valid = attribute_names(evaluations)
+    return tuple(_among(evaluations, "attribute", name, valid) for name in several(given))
+
+
+def _color(evaluations: Evaluations, given: Any) -> Hashable:
+    valid = [RATING, *attribute_names(evaluations)]
+    return RATING if given is None else _among(evaluations, "value for color:", given, valid)
+
+
+def _filters(evaluations: Evaluations, given: Any) -> Filters:
+    checked = check_filters(evaluations, given)
+    kept_by(evaluations, checked)
+    return checked
+
+
+def _highlight(evaluations: Evaluations, given: Any) -> tuple[str, ...]:
+    methods = evaluations.keys["method"]
+    names = tuple(dict.fromkeys(map(text_of, several(given))))
+    for name in names:
+        if name not in methods.names:
+            raise unknown("method to highlight:", name, methods.used())
+    return names
+
+
+def _badges(evaluations: Evaluations, given: Any) -> tuple[Hashable, ...] | None:
+    return tuple(evaluations.column(name).name for name in several(given)) or None
+
+
+def _issuer(_: Evaluations, given: Any) -> str | None:
+    if given is not None and not isinstance(given, str):
+        raise StrepError(f"issuer is text, not {given!r}. Write issuer='Our lab', say.")
+    return given
+
+
+def _one_of(option: str, words: tuple[str, ...]) -> Check:
+    return lambda _, given: choose(option, words[0] if given is None else given, words)
+
+
+def _like(default: Any) -> Check:
+    """For what only the page understands."""
+    return lambda _, given: given if isinstance(given, type(default)) else default
+
 
 _BY_PROPERTY = Names("keys", "properties")
 _AXIS, _AXES = Names("value", "axes"), Names("items", "axes")
@@ -25,11 +200,11 @@ def _either(words: tuple[str, ...]) -> str:
     return " | ".join(f'"{word}"' for word in words)
 
 
-def _filter_to_json(wanted: Any) -> dict[str, Any]:
+def _filter_to_json(rule: Any) -> dict[str, Any]:
     """JSON cannot tell a tuple from a list."""
-    if isinstance(wanted, Mapping):
-        return dict(wanted)
-    return {"range" if isinstance(wanted, tuple) else "keep": list(wanted)}
+    if isinstance(rule, Mapping):
+        return dict(rule)
+    return {"range" if isinstance(rule, tuple) else "keep": list(rule)}
 
 
 def _filter_from_json(stored: Mapping[str, Any]) -> Any:
@@ -57,7 +232,7 @@ class Traits(traitlets.HasTraits):
     scale = Setting(_either(SCALES), CHECKS["scale"])
     filters = Setting(
         "Record<string, Filter>",
-        checks.filters,
+        _filters,
         names=Names("keys", "filters"),
         in_units=True,
         of_methods=True,
@@ -70,8 +245,8 @@ class Traits(traitlets.HasTraits):
     current_environments = Setting(
         "string[]", doc="A tuple. The verdict and the sliders follow the first."
     )
-    show = Setting(_either(SHOW), checks.one_of("show", SHOW), doc="'measurements' or 'indices'.")
-    issuer = Setting("string | null", checks.issuer, doc="Who issues the labels.")
+    show = Setting(_either(SHOW), _one_of("show", SHOW), doc="'measurements' or 'indices'.")
+    issuer = Setting("string | null", _issuer, doc="Who issues the labels.")
     x = Setting(
         "string",
         names=_AXIS,
@@ -80,7 +255,7 @@ class Traits(traitlets.HasTraits):
     y = Setting("string", names=_AXIS)
     badges = Setting(
         "string[] | null",
-        checks.badges,
+        _badges,
         names=Names("items", "properties"),
         doc="The properties on the labels; None for the weightiest.",
     )
@@ -93,11 +268,15 @@ class Traits(traitlets.HasTraits):
         doc="The share of the best quality that the cheapest pick may give up, or amounts.",
     )
     color = Setting(
-        "string", checks.color, names=Names("value", "attributes"), doc="'rating' or an attribute."
+        "string",
+        _color,
+        names=Names("value", "attributes"),
+        missed=True,
+        doc="'rating' or an attribute.",
     )
     highlight = Setting(
         "string[]",
-        checks.highlight,
+        _highlight,
         of_methods=True,
         missed=True,
         doc="A tuple of methods to mark.",
@@ -106,20 +285,20 @@ class Traits(traitlets.HasTraits):
 
 
 _OF_THE_PAGE = {
-    "listed": Setting("string[]", checks.attributes, names=Names("items", "attributes")),
-    "parallel": Setting("string[] | null", checks.axes_or_none, names=_AXES),
-    "past_x": _Unsaved("string[]", checks.axes, names=_AXES),
-    "past_y": _Unsaved("string[]", checks.axes, names=_AXES),
-    "across": _Unsaved("string", checks.axis_or_score, names=_AXIS),
-    "around": _Unsaved('"any" | "near"', checks.like("any")),
-    "sort": _Unsaved(
-        "{ key: string; turned: boolean }", checks.like({"key": "rank", "turned": False})
+    "listed": Setting("string[]", _attributes, names=Names("items", "attributes")),
+    "parallel": Setting("string[] | null", _axes_or_none, names=_AXES),
+    "past_x": _Unsaved("string[]", _axes, names=_AXES),
+    "past_y": _Unsaved("string[]", _axes, names=_AXES),
+    "across": _Unsaved("string", _axis_or_score, names=_AXIS),
+    "around": _Unsaved('"any" | "near"', _like("any")),
+    "sort": _Unsaved("{ key: string; turned: boolean }", _like({"key": "rank", "turned": False})),
+    "search": _Unsaved("string", _like("")),
+    "selected_only": _Unsaved("boolean", _like(False)),
+    "tab": _Unsaved("string", _like("")),
+    "ranges": _Unsaved(
+        "Record<string, Brush>", _ranges, names=Names("keys", "axes"), in_units=True
     ),
-    "search": _Unsaved("string", checks.like("")),
-    "selected_only": _Unsaved("boolean", checks.like(False)),
-    "tab": _Unsaved("string", checks.like("")),
-    "ranges": _Unsaved("Record<string, Brush>", checks.like({}), names=Names("keys", "axes")),
-    "zooms": _Unsaved("Record<string, Zoom>", checks.like({})),
+    "zooms": _Unsaved("Record<string, Zoom>", _like({})),
 }
 """Only the page changes these. The kernel keeps them, so that they are there after a reload."""
 

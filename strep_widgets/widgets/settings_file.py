@@ -1,7 +1,7 @@
 """Settings files: a model's schema, rules and view as JSON with a format version.
 
-Every released format must open, whole. Format 2 only adds to format 1, and an entry that is absent
-has its default. The page writes the same file in `js/src/store/settings-file.ts`.
+Every released format must open, whole. Each only adds to the one before, and an entry that is absent
+has the default of its time. The page writes the same file in `js/src/store/settings-file.ts`.
 """
 
 import hashlib
@@ -21,7 +21,7 @@ from .settings import RULES, SETTINGS
 from .state import State
 from .table_change import SHARES, typical
 
-FORMAT, VERSION = "strep-widgets settings", 2
+FORMAT, VERSION = "strep-widgets settings", 3
 
 
 def plain(name: Hashable) -> Any:

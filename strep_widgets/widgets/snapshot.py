@@ -13,15 +13,15 @@ from ..core.evaluations import Evaluations
 from ..core.filters import WITHOUT, Filter, method_key, passing
 from ..core.keys import text_of
 from ..core.rules import score_key, score_keys
-from .attributes import holds_numbers, in_use, pack_attributes
-from .catalog import catalog
-from .packing import cells_per_comparison, pack
+from .catalog import catalog, for_page
+from .packing import cells_per_comparison, holds_numbers, in_use, pack, pack_attributes
 from .settings import SETTINGS
 from .state import State
-from .view import unfiltered
+from .table_change import Layout, layout_of
+from .view import PLACE, rows_at, unfiltered
 
-FORMAT, VERSION = "strep-widgets report", 2
-"""The data in a report. Version 1 did not state its version."""
+FORMAT, VERSION = "strep-widgets report", 3
+"""The data in a report. Version 1 did not state its version, and 3 holds no filtered row."""
 WHOLE_CELLS, WHOLE_COMPARISONS = 1_500_000, 1_000
 """A table within both is sent whole. A larger one goes as its comparisons are shown."""
 DRAWN_ROWS, DRAWN_CELLS = 300_000, 6_000_000
@@ -62,11 +62,11 @@ def _spelt_out(state: State) -> dict[Hashable, Filter]:
     return {key: _as_listed(state.whole, key, own) for key, own in state.rules.filters.items()}
 
 
-def _as_listed(evaluations: Evaluations, key: Hashable, wanted: Filter) -> Filter:
+def _as_listed(evaluations: Evaluations, key: Hashable, rule: Filter) -> Filter:
     """A filter whose values are exactly the page's: numbers, texts and methods' whole names."""
-    if isinstance(wanted, tuple):
-        return wanted
-    given = wanted[WITHOUT] if isinstance(wanted, Mapping) else wanted
+    if isinstance(rule, tuple):
+        return rule
+    given = rule[WITHOUT] if isinstance(rule, Mapping) else rule
     values: list[Any] = [text_of(value) for value in given]
     if key in evaluations.table.schema.properties or holds_numbers(evaluations, key):
         values = [_number(text) for text in values]
@@ -75,7 +75,7 @@ def _as_listed(evaluations: Evaluations, key: Hashable, wanted: Filter) -> Filte
             np.flatnonzero(passing(evaluations, key, given))
         )
         values = list(dict.fromkeys([*values, *answering.used()]))
-    return {WITHOUT: values} if isinstance(wanted, Mapping) else values
+    return {WITHOUT: values} if isinstance(rule, Mapping) else values
 
 
 def _number(text: str) -> float | str:
@@ -127,3 +127,57 @@ def report_snapshot(state: State) -> dict[str, Any]:
         "settings": settings_of(state, values),
         "cuts": cuts_of(state),
     }
+
+
+class PageCopy:
+    def __init__(self) -> None:
+        self.state: State | None = None
+        self.revision = self.edition = 0
+        """These count the tables, and the sets of rows that were sent of them."""
+        self.rows = np.empty(0, dtype=np.intp)
+        self._layouts: dict[int, Layout] = {}
+        """The tables that pages may have made changes for, by their first revision."""
+        self._used: list[Hashable] = []
+        self._catalog: dict[str, Any] = {}
+
+    def changes(self, state: State) -> dict[str, Any]:
+        """The wire's traits that bring the page to `state`."""
+        before, self.state = self.state, state
+        changes: dict[str, Any] = {}
+        if before is None or state.whole is not before.whole:
+            changes = {"catalog": self._new_catalog(state)} | self._new_blocks(state)
+        else:
+            if state.about_settings != before.about_settings:
+                changes["catalog"] = self._catalog | {"notices": for_page(state, private=True)}
+            moved = any(state.view[name] != before.view[name] for name in PLACE)
+            if moved and not self._catalog["whole"]:
+                changes |= self._new_blocks(state)
+        if (used := in_use(state)) != self._used or "blocks" in changes:
+            self._used, changes["attributes"] = used, pack_attributes(state.whole, self.rows, used)
+        return changes | {
+            "settings": settings_of(state, state.settings),
+            "selection": selection_of(state),
+            "cuts": cuts_of(state),
+        }
+
+    def _new_catalog(self, state: State) -> dict[str, Any]:
+        self.revision += 1
+        if (layout := layout_of(state.whole)) != self.layout_at(self.revision):
+            self._layouts[self.revision] = layout
+        facts = {"revision": self.revision, "whole": goes_whole(state.whole)}
+        self._catalog = catalog(state) | facts | {"live": True}
+        return self._catalog
+
+    def layout_at(self, revision: int) -> Layout | None:
+        return next((own for at, own in reversed(self._layouts.items()) if at <= revision), None)
+
+    def _new_blocks(self, state: State) -> dict[str, Any]:
+        rows = rows_at(state.whole, state.view) | self._catalog["whole"]
+        drawable = fits(state.whole, rows)
+        self.edition += 1
+        self.rows = np.flatnonzero(rows & drawable)
+        return {
+            "blocks": pack(unfiltered(state.outcome), rows & drawable),
+            "refusal": "" if drawable else too_large(rows),
+            "edition": self.edition,
+        }

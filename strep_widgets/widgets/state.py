@@ -1,6 +1,6 @@
 """A model's state as one frozen value. A change makes a new one, or fails and loses nothing."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -16,10 +16,10 @@ from ..core.rules import Rules, Weights, check_rules, check_weights
 from ..core.scores import Scores
 from ..reading import Results, open_results
 from ..scoring import read_and_scale
-from . import kept_settings, reading_options
+from . import reading_options
 from .settings import RULES, SETTINGS, VIEW
-from .table_change import Layout, TableChange, layout_of
-from .view import View, rows_of, settle
+from .table_change import LOST, Carried, Fitted, Layout, layout_of
+from .view import View, rows_in_ranges, rows_of, settle
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,14 +28,18 @@ class State:
     results: Results
     reading: Mapping[str, Any]
     """The options of `score` that decide how the table is read."""
-    wanted: tuple[Hashable, ...] = ()
+    named_columns: tuple[Hashable, ...] = ()
     """The columns that the caller's settings have named, which are scored if they can be."""
     outcome: Outcome
     opening: Weights
     """The weights that Reset restores."""
     view: View
+    waiting: tuple[Carried, ...] = ()
+    """The settings that do not fit this table. Each applies again to the first that it fits."""
+    waiting_reading: Carried | None = None
+    """Likewise `reading` as it was, where this table lacks a column that it named."""
     losses: tuple[Notice, ...] = ()
-    """What earlier tables' settings have lost, until each is set anew."""
+    """Where earlier tables' settings may have lost their meaning, until each is set anew."""
     renamed: Mapping[str, str] = field(default_factory=dict)
     """The names that methods had in earlier tables, to those that they have now."""
     borrows: bool = False
@@ -56,6 +60,15 @@ class State:
     @property
     def settings(self) -> dict[str, Any]:
         return vars(self.rules) | self.view
+
+    @property
+    def announced(self) -> list[Carried]:
+        """What waits, and would be missed."""
+        return [one for one in self.waiting if SETTINGS[one.name].missed]
+
+    @property
+    def about_settings(self) -> list[Notice]:
+        return [*self.losses, *(one.notice() for one in self.announced)]
 
     @cached_property
     def selected_rows(self) -> Ints:
@@ -83,14 +96,14 @@ def named_to_score(options: Mapping[str, Any]) -> tuple[Hashable, ...]:
 
 
 def opened(
-    data: Any, results: Results, options: Mapping[str, Any], wanted: tuple[Hashable, ...] = ()
+    data: Any, results: Results, options: Mapping[str, Any], named: tuple[Hashable, ...] = ()
 ) -> State:
     """The state for a table under the options of `score` and of the view."""
     given = {name: value for name, value in options.items() if value is not None}
     reading = reading_options.own_copy(given)
-    wanted = tuple(dict.fromkeys((*wanted, *named_to_score(given))))
+    named = tuple(dict.fromkeys((*named, *named_to_score(given))))
     evaluations, in_force = read_and_scale(
-        results, reading | {name: given[name] for name in RULES if name in given}, wanted
+        results, reading | {name: given[name] for name in RULES if name in given}, named
     )
     outcome = Outcome(evaluations, check_rules(evaluations, in_force))
     asked = {name: given[name] for name in VIEW if name in given}
@@ -98,7 +111,7 @@ def opened(
         data=data,
         results=results,
         reading=reading,
-        wanted=wanted,
+        named_columns=named,
         outcome=outcome,
         opening=outcome.rules.weights,
         view=settle(outcome, asked, _preferred(results, evaluations)),
@@ -107,8 +120,9 @@ def opened(
 
 def _preferred(results: Results, evaluations: Evaluations) -> dict[str, Any]:
     """As much as applies of the view that a file brings along, as a report does."""
-    own = {name: value for name, value in results.defaults.items() if name in VIEW}
-    kept, _ = kept_settings.carried(own, TableChange(layout_of(evaluations), evaluations))
+    layout = layout_of(evaluations)
+    own = (Carried(name, value, layout) for name, value in results.defaults.items() if name in VIEW)
+    kept = Fitted(own, evaluations, {}).values
     return {name: SETTINGS[name].checked(evaluations, value) for name, value in kept.items()}
 
 
@@ -139,16 +153,32 @@ def changed(state: State, changes: Mapping[str, Any], all_zero: bool = False) ->
     outcome = state.outcome if rules == state.rules else Outcome(state.whole, rules)
     asked = {name: changes[name] for name in VIEW if name in changes}
     view = settle(outcome, asked, state.view) if asked or "filters" in changes else state.view
-    mended = {kept_settings.LOST + name for name in changes}
+    mended = {LOST + name for name in changes}
     losses = tuple(notice for notice in state.losses if notice.kind not in mended)
     return replace(state, outcome=outcome, view=view, losses=losses)
 
 
-def with_settings(state: State, values: Mapping[str, Any], meant_for: Layout) -> State:
-    """The state with as much as still applies of settings that were made for another table."""
-    kept, losses = kept_settings.carried(values, TableChange(meant_for, state.whole, state.renamed))
-    if kept.get("weights") is None:
-        kept.pop("weights", None)
+def set_anew(state: State, changes: Mapping[str, Any], by_entry: bool = False) -> State:
+    """The state without what waited and `changes` replace. The page knows only the filters and
+    limits that are in force, so its changes replace those `by_entry`."""
+    names = {*changes, *(f"past_{name}" for name in changes)}
+    names |= {"ranges"} if "selection" in changes else set()
+
+    def stays(one: Carried) -> bool:
+        if by_entry and one.name in ("filters", "limits"):
+            return one.key not in changes.get(one.name, ())
+        return one.name not in names
+
+    return replace(state, waiting=tuple(filter(stays, state.waiting)))
+
+
+def with_settings(
+    state: State, values: Mapping[str, Any], meant_for: Layout, waited: Iterable[Carried] = ()
+) -> State:
+    """The state with as much as fits of settings that were made for other tables."""
+    given = [*(Carried(name, value, meant_for) for name, value in values.items()), *waited]
+    fitted = Fitted(given, state.whole, state.renamed)
+    kept = fitted.values
     rules = replace(state.rules, **_ruled(state.whole, kept, all_zero=True))
     outcome = Outcome(state.whole, rules)
     earlier = state.view | {name: kept[name] for name in VIEW if name in kept}
@@ -159,4 +189,12 @@ def with_settings(state: State, values: Mapping[str, Any], meant_for: Layout) ->
             earlier[f"past_{axis}"] = (kept[axis], *past)
             asked.pop(f"past_{axis}", None)
     view = settle(outcome, asked, earlier)
-    return replace(state, outcome=outcome, view=view, losses=(*state.losses, *losses))
+    losses = tuple(dict.fromkeys((*state.losses, *fitted.doubts)))
+    waiting = (*state.waiting, *fitted.waiting)
+    return replace(state, outcome=outcome, view=view, losses=losses, waiting=waiting)
+
+
+def selecting_ranges(state: State) -> State:
+    """The state whose selection is the rows within the ranges of the Parallel tab, if it has any."""
+    rows = rows_in_ranges(state.outcome, state.view)
+    return state if rows is None else changed(state, {"selection": state.evaluations.labels[rows]})

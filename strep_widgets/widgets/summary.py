@@ -3,6 +3,7 @@ that is opened without its kernel."""
 
 import base64
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from html import escape
 
 import numpy as np
@@ -19,6 +20,8 @@ from ..core.trade_offs import trade_off
 from ..core.units import decimals
 from ..label.facts import facts_of
 from ..label.render import label_svg
+from .catalog import notices_of
+from .opening import AnyState
 from .state import State
 
 _TOP = 5
@@ -54,7 +57,7 @@ def _table(caption: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> 
 class Summary:
     """The shortlist, the top of the leaderboard and a label. Rows are places in one block."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, notes: Sequence[str] = ()) -> None:
         outcome, rows = state.outcome, _lead(state)
         self._view, self._block = state.view, block_of(outcome, rows)
         rank = outcome.rank[self._block.rows]
@@ -70,7 +73,7 @@ class Summary:
         heading = f"Best {len(self._top)} of {len(rank):,} methods{where and f' in {where}'}"
         if not self._top:
             heading = f"None of {len(rank):,} methods has a rank{where and f' in {where}'}"
-        self._heading = "; ".join([heading, *scale_and_filters(outcome)])
+        self._heading = "; ".join([heading, *scale_and_filters(outcome), *notes])
 
     def _rows(self) -> list[tuple[str, str, str, str]]:
         outcome, rated = self._block.outcome, self._block.outcome.score()
@@ -144,3 +147,37 @@ class Summary:
         svg = label_svg(facts_of(self._block, row, issuer=self._view.issuer, badges=badges))
         source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
         return f'<img src="{source}" width="260" alt="The label of {escape(self._names[row])}">'
+
+
+_WARNINGS = 3
+_WAITING = "No results yet."
+
+
+@dataclass(frozen=True)
+class StandIns:
+    text: str
+    html: str
+    note: str
+    """The second output."""
+
+
+def stand_ins(state: AnyState, parts: Sequence[str], marker: str) -> StandIns:
+    """`parts` are those of `Summary.html`, and `marker` is the class that a live view hides."""
+    if not isinstance(state, State):
+        note = f'<p class="{marker}">Run this cell to explore the results. {_WAITING}</p>'
+        return StandIns(_WAITING, f"<p>{_WAITING}</p>", note)
+    summary = Summary(state)
+    warned = [n.message for n in notices_of(state, private=True) if n.warns and "answer" in parts]
+    warnings = "".join(f"<p>⚠ {escape(message)}</p>" for message in warned[:_WARNINGS])
+    # Hidden unless styles run and the first output's HTML is absent, so that nothing is said twice.
+    again = summary.html([part for part in parts if part != "label"] or parts) + warnings
+    style = f".{marker}-again{{display:block!important}}"
+    overrule = f"<style>div.{marker}-again{{display:none!important}}</style>"
+    leaders = summary.leaders() if len(parts) > 1 else ""
+    line = escape(f"Run this cell to explore the results. {leaders}".strip())
+    return StandIns(
+        "\n".join([summary.text(), *(f"Warning: {message}" for message in warned)]),
+        f'<div class="{AS_TEXT}">{overrule}{summary.html(parts)}{warnings}</div>',
+        f'<div class="{marker} {AS_TEXT}"><style>{style}</style><p>{line}</p>'
+        f'<div class="{marker}-again" hidden>{again}</div></div>',
+    )

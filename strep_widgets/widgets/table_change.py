@@ -1,7 +1,7 @@
-"""What became of each property when another table came: its name, and its unit."""
+"""What became of each property when another table came, and which settings still fit it."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -9,11 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from ..core.errors import StrepError, listing, shorten
 from ..core.evaluations import Evaluations
-from ..core.filters import method_key
-from ..core.rules import group_key, score_key
+from ..core.filters import WITHOUT, method_key
+from ..core.frozen import FrozenDict
+from ..core.notices import Notice
+from ..core.rules import Weights, group_key, score_key
 from ..core.schema import Property, is_number
 from ..core.units import conversion, convertible
+from .settings import SETTINGS, Setting
 
 SHARES = {"fraction", "%"}
 """The reader tells these apart by the size of the values, so one new value may turn the unit."""
@@ -156,3 +160,175 @@ def sizes_in(ranges: Mapping[Hashable, Any]) -> Iterator[tuple[Hashable, float]]
     for name, ends in ranges.items():
         if isinstance(ends, list | tuple):
             yield from ((name, abs(end)) for end in ends if is_number(end) and end)
+
+
+LOST = "lost_"
+"""With a setting's name after it, the kind of a notice on that setting."""
+
+
+@dataclass(frozen=True)
+class Carried:
+    """A setting's value, or one entry of it, with the table that gives its names and units."""
+
+    name: str
+    value: Any
+    layout: Layout
+
+    @property
+    def key(self) -> Hashable:
+        """The column, if it is an entry."""
+        is_entry = isinstance(self.value, Mapping) and self.name != "weights"
+        return next(iter(self.value)) if is_entry else None
+
+    def notice(self) -> Notice:
+        """For as long as it does not fit."""
+        finding = (
+            f"The table as it is now does not fit {self.name}={shorten(repr(self.value), 200)}. "
+            "That waits, and applies again when it fits."
+        )
+        columns = (*SETTINGS[self.name].columns(self.value),)
+        fix = f"To drop it, set {self.name} anew."
+        return Notice(f"waiting_{self.name}", finding, columns, warns=True, fix=fix)
+
+
+class Fitted:
+    """Settings under a table's names and units. Later values are laid over earlier ones."""
+
+    def __init__(
+        self, given: Iterable[Carried], evaluations: Evaluations, methods: Mapping[str, str]
+    ) -> None:
+        self.values: dict[str, Any] = {}
+        self.waiting: list[Carried] = []
+        """What does not fit, as it was given."""
+        self.doubts: list[Notice] = []
+        changes: dict[int, TableChange] = {}
+        for one in given:
+            change = TableChange(one.layout, evaluations, methods)
+            change = changes.setdefault(id(one.layout), change)
+            if one.name == "weights":
+                self._add_weights(one, change)
+            else:
+                self._add(one, change)
+
+    def _add_weights(self, one: Carried, change: TableChange) -> None:
+        old, after = one.value, change.after
+        known = {*after.properties, *after.groups.values()}
+        if change.before.properties:
+            kept, whole = carried_weights(old, change), known.issuperset(map(change.renamed, old))
+        else:
+            kept, whole = _fitting(SETTINGS["weights"], old, change.evaluations)
+        self.values |= {"weights": kept} if kept else {}
+        self.waiting += [] if whole else [one]
+
+    def _add(self, one: Carried, change: TableChange) -> None:
+        setting, value = SETTINGS[one.name], _translated(one, change)
+        earlier = self.values.get(one.name)
+        by_entry = isinstance(value, Mapping) and setting.names is not None
+        base = earlier if by_entry and isinstance(earlier, Mapping) else {}
+        joined = {**base, **value} if by_entry else value
+        if _fits(setting, joined, change.evaluations):
+            self.values[one.name] = joined
+            if setting.in_units and by_entry:
+                self.doubts += _in_doubt(one.name, one.value, change)
+        elif by_entry and len(value) > 1:
+            for key, own in one.value.items():
+                self._add(replace(one, value={key: own}), change)
+        else:
+            part = None if by_entry else _fitting(setting, value, change.evaluations)[0]
+            self.values[one.name] = part or earlier
+            self.waiting.append(one)
+
+
+def _translated(one: Carried, change: TableChange) -> Any:
+    setting, value = SETTINGS[one.name], one.value
+    if setting.in_units and isinstance(value, Mapping):
+        value = {column: change.converted(column, own) for column, own in value.items()}
+    if setting.of_methods:
+        value = _by_new_names(value, change)
+    return setting.renamed(value, change.renamed)
+
+
+def _by_new_names(value: Any, change: TableChange) -> Any:
+    """A method, several, or filters, with each method under the name that it has now."""
+    if isinstance(value, str):
+        return change.methods.get(value, value)
+    if isinstance(value, list | tuple):
+        return [change.methods.get(name, name) for name in value]
+    if not isinstance(value, Mapping) or not isinstance(
+        rule := value.get(change.before.method), list | Mapping
+    ):
+        return value
+    table, key = change.evaluations.table, change.before.method
+    listed = rule[WITHOUT] if isinstance(rule, Mapping) else rule
+    # A filter on "forest" still means all of "forest (depth=3)" and its like.
+    whole, plain = change.evaluations.keys["method"].names, table.keys["method"].names
+    names = [n if n in plain and n not in whole else change.methods.get(n, n) for n in listed]
+    if names != listed or key not in table.schema.method:
+        key = change.after.method
+    others = {column: own for column, own in value.items() if column != change.before.method}
+    return others | {key: {WITHOUT: names} if isinstance(rule, Mapping) else names}
+
+
+def _fits(setting: Setting, value: Any, evaluations: Evaluations) -> bool:
+    try:
+        setting.checked(evaluations, value)
+    except StrepError:
+        return False
+    return True
+
+
+def _fitting(setting: Setting, value: Any, evaluations: Evaluations) -> tuple[Any, bool]:
+    """As much of a value as passes its check, and whether that is all of it."""
+    if _fits(setting, value, evaluations):
+        return value, True
+    rest: Any = None
+    if isinstance(value, Mapping):
+        rest = {key: own for key, own in value.items() if _fits(setting, {key: own}, evaluations)}
+    elif isinstance(value, list | tuple):
+        rest = [item for item in value if _fits(setting, [item], evaluations)]
+    return rest if rest and _fits(setting, rest, evaluations) else None, False
+
+
+def _in_doubt(name: str, value: Mapping[Hashable, Any], change: TableChange) -> Iterator[Notice]:
+    for column in filter(change.in_doubt, value):
+        old, new = (repr(unit) if unit else "no stated unit" for unit in change.units(column))
+        finding = (
+            f"{column!r} was in {old} and is now in {new}. Its number in {name} was kept as it "
+            "was, so check that it still means what it should."
+        )
+        yield Notice(LOST + name, finding, (change.renamed(column),), warns=True)
+
+
+def lost_ends(columns: list[Hashable]) -> Iterator[Notice]:
+    if columns:
+        finding = (
+            f"The table as it is now lacks {listing(columns)}, so the fixed best or worst value "
+            "of that does not apply."
+        )
+        yield Notice(LOST + "ends", finding, tuple(columns), warns=True)
+
+
+def carried_weights(old: Weights, change: TableChange) -> Weights | None:
+    """None if no weight is left. What is new in the table gets a weight like its neighbours'."""
+    before, after = change.before, change.after
+    if (before.properties, before.groups) == (after.properties, after.groups):
+        return old
+    known = {change.renamed(name): name for name in before.properties}
+    known |= {after.groups[g]: key for g, key in before.groups.items() if g in after.groups}
+    order = [*after.groups.values(), *after.properties]
+    kept = {key: old[known[key]] for key in order if key in known and known[key] in old}
+    if not any(kept.values()):
+        return None
+    kept |= dict.fromkeys(list(_newcomers(after, kept, known)), sum(kept.values()) / len(kept))
+    return FrozenDict({key: kept[key] for key in order if key in kept})
+
+
+def _newcomers(layout: Layout, weighted: Weights, known: Container[Hashable]) -> Iterator[Hashable]:
+    """New groups, and new properties of a group whose properties are weighted one by one."""
+    for group, key in layout.groups.items():
+        members = [name for name, p in layout.properties.items() if p.group == group]
+        named = any(name in weighted for name in members)
+        if named and key not in weighted:
+            yield from (name for name in members if name not in known)
+        elif not named and key not in known:
+            yield key

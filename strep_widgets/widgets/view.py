@@ -13,17 +13,20 @@ from ..core.axes import available, default_axes
 from ..core.blocks import block_of, matching
 from ..core.errors import StrepError, listing, unknown
 from ..core.evaluations import Evaluations
+from ..core.filters import passing
 from ..core.findings import FEW
 from ..core.frozen import FrozenDict
 from ..core.keys import text_of
 from ..core.outcome import Outcome
-from . import checks
-from .settings import SETTINGS, VIEW
+from ..core.ranges import within
+from ..core.rules import score_keys
+from .settings import SETTINGS, VIEW, attribute_names, check_axis, several
 
 PLACE = ("current_dataset", "current_task", "current_environments")
 _SIDE_BY_SIDE = 3
 """More environments than this crowd the scatter, so only the first is shown at the start."""
 _PAST_AXES = 12
+_ANY = (-np.inf, np.inf)
 
 
 class View(FrozenDict[str, Any]):
@@ -94,7 +97,7 @@ def _environments(
     evaluations: Evaluations, rows: Bools, asked: Mapping[str, Any], earlier: Mapping[str, Any]
 ) -> tuple[str, ...]:
     present = _names(evaluations, "environment", rows)
-    chosen = [text_of(name) for name in checks.several(asked.get("current_environments"))]
+    chosen = [text_of(name) for name in several(asked.get("current_environments"))]
     for name in chosen:
         if name not in present:
             raise unknown("environment", name, present)
@@ -113,14 +116,14 @@ def _axes(outcome: Outcome, view: Mapping[str, Any], asked: Mapping[str, Any]) -
     if len(environments) > 1:
         first = {**view, "current_environments": environments[:1]}
         lead = block_of(outcome, rows_at(evaluations, first))
-    present = [*available(shown), *checks.attribute_names(evaluations)]
+    present = [*available(shown), *attribute_names(evaluations)]
     chosen: dict[str, Any] = {}
     for axis, default in zip("xy", default_axes(lead), strict=True):
         past = view[f"past_{axis}"]
         if axis not in asked:
             name = next((name for name in past if name in present), default)
         else:
-            name = default if asked[axis] is None else checks.axis(evaluations, asked[axis])
+            name = default if asked[axis] is None else check_axis(evaluations, asked[axis])
         if name not in present:
             raise unknown("axis for the current dataset, task and environments:", name, present)
         latest = axis in asked and f"past_{axis}" not in asked
@@ -131,14 +134,14 @@ def _axes(outcome: Outcome, view: Mapping[str, Any], asked: Mapping[str, Any]) -
 
 def rows_of(evaluations: Evaluations, labels: Iterable[Hashable]) -> Ints:
     """The position of each label among the evaluations, or -1."""
-    wanted = pd.Index(list(labels), tupleize_cols=False)
-    if wanted.empty:
+    sought = pd.Index(list(labels), tupleize_cols=False)
+    if sought.empty:
         return np.empty(0, dtype=np.intp)
-    return np.asarray(evaluations.labels.to_flat_index().get_indexer(wanted))
+    return np.asarray(evaluations.labels.to_flat_index().get_indexer(sought))
 
 
 def _selection(evaluations: Evaluations, given: Any) -> tuple[Hashable, ...]:
-    labels = checks.several(given)
+    labels = several(given)
     rows = rows_of(evaluations, labels) if all(map(pd.api.types.is_hashable, labels)) else None
     if rows is None or (rows < 0).any():
         absent = labels if rows is None else [labels[i] for i in np.flatnonzero(rows < 0)]
@@ -156,3 +159,24 @@ def _staying(outcome: Outcome, view: Mapping[str, Any], moved: bool) -> tuple[Ha
     if moved and len(rows):
         rows = rows[rows_at(outcome.whole, view)[outcome.kept[rows]]]
     return tuple(outcome.evaluations.labels[rows].tolist())
+
+
+def rows_in_ranges(outcome: Outcome, view: Mapping[str, Any]) -> Bools | None:
+    """The rows on screen within all of the Parallel tab's ranges. None if there is no range, or
+    one in multiples of the baseline, which the page then applies."""
+    evaluations, brushes = outcome.evaluations, view["ranges"]
+    if not brushes or any("multiples" in brush for brush in brushes.values()):
+        return None
+    rows, scores = rows_at(evaluations, view), score_keys(evaluations)
+    for name, brush in brushes.items():
+        rule = tuple(brush["range"]) if "range" in brush else brush["keep"]
+        if name in scores:
+            values = outcome.score(scores[name]).values
+            inside, empty = within(values, rule) if rule else False, np.isnan(values)
+        elif name in evaluations.table.schema.properties:
+            inside, empty = passing(evaluations, name, rule), ~passing(evaluations, name, _ANY)
+        else:
+            inside = passing(evaluations, name, rule)
+            empty = evaluations.attribute(name).isna().to_numpy()
+        rows = rows & (inside | (empty & brush["missing"]))
+    return rows

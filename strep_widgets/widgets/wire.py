@@ -18,28 +18,27 @@ import traitlets
 from ..core.errors import StrepError
 from ..reading import can_be_read_again
 from . import page_edits
-from .assets import assets
-from .attributes import pack_attributes, pack_unasked
 from .catalog import reading_of
-from .checks import attribute_names
-from .data_source import DataSource
-from .hosts import Ephemeral, in_marimo
-from .page_copy import PageCopy
-from .python_line import python_line
+from .hosts import SelfClosing, assets, in_marimo
+from .opening import AnyState
+from .packing import pack_attributes, pack_unasked
+from .python_line import DataSource, python_line
 from .report_page import page_of
+from .settings import attribute_names
+from .snapshot import PageCopy
 from .state import State
-from .waiting import Either
 
 _PAGES = 8
 """So many pages, such as tabs on one notebook, have their changes confirmed at a time."""
 
 
 class Model(Protocol):
-    _state: Either
+    _state: AnyState
     _source: DataSource
     _lock: threading.RLock
+    _following: threading.Event | None
 
-    def _from_page(self, change: Callable[[Either], Either]) -> None: ...
+    def _from_page(self, change: Callable[[AnyState], AnyState]) -> None: ...
 
     def _read_again(self, warns: bool) -> None: ...
 
@@ -48,7 +47,7 @@ def _sent(trait: Any) -> Any:
     return trait.tag(sync=True)
 
 
-class Wire(Ephemeral):
+class Wire(SelfClosing):
     assets = _sent(anywidget.WidgetTrait())
     catalog = _sent(traitlets.Dict())
     """Empty while the model waits for its first result."""
@@ -66,14 +65,14 @@ class Wire(Ephemeral):
 
     def __init__(self, model: Model) -> None:
         self._owner = model
-        self._views: weakref.WeakKeyDictionary[Ephemeral, bool] = weakref.WeakKeyDictionary()
+        self._views: weakref.WeakKeyDictionary[SelfClosing, bool] = weakref.WeakKeyDictionary()
         self._copy = PageCopy()
         self._greeted, self._failure, self._objection = False, "", ""
         self._confirmed: dict[str, int] = {}
         super().__init__(assets=assets(), **self._changes())
         self.on_msg(Wire._receive)
 
-    def attach(self, view: Ephemeral, shows_notices: bool) -> None:
+    def attach(self, view: SelfClosing, shows_notices: bool) -> None:
         self._views[view] = shows_notices
 
     @property
@@ -81,7 +80,7 @@ class Wire(Ephemeral):
         """Whether a view lists them, so that they need not be raised as warnings too."""
         return any(self._views.values())
 
-    def detach(self, view: Ephemeral) -> None:
+    def detach(self, view: SelfClosing) -> None:
         """With its last view gone, the page's copy of the table can go too."""
         self._views.pop(view, None)
         if not any(self._views) and not in_marimo():
@@ -107,7 +106,7 @@ class Wire(Ephemeral):
             for name, value in changes.items():
                 setattr(self, name, value)
 
-    def source_failed(self, error: StrepError) -> None:
+    def source_failed(self, error: Exception) -> None:
         self._failure = str(error)
         self._tell_status()
 
@@ -133,10 +132,14 @@ class Wire(Ephemeral):
     def _tell_status(self) -> None:
         if not self._greeted:
             return
-        state, status = self._owner._state, {"error": self._objection or self._failure}
+        state, following = self._owner._state, self._owner._following is not None
+        status = {"error": self._objection or self._failure, "following": following}
         if isinstance(state, State):
             python = python_line(state, self._owner._source, self._owner)
-            self._tell("status", status | {"python": python})
+            self._tell(
+                "status",
+                status | {"python": python, "waitingSettings": [*page_edits.waiting_of(state)]},
+            )
         else:
             self._tell("status", status | {"waiting": state.reason})
 
@@ -165,12 +168,14 @@ class Wire(Ephemeral):
         others = [entry for entry in self._confirmed.items() if entry[0] != message["page"]]
         self._confirmed = dict([*others[1 - _PAGES :], (message["page"], message["number"])])
 
-    def _applied(self, state: Either, message: Mapping[str, Any]) -> Either:
+    def _applied(self, state: AnyState, message: Mapping[str, Any]) -> AnyState:
         self._confirm(message)
         if not isinstance(state, State):
             return state
         if "edit" in message:
             return page_edits.with_column(state, message["edit"])
+        if "drop" in message:
+            return page_edits.without_waiting(state, message["drop"])
         stale = message["revision"] != self._copy.revision
         meant_for = self._copy.layout_at(message["revision"]) if stale else None
         try:

@@ -4,10 +4,9 @@ import type { Weights } from "./values";
 
 export type { Brush, Filter, Limit, Value, Weights, Zoom } from "./values";
 
-/** A user's name for something, as text and as Python source. */
+/** A user's name for something. */
 export interface Named {
   text: string;
-  literal: string;
 }
 
 export interface Property {

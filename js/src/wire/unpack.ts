@@ -1,4 +1,4 @@
-/** Reads the binary messages that `widgets/packing.py` and `widgets/attributes.py` write. */
+/** Reads the binary messages that `widgets/packing.py` writes. */
 import { Column, type Comparison, type Texts } from "../core/comparison";
 import type { Display } from "../core/format";
 import { type PackedRepeats, Repeats } from "../core/repeats";

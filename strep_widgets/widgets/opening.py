@@ -1,21 +1,91 @@
-"""Opening a table under a settings file."""
+"""Opening a model: on a table, under a settings file, or waiting for its first result."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 from ..core.errors import NoResultsYet, StrepError, listing
 from ..core.notices import Notice
 from ..core.schema import ROLES, Property, Schema
-from ..reading import Results
+from ..reading import Results, open_results
 from ..reading.own_files import under_schema
 from . import reading_options
-from .checks import several
-from .new_table import in_new_units, reread
-from .settings import RULES, SETTINGS
+from .new_table import in_new_units, reread, scoring_too, with_data
+from .settings import RULES, SETTINGS, several
 from .settings_file import SettingsFile, digest
-from .state import State, changed, opened, with_settings
+from .state import State, changed, opened, set_anew, with_settings
 from .table_change import Layout, sizes_in
+from .view import PLACE
+
+_FREE_OF_THE_TABLE = ("aggregate", "missing", "scale", "show", "issuer")
+
+
+@dataclass(frozen=True)
+class Waiting:
+    data: Any
+    reading: Mapping[str, Any]
+    settings: Mapping[str, Any]
+    """As they were given, since there is no table to check them against."""
+    file: SettingsFile | None
+    reason: str
+
+
+AnyState: TypeAlias = State | Waiting
+
+
+def _open(data: Any, results: Results, file: SettingsFile | None, options: Any) -> State:
+    return restore(data, results, file, options) if file else opened(data, results, options)
+
+
+def begin(data: Any, file: SettingsFile | None, options: Mapping[str, Any]) -> AnyState:
+    try:
+        return _open(data, open_results(data), file, options)
+    except NoResultsYet as reason:
+        waiting = Waiting(data, reading_options.own_copy(options), {}, file, str(reason))
+        return _holding(waiting, {n: v for n, v in options.items() if n in SETTINGS})
+
+
+def assigned(state: AnyState, changes: Mapping[str, Any]) -> AnyState:
+    """The state after an assignment to `data` or to settings."""
+    if "data" in changes:
+        state = with_source(state, changes["data"])
+    settings = {name: value for name, value in changes.items() if name != "data"}
+    if isinstance(state, Waiting):
+        return _holding(state, settings)
+    if "ranges" not in settings and settings.keys() & {"selection", *PLACE}:
+        settings["ranges"] = None
+    return changed(set_anew(scoring_too(state, settings), settings), settings)
+
+
+def with_source(state: AnyState, data: Any, only_if_new: bool = False) -> AnyState:
+    """The state for what `data` holds now; `only_if_new`, the same one if no cell differs."""
+    if isinstance(state, Waiting):
+        return _arrived(state, data)
+    results = open_results(data)
+    same = only_if_new and results.frame.equals(state.results.frame)
+    return state if same else with_data(state, data, results)
+
+
+def _holding(waiting: Waiting, changes: Mapping[str, Any]) -> Waiting:
+    no_table: Any = None
+    held = {**waiting.settings}
+    for name, value in changes.items():
+        if name in _FREE_OF_THE_TABLE:
+            SETTINGS[name].checked(no_table, value)
+        held[name] = dict(value) if isinstance(value, Mapping) else value
+    return replace(waiting, settings={n: v for n, v in held.items() if v is not None})
+
+
+def _arrived(waiting: Waiting, data: Any) -> AnyState:
+    """The first rows may lack what a setting names, which must not keep them from the screen."""
+    try:
+        state = _open(data, open_results(data), waiting.file, waiting.reading)
+    except NoResultsYet as reason:
+        return replace(waiting, data=data, reason=str(reason))
+    values = {name: value for name, value in waiting.settings.items() if name != "selection"}
+    state = with_settings(scoring_too(state, values), values, Layout({}))
+    return replace(state, opening=state.rules.weights)
+
 
 _UNSCORED = "not scored when the settings were saved"
 _DAMAGE = (KeyError, TypeError, AttributeError, StrepError)
@@ -45,7 +115,8 @@ def restore(data: Any, results: Results, file: SettingsFile, given: Mapping[str,
         raise _damaged(file, error) from error
     if corrections := reading_options.own_copy(given):
         state = reread(state, reading_options.corrected(state.reading, corrections))
-    state = changed(state, {name: value for name, value in given.items() if value is not None})
+    stated = {name: value for name, value in given.items() if value is not None}
+    state = changed(set_anew(state, stated), stated)
     losses = (*state.losses, *_passed_over(state, reading["schema"]))
     return replace(state, opening=state.rules.weights, losses=losses)
 
@@ -113,7 +184,9 @@ def _reading(document: Mapping[str, Any], columns: Mapping[str, Hashable]) -> di
 
 
 def _settings(document: Mapping[str, Any], columns: Mapping[str, Hashable]) -> dict[str, Any]:
-    stored = {**document["view"], **document}
+    # Format 1 names no scale, and the ratio scale was the only one.
+    stored = {**({"scale": "ratio"} if document["version"] < 3 else {}), **document["view"]}
+    stored |= {name: value for name, value in document.items() if name != "scale" or value}
     values = {
         name: setting.from_json(stored[name], columns)
         for name, setting in SETTINGS.items()
@@ -134,8 +207,6 @@ def _layout(schema: Schema, values: Mapping[str, Any], stored: Mapping[str, floa
 def _passed_over(state: State, stored: Schema) -> Iterator[Notice]:
     """Measurements that the table has gained since the settings were saved."""
     if new := [name for name in state.whole.table.not_given if name not in stored.ignored]:
-        message = (
-            f"The settings know nothing of {listing(new)}, so that is not scored. To score a "
-            f"column, pass better={{{new[0]!r}: 'lower'}} or 'higher' beside settings=."
-        )
-        yield Notice("not_in_settings", message, tuple(new), warns=True)
+        finding = f"The settings know nothing of {listing(new)}, so that is not scored."
+        fix = f"To score it, pass better={{{new[0]!r}: 'lower'}} or 'higher' beside settings=."
+        yield Notice("not_in_settings", finding, tuple(new), warns=True, fix=fix)

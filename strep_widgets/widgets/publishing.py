@@ -1,0 +1,123 @@
+"""What a report may hold: nothing of the rows that a filter removed, not even their names."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..core.arrays import Bools, first_rows
+from ..core.errors import counted, listing
+from ..core.evaluations import Evaluations
+from ..core.filters import is_by_name
+from ..core.frozen import FrozenDict
+from ..core.keys import UNKNOWN, column_key, text_of
+from ..core.notices import Notice
+from ..core.outcome import Outcome
+from ..core.rule_words import stated_filter
+from .state import State
+from .view import settle
+
+_COMPARED = 30
+"""Messages cut long names short, so a name is known by so many of its first characters."""
+_WORD = 4
+"""A shorter name is looked for only in quotes."""
+
+
+@dataclass(frozen=True)
+class Removed:
+    """All that a report says of what its author's filters took out."""
+
+    methods: int = 0
+    """How many have lost a row."""
+    rows: list[int] = field(default_factory=list)
+    """For each comparison that is left."""
+    filters: list[str] = field(default_factory=list)
+    """In words, those that name nothing that is gone."""
+
+    def words(self) -> list[str]:
+        count = [f"without {counted(self.methods, 'method')}"] if self.methods else []
+        return [*self.filters, *count]
+
+
+def published(state: State) -> tuple[State, Removed]:
+    """The same scores and view, of a table that has only the kept rows and no filters."""
+    state, whole = replace(state, losses=(), waiting=()), state.whole
+    if not state.rules.filters:
+        return state, Removed(rows=[0] * len(whole.sizes))
+    kept = np.zeros(len(whole), dtype=bool)
+    kept[state.outcome.kept] = True
+    left = whole.among(kept)
+    runs = _runs_of(left, whole)
+    gone = _texts(whole, ~runs, ~kept) - _texts(whole, runs, kept) - {UNKNOWN}
+    schema = whole.table.schema
+    reasons = {c: "" if _names_any(why, gone) else why for c, why in schema.reasons.items()}
+    left = replace(
+        left,
+        table=replace(whole.table, schema=replace(schema, reasons=reasons)),
+        row_notices=tuple(_notices(whole, runs, gone)),
+    )
+    methods, baseline = set(left.keys["method"].used()), state.rules.baseline
+    rules = replace(
+        state.rules, filters=FrozenDict(), baseline=baseline if baseline in methods else None
+    )
+    outcome = Outcome(left, rules)
+    highlight = tuple(name for name in state.view.highlight if name in methods)
+    view = settle(outcome, {}, {**state.view, "highlight": highlight})
+    before = whole.sizes[whole.comparison[kept][first_rows(left.comparison)]]
+    removed = Removed(
+        len(np.unique(whole.keys["method"].codes[~kept])),
+        (before - left.sizes).tolist(),
+        list(_filters(state, gone)),
+    )
+    return replace(state, outcome=outcome, view=view), removed
+
+
+def _runs_of(left: Evaluations, whole: Evaluations) -> Bools:
+    """The runs behind the kept rows, and those of the same methods that failed."""
+    method = whole.table.keys["method"].codes
+    scored = left.of_run >= 0
+    return np.asarray(scored | ((whole.of_run < 0) & np.isin(method, method[scored])))
+
+
+def _texts(whole: Evaluations, runs: Bools, rows: Bools) -> set[str]:
+    """The names and the attributes' levels of some runs and some evaluations."""
+    table = whole.table
+    keys = [*table.keys.values(), *(column_key(table.frame[c]) for c in table.schema.method)]
+    keys += [column_key(own) for _, own in table.attributes.items() if own.dtype.kind not in "iufb"]
+    texts = {text for key in keys for text in key.take(np.flatnonzero(runs)).used()}
+    return texts | set(whole.keys["method"].take(np.flatnonzero(rows)).used())
+
+
+def _names_any(text: str, names: set[str]) -> bool:
+    def is_word(start: str) -> bool:
+        end = r"(?!\w)" if len(start) < _COMPARED else ""
+        return len(start) >= _WORD and bool(re.search(rf"(?<!\w){re.escape(start)}{end}", text))
+
+    return any(
+        repr(name)[:_COMPARED] in text or (name[:_COMPARED] in text and is_word(name[:_COMPARED]))
+        for name in names
+    )
+
+
+def _notices(whole: Evaluations, runs: Bools, gone: set[str]) -> Iterator[Notice]:
+    index = whole.table.frame.index
+    labels = set(index[runs] if index.is_unique else np.flatnonzero(runs))
+    for notice in whole.row_notices:
+        rows = tuple(row for row in notice.rows if row in labels)
+        if notice.rows and not rows:
+            continue
+        if not _names_any(notice.finding, gone):
+            yield replace(notice, rows=rows, fix="")
+        elif notice.warns:
+            about = f" about {listing(notice.columns)}" if notice.columns else ""
+            finding = f"A warning{about} is not shown, since it names what the author filtered out."
+            yield replace(notice, finding=finding, rows=rows, fix="")
+
+
+def _filters(state: State, gone: set[str]) -> Iterator[str]:
+    whole = state.whole
+    for key, rule in state.rules.filters.items():
+        tells = isinstance(rule, Mapping) or is_by_name(whole, key)
+        if not tells and (isinstance(rule, tuple) or gone.isdisjoint(map(text_of, rule))):
+            yield stated_filter(whole, key, rule).text(whole.table.schema.properties)
