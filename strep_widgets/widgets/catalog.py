@@ -19,6 +19,7 @@ from ..core.notices import Notice, gather
 from ..core.rules import group_key, score_key
 from ..core.schema import QUALITY, ROLES, Property
 from ..core.scores import Scores
+from ..workload import cost_of
 from .settings_file import reading_part, unscored_roles
 from .state import State
 from .view import unfiltered
@@ -87,6 +88,7 @@ def _property(evaluations: Evaluations, name: Hashable, p: Property) -> dict[str
         "scale": p.scale,
         "best": p.best,
         "worst": p.worst,
+        "cost": (cost := cost_of(name, p)) and vars(cost),
         "origin": evaluations.table.about.measured.get(name, ""),
     }
 

@@ -204,7 +204,7 @@ def _follow(held: "weakref.ref[StrepModel]", every: float, stop: threading.Event
             if not model._held:
                 model._read_again(warns=False, only_if_new=not failed)
                 failed = False
-        except Exception:  # the page shows it, and a half-written file is soon whole
+        except Exception:  # noqa: BLE001 - the page shows it, and the source may recover
             failed = True
         pause = max(every, _REST * (time.perf_counter() - start))
         del model

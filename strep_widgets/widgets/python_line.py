@@ -19,6 +19,7 @@ from ..core.rules import check_rules
 from ..core.schema import ROLES, Property, Schema
 from ..reading import open_results
 from ..scoring import read_and_scale
+from ..workload import Workload
 from .settings import TRAITS
 from .settings_file import stated, unscored_roles
 from .state import State, named_to_score
@@ -190,8 +191,9 @@ def _settings(state: State) -> dict[str, Any]:
 
 def source_text(value: Any) -> str:
     """Python source for the value of an option."""
-    if isinstance(value, Property):
-        return f"Property({', '.join(f'{k}={source_text(v)}' for k, v in stated(value).items())})"
+    if isinstance(value, Property | Workload):
+        parts = (f"{name}={source_text(own)}" for name, own in stated(value).items())
+        return f"{type(value).__name__}({', '.join(parts)})"
     if isinstance(value, Schema):
         names = (*ROLES, "properties", "ignored", "repeat", "attributes")
         parts = (f"{n}={source_text(getattr(value, n))}" for n in names if getattr(value, n))

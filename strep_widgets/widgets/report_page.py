@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from ..core.errors import counted
 from ..style import built
 from .hosts import program
 from .publishing import published
@@ -13,7 +14,6 @@ from .snapshot import report_snapshot
 from .state import State
 from .summary import Summary
 
-TITLE = "Model comparison"
 _PAGE = Path(__file__).with_name("report.html")
 
 
@@ -28,11 +28,20 @@ def page_of(state: State, title: str | None = None, overview: bool = False) -> s
     stored = {"program": base64.b64encode(program()).decode()} | snapshot
     # A label that is drawn from the kept rows alone would not say that others are gone.
     parts = ("answer", "ranking") if removed.methods else ("answer", "ranking", "label")
+    summary = Summary(state, removed.words())
     return Template(_PAGE.read_text(encoding="utf-8")).substitute(
-        title=escape(TITLE if title is None else title),
+        title=escape(_title(state, summary, overview) if title is None else title),
+        heading="" if title is not None else " data-default-title",
         # With no "<" in it, no name can end the script element.
         data=json.dumps(stored, separators=(",", ":")).replace("<", "\\u003c"),
-        summary=Summary(state, removed.words()).html(parts),
+        summary=summary.html(parts),
         boot=built("boot.js"),
         licences=escape(built("licences.txt"), quote=False),
     )
+
+
+def _title(state: State, summary: Summary, overview: bool) -> str:
+    methods, datasets = (len(state.evaluations.keys[role].used()) for role in ("method", "dataset"))
+    if overview and datasets > 1:
+        return f"{counted(methods, 'method')} on {datasets:,} datasets"
+    return summary.compared if " on " in summary.compared else f"{summary.compared} compared"

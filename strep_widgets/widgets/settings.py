@@ -5,7 +5,7 @@ the page's types: after a change here, run `python scripts/settings_types.py`.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
@@ -18,6 +18,7 @@ from ..core.filters import Filters, check_filters, kept_by
 from ..core.keys import text_of
 from ..core.picks import check_tolerance
 from ..core.rules import AGGREGATES, CHECKS, MISSING, SCALES, score_key, score_keys
+from ..workload import KINDS, Workload, columns_of
 
 Check: TypeAlias = Callable[[Evaluations, Any], Any]
 Rename: TypeAlias = Callable[[Any], Hashable]
@@ -54,7 +55,7 @@ class Setting(ModelTrait):
         of_methods: It holds methods' names, which may change as runs arrive.
         missed: It is announced while it waits for a table that it fits.
         saved: It is part of a settings file and of a report.
-        json: What turns each of its entries into JSON and back, where that is not plain.
+        json: What turns a value into JSON and back, where that is not plain.
     """
 
     def __init__(
@@ -85,6 +86,8 @@ class Setting(ModelTrait):
         return found
 
     def renamed(self, value: Any, rename: Rename) -> Any:
+        if isinstance(value, Workload):
+            return _with_columns(value, rename)
         at = None if self.names is None or value is None else self.names.at
         if at == "keys" and isinstance(value, Mapping):
             return {rename(name): entry for name, entry in value.items()}
@@ -95,12 +98,12 @@ class Setting(ModelTrait):
     def to_json(self, value: Any) -> Any:
         """JSON's keys are text, so a column is stored as its `str`."""
         named = self.renamed(value, str)
-        return {name: self._json[0](own) for name, own in named.items()} if self._json else named
+        return self._json[0](named) if self._json and named is not None else named
 
     def from_json(self, stored: Any, columns: Mapping[str, Hashable]) -> Any:
         """Unchecked. `columns` finds a column whose name JSON cannot hold."""
         if self._json and stored is not None:
-            stored = {name: self._json[1](entry) for name, entry in stored.items()}
+            stored = self._json[1](stored)
         return self.renamed(stored, lambda text: columns.get(text, text))
 
 
@@ -200,15 +203,34 @@ def _either(words: tuple[str, ...]) -> str:
     return " | ".join(f'"{word}"' for word in words)
 
 
-def _filter_to_json(rule: Any) -> dict[str, Any]:
+def _filters_to_json(filters: Filters) -> dict[str, Any]:
     """JSON cannot tell a tuple from a list."""
-    if isinstance(rule, Mapping):
-        return dict(rule)
-    return {"range" if isinstance(rule, tuple) else "keep": list(rule)}
+    return {
+        name: dict(rule)
+        if isinstance(rule, Mapping)
+        else {"range" if isinstance(rule, tuple) else "keep": list(rule)}
+        for name, rule in filters.items()
+    }
 
 
-def _filter_from_json(stored: Mapping[str, Any]) -> Any:
-    return tuple(stored["range"]) if "range" in stored else stored.get("keep", stored)
+def _filters_from_json(stored: Mapping[str, Any]) -> Filters:
+    return {
+        name: tuple(rule["range"]) if "range" in rule else rule.get("keep", rule)
+        for name, rule in stored.items()
+    }
+
+
+def _with_columns(workload: Workload, rename: Rename) -> Workload:
+    named = {kind: rename(own) for kind in KINDS if (own := getattr(workload, kind)) is not None}
+    per = workload.per
+    per = {rename(name): count for name, count in per.items()} if isinstance(per, Mapping) else per
+    return replace(workload, **named, per=per)
+
+
+def _workload(evaluations: Evaluations, given: Any) -> Workload | None:
+    if given is not None:
+        columns_of(given, evaluations)
+    return given
 
 
 class Traits(traitlets.HasTraits):
@@ -237,7 +259,7 @@ class Traits(traitlets.HasTraits):
         in_units=True,
         of_methods=True,
         missed=True,
-        json=(_filter_to_json, _filter_from_json),
+        json=(_filters_to_json, _filters_from_json),
         doc="Which rows are compared at all.",
     )
     current_dataset = Setting("string")
@@ -280,6 +302,13 @@ class Traits(traitlets.HasTraits):
         of_methods=True,
         missed=True,
         doc="A tuple of methods to mark.",
+    )
+    workload = Setting(
+        "Workload | null",
+        _workload,
+        missed=True,
+        json=(lambda own: dict(vars(own)), lambda stored: Workload(**stored)),
+        doc="A Workload, for what a year of each method costs. It is never scored.",
     )
     selection = Setting(None, saved=False, doc="A tuple of row labels of scores.table.")
 

@@ -1,7 +1,7 @@
 """Settings files: a model's schema, rules and view as JSON with a format version.
 
-Every released format must open, whole. Each only adds to the one before, and an entry that is absent
-has the default of its time. The page writes the same file in `js/src/store/settings-file.ts`.
+Every released format must open, whole. Each only adds to the one before, and an absent entry has
+the default of its time. The page writes the same file in `js/src/store/settings-file.ts`.
 """
 
 import hashlib
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import StrepError
-from ..core.schema import ROLES, Property
+from ..core.schema import ROLES
 from ..core.table import Table
 from ..files import PathLike, as_path, write_atomically
 from .settings import RULES, SETTINGS
@@ -32,9 +32,9 @@ def plain(name: Hashable) -> Any:
     return name if isinstance(name, str | int | float) else str(name)
 
 
-def stated(described: Property) -> dict[str, Any]:
-    """The fields of a property that are not at their defaults."""
-    values = ((field, getattr(described, field.name)) for field in fields(Property))
+def stated(described: Any) -> dict[str, Any]:
+    """The fields of a dataclass that are not at their defaults."""
+    values = ((field, getattr(described, field.name)) for field in fields(described))
     return {field.name: value for field, value in values if value != field.default}
 
 

@@ -121,7 +121,8 @@ def opened(
 def _preferred(results: Results, evaluations: Evaluations) -> dict[str, Any]:
     """As much as applies of the view that a file brings along, as a report does."""
     layout = layout_of(evaluations)
-    own = (Carried(name, value, layout) for name, value in results.defaults.items() if name in VIEW)
+    stored = {name: value for name, value in results.defaults.items() if name in VIEW}
+    own = (Carried(n, SETTINGS[n].from_json(value, {}), layout) for n, value in stored.items())
     kept = Fitted(own, evaluations, {}).values
     return {name: SETTINGS[name].checked(evaluations, value) for name, value in kept.items()}
 
@@ -195,6 +196,6 @@ def with_settings(
 
 
 def selecting_ranges(state: State) -> State:
-    """The state whose selection is the rows within the ranges of the Parallel tab, if it has any."""
+    """The state whose selection is the rows within the Parallel tab's ranges, if it has any."""
     rows = rows_in_ranges(state.outcome, state.view)
     return state if rows is None else changed(state, {"selection": state.evaluations.labels[rows]})

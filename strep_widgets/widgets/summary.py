@@ -1,5 +1,9 @@
 """What stands in for a widget where nothing runs: on GitHub, in nbconvert's HTML, or in a notebook
-that is opened without its kernel."""
+that is opened without its kernel.
+
+Viewers without widgets show the HTML of the widget's own output. nbconvert and a notebook without
+its kernel choose the widget and fail, so a second output speaks there. A live view hides that one.
+"""
 
 import base64
 from collections.abc import Iterable, Sequence
@@ -8,15 +12,13 @@ from html import escape
 
 import numpy as np
 
+from ..answer import answers
 from ..core.arrays import Bools
-from ..core.blocks import block_of
+from ..core.errors import counted
 from ..core.findings import SETTING, place
 from ..core.names import short_names
-from ..core.picks import PICKS, picks
-from ..core.ranking import LETTERS, letter
+from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
-from ..core.schema import QUALITY
-from ..core.trade_offs import trade_off
 from ..core.units import decimals
 from ..label.facts import facts_of
 from ..label.render import label_svg
@@ -26,8 +28,8 @@ from .state import State
 
 _TOP = 5
 _LONGEST_NAME = 60
-_POOR = LETTERS.index("D")
-_TITLES = dict(zip(PICKS, ("best quality", "best value", "cheapest near the best"), strict=True))
+_WARNINGS = 3
+_WAITING = "No results yet."
 AS_TEXT = "tex2jax_ignore mathjax_ignore"
 
 
@@ -55,78 +57,40 @@ def _table(caption: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> 
 
 
 class Summary:
-    """The shortlist, the top of the leaderboard and a label. Rows are places in one block."""
+    """The answer, the top of the leaderboard and a label, for the comparison on screen."""
 
     def __init__(self, state: State, notes: Sequence[str] = ()) -> None:
         outcome, rows = state.outcome, _lead(state)
-        self._view, self._block = state.view, block_of(outcome, rows)
-        rank = outcome.rank[self._block.rows]
-        order = np.argsort(np.where(rank > 0, rank, np.inf), kind="stable")[:_TOP]
-        self._top = [int(row) for row in order if rank[row]]
-        found = picks(outcome, state.view.tolerance, rows)
-        places = np.searchsorted(self._block.rows, found.rows).tolist()
-        self._picks = {PICKS[kind]: row for kind, row in zip(found.kinds, places, strict=True)}
-        named = list(dict.fromkeys([*self._top, *places]))
-        whole = [state.evaluations.keys["method"].name(self._block.rows[row]) for row in named]
-        self._names = dict(zip(named, short_names(whole, _LONGEST_NAME), strict=True))
-        where = place(state.evaluations, int(self._block.rows[0]))
-        heading = f"Best {len(self._top)} of {len(rank):,} methods{where and f' in {where}'}"
-        if not self._top:
-            heading = f"None of {len(rank):,} methods has a rank{where and f' in {where}'}"
-        self._heading = "; ".join([heading, *scale_and_filters(outcome), *notes])
-
-    def _rows(self) -> list[tuple[str, str, str, str]]:
-        outcome, rated = self._block.outcome, self._block.outcome.score()
-        return [
+        [self.answer] = answers(outcome, rows, state.view.tolerance)
+        self._view, self._block = state.view, self.answer.block
+        top = outcome.order[rows[outcome.order]][:_TOP]
+        top, rated = top[outcome.rank[top] > 0], outcome.score()
+        names = short_names(state.evaluations.keys["method"].at(top).tolist(), _LONGEST_NAME)
+        self._rows = [
             (
                 str(outcome.rank[at]),
                 letter(rated.grades[at]) or "–",
                 name,
                 decimals(rated.values[at]),
             )
-            for at, name in ((self._block.rows[row], self._names[row]) for row in self._top)
+            for at, name in zip(top, names, strict=True)
         ]
-
-    def _leads_by_being_cheap(self) -> bool:
-        outcome = self._block.outcome
-        if not self._top or QUALITY not in outcome.evaluations.groups:
-            return False
-        poor = outcome.score(QUALITY).grades[self._block.rows[self._top[0]]] >= _POOR
-        return bool(poor) and self._picks.get("best_value", self._top[0]) != self._top[0]
-
-    def _answer(self) -> list[str]:
-        """A sentence for each picked method, the best value first."""
-        best, lines = self._picks.get("best_quality"), []
-        for row in dict.fromkeys([self._picks.get("best_value"), *self._picks.values()]):
-            if row is not None:
-                titles = " and ".join(_TITLES[p] for p, own in self._picks.items() if own == row)
-                gives = "" if best in (None, row) else trade_off(self._block, row, best or 0)
-                lines.append(f"{titles.capitalize()}: {self._names[row]}{gives and f' ({gives})'}.")
-        if self._leads_by_being_cheap():
-            lines.append(f"{self._names[self._top[0]]} has the top score, but only by being cheap.")
-        return lines
+        where = place(state.evaluations, int(rows.argmax()))
+        self.compared = counted(int(rows.sum()), "method") + (where and f" on {where}")
+        heading = f"Best {len(top)} of {{}}" if len(top) else "None of {} has a rank"
+        self._heading = "; ".join(
+            [heading.format(self.compared), *scale_and_filters(outcome), *notes]
+        )
 
     def text(self) -> str:
-        lines = (
-            f"{rank}. {name}: {score}, rating {rating}"
-            for rank, rating, name, score in self._rows()
-        )
-        return "\n".join([*self._answer(), self._heading, *lines])
-
-    def leaders(self) -> str:
-        """What a reader should know in one breath."""
-        first = ", ".join(
-            f"{name} ({score}, {grade})" for _, grade, name, score in self._rows()[:3]
-        )
-        value = self._picks.get("best_value")
-        pick = "" if value is None else f"the best value was {self._names[value]}, and "
-        return first and f"At its last run {pick}the leaders were {first}."
+        lines = (f"{rank}. {name}: {score}, rating {own}" for rank, own, name, score in self._rows)
+        return "\n".join([*self.answer.lines(), self._heading, *lines])
 
     def html(self, parts: Sequence[str] = ("answer", "ranking", "label")) -> str:
         writers = {
-            "answer": lambda: "".join(f"<p>{escape(line)}</p>" for line in self._answer()),
+            "answer": lambda: "".join(f"<p>{escape(line)}</p>" for line in self.answer.lines()),
             "ranking": lambda: _table(
-                self._heading, ("Rank", "Rating", "Method", "Score"), self._rows()
+                self._heading, ("Rank", "Rating", "Method", "Score"), self._rows
             ),
             "weights": self._weights,
             "label": self._label,
@@ -139,18 +103,16 @@ class Summary:
         return _table("Weights", ("Property", "Share of the score"), rows)
 
     def _label(self) -> str:
-        if not self._top:
+        if not self.answer.places:
             return ""
-        row = self._picks["best_value"] if self._leads_by_being_cheap() else self._top[0]
+        row = self.answer.places[0]
         reported = [column.name for column in self._block.columns]
         badges = [name for name in self._view.badges or () if name in reported] or None
         svg = label_svg(facts_of(self._block, row, issuer=self._view.issuer, badges=badges))
         source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
-        return f'<img src="{source}" width="260" alt="The label of {escape(self._names[row])}">'
-
-
-_WARNINGS = 3
-_WAITING = "No results yet."
+        return (
+            f'<img src="{source}" width="260" alt="The label of {escape(self.answer.name(row))}">'
+        )
 
 
 @dataclass(frozen=True)
@@ -173,7 +135,7 @@ def stand_ins(state: AnyState, parts: Sequence[str], marker: str) -> StandIns:
     again = summary.html([part for part in parts if part != "label"] or parts) + warnings
     style = f".{marker}-again{{display:block!important}}"
     overrule = f"<style>div.{marker}-again{{display:none!important}}</style>"
-    leaders = summary.leaders() if len(parts) > 1 else ""
+    leaders = f"At its last run: {summary.answer.sentence}" if len(parts) > 1 else ""
     line = escape(f"Run this cell to explore the results. {leaders}".strip())
     return StandIns(
         "\n".join([summary.text(), *(f"Warning: {message}" for message in warned)]),

@@ -117,7 +117,7 @@ def test_arguments_override_the_file():
 @pytest.mark.parametrize(
     ("spoil", "said"),
     [
-        (lambda stored: json.dumps(stored | {"version": 3}), "newer strep-widgets"),
+        (lambda stored: json.dumps(stored | {"version": 4}), "newer strep-widgets"),
         (lambda stored: json.dumps(stored)[:50], "not JSON"),
         (lambda stored: "[]", "not a strep-widgets settings file"),
         (lambda stored: json.dumps(stored | {"schema": 3}), "damaged"),

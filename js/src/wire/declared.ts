@@ -1,5 +1,5 @@
 // Written by scripts/settings_types.py from strep_widgets/widgets/settings.py. Do not edit.
-import type { Brush, Declaration, Filter, Limit, Weights, Zoom } from "./values";
+import type { Brush, Declaration, Filter, Limit, Weights, Workload, Zoom } from "./values";
 
 export interface Declared {
   weights: Weights;
@@ -21,6 +21,7 @@ export interface Declared {
   tolerance: number | Record<string, number>;
   color: string;
   highlight: string[];
+  workload: Workload | null;
   listed: string[];
   parallel: string[] | null;
   past_x: string[];
@@ -55,6 +56,7 @@ export const DECLARED: Record<keyof Declared, Declaration> = {
   tolerance: { saved: "view", at: "keys", among: "properties" },
   color: { saved: "view", at: "value", among: "attributes" },
   highlight: { saved: "view" },
+  workload: { saved: "view" },
   listed: { saved: "view", at: "items", among: "attributes" },
   parallel: { saved: "view", at: "items", among: "axes" },
   past_x: { saved: null, at: "items", among: "axes" },

@@ -7,7 +7,14 @@ import type { Bytes, Reading } from "./types";
 export type Presence = "none" | "asked" | "live" | "gone";
 
 export type Message = { edition: number } & (
-  | { kind: "status"; error: string; python?: string; waiting?: string }
+  | {
+      kind: "status";
+      error: string;
+      following: boolean;
+      python?: string;
+      waiting?: string;
+      waitingSettings?: string[];
+    }
   | { kind: "reading"; reading: Reading }
   | { kind: "attributes" }
   | { kind: "reply"; ticket: string; text?: string; error?: string }
@@ -32,6 +39,8 @@ export class Kernel {
   readonly error = signal("");
   /** Why the table has no result yet. */
   readonly waiting = signal("");
+  /** The settings that do not fit the table as it is now, by their titles. */
+  readonly waitingSettings = signal<string[]>([]);
   /** The Python that reproduces its state. */
   readonly python = signal("");
   /** It tells of an edition just before it sends it, so the one on screen is kept too. */
@@ -88,6 +97,8 @@ export class Kernel {
       else if (message.kind === "status") {
         this.error.value = message.error;
         this.waiting.value = message.waiting ?? "";
+        this.following.value = message.following;
+        this.waitingSettings.value = message.waitingSettings ?? [];
         this.python.value = message.python ?? "";
       } else this.#note(message, buffers);
     });

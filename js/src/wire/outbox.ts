@@ -10,6 +10,8 @@ export interface Request {
   revision?: number;
   edit?: ColumnEdit;
   refresh?: true;
+  /** The title of a waiting setting. */
+  drop?: string;
 }
 
 export interface Sent extends Request {

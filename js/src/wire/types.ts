@@ -2,7 +2,7 @@
 import type { Declared } from "./declared";
 import type { Weights } from "./values";
 
-export type { Brush, Filter, Limit, Value, Weights, Zoom } from "./values";
+export type { Brush, Filter, Limit, Value, Weights, Workload, Zoom } from "./values";
 
 /** A user's name for something. */
 export interface Named {
@@ -25,6 +25,13 @@ export interface Property {
   scale: "ratio" | "log" | "range" | "percentile";
   best: number | null;
   worst: number | null;
+  /** What it says about serving requests, as `Cost` in `workload.py`. */
+  cost: {
+    kind: "time" | "rate" | "energy" | "power" | "price";
+    factor: number | null;
+    per: number;
+    found: boolean;
+  } | null;
   /** How this library got it, if it did. */
   origin: "measured" | "sampled" | "counted" | "estimated" | "";
 }

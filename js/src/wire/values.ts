@@ -10,6 +10,19 @@ export type Brush = ({ range: Limit } | { keep: Value[] }) & { missing: boolean 
 /** The visible part of each axis, in fractions of the whole. */
 export type Zoom = Record<"x" | "y", [number, number]>;
 
+/** The fields of Python's `Workload`. Columns go by their names' text here, not by id. */
+export interface Workload {
+  requests_per_day: number;
+  time: string | null;
+  energy: string | null;
+  price: string | null;
+  per: number | Record<string, number>;
+  price_per_hour: number | null;
+  price_per_kwh: number | null;
+  g_per_kwh: number | null;
+  currency: string;
+}
+
 /** What `widgets/settings.py` says of a setting. */
 export interface Declaration {
   /** Its section of a settings file, if it has one. */
