@@ -63,8 +63,9 @@ class Summary:
         outcome, rows = state.outcome, _lead(state)
         [self.answer] = answers(outcome, rows, state.view.tolerance)
         self._view, self._block = state.view, self.answer.block
-        top = outcome.order[rows[outcome.order]][:_TOP]
-        top, rated = top[outcome.rank[top] > 0], outcome.score()
+        top = np.flatnonzero(rows & (outcome.rank > 0))
+        others = ~np.isin(top, [card.row for card in self.answer.cards[:1]])
+        top, rated = top[np.lexsort((others, outcome.rank[top]))][:_TOP], outcome.score()
         names = short_names(state.evaluations.keys["method"].at(top).tolist(), _LONGEST_NAME)
         self._rows = [
             (

@@ -152,7 +152,8 @@ def test_the_static_summary_agrees_with_the_shortlist():
     explorer = StrepExplorer(five(), tolerance=0.12, filters={"latency_ms": (None, 15)})
     picks = analysis.shortlist(explorer.model.scores, tolerance=0.12).set_index("pick")["method"]
     data, _ = explorer._repr_mimebundle_()
-    lines = data["text/plain"].lower().splitlines()
+    verdict, *lines = data["text/plain"].lower().splitlines()
+    assert picks["best_value"] in verdict
     for pick, method in picks.items():
         title = pick.replace("_", " ")
         assert any(title in line.partition(":")[0] and f": {method}" in line for line in lines)

@@ -1,5 +1,5 @@
 /** The filters and limits that are in force, in words. */
-import { inSentence } from "../analysis/trade-offs";
+import { inSentence } from "../answer/words";
 import { filterText, rangeText, unitOf } from "../label/rule-words";
 import type { Store } from "../store/store";
 import { propertyOf } from "../wire/ids";
