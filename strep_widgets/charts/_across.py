@@ -32,7 +32,8 @@ def across_datasets(
     subject, shown = subject_of(outcome_of(scores), on), standing.head(_SHOWN)
     cells = _cells(subject, where, shown.index)
     cells["order"] = shown.index.get_indexer(pd.Index(cells["method"]))
-    rows = shown.assign(mean_score=cells.groupby("method")["score"].mean()).iterrows()
+    own = cells.groupby("method")
+    rows = shown.assign(mean_score=own["score"].mean(), outside=own["outside"].sum()).iterrows()
     unit = "dataset" if len(cells) == cells["entries"].sum() else "comparison"
     cells["summary"] = cells["method"].map({name: _summary(row, unit) for name, row in rows})
     count = cells["dataset"].nunique()
@@ -56,12 +57,13 @@ def _cells(subject: Subject, where: Where | None, methods: pd.Index) -> pd.DataF
             "dataset": dataset.at(rows),
             "score": entries.index[: len(rows)],
             "won": entries.rank[: len(rows)] == 1,
+            "outside": ~subject.outcome.eligible[rows],
             "column": pd.factorize(dataset.codes[rows])[0],
         }
     )
     grouped = table[table["method"].isin(methods)].groupby(["method", "dataset"], as_index=False)
     each = {"won": ("won", "any"), "column": ("column", "first"), "entries": ("won", "size")}
-    return grouped.agg(score=("score", "mean"), **each)
+    return grouped.agg(score=("score", "mean"), outside=("outside", "sum"), **each)
 
 
 def _summary(row: pd.Series, unit: str) -> str:
@@ -73,7 +75,7 @@ def _summary(row: pd.Series, unit: str) -> str:
         partial
         and not math.isnan(row.estimated_rank)
         and f"estimated rank {row.estimated_rank:.1f}",
-        row.outside_limits and f"outside the limits on {counted(int(row.outside_limits), unit)}",
+        row.outside and f"outside the limits on {counted(int(row.outside), unit)}",
     ]
     return " · ".join(part for part in parts if part)
 

@@ -143,7 +143,7 @@ def figure(
         for name in ("lines", "marked")
     )
     inks = [STYLE[HIGHLIGHT] if shape == HIGHLIGHT else INK for shape in marks.values()]
-    key = alt.Legend(title=None, symbolType="stroke", symbolStrokeWidth=2.5)
+    key = alt.Legend(title=None, symbolType="stroke", symbolStrokeWidth=2.5, labelLimit=0)
     bold = alt.Stroke(
         "mark:N", scale=alt.Scale(domain=list(marks), range=inks), legend=key if marks else None
     )

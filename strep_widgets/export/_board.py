@@ -19,7 +19,7 @@ from ..label.content import percent
 from ..label.facts import limits_of
 from ..label.template import word
 from ..label.terms import displays_of
-from ._fields import NOTHING, Field, Measured
+from ._fields import NOTHING, Field, Measured, remarks_on
 
 PLAIN = Display(1, "")
 
@@ -60,10 +60,9 @@ class Wanted:
         more = ", and the highlighted" if shown > self.top else ""
         return f"The best {self.top:,} of {count:,} methods{more}."
 
-    def remarks(self, fields: Iterable[Field]) -> list[str]:
-        found = sorted({remark for field in fields for remark in field.remarks}, reverse=True)
-        lacking = self.spread and not any(remark.startswith("±") for remark in found)
-        return ["There are no repeats, and so no spreads." if lacking else "", *found]
+    def remarks(self, fields: Sequence[Field]) -> list[str]:
+        lacking = self.spread and not any(field.spread for field in fields)
+        return ["There are no repeats, and so no spreads." * lacking, *remarks_on(fields)]
 
 
 def blocks_of(outcome: Outcome, where: Where | None) -> Iterator[Block]:

@@ -15,7 +15,6 @@ from ..core.units import Display, decimals, significant
 from ._figures import with_spreads
 
 NOTHING = "–"
-_UNDERLINED = "Underlined values cannot be told from the best ({}, Holm, α = {})."
 AS_GIVEN = "± is the spread as the table gave it."
 OVER_RUNS = "± is one standard deviation over the repeats."
 
@@ -32,8 +31,23 @@ class Field:
     """The rows that cannot be told from the best."""
     own: frozenset[int] = frozenset()
     """The rows of highlighted methods."""
-    remarks: tuple[str, ...] = ()
-    """Sentences that the note needs for this column."""
+    spread: str = ""
+    """What its ± figures are, as a sentence."""
+    tests: frozenset[str] = frozenset()
+    """Those that were made against the best, and the empty name if a value had none."""
+
+
+def remarks_on(fields: Sequence[Field]) -> list[str]:
+    """What ± and an underline mean, where the table has any."""
+    remarks = sorted({field.spread for field in fields}, reverse=True)
+    if any(field.level for field in fields):
+        tests = sorted(frozenset().union(*(field.tests for field in fields)))
+        remarks += [
+            "Underlined values are so close to the best that the gap may be chance "
+            f"({'; '.join(filter(None, tests))}, Holm, α = {ALPHA}).",
+            "Single runs could not be tested." * ("" in tests),
+        ]
+    return remarks
 
 
 @dataclass(frozen=True)
@@ -52,14 +66,15 @@ class Measured:
 
         values = shown(self.subject.values[self.block.rows]) * display.factor
         spreads = shown(self._spreads()) * display.factor if spread else values * np.nan
-        level, tested = self._level_with(best)
+        level, tests = self._level_with(best)
         varies = not np.isnan(spreads).all()
         return Field(
             title,
             self._texts(values, spreads, varies),
             best=frozenset(np.flatnonzero(shown(best, 0)).tolist()),
             level=frozenset(np.flatnonzero(shown(level, 0)).tolist()),
-            remarks=(*[AS_GIVEN if self.runs is None else OVER_RUNS] * varies, *tested),
+            spread=(AS_GIVEN if self.runs is None else OVER_RUNS) * varies,
+            tests=tests,
         )
 
     def _texts(self, values: Floats, spreads: Floats, varies: bool) -> list[str]:
@@ -78,14 +93,14 @@ class Measured:
         merits = pd.Series(self.subject.of_runs(block, self.runs))
         return np.asarray(merits.groupby(self.runs.row).std())
 
-    def _level_with(self, best: Bools) -> tuple[Bools, list[str]]:
-        """The rows that a test cannot tell from a best one, and a sentence that names the test."""
-        entered, level = ~np.isnan(self.subject.values[self.block.rows]), np.zeros_like(best)
-        if self.runs is None or entered.sum() < 2:
-            return level, []
-        if len(entered) > MOST_METHODS:
-            return level, [f"Nothing is underlined among more than {MOST_METHODS} methods."]
+    def _level_with(self, best: Bools) -> tuple[Bools, frozenset[str]]:
+        """The rows that a test cannot tell from a best one, and the tests."""
+        entered = np.flatnonzero(~np.isnan(self.subject.values[self.block.rows]))
+        level = np.zeros_like(best)
+        if self.runs is None or len(entered) < 2 or len(best) > MOST_METHODS:
+            return level, frozenset()
         pairs = among_runs(self.subject, self.block, self.runs).pairs
-        alike = pairs.matrix(pairs.tested & (pairs.p_adjusted >= ALPHA))
-        level[entered] = alike[best[entered]].any(axis=0)
-        return level & ~best, [_UNDERLINED.format(test, ALPHA) for test in pairs.tests]
+        rows = entered[np.stack([pairs.first, pairs.second])]
+        against = best[rows].sum(axis=0) == 1
+        level[rows[:, against & pairs.tested & (pairs.p_adjusted >= ALPHA)]] = True
+        return level & ~best, frozenset(np.where(pairs.tested, pairs.test, "")[against])

@@ -37,6 +37,5 @@ def to_html(
     model = getattr(scores, "model", scores)
     shown = isinstance(model, StrepModel)
     state = model._scored() if shown else of_outcome(outcome_of(scores_of(scores)))
-    return write_atomically(
-        path, page_of(state, title, not shown if overview is None else overview)
-    )
+    overview = not shown if overview is None else overview
+    return write_atomically(path, page_of(state, title, overview))

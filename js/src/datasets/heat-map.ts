@@ -32,6 +32,8 @@ function summary(own: Across, cells: Entry[][], { id, unit }: Overview): string 
   const filled = cells.map(reported).filter(({ length }) => length);
   const value = mean(filled.map((cell) => mean(cell.map((entry) => entry.value))));
   const display = filled.length && columnOf(filled[0][0].outcome.comparison, id)?.display;
+  // Where no method is within them, `outside` marks none, since none has lost by it.
+  const outside = filled.flat().filter((e) => e.outside || !e.outcome.eligible.includes(1)).length;
   const figure = display ? measurement(value, display) : decimals(value, 2);
   return [
     `${figure} · rank ${own.rank.toFixed(1)} · ${counted(own.wins, "win")}`,
@@ -40,8 +42,8 @@ function summary(own: Across, cells: Entry[][], { id, unit }: Overview): string 
     partial &&
       !Number.isNaN(own.estimatedRank) &&
       `estimated rank\u00a0${own.estimatedRank.toFixed(1)}`,
-    own.outside &&
-      `outside the limits on ${thousands(own.outside)} of ${counted(own.entries.length, unit)}`,
+    outside &&
+      `outside the limits on ${thousands(outside)} of ${counted(own.entries.length, unit)}`,
   ]
     .filter(Boolean)
     .join(" · ");
@@ -72,7 +74,7 @@ export function heatMap(
   highlight: readonly string[],
   width: number,
 ): [table: HTMLElement, note: string] {
-  const { catalog, id, standings } = overview;
+  const { catalog, id, standings, limited } = overview;
   const shown = standings.filter((own, i) => i < MOST_METHODS || highlight.includes(own.method));
   const cells = shown.map(byBenchmark);
   const every = [...new Set(cells.flatMap((own) => [...own.keys()]))].sort((a, b) => a - b);
@@ -154,6 +156,7 @@ export function heatMap(
     "Below each name: the mean of its row, and the mean of its ranks.",
     (id.startsWith("p") || standings.some(({ coverage }) => coverage < 1)) &&
       "The order allows for how hard each dataset is, and counts a failure as 0.",
+    limited && "Outside the limits counts as last.",
     "Click a cell to open its dataset.",
   ];
   return [table, note.filter(Boolean).join(" ")];

@@ -14,6 +14,7 @@ export interface Overview {
   id: string;
   standings: Across[];
   ranks: MeanRanks | null;
+  limited: boolean;
   /** What to call a comparison. */
   unit: string;
   /** Who can be told from whom. */
@@ -61,7 +62,8 @@ export function* overview(catalog: Catalog, outcomes: Outcome[], id: string): Wo
   const standings = yield* across(outcomes, id);
   const entered = new Set(standings.flatMap(({ entries }) => entries.map((e) => e.outcome)));
   const unit = unitOf(catalog, [...entered]);
-  const found = { catalog, id, standings, unit, ranks: null, warning: "" };
+  const limited = outcomes.some(({ rules }) => Object.keys(rules.limits).length > 0);
+  const found = { catalog, id, standings, unit, limited, ranks: null, warning: "" };
   if (!standings.length) return { ...found, sentence: "No method has a value for this." };
   const warning = Number.isNaN(standings[0].estimatedRank) ? UNLINKED : "";
   const untested =
@@ -71,5 +73,6 @@ export function* overview(catalog: Catalog, outcomes: Outcome[], id: string): Wo
   if (untested) return { ...found, warning, sentence: untested };
   const ranks = yield* meanRanks(acrossComparisons(outcomes, id), unit);
   const apart = `No two methods have two ${unit}s in common, so nothing is tested.`;
-  return { ...found, warning, ranks, sentence: ranks ? sentenceOf(ranks, unit) : apart };
+  const sentence = ranks ? `${limited ? "Limits aside: " : ""}${sentenceOf(ranks, unit)}` : apart;
+  return { ...found, warning, ranks, sentence };
 }

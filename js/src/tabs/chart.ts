@@ -28,7 +28,7 @@ interface Options {
   covers?: () => string;
   control?: Child;
   onClick?: (datum: Spec) => void;
-  adjust?: (spec: Spec, room: Size, names: string[][]) => void;
+  adjust?: (spec: Spec, room: Size, names: string[][], look: unknown) => void;
 }
 
 /** Names up to this long are never cut, so other such names need no new spec. */
@@ -57,7 +57,7 @@ export function chartTab(store: Store, scope: Scope, options: Options): HTMLElem
     const names = chart.names?.map((own) => own.toSorted()) ?? [];
     const spec = () => {
       const made = { ...specOf(store.templates, options.template), ...fitted };
-      options.adjust?.(made, size.value, names);
+      options.adjust?.(made, size.value, names, chart.look);
       return made;
     };
     figure.draw({

@@ -73,8 +73,8 @@ export function correlations(store: Store, scope: Scope, showScatter: () => void
         on.value = value;
       },
     }),
-    adjust: ({ layer, height }, room) => {
-      const labels = chart.value?.look as string[];
+    adjust: ({ layer, height }, room, _, look) => {
+      const labels = look as string[];
       const rows = shortNames(labels, labelRoom(room.width - 14 * labels.length, 0.7, 420));
       const numbers = labels.map((_, i) => String(i + 1));
       const upright = room.width < 18 * labels.length + 200 && {

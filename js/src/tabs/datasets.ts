@@ -53,11 +53,11 @@ function showsMuch({ methods, differs }: MeanRanks): boolean {
   return drawn.length <= TALL || drawn.some((_, a) => drawn.some((_, b) => b < a && differs(a, b)));
 }
 
-function diagramNote(store: Store, { ranks }: Overview): string {
+function diagramNote({ ranks, limited }: Overview): string {
   if (!ranks) return "";
   const { length } = ranks.methods;
   const cut = length > SHOWN && `The best ${SHOWN} of ${counted(length, "method")}.`;
-  const limits = Object.keys(store.settings.limits.value).length && "Limits play no part in it.";
+  const limits = limited && "Limits play no part in it.";
   return [...ranks.notes, cut, limits].filter(Boolean).join(" ");
 }
 
@@ -122,7 +122,7 @@ export const datasets: View = (store, scope) => {
     if (!whole) setText(sentence, PARTIAL);
     if (!now || !width.value) return;
     setText(sentence, now.sentence);
-    setText(method, diagramNote(store, now));
+    setText(method, diagramNote(now));
     setText(warnings, now.warning);
     const [made, note] = now.standings.length
       ? heatMap(now, store.settings.highlight.value, width.value)

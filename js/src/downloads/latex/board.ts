@@ -1,6 +1,7 @@
 /** A comparison as a leaderboard of plain text. The twin of `export/_board.py`. */
 import { runsOf } from "../../analysis/redraws";
-import { levelWithBest } from "../../analysis/significance";
+import { finish } from "../../analysis/sampling";
+import { ALPHA, allPairs, amongRuns, MOST_METHODS } from "../../analysis/significance";
 import { measureOf, meritsOfRuns, settled } from "../../analysis/subject";
 import { type Column, columnOf, groupsOf } from "../../core/comparison";
 import { capitalised, decimals, percent, significant, titled } from "../../core/format";
@@ -23,7 +24,9 @@ export interface Field {
   title: string;
   cells: Cell[];
   numeric: boolean;
-  remarks?: string[];
+  varies?: boolean;
+  /** Those that were made against the best, and the empty name if a value had none. */
+  tests?: string[];
 }
 
 export interface Board {
@@ -33,8 +36,6 @@ export interface Board {
   keys: Field[];
   fields: Field[];
 }
-
-const OVER_RUNS = "± is one standard deviation over the repeats.";
 
 /** The figures of the score or a property, with their spreads where the runs are known. */
 function figures(
@@ -63,11 +64,19 @@ function tested(
   order: number[],
   best: number[],
 ): Field {
-  const { rows, remarks } = levelWithBest(outcome, id, best);
   const [[texts, varies], bests] = [figures(outcome, id, order), new Set(best)];
-  const mark = (row: number) => (bests.has(row) ? "best" : rows.has(row) ? "level" : undefined);
+  const entrants = outcome.comparison.size <= MOST_METHODS && amongRuns(outcome, id);
+  const [level, tests] = [new Set<number>(), new Set<string>()];
+  for (const { first, second, test, adjusted } of entrants ? finish(allPairs(entrants)) : []) {
+    const rows = entrants ? [entrants.rows[first], entrants.rows[second]] : [];
+    const others = rows.filter((row) => !bests.has(row));
+    if (others.length !== 1) continue;
+    tests.add(test || "");
+    if (test && adjusted >= ALPHA) level.add(others[0]);
+  }
+  const mark = (row: number) => (bests.has(row) ? "best" : level.has(row) ? "level" : undefined);
   const cells = order.map((row, i): Cell => ({ text: texts[i], mark: mark(row) }));
-  return { title, cells, numeric: true, remarks: varies ? [OVER_RUNS, ...remarks] : remarks };
+  return { title, cells, numeric: true, varies, tests: [...tests] };
 }
 
 function measured(outcome: Outcome, column: Column, order: number[]): Field {
@@ -83,11 +92,17 @@ function noteOf(store: Store, outcome: Outcome, fields: Field[]): string {
     (g) => `${catalog.groups[g].name} ${percent(outcome.shareOf(`g${g}`))}`,
   );
   const limits = [...new Set(limitsOf(catalog, comparison, rules.limits))].join("; ");
+  const tests = [...new Set(fields.flatMap((field) => field.tests ?? []))].sort();
+  const underlined = fields.some(({ cells }) => cells.some(({ mark }) => mark === "level"));
   const sentences = [
     ...rulesInWords(store).map((text) => `${capitalised(text)}.`),
     `Score: ${word(rules.aggregate)} (${split.join(", ")}).`,
     "Ratings run from A to E. The best values are bold; arrows show which way is better.",
-    ...[...new Set(fields.flatMap(({ remarks }) => remarks ?? []))].sort().reverse(),
+    fields.some(({ varies }) => varies) && "± is one standard deviation over the repeats.",
+    underlined &&
+      "Underlined values are so close to the best that the gap may be chance " +
+        `(${tests.filter(Boolean).join("; ")}, Holm, α = ${ALPHA}).`,
+    underlined && tests.includes("") && "Single runs could not be tested.",
     comparison.columns.some(({ values }) => values.some(Number.isNaN)) &&
       "A dash is a value not reported.",
     limits && `Limits: ${limits}.`,
