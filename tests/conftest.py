@@ -5,6 +5,8 @@ import pytest
 from chromium import browser  # noqa: F401
 from hypothesis import settings
 
+from strep_widgets.cli import main
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
@@ -16,3 +18,20 @@ def shared():
     if not folder:
         pytest.skip("needs the paper's data: set STREP_SHARED to the folder that holds it")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs it in a folder with these tables as CSV, and returns its status and its two outputs."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, **tables):
+        for name, frame in tables.items():
+            frame.to_csv(f"{name}.csv", index=False)
+        try:
+            status = main(line.split())
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run

@@ -1,4 +1,4 @@
-"""How far a measurement may move between two tables by chance alone, at 95 %."""
+"""The runs behind two tables: how far chance moves a measurement at 95 %, and which runs failed."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, combine, positions
 from ..core.cleaning import without_placeholders
-from ..core.evaluations import Evaluations
-from ..core.keys import column_key
-from ..core.runs import is_fold
+from ..core.evaluations import Column, Evaluations
+from ..core.keys import column_key, joined
+from ..core.runs import by_fold, draw_columns, is_fold, test_ratio
+from ..core.schema import QUALITY
+from ._pair_tests import assumed_ratio
 
 _CONFIDENCE = 0.95
 
@@ -22,58 +24,124 @@ class Side:
     values: Floats
     spread: Floats
     count: Floats
+    runs: "pd.Series[float]"
+    """By evaluation and fold or seed."""
+
+    def times(self, factor: "pd.Series[float]") -> "Side":
+        runs = self.runs * factor.reindex(self.runs.index.get_level_values(0)).to_numpy()
+        by_row = factor.to_numpy()
+        return Side(self.values * by_row, self.spread * by_row, self.count, runs)
 
 
-class Folds:
-    """A table's measurements by evaluation and cross-validation fold, if it names folds."""
+class TableRuns:
+    """A table's runs, failed ones too, by their evaluation's `numbers` and their fold or seed."""
 
     def __init__(self, evaluations: Evaluations, numbers: Ints) -> None:
-        table = evaluations.table
-        column = next(filter(is_fold, table.repeat_columns), None)
-        self._cells = {}
-        if column is not None:
-            rows = np.where(evaluations.of_run >= 0, numbers[evaluations.of_run], -1)
-            self._runs = pd.MultiIndex.from_arrays([rows, column_key(table.frame[column]).spelled])
-            self._cells = dict(without_placeholders(table, pd.RangeIndex(len(rows)))[0])
+        table, of_run = evaluations.table, evaluations.of_run.copy()
+        self._table, self._numbers, self._kept = table, numbers, of_run >= 0
+        if len(failed := evaluations.failed_runs):
+            settings = (column_key(table.frame[name]) for name in table.variant_columns)
+            same = combine(*(key.codes for key in (*table.keys.values(), *settings)))
+            of_run[failed] = pd.Series(of_run).groupby(same).transform("max").to_numpy()[failed]
+        keys = {name: column_key(table.frame[name]) for name in draw_columns(table)}
+        keys = {name: key for name, key in keys.items() if len(key.names) > 1}
+        self.named = bool(keys)
+        """Whether a run can be found again in another table."""
+        self.folds = max(map(len, table.about.folds.values()), default=0) or next(
+            (len(key.names) for name, key in keys.items() if is_fold(name)), 0
+        )
+        self.test_ratio = test_ratio(table, slice(None))
+        draws = joined([*keys.values()]).spelled if keys else np.arange(len(of_run)).astype(str)
+        self._index = pd.MultiIndex.from_arrays([np.where(of_run < 0, -1, numbers[of_run]), draws])
+        self._measured = without_placeholders(table, pd.RangeIndex(len(of_run)))[0]
+        self.tried = pd.Series(self._kept, self._index).groupby(level=[0, 1]).any()
+        """For each evaluation and fold or seed, whether a run of it was kept."""
 
-    def of(self, name: Hashable) -> "pd.Series[float] | None":
-        if (cells := self._cells.get(name)) is None:
-            return None
-        return pd.Series(cells.values, self._runs[cells.rows]).groupby(level=[0, 1]).mean()
+    def side(self, column: Column | None, rows: Ints) -> Side:
+        found = np.full((3, len(rows)), np.nan)
+        if column is None:
+            return Side(found[0], found[1], found[2], self.tried.iloc[:0].astype(float))
+        own, cells = self._numbers[positions(column.rows, len(self._numbers))], column.cells
+        places = np.searchsorted(rows, own[own >= 0])
+        for line, figures in zip(found, (cells.values, cells.spread, cells.count), strict=True):
+            line[places] = np.nan if figures is None else figures[own >= 0]
+        if column.group != QUALITY and column.described.icon in ("time", "speed"):
+            found[1] = np.nan  # the spread of single calls says nothing of the next run's median
+        runs = self._runs(column.name)
+        repeats = runs.groupby(level=0).agg(["std", "count"]).reindex(rows).to_numpy(float).T
+        if column.name not in self._table.about.measured_once:
+            found[1:] = np.where(repeats[1] > 1, repeats, found[1:])
+        return Side(found[0], found[1], found[2], runs)
+
+    def _runs(self, name: Hashable) -> "pd.Series[float]":
+        if name in self._table.about.folds:
+            folds = by_fold(self._table, self._measured, name)[self._kept].T
+            rows = self._index[self._kept].get_level_values(0)
+            runs = pd.concat({str(k): pd.Series(fold, rows) for k, fold in enumerate(folds)})
+            return runs.swaplevel().dropna().groupby(level=[0, 1]).mean()
+        cells = self._measured[name]
+        runs = pd.Series(cells.values, self._index[cells.rows])[self._kept[cells.rows]]
+        return runs.groupby(level=[0, 1]).mean()
 
 
 def _quantile(freedom: Floats) -> Floats:
     from scipy.stats import t
 
-    return np.asarray(t.ppf((1 + _CONFIDENCE) / 2, freedom))
+    return np.asarray(t.ppf((1 + _CONFIDENCE) / 2, np.where(freedom >= 1, freedom, np.inf)))
 
 
-def independent_margin(was: Side, now: Side) -> Floats:
-    """Welch's test; NaN where neither side has a spread.
+def margin(was: Side, now: Side, rows: Ints, tables: tuple[TableRuns, TableRuns]) -> Floats:
+    """The largest change that is noise; NaN where neither side has a spread.
 
-    A ± figure with no count is the mean's own standard error. A single run is held to vary as the
-    other side's repeats do.
+    It must be noise by a test of both sides and by the earlier spread alone, or else one
+    collapsed seed would widen the later spread and so excuse itself.
+    """
+    if np.isnan(was.spread).all() and np.isnan(now.spread).all():
+        return np.full(len(rows), np.nan)
+    both = _independent(was, now)
+    if folds := min(table.folds for table in tables):
+        shared = _shared(was, now, rows, tables[1].test_ratio or assumed_ratio(max(folds, 2)))
+        both = np.where(np.isnan(shared), both, shared)
+    shares = sum(1 / np.nan_to_num(side.count, nan=1) for side in (was, now))
+    alone = _quantile(was.count - 1) * np.nan_to_num(was.spread) * np.sqrt(shares)
+    return np.asarray(np.minimum(both, alone))
+
+
+@np.errstate(all="ignore")
+def _independent(was: Side, now: Side) -> Floats:
+    """Welch's test. A ± figure with no count is the mean's own standard error.
+
+    A single run is held to vary as the other side's repeats do.
     """
     lone = np.isnan(was.spread), np.isnan(now.spread)
-    if (lone[0] & lone[1]).all():
-        return np.full(len(was.values), np.nan)
-    with np.errstate(all="ignore"):
-        own = [side.spread**2 / np.nan_to_num(side.count, nan=1) for side in (was, now)]
-        total = np.where(lone[0], now.spread**2, own[0]) + np.where(lone[1], was.spread**2, own[1])
-        doubt = sum(
-            np.nan_to_num(v**2 / (s.count - 1)) for v, s in zip(own, (was, now), strict=True)
-        )
-        freedom = np.select(lone, [now.count - 1, was.count - 1], total**2 / doubt)
-    return np.asarray(_quantile(np.where(freedom >= 1, freedom, np.inf)) * np.sqrt(total))
+    own = [side.spread**2 / np.nan_to_num(side.count, nan=1) for side in (was, now)]
+    total = np.where(lone[0], now.spread**2, own[0]) + np.where(lone[1], was.spread**2, own[1])
+    doubt = sum(np.nan_to_num(v**2 / (s.count - 1)) for v, s in zip(own, (was, now), strict=True))
+    freedom = np.select(lone, [now.count - 1, was.count - 1], total**2 / doubt)
+    return np.asarray(_quantile(freedom) * np.sqrt(total))
 
 
-def shared_margin(was: "pd.Series[float]", now: "pd.Series[float]", rows: Ints) -> Floats:
+def _shared(was: Side, now: Side, rows: Ints, ratio: float) -> Floats:
     """Nadeau and Bengio's corrected test; NaN for the rows whose folds are not the same."""
-    differences = (now - was).groupby(level=0)
+    differences = (now.runs - was.runs).groupby(level=0)
     paired = differences.count()
-    count = (
-        paired.where((paired == differences.size()) & (paired > 1)).reindex(rows).to_numpy(float)
-    )
-    variance = differences.var().reindex(rows).to_numpy(float)
-    freedom = np.asarray(count - 1, dtype=float)
-    return np.asarray(_quantile(freedom) * np.sqrt((1 / count + 1 / freedom) * variance))
+    whole = paired.where((paired == differences.size()) & (paired > 1))
+    count, variance = (own.reindex(rows).to_numpy(float) for own in (whole, differences.var()))
+    return np.asarray(_quantile(count - 1) * np.sqrt((1 / count + ratio) * variance))
+
+
+def newly_failed(was: Side, now: Side, rows: Ints, tables: tuple[TableRuns, TableRuns]) -> Ints:
+    """For each row, how many later runs lack the property, if some did not earlier; else 0."""
+
+    def by_row(flags: "pd.Series[bool]") -> Ints:
+        return flags.groupby(level=0).sum().reindex(rows, fill_value=0).to_numpy(np.intp)
+
+    tried = [table.tried for table in tables]
+    sound = [by_row(side.runs.notna()) for side in (was, now)]
+    gaps = [by_row(own.notna()) - count for own, count in zip(tried, sound, strict=True)]
+    logged_once = (sound[0] == 1) & (sound[1] == 1) & (by_row(~tried[1]) == 0)
+    worse = (gaps[1] > gaps[0]) & (gaps[1] > 0) & ~logged_once
+    if tables[0].named and tables[1].named:
+        lost = tried[1].index.isin(was.runs.index) & ~tried[1].index.isin(now.runs.index)
+        worse |= (by_row(pd.Series(lost, tried[1].index)) > 0) & ~logged_once
+    return np.where(worse & (sound[0] > 0) & (sound[1] > 0), gaps[1], 0)

@@ -14,12 +14,13 @@ _EXAMPLES = """examples:
   strep-widgets report results.csv -o report.html
   strep-widgets verify label.svg report.html
   strep-widgets check main.csv branch.csv --tolerance latency_ms=25%"""
-REPORT = "Turn a table of results into one interactive HTML file."
+_REPORT = "Turn a table of results into one interactive HTML file."
 _RANK = "Print the shortlist and the leaderboard of each comparison."
 _CHECK = """Compare two tables of results, and print the changes as Markdown for a pull request.
 
-The check fails where a measurement got worse by more than its tolerance and more than
-its noise, where a method has vanished, or where one newly breaks a limit of --settings."""
+The check fails where a measurement got worse by more than its tolerance and its noise, or
+by five times its tolerance; where a measurement, a repeat or a method is lost; and where
+a method newly breaks a limit of --settings."""
 _VERIFY = """Score the data by the label's own rules, and compare the result with the facts in the
 label and with all that it shows. This tells whether the label follows from the table,
 not whether the table is true."""
@@ -36,7 +37,7 @@ def command_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", required=True)
     for name, summary, description, add in (
-        ("report", "write the explorer as one HTML file", REPORT, add_report),
+        ("report", "write the explorer as one HTML file", _REPORT, _add_report),
         ("rank", "print the shortlist and the leaderboard", _RANK, _add_rank),
         ("verify", "check a label against its data", _VERIFY, _add_verify),
         ("check", "fail if results got worse, for CI", _CHECK, _add_check),
@@ -64,7 +65,7 @@ def _add_reading(parser: argparse.ArgumentParser, settings: bool = True) -> None
     add("--encoding", help="the encoding of a file that is not Unicode, such as cp1251")
 
 
-def add_report(parser: argparse.ArgumentParser) -> None:
+def _add_report(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("results", type=Path, metavar="FILE", help=_DATA)
     add("-o", "--output", type=Path, help="the file to write (default: the input's name, as .html)")
@@ -115,6 +116,12 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
         help="how much worse a measurement may get, as 5%% or 0.05. NAME is a property, a group "
         "or 'costs'; with none it holds for all. May be repeated "
         "(default: quality=1%%, costs=10%%)",
+    )
+    add(
+        "--allow-missing",
+        action="append",
+        metavar="NAME",
+        help="a column or a method whose measurements may be lost; may be repeated",
     )
     _add_reading(parser)
 

@@ -1,4 +1,4 @@
-"""`strep-widgets check`: which changes between two tables fail, as Markdown."""
+"""`strep-widgets check`: it passes only with evidence that nothing got worse. Prints Markdown."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,59 +7,74 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..analysis._changes import Matched, changes, matched
-from ..core.arrays import Ints, narrow
+from ..analysis._changes import Compared, compared
+from ..analysis._same_rows import Matched
+from ..core.arrays import Ints
 from ..core.errors import counted, unknown
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
 from ..core.ranges import SLACK
-from ..core.rule_words import exactly, range_text, scale_and_filters
-from ..core.schema import QUALITY, ROLES, Property
-from ..core.scores import Scores
+from ..core.rule_words import exactly, range_text, stated_filters
+from ..core.schema import QUALITY, Property
 from ..core.units import display_of, significant
-from ..export._checking.figures import titled
 from ..export._markdown_text import escaped, table
 
 _COSTS = "costs"
 _DEFAULTS = {QUALITY: 0.01, _COSTS: 0.1}
+_BEYOND_NOISE = 5
+"""No noise excuses a loss of more than so many tolerances."""
 _MOST_ROWS = 100
 """Of each table, so that the text fits a comment on a pull request."""
 _FINDINGS = ("Property", "Before", "After", "Change", "Finding")
 
 
 @dataclass(frozen=True)
-class Gate:
-    roles: Sequence[str]
-    failures: list[list[str]]
-    others: list[list[str]]
-    """Rows of text: the `roles`, then the columns of `_FINDINGS`."""
-    note: str
+class Finding:
+    row: int
+    text: str
+    fails: bool
+    properties: tuple[Hashable, ...] = ()
+    figures: Sequence[str] = ("", "", "")
+    lost: bool = False
+    """Whether it is about evidence that is gone, which `--allow-missing` accepts."""
 
 
-def gate(before: Outcome, after: Outcome, given: Mapping[str, float]) -> Gate:
+def check(
+    before: Outcome, after: Outcome, given: Mapping[str, float], allowed: Sequence[str]
+) -> tuple[str, bool]:
+    """The Markdown, and whether it passed. `given` has tolerances; `allowed` may be lost."""
     schemas = [one.whole.table.schema for one in (before, after)]
     properties = {**schemas[0].properties, **schemas[1].properties}
-    tolerances = _tolerances(properties, given)
+    tolerances, found = _tolerances(properties, given), compared(before, after)
+    rows = found.rows
+    for name in allowed:
+        if name not in (known := [*map(str, properties), *rows.keys["method"].unique()]):
+            raise unknown("name in --allow-missing:", name, known)
+    gone, come = _only(rows.before, rows.after), _only(rows.after, rows.before)
+    cells = found.cells[~found.cells.index.isin([*gone, *come])]
+    changed = cells[cells["change"] != "same"].reset_index(names="row").to_dict("records")
+    findings = [
+        *_vanished(before, after, rows, gone),
+        *_lost_repeats(found, cells),
+        *(Finding(row, "new", False) for row in come),
+        *(
+            _judged(one, properties[one["property"]], tolerances[one["property"]])
+            for one in changed
+        ),
+        *_newly_outside(before, after, rows),
+    ]
     roles = ["method", *(r for r in SETTING if any(getattr(schema, r) for schema in schemas))]
-    rows = matched(before, after)
-    gone, come = _only(rows, rows.before, rows.after), _only(rows, rows.after, rows.before)
-    whole_rows, infinite = {*gone, *come}, set(_infinite(after))
-
-    def named(key: Sequence[str]) -> list[str]:
-        return [name for role, name in zip(ROLES, key, strict=True) if role in roles]
-
-    failures = [[*named(key), "", "", "", "", "vanished"] for key in gone]
-    others = [[*named(key), "", "", "", "", "new"] for key in come]
-    for change in changes(Scores(before), Scores(after)).to_dict("records"):
-        if (key := tuple(change[role] for role in ROLES)) not in whole_rows:
-            name = change["property"]
-            finding, fails = _judged(change, tolerances[name])
-            if change["change"] == "removed" and (key, name) in infinite:
-                finding, fails = "became infinite", True
-            cells = _cells(name, properties[name], change["before"], change["after"])
-            (failures if fails else others).append([*named(key), *cells, finding])
-    failures += [[*named(key), *cells] for key, cells in _newly_outside(before, after, rows)]
-    return Gate(roles, failures, others, _note(after, given))
+    keys, failures, others = rows.keys[roles].to_numpy(), list[list[str]](), list[list[str]]()
+    for one in findings:
+        names = {str(name) for name in one.properties}
+        accepted = one.lost and (keys[one.row, 0] in allowed or set() < names <= {*allowed})
+        titles = ", ".join(_title(name, properties[name]) for name in one.properties)
+        line = [*keys[one.row], titles, *one.figures, one.text + ", as allowed" * accepted]
+        (failures if one.fails and not accepted else others).append(line)
+    notes = [*(notice.message for notice in found.notices), _note(after, given)]
+    if any(one.lost for one in findings) and failures:
+        notes.append("If a column or a method is meant to go, name it with --allow-missing.")
+    return _markdown(roles, failures, others, " ".join(notes)), not failures
 
 
 def _tolerances(
@@ -78,41 +93,74 @@ def _tolerances(
     return found
 
 
-def _only(rows: Matched, own: Ints, other: Ints) -> list[tuple[str, ...]]:
-    alone = np.setdiff1d(own[own >= 0], other)
-    return list(rows.keys.loc[alone].itertuples(index=False, name=None))
+def _only(own: Ints, other: Ints) -> list[int]:
+    return [*np.setdiff1d(own[own >= 0], other).tolist()]
 
 
-def _infinite(outcome: Outcome) -> Iterator[tuple[tuple[str, ...], Hashable]]:
-    """Scoring takes these measurements for missing."""
-    whole = outcome.whole
-    for name, cells in whole.table.cells.items():
-        rows = whole.of_run[narrow(cells.rows, np.isinf(cells.values))]
-        for row in rows[rows >= 0].tolist():
-            yield tuple(whole.keys[role].name(row) for role in ROLES), name
+def _vanished(before: Outcome, after: Outcome, rows: Matched, gone: list[int]) -> Iterator[Finding]:
+    """Where AFTER has runs of the method that were left out, it names what they lack."""
+    old, new = before.whole, after.whole
+    left_out: dict[tuple[str, ...], list[int]] = {}
+    for run in np.flatnonzero(new.of_run < 0).tolist():
+        left_out.setdefault(tuple(k.name(run) for k in new.table.keys.values()), []).append(run)
+    first_run = dict(zip(rows.before.tolist(), old.first_run.tolist(), strict=True))
+    every = np.arange(len(new.of_run))
+    filled = {name: every[c.rows][np.isfinite(c.values)] for name, c in new.table.cells.items()}
+    for row in gone:
+        runs = left_out.get(tuple(key.name(first_run[row]) for key in old.table.keys.values()), [])
+        lacking = (n for n in old.by_name if runs and not np.isin(runs, filled.get(n, [])).any())
+        yield Finding(
+            row, "all its runs failed" if runs else "vanished", True, (*lacking,), lost=True
+        )
 
 
-def _judged(change: Mapping[Hashable, Any], tolerance: float) -> tuple[str, bool]:
-    """The finding, and whether it fails."""
-    kind, noise = change["change"], change["within_noise"]
+def _lost_repeats(found: Compared, cells: pd.DataFrame) -> Iterator[Finding]:
+    """The survivors' mean is no evidence. A crash may also leave no row at all."""
+    was, now = (own.tried.groupby(level=0).size().drop(-1, errors="ignore") for own in found.tables)
+    failed = cells[cells["failed"] > 0]
+    for row, own in failed.groupby(level=0):
+        text = f"{own['failed'].max():,} of {now.loc[[row]].item():,} repeats failed"
+        yield Finding(int(str(row)), text, True, tuple(own["property"]), lost=True)
+    was, now = was.align(now, join="inner")
+    for row in was.index[now < was].tolist():
+        # Where every method has fewer, the user has chosen to run fewer.
+        alone = bool(was[row] <= was[now >= was].max())
+        yield Finding(row, f"only {now[row]:,} of {was[row]:,} repeats are left", alone, lost=True)
+
+
+def _judged(change: Mapping[Hashable, Any], described: Property, tolerance: float) -> Finding:
+    kind, size = change["change"], abs(change["relative"]) - SLACK
+    noise = not pd.isna(change["within_noise"]) and change["within_noise"]
+    share = f"{exactly(100 * tolerance)} %"
     if kind in ("added", "removed"):
-        return "newly reported" if kind == "added" else "no longer reported", False
-    if not pd.isna(noise) and noise:
-        return f"{kind}, within the noise", False
-    if kind == "better":
-        return kind, False
-    if abs(change["relative"]) <= tolerance + SLACK:
-        return f"worse, within {exactly(100 * tolerance)} %", False
-    return f"worse by more than {exactly(100 * tolerance)} %", True
+        text, fails = ("newly reported", False) if kind == "added" else ("is missing", True)
+    elif noise and (kind == "better" or size <= _BEYOND_NOISE * tolerance):
+        text, fails = f"{kind}, within the noise", False
+    elif kind == "better":
+        text, fails = (
+            f"better, if {described.better} is better" if described.guessed else kind,
+            False,
+        )
+    elif size <= tolerance:
+        text, fails = f"worse, within {share}", False
+    else:
+        text, fails = f"worse by more than {f'{_BEYOND_NOISE} times ' * noise}{share}", True
+    figures = _figures(change["unit"], change["before"], change["after"])
+    return Finding(change["row"], text, fails, (change["property"],), figures, kind == "removed")
 
 
-def _cells(name: Hashable, described: Property, before: float, after: float) -> list[str]:
+def _title(name: Hashable, described: Property) -> str:
+    label = described.label or str(name)
+    return label if label.lower() == str(name).lower() else f"{label} ({name})"
+
+
+def _figures(unit: str | None, before: float, after: float) -> list[str]:
     """With as many digits as tell the two values apart."""
-    display = display_of(described.unit, np.array([before, after], dtype=float))
+    display = display_of(unit, np.array([before, after], dtype=float))
     pairs = ([significant(v * display.factor, n) for v in (before, after)] for n in range(3, 13))
     both = next((pair for pair in pairs if pair[0] != pair[1]), ["–", "–"])
     shown = [text if text == "–" else f"{text} {display.unit}".rstrip() for text in both]
-    return [titled(described.label or str(name), str(name)), *shown, _share(before, after)]
+    return [*shown, _share(before, after)]
 
 
 def _share(before: float, after: float) -> str:
@@ -123,9 +171,7 @@ def _share(before: float, after: float) -> str:
     )
 
 
-def _newly_outside(
-    before: Outcome, after: Outcome, rows: Matched
-) -> Iterator[tuple[tuple[str, ...], list[str]]]:
+def _newly_outside(before: Outcome, after: Outcome, rows: Matched) -> Iterator[Finding]:
     """A method that is new and breaks a limit newly breaks it, too."""
     old, new = rows.before[before.kept], rows.after[after.kept]
     for name, met in after.meets.items():
@@ -135,7 +181,7 @@ def _newly_outside(
         was, now = _values(before, name, rows.before), _values(after, name, rows.after)
         for row in outside.tolist():
             values = was.get(row, np.nan), now.get(row, np.nan)
-            yield tuple(rows.keys.loc[row]), [*_cells(name, described, *values), finding]
+            yield Finding(row, finding, True, (name,), _figures(described.unit, *values))
 
 
 def _values(outcome: Outcome, name: Hashable, numbers: Ints) -> dict[int, float]:
@@ -148,26 +194,31 @@ def _values(outcome: Outcome, name: Hashable, numbers: Ints) -> dict[int, float]
 def _note(after: Outcome, given: Mapping[str, float]) -> str:
     usual = {"": given[""]} if "" in given else _DEFAULTS
     tolerances = (f"{k or 'all'} {exactly(100 * v)} %" for k, v in {**usual, **given}.items())
-    filters = [text for text in scale_and_filters(after) if text != "percentile scale"]
+    filters = [one.text(after.whole.table.schema.properties) for one in stated_filters(after)]
     return f"Tolerance: {', '.join(tolerances)}." + "".join(f" Filter: {f}." for f in filters)
 
 
-def as_markdown(found: Gate) -> str:
-    failures, others = found.failures, found.others
+def _markdown(
+    roles: list[str], failures: list[list[str]], others: list[list[str]], note: str
+) -> str:
+    def listed(rows: list[list[str]]) -> str:
+        head, start = [*map(str.capitalize, roles), *_FINDINGS], len(roles)
+        more = f"\n\nAnd {len(rows) - _MOST_ROWS:,} more." if len(rows) > _MOST_ROWS else ""
+        return table(head, rows[:_MOST_ROWS], numeric=range(start + 1, start + 4)) + more
+
     if failures:
-        parts = [
-            f"## Check failed: {counted(len(failures), 'regression')}",
-            _table(found, failures),
-        ]
+        parts = [f"## Check failed: {counted(len(failures), 'regression')}", listed(failures)]
     else:
         parts = ["## Check passed", "" if others else "No measurement has changed."]
     if others:
         summary = counted(len(others), "other change" if failures else "change")
-        parts += [f"<details><summary>{summary}</summary>", _table(found, others), "</details>"]
-    return "\n\n".join(filter(None, [*parts, escaped(found.note)]))
+        parts += [f"<details><summary>{summary}</summary>", listed(others), "</details>"]
+    return "\n\n".join(filter(None, [*parts, escaped(note)]))
 
 
-def _table(found: Gate, rows: list[list[str]]) -> str:
-    head, start = [*map(str.capitalize, found.roles), *_FINDINGS], len(found.roles)
-    more = f"\n\nAnd {len(rows) - _MOST_ROWS:,} more." if len(rows) > _MOST_ROWS else ""
-    return table(head, rows[:_MOST_ROWS], numeric=range(start + 1, start + 4)) + more
+def nothing_left(before: Outcome, reason: str) -> tuple[str, bool]:
+    """For an AFTER that has rows, and no measurement to compare."""
+    whole = before.whole
+    titles = ", ".join(_title(column.name, column.described) for column in whole.columns)
+    lines = [[name, titles, "", "", "", "is missing"] for name in whole.keys["method"].used()]
+    return _markdown(["method"], lines, [], reason), False

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from ..export._checking import verify
 from ..export._source import scores_of
 from ..reading import Results, read_results
 from ..widgets import StrepModel
-from .check import as_markdown, gate
+from .check import check, nothing_left
 from .rank import FORMATS, Ranking
 
 
@@ -28,8 +29,7 @@ def _read(path: Path, given: Namespace) -> Results:
     )
 
 
-def _model(path: Path, given: Namespace, **options: Any) -> StrepModel:
-    results = _read(path, given)
+def _model(path: Path, results: Results, given: Namespace, **options: Any) -> StrepModel:
     try:
         model = StrepModel(results, settings=given.settings, **options)
         if model.scores is None:
@@ -44,7 +44,10 @@ def _outcome(model: StrepModel) -> Outcome:
 
 
 def _report(given: Namespace) -> tuple[str, bool]:
-    model, stem = _model(given.results, given), given.results.resolve().stem
+    model, stem = (
+        _model(given.results, _read(given.results, given), given),
+        given.results.resolve().stem,
+    )
     output: Path = given.output or Path(f"{stem}.html")
     for source in filter(None, (given.results, given.settings)):
         if output.exists() and source.exists() and output.samefile(source):
@@ -55,7 +58,12 @@ def _report(given: Namespace) -> tuple[str, bool]:
 def _rank(given: Namespace) -> tuple[str, bool]:
     weights = given.weight and dict(given.weight)
     model = _model(
-        given.results, given, weights=weights, scale=given.scale, tolerance=given.tolerance
+        given.results,
+        _read(given.results, given),
+        given,
+        weights=weights,
+        scale=given.scale,
+        tolerance=given.tolerance,
     )
     where = {role: names for role in SETTING if (names := getattr(given, role))}
     return FORMATS[given.format](Ranking(_outcome(model), model.tolerance, where, given.top)), True
@@ -66,27 +74,32 @@ def _verify(given: Namespace) -> tuple[str, bool]:
     return str(found), found.ok
 
 
-def _alike(path: Path, given: Namespace, own: Outcome, other: Outcome) -> Outcome:
-    """Read again if a column that the other table scores would go unchecked."""
+def _missed(own: Outcome, other: Outcome) -> dict[str, Any]:
+    """The options that score a column which only the other table scores."""
     table, theirs = own.whole.table, other.whole.table.schema.properties
     numbers = table.frame.select_dtypes("number").columns
     missed = [name for name in theirs if name not in table.schema.properties and name in numbers]
-    if not missed:
-        return own
-    better, groups = (
-        {n: getattr(theirs[n], field) for n in missed} for field in ("better", "group")
-    )
-    return _outcome(_model(path, given, better=better, groups=groups))
+    fields = {"better": "better", "groups": "group"} if missed else {}
+    return {key: {n: getattr(theirs[n], field) for n in missed} for key, field in fields.items()}
 
 
 def _check(given: Namespace) -> tuple[str, bool]:
-    before, after = (_outcome(_model(path, given)) for path in (given.before, given.after))
-    before, after = (
-        _alike(given.before, given, before, after),
-        _alike(given.after, given, after, before),
-    )
-    found = gate(before, after, dict(given.tolerance or ()))
-    return as_markdown(found), not found.failures
+    earlier, later = _read(given.before, given), _read(given.after, given)
+    before = _outcome(_model(given.before, earlier, given))
+    gone = [n for n in before.whole.by_name if n in earlier.frame and n not in later.frame]
+    if gone and given.settings:  # which would refuse a table that lacks one of their columns
+        later = replace(later, frame=later.frame.reindex(columns=[*later.frame, *gone]))
+    try:
+        after = _outcome(_model(given.after, later, given))
+    except StrepError as error:
+        if later.frame.empty:
+            raise
+        return nothing_left(before, str(error))
+    if options := _missed(before, after):
+        before = _outcome(_model(given.before, earlier, given, **options))
+    if options := _missed(after, before):
+        after = _outcome(_model(given.after, later, given, **options))
+    return check(before, after, dict(given.tolerance or ()), given.allow_missing or ())
 
 
 COMMANDS: dict[str, Callable[[Namespace], tuple[str, bool]]] = {

@@ -66,11 +66,14 @@ def repeated(values, column="seed"):
     return pd.DataFrame(rows, columns=["model", column, "accuracy"])
 
 
-def test_noise_is_welchs_test():
+def test_noise_is_what_both_welchs_test_and_the_earlier_spread_explain():
     random = np.random.default_rng(0)
     before, after = random.normal(0.7, 0.01, (60, 5)), random.normal(0.72, 0.02, (60, 3))
     expected = stats.ttest_ind(before, after, axis=1, equal_var=False).pvalue >= 0.05
-    assert 10 < expected.sum() < 55
+    reach = stats.t.ppf(0.975, 4) * before.std(axis=1, ddof=1) * np.sqrt(1 / 5 + 1 / 3)
+    alone = abs(after.mean(axis=1) - before.mean(axis=1)) <= reach
+    assert (expected > alone).any() and (expected & alone).any()
+    expected &= alone
     assert found(repeated(before), repeated(after)).within_noise.tolist() == expected.tolist()
 
 
@@ -82,6 +85,10 @@ def test_a_single_run_or_a_bare_spread_has_noise_too():
         True,
         False,
     ]
+
+
+def test_the_later_spread_alone_excuses_nothing():
+    assert found(repeated([[0.9]]), repeated([[0.9, 0.91, 0.1]])).within_noise.tolist() == [False]
 
 
 def test_a_steady_loss_on_the_same_folds_is_found():

@@ -1,8 +1,7 @@
 /** What a critical-difference diagram shows. The twin of `analysis/_mean_ranks.py`. */
 import { counted } from "../core/format";
 import { sum } from "../core/weighing";
-import { chiSquaredTail } from "./distributions";
-import { midranks, WILCOXON } from "./pair-tests";
+import { chiSquaredTail, midranks, WILCOXON } from "./pair-tests";
 import type { Work } from "./sampling";
 import { ALPHA, allPairs, doubts, type Field, mostShared, neededFor, pText } from "./significance";
 import { settled } from "./subject";

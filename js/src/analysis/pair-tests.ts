@@ -1,6 +1,6 @@
 /** Two-sided tests of two methods' merits. The twin of `analysis/_pair_tests.py`. */
+import jStat from "jstat";
 import { sum } from "../core/weighing";
-import { chiSquaredTail, studentTails } from "./distributions";
 
 export const WILCOXON = "Wilcoxon signed-rank";
 export const CORRECTED = "corrected resampled t-test";
@@ -20,6 +20,9 @@ const SAME_SIZE = 1e-8;
 const EXACT = 50;
 /** More folds than these are usually repeated or shuffled splits. */
 const MOST_FOLDS = 10;
+
+export const chiSquaredTail = (statistic: number, freedom: number): number =>
+  statistic > 0 ? 1 - jStat.lowRegGamma(freedom / 2, statistic / 2) : 1;
 
 const mean = (values: number[]) => sum(values) / values.length;
 
@@ -74,7 +77,7 @@ export function signedRank(differences: number[]): Result {
 
 const tails = (difference: number, variance: number, freedom: number): number =>
   variance > 0 && variance < Infinity
-    ? studentTails(difference / Math.sqrt(variance), freedom)
+    ? jStat.ibeta(freedom / (freedom + difference ** 2 / variance), freedom / 2, 0.5)
     : Number(!difference || variance > 0);
 
 export function welch(first: number[], second: number[]): Result {
