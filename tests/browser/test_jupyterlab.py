@@ -2,7 +2,7 @@
 
 import json
 
-from parts import SETUP, leader, methods, point_of, rows, slider, tab
+from parts import SETUP, board_tools, leader, methods, point_of, rows, slider, tab
 from playwright.sync_api import expect
 
 EXPLORER = "explorer = StrepExplorer(five())\nmodel = explorer.model\nexplorer"
@@ -121,6 +121,51 @@ def test_keys_do_not_set_off_shortcuts_and_the_theme_is_followed(lab):
     expect(page.locator(".jp-Notebook .jp-CodeCell")).to_have_count(2)
     notebook.command("apputils:change-theme", theme="JupyterLab Dark")
     expect(page.locator(".strep-explorer")).to_have_attribute("data-theme", "dark")
+
+
+def test_ctrl_s_saves_and_a_reload_keeps_a_handle_near_its_end(lab):
+    notebook = lab(SETUP, EXPLORER)
+    page = notebook.page
+    slider(page, "quality").fill("97")
+    notebook.until("round(model.weights['quality'])", 32)
+    assert "widget-view" not in notebook.path.read_text()
+    with page.expect_response(lambda sent: sent.request.method == "PUT" and ".ipynb" in sent.url):
+        slider(page, "quality").press("Control+s")
+    assert "widget-view" in notebook.path.read_text()
+    page.reload()
+    expect(slider(page, "quality")).to_have_value("97")
+    expect(slider(page, "resources")).to_have_value("50")
+
+    notebook.wait_for_kernel()
+    search = board_tools(page).get_by_label("Search the leaderboard")
+    search.press_sequentially("dd")
+    search.press("Control+a")
+    search.press("x")
+    expect(search).to_have_value("x")
+    slider(page, "quality").click()
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-Notebook .jp-CodeCell")).to_have_count(3)
+
+
+def test_components_fill_plain_boxes(lab):
+    parts = "[WeightSliders(model), Leaderboard(model)]"
+    columns = "ipywidgets.Layout(grid_template_columns='1fr 1fr')"
+    notebook = lab(
+        f"{SETUP}\nfrom ipywidgets import GridBox, HBox, VBox\nmodel = StrepModel(five())",
+        f"HBox({parts})",
+        f"GridBox({parts}, layout={columns})",
+        f"HBox([VBox({parts}), TradeoffScatter(model)])",
+        f"VBox({parts})",
+    )
+    for cell, across in enumerate([(0, 1), (0, 1), (1, 2), (0,)], start=1):
+        output = notebook.output(cell)
+        expect(methods(output).first).to_have_text(notebook.python(WINNER))
+        roots = output.locator(".strep-root")
+        expect(roots.nth(max(across))).to_be_visible()
+        widths = [roots.nth(place).bounding_box()["width"] for place in across]
+        room = output.locator(".widget-box, .widget-gridbox").first.bounding_box()["width"]
+        assert room - 20 <= sum(widths) <= room, cell
+        assert output.get_by_role("grid").bounding_box()["width"] > 0.4 * room, cell
 
 
 def test_a_large_database_goes_one_benchmark_at_a_time(lab):
