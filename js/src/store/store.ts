@@ -18,6 +18,8 @@ import { evaluationsAt, marksOf, positionsNamed, positionsOf, stretchesOf } from
 type SettingSignals = { [Key in keyof Wire.Settings]: Signal<Wire.Settings[Key]> };
 
 const PICKED_BY_HAND = 5;
+/** How far the lesser panels may be behind a slider. */
+const LAG_MS = 100;
 export const PAST_AXES = 12;
 
 export class Store {
@@ -29,6 +31,8 @@ export class Store {
   readonly selection = signal<Int32Array>(new Int32Array());
   /** Why the comparisons that are asked for cannot be drawn. */
   readonly refusal = signal("");
+  /** True for a moment after a slider's step, so that the main panels are drawn first. */
+  readonly sliding = signal(false);
   readonly attributes: Attributes;
   readonly #edition = signal<Edition>({ number: -1, rows: new Int32Array(), used: "" });
   readonly #boundaries = signal<Wire.Boundaries>({ given: "comparison", cuts: {} });
@@ -200,6 +204,15 @@ export class Store {
     });
     this.outbox.add(whole);
     if (!dragging) this.outbox.flush();
+  }
+
+  slide(weights: Wire.Weights): void {
+    const setSliding = (value: boolean) => Object.assign(this.sliding, { value });
+    if (!this.sliding.peek()) setTimeout(setSliding, LAG_MS, false);
+    batch(() => {
+      setSliding(true);
+      this.change({ weights }, true);
+    });
   }
 
   reset(): void {

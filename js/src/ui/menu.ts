@@ -24,6 +24,7 @@ export function menu(scope: Scope, className: string, onOpen?: () => void): Menu
     panel.hidden = !open;
     trigger.setAttribute("aria-expanded", String(open));
     if (!open) return;
+    trigger.focus(); // Safari gives a clicked button no focus, and a panel is raised by it
     onOpen?.();
     panel.style.translate = "";
     const room = element.closest(".strep-root")?.getBoundingClientRect().right ?? Infinity;

@@ -15,8 +15,6 @@ export interface Choice {
   choose: (value: string) => void;
   /** Keep the label for screen readers only. */
   bare?: boolean;
-  /** Show it even with a single option. */
-  always?: boolean;
 }
 
 const SHORT = 16;
@@ -25,7 +23,7 @@ const LISTED = 150;
 export function picker(scope: Scope, choice: Choice): HTMLElement {
   const element = h("div", { class: "strep-field" });
   scope.rebuild(steady(choice.options, sameJson), (options, inner) => {
-    element.hidden = options.length < 2 && !choice.always;
+    element.hidden = options.length < 2;
     const control = (options.length > SHORT ? longPicker : shortPicker)(inner, choice, options);
     keepingFocus(element, () => fill(element, !choice.bare && caption(choice.label), control));
   });

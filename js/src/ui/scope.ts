@@ -13,6 +13,8 @@ export class Scope {
   constructor(
     readonly signal: AbortSignal,
     readonly fail: (error: unknown) => void,
+    /** While this is true, what is watched waits. */
+    private readonly paused?: ReadonlySignal<boolean>,
   ) {}
 
   onClose(cleanUp: () => void): void {
@@ -23,7 +25,7 @@ export class Scope {
   watch(update: () => void): void {
     const stop = effect(() => {
       try {
-        update();
+        if (!this.paused?.value) update();
       } catch (error) {
         this.fail(error);
       }
@@ -31,9 +33,9 @@ export class Scope {
     this.onClose(stop);
   }
 
-  /** A scope of the same kind that ends with `signal`. */
-  protected until(signal: AbortSignal): Scope {
-    return new Scope(signal, this.fail);
+  /** For a lesser panel, which lets the others go first while `paused` is true. */
+  waitingWhile(paused: ReadonlySignal<boolean>): Scope {
+    return new Scope(this.signal, this.fail, paused);
   }
 
   /** Build anew for each value of `source`, ending the scope of the last build. */
@@ -45,34 +47,34 @@ export class Scope {
       untracked(() => {
         last?.abort();
         last = new AbortController();
-        build(value, this.until(last.signal));
+        build(value, new Scope(last.signal, this.fail, this.paused));
       });
     });
+  }
+
+  #onResize(element: Element, resized: (box: DOMRectReadOnly) => void): void {
+    const observer = new ResizeObserver(([{ contentRect }]) => resized(contentRect));
+    observer.observe(element);
+    this.onClose(() => observer.disconnect());
   }
 
   /** An element's size: zero until it is laid out, and kept while it is hidden. */
   sizeOf(element: Element): ReadonlySignal<Size> {
     const size = signal({ width: 0, height: 0 });
-    const observer = new ResizeObserver(([{ contentRect }]) => {
-      const [width, height] = [Math.floor(contentRect.width), Math.floor(contentRect.height)];
-      const before = size.peek();
-      if (width && height && (width !== before.width || height !== before.height)) {
+    this.#onResize(element, (box) => {
+      const [width, height, old] = [Math.floor(box.width), Math.floor(box.height), size.peek()];
+      if (width && height && (width !== old.width || height !== old.height))
         size.value = { width, height };
-      }
     });
-    observer.observe(element);
-    this.onClose(() => observer.disconnect());
     return size;
   }
 
   /** Whether an element is laid out, so that nothing is drawn behind another tab. */
   shows(element: Element): ReadonlySignal<boolean> {
     const shown = signal(false);
-    const observer = new ResizeObserver(([{ contentRect }]) => {
-      shown.value = contentRect.width > 0;
+    this.#onResize(element, ({ width }) => {
+      shown.value = width > 0;
     });
-    observer.observe(element);
-    this.onClose(() => observer.disconnect());
     return shown;
   }
 
@@ -81,12 +83,8 @@ export class Scope {
     const ratio = signal(0);
     const follow = () => {
       ratio.value = devicePixelRatio;
-      const options = { once: true, signal: this.signal };
-      matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
-        "change",
-        follow,
-        options,
-      );
+      const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+      query.addEventListener("change", follow, { once: true, signal: this.signal });
     };
     follow();
     return ratio;

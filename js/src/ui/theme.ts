@@ -14,20 +14,8 @@ import weights from "../css/weights.css";
 import { h } from "./dom";
 import type { Scope } from "./scope";
 
-const SHEETS = [
-  base,
-  controls,
-  layout,
-  weights,
-  charts,
-  parallel,
-  tables,
-  leaderboard,
-  card,
-  datasets,
-  answer,
-  brief,
-].join("\n");
+const FRAME = [base, controls, layout, weights, charts, parallel, tables, leaderboard];
+const SHEETS = [...FRAME, card, datasets, answer, brief].join("\n");
 
 /** JupyterLab, Notebook and Voilà; VS Code; Colab; marimo; and otherwise the system's choice. */
 function isDark(system: MediaQueryList): boolean {
@@ -54,16 +42,8 @@ export function dress(root: HTMLElement, scope: Scope, marker: string): void {
     root.dataset.theme = isDark(system) ? "dark" : "light";
   };
   const observer = new MutationObserver(follow);
-  const attributeFilter = [
-    "class",
-    "theme",
-    "data-theme",
-    "data-jp-theme-light",
-    "data-vscode-theme-kind",
-  ];
-  for (const host of [document.documentElement, document.body]) {
-    observer.observe(host, { attributeFilter });
-  }
+  for (const host of [document.documentElement, document.body])
+    observer.observe(host, { attributes: true });
   system.addEventListener("change", follow, { signal: scope.signal });
   scope.onClose(() => observer.disconnect());
   follow();

@@ -1,7 +1,6 @@
 /** Every component laid out together. */
 import { h } from "../ui/dom";
 import type { View } from "../ui/scope";
-import { Lagging } from "../weights/motion";
 import { brief } from "./brief";
 import { details, label } from "./card";
 import { downloads } from "./downloads";
@@ -18,12 +17,17 @@ import { weights } from "./weights";
 
 export const explorer: View = (store, scope) => {
   const plot = scatter(store, scope);
-  const lesser = new Lagging(store, scope);
-  const rows = [
-    [weights(store, scope), tabs(store, scope, plot.element), label(store, scope)],
-    [leaderboard(store, scope), star(store, lesser), details(store, lesser)],
-  ].map((parts) => h("div", { class: "strep-row" }, ...parts));
-  const body = h("div", { class: "strep-body" }, ...rows);
+  const lesser = scope.waitingWhile(store.sliding);
+  const parts = {
+    weights: weights(store, scope),
+    tabs: tabs(store, scope, plot.element),
+    label: label(store, scope),
+    board: leaderboard(store, scope),
+    star: star(store, lesser),
+    details: details(store, lesser),
+  };
+  for (const [area, part] of Object.entries(parts)) part.style.gridArea = area;
+  const body = h("div", { class: "strep-body" }, ...Object.values(parts));
   scope.watch(() => {
     body.hidden = !store.shown.value.length && Boolean(store.refusal.value);
     body.classList.toggle("strep-tall", currentTab(store).tall === true);

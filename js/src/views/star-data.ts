@@ -1,47 +1,25 @@
 /** The rows behind the star chart, as `charts/_star.py` makes them. */
 import { textWidth } from "../label/text";
-import type { Rows } from "../ui/figure";
 import { shortNames } from "../ui/names";
 
 const RINGS = [0.25, 0.5, 0.75, 1];
 /** With more properties than this, their names run along the spokes. */
 export const UPRIGHT = 12;
 
-function radial(length: number, spoke: number, count: number): { x: number; y: number } {
+export type Point = { x: number; y: number };
+
+function radial(length: number, spoke: number, count: number): Point {
   const angle = (2 * Math.PI * spoke) / count;
   return { x: length * Math.sin(angle), y: length * Math.cos(angle) };
 }
 
 const barHeight = (spoke: number) => 0.8 - spoke;
 
-/** A point of a method's shape, from -1 to 1. A `tip` stands for an index. */
-export interface Corner {
-  method: string;
-  place: number;
-  property: string;
-  index: number | null;
-  tip: boolean;
-  x: number;
-  y: number;
-  line: number;
-  order: number;
-}
-
-/** A polygon; with under three properties, which enclose nothing, a bar for each. */
-export function shapeRows(
-  method: string,
-  place: number,
-  labels: string[],
-  indices: number[],
-): Corner[] {
+/** A polygon from -1 to 1; under three properties, a bar for each. A `tip` stands for an index. */
+export function shapeRows(method: string, place: number, labels: string[], indices: number[]) {
   return indices.flatMap((index, spoke) => {
-    const tip = {
-      method,
-      place,
-      property: labels[spoke],
-      index: Number.isNaN(index) ? null : index,
-      tip: true,
-    };
+    const known = Number.isNaN(index) ? null : index;
+    const tip = { method, place, property: labels[spoke], index: known, tip: true };
     if (indices.length >= 3)
       return { ...tip, ...radial(index || 0, spoke, indices.length), line: 0, order: spoke };
     const bar = { ...tip, y: barHeight(spoke) - 0.15 - 0.09 * (place % 8), line: spoke };
@@ -52,7 +30,7 @@ export function shapeRows(
   });
 }
 
-export function guideRows(count: number): Rows {
+export function guideRows(count: number) {
   const spokes = [...Array(count).keys()];
   const rows =
     count < 3
@@ -76,7 +54,7 @@ function wrapped(text: string, limit: number): string[] {
   return [text.slice(0, at).trim(), text.slice(at)];
 }
 
-function spokeOf(spoke: number, count: number, radius: number, half: { x: number; y: number }) {
+function spokeOf(spoke: number, count: number, radius: number, half: Point) {
   if (count < 3)
     return { x: -0.97, y: barHeight(spoke), align: "left", angle: 0, limit: 2 * radius, size: 11 };
   const { x, y } = radial(1 + (count > UPRIGHT ? 4 : 8) / radius, spoke, count);
@@ -94,7 +72,7 @@ function spokeOf(spoke: number, count: number, radius: number, half: { x: number
  * The names at the spokes' ends, fitted to the page's room, which Python's chart need not do.
  * `radius` and `half`, from the centre to the edge of the room, are in pixels.
  */
-export function spokeRows(labels: string[], radius: number, half: { x: number; y: number }): Rows {
+export function spokeRows(labels: string[], radius: number, half: Point) {
   const count = labels.length;
   const spokes = labels.map((_, spoke) => spokeOf(spoke, count, radius, half));
   const linesOf = (text: string, limit: number) =>
@@ -104,7 +82,7 @@ export function spokeRows(labels: string[], radius: number, half: { x: number; y
   const short = shortNames(labels, within(Math.min(...spokes.map(({ limit }) => limit))));
   return spokes.map(({ limit, ...spoke }, i) => {
     const lines = linesOf(within(limit)(labels[i]) ? labels[i] : short[i], limit);
-    // Vega hangs further lines below the first.
+    // Further lines hang below the first.
     const raised = lines.length > 1 && spoke.y > -0.9 ? (spoke.y > 0.9 ? 11 : 6) / radius : 0;
     return { ...spoke, text: lines.join("\n"), y: spoke.y + raised };
   });

@@ -1,23 +1,24 @@
 /** The indices of the selected methods, or else of the picks. */
 import { computed } from "@preact/signals-core";
 import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
-import { thousands } from "../core/format";
+import { decimals, thousands } from "../core/format";
 import { textWidth } from "../label/text";
 import { among, byRank, evaluationAt, joined } from "../leaderboard/order";
-import { steady } from "../store/deferred";
+import { sameItems, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { seriesColour, style } from "../style";
 import { placeNotes, ruleNotes } from "../tabs/covering";
-import { h, heading, setAttribute, setText, svg } from "../ui/dom";
-import { Figure, footnote, pinned, type Spec, shortened, specOf, svgOf } from "../ui/figure";
+import { h, heading, setText, shortName, svg } from "../ui/dom";
+import { footnote, type Spec, shortened, specOf, svgOf } from "../ui/figure";
+import { refill } from "../ui/morph";
 import { distinct, roomIn, shortNames } from "../ui/names";
 import type { View } from "../ui/scope";
-import { guideRows, shapeRows, spokeRows, UPRIGHT } from "./star-data";
-import { starShapes } from "./star-shapes";
+import { Tooltip } from "../ui/tooltip";
+import { guideRows, type Point, shapeRows, spokeRows, UPRIGHT } from "./star-data";
 
 const MOST = 5;
-/** The places of the template's layers that no slider changes: the rings and the names. */
-const FRAME = [0, 4];
+/** How near a corner the pointer must be for its tooltip, in pixels. */
+const REACH = 10;
 
 function bestSelected(store: Store): Evaluation[] {
   const [shown, marks] = [store.shown.value, joined([...store.marks.value.values()], Uint8Array)];
@@ -68,15 +69,21 @@ export function starSvg(store: Store): Promise<string> {
   return svgOf({ shape: null, spec: () => spec, data });
 }
 
-const widestWord = (labels: string[]) =>
-  Math.max(...labels.flatMap((label) => label.split(/[ _]/)).map((w) => textWidth(w, false, 10)));
-
-function keyEntry(place: number): HTMLElement {
-  const look = { stroke: seriesColour(place), "stroke-dasharray": style.dashes[place].join(" ") };
-  const line = svg("path", { d: "M0 7H22", "stroke-width": 2, ...look });
-  const swatch = svg("svg", { width: 22, height: 14, "aria-hidden": "true" }, line);
-  return h("span", { class: "strep-entry" }, swatch, h("span", { class: "strep-name" }));
+/** What leaves room for the names around it. `half` is from the centre to the edge, in pixels. */
+function radiusFor(labels: string[], half: Point): number {
+  if (labels.length < 3) return Math.min(half.x, half.y) - 6;
+  if (labels.length > UPRIGHT) return 0.58 * Math.min(half.x, half.y);
+  const words = labels.flatMap((label) => label.split(/[ _]/));
+  const widest = Math.max(...words.map((word) => textWidth(word, false, 10)));
+  const side = Math.max(half.x * 0.42, 56, Math.min(widest + 8, half.x * 0.65));
+  return Math.min(half.x - side, half.y - 24);
 }
+
+const lookOf = (place: number) => ({
+  stroke: seriesColour(place),
+  "stroke-width": place ? 1.6 : 2.2,
+  "stroke-dasharray": style.dashes[place].join(" "),
+});
 
 export const star: View = (store, scope) => {
   const chosen = steady(
@@ -84,76 +91,82 @@ export const star: View = (store, scope) => {
     (a, b) => a.length === b.length && a.every((own, i) => same(own, b[i])),
   );
   const content = computed(() => starContent(store, chosen.value));
-  const labels = steady(
-    () => content.value.labels,
-    (a, b) => a.join("\0") === b.join("\0"),
+  const labels = steady(() => content.value.labels, sameItems);
+  const [frame, shapes, tooltip] = [svg("g"), svg("g"), new Tooltip()];
+  const events = { onpointermove: explain, onclick: explain, onpointerleave: () => tooltip.hide() };
+  const attributes = { class: "strep-marks", role: "img", "aria-label": "Star chart of indices" };
+  const plot = h(
+    "div",
+    { class: "strep-plot", ...events },
+    svg("svg", attributes, frame, shapes),
+    tooltip.element,
   );
-  const figure = new Figure(scope, store.templates, "Star chart of indices");
-  const plot = h("div", { class: "strep-plot" }, figure.element);
   const size = scope.sizeOf(plot);
-  const frame = computed(() => {
-    const [count, half] = [
-      labels.value.length,
-      { x: size.value.width / 2, y: size.value.height / 2 },
-    ];
-    const [side, top] =
-      count < 3
-        ? [6, 6]
-        : count > UPRIGHT
-          ? [half.x * 0.42, half.y * 0.42]
-          : [
-              Math.max(half.x * 0.42, 56, Math.min(widestWord(labels.value) + 8, half.x * 0.65)),
-              24,
-            ];
-    const radius = Math.floor(Math.min(half.x - side, half.y - top));
-    return {
-      half,
-      radius,
-      guides: guideRows(count),
-      spokes: spokeRows(labels.value, radius, half),
-    };
+  const half = computed(() => ({ x: size.value.width / 2, y: size.value.height / 2 }));
+  const radius = computed(() => (labels.value.length ? radiusFor(labels.value, half.value) : 0));
+  const pixel = ({ x, y }: Point) =>
+    [half.value.x + x * radius.value, half.value.y - y * radius.value].map(
+      (own) => +own.toFixed(1),
+    );
+  const outline = (points: (Point & { line: number })[]) =>
+    [...new Set(points.map(({ line }) => line))]
+      .map((line) => `M${points.flatMap((own) => (own.line === line ? pixel(own) : []))}Z`)
+      .join("");
+
+  function explain({ clientX, clientY }: MouseEvent): void {
+    const { left, top, width, height } = plot.getBoundingClientRect();
+    const [x, y] = [clientX - left, clientY - top];
+    const distance = (own: Point) => Math.hypot(pixel(own)[0] - x, pixel(own)[1] - y);
+    const near = content.value.shapes.filter((own) => own.tip && distance(own) < REACH);
+    const [found] = near.sort((a, b) => distance(a) - distance(b));
+    if (!found) tooltip.hide();
+    else {
+      const index: [string, string] = [found.property, decimals(found.index ?? NaN)];
+      tooltip.show([["", found.method], index], x, y, width, height);
+    }
+  }
+
+  scope.watch(() => {
+    if (radius.value <= 0) return refill(frame);
+    const names = spokeRows(labels.value, radius.value, half.value).flatMap((spoke) =>
+      spoke.text.split("\n").map((text, line) => {
+        const anchor = { left: "start", right: "end" }[spoke.align] ?? "middle";
+        const transform = `translate(${pixel(spoke)}) rotate(${spoke.angle})`;
+        const look = { "text-anchor": anchor, "font-size": spoke.size, fill: "var(--strep-muted)" };
+        return svg("text", { transform, dy: `${0.3 + 1.2 * line}em`, ...look }, text);
+      }),
+    );
+    const d = outline(guideRows(labels.value.length));
+    refill(frame, svg("path", { d, stroke: "var(--strep-line)" }), ...names);
   });
   scope.watch(() => {
-    const { half, radius, guides, spokes } = frame.value;
-    plot.style.visibility = labels.value.length ? "" : "hidden";
-    if (radius <= 0 || !labels.value.length) return;
-    const [x, y] = [half.x - radius, half.y - radius];
-    const square = { width: 2 * radius, height: 2 * radius };
-    const spec = () => {
-      const whole = specOf(store.templates, "star");
-      const layer = FRAME.map((place) => whole.layer[place]);
-      return pinned({ ...whole, ...square, layer }, { left: x, right: x, top: y, bottom: y });
-    };
-    figure.draw({ shape: [radius, half], spec, data: { guides, spokes } });
+    const drawn = (radius.value > 0 ? chosen.value : []).map((_, place) => {
+      const corners = content.value.shapes.filter((own) => own.place === place);
+      const [look, fill] = [lookOf(place), seriesColour(place)];
+      const dots = corners.map((own) => (own.tip ? `M${pixel(own)}h0` : "")).join("");
+      return [
+        svg("path", { d: outline(corners), fill, "fill-opacity": place ? 0.05 : 0.16, ...look }),
+        svg("path", { d: dots, stroke: fill, "stroke-width": 5.5, "stroke-linecap": "round" }),
+      ];
+    });
+    refill(shapes, ...drawn.reverse().flat());
   });
-  plot.append(
-    starShapes(
-      scope,
-      () => frame.value,
-      () => content.value.shapes,
-    ),
-  );
 
-  const [key, note] = [
-    h("div", { class: "strep-legend strep-star-key" }),
-    h("span", { class: "strep-note" }),
-  ];
-  const width = computed(() => size.value.width || 240);
+  const key = h("div", { class: "strep-legend strep-star-key" });
+  const note = h("span", { class: "strep-note" });
   scope.watch(() => {
     const { names } = content.value;
-    const short = shortNames(names, roomIn(width.value - 26));
-    while (key.children.length > names.length) key.lastChild?.remove();
-    while (key.children.length < names.length) key.append(keyEntry(key.children.length));
-    key.querySelectorAll(".strep-name").forEach((element, place) => {
-      setText(element, short[place]);
-      setAttribute(element, "title", names[place]);
-    });
-  });
-  scope.watch(() => {
+    const entries = shortNames(names, roomIn((size.value.width || 240) - 26)).map(
+      (short, place) => {
+        const line = svg("path", { d: "M0 7H22", ...lookOf(place) });
+        const swatch = svg("svg", { width: 22, height: 14, "aria-hidden": "true" }, line);
+        return h("span", { class: "strep-entry" }, swatch, shortName(short, names[place]));
+      },
+    );
+    refill(key, ...entries);
     const count = store.selected.value.length;
-    const among = count > MOST ? `best ${MOST} of ${thousands(count)} selected` : "selected";
-    const picks = store.insights.picks.value.length > 1 ? "the picks" : "the top two";
-    setText(note, count ? among : chosen.value.length > 1 ? picks : "");
+    const best = count > MOST ? `best ${MOST} of ${thousands(count)} selected` : "";
+    setText(note, best || (names.length ? "further out is better" : ""));
   });
   return h("div", { class: "strep-panel strep-star" }, heading("Indices", note), plot, key);
 };

@@ -1,9 +1,9 @@
 /** The pickers for what is on screen. Each is hidden where there is nothing to choose. */
-import { sameJson, steady } from "../store/deferred";
 import { benchmarkOf, comparisonsOf, showBenchmark, showComparisons } from "../store/places";
 import type { Store } from "../store/store";
-import { button, fill, h, name } from "../ui/dom";
-import { caption, type Option, picker, searchMenu, segmented } from "../ui/picker";
+import { checklist } from "../ui/checklist";
+import { button, h } from "../ui/dom";
+import { caption, type Option, picker, segmented } from "../ui/picker";
 import type { Scope, View } from "../ui/scope";
 import type { Settings } from "../wire/types";
 import { refreshButton } from "./status";
@@ -19,8 +19,8 @@ function benchmarkPicker(store: Store, scope: Scope, role: "dataset" | "task"): 
     label: role === "dataset" ? "Dataset" : "Task",
     options: () => [...new Set(offered())].map((text): Option => [text, text]),
     value: () => current(role),
-    choose: (wanted) => {
-      const matching = names()[role].flatMap((own, b) => (own === wanted ? [b] : []));
+    choose: (chosen) => {
+      const matching = names()[role].flatMap((own, b) => (own === chosen ? [b] : []));
       showBenchmark(
         store,
         matching.find((b) => names()[other][b] === current(other)) ?? matching[0],
@@ -30,45 +30,30 @@ function benchmarkPicker(store: Store, scope: Scope, role: "dataset" | "task"): 
 }
 
 function environmentPicker(store: Store, scope: Scope): HTMLElement {
-  const element = h("div", { class: "strep-field" });
   const { shown } = store.settings;
-  const options = steady(() => {
-    const catalog = store.catalog.value;
-    const present = comparisonsOf(catalog, benchmarkOf(store));
-    return present.map((id): Option => [String(id), catalog.comparisons.environment[id]]);
-  }, sameJson);
-
-  function item([value, text]: Option, inner: Scope): HTMLElement {
-    const id = Number(value);
-    const toggle = () => {
-      const others = shown.value.filter((own) => own !== id);
-      if (box.checked || others.length)
-        showComparisons(store, box.checked ? [...others, id] : others);
-      else box.checked = true;
-    };
-    const box = h("input", { type: "checkbox", onchange: toggle });
-    inner.watch(() => {
-      box.checked = shown.value.includes(id);
-    });
-    const only = button("only", () => showComparisons(store, [id]), {
-      "aria-label": `Only ${text}`,
-    });
-    return h("div", { class: "strep-option" }, h("label", {}, box, name(text)), only);
-  }
-
-  scope.rebuild(options, (all, inner) => {
-    element.hidden = all.length < 2;
-    const menu = searchMenu(inner, "Environments", all, (option) => item(option, inner));
-    // Those on screen stay in front, since the verdict speaks of the first.
-    const everyOne = () =>
-      showComparisons(store, [...new Set([...shown.value, ...all.map(([id]) => Number(id))])]);
-    menu.panel.append(button("Show all", everyOne));
-    inner.watch(() => {
-      const [first, ...rest] = shown.value;
-      const more = rest.length ? `+ ${rest.length} more` : "";
-      menu.setChosen(store.catalog.value.comparisons.environment[first], more);
-    });
-    fill(element, caption("Environments"), menu.element);
+  const present = () => comparisonsOf(store.catalog.value, benchmarkOf(store));
+  const nameOf = (id: number) => store.catalog.value.comparisons.environment[id];
+  // Those on screen stay in front, since the verdict speaks of the first.
+  const add = (ids: number[]) => showComparisons(store, [...new Set([...shown.value, ...ids])]);
+  const list = checklist(scope, {
+    label: "Environments",
+    options: () => present().map((id): Option => [String(id), nameOf(id)]),
+    ticked: () => shown.value.map(String),
+    toggle: (id, ticked) => {
+      const others = shown.value.filter((own) => own !== Number(id));
+      if (ticked) add([Number(id)]);
+      else if (others.length) showComparisons(store, others);
+    },
+    only: (id) => showComparisons(store, [Number(id)]),
+    chosen: () => [
+      nameOf(shown.value[0]),
+      shown.value[1] === undefined ? "" : `+ ${shown.value.length - 1} more`,
+    ],
+    foot: [button("Show all", () => add(present()))],
+  });
+  const element = h("div", { class: "strep-field" }, caption("Environments"), list);
+  scope.watch(() => {
+    element.hidden = present().length < 2;
   });
   return element;
 }

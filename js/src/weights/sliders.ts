@@ -20,7 +20,6 @@ import { groupColour } from "../style";
 import { type Child, directed, dot, fill, h, name, setText } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import type { Weights } from "../wire/types";
-import { Lagging, whileMoving } from "./motion";
 import { Track } from "./track";
 
 interface Slider {
@@ -62,9 +61,8 @@ export class Sliders {
       max: 100,
       "aria-label": label,
       oninput: () => {
-        const weights = weightsWith(weightAt(input.valueAsNumber));
-        this.#dragged = weights;
-        whileMoving(store, () => store.change({ weights }, true));
+        this.#dragged = weightsWith(weightAt(input.valueAsNumber));
+        store.slide(this.#dragged);
       },
       onchange: () => store.outbox.flush(),
     });
@@ -76,7 +74,7 @@ export class Sliders {
       setText(share, percent(lead.shareOf(id)));
       input.setAttribute("aria-valuetext", `${share.textContent} of the weight`);
     });
-    new Lagging(store, scope).watch(() => {
+    scope.waitingWhile(store.sliding).watch(() => {
       const lead = store.lead.value;
       if (lead?.comparison !== comparison) return;
       const others = this.#weightOn(lead, id, false);
