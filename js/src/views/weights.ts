@@ -110,12 +110,9 @@ const moreOptions: View = (store, scope) => {
     setText(inForce, changed.filter(Boolean).join(", "));
   });
   const summary = h("summary", { class: "strep-disclosure" }, "More options", inForce);
-  return h(
-    "details",
-    { class: "strep-more" },
-    summary,
-    h("div", { class: "strep-rules" }, ...fields),
-  );
+  const rules = h("div", { class: "strep-rules" }, ...fields);
+  const ontoggle = () => rules.scrollIntoView({ block: "nearest" });
+  return h("details", { class: "strep-more", ontoggle }, summary, rules);
 };
 
 const isOpening = ({ opening, settings }: Store) =>
