@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from ..core.errors import StrepError, choose
-from ..core.schema import ROLES, Property, Schema
+from ..core.schema import QUALITY, RESOURCES, ROLES, Property, Schema
 from ..reading import Results
+from ..reading.headers import read_header
 from .settings import SETTINGS, several
 from .table_change import TableChange
 
@@ -134,6 +135,8 @@ def edited(options: Options, schema: Schema, column: Hashable, edit: Options) ->
         for key, option in (("better", "better"), ("group", "groups"))
         if key in edit
     }
+    if edit.get("better") == "lower" and _has_no_known_group(options, schema, column):
+        corrections.setdefault("groups", {column: RESOURCES})
     for own in _NAMING:
         others = [name for name in getattr(schema, own) if name != column]
         if own == role or column in getattr(schema, own):
@@ -146,3 +149,12 @@ def edited(options: Options, schema: Schema, column: Hashable, edit: Options) ->
     if (given := after.get("schema")) and not (role == "property" and column in given.properties):
         after["schema"] = _schema_among(given, set(given.to_frame()["column"]) - {column})
     return after
+
+
+def _has_no_known_group(options: Options, schema: Schema, column: Hashable) -> bool:
+    """Such a column is a cost once the user says that lower is better: errors have known names."""
+    if column in options.get("groups", ()) or read_header(str(column)).kind == "measure":
+        return False
+    own = schema.properties.get(column)
+    is_open = own is None or own.guessed or column in options.get("better", ())
+    return is_open and (own is None or (own.group, own.better) == (QUALITY, "higher"))

@@ -37,7 +37,7 @@ export function checklist(store: Store, scope: Scope, id: string, label: string)
   const filter = computed((): Filter | undefined => store.settings.filters.value[id]);
   const passes = computed(() => (filter.value ? testOf(filter.value) : () => true));
   const problem = h("span", { class: "strep-problem", role: "alert" });
-  const set = (wanted: Filter) => setText(problem, setFilter(store, id, wanted) ?? "");
+  const set = (rule: Filter) => setText(problem, setFilter(store, id, rule) ?? "");
 
   function item(value: Value, short: string, inner: Scope): HTMLElement {
     const onchange = () => {

@@ -1,6 +1,8 @@
 /** Changing the filters. None may leave the screen empty. */
 import type { Comparison } from "../core/comparison";
 import { type Attributes, passing } from "../core/narrowing";
+import { plotOf } from "../parallel/plot";
+import { asFilter } from "../parallel/ranges";
 import type { Store } from "../store/store";
 import type { Filter, Value } from "../wire/types";
 
@@ -40,4 +42,16 @@ export function amended(filter: Filter | undefined, values: Value[], inside: boo
       ? [...new Set([...before, ...values])]
       : before.filter((value) => !changed.has(value));
   return keeps ? { keep: after } : { without: after };
+}
+
+/** Keeps the selected rows: by the Parallel tab's ranges, which let new results in, or by name. */
+export function keepSelected(store: Store, names: string[]): void {
+  const filters = { ...store.settings.filters.value };
+  const kept = [...plotOf(store).brushes.value].map(([ruler, brush]) => {
+    const filter = asFilter(ruler, brush, filters[ruler.id]);
+    if (filter && !isIdle(filter)) filters[ruler.id] = filter;
+    return filter;
+  });
+  if (!kept.length || !kept.every(Boolean)) filters.method = { keep: names };
+  store.change({ filters, selection: new Int32Array() });
 }

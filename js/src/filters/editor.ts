@@ -74,7 +74,7 @@ function range(store: Store, scope: Scope, id: string, label: string): HTMLEleme
 
 /** `open(id)` shows the filter on that column. */
 export function filterEditor(store: Store, scope: Scope) {
-  const [wanted, opened] = [signal("method"), signal(0)];
+  const [column, opened] = [signal("method"), signal(0)];
   const options = steady(() => {
     const ids = [
       "method",
@@ -90,7 +90,7 @@ export function filterEditor(store: Store, scope: Scope) {
   const subject = computed(() => ({
     opened: opened.value,
     options: options.value,
-    id: wanted.value,
+    id: column.value,
   }));
   const [head, body] = [
     h("div", { class: "strep-field" }),
@@ -99,7 +99,7 @@ export function filterEditor(store: Store, scope: Scope) {
   let chooser: HTMLSelectElement;
   scope.rebuild(options, (all) => {
     chooser = select("Filter by", all, (id) => {
-      wanted.value = id;
+      column.value = id;
     });
     fill(head, h("span", { class: "strep-caption", "aria-hidden": "true" }, "By"), chooser);
   });
@@ -112,7 +112,7 @@ export function filterEditor(store: Store, scope: Scope) {
   trigger.textContent = "Filter";
   panel.append(head, body, h("p", { class: "strep-note" }, EXPLAINED));
   const open = (id: string) => {
-    wanted.value = id;
+    column.value = id;
     if (panel.hidden) trigger.click();
     chooser.focus();
   };

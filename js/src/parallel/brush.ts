@@ -5,6 +5,7 @@ import { h, setAttribute, setText } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import type { Frame } from "./frame";
 import type { Plot } from "./plot";
+import { stretchOf } from "./ranges";
 import { NONE_AT, type Ruler } from "./rulers";
 
 const DRAG_PIXELS = 3;
@@ -47,12 +48,10 @@ function clicked(ruler: Ruler, at: number, brushed: Domain | undefined): Domain 
 /** The range after a drag from `start` to `at`: the old one moved if it began there, or a new one. */
 function dragged(ruler: Ruler, start: number, at: number, held: Domain | undefined): Domain {
   const floor = floorOf(ruler);
-  if (!held)
-    return [Math.min(start, at), Math.max(start, at)].map((end) =>
-      clamped(end, floor, 1),
-    ) as Domain;
-  const by = clamped(at - start, floor - held[0], 1 - held[1]);
-  return [held[0] + by, held[1] + by];
+  const by = held ? clamped(at - start, floor - held[0], 1 - held[1]) : 0;
+  const ends = held?.map((end) => end + by) ?? [Math.min(start, at), Math.max(start, at)];
+  const settled = (end: number) => (ruler.steps ? nearest(stopsOf(ruler), end) : end);
+  return ends.map((end) => settled(clamped(end, floor, 1))) as Domain;
 }
 
 function moved(ruler: Ruler, range: Domain, end: number, move: number): Domain {
@@ -68,7 +67,10 @@ export function brush(
   axis: number,
 ): HTMLElement {
   const ruler = computed(() => plot.rulers.value[axis]);
-  const range = computed(() => plot.brushes.value.get(ruler.value));
+  const range = computed(() => {
+    const own = plot.brushes.value.get(ruler.value);
+    return own && stretchOf(ruler.value, own);
+  });
   const extent = computed((): Domain => range.value ?? [floorOf(ruler.value), 1]);
   let press: { y: number; start: number; held?: Domain; moved: boolean } | null = null;
 

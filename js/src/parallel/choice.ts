@@ -48,14 +48,18 @@ export function axisOptions(store: Store): Option[] {
 /** The default is never written to the settings, since it would put its attributes in reports. */
 export function chosenAxes(store: Store): string[] {
   const offered = new Set(axisOptions(store).map(([id]) => id));
-  return store.settings.parallel.value?.filter((id) => offered.has(id)) ?? defaultAxes(store);
+  const axes = store.settings.parallel.value?.filter((id) => offered.has(id)) ?? defaultAxes(store);
+  // New results may change the default, which must not hide a range.
+  const brushed = Object.keys(store.settings.ranges.value).filter((id) => !axes.includes(id));
+  return [...brushed, ...axes];
 }
 
 /** Adds an axis at its usual place, or takes it away. Those that another dataset has are kept. */
-export function toggleAxis(store: Store, id: string, wanted: boolean): void {
+export function toggleAxis(store: Store, id: string, shown: boolean): void {
   const axes = (store.settings.parallel.value ?? defaultAxes(store)).filter((own) => own !== id);
   const order = axisOptions(store).map(([own]) => own);
   const before = axes.findIndex((own) => order.indexOf(own) > order.indexOf(id));
-  if (wanted) axes.splice(before < 0 ? axes.length : before, 0, id);
-  store.change({ parallel: axes });
+  if (shown) axes.splice(before < 0 ? axes.length : before, 0, id);
+  const { [id]: _, ...ranges } = store.settings.ranges.value;
+  store.change({ parallel: axes, ranges });
 }

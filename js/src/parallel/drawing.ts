@@ -29,11 +29,11 @@ function guidesOf(rulers: Ruler[], step: number, margin: number) {
   // The last title is pushed inward, toward the one before it in its row.
   const room = Math.min(2 * step - 8, (2 * step + PADDING.right - 4) / 1.5);
   const most = Math.min(roomIn(room, 11.5), 30);
-  const wanted = rulers.map(({ title, quantity }) =>
+  const whole = rulers.map(({ title, quantity }) =>
     widthOf(title) > most ? quantity.label : title,
   );
-  const raised = wanted.some((title) => widthOf(title) > roomIn(step - 16));
-  const titles = shortNames(wanted, most).map((text, x) => {
+  const raised = whole.some((title) => widthOf(title) > roomIn(step - 16));
+  const titles = shortNames(whole, most).map((text, x) => {
     const half = 3.4 * widthOf(text);
     const last = x === rulers.length - 1;
     const dx = x === 0 ? Math.max(half - margin, 0) : last ? Math.min(PADDING.right - half, 0) : 0;

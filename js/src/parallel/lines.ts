@@ -30,76 +30,75 @@ function stroke(context: CanvasRenderingContext2D, frame: Frame, lines: Lines): 
   }
 }
 
-/** For each pixel, how many lines cross it, and the shade of the topmost. */
-class Tally {
+/** Between two axes: for each pixel, how many lines cross it, and which of them lies on top. */
+export class Band {
   readonly counts: Uint32Array;
-  readonly shades: Uint8Array;
+  readonly topmost: Uint32Array;
 
+  /** Lines that join the same two pixels are drawn as one, so the work has a bound at any size. */
   constructor(
-    readonly width: number,
-    readonly height: number,
+    readonly frame: Frame,
+    readonly from: Ruler,
+    readonly to: Ruler,
+    entries: Uint32Array,
   ) {
-    this.counts = new Uint32Array(width * height);
-    this.shades = new Uint8Array(width * height);
+    const { height } = frame.outer;
+    this.counts = new Uint32Array(frame.step * height);
+    this.topmost = new Uint32Array(frame.step * height);
+    const [weights, pairs] = [new Uint32Array(height * height), new Uint32Array(entries.length)];
+    for (let i = 0; i < pairs.length; i++) {
+      pairs[i] = (frame.y(from.at[entries[i]]) | 0) * height + (frame.y(to.at[entries[i]]) | 0);
+      weights[pairs[i]]++;
+    }
+    for (let i = 0; i < pairs.length; i++) {
+      const [pair, weight] = [pairs[i], weights[pairs[i]]];
+      if (weight) this.#add((pair / height) | 0, pair % height, weight, entries[i]);
+      weights[pair] = 0;
+    }
   }
 
-  /** `weight` lines from one pixel to another, in steps of 1/65,536 pixel. */
-  add(x: number, y: number, across: number, down: number, weight: number, shade: number): void {
-    const { counts, shades, width } = this;
-    const steps = Math.max(across, Math.abs(down));
-    const [dx, dy] = [((across << 16) / steps) | 0, ((down << 16) / steps) | 0];
-    let [left, top] = [(x << 16) + 32768, (y << 16) + 32768];
-    for (let step = 0; step < steps; step++, left += dx, top += dy) {
-      const pixel = (top >> 16) * width + (left >> 16);
-      if (counts[pixel] === 0) shades[pixel] = shade;
+  /** `weight` lines from one height to another, in steps of 1/65,536 pixel. */
+  #add(start: number, end: number, weight: number, entry: number): void {
+    const [{ counts, topmost }, width] = [this, this.frame.step];
+    const steps = Math.max(width, Math.abs(end - start));
+    const [dx, dy] = [((width << 16) / steps) | 0, (((end - start) << 16) / steps) | 0];
+    for (let step = 0, x = 0, y = (start << 16) + 32768; step < steps; step++, x += dx, y += dy) {
+      const pixel = (y >> 16) * width + (x >> 16);
+      if (counts[pixel] === 0) topmost[pixel] = entry;
       counts[pixel] += weight;
     }
   }
 }
 
-/** Lines that join the same two pixels are drawn as one, so the work has a bound at any size. */
-function tallied(frame: Frame, { rulers, entries, shades }: Lines): Tally {
-  const tally = new Tally(frame.outer.width, frame.outer.height);
-  const { height } = tally;
-  const weights = new Uint32Array(height * height);
-  const heights = rulers.map(({ at }) => {
-    const own = new Int32Array(entries.length);
-    for (let i = 0; i < own.length; i++) own[i] = frame.y(at[entries[i]]);
-    return own;
-  });
-  for (let axis = 1; axis < rulers.length; axis++) {
-    const [from, to, x] = [heights[axis - 1], heights[axis], frame.x(axis - 1)];
-    for (let i = 0; i < entries.length; i++) weights[from[i] * height + to[i]]++;
-    for (let i = 0; i < entries.length; i++) {
-      const pair = from[i] * height + to[i];
-      if (weights[pair] === 0) continue;
-      const shade = shades ? shades[entries[i]] : 0;
-      tally.add(x, from[i], frame.step, to[i] - from[i], weights[pair], shade);
-      weights[pair] = 0;
-    }
-  }
-  return tally;
-}
-
 /** The more lines cross a pixel, the more solid it is. */
-function imageOf(frame: Frame, lines: Lines): ImageData {
-  const { counts, shades, width, height } = tallied(frame, lines);
-  const image = new ImageData(width, height);
+function imageOf({ counts, topmost, frame }: Band, { entries, shades, palette }: Lines): ImageData {
+  const image = new ImageData(frame.step, frame.outer.height);
   const pixels = new Uint32Array(image.data.buffer);
   const colours = Uint32Array.from(
-    lines.palette.map(channelsOf),
+    palette.map(channelsOf),
     ([r, g, b]) => r | (g << 8) | (b << 16),
   );
-  const half = lines.entries.length / height;
+  const half = entries.length / frame.outer.height;
   for (let pixel = 0; pixel < counts.length; pixel++) {
     const count = counts[pixel];
-    if (count)
-      pixels[pixel] = colours[shades[pixel]] | ((50 + (205 * count) / (count + half)) << 24);
+    if (!count) continue;
+    const colour = colours[shades ? shades[topmost[pixel]] : 0];
+    pixels[pixel] = colour | ((50 + (205 * count) / (count + half)) << 24);
   }
   return image;
 }
 
-export function paint(canvas: HTMLCanvasElement, frame: Frame, lines: Lines, ratio: number): void {
+/**
+ * Returns what it worked out. Pass that as `earlier` where the same lines have only changed their
+ * order and colours: bands whose axes stand still are then coloured anew, in their earlier order.
+ */
+export function paint(
+  canvas: HTMLCanvasElement,
+  frame: Frame,
+  lines: Lines,
+  ratio: number,
+  earlier: Band[] = [],
+): Band[] {
   const { width, height } = frame.outer;
   const smooth = lines.entries.length <= SMOOTH_LINES;
   const scale = smooth ? ratio : 1;
@@ -108,5 +107,11 @@ export function paint(canvas: HTMLCanvasElement, frame: Frame, lines: Lines, rat
   const context = canvas.getContext("2d");
   context?.scale(scale, scale);
   if (context && smooth) stroke(context, frame, lines);
-  else context?.putImageData(imageOf(frame, lines), 0, 0);
+  return lines.rulers.slice(smooth ? Infinity : 1).map((to, axis) => {
+    const [from, old] = [lines.rulers[axis], earlier[axis]];
+    const same = old?.frame === frame && old.from === from && old.to === to;
+    const band = same ? old : new Band(frame, from, to, lines.entries);
+    context?.putImageData(imageOf(band, lines), frame.x(axis), 0);
+    return band;
+  });
 }

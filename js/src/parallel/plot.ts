@@ -1,31 +1,23 @@
 /** What the Parallel tab shows and what is brushed in it, whatever its size. */
-import { batch, computed, signal } from "@preact/signals-core";
+import { computed, untracked } from "@preact/signals-core";
 import { type Evaluation, rowsWhere } from "../core/comparison";
 import { byRank, joined, startsOf } from "../leaderboard/order";
 import { colouringOf, RATED } from "../scatter/colours";
 import { highlighted, litIn, picked } from "../scatter/marks";
-import { type Domain, quantityOf } from "../scatter/quantity";
+import type { Domain } from "../scatter/quantity";
 import { sameItems, sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
+import type { Brush } from "../wire/types";
 import { chosenAxes } from "./choice";
+import { brushAt, fits, narrow } from "./ranges";
 import { type Ruler, rulerOf } from "./rulers";
-
-type Brushes = ReadonlyMap<Ruler, Domain>;
-const UNBRUSHED: Brushes = new Map();
-/** So that a brush which ends on a value holds it. */
-const SLACK = 1e-9;
 
 /** An entry is a row's place among all rows on screen, as in the leaderboard. */
 export class Plot {
-  readonly #brushed = signal({ brushes: UNBRUSHED, selection: new Int32Array() });
-
   constructor(readonly store: Store) {}
 
   readonly ids = steady(() => chosenAxes(this.store), sameJson);
-  readonly rulers = steady(
-    () => this.ids.value.map((id) => rulerOf(quantityOf(this.store, id))),
-    sameItems,
-  );
+  readonly rulers = steady(() => this.ids.value.map((id) => rulerOf(this.store, id)), sameItems);
   readonly colouring = computed(() => colouringOf(this.store));
   readonly #highlighted = computed(() => highlighted(this.store));
   readonly marks = computed(() => [
@@ -48,22 +40,18 @@ export class Plot {
   });
 
   /** A 1 for each entry that is drawn in colour. */
-  readonly lit = computed(() => {
+  readonly lit = steady(() => {
     const { store } = this;
     const parts = this.brushes.value.size
       ? [...store.marks.value.values()]
       : store.outcomes.value.map((outcome) => litIn(store, outcome));
     return joined(parts, Uint8Array);
-  });
+  }, sameItems);
 
-  /**
-   * The brushes stand for as long as they describe the selection. They go, and it stays, when it is
-   * changed elsewhere or when the values under one of them change.
-   */
+  /** The ranges, by their axes. A selection that is made elsewhere lifts them. */
   readonly brushes = computed(() => {
-    const { brushes, selection } = this.#brushed.value;
-    const standing = [...brushes.keys()].every((ruler) => this.rulers.value.includes(ruler));
-    return standing && sameItems(selection, this.store.selection.value) ? brushes : UNBRUSHED;
+    const ranges = Object.entries(this.store.settings.ranges.value);
+    return new Map(ranges.map(([id, brush]) => [rulerOf(this.store, id), brush]));
   });
 
   entryOf({ comparison, row }: Evaluation): number {
@@ -71,36 +59,44 @@ export class Plot {
     return startsOf(shown)[shown.indexOf(comparison)] + row;
   }
 
-  /** Sets or lifts one axis's brush, and selects the rows that pass through all of them. */
-  brush(ruler: Ruler, range: Domain | null, dragging = false): void {
-    const brushes = new Map(this.brushes.value);
-    if (range) brushes.set(ruler, range);
-    else if (!brushes.delete(ruler)) return;
-    const inside = new Uint8Array(ruler.at.length).fill(Number(brushes.size > 0));
-    for (const [{ at }, [low, high]] of brushes) {
-      for (let i = 0; i < at.length; i++)
-        if (at[i] < low - SLACK || at[i] > high + SLACK) inside[i] = 0;
-    }
-    const rows = this.store.shown.value.map((comparison) => comparison.rows);
-    const positions = joined(rows, Int32Array);
-    const selection = rowsWhere(inside)
-      .map((entry) => positions[entry])
-      .sort();
-    batch(() => {
-      this.store.change({ selection }, dragging);
-      this.#brushed.value = { brushes, selection };
-    });
+  /** Sets or lifts one axis's range. */
+  brush(ruler: Ruler, stretch: Domain | null, dragging = false): void {
+    const { [ruler.id]: old, ...ranges } = this.store.settings.ranges.value;
+    if (stretch) ranges[ruler.id] = brushAt(ruler, stretch);
+    if (stretch || old) this.store.change({ ranges, selection: this.#within(ranges) }, dragging);
   }
 
   clear(): void {
-    this.#brushed.value = { brushes: UNBRUSHED, selection: new Int32Array() };
     this.store.change({ selection: new Int32Array() });
+  }
+
+  /** Keeps the selection to the rows within the ranges, as results arrive and scores change. */
+  follow(): void {
+    const { store } = this;
+    const brushes = [...this.brushes.value];
+    if (!brushes.length || !store.arrived.value) return;
+    if (brushes.some(([ruler]) => ruler.quantity.waiting)) return;
+    const ranges = store.settings.ranges.value;
+    const stale = brushes.some(([ruler, brush]) => !fits(ruler, brush));
+    const selection = stale ? store.selection.value : this.#within(ranges);
+    if (stale || !sameItems(selection, store.selection.value))
+      untracked(() => store.change({ ranges: stale ? {} : ranges, selection }, true));
+  }
+
+  #within(ranges: Record<string, Brush>): Int32Array {
+    const rows = this.store.shown.value.map((comparison) => comparison.rows);
+    const [positions, entries] = [joined(rows, Int32Array), Object.entries(ranges)];
+    const inside = new Uint8Array(positions.length).fill(Number(entries.length > 0));
+    for (const [id, brush] of entries) narrow(inside, rulerOf(this.store, id), brush);
+    return rowsWhere(inside)
+      .map((entry) => positions[entry])
+      .sort();
   }
 }
 
 const plots = new WeakMap<Store, Plot>();
 
-/** One for each store, so that the brushes outlast a visit to another tab. */
+/** One for each store. */
 export function plotOf(store: Store): Plot {
   const plot = plots.get(store) ?? new Plot(store);
   plots.set(store, plot);

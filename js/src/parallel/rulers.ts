@@ -1,7 +1,9 @@
 /** A quantity as an upright axis. The twin of `charts/_parallel_data.py`. */
 import { titled } from "../core/format";
 import { joined } from "../leaderboard/order";
-import { FEW, fractionOn, plain, type Quantity, stepsOf } from "../scatter/quantity";
+import { FEW, fractionOn, plain, type Quantity, quantityOf, stepsOf } from "../scatter/quantity";
+import type { Store } from "../store/store";
+import type { Value } from "../wire/types";
 
 /** Values lie from 0 to 1, and a row that has none passes here, below them. */
 export const NONE_AT = -0.1;
@@ -9,6 +11,7 @@ const MOST_TICKS = 16;
 const CLEARANCE = 0.07;
 
 export interface Ruler {
+  id: string;
   quantity: Quantity;
   title: string;
   /** For every row on screen, one comparison after another. */
@@ -16,8 +19,13 @@ export interface Ruler {
   ticks: [number, string][];
   /** Where its values lie, if they are categories or few; otherwise null. */
   steps: number[] | null;
+  /** The table's own value at each step. */
+  levels: Value[];
   missing: boolean;
 }
+
+/** Without the last digits that arithmetic in binary leaves behind. */
+export const tidy = (value: number): number => Number(value.toPrecision(12));
 
 const range = (first: number, last: number) =>
   Array.from({ length: last - first + 1 }, (_, i) => first + i);
@@ -37,7 +45,14 @@ function tickValues({ categories, extent, log }: Quantity, steps: number[] | nul
   return [low, high, ...range(Math.ceil(low / step), Math.floor(high / step)).map((n) => n * step)];
 }
 
-function made(quantity: Quantity): Ruler {
+function levelsOf(store: Store, id: string, quantity: Quantity, steps: number[]): Value[] {
+  if (!quantity.categories.length) return steps.map((step) => tidy(step / quantity.factor));
+  if (store.attributes.get(id)?.kind !== "number") return quantity.categories;
+  const columns = store.shown.value.map((own) => store.attributes.column(own, id)?.values);
+  return stepsOf(columns.flatMap((own) => own ?? []))?.filter(Number.isFinite) ?? [];
+}
+
+function made(store: Store, id: string, quantity: Quantity): Ruler {
   const { categories, values, label, unit, higher } = quantity;
   const along = fractionOn(quantity.log, quantity.extent);
   const steps = categories.length ? [...categories.keys()] : stepsOf(values, FEW);
@@ -52,14 +67,16 @@ function made(quantity: Quantity): Ruler {
   for (let i = 0; i < at.length; i++) at[i] = Number.isNaN(at[i]) ? NONE_AT : along(at[i]);
   if (missing) ticks.push([NONE_AT, "none"]);
   const title = titled(label, unit) + (higher === null ? "" : higher ? " ↑" : " ↓");
-  return { quantity, title, at, ticks, steps: steps?.map(along) ?? null, missing };
+  const levels = levelsOf(store, id, quantity, steps ?? []);
+  return { id, quantity, title, at, ticks, steps: steps?.map(along) ?? null, levels, missing };
 }
 
 const rulers = new WeakMap<Quantity, Ruler>();
 
 /** The same object for as long as the quantity is. */
-export function rulerOf(quantity: Quantity): Ruler {
-  const ruler = rulers.get(quantity) ?? made(quantity);
+export function rulerOf(store: Store, id: string): Ruler {
+  const quantity = quantityOf(store, id);
+  const ruler = rulers.get(quantity) ?? made(store, id, quantity);
   rulers.set(quantity, ruler);
   return ruler;
 }

@@ -1,6 +1,7 @@
 /** One store per Python model, however many views show it, and gone with the last of them. */
 import type { AnyModel } from "@anywidget/types";
-import { batch, signal } from "@preact/signals-core";
+import { batch, effect, signal } from "@preact/signals-core";
+import { plotOf } from "../parallel/plot";
 import { Kernel } from "../wire/kernel";
 import type { Snapshot, Templates } from "../wire/types";
 import { Store } from "./store";
@@ -43,7 +44,9 @@ export class Session {
   }
 
   open(snapshot: Snapshot): void {
-    this.store.value = new Store(snapshot, this.templates, this.kernel);
+    const store = new Store(snapshot, this.templates, this.kernel);
+    effect(() => plotOf(store).follow()); // it watches only the store, and so goes with it
+    this.store.value = store;
   }
 
   /** One message changes several traits, and they only make sense together. */

@@ -40,7 +40,8 @@ interface Entry {
   reason: string;
 }
 
-function entriesOf(store: Store): Entry[] {
+/** Guesses come first. Each column then keeps its place, so that none slides under the pointer. */
+function entriesOf(store: Store, places: Map<string, number>): Entry[] {
   const catalog = store.catalog.value;
   const due = store.kernel.value === "gone" ? [] : store.outbox.sent.value;
   const edits = due.flatMap(({ edit }) => edit ?? []);
@@ -51,7 +52,9 @@ function entriesOf(store: Store): Entry[] {
     const entry = { name, use, group, guessed: own?.guessed ?? false, reason };
     return edits.filter(({ column }) => column === name).reduce(edited, entry);
   });
-  return entries.sort((a, b) => Number(b.guessed) - Number(a.guessed));
+  entries.sort((a, b) => Number(b.guessed) - Number(a.guessed));
+  for (const { name } of entries) if (!places.has(name)) places.set(name, places.size);
+  return entries.sort((a, b) => Number(places.get(a.name)) - Number(places.get(b.name)));
 }
 
 function edited(entry: Entry, { role, better, group }: ColumnEdit): Entry {
@@ -95,7 +98,8 @@ function item(store: Store, entry: Entry, editable: boolean): HTMLElement {
 
 export const columns: View = (store, scope) => {
   const query = signal("");
-  const entries = steady(() => entriesOf(store), sameJson);
+  const places = new Map<string, number>();
+  const entries = steady(() => entriesOf(store, places), sameJson);
   const editable = computed(() => ["asked", "live"].includes(store.kernel.value));
   const list = h("ul", { class: "strep-columns" });
   scope.watch(() => {

@@ -5,7 +5,7 @@ import { brush } from "../parallel/brush";
 import { axisOptions, toggleAxis } from "../parallel/choice";
 import { liveAxes } from "../parallel/drawing";
 import { Frame } from "../parallel/frame";
-import { paint } from "../parallel/lines";
+import { type Band, paint } from "../parallel/lines";
 import { type Plot, plotOf } from "../parallel/plot";
 import { sheet } from "../parallel/sheet";
 import { summaryOf } from "../parallel/summary";
@@ -19,6 +19,8 @@ import { Tooltip } from "../ui/tooltip";
 import { covering } from "./covering";
 
 const FAINT = ["#8a929c"];
+/** So long after a slider has come to rest, the best of many lines are put on top again. */
+const RESTACK_MS = 250;
 
 function axisMenu({ store, ids }: Plot, scope: Scope): HTMLElement {
   const { parallel } = store.settings;
@@ -30,7 +32,7 @@ function axisMenu({ store, ids }: Plot, scope: Scope): HTMLElement {
     label: "Axes",
     options: () => axisOptions(store),
     ticked: () => ids.value,
-    toggle: (id, wanted) => toggleAxis(store, id, wanted),
+    toggle: (id, shown) => toggleAxis(store, id, shown),
     foot: [h("p", {}, note), keep],
   });
 }
@@ -47,11 +49,21 @@ function canvases(plot: Plot, scope: Scope, frame: ReadonlySignal<Frame>): HTMLE
     const entries = new Uint32Array(anyFaint.value ? rulers[0]?.at.length : 0).map((_, i) => i);
     paint(faint, frame.value, { rulers, entries, palette: FAINT }, ratio.value);
   });
+  let drawn: { lit?: Uint8Array; bands: Band[] } = { bands: [] };
+  let timer: ReturnType<typeof setTimeout> | undefined;
   scope.watch(() => {
-    const entries = among(plot.order.value, plot.lit.value);
+    const [lit, size, scale] = [plot.lit.value, frame.value, ratio.value];
+    const entries = among(plot.order.value, lit);
     const lines = { rulers: plot.rulers.value, entries, ...plot.shades.value };
-    paint(full, frame.value, lines, ratio.value);
+    const draw = (earlier: Band[]) => {
+      drawn = { lit, bands: paint(full, size, lines, scale, earlier) };
+    };
+    const earlier = lit === drawn.lit ? drawn.bands : [];
+    draw(earlier);
+    clearTimeout(timer);
+    if (earlier.length) timer = setTimeout(draw, RESTACK_MS, []);
   });
+  scope.onClose(() => clearTimeout(timer));
   return [faint, full];
 }
 

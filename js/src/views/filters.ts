@@ -2,7 +2,7 @@
 import { computed } from "@preact/signals-core";
 import { counted, thousands } from "../core/format";
 import { sum } from "../core/weighing";
-import { amended, setFilter, unfilteredOf } from "../filters/editing";
+import { amended, keepSelected, setFilter, unfilteredOf } from "../filters/editing";
 import { filterEditor } from "../filters/editor";
 import { filterWords } from "../filters/words";
 import { sameJson, steady } from "../store/deferred";
@@ -16,10 +16,12 @@ function onSelection(store: Store, scope: Scope, done: () => void): HTMLElement 
     ...new Set(store.selected.value.map(({ comparison, row }) => comparison.method(row))),
   ]);
   const problem = h("span", { class: "strep-problem", role: "alert" });
-  const apply = (keep: boolean) => () => {
-    const filter = keep
-      ? { keep: names.value }
-      : amended(store.settings.filters.value.method, names.value, false);
+  const keep = () => {
+    keepSelected(store, names.value);
+    done();
+  };
+  const remove = () => {
+    const filter = amended(store.settings.filters.value.method, names.value, false);
     const refused = setFilter(store, "method", filter);
     setText(problem, refused ?? "");
     if (refused) return;
@@ -31,12 +33,7 @@ function onSelection(store: Store, scope: Scope, done: () => void): HTMLElement 
     "div",
     { class: "strep-field", role: "group", "aria-label": "Filter by the selection" },
     count,
-    h(
-      "div",
-      { class: "strep-segmented" },
-      button("Keep only", apply(true)),
-      button("Remove", apply(false)),
-    ),
+    h("div", { class: "strep-segmented" }, button("Keep only", keep), button("Remove", remove)),
     problem,
   );
   scope.watch(() => {
@@ -78,6 +75,17 @@ export const filters: View = (store, scope) => {
     return h("span", { class: "strep-filter" }, edit, cross);
   }
 
+  function waitingChip(title: string): HTMLElement {
+    const onclick = () => {
+      store.outbox.request({ drop: title });
+      back();
+    };
+    const cross = h("button", { type: "button", "aria-label": `Drop: ${title}`, onclick }, "×");
+    const why = "The table as it is now does not fit it. It applies again when it does.";
+    const text = h("span", { class: "strep-name", title: why }, `${title}: waiting`);
+    return h("span", { class: "strep-filter strep-filter-waiting" }, text, cross);
+  }
+
   const clear = () => {
     store.change({ filters: {} });
     back();
@@ -100,13 +108,17 @@ export const filters: View = (store, scope) => {
     chips,
     state,
   );
-  scope.watch(() => keepingFocus(chips, () => fill(chips, ...active.value.map(chip))));
+  const waiting = steady(() => store.link.waitingSettings.value, sameJson);
+  scope.watch(() => {
+    const all = [...active.value.map(chip), ...waiting.value.map(waitingChip)];
+    keepingFocus(chips, () => fill(chips, ...all));
+  });
   scope.watch(() => {
     const [kept, all] = [store.shown.value, unfilteredOf(store)].map((own) =>
       sum(own.map(({ size }) => size)),
     );
     state.hidden = !active.value.length;
-    element.hidden = all < 3 && !active.value.length;
+    element.hidden = all < 3 && !active.value.length && !waiting.value.length;
     setText(
       left,
       `Comparing ${thousands(kept)} of ${counted(all, store.settings.shown.value.length > 1 ? "result" : "method")}.`,

@@ -6,7 +6,11 @@ export type Limit = [number | null, number | null];
 export type Value = string | number;
 export type Filter = { range: Limit } | { keep: Value[] } | { without: Value[] };
 /** The values that are brushed on a parallel axis, and whether rows with no value are too. */
-export type Brush = ({ range: Limit } | { keep: Value[] }) & { missing: boolean };
+export type Brush = { missing: boolean } & (
+  | { range: Limit }
+  | { multiples: Limit } // of the baseline's measurement
+  | { keep: Value[] }
+);
 /** The visible part of each axis, in fractions of the whole. */
 export type Zoom = Record<"x" | "y", [number, number]>;
 
