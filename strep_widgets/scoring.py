@@ -38,7 +38,7 @@ def score(
     missing: Literal["zero", "skip"] | None = None,
     limits: Limits | None = None,
     baseline: str | None = None,
-    scale: Literal["ratio", "percentile"] | None = None,
+    scale: Literal["balanced", "ratio", "percentile"] | None = None,
     filters: Filters | None = None,
     repeat: Columns = None,
     attributes: Columns = None,
@@ -60,11 +60,12 @@ def score(
         boundaries: Where ratings change: the quantiles of the `"comparison"` (the default) or
             the `"database"`, or four fixed indices, for all or per property and score.
         repeats: What becomes of rows that share method, dataset, task and environment.
-        keep_failed: Score runs that are unfinished or have no quality measurement.
+        keep_failed: Score runs that failed, are unfinished or have no quality measurement.
         missing: Whether a missing index counts as `"zero"` (the default) or is skipped.
         limits: `(lowest, highest)` per property, in its own unit. Rows outside lose their rank.
         baseline: The method that `Scores.relative` divides by.
-        scale: Whether an index is a `"ratio"` to the best (the default) or a `"percentile"`.
+        scale: How measurements become indices: `"balanced"` (the default), the paper's `"ratio"`
+            to the best, or `"percentile"`.
         filters: Which rows are compared at all, by property, attribute or method: a range
             `(lowest, highest)`, a list of the values to keep, or `{"without": [...]}`.
         repeat: The columns that tell repeats apart, such as a seed or a fold.
@@ -117,7 +118,7 @@ def refuse_unknown(options: Mapping[str, object], also: Sequence[str] = ()) -> N
 
 
 def read_and_scale(
-    data: Any, given: Mapping[str, Any], wanted: Iterable[object] = ()
+    data: Any, given: Mapping[str, Any], wanted: Iterable[object] = (), spot_failures: bool = True
 ) -> tuple[Evaluations, dict[str, Any]]:
     """The evaluations in `data`, and the options in force: the file's own under the given ones.
 
@@ -128,7 +129,8 @@ def read_and_scale(
     rules = (given.get(rule) for rule in ("weights", "limits", "boundaries", "tolerance"))
     named = [name for rule in rules if isinstance(rule, Mapping) for name in rule]
     table = interpret(raw_table_of(results), Options.of(options, [*wanted, *named]))
-    evaluations = evaluate(table, options.get("repeats", "auto"), options.get("keep_failed", False))
+    repeats, keep_failed = options.get("repeats", "auto"), options.get("keep_failed", False)
+    evaluations = evaluate(table, repeats, keep_failed, spot_failures)
     if given.get("weights") is None and "weights" in options:
         options["weights"] = _inherited(options["weights"], evaluations)
     return evaluations, options

@@ -120,14 +120,16 @@ def entries_of(subject: Subject, where: Where | None) -> Entries:
         raise StrepError("Nothing has a rank, since a limit is not reported here. Lift that limit.")
     methods, comparisons = evaluations.keys["method"].codes[rows], evaluations.comparison[rows]
     failures = failures_of(evaluations)
-    counts = np.isin(failures.method, methods) & np.isin(failures.comparison, comparisons)
+    failed_method = np.append(failures.method, evaluations.keys["method"].codes[evaluations.failed])
+    failed_in = np.append(failures.comparison, evaluations.comparison[evaluations.failed])
+    counts = np.isin(failed_method, methods) & np.isin(failed_in, comparisons)
     merits = pd.Series(np.where(outcome.eligible[rows], settled(subject.merits[rows]), np.nan))
     rank = merits.groupby(comparisons).rank(method="min", ascending=False).fillna(0)
     failed = (0, int(counts.sum()))
     return Entries(
         rows=rows,
-        method=combine(np.append(methods, failures.method[counts])),
-        comparison=combine(np.append(comparisons, failures.comparison[counts])),
+        method=combine(np.append(methods, failed_method[counts])),
+        comparison=combine(np.append(comparisons, failed_in[counts])),
         index=np.pad(subject.indices[rows], failed),
         rank=np.pad(rank.to_numpy(dtype=np.intp), failed),
         names=evaluations.keys["method"].names[pd.unique(methods)].rename("method"),
@@ -189,6 +191,5 @@ def doubts(subject: Subject, where: Where | None, frame: pd.DataFrame) -> Iterat
     if grade >= _D:
         yield (
             f"The leader across datasets, {frame.index[0]!r}, rates {ranking.LETTERS[grade]} for "
-            "quality: it leads by being cheap. Pass on='quality_score' to rank by quality, or "
-            "score with scale='percentile'."
+            "quality. Pass on='quality_score' to rank by quality."
         )

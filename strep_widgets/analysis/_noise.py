@@ -1,13 +1,17 @@
 """What measurement noise and missing values leave open."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats, Ints
 from ..core.blocks import Block, Where
+from ..core.evaluations import Column
 from ..core.indices import scale
 from ..core.runs import RunFinder, Runs
-from ..core.schema import Property
+from ..core.scales import curved
+from ..core.schema import QUALITY, Property
 from ..core.scores import Scores, outcome_of
 from ._redraws import LEAST_SHARE, redrawn
 from ._rows import Columns, per_row
@@ -15,6 +19,7 @@ from ._sampling import SAMPLES, TAIL, Interval, Tally, check_sampling, chunks
 
 _MOST_LUCK = 2
 """A draw near 0 has a ratio without bound."""
+_MOST_RATIO = 1e6
 _LUCK_SHARE = 0.25
 """Chosen in simulation: with none, two noisy properties cover 89 %; with all, one covers 99 %."""
 
@@ -25,8 +30,9 @@ def noise(
     """For each row, 95 % intervals of score and rank when measurements vary as their repeats do.
 
     Properties that move together are redrawn together, and so are methods that share folds or
-    seeds. A bare ± is redrawn on its own, and a measurement with neither stays fixed. `tied` marks
-    the leader and the rows that it fails to beat in more than 2.5 % of the samples, if any.
+    seeds. A bare ±, or a proportion of known `samples`, is redrawn on its own, and any other
+    measurement stays fixed. `tied` marks the leader
+    and the rows that it fails to beat in more than 2.5 % of the samples, if any.
     """
     check_sampling(samples, seed)
     finder = RunFinder(outcome_of(scores))
@@ -47,10 +53,15 @@ def noise(
             lower.add(block.aggregate(cut, block.shares))
             upper.add(block.aggregate(raised, block.shares))
         tied = (level > TAIL * samples) & block.ranked
-        ends = {"score_low": lower.ends()[0], "score_high": upper.ends()[1]}
+        ends = _unless_failed(block, score_low=lower.ends()[0], score_high=upper.ends()[1])
         return {**ends, **tally.columns(), "tied": tied & (tied.sum() > 1)}
 
     return per_row(scores, where, compute)
+
+
+def _unless_failed(block: Block, **scores: Floats) -> Columns:
+    failed = block.outcome.evaluations.failed[block.rows]
+    return {name: np.where(failed, np.nan, values) for name, values in scores.items()}
 
 
 def _indices(block: Block, runs: Runs | None, numbers: Ints, seed: int) -> Floats:
@@ -61,10 +72,30 @@ def _indices(block: Block, runs: Runs | None, numbers: Ints, seed: int) -> Float
         places, redrawn(block, runs, places, numbers, seed), strict=True
     ):
         if drawn is not None:
-            values, described = block.values[rows, place], block.columns[place].described
-            for kind, indices in zip(kinds, _scaled(values, drawn, described), strict=True):
+            scaled = _on_scale(
+                block.values[rows, place], drawn, block.columns[place], block.slots[place]
+            )
+            for kind, indices in zip(kinds, scaled, strict=True):
                 kind[:, rows, place] = indices
     return kinds
+
+
+def _on_scale(values: Floats, drawn: Floats, column: Column, slot: int) -> list[Floats]:
+    """On the balanced scale, the curve stays that of the data."""
+    described, curve = column.described, column.curve
+    if curve is None:
+        return _scaled(values, drawn, described)
+    if curve.whole is not None and not np.isnan(whole := curve.whole[slot]):
+        values, drawn, described = (
+            whole - values,
+            whole - drawn,
+            replace(described, better="higher"),
+        )
+    kinds = _scaled(values, drawn, described)
+    return [
+        curved(ratios.clip(max=_MOST_RATIO), curve.bend[slot], column.group == QUALITY)
+        for ratios in kinds
+    ]
 
 
 def _scaled(values: Floats, drawn: Floats, described: Property) -> list[Floats]:
@@ -109,9 +140,8 @@ def score_range(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:
     """For each row, its score if all of its missing indices were 0 (`lowest`) or 1 (`highest`)."""
 
     def compute(block: Block) -> Columns:
-        return {
-            name: block.aggregate(np.nan_to_num(block.indices, nan=fill), block.shares)
-            for name, fill in (("lowest", 0), ("highest", 1))
-        }
+        low, high = (np.nan_to_num(block.indices, nan=fill) for fill in (0, 1))
+        lowest, highest = block.aggregate(low, block.shares), block.aggregate(high, block.shares)
+        return _unless_failed(block, lowest=lowest, highest=highest)
 
     return per_row(scores, where, compute)

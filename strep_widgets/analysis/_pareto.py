@@ -17,10 +17,11 @@ def pareto(scores: Scores) -> pd.Series:
     outcome = outcome_of(scores)
     on_front = np.zeros(len(outcome.evaluations), dtype=bool)
     for block in comparisons(outcome):
-        weighted = block.shares > 0
-        if weighted.any():
+        weighted, sound = block.shares > 0, ~outcome.evaluations.failed[block.rows]
+        if weighted.any() and sound.any():
             merit = block.values * [1 if column.higher else -1 for column in block.columns]
-            on_front[block.rows] = front(np.nan_to_num(merit[:, weighted], nan=-np.inf))
+            merit = np.nan_to_num(merit[:, weighted], nan=-np.inf)
+            on_front[block.rows[sound]] = front(merit if sound.all() else merit[sound])
     return pd.Series(on_front, index=outcome.evaluations.labels, name="pareto")
 
 

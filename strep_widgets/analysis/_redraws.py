@@ -44,7 +44,13 @@ def redrawn(
                     np.maximum(drawn, LEAST_SHARE * values),
                 )
         draws = normal(seed, (numbers[:, None] * count + place) * size + rows[bare])
-        drawn[:, bare] = _on_its_own(values[bare], errors[bare], draws, one_sign)
+        own = values[bare]
+        if block.columns[place].described.samples:
+            drawn[:, bare] = (own + errors[bare] * draws).clip(
+                LEAST_SHARE * own, block.whole(place)
+            )
+        else:
+            drawn[:, bare] = _on_its_own(own, errors[bare], draws, one_sign)
         yield rows, drawn
 
 

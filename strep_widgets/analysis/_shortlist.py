@@ -14,7 +14,8 @@ def shortlist(
 ) -> pd.DataFrame:
     """Each comparison's `best_quality`, its `best_value`, and the `cheapest` near the best.
 
-    The picks follow the weights, limits and filters, but not the scale or the aggregate.
+    The best value is rank 1 on the balanced scale with the mean, whatever the scores' own scale and
+    aggregate. The picks follow the weights, limits and filters.
 
     Args:
         tolerance: The share of the best quality that `cheapest` may give up, or amounts by quality

@@ -36,7 +36,10 @@ class Subject:
         """Each evaluation's score or measurement, or NaN."""
         if self.column is None:
             return self.outcome.score(self.group).values
-        return spread_out(self.column.rows, self.column.cells.values, len(self.outcome.evaluations))
+        failed = self.outcome.evaluations.failed
+        values = spread_out(self.column.rows, self.column.cells.values, len(failed))
+        values[failed] = np.nan
+        return values
 
     @cached_property
     def merits(self) -> Floats:
@@ -54,7 +57,7 @@ class Subject:
         """The merit of each run of a comparison, or NaN."""
         if self.column:
             return self.sign * runs.values[:, block.position(self.column.name)]
-        shares = _shares(block, self.group)
+        shares = block.shares if self.group is None else block.shares_within(self.group)
         places = np.flatnonzero(shares > 0)
         indices = np.stack([_run_indices(block, runs, place) for place in places.tolist()], axis=1)
         if self.outcome.rules.aggregate == "geometric":
@@ -80,13 +83,6 @@ def settled(values: Floats) -> Floats:
     return np.asarray(np.ldexp(np.round(np.ldexp(mantissa, 40)), exponent - 40))
 
 
-def _shares(block: Block, group: str | None) -> Floats:
-    if group is None:
-        return block.shares
-    members = np.array([column.group == group for column in block.columns], dtype=float)
-    return members * block.shares if (members * block.shares).any() else members
-
-
 def _run_indices(block: Block, runs: Runs, place: int) -> Floats:
     """Each run's index, read off the line through the comparison's means and their indices.
 
@@ -99,7 +95,7 @@ def _run_indices(block: Block, runs: Runs, place: int) -> Floats:
     steps, levels = means[points], block.indices[points, place]
     own = np.where(np.isnan(runs.values[:, place]), means[runs.row], runs.values[:, place])
     within: Floats = np.interp(own, steps, levels)
-    if len(steps) == 1 or block.columns[place].described.scale == "percentile":
+    if len(steps) == 1 or block.columns[place].scale == "percentile":
         return within
     slopes, beyond = np.diff(levels) / np.diff(steps), own - np.clip(own, steps[0], steps[-1])
     return np.asarray(within + np.where(beyond < 0, slopes[0], slopes[-1]) * beyond)

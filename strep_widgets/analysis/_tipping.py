@@ -31,6 +31,8 @@ class _Slider(NamedTuple):
     kind: str
     name: Hashable
     members: Ints
+    within: Floats
+    """The members' shares among themselves."""
 
 
 def tipping_points(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:
@@ -54,7 +56,7 @@ def tipping_points(scores: Scores, *, where: Where | None = None) -> pd.DataFram
             else _searched(indices, outcome.rules, block.shares, sliders)
         )
         for place, share, below, above in sorted(changes, key=lambda change: change[0]):
-            kind, name, members = sliders[place]
+            kind, name, members, _ = sliders[place]
             found.append((kind, name, block.shares[members].sum(), share, rows[below], rows[above]))
     types = {"current_share": float, "share": float, "winner_below": int, "winner_above": int}
     frame = pd.DataFrame(found, columns=["kind", "name", *types]).astype(types)
@@ -68,13 +70,11 @@ def tipping_points(scores: Scores, *, where: Where | None = None) -> pd.DataFram
 def _sliders(block: Block) -> list[_Slider]:
     """The groups and then the properties that leave some weight to others."""
     groups = np.array([column.group for column in block.columns])
-    every = [
-        *(
-            _Slider("group", g, np.flatnonzero(groups == g))
-            for g in block.outcome.evaluations.groups
-        ),
-        *(_Slider("property", c.name, np.array([j])) for j, c in enumerate(block.columns)),
-    ]
+    members = {group: np.flatnonzero(groups == group) for group in block.outcome.evaluations.groups}
+    every = [_Slider("group", g, own, block.shares_within(g)[own]) for g, own in members.items()]
+    every += (
+        _Slider("property", c.name, np.array([j]), np.ones(1)) for j, c in enumerate(block.columns)
+    )
     weighted = np.count_nonzero(block.shares)
     return [
         slider
@@ -87,7 +87,7 @@ def _ends(shares: Floats, slider: _Slider) -> Floats:
     """The weightings with the slider at 0, and at 1."""
     ends = np.stack([shares, np.zeros_like(shares)])
     ends[0, slider.members] = 0
-    ends[1, slider.members] = shares[slider.members] if shares[slider.members].any() else 1
+    ends[1, slider.members] = slider.within
     return np.asarray(ends / ends.sum(axis=1, keepdims=True))
 
 

@@ -17,7 +17,17 @@ Rows: TypeAlias = Ints | slice
 """Ascending row positions. `EVERY` stands for all rows, and spares dense tables a copy."""
 
 EVERY = slice(None)
+PRECISION = 1e12
 _PART = 2**15
+
+
+def rounded(values: Floats, out: Floats | None = None) -> Floats:
+    """Rounded to 12 decimals, by arithmetic that the browser repeats exactly."""
+    steps: Floats = np.multiply(values, PRECISION, out=out)
+    steps += 0.5
+    np.floor(steps, out=steps)
+    steps /= PRECISION
+    return steps
 
 
 def in_parts(size: int) -> Iterator[slice]:

@@ -4,20 +4,22 @@ Analyses, charts, labels and the browser all work on these, so a sparse database
 laid out in full.
 """
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from .arrays import Bools, Floats, Grades, Ints, positions
+from .arrays import Bools, Floats, Grades, Ints, positions, rounded
 from .errors import StrepError, counted, listing, unknown
-from .evaluations import Column, Evaluations
+from .evaluations import CONSTANT, COUNTS, RESTATED, THIN, Column, Evaluations
 from .findings import SETTING
 from .keys import UNKNOWN, text_of
 from .outcome import Outcome
-from .weighing import aggregate, rounded
+from .schema import WHOLES
+from .units import Display, display_of
+from .weighing import aggregate
 
 Where = Mapping[str, object]
 
@@ -56,7 +58,7 @@ class Block:
 
     @cached_property
     def errors(self) -> Floats:
-        """The standard error of a mean of repeats, or a ± figure as it was given.
+        """The standard error of a mean of repeats, a ± figure as given, or else a binomial one.
 
         Few repeats understate the spread, so the error is widened by the ratio of Student's 97.5 %
         quantile to the normal one: its Cornish-Fisher series, closed so that two repeats fit too.
@@ -66,7 +68,19 @@ class Block:
         series = [0.382, 0.336, 0.811, 1.304, 1.440, 1.210, 1]
         widening = np.polyval(series, 1 / (count - 1)) / np.sqrt(count)
         spread = self._matrix([column.cells.spread for column in self.columns])
-        return np.asarray(spread * np.nan_to_num(widening, nan=1))
+        errors = spread * np.nan_to_num(widening, nan=1)
+        for j, column in enumerate(self.columns):
+            if samples := column.described.samples:
+                whole = self.whole(j)
+                rate = (self.values[:, j] / whole).clip(1 / (samples + 2), 1 - 1 / (samples + 2))
+                binomial = whole * np.sqrt(rate * (1 - rate) / samples)
+                errors[:, j] = np.where(np.isnan(errors[:, j]), binomial, errors[:, j])
+        return np.asarray(errors)
+
+    def whole(self, place: int) -> float:
+        """For a proportion: 1 or 100, by its unit or else by its values."""
+        by_values = 100.0 if np.nanmax(self.values[:, place]) > 1 else 1.0
+        return WHOLES.get(self.columns[place].described.unit or "", by_values)
 
     @cached_property
     def grades(self) -> Grades:
@@ -82,8 +96,57 @@ class Block:
     @cached_property
     def shares(self) -> Floats:
         """For a block of one comparison: each property's share of the weight."""
-        shares = self.outcome.shares.shares
-        return np.array([shares[m][slot] for m, slot in zip(self.members, self.slots, strict=True)])
+        return self._in_slots(self.outcome.shares.shares)
+
+    def shares_within(self, group: str) -> Floats:
+        """The shares within a group. Where it has no weight, they are those it has by default."""
+        members = np.array([column.group == group for column in self.columns], dtype=float)
+        options = members * self.shares, members * self._defaults, members
+        own = next((shares for shares in options if shares.any()), members)
+        return np.asarray(own / (own.sum() or 1))
+
+    @cached_property
+    def _defaults(self) -> Floats:
+        return self._in_slots(self.outcome.shares.defaults)
+
+    def _in_slots(self, per_column: Sequence[Floats]) -> Floats:
+        return np.array([per_column[m][at] for m, at in zip(self.members, self.slots, strict=True)])
+
+    @cached_property
+    def displays(self) -> list[Display]:
+        """For a block of one comparison: each property's unit, which no filter changes."""
+        whole = self.outcome.whole
+        own = whole.comparison == whole.comparison[self.outcome.kept[self.rows[0]]]
+        columns = (whole.by_name[column.name] for column in self.columns)
+        return [display_of(c.described.unit, c.cells.values[own[c.rows]]) for c in columns]
+
+    @cached_property
+    def restates(self) -> list[Hashable | None]:
+        """For a block of one comparison: the cost that each property only restates, if any."""
+        evaluations, names = self.outcome.evaluations, [column.name for column in self.columns]
+        here = evaluations.comparison[self.rows[0]]
+        pairs = evaluations.restated.items()
+        found = {name: kept for (name, kept), where in pairs if where[here] and kept in names}
+        return [found.get(name) for name in names]
+
+    @cached_property
+    def reasons(self) -> list[str]:
+        """For a block of one comparison: why each property has no full default share, or ""."""
+        found = []
+        for j, (column, slot) in enumerate(zip(self.columns, self.slots, strict=True)):
+            standing = COUNTS if column.standing is None else column.standing[slot]
+            if standing == CONSTANT:
+                found.append("Every method has the same value")
+            elif standing == RESTATED:
+                found.append(f"Only restates {self.columns[self.position(self.restates[j])].label}")
+            elif standing == THIN:
+                count = np.count_nonzero(self.cells[:, j] >= 0)
+                verb = "reports" if count == 1 else "report"
+                found.append(f"Only {count:,} of {len(self.rows):,} methods {verb} it")
+            else:
+                shared = self._defaults[j] < 1
+                found.append("Shares one weight with the other percentiles" if shared else "")
+        return found
 
     @cached_property
     def eligible(self) -> Bools:

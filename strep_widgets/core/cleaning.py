@@ -1,17 +1,19 @@
 """Before scaling: failed measurements, task-independent values and failed runs."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from .arrays import EVERY, Bools, Ints, any_in_group, combine, narrow, spread_out
+from .arrays import EVERY, Bools, Floats, Ints, Rows, any_in_group, combine, narrow, spread_out
 from .errors import counted, listing
 from .keys import column_key
 from .notices import Notice
-from .schema import QUALITY
+from .schema import QUALITY, WHOLES
 from .table import Cells, Measured, Table
+
+_KEEP = "Pass keep_failed=True to score such rows."
 
 
 def without_placeholders(table: Table, labels: pd.Index) -> tuple[Measured, list[Notice]]:
@@ -79,34 +81,106 @@ def _fill(cells: Cells, alike: Ints, per_task: Ints) -> Cells:
     return replace(whole, count=count).keep(~np.isnan(values))
 
 
-def usable_rows(
-    table: Table, measured: Measured, comparison: Ints, labels: pd.Index, keep_failed: bool
-) -> tuple[Bools, Ints, list[Notice]]:
-    """Which rows to score, and which are left out as failed. Empty rows are neither."""
-    has_any = np.zeros(len(comparison), dtype=bool)
-    has_quality = has_any.copy()
-    for name, cells in measured.items():
-        has_any[cells.rows] = True
-        if table.schema.properties[name].group == QUALITY:
-            has_quality[cells.rows] = True
-    keep, notices = np.ones_like(has_any), []
+class UsableRows:
+    """Which runs to score. Those that are left out are either `empty`, or failed."""
 
-    def leave_out(rows: Bools, kind: str, why: str) -> None:
-        dropped = np.flatnonzero(rows & keep)
+    def __init__(
+        self, table: Table, measured: Measured, comparison: Ints, labels: pd.Index
+    ) -> None:
+        self.table, self.measured = table, measured
+        self.comparison, self.labels = comparison, labels
+        self.kept = np.ones(len(comparison), dtype=bool)
+        self.empty = ~self.kept
+        self.notices: list[Notice] = []
+
+    def check(self, keep_failed: bool, spot_failures: bool) -> None:
+        table, measured = self.table, self.measured
+        if table.unfinished is not None and not keep_failed:
+            why = "marked as failed, pruned or running, since an unfinished run looks fast."
+            self._leave_out(table.unfinished, "unfinished", why)
+        has_quality = self._rows_in(measured[name].rows for name in self._named(quality=True))
+        if not has_quality.all():
+            blank = ~self._rows_in(cells.rows for cells in measured.values())
+            if spot_failures:
+                failed = blank & self._rows_in(table.failed_cells.values())
+                self._leave_out(failed, "failed", "in which the run failed.", fix="")
+            self.empty = blank & self.kept
+            self._leave_out(blank, "empty_rows", "with no measurement at all.", fix="")
+        if not keep_failed and not has_quality.all():
+            lacks = ~has_quality & any_in_group(has_quality & self.kept, self.comparison)
+            why = "with no quality measurement where others have one"
+            self._leave_out(lacks, "failed", f"{why}, since an unfinished run looks fast.")
+        if spot_failures and not keep_failed:
+            why = "whose errors are all exactly 0, as a crashed run's are."
+            self._leave_out(self._crashed(), "crashed", why)
+
+    def leave_out_failed_repeats(self, of_run: Ints) -> bool:
+        """Those that would be averaged with a sound run. Says whether there were any."""
+        failed = self._rows_in(self.table.failed_cells.values()) & self.kept
+        failed &= any_in_group(self.kept & ~failed, of_run + 1)
+        self._leave_out(failed, "failed", "in which a cell says that the run failed.")
+        return bool(failed.any())
+
+    @property
+    def failed_on_a_cost(self) -> Bools:
+        cells = self.table.failed_cells
+        return self._rows_in(cells[name] for name in self._named(quality=False) if name in cells)
+
+    def _named(self, quality: bool) -> list[Hashable]:
+        properties = self.table.schema.properties
+        return [name for name, p in properties.items() if (p.group == QUALITY) == quality]
+
+    def _rows_in(self, sets: Iterable[Rows]) -> Bools:
+        found = np.zeros_like(self.kept)
+        for rows in sets:
+            found[rows] = True
+        return found
+
+    def _leave_out(self, rows: Bools, kind: str, why: str, fix: str = _KEEP) -> None:
+        dropped, keys = np.flatnonzero(rows & self.kept), self.table.keys
         if len(dropped):
-            keep[dropped] = False
-            methods = listing(table.keys["method"].take(dropped).used(), 4)
-            if len(table.keys["dataset"].names) > 1:
-                methods += f", on {listing(table.keys['dataset'].take(dropped).used(), 3)}"
-            message = f"Left out {counted(len(dropped), 'row')} ({methods}) {why}"
-            notices.append(Notice(kind, message, rows=tuple(labels[dropped]), warns=True))
+            self.kept = self.kept & ~rows
+            methods = listing(keys["method"].take(dropped).used(), 4)
+            if len(keys["dataset"].names) > 1:
+                methods += f", on {listing(keys['dataset'].take(dropped).used(), 3)}"
+            finding = f"Left out {counted(len(dropped), 'row')} ({methods}) {why}"
+            labels = tuple(self.labels[dropped])
+            self.notices.append(Notice(kind, finding, rows=labels, warns=True, fix=fix))
 
-    mend = "since an unfinished run looks fast. Pass keep_failed=True to score such rows."
-    if table.unfinished is not None and not keep_failed:
-        leave_out(table.unfinished, "unfinished", f"marked as failed, pruned or running, {mend}")
-    empty = ~has_any & keep
-    leave_out(empty, "empty_rows", "with no measurement at all.")
-    if not keep_failed and not has_quality.all():
-        failed = ~has_quality & any_in_group(has_quality & keep, comparison)
-        leave_out(failed, "failed", f"with no quality measurement where others have one, {mend}")
-    return keep, np.flatnonzero(~keep & ~empty), notices
+    def _crashed(self) -> Bools:
+        """Errors that are all 0, beside a merit of 0 or rivals whose errors are all far from 0."""
+        properties, measured = self.table.schema.properties, self.measured
+        known = [name for name in self._named(quality=True) if not properties[name].guessed]
+        errors = [name for name in known if properties[name].better == "lower"]
+
+        def rows_where(names: Iterable[Hashable], test: Callable[[Floats], Bools]) -> Bools:
+            return self._rows_in(narrow(measured[n].rows, test(measured[n].values)) for n in names)
+
+        perfect = rows_where(errors, lambda values: values == 0) & self.kept
+        if not perfect.any():
+            return perfect
+        perfect &= ~rows_where(errors, lambda values: values != 0)
+        merits = [name for name in known if name not in errors]
+        useless = rows_where(merits, lambda values: values <= 0)
+        useless &= any_in_group(rows_where(merits, lambda v: v > 0) & ~useless, self.comparison)
+        far, judged = np.ones_like(perfect), np.zeros_like(perfect)
+        for name in errors:
+            cells, unit = measured[name], properties[name].unit or ""
+            if (cells.values == 0).any():
+                rivals = (self.kept & ~perfect)[cells.rows]
+                own = self.comparison[cells.rows]
+                far[cells.rows] &= _far_from_zero(cells.values, rivals, own, unit, len(errors) > 1)
+                judged[cells.rows] = True
+        return np.asarray(perfect & (useless | (far & judged)))
+
+
+def _far_from_zero(values: Floats, rivals: Bools, groups: Ints, unit: str, several: bool) -> Bools:
+    """For each cell, whether no error of its comparison's rivals makes a true 0 believable.
+
+    A rate or a count does reach 0, so there the best rival must be well above it too.
+    """
+    errors = pd.Series(np.where(rivals, values, np.nan)).groupby(groups)
+    least = errors.transform("min")
+    floor = 0.05 * WHOLES[unit] if unit in WHOLES else 10 * (values == values.round()).all()
+    apart = least > errors.transform("median") * (0.1 if several else 0.5)
+    return (apart & (least >= floor) & (errors.transform("count") >= 3)).to_numpy()

@@ -48,8 +48,9 @@ def unknown(kind: str, name: object, valid: Collection[object], mend: str = "") 
     return StrepError(" ".join(part for part in parts if part))
 
 
-def choose(option: str, value: object, valid: tuple[str, ...]) -> str:
+def choose(option: str, value: object, valid: Collection[str]) -> str:
     """Return `value` if it is one of the words that `option` takes."""
     if not isinstance(value, str) or value not in valid:
-        raise unknown(f"value for {option}:", value, valid, f"For example, {option}={valid[0]!r}.")
+        example = f"For example, {option}={next(iter(valid))!r}."
+        raise unknown(f"value for {option}:", value, valid, example)
     return value

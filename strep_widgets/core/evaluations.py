@@ -9,12 +9,25 @@ import numpy as np
 import pandas as pd
 
 from . import cleaning, indices, repeats
-from .arrays import EVERY, Bools, Floats, Ints, Rows, combine, first_rows, narrow, numbered_in_order
+from .arrays import (
+    EVERY,
+    Bools,
+    Floats,
+    Grades,
+    Ints,
+    Rows,
+    combine,
+    first_rows,
+    narrow,
+    numbered_in_order,
+)
 from .attributes import of_evaluations
 from .errors import NoResultsYet, StrepError, choose, listing, unknown
+from .grouping import Grouping
 from .keys import Key
 from .notices import Notice
-from .schema import QUALITY, Property
+from .restated import Restated, percentile_families, restated_costs
+from .schema import QUALITY, WHOLES, Property, follows_table
 from .table import Cells, Measured, Table
 
 _DEPARTURES = {
@@ -35,20 +48,46 @@ _DEPARTURES = {
 }
 
 
+COUNTS, CONSTANT, RESTATED, THIN = range(4)
+
+
+@dataclass(frozen=True)
+class Curve:
+    """What makes a property's balanced index, in each comparison that reports it."""
+
+    bend: Floats
+    """A quality's power k, or a cost's middle m."""
+    whole: Floats | None
+    """For an error rate that is scaled as its complement, 1 or 100; else NaN."""
+
+
 @dataclass(frozen=True)
 class Column:
     """One property's filled cells and their indices."""
 
     name: Hashable
     described: Property
-    """With the scale that is in force."""
     cells: Cells
+    scale: str
+    """The one in force: the property's own, or else the table's."""
     index: Floats
+    ratio: Floats
+    """The paper's index with no fixed end, whatever the scale."""
     comparisons: Rows
     """The comparisons that report it."""
     slot: Ints
     """For each cell, the position of its comparison in `comparisons`."""
     slots: int
+    standing: Grades | None = None
+    """In each slot, `COUNTS` or why it does not. None on a scale where every property counts."""
+    curve: Curve | None = None
+
+    def per_cell(self, per_slot: Floats) -> Floats | float:
+        return float(per_slot[0]) if (per_slot == per_slot[0]).all() else per_slot[self.slot]
+
+    @property
+    def has_noise(self) -> bool:
+        return self.cells.spread is not None or self.described.samples is not None
 
     @property
     def group(self) -> str:
@@ -80,6 +119,9 @@ class Evaluations:
     """For each row of `table.frame`, its evaluation, or -1 where it was left out."""
     failed_runs: Ints
     """The rows of `table.frame` that were left out as failed or unfinished."""
+    failed: Bools
+    """The evaluations that have no score, since a cost says that their every run failed."""
+    restated: Restated
     columns: tuple[Column, ...]
     """The properties that have a value somewhere."""
     row_notices: tuple[Notice, ...]
@@ -87,8 +129,6 @@ class Evaluations:
     scale_notices: tuple[Notice, ...]
     repeat_mode: str
     keep_failed: bool
-    scale: str = "ratio"
-    """The scale of the properties that have none of their own."""
     origin: "Evaluations | None" = None
     kept: Rows = field(default_factory=lambda: EVERY)
     """The position of each evaluation in `whole`."""
@@ -100,6 +140,14 @@ class Evaluations:
     def sizes(self) -> Ints:
         """The number of evaluations in each comparison."""
         return np.bincount(self.comparison)
+
+    @cached_property
+    def first_rows_by_comparison(self) -> Ints:
+        return _first_few(self.comparison)
+
+    @cached_property
+    def families(self) -> Mapping[Hashable, str]:
+        return percentile_families(self.table.schema.properties)
 
     @cached_property
     def benchmark(self) -> Ints:
@@ -131,7 +179,7 @@ class Evaluations:
 
     @cached_property
     def derived(self) -> "WeakValueDictionary[Hashable, Evaluations]":
-        """What `derive` has made of these evaluations and is still in use."""
+        """These evaluations under the filters and on the scales that are still in use."""
         return WeakValueDictionary()
 
     def attribute(self, name: Hashable) -> pd.Series:
@@ -144,17 +192,13 @@ class Evaluations:
         found = {place: self.attribute(name).array for place, name in enumerate(names)}
         return pd.DataFrame(found, self.labels, copy=False).set_axis(names, axis=1)
 
-    def derive(self, kept: Bools, scale: str) -> "Evaluations":
-        """The kept evaluations on the given scale, which remember where they came from."""
-        rows = EVERY if kept.all() else np.flatnonzero(kept)
-        return replace(replace(self, scale=scale).among(kept), origin=self, kept=rows)
-
     def among(self, kept: Bools) -> "Evaluations":
-        """These evaluations scaled afresh, as if the others had never been."""
+        """These evaluations on the ratio scale afresh, as if the others had never been."""
         renumbered, rows = np.cumsum(kept) - 1, np.flatnonzero(kept)
         comparison, labels = combine(self.comparison[rows]), self.labels[rows]
         measured = {column.name: column.cells.among(kept, renumbered) for column in self.columns}
-        columns, departures = _scaled(self.table, measured, comparison, labels, self.scale)
+        columns, departures = _scaled(self.table, measured, comparison, labels)
+        before = self.comparison[rows[first_rows(comparison)]]
         return replace(
             self,
             labels=labels,
@@ -162,6 +206,8 @@ class Evaluations:
             comparison=comparison,
             first_run=self.first_run[rows],
             of_run=np.where((self.of_run >= 0) & kept[self.of_run], renumbered[self.of_run], -1),
+            failed=self.failed[rows],
+            restated={pair: where[before] for pair, where in self.restated.items()},
             columns=columns,
             scale_notices=departures,
             origin=None,
@@ -169,17 +215,48 @@ class Evaluations:
         )
 
 
-def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
-    """Clean the table, settle its repeats and scale every property."""
+def evaluate(
+    table: Table, repeat_mode: str, keep_failed: bool, spot_failures: bool = True
+) -> Evaluations:
+    """Clean the table, settle its repeats and put every property on the ratio scale.
+
+    Labels of version 1 were made without `spot_failures`: only a status or a gap was a failure.
+    """
     choose("repeats", repeat_mode, repeats.REPEATS)
     if not isinstance(keep_failed, bool | np.bool_):
         raise StrepError(f"keep_failed is True or False, not {keep_failed!r}.")
+    _check_proportions(table)
     labels = table.frame.index if table.frame.index.is_unique else pd.RangeIndex(len(table.frame))
     comparison = combine(*(table.keys[role].codes for role in ("dataset", "task", "environment")))
     measured, notices = cleaning.without_placeholders(table, labels)
     measured = cleaning.filled_across_tasks(table, measured)
-    kept, failed, left_out = cleaning.usable_rows(table, measured, comparison, labels, keep_failed)
-    notices += left_out
+    usable = cleaning.UsableRows(table, measured, comparison, labels)
+    usable.check(keep_failed, spot_failures)
+    evaluations = _evaluated(usable, notices, repeat_mode, keep_failed)
+    if keep_failed or not spot_failures or not table.failed_cells:
+        return evaluations
+    if usable.leave_out_failed_repeats(evaluations.of_run):
+        evaluations = _evaluated(usable, notices, repeat_mode, keep_failed)
+    return replace(evaluations, failed=usable.failed_on_a_cost[evaluations.first_run])
+
+
+def _check_proportions(table: Table) -> None:
+    for name, described in table.schema.properties.items():
+        if described.samples is not None:
+            values = table.cells[name].values
+            outside = (values < 0) | (values > WHOLES.get(described.unit or "", 100))
+            if (outside := outside & np.isfinite(values)).any():
+                raise StrepError(
+                    f"samples= is for a proportion such as an accuracy, but {name!r} holds "
+                    f"{values[outside][0]:g}. Leave out samples=, or correct its unit."
+                )
+
+
+def _evaluated(
+    usable: cleaning.UsableRows, earlier: list[Notice], repeat_mode: str, keep_failed: bool
+) -> Evaluations:
+    table, measured, kept = usable.table, usable.measured, usable.kept
+    comparison, labels, notices = usable.comparison, usable.labels, [*earlier, *usable.notices]
     if not kept.any():
         reasons = " ".join(notice.message for notice in notices)
         raise NoResultsYet(
@@ -206,7 +283,7 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
 
     whole = len(runs) == len(kept)
     keys = {role: key if whole else key.take(runs) for role, key in table.keys.items()}
-    columns, departures = _scaled(table, measured, comparison, labels, "ratio")
+    columns, departures = _scaled(table, measured, comparison, labels)
     return Evaluations(
         table=table,
         labels=labels,
@@ -214,7 +291,9 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
         comparison=comparison,
         first_run=runs,
         of_run=of_run,
-        failed_runs=failed,
+        failed_runs=np.flatnonzero(~kept & ~usable.empty),
+        failed=np.zeros(len(runs), dtype=bool),
+        restated=restated_costs(table, measured, comparison, _first_few(comparison)),
         columns=columns,
         row_notices=(*table.notices, *notices, *repeated.notices),
         scale_notices=departures,
@@ -224,17 +303,22 @@ def evaluate(table: Table, repeat_mode: str, keep_failed: bool) -> Evaluations:
 
 
 def _scaled(
-    table: Table, measured: Measured, comparison: Ints, labels: pd.Index, scale: str
+    table: Table, measured: Measured, comparison: Ints, labels: pd.Index
 ) -> tuple[tuple[Column, ...], tuple[Notice, ...]]:
     count, columns = int(comparison.max()) + 1, []
     departed: dict[str, dict[Hashable, Ints]] = {}
     for name, cells in measured.items():
         if not len(cells.values):
             continue
-        described = _on_scale(table.schema.properties[name], scale)
+        described = table.schema.properties[name]
         comparisons, slot, slots = _slots(cells.rows, comparison, count)
         index, departures = indices.scale(cells.values, slot, slots, described)
-        columns.append(Column(name, described, cells, index, comparisons, slot, slots))
+        ratio = index
+        if not follows_table(described):
+            ratio = indices.ratios(cells.values, slot, slots, described.better == "higher")
+        columns.append(
+            Column(name, described, cells, described.scale, index, ratio, comparisons, slot, slots)
+        )
         for kind, applied in departures.items():
             if applied.any() and not (kind == "negated" and cells.negated):
                 departed.setdefault(kind, {})[name] = narrow(cells.rows, applied)
@@ -251,10 +335,9 @@ def _scaled(
     return tuple(columns), tuple(notices)
 
 
-def _on_scale(described: Property, scale: str) -> Property:
-    """A property with a scale or a fixed end of its own keeps that."""
-    free = (described.scale, described.best, described.worst) == ("ratio", None, None)
-    return replace(described, scale="percentile") if free and scale == "percentile" else described
+def _first_few(comparison: Ints) -> Ints:
+    """Four rows of each comparison, in a column each. They rule out most that needs all rows."""
+    return Grouping(comparison, int(comparison.max()) + 1).first(4).T
 
 
 def _slots(rows: Rows, comparison: Ints, count: int) -> tuple[Rows, Ints, int]:

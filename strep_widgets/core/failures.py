@@ -1,14 +1,15 @@
 """What failed runs mean for their methods: a mean of fewer repeats, or no evaluation at all."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from .arrays import Ints, combine
-from .errors import counted
+from .arrays import Ints, combine, first_rows
+from .errors import counted, listing
 from .evaluations import Evaluations
+from .keys import Key, named
 from .notices import Notice
 
 
@@ -45,7 +46,56 @@ def runs_behind(evaluations: Evaluations) -> Ints:
     return np.bincount(evaluations.of_run[evaluations.of_run >= 0])
 
 
+def failure_notes(evaluations: Evaluations) -> Key:
+    """For each evaluation a text such as "1 of 3 runs failed"; empty where nothing did."""
+    kept, lost = runs_behind(evaluations), failures_of(evaluations).lost_runs
+    causes, labels = np.zeros(len(evaluations), dtype=np.intp), [""]
+    for name, rows in _with_failed_cells(evaluations).items():
+        causes[rows] = len(labels)
+        labels.append(f" ({evaluations.table.schema.properties[name].label or name})")
+
+    def note(row: int) -> str:
+        runs, cause = kept[row] + lost[row], labels[causes[row]]
+        if evaluations.failed[row]:
+            return f"All {runs:,} runs failed{cause}" if runs > 1 else f"The run failed{cause}"
+        if lost[row]:
+            return f"{lost[row]:,} of {runs:,} runs failed"
+        return cause and f"A run failed{cause}"
+
+    codes = combine(kept, lost, causes, evaluations.failed.astype(np.intp))
+    return named(codes, [note(row) for row in first_rows(codes)])
+
+
+def _with_failed_cells(evaluations: Evaluations) -> dict[Hashable, Ints]:
+    """By property, the evaluations in which one of its cells says that a run failed."""
+    cells, properties = evaluations.table.failed_cells, evaluations.table.schema.properties
+    found = {name: evaluations.of_run[cells[name]] for name in cells if name in properties}
+    return {name: rows[rows >= 0] for name, rows in found.items() if (rows >= 0).any()}
+
+
 def about_failures(evaluations: Evaluations) -> Iterator[Notice]:
+    yield from _about_failed_cells(evaluations)
+    yield from _about_lost_runs(evaluations)
+
+
+def _about_failed_cells(evaluations: Evaluations) -> Iterator[Notice]:
+    found = _with_failed_cells(evaluations)
+    for unscored, result, fix in (
+        (True, "so there is no score or rank for", "Pass keep_failed=True to score such rows."),
+        (False, "which counts as missing, for", ""),
+    ):
+        own = {name: rows[evaluations.failed[rows] == unscored] for name, rows in found.items()}
+        if columns := tuple(name for name, rows in own.items() if len(rows)):
+            rows = np.unique(np.concatenate([*own.values()]))
+            methods = listing(evaluations.keys["method"].take(rows).used(), 4)
+            finding = f"A cell of {listing(columns)} says that the run failed, {result} {methods}."
+            labels = tuple(evaluations.labels[rows])
+            yield Notice("failed_cells", finding, columns, labels, warns=True, fix=fix)
+
+
+def _about_lost_runs(evaluations: Evaluations) -> Iterator[Notice]:
+    if not len(evaluations.failed_runs):
+        return
     lost = failures_of(evaluations).lost_runs
     rows = np.flatnonzero(lost)
     if len(rows):

@@ -95,12 +95,12 @@ def _values(key: Hashable, given: object) -> list[Any]:
     several = isinstance(given, Iterable) and not isinstance(given, str)
     values = [v.item() if isinstance(v, np.generic) else v for v in (given if several else [given])]  # type: ignore[attr-defined]
     for value in values:
-        if not pd.api.types.is_scalar(value) or pd.isna(value):
+        if value is not None and (not pd.api.types.is_scalar(value) or pd.isna(value)):
             raise StrepError(
                 f"The filter on {key!r} lists {shorten(repr(value))}. List numbers or text; a row "
                 "with no value never passes. For a range, write a tuple such as (None, 10)."
             )
-    plain = (v if isinstance(v, str | int | float) else text_of(v) for v in values)
+    plain = (v if isinstance(v, str | int | float | None) else text_of(v) for v in values)
     return FrozenList(sorted(plain, key=str) if isinstance(given, set) else plain)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from .arrays import Bools, any_in_group
+from .counting import about_counting
 from .errors import counted, listing
 from .evaluations import Evaluations
 from .failures import about_failures
@@ -46,6 +47,7 @@ def about_table(evaluations: Evaluations) -> Iterator[Notice]:
     """What holds whatever the weights."""
     yield from evaluations.notices
     yield from about_failures(evaluations)
+    yield from about_counting(evaluations)
     count = len(evaluations.sizes)
     has_quality, has_cost = np.zeros(count, dtype=bool), np.zeros(count, dtype=bool)
     for column in evaluations.columns:

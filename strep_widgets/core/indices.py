@@ -8,7 +8,7 @@ import numpy as np
 from .arrays import Bools, Floats, Ints, largest, smallest, sorted_in_groups
 from .schema import Property
 
-_SAME = 1e-12
+SAME = 1e-12
 """Neighbours this near, relatively, tie: means of the same repeats may differ in the last bit."""
 
 Departures = dict[str, Bools]
@@ -44,7 +44,7 @@ def percentiles(values: Floats, slot: Ints, slots: int, higher: bool) -> Floats:
     order, ordered = sorted_in_groups(values if higher else -values, slot, slots)
     sizes = np.bincount(slot, minlength=slots) if slots > 1 else np.array([len(values)])
     ends = np.cumsum(sizes)
-    tied = ordered[:-1] >= ordered[1:] - _SAME * np.abs(ordered[1:])
+    tied = ordered[:-1] >= ordered[1:] - SAME * np.abs(ordered[1:])
     tied[ends[(ends > 0) & (ends < len(values))] - 1] = False
     place = np.arange(1.0, len(values) + 1)
     if tied.any():

@@ -1,25 +1,40 @@
 """Evaluations under rules: scores, ranks and ratings as arrays, each computed when first asked."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from . import ranking, weighing
-from .arrays import Bools, Floats, Grades, Ints, positions, spread_out
+from .arrays import EVERY, Bools, Floats, Grades, Ints, positions, rounded, spread_out
 from .evaluations import Column, Evaluations
 from .filters import kept_by
 from .ranges import within
 from .rules import Cuts, Rules, score_key
+from .scales import SCALES
+from .schema import QUALITY
 
 
 @dataclass(frozen=True)
 class Rated:
+    """Rounded values, which are rated when that is first asked for."""
+
     values: Floats
-    grades: Grades
-    cuts: Floats
-    """For each comparison concerned, the least value that earns A, B, C and D."""
+    groups: Ints
+    count: int
+    fixed: Cuts | None
+
+    @cached_property
+    def cuts(self) -> Floats:
+        """For each comparison concerned, the least value that earns A, B, C and D."""
+        if self.fixed is None:
+            return ranking.quantiles(self.values, self.groups, self.count)
+        return np.tile(rounded(np.array(self.fixed)), (self.count, 1))
+
+    @cached_property
+    def grades(self) -> Grades:
+        return ranking.grades(self.values, self.groups, self.cuts)
 
 
 class Outcome:
@@ -49,14 +64,14 @@ class Outcome:
             values = weighing.scores(evaluations, shares, self.rules)
             fixed = self.fixed_cuts(score_key(evaluations, group), score_key(evaluations))
             count = len(evaluations.sizes)
-            self._scores[group] = _rated(values, evaluations.comparison, count, fixed)
+            self._scores[group] = Rated(values, evaluations.comparison, count, fixed)
         return self._scores[group]
 
     def index(self, column: Column) -> Rated:
         """A property's rounded indices, with a value for each of its filled cells."""
         if column.name not in self._indices:
-            values, fixed = weighing.rounded(column.index), self.index_cuts(column)
-            self._indices[column.name] = _rated(values, column.slot, column.slots, fixed)
+            values, fixed = rounded(column.index), self.index_cuts(column)
+            self._indices[column.name] = Rated(values, column.slot, column.slots, fixed)
         return self._indices[column.name]
 
     def index_cuts(self, column: Column) -> Cuts | None:
@@ -74,7 +89,7 @@ class Outcome:
 
     @cached_property
     def coverage(self) -> Floats:
-        covered = weighing.rounded(weighing.coverage(self.evaluations, self.shares))
+        covered = rounded(weighing.coverage(self.evaluations, self.shares))
         covered[~self.shares.weighted[self.evaluations.comparison]] = np.nan
         return covered
 
@@ -90,8 +105,8 @@ class Outcome:
 
     @cached_property
     def eligible(self) -> Bools:
-        """The rows within every limit."""
-        within = np.ones(len(self.evaluations), dtype=bool)
+        """The rows that did not fail and are within every limit."""
+        within = ~self.evaluations.failed
         for met in self.meets.values():
             within &= met
         return within
@@ -103,6 +118,13 @@ class Outcome:
         if self.rules.limits:
             values = np.where(self.eligible, values, np.nan)
         return ranking.ranks(values, self.evaluations.comparison)
+
+    @cached_property
+    def order(self) -> Ints:
+        """All rows by comparison and rank, the unranked last. Quality settles a tie for first."""
+        quality = np.where(self.rank == 1, self.score(QUALITY).values, 0)
+        keys = -np.nan_to_num(quality), -np.nan_to_num(self.score().values, nan=-1), self.rank == 0
+        return np.lexsort((*keys, self.evaluations.comparison))
 
     def baseline(self, column: Column) -> Floats:
         """The baseline's measurement in each slot of a column; NaN where nothing has a ratio."""
@@ -118,14 +140,8 @@ def _compared(whole: Evaluations, rules: Rules) -> Evaluations:
         return whole
     key = rules.scale, repr(rules.filters)  # as text, since a range and a list may hash alike
     if (found := whole.derived.get(key)) is None:
-        found = whole.derived[key] = whole.derive(kept_by(whole, rules.filters), rules.scale)
+        kept = kept_by(whole, rules.filters)
+        own, rows = (whole, EVERY) if kept.all() else (whole.among(kept), np.flatnonzero(kept))
+        columns = tuple(SCALES[rules.scale].columns(own))
+        found = whole.derived[key] = replace(own, columns=columns, origin=whole, kept=rows)
     return found
-
-
-def _rated(values: Floats, groups: Ints, count: int, fixed: Cuts | None) -> Rated:
-    cuts = (
-        ranking.quantiles(values, groups, count)
-        if fixed is None
-        else np.tile(weighing.rounded(np.array(fixed)), (count, 1))
-    )
-    return Rated(values, ranking.grades(values, groups, cuts), cuts)

@@ -1,29 +1,27 @@
 """The shortlist: best quality, best value, and the cheapest near the best.
 
-It ignores the table's scale and aggregate, and works on every comparison at once.
+It is made on the balanced scale with the mean, for every comparison at once.
 `js/src/analysis/shortlist.ts` is the same rule for the browser.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import indices
-from .arrays import Bools, Floats, Ints, add_at, largest, smallest, sorted_in_groups, spread_out
+from . import weighing
+from .arrays import Bools, Floats, Ints, add_product_at, largest, rounded, smallest, spread_out
 from .errors import StrepError, shorten, unknown
-from .evaluations import Column, Evaluations
+from .evaluations import Evaluations
 from .frozen import FrozenDict
 from .outcome import Outcome
 from .ranges import SLACK
+from .rules import group_key
 from .schema import QUALITY, is_number
-from .weighing import Shares, per_cell, rounded, share_out
 
 PICKS = ("best_quality", "best_value", "cheapest")
 TOLERANCE = 0.01
-_LEAST_QUALITY = 0.8
-_LEAST_SAVING = 1.25
 
 Tolerance: TypeAlias = float | Mapping[Any, float]
 
@@ -32,24 +30,19 @@ Tolerance: TypeAlias = float | Mapping[Any, float]
 class Picks:
     """An entry per comparison and pick, in the order of the comparisons and then of `PICKS`."""
 
+    outcome: Outcome
+    """The one that they were made on."""
     kinds: Ints
     """Positions in `PICKS`."""
     rows: Ints
     """Positions among `outcome.evaluations`."""
     quality_kept: Floats
     times_cheaper: Floats
+    recommended: Ints
+    """The row that ranks first, for each comparison that has picks."""
 
     def rows_of(self, pick: str) -> Ints:
         return np.asarray(self.rows[self.kinds == PICKS.index(pick)])
-
-
-@dataclass(frozen=True)
-class _Figures:
-    """For each row. Quality or thrift is NaN in a comparison that gives it no weight."""
-
-    quality: Floats
-    thrift: Floats
-    value: Floats
 
 
 def check_tolerance(evaluations: Evaluations, given: object) -> Tolerance:
@@ -79,108 +72,95 @@ def _amount(evaluations: Evaluations, name: Any, amount: Any) -> float:
 
 def picks(outcome: Outcome, tolerance: Tolerance = TOLERANCE, among: Bools | None = None) -> Picks:
     """The picks of every comparison, or of those whose rows are marked in `among`."""
-    ranked = outcome.rank > 0 if among is None else (outcome.rank > 0) & among
-    rows = np.flatnonzero(ranked)
-    if not len(rows):
-        return Picks(rows, rows, np.empty(0), np.empty(0))
-    evaluations = outcome.evaluations if ranked.all() else outcome.evaluations.among(ranked)
-    figures = _figures(evaluations, share_out(evaluations, outcome.rules.weights))
-    chosen = np.stack(_choose(evaluations, figures, tolerance), axis=1)
-    chosen = chosen[np.argsort(outcome.evaluations.comparison[rows[chosen.max(axis=1)]])]
+    if (outcome.rules.scale, outcome.rules.aggregate) != ("balanced", "mean"):
+        outcome = Outcome(outcome.whole, replace(outcome.rules, scale="balanced", aggregate="mean"))
+    evaluations = outcome.evaluations
+    score, merit = outcome.score().values, outcome.score(QUALITY).values
+    ranked = outcome.eligible & ~np.isnan(score) & (True if among is None else among)
+    quality, (thrift, has_cost) = _quality(outcome), _thrift(outcome)
+    asks_quality, asks_cost = _asked(outcome)
+
+    first = _highest(evaluations, ranked, score, merit)
+    best = np.where(asks_quality, _highest(evaluations, ranked, merit, score), -1)
+    near = ranked & _near(evaluations, quality, best, tolerance)
+    cheapest = np.where(has_cost, _highest(evaluations, near, thrift, quality), -1)
+    # With nothing to trade there is no best value, unless no other pick is the first.
+    trades = (asks_quality & asks_cost) | ((first != best) & (first != cheapest))
+    chosen = np.stack([best, np.where(trades, first, -1), cheapest], axis=1)
     comparison, kinds = np.nonzero(chosen >= 0)
-    own, best = chosen[comparison, kinds], chosen[comparison, 0]
+    own, rival = chosen[comparison, kinds], best[comparison]
 
     def over_best(figure: Floats) -> Floats:
         with np.errstate(all="ignore"):
-            equal = (own == best) | (figure[own] == figure[best])
-            return np.where(best < 0, np.nan, np.where(equal, 1, figure[own] / figure[best]))
+            equal = (own == rival) | (figure[own] == figure[rival])
+            return np.where(rival < 0, np.nan, np.where(equal, 1, figure[own] / figure[rival]))
 
-    return Picks(kinds, rows[own], over_best(figures.quality), over_best(figures.thrift))
+    kept = np.minimum(over_best(quality), 1)
+    return Picks(outcome, kinds, own, kept, over_best(thrift), first[first >= 0])
 
 
-@np.errstate(all="ignore")
-def _figures(evaluations: Evaluations, shares: Shares) -> _Figures:
-    size, comparison = len(evaluations), evaluations.comparison
-    quality, logs, value = np.zeros((3, size))
-    on_quality, on_costs, unreported = np.zeros((3, len(evaluations.sizes)))
-    for column, share in _weighted(shares):
-        each = per_cell(column, share)
-        arguments = column.cells.values, column.slot, column.slots
-        add_at(value, column.rows, each * indices.percentiles(*arguments, column.higher))
-        ratio = indices.ratios(*arguments, column.higher)
-        if column.group == QUALITY:
-            add_at(quality, column.rows, each * ratio)
-            on_quality[column.comparisons] += share
-        else:
-            # Every row starts from the lowest positive index; reporting a better one adds to it.
+def _asked(outcome: Outcome) -> tuple[Bools, Bools]:
+    """The comparisons that report a quality, and a cost, that the weights name or take in."""
+    evaluations, weights = outcome.evaluations, outcome.rules.weights
+    quality, cost = np.zeros((2, len(evaluations.sizes)), dtype=bool)
+    for column in evaluations.columns:
+        if weights.get(column.name, weights.get(group_key(evaluations, column.group))):
+            (quality if column.group == QUALITY else cost)[column.comparisons] = True
+    return quality, cost
+
+
+def _quality(outcome: Outcome) -> Floats:
+    """The weighted mean of the qualities' ratios to the best, a missing one as 0."""
+    quality = np.zeros(len(outcome.evaluations))
+    for column, share in weighing.within_group(outcome.shares, QUALITY):
+        add_product_at(quality, column.rows, column.ratio, column.per_cell(share))
+    return quality
+
+
+def _thrift(outcome: Outcome) -> tuple[Floats, Bools]:
+    """The weighted geometric mean of the costs' ratios, and the comparisons where any has weight.
+
+    A cost that is missing or has the ratio 0 counts as the dearest, so not reporting never pays.
+    """
+    evaluations = outcome.evaluations
+    logs, unreported = np.zeros(len(evaluations)), np.zeros(len(evaluations.sizes))
+    costs = weighing.normalised(outcome.shares.of(lambda column: column.group != QUALITY))
+    for column, share in costs:
+        ratio = column.ratio
+        if not isinstance(column.rows, slice) or ratio.min() == 0:
             floor = smallest(np.where(ratio > 0, ratio, 1), column.slot, column.slots)
-            gain = np.maximum(np.log(ratio) - per_cell(column, np.log(floor)), 0)
-            add_at(logs, column.rows, each * gain)
+            ratio = np.maximum(ratio / floor[column.slot], 1)
             unreported[column.comparisons] += share * np.log(floor)
-            on_costs[column.comparisons] += share
-    thrift = np.exp((logs + unreported[comparison]) / on_costs[comparison])
-    return _Figures(quality / on_quality[comparison], thrift, value)
-
-
-def _weighted(shares: Shares) -> Iterator[tuple[Column, Floats]]:
-    return ((c, s) for c, s in zip(shares.columns, shares.shares, strict=True) if s.any())
-
-
-def _choose(
-    evaluations: Evaluations, figures: _Figures, tolerance: Tolerance
-) -> tuple[Ints, Ints, Ints]:
-    """For each pick, its row in each comparison, or -1."""
-    comparison = evaluations.comparison
-    has_quality, has_cost = ~np.isnan(figures.quality), ~np.isnan(figures.thrift)
-    quality, thrift = (rounded(np.nan_to_num(one)) for one in (figures.quality, figures.thrift))
-    best = _highest(evaluations, has_quality, quality, thrift)
-    rival = best[comparison]
-
-    good = quality >= np.maximum(
-        rounded(_medians(evaluations, quality))[comparison],
-        rounded(_LEAST_QUALITY * figures.quality[rival]),
-    )
-    saves = thrift >= rounded(_LEAST_SAVING * figures.thrift[rival])
-    worth_it = good & (saves | (rival == np.arange(len(rival)))) & has_quality & has_cost
-    value = _highest(evaluations, worth_it, rounded(figures.value), quality, thrift)
-
-    if isinstance(tolerance, Mapping):
-        near = _within_amounts(evaluations, rival, tolerance, quality == quality[rival])
-    else:
-        near = quality >= rounded((1 - tolerance) * figures.quality[rival])
-    return best, value, _highest(evaluations, has_cost & (near | ~has_quality), thrift, quality)
+        add_product_at(logs, column.rows, np.log(ratio), column.per_cell(share))
+    return np.exp(logs + unreported.take(evaluations.comparison)), costs.weighted
 
 
 def _highest(evaluations: Evaluations, admitted: Bools, *figures: Floats) -> Ints:
     """Each comparison's admitted row with the highest first figure, then second, then the first."""
     rows, count = np.flatnonzero(admitted), len(evaluations.sizes)
     for figure in figures:
-        own, values = evaluations.comparison[rows], figure[rows]
+        own, values = evaluations.comparison[rows], np.fmax(rounded(figure[rows]), -1)
         rows = rows[values == largest(values, own, count)[own]]
     found = np.full(count, -1)
     found[evaluations.comparison[rows[::-1]]] = rows[::-1]
     return found
 
 
-def _medians(evaluations: Evaluations, values: Floats) -> Floats:
-    sizes = evaluations.sizes
-    if len(sizes) == 1:
-        return np.array([np.median(values)])
-    ordered = sorted_in_groups(values, evaluations.comparison, len(sizes))[1]
-    starts = np.cumsum(sizes) - sizes
-    return np.asarray((ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2)
-
-
-def _within_amounts(
-    evaluations: Evaluations, rival: Ints, amounts: Mapping[Any, float], as_good: Bools
-) -> Bools:
-    """Where the best reports none of the named properties, only rows `as_good` are near it."""
-    near, judged = np.ones(len(rival), dtype=bool), np.zeros(len(rival), dtype=bool)
-    for name, amount in amounts.items():
+def _near(evaluations: Evaluations, quality: Floats, best: Ints, tolerance: Tolerance) -> Bools:
+    """The rows within the tolerance of the best quality; all, where there is none."""
+    comparison, share = evaluations.comparison, 0 if isinstance(tolerance, Mapping) else tolerance
+    least = np.where(best < 0, 0, rounded((1 - share) * quality[best]))
+    near = rounded(quality) >= least.take(comparison)
+    if not isinstance(tolerance, Mapping):
+        return near
+    # Where the best reports none of the named properties, only rows that are as good are near it.
+    rival = best[comparison]
+    within, judged = np.ones_like(near), np.zeros_like(near)
+    for name, amount in tolerance.items():
         if column := evaluations.by_name.get(name):
             values = spread_out(column.rows, column.cells.values, len(rival))
             merit = values if column.higher else -values
-            known = ~np.isnan(merit[rival])
-            near &= ~known | (merit[rival] - merit <= amount + SLACK * np.abs(merit[rival]))
+            known = ~np.isnan(merit[rival]) & (rival >= 0)
+            within &= ~known | (merit[rival] - merit <= amount + SLACK * np.abs(merit[rival]))
             judged |= known
-    return np.where(judged, near, as_good)
+    return np.where(judged, within, near)

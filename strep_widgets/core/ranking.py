@@ -7,8 +7,7 @@ sort of those integers orders every group at once.
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Floats, Grades, Ints, in_parts
-from .weighing import PRECISION
+from .arrays import PRECISION, Floats, Grades, Ints, in_parts
 
 LETTERS = "ABCDE"
 _BITS = 40

@@ -12,11 +12,12 @@ from .filters import Filters, check_filters
 from .frozen import FrozenDict
 from .keys import text_of
 from .ranges import Range, check_range
+from .scales import DEFAULT_SCALE
+from .scales import SCALES as SCALES
 from .schema import is_number
 
 AGGREGATES = ("mean", "geometric", "median", "min", "max")
 MISSING = ("zero", "skip")
-SCALES = ("ratio", "percentile")
 
 Weights: TypeAlias = Mapping[Any, float]
 Cuts: TypeAlias = tuple[float, ...]
@@ -32,7 +33,7 @@ class Rules:
     missing: str = "zero"
     limits: Limits = field(default_factory=FrozenDict)
     baseline: str | None = None
-    scale: str = "ratio"
+    scale: str = DEFAULT_SCALE
     filters: Filters = field(default_factory=FrozenDict)
 
 
@@ -54,7 +55,7 @@ def score_keys(evaluations: Evaluations) -> dict[str, str | None]:
     return {score_key(evaluations, group): group for group in (None, *evaluations.groups)}
 
 
-def balanced(evaluations: Evaluations) -> Weights:
+def equal_weights(evaluations: Evaluations) -> Weights:
     return FrozenDict({group_key(evaluations, group): 1.0 for group in evaluations.groups})
 
 
@@ -68,16 +69,16 @@ def _mapping(option: str, given: object, example: str) -> Mapping[Any, Any]:
 
 def check_weights(evaluations: Evaluations, given: object, all_zero: bool = False) -> Weights:
     if given is None:
-        return balanced(evaluations)
+        return equal_weights(evaluations)
     properties = evaluations.table.schema.properties
     groups = {group: group_key(evaluations, group) for group in evaluations.groups}
     groups |= {f"group:{group}": key for group, key in groups.items()}
-    example = repr(dict.fromkeys(balanced(evaluations), 1))
+    example = repr(dict.fromkeys(equal_weights(evaluations), 1))
     weights: dict[Hashable, float] = {}
     for name, weight in _mapping("weights", given, example).items():
         key = name if name in properties else groups.get(str(name).lower())
         if key is None:
-            raise _not_a_property(evaluations, "weight", name, [*balanced(evaluations)])
+            raise _not_a_property(evaluations, "weight", name, [*equal_weights(evaluations)])
         if not is_number(weight) or weight < 0:
             raise StrepError(
                 f"The weight of {name!r} is {weight!r}. A weight is a finite number, 0 or "
@@ -153,7 +154,7 @@ CHECKS: dict[str, Callable[[Evaluations, object], Any]] = {
     "missing": lambda _, given: choose("missing", given or "zero", MISSING),
     "limits": check_limits,
     "baseline": check_baseline,
-    "scale": lambda _, given: choose("scale", given or "ratio", SCALES),
+    "scale": lambda _, given: choose("scale", given or DEFAULT_SCALE, SCALES),
     "filters": check_filters,
 }
 

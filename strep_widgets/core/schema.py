@@ -14,6 +14,8 @@ from .frozen import FrozenDict
 
 QUALITY = "quality"
 RESOURCES = "resources"
+WHOLES = {"fraction": 1.0, "%": 100.0}
+"""By unit, the most that a proportion can be."""
 ROLES = ("method", "dataset", "task", "environment")
 
 
@@ -96,6 +98,11 @@ class Property:
                 "Swap them, or change the direction."
             )
         object.__setattr__(self, "better", implied)
+
+
+def follows_table(described: Property) -> bool:
+    """Whether it takes the table's scale: it has neither a scale nor a fixed end of its own."""
+    return (described.scale, described.best, described.worst) == ("ratio", None, None)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

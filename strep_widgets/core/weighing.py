@@ -4,26 +4,18 @@
 order, so that their means agree to the last bit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from . import counting
 from .arrays import Bools, Floats, add_at, add_product_at, positions
+from .arrays import rounded as rounded
 from .evaluations import Column, Evaluations
 from .rules import Rules, Weights, group_key
 
-PRECISION = 1e12
 _HALF_TOLERANCE = 1e-9
-
-
-def rounded(values: Floats, out: Floats | None = None) -> Floats:
-    """Rounded to 12 decimals, by arithmetic that the browser repeats exactly."""
-    steps: Floats = np.multiply(values, PRECISION, out=out)
-    steps += 0.5
-    np.floor(steps, out=steps)
-    steps /= PRECISION
-    return steps
 
 
 @dataclass(frozen=True)
@@ -34,52 +26,75 @@ class Shares:
     shares: Sequence[Floats]
     weighted: Bools
     """For each comparison, whether any of the properties has weight there."""
+    defaults: Sequence[Floats]
+    """Each property's part of its group where the weights say nothing."""
+
+    def __iter__(self) -> Iterator[tuple[Column, Floats]]:
+        """The properties that have a share somewhere."""
+        return ((c, s) for c, s in zip(self.columns, self.shares, strict=True) if s.any())
+
+    def of(self, chosen: Callable[[Column], bool]) -> "Shares":
+        places = [j for j, column in enumerate(self.columns) if chosen(column)]
+        shares, defaults = [self.shares[j] for j in places], [self.defaults[j] for j in places]
+        return Shares([self.columns[j] for j in places], shares, self.weighted, defaults)
 
 
 def share_out(evaluations: Evaluations, weights: Weights) -> Shares:
-    count = len(evaluations.sizes)
-    scale = max(weights.values(), default=0) or 1  # so that huge weights cannot overflow
-    unnamed = {group: np.zeros(count) for group in evaluations.groups}
-    for column in evaluations.columns:
-        if column.name not in weights:
-            unnamed[column.group][column.comparisons] += 1
-    raw = [
-        np.full(column.slots, weights[column.name] / scale)
-        if column.name in weights
-        else (weights.get(group_key(evaluations, column.group), 0) / scale)
-        / unnamed[column.group][column.comparisons]
-        for column in evaluations.columns
-    ]
-    return _normalised(evaluations.columns, raw, count)
+    """A named property has its weight, and a group's is split among its others that count."""
+    columns, count = evaluations.columns, len(evaluations.sizes)
+    unit = max(weights.values(), default=0) or 1  # so that huge weights cannot overflow
+    unnamed = [column for column in columns if column.name not in weights]
+
+    def split(parts: Sequence[Floats]) -> list[Floats]:
+        totals = {group: np.zeros(count) for group in evaluations.groups}
+        for column, part in zip(unnamed, parts, strict=True):
+            totals[column.group][column.comparisons] += part
+        for total in totals.values():
+            total[total == 0] = 1
+        own = {
+            c.name: weights.get(group_key(evaluations, c.group), 0)
+            / unit
+            * part
+            / totals[c.group][c.comparisons]
+            for c, part in zip(unnamed, parts, strict=True)
+        }
+        return [
+            own[c.name] if c.name in own else np.full(c.slots, weights[c.name] / unit)
+            for c in columns
+        ]
+
+    defaults = counting.parts(evaluations, columns)
+    parts = defaults if len(unnamed) == len(columns) else counting.parts(evaluations, unnamed)
+    shares = Shares(columns, split(parts), np.zeros(count, dtype=bool), defaults)
+    # Where every group would drop out, none does.
+    return normalised(shares, lambda: split([np.ones(column.slots) for column in unnamed]))
 
 
 def within_group(overall: Shares, group: str) -> Shares:
-    """A group's own shares. Where it has no weight, its properties count equally."""
-    members = [i for i, column in enumerate(overall.columns) if column.group == group]
-    columns, shares = [overall.columns[i] for i in members], [overall.shares[i] for i in members]
-    weighted = _normalised(columns, shares, len(overall.weighted)).weighted
-    raw = [np.where(weighted[c.comparisons], s, 1.0) for c, s in zip(columns, shares, strict=True)]
-    return _normalised(columns, raw, len(weighted))
+    """A group's own shares. Where it has no weight, they are those that it has by default."""
+    own = overall.of(lambda column: column.group == group)
+    return normalised(own, lambda: own.defaults, lambda: [np.ones(c.slots) for c in own.columns])
 
 
-def _normalised(columns: Sequence[Column], raw: Sequence[Floats], count: int) -> Shares:
-    total = np.zeros(count)
-    for column, weight in zip(columns, raw, strict=True):
+def normalised(raw: Shares, *fallbacks: Callable[[], Sequence[Floats]]) -> Shares:
+    """Shares that add up to 1. A comparison in which all are 0 takes the next fallback's."""
+    columns, total = raw.columns, np.zeros(len(raw.weighted))
+    for column, weight in zip(columns, raw.shares, strict=True):
         total[column.comparisons] += weight
+    if fallbacks and not total.all():
+        both = zip(columns, raw.shares, fallbacks[0](), strict=True)
+        mended = [np.where(total[c.comparisons] > 0, own, other) for c, own, other in both]
+        return normalised(Shares(columns, mended, raw.weighted, raw.defaults), *fallbacks[1:])
     divisor = np.where(total > 0, total, 1)
-    shares = [weight / divisor[c.comparisons] for c, weight in zip(columns, raw, strict=True)]
-    return Shares(columns, shares, total > 0)
-
-
-def per_cell(column: Column, share: Floats) -> Floats | float:
-    return float(share[0]) if (share == share[0]).all() else share[column.slot]
+    shares = [own / divisor[c.comparisons] for c, own in zip(columns, raw.shares, strict=True)]
+    return Shares(columns, shares, total > 0, raw.defaults)
 
 
 def coverage(evaluations: Evaluations, shares: Shares) -> Floats:
     """The share of the weight that each row reports."""
     covered = np.zeros(len(evaluations))
-    for column, share in zip(shares.columns, shares.shares, strict=True):
-        add_at(covered, column.rows, per_cell(column, share))
+    for column, share in shares:
+        add_at(covered, column.rows, column.per_cell(share))
     return covered
 
 
@@ -88,8 +103,8 @@ def scores(evaluations: Evaluations, shares: Shares, rules: Rules) -> Floats:
     skip = rules.missing == "skip"
     if rules.aggregate == "mean":
         total = np.zeros(len(evaluations))
-        for column, share in zip(shares.columns, shares.shares, strict=True):
-            add_product_at(total, column.rows, column.index, per_cell(column, share))
+        for column, share in shares:
+            add_product_at(total, column.rows, column.index, column.per_cell(share))
         if skip:
             with np.errstate(invalid="ignore"):
                 total /= coverage(evaluations, shares)
@@ -97,6 +112,7 @@ def scores(evaluations: Evaluations, shares: Shares, rules: Rules) -> Floats:
         total = aggregate(*_side_by_side(evaluations, shares), rules.aggregate, skip)
     if not shares.weighted.all():
         total[~shares.weighted[evaluations.comparison]] = np.nan
+    total[evaluations.failed] = np.nan
     return rounded(total, out=total)
 
 
@@ -104,7 +120,7 @@ def _side_by_side(evaluations: Evaluations, shares: Shares) -> tuple[Floats, Flo
     """Each row's weighted indices and their shares, packed left; its missing ones as one NaN."""
     size, wanted = len(evaluations), np.zeros(len(shares.weighted), dtype=np.intp)
     filled, placed = np.zeros(size, dtype=np.intp), []
-    for column, share in zip(shares.columns, shares.shares, strict=True):
+    for column, share in shares:
         wanted[column.comparisons] += share > 0
         own = share[column.slot]
         rows = positions(column.rows, size)[own > 0]

@@ -1,16 +1,18 @@
-"""Reasons to doubt a winner: it rates badly for quality, or it owes its lead to a third method."""
+"""Reasons to doubt a winner: poor quality, or a lead owed to rivals' gaps or a third method."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
-from . import weighing
 from .arrays import Floats, Ints, any_in_group, largest, positions, smallest
+from .blocks import Block, comparisons
+from .errors import counted, listing
 from .evaluations import Column
 from .findings import place
 from .notices import Notice
 from .outcome import Outcome
-from .picks import picks
 from .ranking import LETTERS
 from .schema import QUALITY
 
@@ -19,7 +21,58 @@ _D = LETTERS.index("D")
 
 def about_winners(outcome: Outcome) -> Iterator[Notice]:
     yield from _poor_quality(outcome)
+    yield from _on_gaps(outcome)
     yield from _fragile(outcome)
+
+
+@dataclass(frozen=True)
+class GapLead:
+    """`count` ranked rivals would be ahead if they matched the winner in what they lack."""
+
+    winner: int
+    rival: int
+    """The strongest of them. Both are rows of the block."""
+    count: int
+    columns: list[Column]
+    """What that one lacks."""
+
+
+def lead_on_gaps(block: Block) -> GapLead | None:
+    """For a block of one comparison. The twin of `js/src/analysis/gaps.ts`."""
+    outcome = block.outcome
+    if outcome.rules.missing == "skip" or not block.ranked.any():
+        return None
+    first = np.flatnonzero(outcome.rank[block.rows] == 1)
+    winner = int(first[np.nan_to_num(outcome.score(QUALITY).values[block.rows[first]]).argmax()])
+    lacks = (block.cells < 0) & (block.cells[winner] >= 0) & (block.shares > 0)
+    rivals = np.flatnonzero(lacks.any(axis=1) & block.ranked)
+    rows = np.append(rivals, winner)
+    filled = np.where(lacks[rows], block.indices[winner], block.indices[rows])
+    scores = block.aggregate(filled, block.shares)
+    if not (count := int(np.count_nonzero(scores > scores[-1]))):
+        return None
+    rival = int(rows[scores.argmax()])
+    return GapLead(winner, rival, count, list(compress(block.columns, lacks[rival])))
+
+
+def _on_gaps(outcome: Outcome) -> Iterator[Notice]:
+    evaluations = outcome.evaluations
+    among = any_in_group(outcome.coverage < 1, evaluations.comparison)
+    blocks = comparisons(outcome, among) if among.any() else ()
+    found = [(block, lead) for block in blocks if (lead := lead_on_gaps(block))]
+    if found:
+        (block, lead), winners = found[0], np.array([b.rows[own.winner] for b, own in found])
+        winner, rival = (block.names()[row] for row in (lead.winner, lead.rival))
+        columns = tuple(column.name for column in lead.columns)
+        where, more = _in(outcome, winners[0], winners)
+        others = f" So would {counted(lead.count - 1, 'other')}." if lead.count > 1 else ""
+        finding = (
+            f"The lead of {winner!r}{where} rests on what its rivals do not report: {rival!r} "
+            f"lacks {listing(columns)}, and would be ahead if it matched the winner there."
+            f"{others}{more}"
+        )
+        fix = "Measure what is missing, or give it the weight 0."
+        yield Notice("lead_on_gaps", finding, columns, tuple(evaluations.labels[winners]), fix=fix)
 
 
 def _in(outcome: Outcome, row: int, concerned: Ints) -> tuple[str, str]:
@@ -46,18 +99,14 @@ def _poor_quality(outcome: Outcome) -> Iterator[Notice]:
     where, more = _in(outcome, row, winners)
     several = evaluations.benchmark.max() > 0
     action = "score that benchmark's rows alone with" if several else "pass"
-    name, comparison = evaluations.keys["method"].name, evaluations.comparison
-    better = picks(outcome, among=comparison == comparison[row]).rows_of("best_value").tolist()
-    advice = "".join(
-        f": it leads by being cheap. The best value in analysis.shortlist is {name(other)!r}"
-        for other in better
-        if other != row
+    name = evaluations.keys["method"].name(row)
+    yield Notice(
+        "poor_winner",
+        f"The winner{where}, {name!r}, rates {LETTERS[grades[row]]} for quality.{more}",
+        (column.name,),
+        tuple(evaluations.labels[winners]),
+        fix=f"To rank only the better half, {action} limits={limit!r}.",
     )
-    message = (
-        f"The winner{where}, {name(row)!r}, rates {LETTERS[grades[row]]} for quality{advice}. "
-        f"To rank only the better half, {action} limits={limit!r}.{more}"
-    )
-    yield Notice("poor_winner", message, (column.name,), tuple(evaluations.labels[winners]))
 
 
 def _middle(values: Floats) -> float:
@@ -80,12 +129,12 @@ def _anchors(outcome: Outcome) -> Ints:
     """The rows that can move other rows' indices: those alone at an end of a weighted scale."""
     size, found = len(outcome.evaluations), [np.empty(0, dtype=np.intp)]
     for column, share in zip(outcome.shares.columns, outcome.shares.shares, strict=True):
-        if column.described.scale == "percentile":  # every row moves the others alike
+        if column.scale in ("balanced", "percentile"):  # there every row moves the others
             continue
         values, slot = column.cells.values, column.slot
         merit = values if column.higher else -values
         ends = [(largest, merit)]
-        if column.described.scale != "ratio" or values.min() <= 0:
+        if column.scale != "ratio" or values.min() <= 0:
             ends += [(smallest, merit), (smallest, np.where(values == 0, np.inf, abs(values)))]
         for extreme, measure in ends:
             at_end = measure == extreme(measure, slot, column.slots)[slot]
@@ -105,9 +154,9 @@ def _fragile(outcome: Outcome) -> Iterator[Notice]:
         removed = waiting[np.unique(comparison[waiting], return_index=True)[1]]
         kept = np.isin(comparison, comparison[removed])
         kept[removed] = False
-        rest, rows = evaluations.among(kept), np.flatnonzero(kept)
-        shares = weighing.share_out(rest, outcome.rules.weights)
-        score = np.nan_to_num(weighing.scores(rest, shares, outcome.rules), nan=-1)
+        rescored = Outcome(evaluations.among(kept), replace(outcome.rules, filters={}))
+        rest, rows = rescored.evaluations, np.flatnonzero(kept)
+        score = np.nan_to_num(rescored.score().values, nan=-1)
         score[~outcome.eligible[rows]] = -1
         leads = score == largest(score, rest.comparison, len(rest.sizes))[rest.comparison]
         upset = leads & ~any_in_group(leads & (outcome.rank[rows] == 1), rest.comparison)
@@ -121,9 +170,10 @@ def _fragile(outcome: Outcome) -> Iterator[Notice]:
         winner = int(np.argmax((comparison == comparison[anchor]) & (outcome.rank == 1)))
         name = evaluations.keys["method"].name
         where, more = _in(outcome, anchor, anchors)
-        message = (
+        yield Notice(
+            "fragile_winner",
             f"Without {name(anchor)!r}{where}, {name(heir)!r} would win instead of "
-            f"{name(winner)!r}, because indices are relative to the best. Fix the scales with "
-            f"Property(best=...) to prevent that.{more}"
+            f"{name(winner)!r}, because indices are relative to the best.{more}",
+            rows=tuple(evaluations.labels[anchors]),
+            fix="Fix the scales with Property(best=...) to prevent that.",
         )
-        yield Notice("fragile_winner", message, rows=tuple(evaluations.labels[anchors]))

@@ -19,7 +19,8 @@ def load(name: str, *, as_published: bool = False) -> Results:
 
     Args:
         name: One of `available()`.
-        as_published: Leave the wrong units and directions of the paper's databases uncorrected.
+        as_published: Score the paper's databases on its ratio scale, and leave their wrong units
+            and directions uncorrected.
 
     Raises:
         StrepError: If the name is unknown, or a file cannot be had or fails its checksum.

@@ -56,6 +56,9 @@ def load(name: str, as_published: bool) -> Results:
         results = read_results(folder, allow_pickle=True)
     if name in _CORRECTIONS and not as_published:
         results = _corrected(results, _CORRECTIONS[name])
+    if not as_published:
+        defaults = {key: value for key, value in results.defaults.items() if key != "scale"}
+        results = replace(results, defaults=defaults)
     if name in _CAVEATS:
         warn([Notice("caveat", _CAVEATS[name], warns=True)])
         results = replace(results, _caveat=_CAVEATS[name])

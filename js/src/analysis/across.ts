@@ -1,6 +1,6 @@
 /** Each method's standing across comparisons. The twin of `analysis/_across.py`. */
+import { rowsWhere } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
-import { Rated } from "../core/ranking";
 import { rounded, sum } from "../core/weighing";
 import type { Work } from "./sampling";
 import { measureOf, methodsWith, settled } from "./subject";
@@ -77,7 +77,11 @@ function entriesOf(outcome: Outcome, id: string, entrants: Set<string>): [string
   const { comparison, eligible } = outcome;
   const { values, sign, indices } = measureOf(outcome, id);
   const rows = [...values.keys()].filter((row) => !Number.isNaN(values[row]));
-  const failed = rows.length ? comparison.failed.filter((name) => entrants.has(name)) : [];
+  const unscored = Array.from(
+    rowsWhere(comparison.unscored ?? new Uint8Array()),
+    comparison.method,
+  );
+  const failed = [...comparison.failed, ...unscored].filter((n) => rows.length && entrants.has(n));
   const size = rows.length + failed.length;
   const ranks = new Map<number, number>();
   const within = rows.filter((row) => eligible[row]).map((row) => settled(values[row]));
@@ -137,11 +141,4 @@ export function* across(all: Outcome[], id = "score"): Work<Across[]> {
   const breaks = standings.map((own) => own.outside / (own.entries.length - own.failures));
   const order = [...methods.keys()].sort((a, b) => breaks[a] - breaks[b] || merits[b] - merits[a]);
   return order.map((m) => standings[m]);
-}
-
-/** A method's rating, 0 for A, among these standings; -1 where it has none. */
-export function gradeIn(standings: Across[], method: string): number {
-  const place = standings.findIndex((own) => own.method === method);
-  const scores = Float64Array.from(standings, ({ score }) => score);
-  return place < 0 ? -1 : new Rated(scores).grade(place);
 }

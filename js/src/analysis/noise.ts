@@ -1,14 +1,17 @@
 /** What measurement noise and missing values leave open. The twin of `analysis/_noise.py`. */
 import type { Column } from "../core/comparison";
-import { extent, scale } from "../core/indices";
+import { extent, mapped, scale } from "../core/indices";
 import type { Outcome } from "../core/outcome";
+import { curved } from "../core/scales";
 import { scoresOf } from "../core/weighing";
+import type { Property } from "../wire/types";
 import { LEAST_SHARE, redraws } from "./redraws";
 import { interval, rankOf, samplesWithin, TAIL, type Work } from "./sampling";
 
 const BUDGET = 1e7;
 /** Intervals are kept for this many leaders. */
 const FOLLOWED = 50;
+const MOST_RATIO = 1e6;
 const MOST_LUCK = 2;
 const LUCK_SHARE = 0.25;
 
@@ -22,18 +25,31 @@ export interface Noise {
 export const isNoisy = ({ comparison, shares }: Outcome): boolean =>
   comparison.columns.some(({ errors }, j) => errors && shares[j] > 0);
 
-/** A draw's indices for ranking, any one row's for its interval, and what raises the upper end. */
-type Scaled = [uncut: Float64Array, cut: (row: number) => number, luck: number];
+type ByRow = (row: number) => number;
+/** A draw's indices for ranking, and any one row's for each end of its interval. */
+type Scaled = [uncut: Float64Array, lower: ByRow, upper: ByRow];
 
-function scalerOf({ values, property }: Column): (drawn: Float64Array) => Scaled {
+const plain = (index: Float64Array): Scaled => [index, (row) => index[row], (row) => index[row]];
+
+/** On the balanced scale, the curve stays that of the data. */
+function scalerOf({ values, property, curve, scale }: Column): (drawn: Float64Array) => Scaled {
+  if (!curve) return ratiosOf(values, { ...property, scale } as Property);
+  const { bend, whole } = curve;
+  const turned = (own: Float64Array) => (whole ? mapped(own, (value) => whole - value) : own);
+  const ratios = ratiosOf(turned(values), whole ? { ...property, higher: true } : property);
+  const bent = (ratio: number) => curved(Math.min(ratio, MOST_RATIO), bend, property.quality);
+  return (drawn) => {
+    const [uncut, cut, raised] = ratios(turned(drawn));
+    return [mapped(uncut, bent), (row) => bent(cut(row)), (row) => bent(raised(row))];
+  };
+}
+
+function ratiosOf(values: Float64Array, property: Property): (drawn: Float64Array) => Scaled {
   const [low, high] = extent(values);
   const { higher, worst } = property;
   const hasReference = high < 0 || (higher ? high : low) > 0;
   if (property.scale !== "ratio" || property.best !== null || !hasReference) {
-    return (drawn) => {
-      const afresh = scale(drawn, property);
-      return [afresh, (row) => afresh[row], 1];
-    };
+    return (drawn) => plain(scale(drawn, property));
   }
   const [sign, upward] = high < 0 ? [-1, !higher] : [1, higher];
   const best = bestOf(values, higher, -1);
@@ -53,8 +69,9 @@ function scalerOf({ values, property }: Column): (drawn: Float64Array) => Scaled
       uncut[row] = fails(drawn[row]) ? 0 : own;
     }
     const cut = (row: number) =>
-      row === best && !fails(drawn[row]) ? 1 / ratio(nextBest) : uncut[row];
-    return [uncut, (row) => Math.min(cut(row), 1), Math.min(luckiest, MOST_LUCK) ** LUCK_SHARE];
+      Math.min(row === best && !fails(drawn[row]) ? 1 / ratio(nextBest) : uncut[row], 1);
+    const luck = Math.min(luckiest, MOST_LUCK) ** LUCK_SHARE;
+    return [uncut, cut, (row) => Math.min(cut(row) * luck, 1)];
   };
 }
 
@@ -89,12 +106,13 @@ export function* noise(outcome: Outcome): Work<Noise> {
     const scaled: Scaled[] = [];
     for (const [j, { values, index }] of columns.entries()) {
       const drawn = draw(j);
-      scaled.push(drawn === values ? [index, (row) => index[row], 1] : scalers[j](drawn));
+      scaled.push(drawn === values ? plain(index) : scalers[j](drawn));
       yield;
     }
     const uncut = scaled.map(([indices]) => indices);
-    const cut = scaled.map(([, of]) => Float64Array.from(followed, ({ row }) => of(row)));
-    const raised = cut.map((own, j) => own.map((index) => Math.min(index * scaled[j][2], 1)));
+    const [cut, raised] = ([1, 2] as const).map((end) =>
+      scaled.map((own) => Float64Array.from(followed, ({ row }) => own[end](row))),
+    );
     const [scores, lows, highs] = [uncut, cut, raised].map((indices) =>
       scoresOf(indices, shares, rules),
     );
@@ -119,7 +137,8 @@ export function* noise(outcome: Outcome): Work<Noise> {
 }
 
 /** A row's score if all of its missing indices were 0, and if they were 1. */
-export function scoreRange({ indices, shares, rules }: Outcome, row: number): number[] {
+export function scoreRange({ comparison, indices, shares, rules }: Outcome, row: number): number[] {
+  if (comparison.unscored?.[row]) return [NaN, NaN];
   return [0, 1].map((fill) => {
     const own = indices.map((index) =>
       Float64Array.of(Number.isNaN(index[row]) ? fill : index[row]),

@@ -2,6 +2,7 @@
 import type { Column, Comparison } from "../core/comparison";
 import { extent } from "../core/indices";
 import { type Runs, tally } from "../core/repeats";
+import { WHOLES } from "../core/scales";
 import { normal } from "./sampling";
 
 /** A measurement that must keep its sign is redrawn to no less than this share of itself. */
@@ -33,10 +34,11 @@ class Multipliers {
 
 type Redraw = (multipliers: Multipliers, first: number) => Float64Array;
 
-function redrawOf({ id, values, errors }: Column, runs: Runs | null): Redraw {
+function redrawOf({ id, values, errors, property }: Column, runs: Runs | null): Redraw {
   if (!errors?.some((error) => error > 0)) return () => values;
   const [low, high] = extent(values);
   const oneSign = !(low < 0 && high > 0);
+  const whole = property.samples && (WHOLES[property.unit] ?? (high > 1 ? 100 : 1));
   const { row: owner, draw } = runs ?? { row: new Int32Array(), draw: new Int32Array() };
   const own = runs?.values(id) ?? new Float64Array();
   const residuals = own.map((value, run) => value - values[owner[run]] || 0);
@@ -54,7 +56,8 @@ function redrawOf({ id, values, errors }: Column, runs: Runs | null): Redraw {
         const shifted = value + drawn[row] / Math.sqrt(count * chiSquared[count - 2]);
         drawn[row] = oneSign ? signKept(shifted, value) : shifted;
       } else if (errors[row] > 0) {
-        drawn[row] = onItsOwn(value, errors[row], normal(first + row), oneSign);
+        const own = onItsOwn(value, errors[row], normal(first + row), oneSign && !whole);
+        drawn[row] = whole ? Math.min(signKept(own, value), whole) : own;
       } else drawn[row] = value;
     }
     return drawn;

@@ -1,11 +1,12 @@
 /** Best quality, best value and the cheapest near the best. The twin of `core/picks.py`. */
-import { columnOf, rowsWhere } from "../core/comparison";
+import { type Column, type Comparison, columnOf, rowsWhere } from "../core/comparison";
 import { capitalised } from "../core/format";
-import { type Outcome, SLACK } from "../core/outcome";
-import { descending } from "../core/ranking";
-import { normalised, rounded, sharesOf, sum } from "../core/weighing";
+import { extent, mapped } from "../core/indices";
+import { keyOf, lastBy, once } from "../core/memo";
+import { rescaled } from "../core/narrowing";
+import { Outcome, SLACK } from "../core/outcome";
+import { normalised, rounded, sum, weightedSum } from "../core/weighing";
 import type { Catalog } from "../wire/types";
-import { type Field, fieldOf, keyOf, lastOf, percentileOf } from "./field";
 
 export const KINDS = ["best_quality", "best_value", "cheapest"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -16,6 +17,34 @@ export type Tolerance = number | Record<string, number>;
 export interface Pick {
   row: number;
   kinds: Kind[];
+}
+
+export interface Shortlist {
+  /** On the balanced scale with the mean; the very one given, if that is. */
+  outcome: Outcome;
+  /** The recommended one first. */
+  picks: Pick[];
+  /** The one that ranks first. */
+  recommended: Pick;
+  /** The row of the best quality, or -1. */
+  best: number;
+  /** Each column's share among the qualities, and among the costs; all 0 where there are none. */
+  merits: number[];
+  costs: number[];
+  /** For each row, the weighted mean of its qualities' ratios to the best. */
+  quality: Float64Array;
+  /** The weighted geometric mean of its costs' ratios. */
+  thrift: Float64Array;
+  /** @deprecated */
+  contest: {
+    field: { rows: Uint32Array };
+    quality: Float64Array;
+    thrift: Float64Array;
+    best: number;
+    merits: number[];
+    costs: number[];
+    cheapest: (tolerance: Tolerance) => number;
+  };
 }
 
 export const PICK_MARKS = { best_quality: "◆", best_value: "★", cheapest: "▼" };
@@ -30,161 +59,137 @@ export function pickTitle({ kinds }: Pick, near = kinds.length > 1 ? "near the b
   return capitalised(kinds.map((kind) => words[kind]).join(", ")).replace(/, (?!.*, )/, " and ");
 }
 
-const LEAST_QUALITY = 0.8;
-const LEAST_SAVING = 1.25;
-
-/** The row with the highest `first`, then the highest `second`, then the earliest. */
-function highest(first: Float64Array, second: Float64Array, admits = (_: number) => true): number {
-  let best = -1;
-  for (let row = 0; row < first.length; row++) {
-    const ahead = best < 0 || first[row] > first[best];
-    if ((ahead || (first[row] === first[best] && second[row] > second[best])) && admits(row))
-      best = row;
-  }
-  return best;
-}
-
-/** All that depends on the shares within quality and within cost, and so outlasts a drag. */
-export class Contest {
-  readonly quality: Float64Array;
-  readonly thrift: Float64Array;
-  /** The row of the best quality. This and all other rows here are the field's. */
-  readonly best: number;
-  readonly #ofBest: { quality: number; thrift: number };
-  #contenders?: Int32Array;
-  readonly #cheapest = lastOf<number>();
-
-  constructor(
-    readonly field: Field,
-    readonly merits: number[],
-    readonly costs: number[],
-  ) {
-    const [quality, thrift] = [field.quality(merits), field.thrift(costs)];
-    [this.quality, this.thrift] = [quality.values, thrift.values];
-    this.best = highest(this.quality, this.thrift);
-    this.#ofBest = { quality: quality.exact[this.best], thrift: thrift.exact[this.best] };
-  }
-
-  /** The rows that are good enough, and cheap enough, to be the best value. */
-  get contenders(): Int32Array {
-    if (this.#contenders) return this.#contenders;
-    const { quality, thrift, best } = this;
-    const good = rounded(Math.max(medianOf(quality), LEAST_QUALITY * this.#ofBest.quality));
-    const cheap = rounded(LEAST_SAVING * this.#ofBest.thrift);
-    const contends = new Uint8Array(quality.length);
-    for (let row = 0; row < contends.length; row++) {
-      contends[row] = Number(row === best || (quality[row] >= good && thrift[row] >= cheap));
-    }
-    this.#contenders = rowsWhere(contends);
-    return this.#contenders;
-  }
-
-  /** The contenders' weighted means of percentile indices, not rounded. */
-  values(shares: number[]): Float64Array {
-    const rows = this.contenders;
-    const values = new Float64Array(rows.length);
-    this.field.comparison.columns.forEach((column, j) => {
-      if (!shares[j]) return;
-      const [index, share] = [percentileOf(column), shares[j]];
-      for (let i = 0; i < rows.length; i++) values[i] += (index[rows[i]] || 0) * share;
-    });
-    return values;
-  }
-
-  bestValue(shares: number[]): number {
-    const { contenders, quality, thrift } = this;
-    const values = this.values(shares);
-    let [best, top] = [-1, -1];
-    for (let i = 0; i < contenders.length; i++) {
-      const value = rounded(values[i]);
-      if (value < top) continue;
-      const row = contenders[i];
-      if (value > top || (quality[row] - quality[best] || thrift[row] - thrift[best]) > 0) {
-        [best, top] = [row, value];
-      }
-    }
-    return best;
-  }
-
-  /** Whether a row's quality is within the tolerance of the best. */
-  tolerates(tolerance: Tolerance): (row: number) => boolean {
-    const { quality, best } = this;
-    if (!sum(this.merits)) return () => true;
-    if (typeof tolerance === "number") {
-      const least = rounded((1 - tolerance) * this.#ofBest.quality);
-      return (row) => quality[row] >= least;
-    }
-    const tests = Object.entries(tolerance).flatMap(([id, amount]) => {
-      const column = columnOf(this.field.comparison, id);
-      if (!column || Number.isNaN(column.values[best])) return [];
-      const { values, sign } = column;
-      const most = amount + SLACK * Math.abs(values[best]);
-      return [(row: number) => sign * values[best] - sign * values[row] <= most];
-    });
-    if (!tests.length) return (row) => quality[row] >= quality[best];
-    return (row) => tests.every((test) => test(row));
-  }
-
-  cheapest(tolerance: Tolerance): number {
-    const key = JSON.stringify(tolerance);
-    return this.#cheapest(key, () => highest(this.thrift, this.quality, this.tolerates(tolerance)));
-  }
-}
-
-const medians = new WeakMap<Float64Array, number>();
-
-function medianOf(values: Float64Array): number {
-  let median = medians.get(values);
-  if (median === undefined) {
-    const order = descending(values);
-    median = (values[order[order.length >> 1]] + values[order[(order.length - 1) >> 1]]) / 2;
-    medians.set(values, median);
-  }
-  return median;
-}
-
-export interface Shortlist {
-  outcome: Outcome;
-  contest: Contest;
-  /** Of the field's columns. */
-  shares: number[];
-  /** In the rows of the outcome's comparison. */
-  picks: Pick[];
-  /** The best value, or else the only pick. */
-  recommended: Pick;
-}
-
-const contests = new WeakMap<Field, ReturnType<typeof lastOf<Contest>>>();
-
 /** The place of quality among the catalog's groups, or -1. */
 export const qualityGroup = ({ groups }: Catalog): number =>
   groups.findIndex(({ name }) => name === "quality");
 
-/** Null where no row has a rank. */
-export function shortlist(
-  outcome: Outcome,
-  quality: number,
-  tolerance: Tolerance,
-): Shortlist | null {
-  const field = fieldOf(outcome);
-  const { columns } = field.comparison;
-  const shares = sharesOf(columns, outcome.rules.weights);
-  if (!field.rows.length || !sum(shares)) return null;
-  const [merits, costs] = [true, false].map((merit) =>
-    normalised(shares.map((s, j) => ((columns[j].property.group === quality) === merit ? s : 0))),
-  );
-  const last = contests.get(field) ?? lastOf<Contest>();
-  contests.set(field, last);
-  const contest = last(keyOf([...merits, ...costs]), () => new Contest(field, merits, costs));
+const overBest = (figure: Float64Array, best: number, row: number): number =>
+  figure[row] === figure[best] ? 1 : figure[row] / figure[best];
 
-  const rows: Partial<Record<Kind, number>> = {};
-  if (sum(merits)) rows.best_quality = contest.best;
-  if (sum(merits) && sum(costs)) rows.best_value = contest.bestValue(shares);
-  if (sum(costs)) rows.cheapest = contest.cheapest(tolerance);
-  const picks = [...new Set(Object.values(rows))].map((own) => ({
-    row: field.rows[own],
-    kinds: KINDS.filter((kind) => rows[kind] === own),
-  }));
-  const recommended = picks.find(({ kinds }) => kinds.includes("best_value")) ?? picks[0];
-  return { outcome, contest, shares, picks, recommended };
+/** Against the best quality; NaN where there is none. */
+export const qualityKept = ({ quality, best }: Shortlist, row: number): number =>
+  Math.min(overBest(quality, best, row), 1);
+export const timesCheaper = ({ thrift, best }: Shortlist, row: number): number =>
+  overBest(thrift, best, row);
+
+/** A cost that is missing or has the ratio 0 counts as the dearest, so not reporting never pays. */
+const logarithmOf = once((column: Column) => {
+  const logarithms = mapped(column.ratio, (ratio) => (ratio > 0 ? Math.log(ratio) : NaN));
+  const [lowest] = extent(logarithms);
+  for (let row = 0; row < logarithms.length; row++) {
+    if (Number.isNaN(logarithms[row])) logarithms[row] = lowest;
+  }
+  return logarithms;
+});
+
+/** Of these rows, those with the highest value; NaN is the lowest. */
+function highest(rows: ArrayLike<number>, values: Float64Array): number[] {
+  let [top, found] = [-Infinity, [] as number[]];
+  for (let i = 0; i < rows.length; i++) {
+    const value = Number.isNaN(values[rows[i]]) ? -1 : rounded(values[rows[i]]);
+    if (value > top) [top, found] = [value, []];
+    if (value === top) found.push(rows[i]);
+  }
+  return found;
+}
+
+/** Whether a row is within the tolerance of the best quality. */
+export function tolerates(
+  { outcome, quality, best }: { outcome: Outcome; quality: Float64Array; best: number },
+  tolerance: Tolerance,
+): (row: number) => boolean {
+  if (best < 0) return () => true;
+  const [share, amounts] = typeof tolerance === "number" ? [tolerance, {}] : [0, tolerance];
+  const tests = Object.entries(amounts).flatMap(([id, amount]) => {
+    const column = columnOf(outcome.comparison, id);
+    if (!column || Number.isNaN(column.values[best])) return [];
+    const { values, sign } = column;
+    const most = amount + SLACK * Math.abs(values[best]);
+    return [(row: number) => sign * values[best] - sign * values[row] <= most];
+  });
+  if (tests.length) return (row) => tests.every((test) => test(row));
+  const least = rounded((1 - share) * quality[best]);
+  return (row) => rounded(quality[row]) >= least;
+}
+
+// A drag of a group's slider changes none of these.
+const lastRanked = lastBy<Comparison, Int32Array>();
+const [lastQuality, lastThrift] = [0, 1].map(() => lastBy<Comparison, Float64Array>());
+const lastBest = lastBy<Int32Array, number[]>();
+const lastCheapest = lastBy<Int32Array, number>();
+
+function onBalanced(given: Outcome): Outcome {
+  const comparison = rescaled(given.comparison, "balanced");
+  const same = comparison === given.comparison && given.rules.aggregate === "mean";
+  return same ? given : new Outcome(comparison, { ...given.rules, aggregate: "mean" });
+}
+
+/** Null where no row has a rank. `group` is the place of quality among the groups. */
+export function shortlist(given: Outcome, group: number, tolerance: Tolerance): Shortlist | null {
+  const outcome = onBalanced(given);
+  const { comparison, rules, shares, winner } = outcome;
+  if (winner < 0) return null;
+  const { columns } = comparison;
+  const [asksQuality, asksCost] = [true, false].map((quality) =>
+    columns.some(
+      ({ id, property }) =>
+        property.quality === quality && (rules.weights[id] ?? rules.weights[`g${property.group}`]),
+    ),
+  );
+  const within = outcome.sharesWithin(`g${group}`);
+  const costs = normalised(shares.map((share, j) => (columns[j].property.quality ? 0 : share)));
+  const summed = (own: number[], of: (column: Column) => Float64Array) =>
+    weightedSum(
+      columns.map((column, j) => (own[j] ? of(column) : column.values)),
+      own,
+    );
+  const quality = lastQuality(comparison, keyOf(within), () => summed(within, (c) => c.ratio));
+  const thrift = lastThrift(comparison, keyOf(costs), () =>
+    mapped(summed(costs, logarithmOf), Math.exp),
+  );
+  const scores = outcome.score().values;
+  const ranked = lastRanked(
+    comparison,
+    JSON.stringify([rules.limits, rules.missing, shares.map(Boolean)]),
+    () => rowsWhere(outcome.eligible.map((within, row) => within & Number(scores[row] >= 0))),
+  );
+  const bestOnes = () =>
+    lastBest(ranked, keyOf(within), () => highest(ranked, outcome.score(`g${group}`).values));
+  const best = asksQuality ? highest(bestOnes(), scores)[0] : -1;
+  const cheapestOf = (own: Tolerance) =>
+    highest(highest(ranked.filter(tolerates({ outcome, quality, best }, own)), thrift), quality)[0];
+  const key = JSON.stringify([keyOf([...within, ...costs]), best, tolerance]);
+  const cheapest = sum(costs) ? lastCheapest(ranked, key, () => cheapestOf(tolerance)) : -1;
+  // With nothing to trade there is no best value, unless no other pick is the first.
+  const trades = (asksQuality && asksCost) || (winner !== best && winner !== cheapest);
+  const rows = { best_quality: best, best_value: trades ? winner : -1, cheapest };
+  const picks = [...new Set([winner, best, cheapest])]
+    .filter((row) => row >= 0)
+    .map((row) => ({ row, kinds: KINDS.filter((kind) => rows[kind] === row) }));
+  const merits = asksQuality ? within : within.map(() => 0);
+  return {
+    outcome,
+    picks,
+    recommended: picks[0],
+    best,
+    merits,
+    costs,
+    quality,
+    thrift,
+    get contest() {
+      const own = Uint32Array.from(ranked);
+      const [q, t] = [quality, thrift].map((all) => Float64Array.from(own, (row) => all[row]));
+      const at = (row: number) => Math.max(own.indexOf(row), 0);
+      const cheapest = (within: Tolerance) => at(cheapestOf(within));
+      return {
+        field: { rows: own },
+        quality: q,
+        thrift: t,
+        best: at(best),
+        merits,
+        costs,
+        cheapest,
+      };
+    },
+  };
 }

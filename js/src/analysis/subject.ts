@@ -2,7 +2,7 @@
 import { columnOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import type { Runs } from "../core/repeats";
-import { scoresOf, sharesAmong } from "../core/weighing";
+import { scoresOf } from "../core/weighing";
 import type { Work } from "./sampling";
 
 /** For each row, NaN where it has none. */
@@ -18,7 +18,13 @@ const isProperty = (id: string) => id.startsWith("p");
 
 export function measureOf(outcome: Outcome, id: string): Measure {
   const column = columnOf(outcome.comparison, id);
-  if (column) return { values: column.values, sign: column.sign, indices: column.index };
+  if (column) {
+    const { unscored } = outcome.comparison;
+    const values = unscored
+      ? column.values.map((v, row) => (unscored[row] ? NaN : v))
+      : column.values;
+    return { values, sign: column.sign, indices: column.index };
+  }
   const values = isProperty(id)
     ? new Float64Array(outcome.comparison.size).fill(NaN)
     : outcome.score(id).values;
@@ -78,10 +84,10 @@ export function meritsOfRuns(outcome: Outcome, id: string, runs: Runs): Float64A
   const { comparison, rules } = outcome;
   const own = columnOf(comparison, id);
   if (own) return runs.values(id).map((value) => own.sign * value);
-  const shares = id === "score" ? outcome.shares : sharesAmong(outcome.shares, outcome.members(id));
+  const shares = id === "score" ? outcome.shares : outcome.sharesWithin(id);
   const least = rules.aggregate === "geometric" ? 0 : -Infinity;
-  const indices = comparison.columns.map(({ id, values, index, property }) => {
-    const line = lineThrough(values, index, property.scale === "percentile");
+  const indices = comparison.columns.map(({ id, values, index, scale }) => {
+    const line = lineThrough(values, index, scale === "percentile");
     return runs
       .values(id)
       .map((value, run) =>

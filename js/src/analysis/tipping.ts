@@ -1,6 +1,6 @@
 /** Who wins at each share of one slider. The twin of `analysis/_tipping.py`. */
 import type { Outcome } from "../core/outcome";
-import { normalised, sharesAmong, sum, weightedSum } from "../core/weighing";
+import { normalised, sum, weightedSum } from "../core/weighing";
 import { leadersIn } from "./leaders";
 import { cellsOf } from "./robustness";
 import type { Work } from "./sampling";
@@ -25,7 +25,7 @@ export const tippingCost = (outcome: Outcome): number =>
 /** For a group or property, while the other weights keep their proportions. */
 export function* reigns(outcome: Outcome, id: string): Work<Reign[]> {
   const members = outcome.members(id);
-  const own = sharesAmong(outcome.shares, members);
+  const own = outcome.sharesWithin(id);
   const others = normalised(outcome.shares.map((share, j) => (members[j] ? 0 : share)));
   if (!outcome.eligible.includes(1)) return [];
   if (!sum(others)) return outcome.winner < 0 ? [] : [{ from: 0, row: outcome.winner }];

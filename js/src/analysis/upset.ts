@@ -1,8 +1,8 @@
 /** Whether the winner owes its lead to a third method. The twin of `core/winner_warnings.py`. */
-import { Column } from "../core/comparison";
+
 import { extent, mapped } from "../core/indices";
-import { leaderOf, type Outcome } from "../core/outcome";
-import { scoresOf, sharesOf } from "../core/weighing";
+import { among, rescaled } from "../core/narrowing";
+import { leaderOf, Outcome } from "../core/outcome";
 import type { Work } from "./sampling";
 
 export interface Upset {
@@ -13,12 +13,12 @@ export interface Upset {
 /** The rows alone at an end of a weighted scale, since only they can move others' indices. */
 function anchors({ comparison, shares, standing }: Outcome): number[] {
   const found = new Set<number>();
-  comparison.columns.forEach(({ values, property, best }, j) => {
-    // On the percentile scale every row moves the others alike.
-    if (!shares[j] || property.scale === "percentile") return;
+  comparison.columns.forEach(({ values, property, best, scale }, j) => {
+    // On these scales every row moves the others.
+    if (!shares[j] || scale === "balanced" || scale === "percentile") return;
     const ends: [Float64Array, number][] = [[values, best]];
     const [low, high] = extent(values);
-    if (property.scale !== "ratio" || low <= 0) {
+    if (scale !== "ratio" || low <= 0) {
       const sizes = mapped(values, (value) => Math.abs(value) || NaN);
       ends.push([values, property.higher ? low : high], [sizes, extent(sizes)[0]]);
     }
@@ -33,21 +33,17 @@ function anchors({ comparison, shares, standing }: Outcome): number[] {
 export function* upset(outcome: Outcome): Work<Upset | null> {
   const { comparison, rules, standing } = outcome;
   for (const without of outcome.winner < 0 ? [] : anchors(outcome)) {
-    const columns: Column[] = [];
-    const indices: Float64Array[] = [];
-    for (const { id, property, display, values } of comparison.columns) {
-      const rest = new Column(id, property, display, values.with(without, NaN), null);
-      if (Number.isFinite(rest.best)) {
-        columns.push(rest);
-        indices.push(rest.index);
-      }
-      yield;
-    }
-    if (!columns.length) continue;
-    const scores = scoresOf(indices, sharesOf(columns, rules.weights), rules);
-    const heir = leaderOf(scores, outcome.eligible.with(without, 0));
-    const holds = scores.some((score, row) => standing.rank[row] === 1 && score === scores[heir]);
-    if (heir >= 0 && !holds) return { without, heir };
+    const kept = Int32Array.from(
+      { length: comparison.size - 1 },
+      (_, i) => i + Number(i >= without),
+    );
+    const rest = new Outcome(rescaled(among(comparison, kept), comparison.scale ?? "ratio"), rules);
+    yield;
+    if (!rest.shares.length) continue;
+    const scores = rest.score().values;
+    const top = scores[rest.winner];
+    const holds = scores.some((score, row) => standing.rank[kept[row]] === 1 && score === top);
+    if (rest.winner >= 0 && !holds) return { without, heir: kept[leaderOf(scores, rest.eligible)] };
   }
   return null;
 }

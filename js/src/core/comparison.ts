@@ -1,8 +1,10 @@
 /** One benchmark in one environment: its methods and their measurements. */
 import type { Property } from "../wire/types";
+import type { Counting } from "./counting";
 import type { Display } from "./format";
-import { extent, scale } from "./indices";
+import { againstBest, extent, scale } from "./indices";
 import type { Repeats } from "./repeats";
+import type { ScaleName } from "./scales";
 
 export type Texts = (row: number) => string;
 
@@ -20,9 +22,25 @@ export function rowsWhere(mask: Uint8Array): Int32Array {
   return rows.slice(0, count);
 }
 
+/** What a table's scale makes of a column. */
+interface Scaling extends Partial<Counting> {
+  scale?: Column["scale"];
+  index: () => Float64Array;
+  curve?: Column["curve"];
+}
+
 /** One property's measurements; NaN is "not reported". */
-export class Column {
+export class Column implements Counting {
+  /** The one in force: the property's own, or else the table's. */
+  readonly scale: Property["scale"] | ScaleName;
+  readonly counts: boolean;
+  readonly reason: string;
+  readonly family: string;
+  /** On the balanced scale: k or m, and 1 or 100 if it is scaled as its complement, else 0. */
+  readonly curve?: { bend: number; whole: number };
   #index?: Float64Array;
+  #ratio?: Float64Array;
+  #gaps?: number[];
   #extent?: [number, number];
 
   constructor(
@@ -30,13 +48,52 @@ export class Column {
     readonly property: Property,
     readonly display: Display,
     readonly values: Float64Array,
-    /** Standard errors, from repeats or ± figures. */
+    /** Standard errors, from repeats, ± figures or the size of the test set. */
     readonly errors: Float64Array | null,
-  ) {}
+    /** The id of a cost that it only restates. */
+    readonly restates: string | null = null,
+    private readonly scaling?: Scaling & { from: Column },
+  ) {
+    this.scale = scaling?.scale ?? property.scale;
+    this.counts = scaling?.counts ?? true;
+    this.reason = scaling?.reason ?? "";
+    this.family = scaling?.family ?? "";
+    this.curve = scaling?.curve;
+  }
 
   get index(): Float64Array {
-    this.#index ??= scale(this.values, this.property);
+    this.#index ??= this.scaling?.index() ?? scale(this.values, this.property);
     return this.#index;
+  }
+
+  /** As it was before the table's scale. */
+  get unscaled(): Column {
+    return this.scaling?.from ?? this;
+  }
+
+  /** A property with a scale or a fixed end of its own keeps that. */
+  get followsTable(): boolean {
+    const { scale, best, worst } = this.property;
+    return scale === "ratio" && best === null && worst === null;
+  }
+
+  /** The paper's index with no fixed end, whatever the scale. */
+  get ratio(): Float64Array {
+    if (this.followsTable) return this.unscaled.index;
+    this.#ratio ??= againstBest(this.values, this.property.higher);
+    return this.#ratio;
+  }
+
+  /** The rows that do not report it. */
+  get gaps(): number[] {
+    if (this.scaling) return this.unscaled.gaps;
+    if (!this.#gaps) {
+      this.#gaps = [];
+      for (let row = 0; row < this.values.length; row++) {
+        if (Number.isNaN(this.values[row])) this.#gaps.push(row);
+      }
+    }
+    return this.#gaps;
   }
 
   get best(): number {
@@ -49,15 +106,19 @@ export class Column {
     return this.property.higher ? 1 : -1;
   }
 
-  /** These rows alone, which are then scaled among themselves. */
-  take(rows: Int32Array): Column {
-    const errors = this.errors && taken(this.errors, rows);
-    return new Column(this.id, this.property, this.display, taken(this.values, rows), errors);
+  /** Other measurements of the same property, on the ratio scale. */
+  with(values: Float64Array, errors: Float64Array | null = null, restates = this.restates): Column {
+    return new Column(this.id, this.property, this.display, values, errors, restates);
   }
 
-  /** The same measurements on another scale. */
-  describedAs(property: Property): Column {
-    return new Column(this.id, property, this.display, this.values, this.errors);
+  /** These rows alone, which are then scaled among themselves. */
+  take(rows: Int32Array): Column {
+    return this.with(taken(this.values, rows), this.errors && taken(this.errors, rows));
+  }
+
+  on(scaling: Scaling): Column {
+    const { id, property, display, values, errors, restates } = this;
+    return new Column(id, property, display, values, errors, restates, { ...scaling, from: this });
   }
 }
 
@@ -75,7 +136,13 @@ export interface Comparison {
   concerns: Record<string, { methods: string[]; count: number } | undefined>;
   /** The methods that have no row here, because all their runs failed. */
   failed: string[];
+  /** Such as "1 of 3 runs failed"; empty where none did. */
+  failure: Texts;
+  /** 1 for the rows that have no score, since a cost says that their every run failed. */
+  unscored: Uint8Array | null;
   columns: Column[];
+  /** That of `columns`, if it is not the ratio scale. */
+  scale?: ScaleName;
   /** The single runs, where some method was repeated. */
   repeats?: Repeats | null;
   /** If filters or the scale have changed it: what it was before, and its rows there. */

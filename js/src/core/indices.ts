@@ -33,7 +33,7 @@ export function scale(values: Float64Array, property: Property): Float64Array {
 }
 
 /** Values this near, relatively, tie: a mean of repeats is rarely exact. */
-const SAME = 1e-12;
+export const SAME = 1e-12;
 
 /** The share of the reported values that each one matches or beats. */
 export function percentiles(values: Float64Array, higher: boolean): Float64Array {

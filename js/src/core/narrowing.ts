@@ -1,7 +1,9 @@
 /** What is compared: the rows that pass the filters, on the chosen scale. */
 import type { Filter, Value } from "../wire/types";
 import { type Column, type Comparison, columnOf, rowsWhere, type Texts } from "./comparison";
+import { lastBy } from "./memo";
 import { reach } from "./outcome";
+import { SCALES, type ScaleName } from "./scales";
 
 /** Null where a row has no value. */
 type Cell = Value | null;
@@ -11,7 +13,7 @@ export type Attributes = (id: string) => ((row: number) => Cell) | undefined;
 export interface Narrowing {
   /** By "method", or the id of a property or an attribute. */
   filters: Record<string, Filter>;
-  scale: "ratio" | "percentile";
+  scale: ScaleName;
 }
 
 export function testOf(filter: Filter): (value: Cell) => boolean {
@@ -43,6 +45,7 @@ export function passing(whole: Comparison, filters: Narrowing["filters"], attrib
 /** Some rows as a comparison of their own, with the properties that any of them reports. */
 export function among(whole: Comparison, kept: Int32Array): Comparison {
   if (kept.length === whole.size) return whole;
+  const { unscored } = whole;
   const texts =
     (text: Texts): Texts =>
     (row) =>
@@ -55,16 +58,27 @@ export function among(whole: Comparison, kept: Int32Array): Comparison {
     rows: kept.map((row) => whole.rows[row]),
     method: texts(whole.method),
     link: texts(whole.link),
+    failure: texts(whole.failure),
+    unscored: unscored && Uint8Array.from(kept, (row) => unscored[row]),
+    scale: "ratio",
     details: whole.details.map((detail) => ({ ...detail, text: texts(detail.text) })),
     columns: whole.columns.map((c) => c.take(kept)).filter(({ best }) => Number.isFinite(best)),
   };
 }
 
-function byPercentile(column: Column): Column {
-  const { scale, best, worst } = column.property;
-  const free = scale === "ratio" && best === null && worst === null;
-  return free ? column.describedAs({ ...column.property, scale: "percentile" }) : column;
-}
+/** The same rows with other columns, which are put on the given scale. */
+export const withColumns = (own: Comparison, columns: Column[], scale = own.scale): Comparison => ({
+  ...own,
+  scale,
+  columns: SCALES[scale ?? "ratio"].columns(columns.map((column) => column.unscaled)),
+});
+
+const lastRescaled = lastBy<Comparison, Comparison>();
+
+export const rescaled = (own: Comparison, scale: ScaleName): Comparison =>
+  (own.scale ?? "ratio") === scale
+    ? own
+    : lastRescaled(own, scale, () => withColumns(own, own.columns, scale));
 
 /** `whole` itself if neither filters nor scale change it. It may be left with no row. */
 export function narrowed(
@@ -78,6 +92,5 @@ export function narrowed(
   const failed = whole.failed.filter(byName);
   if (filtered === whole && scale === "ratio" && failed.length === whole.failed.length)
     return whole;
-  const columns = scale === "ratio" ? filtered.columns : filtered.columns.map(byPercentile);
-  return { ...filtered, whole, kept, failed, columns };
+  return withColumns({ ...filtered, whole, kept, failed }, filtered.columns, scale);
 }

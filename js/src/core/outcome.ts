@@ -1,8 +1,9 @@
 /** One comparison under rules: scores, ranks and ratings, each computed when first asked. */
 import type { Limit, Weights } from "../wire/types";
 import { type Column, type Comparison, columnOf } from "./comparison";
+import { partsOf } from "./counting";
 import { Rated } from "./ranking";
-import { coverage, type Method, scoresOf, sharesAmong, sharesOf, sum } from "./weighing";
+import { coverage, type Method, normalised, scoresOf, sharesOf, sum } from "./weighing";
 
 export interface Rules extends Method {
   weights: Weights;
@@ -50,8 +51,10 @@ export function meeting(comparison: Comparison, id: string, limit: Limit): Uint8
   return met;
 }
 
+/** The rows that did not fail and are within every limit. */
 export function eligibleIn(comparison: Comparison, limits: Rules["limits"]): Uint8Array {
-  const eligible = new Uint8Array(comparison.size).fill(1);
+  const eligible =
+    comparison.unscored?.map((is) => 1 - is) ?? new Uint8Array(comparison.size).fill(1);
   for (const [id, limit] of Object.entries(limits)) {
     const met = meeting(comparison, id, limit);
     for (let row = 0; row < met.length; row++) eligible[row] &= met[row];
@@ -65,6 +68,7 @@ export class Outcome {
   readonly #scores = new Map<string, Rated>();
   #eligible?: Uint8Array;
   #standing?: Standing;
+  #winner?: number;
 
   constructor(
     readonly comparison: Comparison,
@@ -84,6 +88,15 @@ export class Outcome {
     return sum(this.shares.filter((_, j) => members[j]));
   }
 
+  /** The shares within a group. Where it has no weight, they are those that it has by default. */
+  sharesWithin(id: string): number[] {
+    const members = this.members(id);
+    const own = [this.shares, partsOf(this.comparison.columns)]
+      .map((all) => all.map((share, j) => (members[j] ? share : 0)))
+      .find(sum);
+    return normalised(own ?? members.map(Number));
+  }
+
   /** The overall score, or a group's such as "g0". */
   score(id = "score"): Rated {
     let rated = this.#scores.get(id);
@@ -95,13 +108,15 @@ export class Outcome {
   }
 
   #rate(id: string, shares: number[]): Rated {
-    return new Rated(scoresOf(this.indices, shares, this.rules), this.rules.cuts[id]);
+    const [scores, { unscored }] = [scoresOf(this.indices, shares, this.rules), this.comparison];
+    for (let row = 0; unscored && row < scores.length; row++) if (unscored[row]) scores[row] = NaN;
+    return new Rated(scores, this.rules.cuts[id]);
   }
 
   /** A group's slider leaves the shares within every group as they were, and so its score. */
   #groupScore(id: string): Rated {
     const { aggregate, missing, cuts } = this.rules;
-    const shares = sharesAmong(this.shares, this.members(id));
+    const shares = this.sharesWithin(id);
     const key = [aggregate, missing, cuts[id], shares.map((share) => share.toPrecision(14))].join();
     const last = groupScores.get(this.comparison) ?? {};
     if (last[id]?.key !== key) last[id] = { key, rated: this.#rate(id, shares) };
@@ -143,13 +158,35 @@ export class Outcome {
       rank[row] = place;
       ranked[count++] = row;
     }
+    if (count > 1 && rank[ranked[1]] === 1) {
+      const tied = ranked.subarray(0, count).findLastIndex((row) => rank[row] === 1) + 1;
+      const quality = this.#quality;
+      ranked.subarray(0, tied).sort((a, b) => quality(b) - quality(a) || a - b);
+    }
     this.#standing = { rank, ranked: ranked.subarray(0, count) };
     return this.#standing;
   }
 
-  /** The first row with rank 1, or -1. */
+  /** Each row's quality score, which settles a tie for the first rank. */
+  get #quality(): (row: number) => number {
+    const group = this.comparison.columns.find(({ property }) => property.quality)?.property.group;
+    const values = group === undefined ? undefined : this.score(`g${group}`).values;
+    return (row) => values?.[row] || 0;
+  }
+
+  /** The first of `standing.ranked`, found without sorting; -1 if there is none. */
   get winner(): number {
-    return this.standing.ranked[0] ?? -1;
+    if (this.#winner !== undefined) return this.#winner;
+    const [{ values }, { eligible }] = [this.score(), this];
+    let winner = leaderOf(values, eligible);
+    let quality: ((row: number) => number) | undefined;
+    for (let row = winner + 1; winner >= 0 && row < values.length; row++) {
+      if (values[row] !== values[winner] || !eligible[row]) continue;
+      quality ??= this.#quality;
+      if (quality(row) > quality(winner)) winner = row;
+    }
+    this.#winner = winner;
+    return winner;
   }
 }
 

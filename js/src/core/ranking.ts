@@ -42,18 +42,25 @@ export function descending(values: Float64Array): Uint32Array {
 
 /** Values with their order and their ratings. */
 export class Rated {
-  readonly order: Uint32Array;
-  /** The least values that earn A, B, C and D. */
-  readonly cuts: number[];
+  #order?: Uint32Array;
+  #cuts?: number[];
 
   constructor(
     readonly values: Float64Array,
     readonly fixed?: number[],
-  ) {
-    this.order = descending(values);
-    const last = this.order.length - 1;
-    const quantile = (fifths: number) => values[this.order[last - Math.ceil((fifths * last) / 5)]];
-    this.cuts = (fixed ?? [4, 3, 2, 1].map(quantile)).map(rounded);
+  ) {}
+
+  get order(): Uint32Array {
+    this.#order ??= descending(this.values);
+    return this.#order;
+  }
+
+  /** The least values that earn A, B, C and D. */
+  get cuts(): number[] {
+    const [{ order, values }, last] = [this, this.order.length - 1];
+    const quantile = (fifths: number) => values[order[last - Math.ceil((fifths * last) / 5)]];
+    this.#cuts ??= (this.fixed ?? [4, 3, 2, 1].map(quantile)).map(rounded);
+    return this.#cuts;
   }
 
   /** 0 is A and 4 is E. A missing or a lone value has -1. */

@@ -1,6 +1,7 @@
 /** Weights and aggregation. The twin of `core/weighing.py`, adding up in the same order. */
 import type { Aggregate, Weights } from "../wire/types";
 import type { Column } from "./comparison";
+import { partsOf } from "./counting";
 
 export const PRECISION = 1e12;
 const HALF_TOLERANCE = 1e-9;
@@ -18,25 +19,28 @@ export function normalised(weights: readonly number[]): number[] {
   return weights.map((weight) => weight / total);
 }
 
-/** Each property's weight: its own if named, or else an equal part of its group's. */
+/** Each property's weight: its own if named, or else its part of its group's. */
 export function ownWeights(columns: readonly Column[], weights: Weights, unit = 1): number[] {
-  const unnamed: number[] = [];
-  for (const { id, property } of columns) {
-    if (!(id in weights)) unnamed[property.group] = (unnamed[property.group] ?? 0) + 1;
-  }
-  return columns.map(({ id, property: { group } }) =>
-    id in weights ? weights[id] / unit : (weights[`g${group}`] ?? 0) / unit / unnamed[group],
-  );
+  const unnamed = columns.filter(({ id }) => !(id in weights));
+  const split = (parts: number[]) => {
+    const totals: number[] = [];
+    for (const [i, { property }] of unnamed.entries()) {
+      totals[property.group] = (totals[property.group] ?? 0) + parts[i];
+    }
+    let next = 0;
+    return columns.map(({ id, property: { group } }) =>
+      id in weights
+        ? weights[id] / unit
+        : (((weights[`g${group}`] ?? 0) / unit) * parts[next++]) / (totals[group] || 1),
+    );
+  };
+  const own = split(partsOf(unnamed));
+  // Where every group would drop out, none does.
+  return sum(own) ? own : split(unnamed.map(() => 1));
 }
 
 export const sharesOf = (columns: readonly Column[], weights: Weights): number[] =>
   normalised(ownWeights(columns, weights, Math.max(0, ...Object.values(weights)) || 1));
-
-/** The members' own shares. Where they have no weight, they count equally. */
-export function sharesAmong(shares: readonly number[], members: readonly boolean[]): number[] {
-  const own = shares.map((share, j) => (members[j] ? share : 0));
-  return normalised(sum(own) > 0 ? own : members.map(Number));
-}
 
 type Index = Float64Array;
 
