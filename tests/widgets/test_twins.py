@@ -1,8 +1,5 @@
 """Python and the browser's TypeScript agree, on seeded random tables."""
 
-import ast
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,11 +7,11 @@ from samples import seeded
 from twins import in_page
 
 from strep_widgets import Property, StrepModel, analysis
-from strep_widgets.core.blocks import block_of, matching
+from strep_widgets.core.blocks import comparisons
 from strep_widgets.core.rules import AGGREGATES
 from strep_widgets.core.scores import outcome_of
-from strep_widgets.core.trade_offs import trade_off
 from strep_widgets.core.units import significant
+from strep_widgets.core.winner_warnings import lead_on_gaps
 
 
 def awkward_model(seed, aggregate):
@@ -35,19 +32,26 @@ def awkward_model(seed, aggregate):
             random.normal(0, 1, size),
             -random.random(size),
             np.ones(size),
+            random.random(size),
+            3 * frame.get("c0", 1),
         )
-        frame[f"c{j}"] = np.where((random.random(size) < pick(0, 0.3)) & (j > 0), np.nan, values)
+        name = pick(f"c{j}", f"tail_p9{j}") if j else "c0"
+        frame[name] = np.where(
+            (random.random(size) < pick(0, 0, 0.3, 0.7)) & (j > 0), np.nan, values
+        )
         bounds = pick({}, {}, {"best": 2.0}, {"worst": 0.5})
-        properties[f"c{j}"] = Property(
+        properties[name] = Property(
             group=pick("quality", "resources", "complexity"),
             better=pick("higher", "lower"),
             scale=pick("ratio", "ratio", "log", "range", "ratio" if bounds else "percentile"),
-            unit=pick("", "fraction", "ms"),
+            unit=pick("", "fraction", "%", "ms"),
             label=pick(f"C{j}", f"Top-{j} Accuracy", f"Number of Parts{j}", f"Part {j} size"),
             zero_is_missing=False,
             **bounds,
         )
-    weights = {p.group: pick(0, 1, 2.5) for p in properties.values()} | {"c0": pick(1, 0.3)}
+    weights = {p.group: pick(0, 1, 2.5) for p in properties.values()} | pick(
+        {"c0": 0.3}, {properties["c0"].group: 1}
+    )
     merits = [name for name, p in properties.items() if p.group == "quality"]
     # The first row passes every filter, and its value is within 1e-9 of a limit.
     first = frame.c0[0]
@@ -61,7 +65,7 @@ def awkward_model(seed, aggregate):
         frame,
         method="model",
         attributes=["family"],
-        scale=pick("ratio", "percentile"),
+        scale=pick("balanced", "balanced", "ratio", "percentile"),
         filters=pick(None, None, *filters),
         tolerance=pick(0, 0.01, 0.3, dict.fromkeys(merits[:2], 1) or 1),
         dataset="set",
@@ -105,27 +109,44 @@ def test_scores_ranks_and_ratings_agree(aggregate):
                 assert letter(grade) == table.at[label, f"{groups[int(place)]}_rating"]
 
 
-def trade_offs(scores, listed):
-    """Each method of a comparison's shortlist against the first."""
-    where = {"dataset": listed.dataset.iloc[0]}
-    outcome = outcome_of(scores)
-    block = block_of(outcome, matching(outcome.evaluations, where))
-    rows = outcome.evaluations.labels[block.rows].get_indexer(listed.row.unique())
-    return [trade_off(block, row, rows[0]) for row in rows]
-
-
-def test_the_shortlists_and_their_words_agree():
-    models = [awkward_model(seed, "mean") for seed in range(100, 220)]
+def test_the_picks_the_winners_and_what_counts_agree():
+    models = [awkward_model(seed, AGGREGATES[seed % 7 % 5]) for seed in range(100, 220)]
     models += [StrepModel(seeded(60, holes=0.1, seed=seed), keep_failed=True) for seed in range(10)]
     for model, found in zip(models, in_page("shortlist", models), strict=True):
-        wanted = analysis.shortlist(model.scores, tolerance=model.tolerance)
-        lists = [listed for _, listed in wanted.groupby("dataset", sort=False, observed=True)]
-        assert sorted(sorted(own["picks"]) for own in found) == sorted(
-            listed[["pick", "method"]].to_numpy().tolist() for listed in lists
-        )
-        assert sorted(own["tradeOffs"] for own in found) == sorted(
-            trade_offs(model.scores, listed) for listed in lists
-        )
+        outcome = outcome_of(model.scores)
+        lists = analysis.shortlist(model.scores, tolerance=model.tolerance)
+        blocks = {block.names()[0]: block for block in comparisons(outcome) if block.ranked.any()}
+        assert len(found) == len(blocks)
+        for own in found:
+            [block] = (block for block in blocks.values() if own["firsts"][0] in block.names())
+            listed = lists[lists.dataset == block.setting("dataset")]
+            columns = ["pick", "method", "quality_kept", "times_cheaper"]
+            assert [[number(cell) for cell in pick] for pick in own["picks"]] == [
+                pytest.approx(pick, nan_ok=True) for pick in listed[columns].to_numpy().tolist()
+            ]
+            first = next(row for row in outcome.order if row in block.rows)
+            assert own["firsts"][1:] == [model.scores.table.method.iloc[first]] * 2
+            assert own["reasons"] == block.reasons
+            gaps = lead_on_gaps(block)
+            assert own["gaps"] == (
+                gaps and [block.names()[gaps.rival], gaps.count, [c.name for c in gaps.columns]]
+            )
+
+
+def test_a_picks_lead_is_within_the_noise_where_its_own_figure_is_unsteady():
+    frame = pd.DataFrame({"model": [*"aaaabbbb"], "fold": [*range(4)] * 2})
+    wobble = np.tile([0.05, -0.02, 0, -0.03], 2)
+    steady = 0.8 + wobble + [0.011, 0.01, 0.009, 0.01, 0, 0, 0, 0]
+    unsteady = 0.8 + wobble + [0.04, -0.02, 0.03, -0.01, 0, 0, 0, 0]
+    models = [
+        StrepModel(frame.assign(accuracy=quality, latency_ms=1 / speed))
+        for quality, speed in ((steady, unsteady), (unsteady, steady), (steady, steady))
+    ]
+    assert [own["withinNoise"] for [own] in in_page("shortlist", models)] == [
+        [False, False, True],
+        [True, True, False],
+        [False, False, False],
+    ]
 
 
 def test_the_best_value_holds_over_just_the_stated_weights():
@@ -136,29 +157,15 @@ def test_the_best_value_holds_over_just_the_stated_weights():
             if 0 < share < 1:
                 scores = model.scores.with_weights({"quality": share, "resources": 1 - share})
                 picks = analysis.shortlist(scores)[["pick", "method"]].to_numpy().tolist()
-                assert (picks[1] in found["picks"]) == (low < share < high)
-
-
-@pytest.mark.parametrize("size", [10, 11])
-@pytest.mark.parametrize("quality", ["accuracy", "error"])
-def test_the_offered_limit_keeps_the_rows_that_pythons_does(size, quality):
-    steps = np.arange(size)
-    frame = pd.DataFrame({"model": [f"m{i}" for i in steps], "latency_ms": 10.0**steps})
-    frame[quality] = 0.5 + (0.01 if quality == "accuracy" else -0.01) * steps
-    model = StrepModel(frame)
-    [[found]] = in_page("shortlist", [model])
-    [notice] = [n for n in model.scores.notices if n.kind == "poor_winner"]
-    model.limits = ast.literal_eval(re.search(r"limits=(\{.*\})", notice.message)[1])
-    assert found["half"] == model.scores.table["rank"].notna().tolist()
+                assert (picks[1] in [pick[:2] for pick in found["picks"]]) == (low < share < high)
 
 
 @pytest.mark.parametrize("aggregate", ["mean", "geometric"])
-@pytest.mark.parametrize("seed", range(3))
-def test_the_analyses_agree(aggregate, seed):
+@pytest.mark.parametrize(("seed", "scale"), [(0, "balanced"), (1, "ratio"), (2, "ratio")])
+def test_the_analyses_agree(aggregate, seed, scale):
     frame = seeded(12, datasets=3, holes=0.05, seed=seed).drop(index=[14, 30])
-    model = StrepModel(
-        frame, aggregate=aggregate, keep_failed=True, weights={"quality": 2, "resources": 1}
-    )
+    rules = {"aggregate": aggregate, "scale": scale, "keep_failed": True}
+    model = StrepModel(frame, **rules, weights={"quality": 2, "resources": 1})
     [found], scores, where = in_page("analyses", [model]), model.scores, {"dataset": "d0"}
     first = scores.table.dataset == "d0"
 
@@ -176,7 +183,7 @@ def test_the_analyses_agree(aggregate, seed):
     assert [winner for _, winner in found["reigns"][1:]] == tips["winner_above"].tolist()
     np.testing.assert_allclose([at for at, _ in found["reigns"][1:]], tips["share"], atol=1e-3)
 
-    alone = StrepModel(frame[first], aggregate=aggregate, keep_failed=True, weights=model.weights)
+    alone = StrepModel(frame[first], **rules, weights=model.weights)
     fragile = [n for n in alone.scores.notices if n.kind == "fragile_winner"]
     assert [found["without"]] == ([frame.model[n.rows[0]] for n in fragile] or [None])
 

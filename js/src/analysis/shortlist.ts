@@ -35,9 +35,10 @@ export interface Shortlist {
   quality: Float64Array;
   /** The weighted geometric mean of its costs' ratios. */
   thrift: Float64Array;
+  shares: number[];
   /** @deprecated */
   contest: {
-    field: { rows: Uint32Array };
+    field: { rows: Uint32Array; comparison: Comparison };
     quality: Float64Array;
     thrift: Float64Array;
     best: number;
@@ -172,6 +173,7 @@ export function shortlist(given: Outcome, group: number, tolerance: Tolerance): 
     picks,
     recommended: picks[0],
     best,
+    shares,
     merits,
     costs,
     quality,
@@ -182,7 +184,7 @@ export function shortlist(given: Outcome, group: number, tolerance: Tolerance): 
       const at = (row: number) => Math.max(own.indexOf(row), 0);
       const cheapest = (within: Tolerance) => at(cheapestOf(within));
       return {
-        field: { rows: own },
+        field: { rows: own, comparison },
         quality: q,
         thrift: t,
         best: at(best),

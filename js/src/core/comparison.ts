@@ -1,10 +1,8 @@
 /** One benchmark in one environment: its methods and their measurements. */
-import type { Property } from "../wire/types";
-import type { Counting } from "./counting";
+import type { Property, Settings } from "../wire/types";
 import type { Display } from "./format";
 import { againstBest, extent, scale } from "./indices";
 import type { Repeats } from "./repeats";
-import type { ScaleName } from "./scales";
 
 export type Texts = (row: number) => string;
 
@@ -20,6 +18,17 @@ export function rowsWhere(mask: Uint8Array): Int32Array {
   let count = 0;
   for (let row = 0; row < mask.length; row++) if (mask[row]) rows[count++] = row;
   return rows.slice(0, count);
+}
+
+export type ScaleName = Settings["scale"];
+
+export interface Counting {
+  /** Whether it has a share of its group's weight. */
+  counts: boolean;
+  /** Why it has none, or less than a full one; otherwise empty. */
+  reason: string;
+  /** The same text for percentiles that share one weight; otherwise empty. */
+  family: string;
 }
 
 /** What a table's scale makes of a column. */

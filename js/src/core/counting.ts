@@ -1,16 +1,7 @@
 /** Which properties count on the balanced scale. The twin of `core/counting.py`. */
-import type { Column } from "./comparison";
+import type { Column, Counting } from "./comparison";
 import { thousands } from "./format";
 import { extent, SAME } from "./indices";
-
-export interface Counting {
-  /** Whether it has a share of its group's weight. */
-  counts: boolean;
-  /** Why it has none, or less than a full one; otherwise empty. */
-  reason: string;
-  /** The same text for percentiles that share one weight; otherwise empty. */
-  family: string;
-}
 
 const COUNTS: Counting = { counts: true, reason: "", family: "" };
 

@@ -1,6 +1,6 @@
 /** The scales of a whole table: each is one function and a row of `SCALES`. See `core/scales.py`. */
-import type { Column } from "./comparison";
-import { type Counting, countingOf, partsOf } from "./counting";
+import type { Column, Counting, ScaleName } from "./comparison";
+import { countingOf, partsOf } from "./counting";
 import { extent, mapped, percentiles } from "./indices";
 import { normalised, rounded, weightedSum } from "./weighing";
 
@@ -101,6 +101,6 @@ export const SCALES = {
   balanced: { title: "Balanced", words: "balanced scale", columns: balanced },
   ratio: { title: "As in the paper", words: "ratio scale", columns: (own: Column[]) => own },
   percentile: { title: "Percentile", words: "percentile scale", columns: percentile },
-};
-export type ScaleName = keyof typeof SCALES;
+} satisfies Record<ScaleName, unknown>;
+export type { ScaleName };
 export const DEFAULT_SCALE: ScaleName = "balanced";

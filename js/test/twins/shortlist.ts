@@ -1,27 +1,35 @@
-import { valueSpan } from "../../src/analysis/firmness";
-import { qualityGroup } from "../../src/analysis/shortlist";
-import { tradeOff } from "../../src/analysis/trade-offs";
-import { joined } from "../../src/answer/cards";
-import { betterHalf } from "../../src/answer/offers";
-import { meeting } from "../../src/core/outcome";
+import { valueSpan, withinNoise } from "../../src/analysis/firmness";
+import { leadOnGaps } from "../../src/analysis/gaps";
+import { finish } from "../../src/analysis/sampling";
+import {
+  KINDS,
+  qualityGroup,
+  qualityKept,
+  shortlist,
+  timesCheaper,
+} from "../../src/analysis/shortlist";
 import type { Store } from "../../src/store/store";
 import { outcomesOf } from "../twin";
 
-export default (store: Store) => {
-  const quality = qualityGroup(store.catalog.value);
-  return outcomesOf(store).flatMap((outcome) => {
-    const list = store.insights.shortlistOf(outcome);
+export default (store: Store) =>
+  outcomesOf(store).flatMap((outcome) => {
+    const list = shortlist(
+      outcome,
+      qualityGroup(store.catalog.value),
+      store.settings.tolerance.value,
+    );
     if (!list) return [];
-    const { comparison } = outcome;
-    const [best] = list.picks;
-    const half = best.kinds.includes("best_quality") && betterHalf(outcome, quality);
+    const [{ method, size }, gaps] = [outcome.comparison, leadOnGaps(outcome)];
     return {
-      picks: list.picks.flatMap(({ row, kinds }) =>
-        kinds.map((kind) => [kind, comparison.method(row)]),
+      picks: KINDS.flatMap((kind) =>
+        list.picks
+          .filter(({ kinds }) => kinds.includes(kind))
+          .map(({ row }) => [kind, method(row), qualityKept(list, row), timesCheaper(list, row)]),
       ),
-      tradeOffs: list.picks.map(({ row }) => joined(tradeOff(outcome, quality, row, best.row))),
+      firsts: [list.recommended.row, outcome.winner, outcome.standing.ranked[0]].map(method),
+      gaps: gaps && [method(gaps.rival), gaps.count, gaps.columns.map((c) => c.property.name.text)],
+      reasons: outcome.comparison.columns.map(({ reason }) => reason),
       span: valueSpan(list),
-      half: half && [...meeting(comparison, half.column.id, half.limit)],
+      withinNoise: size === 2 && KINDS.map((kind) => finish(withinNoise(list, 0, 1, kind))),
     };
   });
-};
