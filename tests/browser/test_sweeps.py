@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from drawn import svg_texts
-from parts import SETUP, download, methods, rows, slider, tab
+from parts import SETUP, board_tools, download, methods, rows, slider, tab
 from playwright.sync_api import expect
 from sweeps import AXES, ROLES, in_use, sweep
 
@@ -12,7 +12,7 @@ from strep_widgets import StrepModel, analysis, export
 
 AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
 STUDY = """
-import math, optuna
+import math, os, time, optuna
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 
 def objective(trial):
@@ -30,6 +30,17 @@ study.set_metric_names(["accuracy", "latency_ms"])
 study.optimize(objective, n_trials=500)
 explorer = StrepExplorer(study)
 model = explorer.model
+explorer"""
+GROWING = """
+from sweeps import sweep
+whole = sweep(60).drop(columns=["owner", "decay", "lr"])
+whole = whole.assign(blend=whole.accuracy**0.5 / whole.layers, zeta=whole.latency_ms % 1)
+table = whole[:0]
+explorer = StrepExplorer(
+    lambda: table, filters={"optimizer": ["sgd"]}, color="momentum", limits={"memory_mb": (0, 9)}
+)
+model, table = explorer.model, whole[whole.optimizer == "adam"].drop(columns="momentum")
+model.refresh()
 explorer"""
 STORED = """
 import base64
@@ -71,32 +82,69 @@ def test_the_mouse_alone_finds_a_studys_best_settings(lab):
     expect(summary).to_contain_text("optimizer adam")
     expect(summary).to_contain_text("layers 1;")
 
-    wanted = notebook.python(
-        "best",
-        """
-low, high = (end(t.values[0] for t in study.trials) for end in (min, max))
-good = [t for t in study.trials if t.values[0] >= low + 0.9 * (high - low)]
-best = sorted(t.values[0] for t in good if t.params["layers"] == 1)""",
-    )
+    within = """
+low = model._state.view.ranges["accuracy"]["range"][0]
+good = [t for t in study.trials if t.values[0] >= low and t.params["layers"] == 1]
+best = sorted(t.values[0] for t in good)"""
+    notebook.until("len(model._state.view.ranges)", 2)
+    wanted = notebook.python("best", within)
     assert len(wanted) > 5
     notebook.until("sorted(model.selected['accuracy'])", wanted)
     pick = "analysis.shortlist(model.scores).set_index('pick').row['best_value']"
     assert notebook.python(f"bool({pick} in model.selection)")
 
-    page.get_by_role("button", name="Only selected").click()
-    expect(page.locator(".strep-leaderboard")).to_contain_text(f"{len(wanted)} of 500 methods")
-    rows(page).nth(1).click()
-    expect(summary).to_contain_text(f"{len(wanted)} of 500 selected")
-
     # The default axes are on screen, but no attribute is stored until it is put to use.
     assert not notebook.python("stores('secret') or stores('a:params_lr')")
+    board_tools(page)
     tick(page, "Attributes", "owner")
     expect(rows(page).first).to_contain_text("secret-")
     notebook.until("stores('secret')", True)
 
-    notebook.python("0", "study.optimize(objective, n_trials=20); model.refresh()")
-    expect(summary).to_contain_text(f"{len(wanted)} of 520 selected")
-    expect(page.locator(".strep-brushed")).to_have_count(0)
+    # The ranges take in the trials that finish while the kernel is busy, and outlast a reload.
+    notebook.start("""
+model.follow(0.1)
+study.optimize(objective, n_trials=200)
+while not os.path.exists("seen"): time.sleep(0.05)
+os.remove("seen")""")
+    expect(summary).to_contain_text("of 700 selected")
+    (notebook.path.parent / "seen").touch()
+    more = notebook.python("best", within)
+    assert len(more) > len(wanted)
+    assert notebook.python("sorted(model.selected['accuracy'])") == more
+    notebook.command("docmanager:save")
+    page.reload()
+    expect(summary).to_contain_text(f"{len(more)} of 700 selected")
+    expect(page.locator(".strep-brushed")).to_have_count(2)
+
+    page.get_by_role("button", name="Keep only").click()
+    notebook.until("sorted(model.filters)", ["accuracy", "params_layers"])
+    most = notebook.python("best", f"study.optimize(objective, n_trials=200){within}")
+    assert len(most) > len(more)
+    expect(page.locator(".strep-filters")).to_contain_text(f"Comparing {len(most)} of 900")
+
+
+def test_a_filter_and_a_colour_wait_in_view_and_columns_hold_still(lab):
+    notebook = lab(SETUP + GROWING)
+    page, bar = notebook.page, notebook.page.locator(".strep-filters")
+    expect(bar).to_contain_text("Filter on optimizer: waiting")
+    expect(bar).to_contain_text("Colour by momentum: waiting")
+    page.get_by_role("button", name="Drop: Limit on memory_mb").click()
+    notebook.until("len(model._state.announced)", 2)
+    notebook.python("0", "table = whole; model.refresh()")
+    expect(bar).to_contain_text("only optimizer sgd")
+    expect(bar).not_to_contain_text("waiting")
+    expect(page.locator(".strep-colour-key")).to_contain_text("momentum")
+
+    tab(page, "Columns")
+    keep = page.get_by_role("button", name="Keep the direction")
+    expect(keep).to_have_count(2)
+    keep.first.dblclick(delay=80)
+    notebook.until("list(model._state.reading['better'])", ["blend"])
+    expect(keep).to_have_count(1)
+    page.get_by_label("Use of zeta").select_option("lower")
+    expect(page.get_by_label("Group of zeta")).to_have_value("resources")
+    expect(keep).to_have_count(0)
+    assert notebook.python("model._state.reading['better']") == {"blend": "higher", "zeta": "lower"}
 
 
 def test_parallel_by_keyboard_at_ten_thousand_rows_and_as_a_file(report):
@@ -128,8 +176,10 @@ def test_parallel_by_keyboard_at_ten_thousand_rows_and_as_a_file(report):
     slider(page, "momentum from").press("Delete")
     expect(summary).to_contain_text(f"{table.optimizer.ne('adam').sum():,} of 10,000 selected")
     slider(page, "Score from").press("PageUp")
+    narrowed = summary.text_content()
     slider(page, "quality").fill("90")
-    expect(page.locator(".strep-brushed")).to_have_count(0)
+    expect(summary).not_to_have_text(narrowed)
+    expect(page.locator(".strep-brushed")).to_have_count(2)
     slider(page, "lr from").press("Escape")
     expect(summary).to_contain_text("Drag along an axis")
     tick(page, "Axes", "decay")
@@ -185,3 +235,22 @@ def test_picks_and_highlights_are_marked(report):
     for key in ("End", "h"):
         page.get_by_role("grid").press(key)
     expect(page.locator(".strep-highlighted")).to_have_count(0)
+
+
+def test_ranges_become_filters_where_they_can_and_titles_keep_their_last_part(report):
+    table = sweep(200).rename(columns={"lr": "param_classifier__learning_rate"})
+    axes = ["param_classifier__learning_rate", *AXES[1:]]
+    roles = ROLES | {"attributes": axes[:5]}
+    page = report(in_use(StrepModel(table, **roles), parallel=axes), width=700)
+    plot, bar = tab(page, "Parallel"), page.locator(".strep-filters")
+    expect(plot.get_by_text("learning_rate", exact=True)).to_be_visible()
+    slider(page, "decay from").press("ArrowUp")
+    slider(page, "optimizer up to").press("ArrowDown")
+    page.get_by_role("button", name="Keep only").click()
+    kept = table.query("decay > 0 and optimizer != 'sgd'")
+    expect(bar).to_contain_text(f"Comparing {len(kept)} of 200")
+    expect(bar).to_contain_text("only optimizer adam, rmsprop")
+    expect(bar).to_contain_text("only decay ≥")
+    slider(page, "Score from").press("PageUp")  # scores change with the rows that are compared
+    page.get_by_role("button", name="Keep only").click()
+    expect(bar).to_contain_text("chosen methods")

@@ -1,5 +1,9 @@
 """Following a run: reading a source again, and waiting for its first result."""
 
+import gc
+import threading
+import time
+
 import pandas as pd
 import pytest
 from page import Page, saved_state, sweep
@@ -102,3 +106,96 @@ def test_it_waits_for_the_first_result(empty, tmp_path):
     assert (model.color, model.limits) == ("optimizer", {"latency_ms": (None, 20)})
     assert model.scores.table["rank"].count() == 5
     assert page.last("reading")["edition"] == page.wire.edition
+
+
+def soon(condition):
+    for _ in range(500):
+        if condition():
+            return True
+        time.sleep(0.01)
+    return False
+
+
+def test_following_reads_what_is_new_survives_a_failure_and_ends_with_its_model():
+    source, before = [sweep().head(3)], set(threading.enumerate())
+    explorer = StrepExplorer(lambda: source[0])
+    model, page, heard = explorer.model, Page(explorer), []
+    model.observe(heard.append, "scores")
+    model.follow(0.01)
+    (thread,) = set(threading.enumerate()) - before
+    assert page.last("status")["following"]
+    source[0] = None
+    assert soon(lambda: "returned None" in page.last("status")["error"])
+    source[0] = sweep()
+    assert soon(lambda: heard and not page.last("status")["error"])
+    time.sleep(0.1)
+    assert (len(model.scores.table), len(heard)) == (6, 1)
+    explorer.close()
+    heard.clear()
+    del model, explorer, page
+    assert soon(lambda: gc.collect() >= 0 and not thread.is_alive())
+
+
+def test_following_stops_when_told_and_refuses_what_cannot_grow():
+    model = StrepModel(sweep)
+    model.follow()
+    stop = model._following
+    model.follow(None)
+    assert stop.is_set()
+    with pytest.raises(StrepError, match="seconds above 0"):
+        model.follow(0)
+    with pytest.raises(StrepError, match="DataFrame is a copy"):
+        StrepModel(sweep()).follow()
+
+
+@pytest.mark.filterwarnings("ignore::strep_widgets.StrepWarning")
+def test_all_that_a_half_written_file_does_not_fit_applies_again():
+    settings = {
+        "weights": {"accuracy": 3, "latency_ms": 1},
+        "limits": {"latency_ms": (None, 20), "accuracy": (0.6, None)},
+        "filters": {"depth": (None, 8), "optimizer": ["adam", "sgd"]},
+        "baseline": "cherry",
+        "highlight": ("ash", "cherry"),
+        "color": "optimizer",
+        "x": "depth",
+    }
+    model = StrepModel(sweep(), properties=["accuracy", "latency_ms"], **settings)
+    before = model.scores.table
+    for _ in range(2):
+        model.data = sweep().iloc[:2, :2]
+    assert (model.limits, model.filters) == ({"accuracy": (0.6, None)}, {})
+    model.data = sweep()
+    assert {name: getattr(model, name) for name in settings} == settings
+    pd.testing.assert_frame_equal(model.scores.table, before)
+    assert model._state.about_settings == []
+
+
+@pytest.mark.filterwarnings("ignore::strep_widgets.StrepWarning")
+def test_what_waits_keeps_its_unit_and_goes_only_when_it_is_set_anew():
+    explorer = StrepExplorer(sweep(), limits={"latency_ms": (None, 20)}, color="optimizer")
+    model, page = explorer.model, Page(explorer)
+    model.data = sweep().drop(columns=["latency_ms", "optimizer"])
+    assert page.last("status")["waitingSettings"] == ["Limit on latency_ms", "Colour by optimizer"]
+    page.look()
+    page.change(limits={"accuracy": [0.6, None]})
+    model.color = "depth"
+    model.data = sweep().assign(latency_s=lambda own: own.pop("latency_ms") / 1000)
+    assert model.limits == {"accuracy": (0.6, None), "latency_s": (None, 0.02)}
+    assert model.color == "depth"
+
+
+def test_ranges_select_the_rows_that_arrive_within_them():
+    explorer = StrepExplorer(sweep().head(3))
+    model, page = explorer.model, Page(explorer)
+    ranges = {
+        "accuracy": {"range": [0.7, None], "missing": False},
+        "optimizer": {"keep": ["adam"], "missing": True},
+    }
+    model.data = sweep().head(4)
+    page.change(ranges=ranges, selection=[])  # made before the fourth row was on screen
+    assert model.selected["model"].tolist() == ["beech", "cherry", "dogwood"]
+    model.data = sweep().assign(optimizer="adam").assign(accuracy=lambda own: 100 * own.accuracy)
+    assert model.selected["model"].tolist() == ["beech", "cherry", "dogwood", "ebony"]
+    model.selection = (0,)
+    model.refresh()
+    assert (model.selection, page.wire.settings["ranges"]) == ((0,), {})

@@ -11,7 +11,15 @@ import traitlets
 from page import Page, sweep
 from samples import five, seeded
 
-from strep_widgets import StrepError, StrepExplorer, StrepModel, StrepWarning, score
+from strep_widgets import (
+    StrepError,
+    StrepExplorer,
+    StrepModel,
+    StrepWarning,
+    Workload,
+    export,
+    score,
+)
 from strep_widgets.widgets.settings import RULES, SETTINGS
 
 
@@ -116,3 +124,22 @@ def test_an_explorer_lists_its_notices_and_does_not_warn_of_them_too():
         explorer.model.data = doubtful.head(4)
     assert "no_resources" in [notice["kind"] for notice in explorer._wire.catalog["notices"]]
     assert "Warning: No resource" in explorer._repr_mimebundle_()[0]["text/plain"]
+
+
+def test_a_workload_crosses_the_wire_and_is_saved(tmp_path):
+    explorer = StrepExplorer(five(), workload=Workload(1e6, per={"latency_ms": 8}, currency="€"))
+    model, page = explorer.model, Page(explorer)
+    assert "workload=Workload(requests_per_day=1000000, per={" in page.last("status")["python"]
+    page.change(workload=page.wire.settings["workload"] | {"time": "latency_ms", "g_per_kwh": 300})
+    expected = Workload(1e6, time="latency_ms", per={"latency_ms": 8}, g_per_kwh=300, currency="€")
+    assert model.workload == expected
+    assert (
+        StrepModel(five(), settings=model.save_settings(tmp_path / "s.json")).workload == expected
+    )
+    assert StrepModel(export.to_html(model, tmp_path / "r.html")).workload == expected
+    page.change(workload={"requests_per_day": -1})
+    assert "0 or more" in page.last("status")["error"]
+    for bad, said in ((Workload(1, time="speed"), "latency_ms"), (5, "no workload")):
+        with pytest.raises(StrepError, match=said):
+            model.workload = bad
+    assert model.workload == expected

@@ -187,3 +187,12 @@ def test_the_page_can_fetch_the_report_of_its_latest_change(tmp_path):
     written = export.to_html(explorer, tmp_path / "report.html").read_text("utf-8")
     assert (page.last("reply")["ticket"], page.last("reply")["text"]) == ("t", written)
     assert '"aggregate":"min"' in written
+
+
+@pytest.mark.parametrize(
+    ("column", "group"), [("depth", "resources"), ("blend", "resources"), ("accuracy", "quality")]
+)
+def test_an_unknown_column_that_is_better_when_lower_is_a_cost(column, group):
+    explorer = StrepExplorer(sweep().assign(blend=[0.1, 0.34, 0.23, 0.77, 0.45, 0.6]))
+    Page(explorer).edit(column, better="lower")
+    assert explorer.model.scores.schema.properties[column].group == group

@@ -144,6 +144,7 @@ export function brush(
     element.style.left = `${frame.value.x(axis)}px`;
     element.classList.toggle("strep-brushed", Boolean(range.value));
     element.classList.toggle("strep-last", axis === frame.value.count - 1);
+    setAttribute(element, "title", ruler.value.title);
     setAttribute(element, "data-axis", ruler.value.quantity.label);
     Object.assign(box.style, { top: `${high - MARGIN}px`, height: `${low - high + 2 * MARGIN}px` });
   });

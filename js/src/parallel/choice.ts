@@ -10,7 +10,7 @@ import type { Attribute } from "../wire/types";
 
 const [MOST_ATTRIBUTES, MOST_PROPERTIES] = [5, 3];
 /** How trackers name the settings that they log, which come before other attributes. */
-const LOGGED = /^(params?|config|hparams?)[._/]/;
+export const LOGGED = /^(params?|config|hparams?)[._/]/;
 
 export const hasParallel = (store: Store): boolean =>
   store.shown.value.length > 0 && attributeOptions(store).length > 0;

@@ -8,6 +8,7 @@ import { letterOf, style } from "../style";
 import { placeNotes, ruleNotes } from "../tabs/covering";
 import { type Drawing, footnote, pinned, type Spec, specOf, svgOf } from "../ui/figure";
 import { roomIn, shortNames, widthOf } from "../ui/names";
+import { LOGGED } from "./choice";
 import { type Frame, PADDING } from "./frame";
 import { opacityOf } from "./lines";
 import { type Plot, plotOf } from "./plot";
@@ -29,14 +30,21 @@ function guidesOf(rulers: Ruler[], step: number, margin: number) {
   // The last title is pushed inward, toward the one before it in its row.
   const room = Math.min(2 * step - 8, (2 * step + PADDING.right - 4) / 1.5);
   const most = Math.min(roomIn(room, 11.5), 30);
-  const whole = rulers.map(({ title, quantity }) =>
-    widthOf(title) > most ? quantity.label : title,
-  );
-  const raised = whole.some((title) => widthOf(title) > roomIn(step - 16));
-  const titles = shortNames(whole, most).map((text, x) => {
+  const bare = rulers.map(({ quantity }) => quantity.label.replace(LOGGED, ""));
+  const last = bare.map((label) => label.split(/__|[./](?=\D)/).at(-1) || label);
+  // What goes first says least: a tracker's prefix, a pipeline's step, the unit, the direction.
+  const fitting = rulers.map(({ title, quantity: { label, higher } }, x) => {
+    const shorter = higher === null ? [bare[x], last[x]] : [`${label}${title.slice(-2)}`, label];
+    const isOwn = (text: string) =>
+      !rulers.some((_, i) => i !== x && [bare[i], last[i]].includes(text));
+    const ways = [title, ...shorter.filter(isOwn)];
+    return ways.find((text) => widthOf(text) <= most) ?? ways[ways.length - 1];
+  });
+  const raised = fitting.some((title) => widthOf(title) > roomIn(step - 16));
+  const titles = shortNames(fitting, most).map((text, x) => {
     const half = 3.4 * widthOf(text);
-    const last = x === rulers.length - 1;
-    const dx = x === 0 ? Math.max(half - margin, 0) : last ? Math.min(PADDING.right - half, 0) : 0;
+    const inward = x === rulers.length - 1 ? Math.min(PADDING.right - half, 0) : 0;
+    const dx = x === 0 ? Math.max(half - margin, 0) : inward;
     return { x, text, dx, dy: raised && x % 2 ? -24 : -11 };
   });
   return { ticks, titles };

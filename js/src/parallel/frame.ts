@@ -4,7 +4,7 @@ import { NONE_AT } from "./rulers";
 
 export const PADDING = { left: 46, top: 34, right: 26, bottom: 8 };
 /** Axes leave room for each other's ticks and titles; the plot scrolls instead. */
-const CLOSEST = 41;
+const CLOSEST = 64;
 
 export class Frame {
   /** From one axis to the next. */

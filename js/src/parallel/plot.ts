@@ -33,7 +33,8 @@ export class Plot {
     const rated = () =>
       this.store.outcomes.value.map((outcome) => {
         const [score, shades] = [outcome.score(), new Uint8Array(outcome.comparison.size)];
-        return shades.map((_, row) => score.grade(row) + 1);
+        for (let row = 0; row < shades.length; row++) shades[row] = score.grade(row) + 1;
+        return shades;
       });
     const { shades = rated(), palette = RATED } = this.colouring.value ?? {};
     return { shades: joined(shades, Uint8Array), palette };
