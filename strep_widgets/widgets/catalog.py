@@ -86,6 +86,7 @@ def _property(evaluations: Evaluations, name: Hashable, p: Property) -> dict[str
         "description": p.description or "",
         "guessed": p.guessed,
         "scale": p.scale,
+        "family": evaluations.families.get(name, ""),
         "best": p.best,
         "worst": p.worst,
         "cost": (cost := cost_of(name, p)) and vars(cost),

@@ -19,7 +19,7 @@ from ..core.attributes import of_evaluations
 from ..core.blocks import Block, comparisons
 from ..core.errors import shorten
 from ..core.evaluations import Evaluations
-from ..core.failures import Failures, failures_of, runs_behind
+from ..core.failures import Failures, failure_notes, failures_of, runs_behind
 from ..core.filters import method_key
 from ..core.keys import UNKNOWN, Key, column_key, named, rounded_text
 from ..core.outcome import Outcome
@@ -76,6 +76,7 @@ def pack(outcome: Outcome, sent: Bools) -> bytes:
         "rows": arrays.add(rows, "<i4"),
         "methods": arrays.texts(evaluations.keys["method"].take(rows)),
         "links": arrays.texts(_links(evaluations, rows)),
+        "failures": arrays.texts(failure_notes(evaluations).take(rows)),
         "details": [{"label": label, **arrays.texts(key)} for label, key in runs],
         "comparisons": [
             _comparison(block, rows, places, arrays) | {"repeats": repeats.of(block)}
@@ -92,16 +93,19 @@ def _comparison(
 ) -> dict[str, Any]:
     columns = []
     for j, column in enumerate(block.columns):
-        noisy = column.cells.spread is not None and (block.errors[:, j] > 0).any()
+        noisy = column.has_noise and (block.errors[:, j] > 0).any()
         columns.append(
             {
                 "property": places[column.name],
                 "display": vars(display_of(column.described.unit, block.values[:, j])),
                 "values": arrays.add(block.values[:, j], "<f8"),
                 "errors": arrays.add(block.errors[:, j], "<f8") if noisy else None,
+                "restates": None if (kept := block.restates[j]) is None else f"p{places[kept]}",
             }
         )
+    failed = block.outcome.evaluations.failed[block.rows]
     return {
+        "unscored": arrays.add(failed, "u1") if failed.any() else None,
         "id": int(block.outcome.evaluations.comparison[block.rows[0]]),
         "size": len(block.rows),
         "places": arrays.add(np.searchsorted(rows, block.rows), "<i4"),

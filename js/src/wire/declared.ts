@@ -8,7 +8,7 @@ export interface Declared {
   missing: "zero" | "skip";
   limits: Record<string, Limit>;
   baseline: string | null;
-  scale: "ratio" | "percentile";
+  scale: "balanced" | "ratio" | "percentile";
   filters: Record<string, Filter>;
   current_dataset: string;
   current_task: string;

@@ -23,6 +23,8 @@ export interface Property {
   description: string;
   guessed: boolean;
   scale: "ratio" | "log" | "range" | "percentile";
+  /** The same text for percentiles of one measurement; otherwise empty. */
+  family: string;
   best: number | null;
   worst: number | null;
   /** What it says about serving requests, as `Cost` in `workload.py`. */

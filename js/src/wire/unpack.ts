@@ -17,6 +17,7 @@ interface Header {
   rows: number;
   methods: PackedTexts;
   links: PackedTexts;
+  failures: PackedTexts;
   details: PackedDetails;
   failed: Record<number, string[]>;
   concerns: Record<number, Comparison["concerns"]>;
@@ -24,8 +25,15 @@ interface Header {
     id: number;
     size: number;
     places: number;
+    unscored: number | null;
     repeats: PackedRepeats | null;
-    columns: { property: number; display: Display; values: number; errors: number | null }[];
+    columns: {
+      property: number;
+      display: Display;
+      values: number;
+      errors: number | null;
+      restates: string | null;
+    }[];
   }[];
 }
 
@@ -75,18 +83,21 @@ export function unpack(message: Bytes, catalog: Catalog): Blocks {
       rows: places.map((place) => rows[place]),
       method,
       link: texts(header.links),
+      failure: texts(header.failures),
+      unscored: packed.unscored === null ? null : new Uint8Array(buffer, packed.unscored, size),
       details: header.details.map((detail) => ({ label: detail.label, text: texts(detail) })),
       failed: header.failed[id] ?? [],
       repeats: packed.repeats && new Repeats(packed.repeats, buffer, method),
       concerns: header.concerns[id] ?? {},
       columns: packed.columns.map(
-        ({ property, display, values, errors }) =>
+        ({ property, display, values, errors, restates }) =>
           new Column(
             `p${property}`,
             catalog.properties[property],
             display,
             floats(values),
             errors === null ? null : floats(errors),
+            restates,
           ),
       ),
     };
