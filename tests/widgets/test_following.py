@@ -132,7 +132,7 @@ def test_following_reads_what_is_new_survives_a_failure_and_ends_with_its_model(
     assert (len(model.scores.table), len(heard)) == (6, 1)
     explorer.close()
     heard.clear()
-    del model, explorer, page
+    model = explorer = page = None
     assert soon(lambda: gc.collect() >= 0 and not thread.is_alive())
 
 
