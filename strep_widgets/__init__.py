@@ -15,6 +15,7 @@ from .scoring import score
 if _TYPE_CHECKING:
     from . import analysis, charts, datasets, export, measure
     from .export._checking import verify
+    from .joining import join
     from .label import Label
     from .widgets import (
         LabelCard,
@@ -48,12 +49,18 @@ __all__ = [
     "charts",
     "datasets",
     "export",
+    "join",
     "measure",
     "read_results",
     "score",
     "verify",
 ]
-_HOMES = {"Label": ".label", "Workload": ".workload", "verify": ".export._checking"}
+_HOMES = {
+    "Label": ".label",
+    "Workload": ".workload",
+    "join": ".joining",
+    "verify": ".export._checking",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -52,7 +52,8 @@ def _report(given: Namespace) -> tuple[str, bool]:
     for source in filter(None, (given.results, given.settings)):
         if output.exists() and source.exists() and output.samefile(source):
             raise StrepError(f"The report would overwrite {str(source)!r}. Give -o another name.")
-    return f"Wrote {to_html(model, output, title=given.title or stem)}", True
+    written = to_html(model, output, title=given.title or stem, overview=not given.settings)
+    return f"Wrote {written}", True
 
 
 def _rank(given: Namespace) -> tuple[str, bool]:

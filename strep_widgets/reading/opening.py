@@ -18,12 +18,12 @@ _MOST_CALLS = 8
 """How often a function may return another function."""
 
 
-def open_results(data: Any) -> Results:
-    """Any kind of `data` as it stands now, safe from later edits to it."""
+def open_results(data: Any, again: bool = False) -> Results:
+    """Any kind of `data` as it stands now, safe from later edits; `again`, a join too."""
     for _ in range(_MOST_CALLS):
         data = _call(data) if _is_function(data) else data
     if isinstance(data, Results):
-        return data
+        return data._again() if again and data._again else data
     if _gives_results(data):
         return open_results(data._strep_results_())
     if isinstance(data, str | os.PathLike):
@@ -43,6 +43,8 @@ def open_results(data: Any) -> Results:
 
 def can_be_read_again(data: Any) -> bool:
     """Whether `data` leads to results that may grow: a path, runs, a study, search or function."""
+    if isinstance(data, Results):
+        return data._again is not None
     kinds = (_gives_results, is_study, is_search, _is_function)
     return isinstance(data, str | os.PathLike) or any(is_kind(data) for is_kind in kinds)
 

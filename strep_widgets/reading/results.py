@@ -1,6 +1,6 @@
 """`Results`: a table of results with whatever its file says about it."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -38,6 +38,9 @@ class Results:
     """The table as its source gave it, for all that the other fields do not hold."""
     _private: bool = field(default=False, kw_only=True)
     """No caller holds `frame`, so it needs no snapshot."""
+    _unmatched: pd.DataFrame | None = field(default=None, kw_only=True)
+    _again: "Callable[[], Results] | None" = field(default=None, kw_only=True)
+    """Makes a join anew from its files."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.frame, pd.DataFrame):
@@ -47,6 +50,12 @@ class Results:
     def schema(self) -> Schema:
         """How the columns are read: as the file states, and otherwise as inferred."""
         return interpret(raw_table_of(self), Options.of(self.defaults)).schema
+
+    @property
+    def unmatched(self) -> pd.DataFrame:
+        """The rows that `join` left out, with `table` (its position, from 0) and `method`."""
+        none = pd.DataFrame(columns=["table", "method"])
+        return none if self._unmatched is None else self._unmatched.copy()
 
     def __repr__(self) -> str:
         rows, columns = self.frame.shape

@@ -61,7 +61,7 @@ def with_source(state: AnyState, data: Any, only_if_new: bool = False) -> AnySta
     """The state for what `data` holds now; `only_if_new`, the same one if no cell differs."""
     if isinstance(state, Waiting):
         return _arrived(state, data)
-    results = open_results(data)
+    results = open_results(data, again=data is state.data)
     same = only_if_new and results.frame.equals(state.results.frame)
     return state if same else with_data(state, data, results)
 

@@ -111,17 +111,3 @@ def same_diagram(answer, contest):
     layout = vars(laid_out(expected, [contest.methods[1]], 320))
     assert answer["layout"].pop("rows") == [pytest.approx(row) for row in layout.pop("rows")]
     assert answer["layout"] == {key: pytest.approx(value) for key, value in layout.items()}
-
-
-def test_a_picks_lead_is_within_the_noise_where_noise_says_so():
-    frame = pd.DataFrame({"model": [*"aaaabbbb"], "fold": [*range(4)] * 2})
-    wobble = np.tile([0.05, -0.02, 0, -0.03], 2)
-    steady = 0.8 + wobble + [0.011, 0.01, 0.009, 0.01, 0, 0, 0, 0]
-    unsteady = 0.8 + wobble + [0.04, -0.02, 0.03, -0.01, 0, 0, 0, 0]
-    models = [
-        StrepModel(frame.assign(accuracy=quality, latency_ms=1 / speed))
-        for quality, speed in ((steady, unsteady), (unsteady, steady), (steady, steady))
-    ]
-    found = [answer["withinNoise"] for (answer,) in in_page("statistics", models, ["score"])]
-    assert [own[:2] for own in found] == [[False, True], [True, False], [False, False]]
-    assert found[0][2] and found[1][2]

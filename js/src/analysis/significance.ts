@@ -82,31 +82,6 @@ export function* allPairs({ methods, test }: Entrants): Work<Pair[]> {
   return found.map((pair, i) => ({ ...pair, adjusted: adjusted[i] }));
 }
 
-/**
- * The rows, other than the `best`, that a test of their repeats cannot tell from one of those, and
- * what a table says of that. The twin of `_level_with` in `export/_fields.py`.
- */
-export function levelWithBest(outcome: Outcome, id: string, best: number[]) {
-  const entrants = amongRuns(outcome, id);
-  if (!entrants || outcome.comparison.size > MOST_METHODS) {
-    const remarks = entrants
-      ? [`Nothing is underlined among more than ${MOST_METHODS} methods.`]
-      : [];
-    return { rows: new Set<number>(), remarks };
-  }
-  const tested = finish(allPairs(entrants)).filter(({ test }) => test);
-  const level = tested
-    .filter(({ adjusted }) => adjusted >= ALPHA)
-    .map(({ first, second }) => [entrants.rows[first], entrants.rows[second]])
-    .filter((pair) => pair.some((row) => best.includes(row)));
-  return {
-    rows: new Set(level.flat().filter((row) => !best.includes(row))),
-    remarks: [...new Set(tested.map(({ test }) => test))].map(
-      (test) => `Underlined values cannot be told from the best (${test}, Holm, α = ${ALPHA}).`,
-    ),
-  };
-}
-
 export const mostShared = (pairs: Pair[]): number =>
   pairs.reduce((most, { n }) => Math.max(most, n), 0);
 

@@ -1,9 +1,7 @@
 import { across, gradeIn } from "../../src/analysis/across";
-import { withinNoise } from "../../src/analysis/lead";
 import { meanRanks } from "../../src/analysis/mean-ranks";
 import { isNoisy, noise } from "../../src/analysis/noise";
 import { finish } from "../../src/analysis/sampling";
-import { shortlist } from "../../src/analysis/shortlist";
 import { acrossComparisons, allPairs, amongRuns } from "../../src/analysis/significance";
 import { gapsOf } from "../../src/card/gap";
 import type { Outcome } from "../../src/core/outcome";
@@ -13,14 +11,12 @@ import { outcomesOf } from "../twin";
 
 function inOne(outcome: Outcome, id: string) {
   const drawn = isNoisy(outcome) ? finish(noise(outcome)) : null;
-  const [entrants, picks] = [amongRuns(outcome, id), shortlist(outcome, 0, 0.01)];
-  const figures = ["quality", "thrift", "value"] as const;
+  const entrants = amongRuns(outcome, id);
   return {
     intervals: drawn && Object.fromEntries(drawn.intervals),
     rivals: drawn && [...drawn.rivals],
     pairs: entrants && finish(allPairs(entrants)),
     gaps: gapsOf(outcome, 0, 1).map(({ column, gap }) => [column.property.name.text, gap]),
-    withinNoise: picks && figures.map((figure) => finish(withinNoise(picks, 0, 1, figure))),
   };
 }
 

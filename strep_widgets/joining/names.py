@@ -1,0 +1,107 @@
+"""Which names of two tables are the same method. Never by likeness: that only makes suggestions."""
+
+import difflib
+import re
+from bisect import bisect
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Bools
+
+_OWNER, _TAG = r"^.*/", r"\.[A-Za-z][^/]*$"
+_DROPPED = {"spelling": (), "tag": (_TAG,), "owner": (_OWNER,), "owner and tag": (_OWNER, _TAG)}
+_BETWEEN_DIGITS = r"(\d)[-_ ]+(\d)"
+_MOST_SUGGESTED, _MOST_SEARCHED = 40, 2000
+
+
+def folded(names: Iterable[object]) -> pd.Index:
+    """Without case, `_`, `-` and spaces, except between digits: llama-3-1b is not llama-31b."""
+    text = (names if isinstance(names, pd.Index) else pd.Index([*map(str, names)], str)).str.lower()
+    while text.str.contains(r"\d[-_ ]+\d").any():
+        text = text.str.replace(_BETWEEN_DIGITS, "\\1\t\\2", regex=True)
+    for separator in "-_ ":
+        text = text.str.replace(separator, "", regex=False)
+    return text
+
+
+def _without(parts: Iterable[str], names: pd.Index) -> pd.Index:
+    for part in parts:
+        names = names.str.replace(part, "", regex=True)
+    return names
+
+
+def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> pd.DataFrame:
+    """The pairs among the distinct names, of which `has` marks those of table 0 and of table 1.
+
+    Columns 0 and 1 are places among the names, `how` says what was dropped, and `shown` is the
+    place of the name that the pair goes by.
+    """
+    same = dict(zip(folded(aliases), folded(aliases.values()), strict=True))
+
+    def plain(own: pd.Index) -> pd.Index:
+        return folded(own).map(lambda name: same.get(name, name)) if same else folded(own)
+
+    @cache
+    def spellings() -> pd.Index:
+        return plain(names)
+
+    exact = np.flatnonzero(has[0] & has[1])
+    found = [pd.DataFrame({0: exact, 1: exact, "how": 0, "shown": exact})]
+    lone = [has[0] & ~has[1], has[1] & ~has[0]]
+    for how, parts in enumerate(_DROPPED.values()):
+        for own, other in ((0, 1), (1, 0)):
+            loose = np.flatnonzero(lone[own])
+            for mark in ("/" if part == _OWNER else "." for part in parts):
+                loose = loose[names[loose].str.contains(mark, regex=False)]
+            if not len(loose):
+                continue
+            short = plain(_without(parts, names[loose])) if parts else spellings()[loose]
+            theirs = np.flatnonzero(has[other])
+            codes, distinct = short.append(spellings()[theirs]).factorize()
+            asked, offered = np.split(codes, [len(loose)])
+            target = np.zeros(len(distinct), dtype=np.intp)
+            target[offered] = theirs
+            one = np.bincount(offered, minlength=len(distinct))[asked] == 1
+            pairs = {own: loose[one], other: target[asked[one]]}
+            lone[own][pairs[own]] = lone[other][pairs[other]] = False
+            shown = pairs[own if _TAG in parts else 0]
+            found.append(pd.DataFrame({0: pairs[0], 1: pairs[1], "how": how, "shown": shown}))
+    met = pd.concat(found, ignore_index=True)
+    met["shown"] = met["shown"].where(~met[0].duplicated(keep=False), met[1])
+    met["how"] = pd.Categorical.from_codes(met["how"].to_numpy(), pd.Index([*_DROPPED]))
+    return _one_owner_each(met, names)
+
+
+def _one_owner_each(pairs: pd.DataFrame, names: pd.Index) -> pd.DataFrame:
+    """meta/llama and acme/llama are two models, so neither is the other table's llama."""
+    dropped = pairs["how"].isin(["owner", "owner and tag"])
+    for own, other in ((0, 1), (1, 0)) if dropped.any() else ():
+        shared = pairs[pairs[other].duplicated(keep=False)]
+        owners = [name.rpartition("/")[0].casefold() for name in names.take(shared[own])]
+        several = pd.Series(owners, shared.index).groupby(shared[other]).transform("nunique") > 1
+        pairs = pairs.drop(shared.index[several & dropped[shared.index]])
+    return pairs
+
+
+def near_misses(first: pd.Index, second: pd.Index) -> dict[str, str]:
+    """Among names without a partner, those that one slip or one short word sets apart."""
+
+    def by_core(names: pd.Index) -> dict[str, str]:
+        return dict(zip(folded(_without((_OWNER, _TAG), names)), names, strict=True))
+
+    others, found = by_core(second[:_MOST_SEARCHED]), []
+    ordered = sorted(others)
+    for core, name in by_core(first[:_MOST_SUGGESTED]).items():
+        place, digits = bisect(ordered, core), re.findall(r"\d+", core)
+        # Other digits are another size or version.
+        for near in (
+            n for n in ordered[max(place - 8, 0) : place + 8] if re.findall(r"\d+", n) == digits
+        ):
+            match = difflib.SequenceMatcher(None, core, near)
+            edits = [(j - i, b - a) for kind, i, j, a, b in match.get_opcodes() if kind != "equal"]
+            if match.ratio() >= 0.75 and sum(max(min(edit), 1) for edit in edits) <= 1:
+                found.append((match.ratio(), name, others[near]))
+    return dict([*{name: other for _, name, other in sorted(found)}.items()][:-4:-1])
