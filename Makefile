@@ -8,10 +8,14 @@ export PATH := $(BIN):$(PATH)
 PIP := "$(BIN)/python" -m pip install --quiet --constraint $(CONSTRAINTS)
 BUNDLE := strep_widgets/static/bundle.js
 
-.PHONY: lab test lint bench screenshot setup chromium constraints
+.PHONY: lab check test lint bench screenshot setup chromium constraints
 
 lab: $(VENV)/.lab $(BUNDLE)
 	"$(BIN)/jupyter" lab notebooks/quickstart.ipynb $(if $(filter 0,$(shell id -u)),--allow-root) $(ARGS)
+
+check: lint
+	cd js && npm test
+	"$(BIN)/pytest" tests --numprocesses 2 --dist loadfile -m "not slow" $(ARGS)
 
 test: setup chromium
 	cd js && npm test
@@ -30,6 +34,7 @@ bench: setup chromium
 	cd benchmarks/lineup && npm ci --ignore-scripts --no-audit --no-fund
 	"$(BIN)/python" -m compileall -q strep_widgets
 	"$(BIN)/python" benchmarks/scoring.py
+	"$(BIN)/python" benchmarks/joining.py
 	"$(BIN)/python" benchmarks/measuring.py
 	"$(BIN)/python" benchmarks/browser.py
 	"$(BIN)/python" benchmarks/parallel.py
