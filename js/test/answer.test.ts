@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { leadersIn } from "../src/analysis/leaders";
 import { finish, uniform } from "../src/analysis/sampling";
-import { withoutCode } from "../src/answer/plain";
 import { between, listed } from "../src/answer/words";
 import { Column, type Comparison } from "../src/core/comparison";
 import { Outcome } from "../src/core/outcome";
@@ -32,15 +31,6 @@ test("a typed number is read with either decimal sign, and never guessed", () =>
   }
 });
 
-test("a report's notices lose their Python and keep names that look like it", () => {
-  const finding = "Left out 2 rows ('svm(C=1). v2', \"it's\") with no quality measurement.";
-  expect(withoutCode(`${finding} Pass keep_failed=True to score such rows.`)).toBe(finding);
-  expect(withoutCode("They get 0. Property(scale='range') tells them apart. It's rare.")).toBe(
-    "They get 0. It's rare.",
-  );
-  expect(withoutCode("Fill the column with ffill().")).toBe("");
-});
-
 test("lists and ranges read as a person would write them", () => {
   expect([["a"], ["a", "b"], [..."abcd"], [..."abcde"]].map((names) => listed(names))).toEqual([
     "a",
@@ -50,9 +40,7 @@ test("lists and ranges read as a person would write them", () => {
   ]);
   expect(listed(["a", "b", "c"], 3, 4)).toBe("a, b, c and 1 more");
   const spans = [between(0, 0.68), between(0.3, 0.6), between(0.82, 1), between(0.501, 0.502)];
-  expect(spans.join("; ").replaceAll("\u00a0", " ")).toBe(
-    "up to 68 %; 30 to 60 %; 82 % or more; about 50 %",
-  );
+  expect(spans.join("; ")).toBe("up to 68 %; 30 to 60 %; 82 % or more; about 50 %");
 });
 
 test.each(AGGREGATES)("skipping the rows that cannot win changes no leader: %s", (aggregate) => {

@@ -13,7 +13,7 @@ from ..core.picks import PICKS, Tolerance, check_tolerance, picks
 from ..core.rule_words import exactly
 from ..core.schema import QUALITY
 from ..wording import capitalised, in_sentence, in_unit, listed, say
-from .trade_offs import display_in, joined, trade_off
+from .trade_offs import joined, trade_off
 
 _ORDER = ("best_value", "best_quality", "cheapest")
 _MOST_FIGURES = 3
@@ -41,23 +41,22 @@ def cards_of(outcome: Outcome, rows: Bools, tolerance: Tolerance) -> list[Card]:
 def by_comparison(
     outcome: Outcome, rows: Bools, tolerance: Tolerance
 ) -> Iterator[tuple[Block, list[Card]]]:
+    """The blocks are those that the picks were made on: on the balanced scale, with the mean."""
     tolerance = check_tolerance(outcome.whole, tolerance)
     found, comparison = picks(outcome, tolerance, rows), outcome.evaluations.comparison
-    for block in comparisons(outcome, rows):
+    figures = np.stack([found.quality_kept, found.times_cheaper], axis=1)
+    for block in comparisons(found.outcome, rows):
         here = np.flatnonzero(comparison[found.rows] == comparison[block.rows[0]])
         entries = {PICKS[found.kinds[i]]: i for i in here}
         kinds: dict[int, list[str]] = {}
         for kind in filter(entries.__contains__, _ORDER):
             kinds.setdefault(int(found.rows[entries[kind]]), []).append(kind)
         near = _near(block, tolerance) if "best_quality" in entries else ""
-        figures = np.stack([found.quality_kept, found.times_cheaper], axis=1)
-        yield (
-            block,
-            [
-                Card(row, tuple(own), _title(own, near), *figures[entries[own[0]]].tolist())
-                for row, own in kinds.items()
-            ],
-        )
+        cards = [
+            Card(row, tuple(own), _title(own, near), *figures[entries[own[0]]].tolist())
+            for row, own in kinds.items()
+        ]
+        yield block, sorted(cards, key=lambda card: card.row not in found.recommended)
 
 
 def _title(kinds: Sequence[str], near: str) -> str:
@@ -65,8 +64,8 @@ def _title(kinds: Sequence[str], near: str) -> str:
 
 
 def weighted(block: Block, quality: bool) -> list[int]:
-    """The places of the qualities that have weight, or of the costs."""
-    places = np.flatnonzero(block.shares > 0).tolist()
+    """The places of the qualities that have weight, or of the costs, the weightiest first."""
+    places = sorted(np.flatnonzero(block.shares > 0).tolist(), key=lambda j: -block.shares[j])
     return [j for j in places if (block.columns[j].group == QUALITY) == quality]
 
 
@@ -78,7 +77,7 @@ def _near(block: Block, tolerance: Tolerance) -> str:
     amounts = []
     for j, column in enumerate(block.columns):
         if column.name in tolerance:
-            display = display_in(block, j)
+            display = block.displays[j]
             amount = in_unit(exactly(tolerance[column.name] * display.factor), display.unit)
             amounts.append(say("near.property", amount=amount, property=in_sentence(column.label)))
     return say("near.amount", amount=listed(amounts) or "0 %")
@@ -86,31 +85,26 @@ def _near(block: Block, tolerance: Tolerance) -> str:
 
 def _figure(block: Block, row: int, place: int) -> str:
     """Such as "latency 20.0 ms", but "8.37 GFLOP" where the label is no more than a unit."""
-    label, display = in_sentence(block.columns[place].label), display_in(block, place)
+    label, display = block.columns[place].label, block.displays[place]
     text = display.text(block.values[row, place])
     stems = {_PREFIX_AND_PLURAL.sub(r"\1", word) for word in (label, display.unit)}
-    return text if len(stems) == 1 else f"{label} {text}"
+    return text if len(stems) == 1 else f"{in_sentence(label)} {text}"
 
 
 def _weightiest(block: Block, row: int) -> list[int]:
     """The weightiest quality and cost that a row reports; without both, all that have weight."""
-    groups = [
-        sorted(
-            (j for j in weighted(block, quality) if not np.isnan(block.values[row, j])),
-            key=lambda j: -block.shares[j],
-        )
-        for quality in (True, False)
-    ]
+    reported = ~np.isnan(block.values[row])
+    groups = [[j for j in weighted(block, quality) if reported[j]] for quality in (True, False)]
     return [own[0] for own in groups] if all(groups) else groups[0] + groups[1]
 
 
-def texts_of(block: Block, rows: list[int], best: int) -> list[tuple[str, str]]:
+def texts_of(block: Block, rows: list[int], best: int | None) -> list[tuple[str, str]]:
     """Each row's trade-off against the best quality, and its measurements.
 
     The best is measured in the properties in which the others are held against it, and every row
     in those that have a limit.
     """
-    terms = [{} if row == best else trade_off(block, row, best) for row in rows]
+    terms = [{} if best is None or row == best else trade_off(block, row, best) for row in rows]
     named = {
         j
         for row, own in zip(rows, terms, strict=True)
@@ -122,7 +116,7 @@ def texts_of(block: Block, rows: list[int], best: int) -> list[tuple[str, str]]:
     limited = [j for j, column in enumerate(block.columns) if column.name in limits]
 
     def figures(row: int) -> str:
-        own = (of_best or _weightiest(block, row))[:_MOST_FIGURES] if row == best else []
+        own = (of_best or _weightiest(block, row))[:_MOST_FIGURES] if best in (None, row) else []
         return joined([_figure(block, row, j) for j in dict.fromkeys(own + limited)])
 
     return [(joined([*own.values()]), figures(row)) for row, own in zip(rows, terms, strict=True)]

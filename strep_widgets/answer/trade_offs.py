@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.blocks import Block
 from ..core.schema import QUALITY
-from ..core.units import Display, display_of
+from ..core.units import Display
 from ..wording import in_sentence, in_unit, say, two_digits
 
 TIMES_FROM = 2
@@ -73,10 +73,6 @@ class _Pair:
         return self._term("amount", amount=f"{two_digits(100 * abs(self.own / self.other - 1))} %")
 
 
-def display_in(block: Block, place: int) -> Display:
-    return display_of(block.columns[place].described.unit, block.values[:, place])
-
-
 def trade_off(block: Block, row: int, best: int) -> Terms:
     """Such as "2.9 points less top-1 accuracy" and "14 times fewer parameters".
 
@@ -89,7 +85,7 @@ def trade_off(block: Block, row: int, best: int) -> Terms:
     for j, column in enumerate(block.columns):
         share, (own, other) = float(block.shares[j]), block.values[[row, best], j].tolist()
         if share > 0 and not np.isnan(other):
-            label, display = in_sentence(column.label), display_in(block, j)
+            label, display = in_sentence(column.label), block.displays[j]
             pair = _Pair(j, label, display, column.higher, share, own, other)
             (qualities if column.group == QUALITY else costs).append(pair)
     reported = [pair for pair in qualities if not math.isnan(pair.own)]

@@ -1,73 +1,195 @@
-"""One comparison's answer. The twin of `js/src/answer/verdict.ts`."""
+"""Which method to take, and how sure that is. The twin of `js/src/answer/verdict.ts`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Bools
+from ..analysis import noise
+from ..core.arrays import Bools, Floats, Ints
 from ..core.blocks import Block
+from ..core.failures import failure_notes
+from ..core.findings import SETTING
+from ..core.keys import Key
 from ..core.outcome import Outcome
 from ..core.picks import TOLERANCE, Tolerance
-from ..wording import say, share_in_text, two_digits
+from ..core.scales import DEFAULT_SCALE, SCALES
+from ..core.scores import Scores
+from ..core.winner_warnings import lead_on_gaps
+from ..wording import capitalised, in_sentence, listed, say, share_in_text, two_digits
+from ..workload import Workload, year_of
 from .cards import Card, by_comparison, texts_of, weighted
 from .trade_offs import TIMES_FROM
+from .yearly import Year, basis, yearly
 
 _SAME_COST = 0.05
+_NOISE_BUDGET = 1e7
+"""So many measurements are redrawn at most, as in the page."""
+
+
+@dataclass(frozen=True)
+class _Table:
+    """What the answers of one table share."""
+
+    outcome: Outcome
+    """Under the user's own scale and aggregate."""
+    workload: Workload | None
+
+    @cached_property
+    def failures(self) -> Key:
+        return failure_notes(self.outcome.evaluations)
+
+    @cached_property
+    def years(self) -> dict[str, Floats]:
+        return year_of(self.workload, self.outcome.evaluations) if self.workload else {}
 
 
 @dataclass(frozen=True)
 class Answer:
     block: Block
+    """On the balanced scale with the mean."""
     cards: list[Card]
     """The recommendation first; none where no method has a rank."""
+    _table: _Table
 
     @cached_property
     def places(self) -> list[int]:
         """Where the cards' rows are in the block."""
-        return np.searchsorted(self.block.rows, [card.row for card in self.cards]).tolist()
+        return [int(np.searchsorted(self.block.rows, card.row)) for card in self.cards]
 
     def name(self, place: int) -> str:
         return self.block.outcome.evaluations.keys["method"].name(int(self.block.rows[place]))
 
+    def _others(self, places: Ints) -> str:
+        return self.name(places[0]) if len(places) == 1 else say("others", count=len(places))
+
+    def _labels(self, places: Sequence[int]) -> list[str]:
+        return list(dict.fromkeys(in_sentence(self.block.columns[j].label) for j in places))
+
     @cached_property
-    def texts(self) -> list[tuple[str, str]]:
-        """Each card's trade-off and measurements."""
-        best = [i for i, card in enumerate(self.cards) if "best_quality" in card.kinds] or [0]
-        return texts_of(self.block, self.places, self.places[best[0]]) if self.cards else []
+    def _level(self) -> Ints:
+        """The others that have rank 1."""
+        first = np.flatnonzero(self.block.outcome.rank[self.block.rows] == 1)
+        return np.asarray(first[first != self.places[0]])
+
+    @property
+    def _all_tie(self) -> bool:
+        return 0 < len(self._level) == self.block.ranked.sum() - 1
 
     @property
     def sentence(self) -> str:
         if not self.cards:
             return say("verdict.none")
         block, card, method = self.block, self.cards[0], self.name(self.places[0])
-        ranked, within = int(block.ranked.sum()), not block.eligible.all()
-        if ranked == 1:
+        count = int(block.ranked.sum())
+        within = count < len(block.rows) and bool(block.outcome.rules.limits)
+        if count == 1:
             which = "_within" if within else "_ranked" if len(block.rows) > 1 else ""
             return say(f"verdict.alone{which}", method=method)
-        among = say("verdict.among", count=ranked) if within else ""
-        if card.kinds[:2] == ("best_value", "best_quality"):
-            return say("verdict.best_at_both", method=method, among=among)
+        if self._all_tie:
+            return say("verdict.tie", count=count)
+        values = {"method": method, "among": say("verdict.among", count=count) if within else ""}
         if card.kinds[0] != "best_value":
-            return say(f"verdict.{card.kinds[0]}", method=method, among=among)
+            return say(f"verdict.{card.kinds[0]}", **values)
+        if self._best in (None, self.places[0]):
+            return say(f"verdict.best_at_{'costs' if self._best is None else 'both'}", **values)
         cost = _cost(card.times_cheaper, len(weighted(block, False)) > 1)
-        kept = share_in_text(min(card.quality_kept, 1))
-        return say("verdict.best_value", method=method, among=among, kept=kept, cost=cost)
+        return say("verdict.best_value", kept=share_in_text(card.quality_kept), cost=cost, **values)
 
-    def shortlist(self) -> Iterator[tuple[str, str, str]]:
+    @property
+    def _best(self) -> int | None:
+        pairs = zip(self.cards, self.places, strict=True)
+        return next((place for card, place in pairs if "best_quality" in card.kinds), None)
+
+    def caveats(self) -> Iterator[str]:
+        """What in the table weakens the recommendation, and who leads by the user's own rules."""
+        if not self.cards:
+            return
+        if failure := self._table.failures.name(self.cards[0].row):
+            yield say("caveat.failed", failure=failure)
+        if gaps := lead_on_gaps(self.block):
+            lacked = listed([in_sentence(column.label) for column in gaps.columns], 2)
+            yield say(
+                "caveat.gaps", count=gaps.count, rival=self.name(gaps.rival), properties=lacked
+            )
+        if len(self._level) and not self._all_tie:
+            yield say("caveat.shared", rivals=self._others(self._level))
+        own = self._table.outcome
+        first = own.rank[self.block.rows] == 1
+        if first.any() and not first[self.places[0]]:
+            scale, aggregate = own.rules.scale, own.rules.aggregate
+            rules = [say("caveat.scale", scale=SCALES[scale].words)] * (scale != DEFAULT_SCALE)
+            rules += [] if aggregate == "mean" else [say(f"caveat.{aggregate}")]
+            leader = own.order[np.isin(own.order, self.block.rows)][0]
+            method = own.evaluations.keys["method"].name(int(leader))
+            yield say("caveat.other_rules", rules=capitalised(listed(rules)), method=method)
+
+    def chance(self) -> str:
+        """Whether the lead may be chance. With repeats, that takes a simulation."""
+        block, places = self.block, np.flatnonzero(self.block.shares > 0).tolist()
+        known = self._labels([j for j in places if not np.isnan(block.errors[:, j]).all()])
+        if block.ranked.sum() < 2 or (known and self._all_tie):
+            return ""
+        if not known:
+            return say("sure.one_run")
+        samples = int(np.clip(_NOISE_BUDGET // block.cells.size // 100 * 100, 100, 1000))
+        where = {role: block.setting(role) for role in SETTING}
+        tied = np.flatnonzero(noise(Scores(block.outcome), samples=samples, where=where)["tied"])
+        if len(rivals := tied[tied != self.places[0]]):
+            return say("sure.within_noise", rivals=self._others(rivals))
+        some = len(known) < len(self._labels(places))
+        return say(
+            "sure.beyond_some_noise" if some else "sure.beyond_noise", known=listed(known, 2)
+        )
+
+    @cached_property
+    def particulars(self) -> list[dict[str, str]]:
+        """Each card's `trade_off`, `figures`, `yearly` and `failure`, any of which may be empty."""
+        workload, best = self._table.workload, self._best
+        texts, found = texts_of(self.block, self.places, best), []
+        for place, (trade_off, figures) in zip(self.places, texts, strict=True):
+            years = self.year(place), self.year(place if best is None else best)
+            found.append(
+                {
+                    "trade_off": trade_off,
+                    "figures": figures,
+                    "yearly": yearly(*years, workload) if workload else "",
+                    "failure": self._table.failures.name(int(self.block.rows[place])),
+                }
+            )
+        return found
+
+    def year(self, place: int) -> Year:
+        """Empty without a workload."""
+        return {name: float(own[self.block.rows[place]]) for name, own in self._table.years.items()}
+
+    def shortlist(self) -> Iterator[tuple[str, str, list[str]]]:
         """The title, method and particulars of each card."""
-        for card, place, texts in zip(self.cards, self.places, self.texts, strict=True):
-            yield card.title, self.name(place), "; ".join(filter(None, texts))
+        for card, place, said in zip(self.cards, self.places, self.particulars, strict=True):
+            against = said["trade_off"] and say("term.against", terms=said["trade_off"])
+            texts = (said | {"trade_off": against}).values()
+            yield card.title, self.name(place), [text for text in texts if text]
+
+    @property
+    def footnote(self) -> str:
+        return basis(self._table.workload) if self._table.workload and self.cards else ""
 
     def lines(self) -> list[str]:
-        picks = (f"{title}: {method} ({text})." for title, method, text in self.shortlist())
-        return [self.sentence, *picks]
+        """All that takes no simulation."""
+        picks = (f"{title}: {name} ({'; '.join(said)})." for title, name, said in self.shortlist())
+        return [*filter(None, [self.sentence, *self.caveats(), *picks, self.footnote])]
 
 
-def answers(outcome: Outcome, rows: Bools, tolerance: Tolerance = TOLERANCE) -> list[Answer]:
+def answers(
+    outcome: Outcome,
+    rows: Bools,
+    tolerance: Tolerance = TOLERANCE,
+    workload: Workload | None = None,
+) -> list[Answer]:
     """An answer for each comparison whose rows are marked."""
-    return [Answer(block, cards) for block, cards in by_comparison(outcome, rows, tolerance)]
+    table = _Table(outcome, workload)
+    return [Answer(block, cards, table) for block, cards in by_comparison(outcome, rows, tolerance)]
 
 
 def _cost(cheaper: float, several: bool) -> str:

@@ -1,70 +1,33 @@
-"""`strep-widgets rank`: the shortlist and the leaderboard, as text, Markdown, CSV or JSON."""
+"""`strep-widgets rank`: the answer and the leaderboard, as text, Markdown, CSV or JSON."""
 
 import json
 import math
 import re
 import textwrap
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from ..core.arrays import Ints
-from ..core.blocks import Block, Where, comparisons, matching
+from ..answer import Answer, answers
+from ..core.blocks import Block, Where, matching
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
-from ..core.picks import PICKS, Tolerance, picks
+from ..core.picks import PICKS, Tolerance
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
 from ..core.scores import Scores
-from ..core.trade_offs import trade_off
-from ..export import to_csv, to_markdown
+from ..export import to_csv
 from ..export._board import Board, best_first
 from ..export._markdown_text import escaped
 from ..export._table_options import boards_of
+from ..export._tables import _markdown_table
 from ..label.text import printable
+from ..wording import capitalised
+from ..workload import Workload
 
-_TITLES = {"best_quality": "best quality", "best_value": "best value", "cheapest": "cheapest"}
 _RECORD = re.compile(r'(?:[^"\n]|"[^"]*")+')
 _WIDTH = 100
-
-
-@dataclass(frozen=True)
-class _Comparison:
-    block: Block
-    picks: dict[str, int]
-    """Each pick's position in the block."""
-    figures: dict[str, tuple[float, float]]
-    """Each pick's quality kept and times cheaper."""
-
-    @property
-    def setting(self) -> dict[str, str]:
-        return {role: self.block.setting(role) for role in SETTING}
-
-    def picks_of(self, position: int) -> list[str]:
-        return [pick for pick, own in self.picks.items() if own == position]
-
-    def trade_off(self, position: int) -> str:
-        best = self.picks.get("best_quality", position)
-        return "" if position == best else trade_off(self.block, position, best)
-
-    def shortlist(self) -> Iterator[tuple[str, str, str]]:
-        """The title, method and trade-off of each method that is a pick."""
-        names = self.block.names()
-        for position in dict.fromkeys(self.picks.values()):
-            titles = [_TITLES[pick] for pick in self.picks_of(position)]
-            title = " and ".join(filter(None, (", ".join(titles[:-1]), titles[-1])))
-            near = " near the best" if titles == ["cheapest"] and len(self.picks) > 1 else ""
-            yield title.capitalize() + near, names[position], self.trade_off(position)
-
-    def listed(self, top: int | None) -> Ints:
-        """The best rows, and the picks wherever they stand."""
-        order = best_first(self.block)
-        wanted = np.isin(order, list(self.picks.values()))
-        wanted[:top] = True
-        return order[wanted]
 
 
 @dataclass(frozen=True)
@@ -73,36 +36,38 @@ class Ranking:
     tolerance: Tolerance
     where: Where
     top: int | None
+    workload: Workload | None = None
 
     @cached_property
-    def comparisons(self) -> list[_Comparison]:
-        wanted = matching(self.outcome.evaluations, self.where)
-        chosen = picks(self.outcome, self.tolerance, wanted)
-        of = self.outcome.evaluations.comparison
-        found = []
-        for block in comparisons(self.outcome, wanted):
-            own = {
-                PICKS[chosen.kinds[i]]: i
-                for i in np.flatnonzero(of[chosen.rows] == of[block.rows[0]])
-            }
-            places = {k: int(np.searchsorted(block.rows, chosen.rows[i])) for k, i in own.items()}
-            figures = {k: (chosen.quality_kept[i], chosen.times_cheaper[i]) for k, i in own.items()}
-            found.append(_Comparison(block, places, figures))
-        return found
+    def answers(self) -> list[Answer]:
+        rows = matching(self.outcome.evaluations, self.where)
+        return answers(self.outcome, rows, self.tolerance, self.workload)
+
+    def with_boards(self) -> Iterator[tuple[Answer, Board]]:
+        boards = boards_of(Scores(self.outcome), self.where, None, self.top, False, None, None)
+        return zip(self.answers, boards, strict=True)
+
+    def block(self, answer: Answer) -> Block:
+        """The answer's comparison under the user's own scale and aggregate."""
+        return replace(answer.block, outcome=self.outcome)
+
+
+def _how_sure(answer: Answer) -> list[str]:
+    return [*filter(None, [*answer.caveats(), answer.chance()])]
 
 
 def _text(ranking: Ranking) -> str:
-    boards = boards_of(Scores(ranking.outcome), ranking.where, None, ranking.top, False, None, None)
     parts = []
-    for comparison, board in zip(ranking.comparisons, boards, strict=True):
+    for answer, board in ranking.with_boards():
+        verdict = map(printable, [answer.sentence, *_how_sure(answer)])
         shortlist = [
-            printable(f"{title}: {method}") + (f"\n  {printable(cost)}" if cost else "")
-            for title, method, cost in comparison.shortlist()
+            "\n  ".join(map(printable, [f"{title}: {method}", *map(capitalised, said)]))
+            for title, method, said in answer.shortlist()
         ]
-        note = printable(board.note).replace("The best values are bold; arrows", "Arrows")
+        note = board.note.replace("The best values are bold; arrows", "Arrows")
         note = note.replace("Underlined values", "Values with ~")
-        parts += [printable(board.setting), "\n".join(shortlist), _aligned(board)]
-        parts.append(textwrap.fill(note, _WIDTH))
+        parts += [printable(board.setting), "\n".join(verdict), "\n".join(shortlist)]
+        parts += [answer.footnote, _aligned(board), textwrap.fill(printable(note), _WIDTH)]
     return "\n\n".join(filter(None, parts))
 
 
@@ -117,29 +82,33 @@ def _aligned(board: Board) -> str:
 
 
 def _markdown(ranking: Ranking) -> str:
-    parts, schema = [], ranking.outcome.whole.table.schema
-    for comparison in ranking.comparisons:
+    parts = []
+    for answer, board in ranking.with_boards():
         shortlist = "\n".join(
-            f"- **{title}:** {escaped(method)}" + (f" ({escaped(cost)})" if cost else "")
-            for title, method, cost in comparison.shortlist()
+            f"- **{escaped(title)}:** {escaped(method)} ({escaped('; '.join(said))})"
+            for title, method, said in answer.shortlist()
         )
-        where = {role: name for role, name in comparison.setting.items() if getattr(schema, role)}
-        board = to_markdown(Scores(ranking.outcome), where=where, top=ranking.top).strip()
-        heading, _, board = board.partition("\n\n") if where else ("", "", board)
-        parts += [heading and f"### {heading}", shortlist, board]
+        parts += [
+            board.setting and f"### {escaped(board.setting)}",
+            escaped(" ".join([answer.sentence, *_how_sure(answer)])),
+            shortlist,
+            answer.footnote,
+            _markdown_table(replace(board, setting="")).strip(),
+        ]
     return "\n\n".join(filter(None, parts))
 
 
 def _csv(ranking: Ranking) -> str:
-    """The table of `to_csv`, with each row's picks in one more column."""
-    header, *records = _RECORD.findall(to_csv(Scores(ranking.outcome), where=ranking.where))
+    """The table of `to_csv`, with each row's picks in one more column. No pick is left out."""
+    header, *rest = _RECORD.findall(to_csv(Scores(ranking.outcome), where=ranking.where))
     taken = "pick" in map(str, ranking.outcome.whole.by_name)
-    lines, start = [f"{header},{'strep_pick' if taken else 'pick'}"], 0
-    for comparison in ranking.comparisons:
-        places = start + np.argsort(best_first(comparison.block))
-        listed = comparison.listed(ranking.top).tolist()
-        lines += (f"{records[places[i]]},{' '.join(comparison.picks_of(i))}" for i in listed)
-        start += len(places)
+    lines, records = [f"{header},{'strep_pick' if taken else 'pick'}"], iter(rest)
+    for answer in ranking.answers:
+        block, kinds = ranking.block(answer), {card.row: card.kinds for card in answer.cards}
+        for place, row in enumerate(block.rows[best_first(block)].tolist()):
+            record, own = next(records), [kind for kind in PICKS if kind in kinds.get(row, ())]
+            if own or ranking.top is None or place < ranking.top:
+                lines.append(f"{record},{' '.join(own)}")
     return "\n".join(lines)
 
 
@@ -148,13 +117,13 @@ def _json(ranking: Ranking) -> str:
         "rules": scale_and_filters(ranking.outcome),
         "comparisons": [
             {
-                **comparison.setting,
-                "shortlist": list(_picks(comparison)),
-                "leaderboard": list(
-                    _rows(comparison.block, best_first(comparison.block)[: ranking.top])
-                ),
+                **{role: answer.block.setting(role) for role in SETTING},
+                "recommended": answer.name(answer.places[0]) if answer.cards else None,
+                "answer": [answer.sentence, *_how_sure(answer)],
+                "shortlist": list(_picks(answer)),
+                "leaderboard": list(_rows(ranking.block(answer), ranking.top)),
             }
-            for comparison in ranking.comparisons
+            for answer in ranking.answers
         ],
     }
     return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
@@ -164,21 +133,25 @@ def _number(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
 
 
-def _picks(comparison: _Comparison) -> Iterator[dict[str, Any]]:
-    names = comparison.block.names()
-    for pick, position in comparison.picks.items():
-        kept, cheaper = map(_number, comparison.figures[pick])
-        yield {
-            "pick": pick,
-            "method": names[position],
-            "quality_kept": kept,
-            "times_cheaper": cheaper,
-            "trade_off": comparison.trade_off(position) or None,
-        }
+def _picks(answer: Answer) -> Iterator[dict[str, Any]]:
+    """In the order of `analysis.shortlist`."""
+    cards = list(zip(answer.cards, answer.places, answer.particulars, strict=True))
+    for pick in PICKS:
+        for card, place, said in (own for own in cards if pick in own[0].kinds):
+            year = {name: _number(value) for name, value in answer.year(place).items()}
+            yield {
+                "pick": pick,
+                "method": answer.name(place),
+                "title": card.title,
+                "quality_kept": _number(card.quality_kept),
+                "times_cheaper": _number(card.times_cheaper),
+                "trade_off": said["trade_off"] or None,
+                **({"yearly": year} if year else {}),
+            }
 
 
-def _rows(block: Block, positions: Ints) -> Iterator[dict[str, Any]]:
-    outcome, names = block.outcome, block.names()
+def _rows(block: Block, top: int | None) -> Iterator[dict[str, Any]]:
+    outcome, names, positions = block.outcome, block.names(), best_first(block)[:top]
     titles = [str(column.name) for column in block.columns]
     for position, row in zip(positions, block.rows[positions], strict=True):
         yield {

@@ -1,119 +1,106 @@
-/** What the shortlist says of each pick. */
-import type { Doubt } from "../analysis/firmness";
-import {
-  type Kind,
-  type Pick,
-  pickTitle,
-  type Shortlist,
-  type Tolerance,
-} from "../analysis/shortlist";
-import { inSentence, type Term, tradeOff } from "../analysis/trade-offs";
-import { type Column, columnOf } from "../core/comparison";
-import { measurement } from "../core/format";
+/** What is said of each pick. The twin of `answer/cards.py`. */
+import type { Kind, Pick, Shortlist, Tolerance } from "../analysis/shortlist";
+import type { Column } from "../core/comparison";
+import { capitalised, measurement } from "../core/format";
 import type { Outcome } from "../core/outcome";
-import { tidy } from "../ui/numbers";
-import { method, shareInText, type Words } from "./words";
+import { exactly } from "../label/rule-words";
+import { joined, tradeOff } from "./trade-offs";
+import { inSentence, inUnit, listed, say } from "./words";
 
-export interface Card extends Pick {
+const ORDER: Kind[] = ["best_value", "best_quality", "cheapest"];
+const MOST_FIGURES = 3;
+const PREFIX_AND_PLURAL = /^[kKMGTP]?(.{3,}?)s?$/;
+
+export interface TitledPick extends Pick {
   title: string;
-  /** For the best value, how much of the best quality it keeps, if several properties make that up. */
-  kept: string;
-  name: Words[number];
-  /** Its trade-off against the best quality; for that method itself, its measurements. */
-  text: string;
-  recommended: boolean;
 }
 
-const MEASURED = 3;
-
-/** "lower by 18, 10 times fewer" would read as a list of numbers. */
-export const joined = (terms: Term[]): string =>
-  terms
-    .map(({ text }) => text)
-    .join(", ")
-    .replace(/(\d), (?=\d)/g, "$1; ");
-
-/** The weightiest property of each group, and then others that have weight. */
-export function weightiest({ comparison: { columns }, shares }: Outcome, row: number): Column[] {
-  const weighted = [...columns.keys()]
-    .filter((j) => shares[j] > 0 && !Number.isNaN(columns[j].values[row]))
-    .sort((a, b) => columns[a].property.group - columns[b].property.group || shares[b] - shares[a])
+/** The qualities that have weight, or the costs, the weightiest first. */
+export const weighted = (
+  { comparison: { columns }, shares }: Outcome,
+  quality: boolean,
+): Column[] =>
+  [...columns.keys()]
+    .filter((j) => shares[j] > 0 && columns[j].property.quality === quality)
+    .sort((a, b) => shares[b] - shares[a])
     .map((j) => columns[j]);
-  const firsts = weighted.filter(
-    (own, i) => own.property.group !== weighted[i - 1]?.property.group,
+
+/** How near to the best quality the cheapest pick is. */
+function near({ outcome, best }: Shortlist, tolerance: Tolerance): string {
+  if (best < 0) return "";
+  if (typeof tolerance === "number") {
+    const [amount, count] = [`${exactly(100 * tolerance)} %`, weighted(outcome, true).length];
+    return say(count > 1 ? "near.blend" : "near.amount", { amount, count });
+  }
+  const amounts = outcome.comparison.columns
+    .filter(({ id }) => id in tolerance)
+    .map(({ id, display, property }) =>
+      say("near.property", {
+        amount: inUnit(exactly(tolerance[id] * display.factor), display.unit),
+        property: inSentence(property.label),
+      }),
+    );
+  return say("near.amount", { amount: listed(amounts) || "0 %" });
+}
+
+/** The recommendation first. The first of a pick's kinds gives its mark in a chart. */
+export function titled(list: Shortlist, tolerance: Tolerance): TitledPick[] {
+  const values = { near: near(list, tolerance) };
+  return list.picks.map(({ row, kinds: given }) => {
+    const kinds = ORDER.filter((kind) => given.includes(kind));
+    const titles = kinds.map((kind) => say(`pick.${kind}`, values).trimEnd());
+    return { row, kinds, title: capitalised(listed(titles)) };
+  });
+}
+
+/** Whether a label such as "GFLOPs" says no more than the unit does. */
+const isUnitOnly = ({ property, display }: Column): boolean =>
+  property.label.replace(PREFIX_AND_PLURAL, "$1") === display.unit.replace(PREFIX_AND_PLURAL, "$1");
+
+function figure(column: Column, row: number): string {
+  const text = measurement(column.values[row], column.display);
+  return isUnitOnly(column) ? text : `${inSentence(column.property.label)} ${text}`;
+}
+
+/** The weightiest quality and cost that a row reports; without both, all that have weight. */
+function weightiest(outcome: Outcome, row: number): Column[] {
+  const groups = [true, false].map((quality) =>
+    weighted(outcome, quality).filter(({ values }) => !Number.isNaN(values[row])),
   );
-  return firsts.length > 1 ? firsts : weighted;
+  return groups.every((own) => own.length) ? groups.map(([first]) => first) : groups.flat();
 }
 
-export const measured = (columns: Column[], row: number): string =>
-  columns
-    .slice(0, MEASURED)
-    .map(
-      (c) =>
-        `${inSentence(c.property.label)} ${measurement(c.values[row], c.display).replace(" ", "\u00a0")}`,
-    )
-    .join(", ");
-
-function within({ comparison }: Outcome, tolerance: Tolerance): string {
-  if (typeof tolerance === "number") return `within ${tidy(100 * tolerance)}\u00a0%`;
-  const [[id, amount], ...more] = Object.entries(tolerance);
-  const display = columnOf(comparison, id)?.display;
-  if (!display || more.length) return "near the best";
-  const shown = tidy(amount * display.factor);
-  const unit = display.unit === "%" ? `point${shown === 1 ? "" : "s"}` : display.unit;
-  return `within ${shown} ${unit}`.trimEnd();
+export interface Texts {
+  /** Against the best quality; empty for that method itself. */
+  tradeOff: string;
+  figures: string;
 }
 
-/** A row's quality as a share of the best. */
-export const keptBy = ({ contest: { quality, field, best } }: Shortlist, row: number): number =>
-  quality[field.rows.indexOf(row)] / quality[best] || 0;
-
-export function cardsOf(list: Shortlist, quality: number, tolerance: Tolerance): Card[] {
-  const { outcome, picks, recommended, contest } = list;
-  const [best, ...rest] = picks;
-  const terms = rest.map(({ row }) => tradeOff(outcome, quality, row, best.row));
-  // The best is measured in the properties in which the others are held against it.
-  const named = [
-    ...new Set(
-      terms.flatMap((own, i) =>
-        own.map(({ column }) => column).filter(({ values }) => !Number.isNaN(values[rest[i].row])),
-      ),
-    ),
-  ];
-  named.sort((a, b) => a.property.group - b.property.group);
-  const texts = [
-    measured(named.length ? named : weightiest(outcome, best.row), best.row),
-    ...terms.map(joined),
-  ];
-  return picks.map((pick, i) => ({
-    ...pick,
-    title: pickTitle(pick, best.kinds[0] === "cheapest" ? "" : within(outcome, tolerance)),
-    kept:
-      i && !pick.kinds.includes("cheapest") && contest.merits.filter(Boolean).length > 1
-        ? `keeps ${shareInText(keptBy(list, pick.row))} of the quality`
-        : "",
-    name: method(outcome.comparison, pick.row, 64),
-    text: texts[i],
-    recommended: pick === recommended,
-  }));
+/**
+ * For each of some rows. The best is measured in the properties in which the others are held
+ * against it, and every row in those that have a limit.
+ */
+export function textsOf(list: Shortlist, rows: number[]): Texts[] {
+  const { outcome } = list;
+  const { columns } = outcome.comparison;
+  const isBest = (row: number) => row === list.best || list.best < 0;
+  const terms = rows.map((row) => (isBest(row) ? new Map() : tradeOff(list, row)));
+  const named = (column: Column) =>
+    rows.some((row, i) => terms[i].has(column) && !Number.isNaN(column.values[row]));
+  const ofBest = columns.filter(named).sort((a, b) => +b.property.quality - +a.property.quality);
+  const limited = columns.filter(({ id }) => id in outcome.rules.limits);
+  return rows.map((row, i) => {
+    const own = !isBest(row) ? [] : ofBest.length ? ofBest : weightiest(outcome, row);
+    const measured = new Set([...own.slice(0, MOST_FIGURES), ...limited]);
+    return {
+      tradeOff: joined(terms[i].values()),
+      figures: joined([...measured].map((column) => figure(column, row))),
+    };
+  });
 }
 
-const LEADS: Record<Kind, string> = {
-  best_quality: "quality",
-  best_value: "value",
-  cheapest: "cost",
-};
-
-/** Where a method is several picks, the doubt about the first of them speaks for it. */
-export function doubtOf({ comparison }: Outcome, pick: Pick, doubts: Doubt[]): Words {
-  const doubt = doubts.find(({ row, kind }) => row === pick.row && pick.kinds.includes(kind));
-  if (!doubt) return [];
-  const which = pick.kinds.length > 1 ? ` in ${LEADS[doubt.kind]}` : "";
-  const rivals = doubt.rivals.length > 1 ? [" and others"] : [];
-  return [
-    `Its lead${which} over `,
-    method(comparison, doubt.rivals[0], 28),
-    ...rivals,
-    " is within the noise",
-  ];
+/** Both in one line. */
+export function particulars(list: Shortlist, row: number): string {
+  const [{ tradeOff, figures }] = textsOf(list, [row]);
+  return [tradeOff, figures].filter(Boolean).join("; ");
 }

@@ -1,6 +1,6 @@
 /** What one row gives up and gains against another. The twin of `answer/trade_offs.py`. */
+import type { Shortlist } from "../analysis/shortlist";
 import type { Column } from "../core/comparison";
-import type { Outcome } from "../core/outcome";
 import { inSentence, inUnit, say, twoDigits } from "./words";
 
 /** A smaller ratio is given in per cent. */
@@ -57,19 +57,20 @@ export function ratio(pair: Pair): string {
 }
 
 /**
- * The quality in which `row` loses most against `best` and the cost in which it saves most, with a
- * quality that it does not report and a cost that is notably worse. `quality` is that group's place.
+ * The quality in which `row` loses most against the best and the cost in which it saves most, with a
+ * quality that it does not report and a cost that is notably worse.
  */
-export function tradeOff(outcome: Outcome, quality: number, row: number, best: number): Terms {
+export function tradeOff({ outcome, best }: Shortlist, row: number): Terms {
   const pairs = outcome.comparison.columns
     .map((column, j) => {
       const pair = { column, own: column.values[row], other: column.values[best] };
-      return { ...pair, share: outcome.shares[j], weighted: outcome.shares[j] * gain(pair) };
+      const share = outcome.shares[j];
+      return { ...pair, share, weighted: share * gain(pair) };
     })
     .filter(({ share, other }) => share > 0 && !Number.isNaN(other));
   const least = (among: typeof pairs) => among.reduce((a, b) => (b.weighted < a.weighted ? b : a));
-  const merits = pairs.filter(({ column }) => column.property.group === quality);
-  const costs = pairs.filter((pair) => !merits.includes(pair));
+  const merits = pairs.filter(({ column }) => column.property.quality);
+  const costs = pairs.filter(({ column }) => !column.property.quality);
   const reported = merits.filter(({ own }) => !Number.isNaN(own));
   // Around 0, a trifle is a large share of the value.
   const positive = reported.filter(({ other }) => other > 0);

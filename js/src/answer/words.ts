@@ -2,7 +2,6 @@
 import templates from "../../../strep_widgets/wording.json";
 import type { Comparison } from "../core/comparison";
 import { percent, significant, thousands } from "../core/format";
-import { type Child, h, wrapping } from "../ui/dom";
 import { shortMethods } from "../ui/names";
 
 /**
@@ -11,7 +10,7 @@ import { shortMethods } from "../ui/names";
  */
 export type Words = (string | { short: string; whole: string })[];
 
-export type Key = keyof typeof templates;
+type Key = keyof typeof templates;
 
 /** A template with its gaps filled. Of two forms, the first is for a `count` of 1. */
 export function words(key: Key, values: Record<string, number | Words[number]> = {}): Words {
@@ -43,13 +42,6 @@ export const others = (comparison: Comparison, rows: number[]): Words[number] =>
 /** No line breaks between a number and its unit. */
 export const unbroken = (text: string): string =>
   text.replace(/(\d) (?=%|\p{L}{1,3}(?!\p{L}))/gu, "$1\u00a0");
-
-export const written = (parts: Words): Child[] =>
-  parts.map((part) =>
-    typeof part === "string"
-      ? unbroken(part)
-      : h("b", { title: part.whole }, ...wrapping(part.short)),
-  );
 
 /** "a, b and c", or "a, b and 3 more" where `count` is more than are named. */
 export function listed(names: string[], most = 3, count = names.length): string {

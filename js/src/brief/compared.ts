@@ -1,9 +1,7 @@
 /** What was compared, and by which rules, for a reader who has not seen the table. */
-import { qualityGroup } from "../analysis/shortlist";
-import { inSentence } from "../analysis/trade-offs";
-import type { Places } from "../answer/places";
-import { listed } from "../answer/words";
-import { capitalised, counted } from "../core/format";
+import { type Places, placesOf } from "../answer/places";
+import { inSentence, listed } from "../answer/words";
+import { counted } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { filterWords, limitWords } from "../filters/words";
 import type { Store } from "../store/store";
@@ -18,11 +16,11 @@ function methodCount(outcomes: Outcome[]): number {
 }
 
 /** The weighted qualities' labels and the costs', the most widely weighted first. */
-function weighted(outcomes: Outcome[], quality: number): string[][] {
+function weighted(outcomes: Outcome[]): string[][] {
   const totals = [new Map<string, number>(), new Map<string, number>()];
   for (const { comparison, shares } of outcomes) {
-    comparison.columns.forEach(({ property: { label, group } }, j) => {
-      const own = totals[Number(group !== quality)];
+    comparison.columns.forEach(({ property: { label, quality } }, j) => {
+      const own = totals[Number(!quality)];
       if (shares[j] > 0) own.set(label, (own.get(label) ?? 0) + shares[j]);
     });
   }
@@ -31,27 +29,40 @@ function weighted(outcomes: Outcome[], quality: number): string[][] {
   );
 }
 
-export function compared(store: Store, outcomes: Outcome[], { counts, shared }: Places): string {
-  const several = (environment: boolean) =>
-    counts.flatMap(([role, count]) =>
-      (role === "environment") === environment ? counted(count, role) : [],
-    );
-  const where = [shared.dataset ?? [], several(false)].flat();
-  const machine = shared.environment
-    ? ` (${shared.environment})`
-    : several(true)
-        .map((own) => `, in ${own}`)
-        .join();
-  const [merits, costs] = weighted(outcomes, qualityGroup(store.catalog.value));
-  const filters = Object.keys(store.settings.filters.value).map((id) => filterWords(store, id));
+/** Such as "12 methods on car". */
+export function subjectOf(
+  outcomes: Outcome[],
+  { counts, shared, nameOf }: Places,
+  otherwise = "",
+): string {
+  const several = counts.map(([role, count]) => counted(count, role));
+  const places = outcomes.length === 1 ? [nameOf(outcomes[0].comparison)] : several;
+  const where = listed([shared.dataset ?? "", ...places].filter(Boolean));
+  return counted(methodCount(outcomes), "method") + (where ? ` on ${where}` : otherwise);
+}
+
+/** The author's filters and the reader's. What the author's removed is not in the file. */
+function filtered(store: Store, outcomes: Outcome[], overview: boolean): string[] {
+  const { removed = 0, filtered = [], comparisons } = store.catalog.value;
+  const count = overview ? removed : (comparisons.removed?.[outcomes[0]?.comparison.id] ?? 0);
+  return [
+    ...(count ? [`without ${counted(count, "method")}`] : []),
+    ...filtered,
+    ...Object.keys(store.settings.filters.value).map((id) => filterWords(store, id)),
+  ];
+}
+
+export function compared(store: Store, outcomes: Outcome[], overview: boolean): string {
+  const places = placesOf(store.catalog.value);
+  const [merits, costs] = weighted(outcomes);
+  const filters = filtered(store, outcomes, overview);
   const limits = Object.keys(store.settings.limits.value).map((id) => limitWords(store, id));
+  const { environment } = places.shared;
   const sentences = [
-    counted(methodCount(outcomes), "method") +
-      (where.length ? ` on ${listed(where)}` : "") +
-      machine,
+    subjectOf(outcomes, places) + (environment ? ` (${environment})` : ""),
     merits.length && `Quality: ${listed(merits)}`,
     costs.length && `Cost: ${listed(costs)}`,
-    filters.length && capitalised(filters.join("; ")),
+    filters.length && `Filtered: ${filters.join("; ")}`,
     limits.length && `Required: ${listed(limits, 6)}`,
   ];
   return `${sentences.filter(Boolean).join(".\n")}.`;

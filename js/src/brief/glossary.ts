@@ -5,10 +5,12 @@ const TERMS = {
   Method: "One of the models or approaches that are compared.",
   Property:
     "Something that was measured: a quality, such as accuracy, or a cost (resource), such as time.",
-  "Best value":
-    "Of the methods whose quality is in the better half and at least 80 % of the best, the one that beats the most others on quality and cost together. It must be clearly cheaper than the best in quality, unless it is that method.",
-  Index:
-    "A measurement as a number from 0 to 1, where 1 is the best. On the ratio scale, half as good is 0.5.",
+  "Best value": "The method with the highest score, which weighs quality against cost.",
+  Index: "A measurement as a number from 0 to 1, where higher is better.",
+  "Balanced scale":
+    "Indices that give small differences in quality as much say as large ones in cost. It leans to quality.",
+  "Ratio scale":
+    "The STREP paper's indices: each measurement's ratio to the best, so that half as good is 0.5.",
   "Percentile scale":
     "An index that is the share of methods matched or beaten. It ignores the size of a lead.",
   Weight: "How much a property counts. A weighting is one set of weights.",
@@ -33,7 +35,7 @@ export const glossary = (): HTMLElement =>
   h(
     "details",
     { class: "strep-glossary" },
-    h("summary", {}, "What the terms mean"),
+    h("summary", { class: "strep-disclosure" }, "What the terms mean"),
     h(
       "dl",
       {},

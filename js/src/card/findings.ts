@@ -2,6 +2,7 @@
 import { scoreRange } from "../analysis/noise";
 import { dominator } from "../analysis/pareto";
 import { cellsOf } from "../analysis/robustness";
+import { inSentence } from "../answer/words";
 import { columnOf, type Evaluation } from "../core/comparison";
 import { decimals, percentInText, thousands } from "../core/format";
 import { reach } from "../core/outcome";
@@ -14,9 +15,9 @@ import { propertyOf } from "../wire/ids";
 
 function limitsMissed(store: Store, { comparison, row }: Evaluation): string[] {
   return Object.entries(store.settings.limits.value).flatMap(([id, limit]) => {
-    const { label } = propertyOf(store.catalog.value, id);
+    const label = inSentence(propertyOf(store.catalog.value, id).label);
     const [value, [low, high]] = [columnOf(comparison, id)?.values[row] ?? NaN, reach(limit)];
-    if (Number.isNaN(value)) return `${label} has a limit, and is not reported here.`;
+    if (Number.isNaN(value)) return `It does not report ${label}, which has a limit.`;
     return value >= low && value <= high ? [] : `Outside the limit on ${label}.`;
   });
 }
@@ -43,6 +44,16 @@ function uncertainty(store: Store, { comparison, row }: Evaluation): string[] {
   ];
 }
 
+/** Why properties have no weight, unless the user gave them none. */
+function uncounted(store: Store, { comparison }: Evaluation): string[] {
+  const { shares, rules } = store.outcomeOf(comparison);
+  return comparison.columns.flatMap(({ id, property, reason }, j) =>
+    reason && !shares[j] && !(id in rules.weights)
+      ? `${property.label} has no weight: ${reason[0].toLowerCase()}${reason.slice(1)}.`
+      : [],
+  );
+}
+
 export const remarks: View = (store, scope) => {
   const dominance = deferred(() => {
     const focus = store.focus.value;
@@ -64,7 +75,12 @@ export const remarks: View = (store, scope) => {
   scope.watch(() => {
     const focus = store.focus.value;
     const sentences = focus
-      ? [...limitsMissed(store, focus), dominance.value, ...uncertainty(store, focus)]
+      ? [
+          ...limitsMissed(store, focus),
+          dominance.value,
+          ...uncertainty(store, focus),
+          ...uncounted(store, focus),
+        ]
       : [];
     setText(element, sentences.filter(Boolean).join(" "));
   });

@@ -1,12 +1,12 @@
 /** Why one of two selected methods beats the other. The twin of `analysis/_gap.py`. */
 import { type Column, columnOf, columnsIn, type Evaluation } from "../core/comparison";
-import { decimals, measurement } from "../core/format";
+import { decimals } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
 import { type Child, fill, h, wrapping } from "../ui/dom";
 import { shortMethods } from "../ui/names";
 import type { View } from "../ui/scope";
-import { number, propertyCell } from "./measurements";
+import { measured, number, propertyCell } from "./measurements";
 import { pairTest } from "./pair-test";
 
 const signed = (value: number) =>
@@ -22,9 +22,7 @@ const valuesOf = (pair: Evaluation[], { id }: Column): number[] =>
 
 /** Both measurements, in one unit. */
 function measuredCell(pair: Evaluation[], column: Column): HTMLElement {
-  const [first, second] = valuesOf(pair, column).map((value) =>
-    Number.isNaN(value) ? "not reported" : measurement(value, column.display),
-  );
+  const [first, second] = valuesOf(pair, column).map((value) => measured(column, value));
   const cell = number(first);
   cell.append(h("span", { class: "strep-note" }, `against ${second}`));
   return cell;

@@ -11,8 +11,13 @@ export const propertyCell = ({ property }: Column): HTMLElement =>
 
 export const number = (text = ""): HTMLElement => h("td", { class: "strep-number" }, text);
 
-export const measured = ({ values, display }: Column, row: number): string =>
-  Number.isNaN(values[row]) ? "not reported" : measurement(values[row], display);
+/** Beside the property's label, so without a unit that is that label. */
+export function measured(column: Column, value: number): string {
+  const { property, display } = column;
+  const repeated = [display.unit, `${display.unit}s`].includes(property.label);
+  if (Number.isNaN(value)) return "not reported";
+  return measurement(value, repeated ? { ...display, unit: "" } : display);
+}
 
 export const measurements: View = (store, scope) => {
   const table = h("table", {
@@ -61,7 +66,7 @@ export const measurements: View = (store, scope) => {
         const [outcome, { row }] = [store.outcomeOf(comparison), focus];
         for (const { column, j, value, ratio, index, rating, weight } of lines) {
           const error = column.errors?.[row] ?? NaN;
-          setText(value, measured(column, row));
+          setText(value, measured(column, column.values[row]));
           value.title = error > 0 ? `± ${measurement(error, column.display)}` : "";
           setText(ratio, significant(column.values[row] / (column.values[base] || NaN)));
           setText(index, decimals(column.index[row], 2));

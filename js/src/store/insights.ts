@@ -1,18 +1,17 @@
 /** The picks, and how far the leader can be trusted. Each is worked out only while shown. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
-import { keyOf } from "../analysis/field";
 import { doubts } from "../analysis/firmness";
-import { isNoisy, noise, noiseCells } from "../analysis/noise";
+import { isNoisy, type Noise, noise, noiseCells } from "../analysis/noise";
 import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
 import { qualityGroup, type Shortlist, shortlist, type Tolerance } from "../analysis/shortlist";
 import { type Reign, reigns, tippingCost } from "../analysis/tipping";
 import { upset } from "../analysis/upset";
-import { type TitledPick, titled } from "../answer/titles";
+import { type TitledPick, titled } from "../answer/cards";
 import { type Comparison, type Evaluation, groupsOf, same } from "../core/comparison";
-import { Outcome } from "../core/outcome";
+import { keyOf } from "../core/memo";
+import type { Outcome } from "../core/outcome";
 import { normalised } from "../core/weighing";
-import { style } from "../style";
 import type { Catalog } from "../wire/types";
 import { deferred, type Plan, sameJson, steady } from "./deferred";
 
@@ -23,8 +22,6 @@ interface Scored {
   lead: ReadonlySignal<Outcome | undefined>;
   settings: { tolerance: ReadonlySignal<Tolerance> };
 }
-
-const POOR = style.letters.indexOf("D");
 
 /** Whether two outcomes draw the same uniform weights: only which properties count matters. */
 function drawAlike(a?: Outcome, b?: Outcome): boolean {
@@ -61,6 +58,11 @@ export function tippingPlan(
       return found;
     },
   };
+}
+
+function noisePlan(outcome?: Outcome): Plan<Noise> | null {
+  if (!outcome || outcome.winner < 0 || !isNoisy(outcome)) return null;
+  return { cost: 100 * noiseCells(outcome) * SAMPLES, work: () => noise(outcome) };
 }
 
 export class Insights {
@@ -100,15 +102,6 @@ export class Insights {
     (a, b) => a.size === b.size && [...a].every(([own, picks]) => sameJson(picks, b.get(own))),
   );
 
-  /** The leader's rating for quality, if that is D or E; otherwise -1. */
-  readonly poorLeader = computed(() => {
-    const lead = this.#store.lead.value;
-    const id = `g${qualityGroup(this.#store.catalog.value)}`;
-    if (!lead || lead.winner < 0 || !lead.members(id).includes(true)) return -1;
-    const grade = lead.score(id).grade(lead.winner);
-    return grade >= POOR ? grade : -1;
-  });
-
   /** Whom the page is about: the recommendation, or where nothing has a rank, the top score. */
   readonly subject = steady((): Evaluation | null => {
     const lead = this.#store.lead.value;
@@ -120,25 +113,14 @@ export class Insights {
   /** The lead outcome, renewed only when uniform draws would differ. */
   readonly drawn = steady(() => this.#store.lead.value, drawAlike);
 
-  readonly wins = deferred(() => this.#winsPlan(this.drawn.value));
-
-  /** The same with weight on every property, which no slider changes. */
-  readonly #unweighted = steady(() => {
-    const lead = this.#store.lead.value;
-    if (!lead) return undefined;
-    const weights = Object.fromEntries(groupsOf(lead.comparison).map((group) => [`g${group}`, 1]));
-    return new Outcome(lead.comparison, { ...lead.rules, weights });
-  }, drawAlike);
-
-  readonly winsOverAll = deferred(() => this.#winsPlan(this.#unweighted.value));
-
-  #winsPlan(outcome?: Outcome): Plan<Float64Array> | null {
+  readonly wins = deferred(() => {
+    const outcome = this.drawn.value;
     if (!outcome) return null;
     const groups = this.#store.catalog.value.groups.length;
     // Drawing the weights costs about as much as a hundred cells.
     const cost = (cellsOf(outcome) + 100) * samplesFor(outcome);
     return { cost, work: () => winShares({ outcome, groups, near: false }) };
-  }
+  });
 
   readonly #tipped = steady(() => this.#store.lead.value, tipAlike);
 
@@ -148,10 +130,15 @@ export class Insights {
     return tippingPlan(lead, lead ? groupsOf(lead.comparison).map((group) => `g${group}`) : []);
   });
 
-  readonly noise = deferred(() => {
-    const lead = this.#store.lead.value;
-    if (!lead || lead.winner < 0 || !isNoisy(lead)) return null;
-    return { cost: 100 * noiseCells(lead) * SAMPLES, work: () => noise(lead) };
+  readonly noise = deferred(() => noisePlan(this.#store.lead.value));
+
+  readonly #balancedNoise = deferred(() => noisePlan(this.shortlist.value?.outcome));
+
+  /** The rows that noise does not tell apart from the recommendation. */
+  readonly rivals = computed((): number[] | undefined => {
+    const outcome = this.shortlist.value?.outcome;
+    const found = (outcome === this.#store.lead.value ? this.noise : this.#balancedNoise).value;
+    return found && [...found.rivals];
   });
 
   /** The picks whose lead is within the noise. */
@@ -159,14 +146,14 @@ export class Insights {
     const list = this.shortlist.value;
     if (!list) return null;
     const tolerance = this.#store.settings.tolerance.value;
-    const cost = isNoisy(list.outcome) ? 100 * SAMPLES * list.shares.length : 0;
+    const cost = isNoisy(list.outcome) ? 100 * SAMPLES * list.merits.length : 0;
     return { cost, work: () => doubts(list, tolerance) };
   });
 
-  /** It waits for what the verdict needs, which would otherwise share the time with it. */
+  /** It waits for the sliders' strips, which would otherwise share the time with it. */
   readonly upset = deferred(() => {
     const lead = this.#store.lead.value;
-    if (!this.tipping.value || (this.poorLeader.value < 0 && !this.winsOverAll.value)) return null;
+    if (!this.tipping.value) return null;
     return lead ? { cost: 10 * cellsOf(lead) * lead.shares.length, work: () => upset(lead) } : null;
   });
 }

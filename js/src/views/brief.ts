@@ -1,160 +1,183 @@
 /** A report's first screen: the recommendation, what it gives up, how sure it is, and of what. */
-import { computed } from "@preact/signals-core";
-import { doubts } from "../analysis/firmness";
-import { isNoisy } from "../analysis/noise";
-import { cellsOf } from "../analysis/robustness";
-import type { Work } from "../analysis/sampling";
-import { qualityGroup, shortlist } from "../analysis/shortlist";
+
+import { computed, signal } from "@preact/signals-core";
 import { whyNoRanking } from "../answer/no-ranking";
+import { shownNotices } from "../answer/notices";
+import { showWords } from "../answer/parts";
 import { placesOf } from "../answer/places";
-import { withoutCode } from "../answer/plain";
-import { type Words, written } from "../answer/words";
-import { compared } from "../brief/compared";
-import { glossary } from "../brief/glossary";
+import { otherLeader } from "../answer/verdict";
+import { requestsField } from "../answer/workload";
+import { yearly } from "../answer/yearly";
+import { compared, subjectOf } from "../brief/compared";
 import { ofOne, type Summary } from "../brief/one";
-import { type Judged, ofSeveral } from "../brief/several";
-import { choiceIn, choices, type Line } from "../brief/table";
+import { type Overview, overviewPlan } from "../brief/overview";
+import { choices } from "../brief/table";
 import { counted } from "../core/format";
 import { Outcome } from "../core/outcome";
-import { sum } from "../core/weighing";
-import { deferred, type Plan, sameJson, steady } from "../store/deferred";
+import { deferred, sameJson } from "../store/deferred";
+import { showComparisons } from "../store/places";
 import type { Store } from "../store/store";
-import { button, fill, h } from "../ui/dom";
-import type { View } from "../ui/scope";
+import { button, type Child, fill, h, setText } from "../ui/dom";
+import type { Scope, View } from "../ui/scope";
+import { howSure, placeOnScreen } from "./verdict";
 
-interface Brief extends Summary {
-  compared: Words;
-  lines: Line[];
+const link = (text: string, act: (event: MouseEvent) => void) =>
+  button(text, act, { class: "strep-link" });
+
+const fact = (title: string, ...body: Child[]) =>
+  h("div", {}, h("dt", {}, title), h("dd", {}, ...body));
+
+/** Warnings may change the conclusion, so the summary leads to them. */
+function cautions(store: Store, scope: Scope): Child[] {
+  const more = link("", () => {
+    const fold = more.closest(".strep-root")?.querySelector<HTMLDetailsElement>(".strep-notices");
+    fold?.toggleAttribute("open", true);
+    fold?.querySelector("summary")?.focus({ preventScroll: true });
+    fold?.scrollIntoView({ block: "center" });
+  });
+  scope.watch(() => {
+    const count = shownNotices(store).filter(({ warns }) => warns).length;
+    more.hidden = !count;
+    setText(more, `See ${counted(count, "warning")} about the data`);
+  });
+  return [" ", showWords(scope, h("span"), () => [store.catalog.value.caveat]), " ", more];
 }
 
-const NOTHING = {
-  eyebrow: "Recommendation",
-  headline: ["None"],
-  reason: [],
-  givesUp: [],
-  sure: [],
-};
-/** Judging a lead against the noise costs about as much as so many cells. */
-const NOISE_COST = 100_000;
+/** The reader may change the traffic. `saving` is what follows from it. */
+function yearLine(store: Store, scope: Scope, saving: () => string): HTMLElement {
+  const { input, note } = requestsField(store, scope, true);
+  const text = showWords(scope, h("span"), () => [` requests a day, ${saving()}. `]);
+  const busy = h("span", { class: "strep-where" }, "That counts busy time only. ");
+  const element = h("p", { class: "strep-year" }, "At ", input, text, busy, note);
+  scope.watch(() => {
+    element.hidden = !store.settings.workload.value || !saving();
+  });
+  return element;
+}
 
-function plan(store: Store): Plan<Brief> {
-  const [catalog, tolerance] = [store.catalog.value, store.settings.tolerance.value];
-  const outcomes = [...store.comparisons.value.values()].map(
-    (own) => new Outcome(own, store.rules.value),
-  );
-  const [places, quality] = [placesOf(catalog), qualityGroup(catalog)];
-  const several = catalog.comparisons.size.length > 1;
-  function* work(): Work<Brief> {
-    const judged: Judged[] = [];
-    const lines: Line[] = [];
-    for (const outcome of outcomes) {
-      const { comparison } = outcome;
-      const list = shortlist(outcome, quality, tolerance);
-      if (list)
-        judged.push({
-          list,
-          doubts: yield* doubts({ ...list, picks: [list.recommended] }, tolerance),
-        });
-      if (several)
-        lines.push({
-          id: comparison.id,
-          place: places.nameOf(comparison),
-          ...choiceIn(list, quality),
-        });
-      yield;
-    }
-    const rest = { compared: [compared(store, outcomes, places)], lines };
-    if (!judged.length)
-      return {
-        ...NOTHING,
-        ...rest,
-        reason: outcomes.slice(0, 1).map((own) => whyNoRanking(catalog, own)),
-      };
-    const summary = several
-      ? ofSeveral(judged, outcomes.length, places)
-      : ofOne(judged[0].list, judged[0].doubts, quality);
-    return { ...summary, ...rest };
-  }
+interface Content {
+  summary: () => Summary;
+  sure: Child[];
+  saving: () => string;
+  below?: Child;
+}
+
+function onScreen(store: Store, scope: Scope): Content {
+  const [{ shortlist }, { workload, scale }] = [store.insights, store.settings];
+  const [place, catalog] = [placeOnScreen(store), store.catalog];
+  const summary = computed((): Summary => {
+    const reason = () => [whyNoRanking(catalog.value, store.lead.value)];
+    const own = shortlist.value
+      ? ofOne(shortlist.value)
+      : { eyebrow: "Recommended", headline: ["None"], reason: reason(), givesUp: [] };
+    const where = place.value && ` ${placesOf(catalog.value).on} ${place.value}`;
+    return { ...own, eyebrow: own.eyebrow + where };
+  });
+  const other = showWords(scope, h("span"), () => {
+    const [list, lead] = [shortlist.value, store.lead.value];
+    return list && lead ? otherLeader(list, lead, scale.value) : [];
+  });
+  const saving = () => {
+    const [list, load] = [shortlist.value, workload.value];
+    if (!list || !load) return "";
+    return `it ${yearly(catalog.value, load, list, list.recommended.row)}`;
+  };
+  return { summary: () => summary.value, sure: [...howSure(store, scope), " ", other], saving };
+}
+
+function overall(
+  store: Store,
+  scope: Scope,
+  all: () => Outcome[],
+  show: (id: number) => void,
+): Content {
+  let last: Overview | undefined;
+  // The first is ready before anything is drawn. After that the last stays until the next is.
+  const fresh = deferred(() => ({ ...overviewPlan(store, all()), ...(last ? {} : { cost: 0 }) }));
+  const now = computed(() => {
+    last = fresh.value ?? last;
+    return last as Overview;
+  });
+  const { noun } = placesOf(store.catalog.peek());
   return {
-    cost: sum(outcomes.map((own) => 10 * cellsOf(own) + 1000 + (isNoisy(own) ? NOISE_COST : 0))),
-    work,
+    summary: () => now.value,
+    sure: [showWords(scope, h("span"), () => [now.value.sure])],
+    saving: () => "the table says what a year of each choice saves",
+    below: choices(scope, noun, () => now.value.lines, show),
   };
 }
 
-/** Such notices may change the conclusion, so the summary does not pass over them. */
-function cautions(store: Store): string {
-  const count = store.notices.value.filter(
-    ({ warns, message }) => warns && withoutCode(message),
-  ).length;
-  const caveat = withoutCode(store.catalog.value.caveat);
-  return caveat
-    ? ` ${caveat}`
-    : count
-      ? ` See also ${counted(count, "warning")} about the data, below.`
-      : "";
+/** Says so once the reader has changed the author's settings. */
+function ownSettings(store: Store, scope: Scope): HTMLElement {
+  const back = link("Back to the published ones", () => store.reset());
+  const element = h("span", {}, ", under your own settings. ", back);
+  scope.watch(() => {
+    element.hidden = Object.entries(store.opening.value).every(([key, value]) =>
+      sameJson(store.settings[key as "weights"].value, value),
+    );
+  });
+  return element;
 }
 
 export const brief: View = (store, scope) => {
-  let last: Brief | undefined;
-  // The first is ready before anything is drawn. After that the last stays until the next is.
-  const fresh = deferred(() => ({ ...plan(store), ...(last ? {} : { cost: 0 }) }));
-  const now = computed(() => {
-    last = fresh.value ?? last;
-    return last as Brief;
-  });
-  const part = (element: HTMLElement, read: () => Words) => {
-    const words = steady(read, sameJson);
-    scope.watch(() => fill(element, ...written(words.value)));
-    return element;
+  const places = placesOf(store.catalog.peek());
+  const total = store.catalog.peek().comparisons.size.length;
+  const overview = signal(total > 1 && store.catalog.peek().overview === true);
+  const outcomes = computed(() =>
+    overview.value
+      ? [...store.comparisons.value.values()].map((own) => new Outcome(own, store.rules.value))
+      : store.outcomes.value.slice(0, 1),
+  );
+  const section = h("section", { class: "strep-brief", "aria-label": "Summary", tabindex: -1 });
+  const turn = (to: boolean) => {
+    overview.value = to;
+    section.focus({ preventScroll: true });
+    section.scrollIntoView({ block: "nearest" });
   };
-  const fact = (title: string, read: () => Words) =>
-    h("div", {}, h("dt", {}, title), part(h("dd"), read));
-  const orNone = (words: Words) => (words.length ? words : ["–"]);
-
-  const changed = computed(() =>
-    Object.entries(store.opening.value).some(
-      ([key, value]) => !sameJson(store.settings[key as "weights"].value, value),
-    ),
-  );
-  const own = h(
-    "span",
-    {},
-    " under your own settings. ",
-    button("Back to the published ones", () => store.reset(), { class: "strep-link" }),
-  );
+  const show = (id: number) => {
+    showComparisons(store, [id]);
+    turn(false);
+  };
+  scope.rebuild(overview, (whole, inner) => {
+    const { summary, sure, saving, below } = whole
+      ? overall(store, inner, () => outcomes.value, show)
+      : onScreen(store, inner);
+    const part = (element: HTMLElement, key: keyof Summary) =>
+      showWords(inner, element, () => [summary()[key]].flat());
+    const other = whole
+      ? `Show one ${places.noun} only`
+      : `Overview of all ${counted(total, places.noun)}`;
+    const what = showWords(inner, h("span"), () => [compared(store, outcomes.value, whole)]);
+    fill(
+      section,
+      h(
+        "div",
+        { class: "strep-eyebrow" },
+        h("p", {}, part(h("b"), "eyebrow"), ownSettings(store, inner)),
+        total > 1 && link(other, () => turn(!whole)),
+      ),
+      part(h("h2"), "headline"),
+      part(h("p", { class: "strep-reason" }), "reason"),
+      yearLine(store, inner, saving),
+      h(
+        "dl",
+        {},
+        fact("What it gives up", part(h("span"), "givesUp")),
+        fact("How sure that is", ...sure, ...cautions(store, inner)),
+        fact("What was compared", what),
+      ),
+      below,
+    );
+  });
+  // A title that the author did not give says what is compared.
+  const title = document.querySelector("h1[data-default-title]");
   scope.watch(() => {
-    own.hidden = !changed.value;
+    if (!title || !outcomes.value.length) return;
+    document.title = subjectOf(outcomes.value, places, " compared");
+    setText(title, document.title);
   });
-  const onward = h("h2", { tabindex: -1 }, "Explore the results");
-  const goOn = () => {
-    onward.focus({ preventScroll: true });
-    onward.scrollIntoView({ block: "start" });
-  };
-  const summary = h(
-    "section",
-    { class: "strep-brief", "aria-label": "Summary" },
-    h(
-      "p",
-      { class: "strep-eyebrow" },
-      part(h("span"), () => [now.value.eyebrow]),
-      own,
-    ),
-    part(h("h2"), () => now.value.headline),
-    part(h("p", { class: "strep-reason" }), () => now.value.reason),
-    h(
-      "dl",
-      {},
-      fact("What it gives up", () => orNone(now.value.givesUp)),
-      fact("How sure that is", () => [...orNone(now.value.sure), cautions(store)]),
-      fact("What was compared", () => now.value.compared),
-    ),
-    choices(
-      store,
-      scope,
-      placesOf(store.catalog.peek()).noun,
-      steady(() => now.value.lines, sameJson),
-      goOn,
-    ),
-  );
-  return h("div", {}, summary, h("div", { class: "strep-onward" }, onward, glossary()));
+  const onward = showWords(scope, h("h2", { class: "strep-onward" }), () => [
+    overview.value ? `Explore one ${places.noun}` : "Explore the results",
+  ]);
+  return h("div", {}, section, onward);
 };

@@ -3,6 +3,7 @@ import { factsOf } from "../card/facts";
 import { remarks } from "../card/findings";
 import { gap } from "../card/gap";
 import { measurements } from "../card/measurements";
+import { standing } from "../card/standing";
 import type { Evaluation } from "../core/comparison";
 import { counted } from "../core/format";
 import { destination } from "../label/link";
@@ -53,9 +54,14 @@ export const details: View = (store, scope) => {
     setText(where, (store.shown.value.length > 1 && focus?.comparison.environment) || "");
     fill(others, ...(focus ? otherColumns(store, focus) : []));
   });
-  const body = [gap(store, scope), measurements(store, scope), remarks(store, scope), others];
+  const parts = [gap, standing, measurements, remarks].map((view) => view(store, scope));
   const head = h("div", { class: "strep-heading" }, title, where);
-  return h("div", { class: "strep-panel strep-details" }, head, scroller("Details", ...body));
+  return h(
+    "div",
+    { class: "strep-panel strep-details" },
+    head,
+    scroller("Details", ...parts, others),
+  );
 };
 
 export const card: View = (store, scope) =>

@@ -1,16 +1,35 @@
 /** The few methods worth a closer look, each with what it gives up. A click selects one. */
+
 import { computed } from "@preact/signals-core";
-import { PICK_MARKS, qualityGroup } from "../analysis/shortlist";
-import { type Card, cardsOf, doubtOf } from "../answer/cards";
-import { tolerance } from "../answer/tolerance";
-import { type Words, written } from "../answer/words";
+import { PICK_MARKS } from "../analysis/shortlist";
+import { type Texts, type TitledPick, textsOf } from "../answer/cards";
+import { showWords } from "../answer/parts";
+import { method, others, say, type Words, words } from "../answer/words";
+import { basis, yearly } from "../answer/yearly";
 import { capitalised } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { fill, h, setText } from "../ui/dom";
+import { h, setText } from "../ui/dom";
 import { keepHeight } from "../ui/height";
-import { refill } from "../ui/morph";
 import type { Scope, View } from "../ui/scope";
+
+interface Card extends TitledPick, Texts {
+  name: Words[number];
+  failure: string;
+  year: string;
+}
+
+/** That the best value may be chance is for the verdict to say. */
+function doubtAbout(store: Store, { row, kinds }: Card): Words | undefined {
+  const [lead, doubts] = [store.lead.value, store.insights.doubts.value];
+  if (!lead || !doubts) return undefined;
+  const doubt = doubts.find(
+    (own) => own.row === row && own.kind !== "best_value" && kinds.includes(own.kind),
+  );
+  if (!doubt) return [];
+  const figure = doubt.kind === "cheapest" ? "cost" : "quality";
+  return words("sure.card", { figure, rivals: others(lead.comparison, doubt.rivals) });
+}
 
 /** The card in one place of the list. It stays while picks come and go, and so does the keyboard. */
 function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLElement {
@@ -19,13 +38,17 @@ function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLEle
     const comparison = store.shown.value[0];
     return card.value && comparison ? { comparison, row: card.value.row } : null;
   };
-  const [marks, title] = [
-    h("span", { class: "strep-pick-glyph", "aria-hidden": "true" }),
-    h("span"),
-  ];
-  const [kept, name, text, doubt] = ["kept", "name", "text", "doubt"].map((part) =>
-    h("span", { class: `strep-pick-${part}` }),
-  );
+  const line = (name: string, text: (own: Card) => Words) =>
+    showWords(scope, h("span", { class: `strep-pick-${name}` }), () =>
+      card.value ? text(card.value) : [],
+    );
+  // While the next doubts are worked out, those about the same pick stay.
+  let last: { card?: Card; words: Words } = { words: [] };
+  const doubt = (own: Card) => {
+    last = { card: own, words: doubtAbout(store, own) ?? (last.card === own ? last.words : []) };
+    return last.words;
+  };
+  const marks = h("span", { class: "strep-pick-glyph", "aria-hidden": "true" });
   const element = h(
     "button",
     {
@@ -39,63 +62,61 @@ function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLEle
         pointerType === "mouse" && store.point(evaluation()),
       onpointerleave: () => store.point(null),
     },
-    h("span", { class: "strep-pick-title" }, marks, title, kept),
-    name,
-    text,
-    doubt,
+    h(
+      "span",
+      { class: "strep-pick-title" },
+      marks,
+      line("kinds", ({ title }) => [title]),
+    ),
+    line("name", ({ name }) => [name]),
+    line("text", ({ tradeOff }) => [
+      tradeOff && capitalised(say("term.against", { terms: tradeOff })),
+    ]),
+    line("text", ({ figures }) => [capitalised(figures)]),
+    line("year", ({ year }) => [capitalised(year)]),
+    line("failure", ({ failure }) => [failure]),
+    line("doubt", doubt),
   );
   scope.watch(() => {
-    const own = card.value;
-    element.hidden = !own;
-    element.toggleAttribute("data-recommended", own?.recommended === true);
-    setText(marks, own?.kinds.map((kind) => PICK_MARKS[kind]).join("") ?? "");
-    setText(title, own?.title ?? "");
-    setText(kept, own?.kept ? ` · ${own.kept}` : "");
-    refill(name, ...written(own ? [own.name] : []));
-    setText(text, capitalised(own?.text ?? "").replaceAll(" %", "\u00a0%"));
+    element.hidden = !card.value;
+    setText(marks, card.value ? PICK_MARKS[card.value.kinds[0]] : "");
   });
   const selected = computed(() => {
     const own = evaluation();
     return Boolean(own && store.marks.value.get(own.comparison)?.[own.row]);
   });
   scope.watch(() => element.setAttribute("aria-pressed", String(selected.value)));
-  // While the next doubts are worked out, those about the same pick stay.
-  let last: { card?: Card; words: Words } = { words: [] };
-  const noise = steady((): Words => {
-    const [lead, doubts, own] = [store.lead.value, store.insights.doubts.value, card.value];
-    if (lead && doubts && own) last = { card: own, words: doubtOf(lead, own, doubts) };
-    return last.card === own ? last.words : [];
-  }, sameJson);
-  scope.watch(() => fill(doubt, ...written(noise.value)));
   return element;
 }
 
 export const shortlist: View = (store, scope) => {
-  const cards = computed(() => {
-    const list = store.insights.shortlist.value;
-    return list
-      ? cardsOf(list, qualityGroup(store.catalog.value), store.settings.tolerance.value)
-      : [];
+  const cards = computed((): Card[] => {
+    const [list, picks] = [store.insights.shortlist.value, store.insights.picks.value];
+    if (!list) return [];
+    const [{ comparison }, workload] = [list.outcome, store.settings.workload.value];
+    const texts = textsOf(
+      list,
+      picks.map(({ row }) => row),
+    );
+    return picks.map((pick, i) => ({
+      ...pick,
+      ...texts[i],
+      name: method(comparison, pick.row, 64),
+      failure: comparison.failure(pick.row),
+      year: workload ? yearly(store.catalog.value, workload, list, pick.row) : "",
+    }));
   });
   const slots = [0, 1, 2].map((place) => slot(store, scope, () => cards.value[place]));
-  const within = tolerance(store, scope);
+  slots[0].toggleAttribute("data-recommended");
   const element = h(
     "div",
     { class: "strep-shortlist", role: "group", "aria-label": "Shortlist" },
     ...slots,
-    within,
+    showWords(scope, h("p", { class: "strep-note" }), () => {
+      const workload = store.settings.workload.value;
+      return workload && cards.value.length ? [basis(workload)] : [];
+    }),
   );
-  const trades = computed(() => {
-    const quality = qualityGroup(store.catalog.value);
-    const { columns = [], size = 0 } = store.shown.value[0] ?? {};
-    return size > 1 && new Set(columns.map(({ property }) => property.group === quality)).size > 1;
-  });
-  const weighted = computed(() => cards.value.some(({ kinds }) => kinds.includes("best_value")));
-  scope.watch(() => {
-    within.hidden = !trades.value;
-    // It keeps its room while a slider stands at 0.
-    within.style.visibility = weighted.value ? "" : "hidden";
-  });
   keepHeight(element, scope, () => store.shown.value);
   return element;
 };

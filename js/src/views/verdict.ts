@@ -1,75 +1,102 @@
-/** The explorer's first line: which method to take, and how firm the top score is. */
-import { computed } from "@preact/signals-core";
-import { type Claims, claims } from "../answer/claims";
+/** The explorer's first lines: which method to take, and how sure that is. */
+
+import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { isNoisy } from "../analysis/noise";
 import { unreportedLimits, whyNoRanking } from "../answer/no-ranking";
+import { showWords } from "../answer/parts";
 import { placesOf } from "../answer/places";
-import { written } from "../answer/words";
+import { caveats, chance, otherLeader, sentence, underOtherWeights } from "../answer/verdict";
+import type { Words } from "../answer/words";
+import { DEFAULT_SCALE } from "../core/scales";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, fill, h } from "../ui/dom";
+import { button, type Child, h } from "../ui/dom";
 import { keepHeight } from "../ui/height";
 import { shortNames } from "../ui/names";
-import type { View } from "../ui/scope";
+import type { Scope, View } from "../ui/scope";
 
-interface Said extends Claims {
-  /** The dataset, task and environment, as far as the table has several. */
-  where?: string;
-  /** The limits that may be lifted, since nobody here reports their properties. */
-  lift?: string[];
+/** The dataset, task and environment on screen, as far as the table has several. */
+export const placeOnScreen = (store: Store): ReadonlySignal<string> =>
+  computed(() => {
+    const first = store.unfiltered.value.get(store.settings.shown.value[0]);
+    return first ? shortNames([placesOf(store.catalog.value).nameOf(first)], 56)[0] : "";
+  });
+
+/** What weakens the recommendation, over which weights it holds, and whether it may be chance. */
+export function howSure(store: Store, scope: Scope): Child[] {
+  const { shortlist, rivals } = store.insights;
+  const part = (name: string, words: (list: NonNullable<typeof shortlist.value>) => Words) =>
+    showWords(scope, h("span", { class: name }), () =>
+      shortlist.value ? words(shortlist.value) : [],
+    );
+  return [
+    part("strep-caveat", caveats),
+    " ",
+    part("strep-span", underOtherWeights),
+    " ",
+    part("strep-chance", (list) => chance(list, rivals.value)),
+  ];
 }
 
-function said(store: Store, where: string): Said {
-  const [lead, list] = [store.lead.value, store.insights.shortlist.value];
-  if (!lead) return { words: [] };
-  if (!list) {
-    return {
-      where,
-      words: [whyNoRanking(store.catalog.value, lead)],
-      lift: unreportedLimits(lead),
-    };
-  }
-  const { cheap, ...rest } = claims(store, list);
-  return { where, ...rest, cheap: cheap && store.settings.scale.value === "ratio" };
-}
-
-function offer(store: Store, { cheap, lift = [] }: Said): HTMLElement | null {
-  const link = { class: "strep-link" };
-  if (lift.length) {
-    const limits = () =>
-      Object.entries(store.settings.limits.value).filter(([id]) => !lift.includes(id));
-    const text = lift.length > 1 ? "Lift these limits" : "Lift the limit";
-    return button(text, () => store.change({ limits: Object.fromEntries(limits()) }), link);
-  }
-  if (!cheap) return null;
-  const title =
-    "Score each measurement by its place among the others, so that no single one decides";
-  return button("Use the percentile scale", () => store.change({ scale: "percentile" }), {
-    ...link,
-    title,
+/** One line, where the user's own scale or aggregate puts another method first. */
+function otherRules(store: Store, scope: Scope, left: () => void): HTMLElement {
+  const { scale, aggregate } = store.settings;
+  const back = () => {
+    left();
+    store.change({ scale: DEFAULT_SCALE, aggregate: "mean" });
+  };
+  const read = () => {
+    const [lead, list] = [store.lead.value, store.insights.shortlist.value];
+    return lead && list ? otherLeader(list, lead, scale.value) : [];
+  };
+  return showWords(scope, h("p", { class: "strep-other-rules" }), read, () => {
+    const rules = [
+      scale.value !== DEFAULT_SCALE && "balanced scale",
+      aggregate.value !== "mean" && "mean",
+    ];
+    return button(`Back to the ${rules.filter(Boolean).join(" and the ")}`, back, {
+      class: "strep-link",
+    });
   });
 }
 
 export const verdict: View = (store, scope) => {
-  const element = h("p", { class: "strep-verdict", "aria-live": "polite", tabindex: -1 });
-  const place = computed(() => {
-    const [first] = store.shown.value;
-    return first ? shortNames([placesOf(store.catalog.value).nameOf(first)], 56)[0] : "";
-  });
-  const now = steady(() => said(store, place.value), sameJson);
-  scope.watch(() => {
-    const { where, words, busy } = now.value;
-    const action = offer(store, now.value);
-    // The offer goes once it is taken, and the keyboard stays here.
-    action?.addEventListener("click", () => element.focus({ preventScroll: true }));
-    element.setAttribute("aria-busy", String(busy === true));
-    fill(
-      element,
-      where && h("span", { class: "strep-where" }, `${where}: `),
-      ...written(words),
-      action && " ",
-      action,
-    );
-  });
+  const { shortlist, rivals } = store.insights;
+  const element = h("div", { class: "strep-verdict", "aria-live": "polite", tabindex: -1 });
+  // An offer goes once it is taken, and the keyboard stays here.
+  const stay = () => element.focus({ preventScroll: true });
+  const place = placeOnScreen(store);
+  const said = (): Words => {
+    if (shortlist.value) return sentence(shortlist.value);
+    return store.arrived.value ? [whyNoRanking(store.catalog.value, store.lead.value)] : [];
+  };
+  const unchecked = steady(
+    () => (store.lead.value ? unreportedLimits(store.lead.value) : []),
+    sameJson,
+  );
+  const lift = () => {
+    const limits = Object.entries(store.settings.limits.value);
+    stay();
+    store.change({
+      limits: Object.fromEntries(limits.filter(([id]) => !unchecked.value.includes(id))),
+    });
+  };
+  const offer = () => {
+    const text = unchecked.value.length > 1 ? "Lift these limits" : "Lift the limit";
+    return unchecked.value.length > 0 && button(text, lift, { class: "strep-link" });
+  };
+  const where = showWords(scope, h("span", { class: "strep-where" }), () => [
+    place.value && `${place.value}: `,
+  ]);
+  element.append(
+    h("p", { class: "strep-sentence" }, where, showWords(scope, h("span"), said, offer)),
+    h("p", { class: "strep-sure" }, ...howSure(store, scope)),
+    otherRules(store, scope, stay),
+  );
+  const busy = computed(
+    () => Boolean(shortlist.value && isNoisy(shortlist.value.outcome)) && !rivals.value,
+  );
+  scope.watch(() => element.setAttribute("aria-busy", String(busy.value)));
   keepHeight(element, scope, () => store.shown.value);
   return element;
 };

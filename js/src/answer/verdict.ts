@@ -1,0 +1,132 @@
+/** Which method to take, and how sure that is. The twin of `answer/verdict.py`. */
+import { valueSpan } from "../analysis/firmness";
+import { leadOnGaps } from "../analysis/gaps";
+import { isNoisy } from "../analysis/noise";
+import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist";
+import type { Column } from "../core/comparison";
+import { capitalised } from "../core/format";
+import type { Outcome } from "../core/outcome";
+import { DEFAULT_SCALE, SCALES, type ScaleName } from "../core/scales";
+import { TIMES_FROM } from "./trade-offs";
+import {
+  between,
+  inSentence,
+  listed,
+  method,
+  others,
+  say,
+  sentences,
+  shareInText,
+  twoDigits,
+  type Words,
+  words,
+} from "./words";
+
+const SAME_COST = 0.05;
+
+export function costWords(cheaper: number, several = false): string {
+  let cost = say(cheaper > 1 - SAME_COST ? "cost.same" : "cost.higher", {
+    times: twoDigits(1 / cheaper),
+  });
+  if (cheaper >= TIMES_FROM) cost = say("cost.times_lower", { times: twoDigits(cheaper) });
+  else if (cheaper >= 1 + SAME_COST)
+    cost = say("cost.lower", { share: shareInText(1 - 1 / cheaper) });
+  return several ? say("cost.overall", { cost }) : cost;
+}
+
+/** Whether there are several methods with a rank, and nothing sets them apart. */
+export const allTie = ({ standing: { ranked, rank } }: Outcome): boolean =>
+  ranked.length > 1 && rank[ranked[ranked.length - 1]] === 1;
+
+/** `subject` stands for the recommended method, where a heading has just named it. */
+export function sentence(list: Shortlist, subject?: string): Words {
+  const { outcome, recommended, best, costs } = list;
+  const { comparison, standing, rules } = outcome;
+  const { row, kinds } = recommended;
+  const [name, count] = [subject ?? method(comparison, row), standing.ranked.length];
+  const within = count < comparison.size && Object.keys(rules.limits).length > 0;
+  if (count === 1) {
+    const which = within ? "_within" : comparison.size > 1 ? "_ranked" : "";
+    return words(`verdict.alone${which}`, { method: name });
+  }
+  if (allTie(outcome)) return words("verdict.tie", { count });
+  const values = { method: name, among: within ? say("verdict.among", { count }) : "" };
+  if (!kinds.includes("best_value"))
+    return words(best < 0 ? "verdict.cheapest" : "verdict.best_quality", values);
+  if (best < 0) return words("verdict.best_at_costs", values);
+  if (row === best) return words("verdict.best_at_both", values);
+  const cost = costWords(timesCheaper(list, row), costs.filter(Boolean).length > 1);
+  return words("verdict.best_value", {
+    ...values,
+    kept: shareInText(qualityKept(list, row)),
+    cost,
+  });
+}
+
+/** Where the user's own scale or aggregate puts another method first. */
+export function otherLeader({ recommended }: Shortlist, shown: Outcome, scale: ScaleName): Words {
+  const { winner, comparison, rules, standing } = shown;
+  if (winner < 0 || standing.rank[recommended.row] === 1) return [];
+  const given = [
+    scale !== DEFAULT_SCALE && say("caveat.scale", { scale: SCALES[scale].words }),
+    rules.aggregate !== "mean" && say(`caveat.${rules.aggregate}`),
+  ];
+  return words("caveat.other_rules", {
+    rules: capitalised(given.filter(Boolean).join(" and ")),
+    method: method(comparison, winner, 40),
+  });
+}
+
+const labelsOf = (columns: Column[]) => [
+  ...new Set(columns.map(({ property }) => inSentence(property.label))),
+];
+
+/** What in the table itself weakens the recommendation. */
+export function caveats({ outcome, recommended: { row } }: Shortlist): Words {
+  const { comparison, standing } = outcome;
+  const level: number[] = [];
+  for (const other of allTie(outcome) ? [] : standing.ranked) {
+    if (standing.rank[other] > 1) break;
+    if (other !== row) level.push(other);
+  }
+  const [gaps, failure] = [leadOnGaps(outcome), comparison.failure(row)];
+  return sentences([
+    failure ? words("caveat.failed", { failure }) : [],
+    gaps
+      ? words("caveat.gaps", {
+          count: gaps.count,
+          rival: method(comparison, gaps.rival, 40),
+          properties: listed(labelsOf(gaps.columns), 2),
+        })
+      : [],
+    level.length ? words("caveat.shared", { rivals: others(comparison, level) }) : [],
+  ]);
+}
+
+/** The weighted properties whose noise is known, unless those are all. */
+export function knownOnlyFor(outcomes: Outcome[]): string {
+  const weighted = outcomes.flatMap(({ comparison, shares }) =>
+    comparison.columns.filter((_, j) => shares[j] > 0),
+  );
+  const known = labelsOf(weighted.filter(({ errors }) => errors));
+  return known.length < labelsOf(weighted).length ? listed(known, 2) : "";
+}
+
+/** `rivals` are those that noise does not tell apart from the leader, once they are worked out. */
+export function chance({ outcome }: Shortlist, rivals?: number[]): Words {
+  if (outcome.standing.ranked.length < 2) return [];
+  if (!isNoisy(outcome)) return words("sure.one_run");
+  if (!rivals || allTie(outcome)) return [];
+  if (rivals.length)
+    return words("sure.within_noise", { rivals: others(outcome.comparison, rivals) });
+  const known = knownOnlyFor([outcome]);
+  return words(known ? "sure.beyond_some_noise" : "sure.beyond_noise", { known });
+}
+
+/** Over which weights the recommendation holds. */
+export function underOtherWeights(list: Shortlist): Words {
+  const span = list.outcome.standing.ranked.length > 1 && !allTie(list.outcome) && valueSpan(list);
+  if (!span) return [];
+  if (span[0] <= 0 && span[1] >= 1) return words("sure.any_weights");
+  return words("sure.weights", { span: between(...span) });
+}

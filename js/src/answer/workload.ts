@@ -1,0 +1,125 @@
+/** The fields for the user's traffic and prices. No price has a default. */
+import type { Store } from "../store/store";
+import { h } from "../ui/dom";
+import { caption, type Option, picker } from "../ui/picker";
+import type { Scope, View } from "../ui/scope";
+import type { Workload } from "../wire/types";
+import { amountField, showWords } from "./parts";
+import { inSentence, listed } from "./words";
+import { chosen, fitting, type Keyword, KINDS } from "./yearly";
+
+const KEYWORDS = Object.keys(KINDS) as Keyword[];
+const SIGNS: Record<string, string> = { EUR: "€", GBP: "£" };
+
+/** It names its columns, since several may fit. The fields show which they are. */
+function started(store: Store, requests_per_day: number): Workload {
+  const [time, energy, price] = KEYWORDS.map((keyword) =>
+    chosen(store.catalog.value, null, keyword),
+  );
+  return {
+    requests_per_day,
+    time: time?.name.text ?? null,
+    energy: energy?.name.text ?? null,
+    price: price?.name.text ?? null,
+    per: 1,
+    price_per_hour: null,
+    price_per_kwh: null,
+    g_per_kwh: null,
+    currency: SIGNS[price?.unit ?? ""] ?? "$",
+  };
+}
+
+function change(store: Store, patch: Partial<Workload>): undefined {
+  const now = store.settings.workload.value;
+  if (now) store.change({ workload: { ...now, ...patch } });
+}
+
+/** Emptying it ends the workload, unless that is `required`. */
+export const requestsField = (store: Store, scope: Scope, required = false) =>
+  amountField(scope, {
+    label: "Requests a day",
+    value: () => store.settings.workload.value?.requests_per_day ?? null,
+    choose: (count) => {
+      if (count === null && required) return "Type a number.";
+      const now = store.settings.workload.value ?? started(store, 0);
+      store.change({ workload: count === null ? null : { ...now, requests_per_day: count } });
+    },
+  });
+
+const line = (text: string, { input, note }: { input: HTMLElement; note?: HTMLElement }) =>
+  h("div", { class: "strep-amount" }, caption(text), input, note);
+
+export const workload: View = (store, scope) => {
+  const given = store.settings.workload;
+  const used = (keyword: Keyword) =>
+    chosen(store.catalog.value, given.value?.[keyword] ?? null, keyword);
+  const shownIf = (element: HTMLElement, shown: () => unknown) => {
+    scope.watch(() => {
+      element.hidden = !shown();
+    });
+    return element;
+  };
+  const columns = KEYWORDS.map((keyword) => {
+    const options = (): Option[] => {
+      const all = fitting(store.catalog.value, keyword);
+      const none: Option[] = all.some(({ cost }) => cost?.found) ? [] : [["", "None"]];
+      return [...none, ...all.map(({ name, label }): Option => [name.text, label])];
+    };
+    return picker(scope, {
+      label: `A request's ${keyword}`,
+      options,
+      value: () => used(keyword)?.name.text ?? "",
+      choose: (name) => change(store, { [keyword]: name || null }),
+    });
+  });
+  const perText = "Requests measured at once";
+  const per = amountField(scope, {
+    label: perText,
+    value: () => (typeof given.value?.per === "number" ? given.value.per : null),
+    choose: (count) =>
+      count === 0 ? "Type a number above 0." : change(store, { per: count ?? 1 }),
+  });
+  const price = (
+    key: "price_per_hour" | "price_per_kwh" | "g_per_kwh",
+    label: string,
+    of: Keyword,
+  ) => {
+    const value = () => given.value?.[key] ?? null;
+    const field = amountField(scope, {
+      label,
+      value,
+      choose: (own) => change(store, { [key]: own }),
+    });
+    return shownIf(line(label, field), () => used(of));
+  };
+  const currency: HTMLInputElement = h("input", {
+    class: "strep-input",
+    "aria-label": "Currency",
+    onchange: () => change(store, { currency: currency.value.trim() || "$" }),
+  });
+  scope.watch(() => {
+    currency.value = given.value?.currency ?? "";
+  });
+  const rest = h(
+    "div",
+    { class: "strep-workload" },
+    ...columns,
+    shownIf(line(perText, per), () => typeof given.value?.per === "number"),
+    price("price_per_hour", "Price of an hour", "time"),
+    price("price_per_kwh", "Price of a kWh", "energy"),
+    price("g_per_kwh", "Grams of CO₂ a kWh", "energy"),
+    line("Currency", { input: currency }),
+  );
+  const element = h(
+    "div",
+    { class: "strep-workload", role: "group", "aria-label": "Yearly cost" },
+    h("b", {}, "Yearly cost"),
+    line("Requests a day", requestsField(store, scope)),
+    shownIf(rest, () => given.value),
+    showWords(scope, h("span", { class: "strep-note" }), () => {
+      const labels = KEYWORDS.flatMap((keyword) => used(keyword)?.label ?? []).map(inSentence);
+      return [`From ${listed(labels)}. It counts busy time only, and is not scored.`];
+    }),
+  );
+  return shownIf(element, () => KEYWORDS.some(used));
+};

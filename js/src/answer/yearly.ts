@@ -1,0 +1,95 @@
+/** What a year of the workload costs. The twin of `workload.py` and `answer/yearly.py`. */
+import type { Shortlist } from "../analysis/shortlist";
+import type { Evaluation } from "../core/comparison";
+import { exactly } from "../label/rule-words";
+import type { Catalog, Property, Workload } from "../wire/types";
+import { listed, say, twoDigits } from "./words";
+
+const DAYS = 365;
+/** For each keyword that names a column, what that column may measure. */
+export const KINDS = { time: ["time", "rate"], energy: ["energy", "power"], price: ["price"] };
+export type Keyword = keyof typeof KINDS;
+const FIGURES = ["hours", "kwh", "kg_co2", "money"] as const;
+
+/** NaN where any input of a figure is missing. */
+export type Year = Record<(typeof FIGURES)[number], number>;
+
+export const fitting = ({ properties }: Catalog, keyword: Keyword): Property[] =>
+  properties.filter(({ cost }) => cost?.factor && KINDS[keyword].includes(cost.kind));
+
+/** The property that the workload names, or else the first that may be assumed. */
+export const chosen = (catalog: Catalog, name: string | null, keyword: Keyword) =>
+  fitting(catalog, keyword).find((own) => (name ? own.name.text === name : own.cost?.found));
+
+export function yearOf(
+  catalog: Catalog,
+  workload: Workload,
+  { comparison, row }: Evaluation,
+): Year {
+  function total(keyword: Keyword, seconds = NaN): number {
+    const name = chosen(catalog, workload[keyword], keyword)?.name.text;
+    const column = comparison.columns.find(({ property }) => property.name.text === name);
+    const cost = column?.property.cost;
+    if (!name || !column || !cost?.factor) return NaN;
+    const value = column.values[row] * cost.factor;
+    if (cost.kind === "power") return value * seconds;
+    const { per } = workload;
+    const stated = typeof per === "number" ? per !== 1 && per : per[name];
+    const one = cost.kind === "rate" ? 1 / value : value / (stated || cost.per);
+    return Number.isFinite(one) && one >= 0 ? one * workload.requests_per_day * DAYS : NaN;
+  }
+  const seconds = total("time");
+  const [hours, kwh] = [seconds / 3600, total("energy", seconds) / 3.6e6];
+  const bills = [
+    workload.price_per_hour === null ? [] : hours * workload.price_per_hour,
+    workload.price_per_kwh === null ? [] : kwh * workload.price_per_kwh,
+    chosen(catalog, workload.price, "price") ? total("price") : [],
+  ].flat();
+  const money = bills.length ? bills.reduce((a, b) => a + b) : NaN;
+  return { hours, kwh, kg_co2: (kwh * (workload.g_per_kwh ?? NaN)) / 1000, money };
+}
+
+function figureText(figure: keyof Year, value: number, { currency }: Workload): string {
+  const count = twoDigits(value);
+  if (figure !== "money") return say(`yearly.${figure}`, { count });
+  const amount = count.replace(/\.\d$/, "$&0");
+  return /\p{L}$/u.test(currency) ? `${amount} ${currency}` : currency + amount;
+}
+
+/** Hours are named only where nothing else is known. */
+function telling(known: (figure: keyof Year) => boolean): (keyof Year)[] {
+  const figures = FIGURES.filter(known);
+  return figures.length > 1 ? figures.filter((figure) => figure !== "hours") : figures;
+}
+
+/** Such as "takes 30 kWh and $400 a year"; in `full`, with the hours too. */
+export function takes(year: Year, workload: Workload, full = false): string {
+  const known = (figure: keyof Year) => !Number.isNaN(year[figure]);
+  const figures = full ? FIGURES.filter(known) : telling(known);
+  const texts = figures.map((figure) => figureText(figure, year[figure], workload));
+  return texts.length ? say("yearly.takes", { figures: listed(texts) }) : say("yearly.unknown");
+}
+
+/** What a row saves against the best quality; where that cannot be told, what it takes. */
+export function yearly(catalog: Catalog, workload: Workload, list: Shortlist, row: number): string {
+  const [own, best] = [row, list.best < 0 ? row : list.best].map((one) =>
+    yearOf(catalog, workload, { comparison: list.outcome.comparison, row: one }),
+  );
+  const differing = telling((figure) => Math.abs(best[figure] - own[figure]) > 0);
+  const [figures, more] = [1, -1].map((sign) =>
+    listed(
+      differing.flatMap((figure) => {
+        const amount = sign * (best[figure] - own[figure]);
+        return amount > 0 ? figureText(figure, amount, workload) : [];
+      }),
+    ),
+  );
+  if (!figures && !more) return takes(own, workload);
+  return say(`yearly.${figures && more ? "saves_and_adds" : more ? "adds" : "saves"}`, {
+    figures,
+    more,
+  });
+}
+
+export const basis = ({ requests_per_day }: Workload): string =>
+  say("yearly.basis", { count: exactly(requests_per_day) });

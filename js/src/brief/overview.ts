@@ -1,0 +1,167 @@
+/** The report's overview of several datasets, tasks or environments: who is chosen how often. */
+import { doubts } from "../analysis/firmness";
+import { isNoisy } from "../analysis/noise";
+import { cellsOf } from "../analysis/robustness";
+import type { Work } from "../analysis/sampling";
+import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist";
+import { particulars } from "../answer/cards";
+import { whyNoRanking } from "../answer/no-ranking";
+import { type Places, placesOf } from "../answer/places";
+import { costWords, knownOnlyFor } from "../answer/verdict";
+import { say, shareInText } from "../answer/words";
+import { yearly } from "../answer/yearly";
+import { rowNamed } from "../core/comparison";
+import { capitalised, counted, thousands } from "../core/format";
+import type { Outcome } from "../core/outcome";
+import { sum } from "../core/weighing";
+import type { Plan } from "../store/deferred";
+import type { Store } from "../store/store";
+import { shortNames } from "../ui/names";
+import type { Summary } from "./one";
+
+/** The choice in one comparison. */
+export interface Line {
+  id: number;
+  place: string;
+  method: string;
+  text: string;
+}
+
+export interface Overview extends Summary {
+  sure: string;
+  lines: Line[];
+}
+
+/** Judging a lead against the noise costs about as much as so many cells. */
+const NOISE_COST = 100_000;
+
+const pickOf = ({ outcome, recommended }: Shortlist) => outcome.comparison.method(recommended.row);
+
+function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[sorted.length >> 1] + sorted[(sorted.length - 1) >> 1]) / 2;
+}
+
+/** The method that is chosen most, and how often. One of a few among very many is none. */
+function favouriteOf(lists: Shortlist[]): [string, number] | undefined {
+  const counts = new Map<string, number>();
+  for (const name of lists.map(pickOf)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const [first, second] = [...counts].sort((a, b) => b[1] - a[1]);
+  return first[1] > (second?.[1] ?? 0) && 4 * first[1] >= lists.length ? first : undefined;
+}
+
+/** The favourite, or else each choice, wherever it has a rank and both quality and cost count. */
+function givesUp(lists: Shortlist[], favourite: string | undefined, places: Places): string {
+  const { noun, on, nameOf } = places;
+  const found = lists.flatMap((list) => {
+    const { comparison, standing } = list.outcome;
+    const row = rowNamed(comparison, favourite ?? pickOf(list));
+    if (list.best < 0 || !list.costs.some(Boolean) || !standing.rank[row]) return [];
+    return { comparison, kept: qualityKept(list, row), cheaper: timesCheaper(list, row) };
+  });
+  if (!found.length) return "Unknown, since quality and cost do not both count here.";
+  const who = favourite ? "It" : `The choice for each ${noun}`;
+  const where =
+    found.length < lists.length
+      ? `, ${on} the ${counted(found.length, noun)} where that can be told`
+      : "";
+  const worst = found.reduce((a, b) => (b.kept < a.kept ? b : a));
+  if (worst.kept === 1) return `${who} also has the best quality${where}.`;
+  const kept = shareInText(median(found.map((own) => own.kept)));
+  const cost = costWords(median(found.map((own) => own.cheaper)));
+  const typical = `${who} typically keeps ${kept} of the best quality at ${cost}${where}.`;
+  if (shareInText(worst.kept) === kept) return typical;
+  const [place] = shortNames([nameOf(worst.comparison)], 40);
+  return `${typical} At worst it keeps ${shareInText(worst.kept)}, ${on} ${place}.`;
+}
+
+/** `open` counts the leads that are within the noise. */
+function chance(lists: Shortlist[], open: number, { noun, on }: Places): string {
+  const outcomes = lists
+    .map(({ outcome }) => outcome)
+    .filter((own) => own.standing.ranked.length > 1);
+  if (!outcomes.length) return "There is nothing to compare it with.";
+  if (!outcomes.some(isNoisy)) return say("sure.one_run");
+  const some = (count: number) =>
+    `${capitalised(on)} ${thousands(count)} of the ${counted(lists.length, noun)}`;
+  const single = outcomes.filter((own) => !isNoisy(own)).length;
+  const known = knownOnlyFor(outcomes.filter(isNoisy));
+  const leads = open
+    ? `${some(open)}, the lead is within the noise, so it may be chance.`
+    : `${single ? "Where there are repeats, each" : "Each"} lead is larger than the noise${known && `, which is known only for ${known}`}.`;
+  return single
+    ? `${leads} ${some(single)} there was one run each, so chance is not ruled out.`
+    : leads;
+}
+
+/** `total` also counts the comparisons in which nothing has a rank. */
+function summary(lists: Shortlist[], total: number, places: Places): Summary {
+  const { noun, on } = places;
+  const [favourite, most = 0] = favouriteOf(lists) ?? [];
+  const gives = [givesUp(lists, favourite, places)];
+  if (!favourite) {
+    const reason = `No one method stands out across the ${counted(total, noun)}. The table gives the choice for each.`;
+    const headline = [`It depends on the ${noun}`];
+    return { eyebrow: "Overview", headline, reason: [reason], givesUp: gives };
+  }
+  const alone = lists.every(({ outcome }) => outcome.standing.ranked.length === 1);
+  const what = alone ? "is the only method" : "ranks first";
+  const often =
+    most < total
+      ? `${thousands(most)} of ${counted(total, noun)}, more often than any other method`
+      : total === 2
+        ? `both ${noun}s`
+        : `all ${counted(total, noun)}`;
+  return {
+    eyebrow: "Overview",
+    headline: [{ short: shortNames([favourite], 80)[0], whole: favourite }],
+    reason: [`It ${what} ${on} ${often}.`],
+    givesUp: gives,
+  };
+}
+
+export function overviewPlan(store: Store, outcomes: Outcome[]): Plan<Overview> {
+  const [catalog, { tolerance, workload }] = [store.catalog.value, store.settings];
+  const [within, load, places] = [tolerance.value, workload.value, placesOf(catalog)];
+
+  function said(list: Shortlist): string {
+    const { row } = list.recommended;
+    const own = particulars(list, row);
+    const parts = [
+      row === list.best ? `It has the best quality: ${own}` : own,
+      load && yearly(catalog, load, list, row),
+      list.outcome.comparison.failure(row),
+    ];
+    return capitalised(parts.filter(Boolean).join("; "));
+  }
+
+  function* work(): Work<Overview> {
+    const [lists, lines]: [Shortlist[], Line[]] = [[], []];
+    let open = 0;
+    for (const outcome of outcomes) {
+      const list = store.insights.shortlistOf(outcome);
+      lines.push({
+        id: outcome.comparison.id,
+        place: places.nameOf(outcome.comparison),
+        method: list ? pickOf(list) : "None",
+        text: list ? said(list) : say("verdict.none"),
+      });
+      if (list) {
+        const { row, kinds } = list.recommended;
+        const picks = [
+          { row, kinds: kinds.includes("best_value") ? ["best_value" as const] : kinds },
+        ];
+        lists.push(list);
+        open += Number((yield* doubts({ ...list, picks }, within)).length > 0);
+      }
+      yield;
+    }
+    if (!lists.length) {
+      const reason = [whyNoRanking(catalog, outcomes[0])];
+      return { eyebrow: "Overview", headline: ["None"], reason, givesUp: [], sure: "", lines };
+    }
+    return { ...summary(lists, outcomes.length, places), sure: chance(lists, open, places), lines };
+  }
+  const costs = outcomes.map((own) => 10 * cellsOf(own) + 1000 + (isNoisy(own) ? NOISE_COST : 0));
+  return { cost: sum(costs), work };
+}
