@@ -89,7 +89,10 @@ def scoring_too(state: State, changes: Mapping[str, Any]) -> State:
 
 def _taking_over(fresh: State, old: State) -> State:
     before = layout_of(old.whole)
-    values = {name: value for name, value in old.settings.items() if name != "selection"}
+    # Each axis follows from its past ones.
+    values = {
+        name: own for name, own in old.settings.items() if name not in ("selection", "x", "y")
+    }
     renamed = renamed_methods(old.whole, fresh.whole, old.renamed)
     losses = (*(notice for notice in old.losses if notice.kind != LOST + "ends"), *fresh.losses)
     fresh = replace(fresh, losses=losses, renamed=renamed)

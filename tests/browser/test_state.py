@@ -177,3 +177,12 @@ def test_a_report_resets_to_its_authors_settings_and_saves_them(report, recwarn)
     again = StrepModel(table, settings=file)
     assert (again.color, again.scores.table.equals(model.scores.table)) == ("optimizer", True)
     assert [str(warning.message) for warning in recwarn] == []
+
+
+def test_columns_says_why_a_property_has_no_share(report):
+    table = five().assign(memory_mb=512.0)
+    listed = tab(report(StrepModel(table)), "Columns").get_by_role("listitem")
+    expect(listed.filter(has_text="memory_mb")).to_contain_text(
+        "No share: every method has the same"
+    )
+    expect(listed.filter(has_text="No share")).to_have_count(1)

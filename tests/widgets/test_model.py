@@ -51,7 +51,7 @@ def test_it_links_to_other_widgets():
     model, picker = StrepModel(five()), ipywidgets.Dropdown(options=["mean", "min"])
     ipywidgets.link((model, "aggregate"), (picker, "value"))
     picker.value = "min"
-    assert model.scores.table.score.iloc[3] == pytest.approx(0.05)
+    assert model.scores.table.equals(score(five(), aggregate="min").table)
     model.aggregate = "mean"
     assert picker.value == "mean"
 
@@ -141,7 +141,7 @@ def test_an_explorer_that_is_let_go_frees_its_table(closing):
 
 
 def test_the_static_summary_has_the_leaders_as_text():
-    data, _ = StrepExplorer(five().assign(model=HOSTILE))._repr_mimebundle_()
+    data, _ = StrepExplorer(five().assign(model=HOSTILE), scale="ratio")._repr_mimebundle_()
     assert "&lt;/script&gt;&lt;img" in data["text/html"]
     assert data["text/html"].count("<img") == 1
     assert len(data["text/html"]) < 25_000

@@ -27,7 +27,7 @@ def patchy_model(seed):
         frame.assign(depth=lambda own: own["model"].str[1].astype(int) % 3 * 2),
         weights={name: int(random.integers(1, 4)) for name in frame.columns[3:]},
         boundaries="database",
-        scale=random.choice(["ratio", "percentile"]).item(),
+        scale=random.choice(["balanced", "ratio", "percentile"]).item(),
         filters={"depth": (1, None), "model": {"without": ["m1"]}} if seed % 2 else None,
         tolerance={"accuracy": 0.1},
         x="depth" if seed % 3 == 0 else None,

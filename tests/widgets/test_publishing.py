@@ -25,7 +25,7 @@ def table():
     frame.loc[hushed, "latency_ms"] = [7777.25, 8888.25, 9999.25, 9999.5]
     frame.loc[4, "f1"] = -0.5
     runs = pd.concat([frame.assign(seed=0), frame.assign(seed=1)], ignore_index=True)
-    runs.loc[[16, 17, 13], ["accuracy", "f1", "latency_ms", "energy_kwh"]] = None
+    runs.loc[[16, 17, 13], ["accuracy", "f1"]] = None
     return runs
 
 
@@ -78,7 +78,7 @@ def test_a_dataset_that_a_filter_empties_is_not_named(tmp_path):
 
 
 def test_the_title_says_what_was_compared():
-    page = Page(StrepExplorer(seeded(6, datasets=3), current_dataset="d1"))
+    page = Page(_explorer := StrepExplorer(seeded(6, datasets=3), current_dataset="d1"))
     for ask, title in (("report", "6 methods on d1"), ("overview", "6 methods on 3 datasets")):
         page.ask(ask=ask, ticket="t")
         assert f"<title>{title}</title>" in page.last("reply")["text"]

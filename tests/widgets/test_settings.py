@@ -65,7 +65,7 @@ def test_format_1_opens_whole():
     properties = model.scores.schema.properties
     assert (properties["f1"].label, properties["accuracy"].worst) == ("Macro F1", 0.5)
     pd.testing.assert_frame_equal(
-        model.scores.table, StrepModel(table(), **OPTIONS, **READING).scores.table
+        model.scores.table, StrepModel(table(), **OPTIONS, **READING, scale="ratio").scores.table
     )
 
 

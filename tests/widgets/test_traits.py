@@ -72,7 +72,7 @@ def test_held_notifications_come_once_and_a_refusal_undoes_them_all():
 def test_the_new_traits_reach_the_scores_and_link():
     model = StrepModel(sweep(), color="optimizer", x="depth", highlight="ash", tolerance=0.05)
     assert (model.color, model.x, model.highlight) == ("optimizer", "depth", ("ash",))
-    switch = ipywidgets.ToggleButtons(options=["ratio", "percentile"])
+    switch = ipywidgets.ToggleButtons(options=["balanced", "ratio", "percentile"])
     ipywidgets.link((model, "scale"), (switch, "value"))
     switch.value = "percentile"
     model.selection = (0, 2)

@@ -1,5 +1,6 @@
 /** How each column was read and why, with the means to correct it. */
 import { computed, signal } from "@preact/signals-core";
+import { columnOf } from "../core/comparison";
 import { capitalised, counted } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
@@ -38,6 +39,19 @@ interface Entry {
   group: string | null;
   guessed: boolean;
   reason: string;
+  /** Why it has no share of the score on screen, or less than its neighbours. */
+  share: string;
+}
+
+function aboutShare(store: Store, id: string): string {
+  const lead = store.lead.value;
+  if (!lead) return "";
+  const column = columnOf(lead.comparison, id);
+  const none = store.catalog.value.comparisons.size.length > 1 ? "No share here" : "No share";
+  if (!column) return `${none}: no method reports it.`;
+  if (!column.reason || id in store.settings.weights.value) return "";
+  const why = column.reason[0].toLowerCase() + column.reason.slice(1);
+  return column.counts ? `${column.reason}.` : `${none}: ${why}.`;
 }
 
 /** Guesses come first. Each column then keeps its place, so that none slides under the pointer. */
@@ -49,7 +63,8 @@ function entriesOf(store: Store, places: Map<string, number>): Entry[] {
     const own = property ? propertyOf(catalog, property) : null;
     const use = own ? (own.higher ? "higher" : "lower") : role;
     const group = own && catalog.groups[own.group].name;
-    const entry = { name, use, group, guessed: own?.guessed ?? false, reason };
+    const share = property ? aboutShare(store, property) : "";
+    const entry = { name, use, group, guessed: own?.guessed ?? false, reason, share };
     return edits.filter(({ column }) => column === name).reduce(edited, entry);
   });
   entries.sort((a, b) => Number(b.guessed) - Number(a.guessed));
@@ -93,6 +108,7 @@ function item(store: Store, entry: Entry, editable: boolean): HTMLElement {
     h("span", { class: "strep-entry" }, name(entry.name, "b"), flag),
     h("span", { class: "strep-entry" }, ...controls(store, entry, editable)),
     h("p", { class: "strep-note" }, capitalised(entry.reason)),
+    entry.share && h("p", { class: "strep-note" }, h("b", {}, entry.share)),
   );
 }
 
