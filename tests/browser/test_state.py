@@ -180,7 +180,7 @@ def test_a_report_resets_to_its_authors_settings_and_saves_them(report, recwarn)
 
 
 def test_columns_says_why_a_property_has_no_share(report):
-    table = five().assign(memory_mb=512.0)
+    table = sweep().assign(memory_mb=512.0)
     listed = tab(report(StrepModel(table)), "Columns").get_by_role("listitem")
     expect(listed.filter(has_text="memory_mb")).to_contain_text(
         "No share: every method has the same"

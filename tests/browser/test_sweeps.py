@@ -83,11 +83,10 @@ def test_the_mouse_alone_finds_a_studys_best_settings(lab):
     expect(summary).to_contain_text("layers 1;")
 
     within = """
-low = model._state.view.ranges["accuracy"]["range"][0]
 good = [t for t in study.trials if t.values[0] >= low and t.params["layers"] == 1]
 best = sorted(t.values[0] for t in good)"""
     notebook.until("len(model._state.view.ranges)", 2)
-    wanted = notebook.python("best", within)
+    wanted = notebook.python("best", "low, _ = model._state.view.ranges['accuracy']['range']" + within)
     assert len(wanted) > 5
     notebook.until("sorted(model.selected['accuracy'])", wanted)
     pick = "analysis.shortlist(model.scores).set_index('pick').row['best_value']"

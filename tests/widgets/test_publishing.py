@@ -82,3 +82,10 @@ def test_the_title_says_what_was_compared():
     for ask, title in (("report", "6 methods on d1"), ("overview", "6 methods on 3 datasets")):
         page.ask(ask=ask, ticket="t")
         assert f"<title>{title}</title>" in page.last("reply")["text"]
+
+
+def test_a_failed_run_has_no_rank_when_a_report_is_read_back(tmp_path):
+    frame = seeded(6).astype({"latency_ms": object})
+    frame.loc[2, "latency_ms"] = "OOM"
+    table = score(export.to_html(score(frame), tmp_path / "r.html")).table
+    assert table.dropna(subset="rank")["method"].tolist() == ["m0", "m1", "m3", "m4", "m5"]
