@@ -137,7 +137,6 @@ def for_page(state: State, private: bool) -> list[dict[str, Any]]:
     return [
         {
             "kind": notice.kind,
-            "message": notice.message,
             "finding": notice.finding,
             "fix": notice.fix,
             "warns": notice.warns,

@@ -7,7 +7,7 @@ its kernel choose the widget and fail, so a second output speaks there. A live v
 
 import base64
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
 import numpy as np
@@ -61,8 +61,8 @@ class Summary:
 
     def __init__(self, state: State, notes: Sequence[str] = ()) -> None:
         outcome, rows = state.outcome, _lead(state)
-        [self.answer] = answers(outcome, rows, state.view.tolerance)
-        self._view, self._block = state.view, self.answer.block
+        [self.answer] = answers(outcome, rows, state.view.tolerance, state.view.workload)
+        self._view, self._block = state.view, replace(self.answer.block, outcome=outcome)
         top = np.flatnonzero(rows & (outcome.rank > 0))
         others = ~np.isin(top, [card.row for card in self.answer.cards[:1]])
         top, rated = top[np.lexsort((others, outcome.rank[top]))][:_TOP], outcome.score()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from drawn import svg_texts
-from parts import SETUP, board_tools, download, methods, rows, slider, tab
+from parts import SETUP, board_tools, download, methods, rows, slider, tab, tab_names
 from playwright.sync_api import expect
 from sweeps import AXES, ROLES, in_use, sweep
 
@@ -86,7 +86,9 @@ def test_the_mouse_alone_finds_a_studys_best_settings(lab):
 good = [t for t in study.trials if t.values[0] >= low and t.params["layers"] == 1]
 best = sorted(t.values[0] for t in good)"""
     notebook.until("len(model._state.view.ranges)", 2)
-    wanted = notebook.python("best", "low, _ = model._state.view.ranges['accuracy']['range']" + within)
+    wanted = notebook.python(
+        "best", "low, _ = model._state.view.ranges['accuracy']['range']" + within
+    )
     assert len(wanted) > 5
     notebook.until("sorted(model.selected['accuracy'])", wanted)
     pick = "analysis.shortlist(model.scores).set_index('pick').row['best_value']"
@@ -197,7 +199,9 @@ def test_attributes_in_the_scatter_and_the_leaderboard(report, tmp_path):
     assert {0xFFD06F2F, 0xFF1A57C2, 0xFFC95684} <= set(scatter.locator("canvas").evaluate(inks))
 
     scatter.get_by_label("Across").select_option(label="lr")
+    scatter.get_by_role("button", name="Chart options").click()
     scatter.get_by_label("Colour").select_option(label="momentum")
+    page.keyboard.press("Escape")
     expect(scatter.locator(".role-axis-label").first).to_contain_text("0.001")
     expect(scatter.locator(".strep-ramp")).to_be_visible()
     expect(scatter.get_by_text("Pareto front")).to_be_hidden()
@@ -215,8 +219,10 @@ def test_attributes_in_the_scatter_and_the_leaderboard(report, tmp_path):
 def test_picks_and_highlights_are_marked(report):
     model = StrepModel(sweep(8), **ROLES)
     page = report(model)
-    expect(page.get_by_role("tab", name="Parallel")).to_be_hidden()
+    assert "Parallel" not in tab_names(page)
+    page.get_by_role("button", name="Chart options").click()
     expect(page.locator(".strep-scatter").get_by_label("Colour")).to_be_hidden()
+    page.keyboard.press("Escape")
     picks = analysis.shortlist(model.scores).set_index("pick").method
     best = rows(page).filter(has=page.get_by_role("img", name="best value"))
     expect(best.locator("td").nth(2)).to_have_text(picks["best_value"])

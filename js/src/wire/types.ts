@@ -61,7 +61,6 @@ export interface AttributeColumn {
 
 export interface Notice {
   kind: string;
-  message: string;
   finding: string;
   /** What to write in Python to change it. A report has none. */
   fix: string;
