@@ -1,5 +1,5 @@
 /** One row of the leaderboard. There are only as many as fit, and each is rewritten in place. */
-import { PICK_MARKS, pickTitle } from "../analysis/shortlist";
+import { PICK_MARKS } from "../analysis/shortlist";
 import type { Evaluation } from "../core/comparison";
 import { decimals, thousands } from "../core/format";
 import type { Outcome } from "../core/outcome";
@@ -66,6 +66,7 @@ export class Row {
   });
   readonly #chip = chip(-1);
   readonly #pick = h("span", { class: "strep-picked", role: "img", hidden: true });
+  readonly #failed = h("span", { class: "strep-failed", role: "img", hidden: true });
   readonly #lines = [h("span"), h("span")];
   readonly #method = h("span", { class: "strep-method" }, ...this.#lines);
   readonly #environment = h("td");
@@ -87,7 +88,7 @@ export class Row {
       h("td", {}, this.#method),
       environments && this.#environment,
       ...this.#values.slice(0, axes.length),
-      h("td", {}, h("div", { class: "strep-score" }, this.#bar, this.#score)),
+      h("td", {}, h("div", { class: "strep-score" }, this.#failed, this.#bar, this.#score)),
       ...this.#values.slice(axes.length),
     );
   }
@@ -117,8 +118,9 @@ export class Row {
     for (const rival of rivals || []) last = Math.max(last, outcome.standing.rank[rival]);
     const level = rank > 0 && rank <= last;
     setText(this.#rank, rank ? `${level ? "≈ " : ""}${thousands(rank)}` : "–");
-    const why = outcome.eligible[row] ? "" : "Outside the limits";
-    const unsure = `Given the noise, the order of the methods marked ≈ is not certain`;
+    const why =
+      outcome.comparison.failure(row) || outcome.eligible[row] ? "" : "Outside the limits";
+    const unsure = "Given the noise, the order of the methods marked ≈ is not certain";
     setAttribute(this.#rank, "title", level ? unsure : why);
   }
 
@@ -126,10 +128,12 @@ export class Row {
     const highlighted = this.store.settings.highlight.value.includes(comparison.method(row));
     this.element.classList.toggle("strep-highlighted", highlighted);
     setAttribute(this.#highlight, "aria-pressed", String(highlighted));
+    this.#failed.hidden = !comparison.failure(row);
+    setAttribute(this.#failed, "title", comparison.failure(row));
     const pick = this.store.insights.allPicks.value.get(comparison)?.find((own) => own.row === row);
     this.#pick.toggleAttribute("hidden", !pick);
     setAttribute(this.#pick, "data-mark", pick ? PICK_MARKS[shapeOfPick(pick)] : "");
-    setAttribute(this.#pick, "title", pick ? pickTitle(pick) : "");
+    setAttribute(this.#pick, "title", pick?.title ?? "");
   }
 
   #showTexts({ comparison, row }: Evaluation, { name, environment, values }: Texts): void {

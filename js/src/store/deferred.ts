@@ -57,8 +57,11 @@ export function steady<T>(compute: () => T, equal: (a: T, b: T) => boolean): Rea
   });
 }
 
-export const sameItems = <T>(a: ArrayLike<T>, b: ArrayLike<T>): boolean =>
-  a.length === b.length && Array.prototype.every.call(a, (item, i) => item === b[i]);
+export function sameItems<T>(a: ArrayLike<T>, b: ArrayLike<T>): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
 
 export const sameJson = (a: unknown, b: unknown): boolean =>
   JSON.stringify(a) === JSON.stringify(b);

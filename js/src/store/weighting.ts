@@ -1,5 +1,5 @@
 /** From sliders and presets to the weights mapping. */
-import type { Column, Comparison } from "../core/comparison";
+import { type Column, type Comparison, columnOf } from "../core/comparison";
 import { ownWeights, sum } from "../core/weighing";
 import { propertyOf } from "../wire/ids";
 import type { Catalog, Weights } from "../wire/types";
@@ -59,31 +59,30 @@ export function withGroup(
 }
 
 /**
- * Give a property this weight, and leave its group's total as it is in every comparison that lacks
- * it. A group's weight goes to its unnamed properties, so the others stay put only if they are named
- * too, here and elsewhere. Where no naming serves every comparison, only this property is named.
- * `all` has the comparison on screen first, or is empty if some of the table is not known.
+ * Give a property this weight, and change nothing in the comparisons that lack it. A group's weight
+ * goes to its unnamed properties, so the others stay put only if they are all named, here and
+ * elsewhere. Where no such naming serves every comparison, this property alone is named.
+ * `all` has the comparison on screen first, or is empty to name no other.
  */
 export function withProperty(
   all: Comparison[],
   weights: Weights,
-  { id, property: { group } }: Column,
+  moved: Column,
   weight: number,
 ): Weights {
-  const lacking = all.filter(({ columns }) => columns.every((column) => column.id !== id));
   const named = { ...weights };
-  for (const { columns } of new Set([...all.slice(0, 1), ...lacking, ...all])) {
-    const before = ownWeights(columns, weights);
-    const members = columns.filter(({ property }) => property.group === group);
-    const free = members.filter((own) => !(own.id in named) && before[columns.indexOf(own)] > 0);
-    const left =
-      groupTotal(columns, weights, group) - sum(members.map((own) => named[own.id] ?? 0));
-    for (const own of free) named[own.id] = tidy(Math.max(left, 0) / free.length);
+  for (const { columns } of all) {
+    ownWeights(columns, weights).forEach((own, j) => {
+      const { id, property } = columns[j];
+      if (property.group === moved.property.group) named[id] ||= tidy(own);
+    });
   }
-  const kept = lacking.every(({ columns }) =>
-    near(groupTotal(columns, weights, group), groupTotal(columns, named, group)),
-  );
-  return { ...(kept ? named : weights), [id]: weight };
+  const kept = all.every((comparison) => {
+    const [before, after] = [weights, named].map((own) => ownWeights(comparison.columns, own));
+    const same = before.every((own, j) => near(own, after[j]));
+    return same || (comparison !== all[0] && columnOf(comparison, moved.id));
+  });
+  return { ...(kept ? named : weights), [moved.id]: weight };
 }
 
 export function preset({ groups }: Catalog, counts: (group: string) => boolean): Weights {

@@ -8,7 +8,7 @@ import { attributeOptions } from "../scatter/colour-key";
 import type { Store } from "../store/store";
 import { groupColour } from "../style";
 import { checklist } from "../ui/checklist";
-import { button, dot, fill, h, heading, name, setText } from "../ui/dom";
+import { button, type Child, dot, fill, h, heading, name, setText } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
 
 function searchField(store: Store, scope: Scope): HTMLElement {
@@ -91,12 +91,18 @@ export const leaderboard: View = (store, scope) => {
     const all = counted(total, shown.length > 1 ? "evaluation" : "method");
     setText(count, listed.value < total ? `${thousands(listed.value)} of ${all}` : all);
   });
+  const unsure = computed(() => Boolean(store.insights.noise.value?.rivals.size));
+  const failures = computed(() =>
+    store.shown.value.some(({ rows, failure }) => rows.some((_, row) => failure(row))),
+  );
   scope.watch(() => {
-    const entry = (group: number) => {
-      const label = capitalised(store.catalog.value.groups[group].name);
-      return h("span", { class: "strep-entry" }, dot(groupColour(group)), name(label));
-    };
-    fill(key, ...[...new Set(store.shown.value.flatMap(groupsOf))].map(entry));
+    const entry = (...parts: Child[]) => h("span", { class: "strep-entry" }, ...parts);
+    const groups = [...new Set(store.shown.value.flatMap(groupsOf))].map((group) =>
+      entry(dot(groupColour(group)), name(capitalised(store.catalog.value.groups[group].name))),
+    );
+    const failed =
+      failures.value && entry(h("span", { class: "strep-failed" }), name("failed runs"));
+    fill(key, unsure.value && entry(name("≈ order not certain")), failed, ...groups);
   });
   return h(
     "div",

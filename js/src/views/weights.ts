@@ -3,6 +3,7 @@ import { computed } from "@preact/signals-core";
 import { tolerance } from "../answer/tolerance";
 import { groupsOf } from "../core/comparison";
 import { capitalised } from "../core/format";
+import { DEFAULT_SCALE, SCALES } from "../core/scales";
 import { sameJson } from "../store/deferred";
 import type { Store } from "../store/store";
 import { preset } from "../store/weighting";
@@ -43,13 +44,12 @@ const presets: View = (store, scope) => {
 };
 
 const paperSwitch: View = (store, scope) => {
-  const onchange = () =>
-    store.change({ scale: (input.checked ? "ratio" : "balanced") as Settings["scale"] });
+  const onchange = () => store.change({ scale: input.checked ? "ratio" : DEFAULT_SCALE });
   const input: HTMLInputElement = h("input", { type: "checkbox", role: "switch", onchange });
   scope.watch(() => {
     input.checked = store.settings.scale.value === "ratio";
   });
-  return h("label", { class: "strep-switch", title: PAPER }, input, "As in the paper");
+  return h("label", { class: "strep-switch", title: PAPER }, input, SCALES.ratio.title);
 };
 
 const baselinePicker: View = (store, scope) => {
@@ -79,14 +79,10 @@ const moreOptions: View = (store, scope) => {
       choose: (value) => store.change({ [key]: value }),
     });
   const incomplete = () =>
-    store.shown.value.some(({ columns }) => columns.some(({ values }) => values.includes(NaN)));
+    store.shown.value.some(({ columns }) => columns.some(({ gaps }) => gaps.length));
   const fields = [
     presets(store, scope),
-    rule("Scale", "scale", () => [
-      ["balanced", "Balanced"],
-      ["ratio", "Ratio (paper)"],
-      ["percentile", "Percentile"],
-    ]),
+    rule("Scale", "scale", () => Object.entries(SCALES).map(([id, { title }]) => [id, title])),
     rule("Aggregate", "aggregate", () => AGGREGATES.map((name) => [name, capitalised(name)])),
     rule("Missing values", "missing", () =>
       incomplete() || missing.value === "skip"

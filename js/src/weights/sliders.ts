@@ -54,7 +54,7 @@ export class Sliders {
 
   #slider(scope: Scope, comparison: Comparison, slider: Slider): HTMLElement {
     const { store } = this;
-    const { id, label, title, winners, weightsWith } = slider;
+    const { id, label, title, members, winners, weightsWith } = slider;
     const input = h("input", {
       type: "range",
       min: 0,
@@ -67,12 +67,20 @@ export class Sliders {
       onchange: () => store.outbox.flush(),
     });
     const [share, track] = [h("span", { class: "strep-share" }), new Track(scope)];
+    const why = h("p", { class: "strep-note" });
     scope.watch(() => {
       const lead = store.lead.value;
       if (lead?.comparison !== comparison) return;
       input.valueAsNumber = Math.round(positionOf(this.#weightOn(lead, id, true)));
       setText(share, percent(lead.shareOf(id)));
       input.setAttribute("aria-valuetext", `${share.textContent} of the weight`);
+      const { weights } = lead.rules;
+      const idle = members.every((own) => !own.counts && !(own.id in weights));
+      // A group's weight reaches only properties that count; each one's own slider gives it some.
+      input.disabled = idle && id !== members[0].id && !lead.shareOf(id);
+      const explained = members.length === 1 && !weights[members[0].id];
+      const reasons = new Set(members.map(({ reason }) => reason));
+      setText(why, explained || input.disabled ? [...reasons].join(". ") : "");
     });
     scope.waitingWhile(store.sliding).watch(() => {
       const lead = store.lead.value;
@@ -83,7 +91,7 @@ export class Sliders {
       track.paint(lead, lead.shareOf(id), winners.value?.get(id), positionAt);
     });
     const head = h("div", { class: "strep-slider-head" }, title, share);
-    return h("div", { class: "strep-slider" }, head, input, track.element);
+    return h("div", { class: "strep-slider" }, head, why, input, track.element);
   }
 
   /** Every comparison, with this one first; none unless the whole table is here. */
@@ -117,24 +125,23 @@ export class Sliders {
     const { columns } = comparison;
     const label = store.catalog.value.groups[group].name;
     const members = columns.filter(({ property }) => property.group === group);
-    const several = members.length > 1;
-    const open = computed(() => several && this.#opened.value.includes(label));
+    const counting = members.filter(({ counts }) => counts).length;
+    const opens = members.length > 1 || !counting;
+    const open = computed(() => opens && this.#opened.value.includes(label));
     const onclick = () => {
       const others = this.#opened.value.filter((own) => own !== label);
       this.#opened.value = open.value ? others : [...others, label];
     };
-    const inner = h(
-      "span",
-      { class: "strep-note strep-name" },
-      several ? `${members.length} properties` : members[0].property.label,
-    );
-    const words = [dot(groupColour(group)), name(capitalised(label), "b"), inner];
-    const title = several
+    const size = members.length > 1 ? `${members.length} properties` : members[0].property.label;
+    const note = counting < members.length ? `${counting} of ${members.length} counted` : size;
+    const beside = h("span", { class: "strep-note strep-name" }, note);
+    const words = [dot(groupColour(group)), name(capitalised(label), "b"), beside];
+    const title = opens
       ? h("button", { type: "button", class: "strep-disclosure", onclick }, ...words)
       : h("span", { class: "strep-entry" }, ...words);
     const inside = h("div", { class: "strep-properties" });
     scope.rebuild(open, (isOpen, inner) => {
-      if (several) title.setAttribute("aria-expanded", String(isOpen));
+      if (opens) title.setAttribute("aria-expanded", String(isOpen));
       fill(inside, ...(isOpen ? this.#properties(inner, comparison, members) : []));
     });
 
