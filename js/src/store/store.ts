@@ -49,8 +49,9 @@ export class Store {
     this.catalog = signal(snapshot.catalog);
     const entries = Object.entries(byId(snapshot.catalog, snapshot.settings));
     this.settings = Object.fromEntries(entries.map(([k, v]) => [k, signal(v)])) as SettingSignals;
-    const isRule = (key: string) => DECLARED[key as "scale"]?.saved === "rules";
-    this.#published = Object.fromEntries(entries.filter(([k]) => isRule(k) || k === "tolerance"));
+    const isRule = (key: string) =>
+      DECLARED[key as "scale"]?.saved === "rules" || key === "tolerance" || key === "workload";
+    this.#published = Object.fromEntries(entries.filter(([key]) => isRule(key)));
     this.attributes = new Attributes(link, this.#edition);
     link.outbox.name = (patch) => this.#named(patch);
     this.receive(snapshot);

@@ -1,4 +1,5 @@
 /** Every component laid out together. */
+import { glossary } from "../brief/glossary";
 import { h } from "../ui/dom";
 import type { View } from "../ui/scope";
 import { brief } from "./brief";
@@ -46,6 +47,7 @@ export const explorer: View = (store, scope) => {
       notices(store, lesser),
     ),
     body,
+    !store.catalog.peek().live && glossary(),
   );
 };
 

@@ -1,6 +1,7 @@
 /** The sliders and limits, with the rules of scoring folded away below them. */
 import { computed } from "@preact/signals-core";
 import { tolerance } from "../answer/tolerance";
+import { workload } from "../answer/workload";
 import { groupsOf } from "../core/comparison";
 import { capitalised } from "../core/format";
 import { DEFAULT_SCALE, SCALES } from "../core/scales";
@@ -94,6 +95,7 @@ const moreOptions: View = (store, scope) => {
     ),
     baselinePicker(store, scope),
     tolerance(store, scope),
+    workload(store, scope),
   ];
   const inForce = h("span", { class: "strep-note strep-name" });
   scope.watch(() => {

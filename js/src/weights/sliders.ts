@@ -91,7 +91,7 @@ export class Sliders {
       track.paint(lead, lead.shareOf(id), winners.value?.get(id), positionAt);
     });
     const head = h("div", { class: "strep-slider-head" }, title, share);
-    return h("div", { class: "strep-slider" }, head, why, input, track.element);
+    return h("div", { class: "strep-slider" }, head, input, track.element, why);
   }
 
   /** Every comparison, with this one first; none unless the whole table is here. */

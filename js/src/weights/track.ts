@@ -16,7 +16,7 @@ const LEAST_ROOM = 7;
 
 const colours = new WeakMap<Comparison, Map<number, string>>();
 
-/** A method keeps its colour on every track, however the sliders move. */
+/** A method keeps its colour on every track. The first to be asked for, the pick, has the star's. */
 function colourOf(comparison: Comparison, row: number): string {
   const known = colours.get(comparison) ?? new Map<number, string>();
   colours.set(comparison, known);
@@ -61,6 +61,7 @@ export class Track {
     const shares = [...ranges.map(({ from }) => from), 1];
     const ends = shares.map((from) => (from ? positionAt(from) : 0));
 
+    colourOf(comparison, rows[now]);
     const named = shortNames(names, whole - 3)[now] ?? "";
     const half = Math.min((50 * (widthOf(named) + 2)) / whole, 50);
     const middle = Math.min(Math.max((ends[now] + ends[now + 1]) / 2, half), 100 - half);
