@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from ..core.errors import StrepError, choose, shorten
 from ..files import PathLike, as_path
-from .formats.frames import as_frame
-from .formats.optuna_study import is_study, read_study
-from .formats.sklearn_search import is_search, read_search, with_candidates
-from .raw_table import RawTable
+from .formats.file import Choices
+from .formats.optuna_study import is_study
+from .formats.registry import read_file, read_object
+from .formats.sklearn_search import is_search
 from .results import Results, results_of
 
 _MOST_CALLS = 8
@@ -28,17 +28,7 @@ def open_results(data: Any, again: bool = False) -> Results:
         return open_results(data._strep_results_())
     if isinstance(data, str | os.PathLike):
         return replace(read_results(data), _private=True)
-    if is_study(data):
-        return results_of(read_study(data), private=True)
-    if is_search(data):
-        return results_of(read_search(data), private=True)
-    table = RawTable(frame=as_frame(data))
-    return results_of(
-        with_candidates(table)
-        if table.frame.columns.is_unique and "split0_test_score" in table.frame
-        else table,
-        private=True,
-    )
+    return results_of(read_object(data), private=True)
 
 
 def can_be_read_again(data: Any) -> bool:
@@ -99,8 +89,6 @@ def read_results(
     Raises:
         StrepError: For a file that cannot be read, with the cause and the mend.
     """
-    from .formats.choices import Choices
-    from .formats.dispatch import read_file
     from .formats.paper import read_folder
 
     if not isinstance(allow_pickle, bool):

@@ -4,7 +4,6 @@ They call the methods' column "method" and so on, whatever that table called it,
 its repeats nor its other columns. Its settings and its labels must fit them all the same.
 """
 
-import re
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
@@ -13,12 +12,9 @@ import numpy as np
 import pandas as pd
 
 from ..core.schema import ROLES, Schema
+from .formats.own_csv import COMPUTED, roles_of, unprefixed
 from .formats.report import FROM_REPORT
 from .results import Results
-
-_COMPUTED = ["score", "rank", "rating", "coverage"]
-_GUARDED = re.compile(r"^'(?=[\t\r\n]|\s*[=+\-@＝＋－＠])")
-"""The apostrophe that keeps a spreadsheet from running a name as a formula."""
 
 
 def under_schema(results: Results, schema: Schema) -> tuple[Results, Schema]:
@@ -62,26 +58,16 @@ def _of_report(results: Results) -> tuple[pd.DataFrame, dict[str, Hashable]] | N
 
 def _of_csv(frame: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Hashable]] | None:
     """Without the computed columns, and with each role's column."""
-    plain = [re.sub("^(strep_)+", "", str(name)) for name in frame.columns]
-    start = next((i for i in range(1, len(ROLES) + 1) if plain[i : i + 4] == _COMPUTED), 0)
-    if plain[:1] != ["method"] or not start or not set(plain[:start]) <= set(ROLES):
+    if not (own := roles_of(frame.columns)):
         return None
-    end = start + len(_COMPUTED)
+    plain, end = [*map(unprefixed, frame.columns)], len(own) + len(COMPUTED)
     while _is_group(plain[end : end + 2]):
         end += 2
     if plain[end : end + 1] == ["note"] and frame.iloc[:, end].dtype.kind not in "iuf":
         end += 1
-    own: dict[str, Hashable] = dict(zip(plain[:start], frame.columns[:start], strict=True))
-    kept = frame.drop(columns=frame.columns[start:end])
-    for name in own.values():
-        kept[name] = kept[name].map(_unguarded)
-    return kept.rename(columns=_unguarded), own
+    return frame.drop(columns=frame.columns[len(own) : end]), own
 
 
 def _is_group(pair: list[str]) -> bool:
     group = pair[0].removesuffix("_score") if pair else ""
     return pair == [f"{group}_score", f"{group}_rating"]
-
-
-def _unguarded(cell: Hashable) -> Hashable:
-    return _GUARDED.sub("", cell) if isinstance(cell, str) else cell

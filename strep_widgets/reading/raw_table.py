@@ -1,7 +1,7 @@
 """What a source hands on: a table as it stands, with whatever its file or tool says about it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -30,6 +30,9 @@ class RawTable:
     """The values are taken at their word: none is a placeholder, and none is negated."""
     source: pd.DataFrame | None = None
     """The same rows and columns with a search's own objects, where `frame` has them as text."""
+
+    def with_notices(self, *notices: Notice) -> "RawTable":
+        return replace(self, notices=(*self.notices, *notices))
 
     @property
     def literal(self) -> bool:

@@ -73,6 +73,6 @@ def test_scoring_a_frame_imports_no_file_reader():
     code = (
         "import sys; from strep_widgets import score; score({'acc': [1]});"
         "print({'narwhals', 'openpyxl', 'lxml', 'optuna',"
-        "'strep_widgets.reading.formats.dispatch'} & {*sys.modules})"
+        "'strep_widgets.reading.formats.delimited'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-Wignore", "-c", code]).strip() == b"set()"

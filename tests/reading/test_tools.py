@@ -8,13 +8,21 @@ from sklearn.datasets import make_classification, make_regression
 from sklearn.experimental import enable_halving_search_cv  # noqa: F401
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import make_scorer
-from sklearn.model_selection import GridSearchCV, HalvingGridSearchCV, RandomizedSearchCV
+from sklearn.model_selection import (
+    GridSearchCV,
+    HalvingGridSearchCV,
+    PredefinedSplit,
+    RandomizedSearchCV,
+    RepeatedKFold,
+    ShuffleSplit,
+    check_cv,
+)
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from strep_widgets import score
 from strep_widgets.core.errors import NoResultsYet
-from strep_widgets.reading import can_be_read_again
+from strep_widgets.reading import can_be_read_again, open_results, raw_table_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::optuna.exceptions.ExperimentalWarning")
 CLASSES = make_classification(120, 6, random_state=0)
@@ -74,9 +82,23 @@ def test_a_study_of_several_objectives(directions, notices):
     assert directions(scores) == {"accuracy": "higher", "latency_ms": "lower"}
     assert [p.group for p in scores.schema.properties.values()] == ["quality", "resources"]
     assert directions(score(unnamed)) == {"values_0": "higher", "values_1": "lower"}
-    assert "groups={'values_1': 'resources'}" in notices(score(unnamed))["guessed_group"].message
-    regrouped = score(unnamed, groups={"values_1": "resources"})
-    assert regrouped.table["score"].tolist() == scores.table["score"].tolist()
+    assert "groups={'values_1': 'quality'}" in notices(score(unnamed))["guessed_group"].fix
+    assert score(unnamed).table["score"].tolist() == scores.table["score"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("ways", "objective", "groups"),
+    [
+        (("minimize", "maximize"), lambda x: (x * 9, x), ["resources", "quality"]),
+        (("minimize", "minimize"), lambda x: (1 / x, x * 9), ["quality", "resources"]),
+        (("maximize", "minimize"), lambda x: (x, 1 / x), ["quality", "quality"]),
+        (("maximize", "maximize"), lambda x: (x, 1 / x), ["quality", "quality"]),
+    ],
+)
+def test_an_unnamed_objective_is_a_cost_if_it_pulls_against_the_quality(ways, objective, groups):
+    study = new_study(*ways)
+    study.optimize(lambda trial: objective(trial.suggest_float("x", 1, 9)), n_trials=6)
+    assert [p.group for p in score(study).schema.properties.values()] == groups
 
 
 def test_trials_with_the_same_parameters_are_repeats():
@@ -87,7 +109,7 @@ def test_trials_with_the_same_parameters_are_repeats():
         assert score(study, **options).schema.properties["duration"].better == "lower"
 
 
-def test_long_trials_cost_their_duration_and_broken_constraints_warn(directions, notices):
+def test_long_trials_cost_time_and_infeasible_ones_have_no_rank(directions, notices, tmp_path):
     study = new_study("maximize")
     space = {"x": optuna.distributions.CategoricalDistribution([None, 2, 3])}
     for x, value in [(None, 0.9), (2, 0.8), (3, 0.7)]:
@@ -97,10 +119,38 @@ def test_long_trials_cost_their_duration_and_broken_constraints_warn(directions,
         study.add_trial(trial)
     scores = score(study)
     assert directions(scores) == {"value": "higher", "duration": "lower"}
-    assert scores.measurements["duration"].tolist() == pytest.approx([9, 8, 7], abs=0.01)
-    assert scores.table["method"].tolist() == ["x=None", "x=2", "x=3"]
-    assert "filters={'feasible': [True]}" in notices(scores)["infeasible"].message
-    assert score(study, filters={"feasible": [True]}).measurements["value"].tolist() == [0.8, 0.7]
+    every = score(study, keep_failed=True)
+    assert every.measurements["duration"].tolist() == pytest.approx([9, 8, 7], abs=0.01)
+    assert every.table["method"].tolist() == ["x=None", "x=2", "x=3"]
+    assert "broken by 1 trial" in notices(scores)["infeasible"].finding
+    study.trials_dataframe().to_csv(tmp_path / "trials.csv")
+    for data in (study, study.trials_dataframe(), tmp_path / "trials.csv"):
+        scores = score(data)
+        assert scores.measurements["value"][scores.table["rank"].notna()].tolist() == [0.8, 0.7]
+
+
+@pytest.mark.parametrize(
+    "cv",
+    [
+        4,
+        RepeatedKFold(n_splits=3, n_repeats=2),
+        ShuffleSplit(2),
+        ShuffleSplit(2, train_size=0.5),
+        ShuffleSplit(2, test_size=10, train_size=40),
+        PredefinedSplit([-1] * 80 + [0, 1] * 20),
+        [(np.arange(90), np.arange(90, 120))],
+    ],
+    ids=lambda cv: type(cv).__name__,
+)
+def test_a_search_knows_its_folds_and_their_sizes(cv):
+    search = GridSearchCV(DecisionTreeClassifier(), {"max_depth": [None, 2]}, cv=cv).fit(*CLASSES)
+    train, test = next(check_cv(cv).split(*CLASSES))
+    tables = [raw_table_of(open_results(data)) for data in (search, search.cv_results_)]
+    assert tables[0].about.test_ratio == pytest.approx(len(test) / len(train))
+    for table in tables:
+        assert len(table.about.folds["mean_test_score"]) == search.n_splits_
+        assert table.frame["param_max_depth"].tolist() == ["None", 2]
+        assert table.source["param_max_depth"].tolist() == [None, 2]
 
 
 def test_a_grid_search_over_pipelines(directions):
@@ -153,7 +203,7 @@ def test_a_halving_search_is_won_in_its_last_round():
     assert best(scores, "mean_test_score") == pytest.approx(search.best_score_)
 
 
-def test_mlflows_nested_runs_from_a_sqlite_store(tmp_path, monkeypatch, directions):
+def test_mlflows_runs_and_models_from_a_sqlite_store(tmp_path, monkeypatch, directions):
     monkeypatch.setenv("MLFLOW_DISABLE_TELEMETRY", "true")
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path / 'runs.db'}")
     monkeypatch.chdir(tmp_path)
@@ -176,6 +226,15 @@ def test_mlflows_nested_runs_from_a_sqlite_store(tmp_path, monkeypatch, directio
     assert directions(scores) == {"metrics.accuracy": "higher", "metrics.latency_ms": "lower"}
     settings = scores.attributes.loc[ranked, ["params.lr", "params.depth"]]
     assert settings.to_numpy().tolist() == [[0.01, 100], [0.1, 10]]
+
+    for name, accuracies in {"oak": [0.5, 0.9], "elm": [0.99, 0.8]}.items():
+        with mlflow.start_run():
+            model = mlflow.create_external_model(name=name, params={"solver": name[0]})
+            for step, accuracy in enumerate(accuracies):
+                mlflow.log_metric("accuracy", accuracy, step, model_id=model.model_id)
+    scores = score(mlflow.search_logged_models)
+    found = zip(scores.table["method"], scores.measurements["metrics.accuracy"], strict=True)
+    assert dict(found) == {"oak": 0.9, "elm": 0.8}
 
 
 def openml_evaluations(function, values):

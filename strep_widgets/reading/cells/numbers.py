@@ -3,15 +3,18 @@
 import datetime as dt
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from numbers import Real
+from typing import Protocol
 
 import numpy as np
 
-from ...core.arrays import Floats
-from .one_unit import Expected, in_one_unit
+from ...core.arrays import Bools, Floats
+from ...core.unit_table import UNCONVERTIBLE, UNITS, Unit
+from ...core.units import conversion, convertible
 from .text import MISSING, Cell, Doubt, mark_of, proven_marks, read_cell, value_of
 from .unit_names import unit_of
 
@@ -21,6 +24,25 @@ _NOT_PLAIN = re.compile(r"[^0-9.eE+\- ]")
 Troubles = Mapping[Doubt, list[int]]
 TableMarks = Callable[[], Set[str]]
 """Gives the decimal marks of the whole table, for cells that leave theirs open."""
+_MULTIPLIED = ("money", "rate", "flop", "mac")
+"""Families in which a cell may have a bare "k" or "M"."""
+
+
+class Expected(Protocol):
+    """What a column's header leads one to expect of its cells."""
+
+    @property
+    def unit(self) -> str: ...
+
+    @property
+    def family(self) -> str:
+        """The family of units in which a lone letter is looked up."""
+
+    @property
+    def is_share(self) -> bool: ...
+
+    @property
+    def is_error(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -70,7 +92,8 @@ def read_numbers(
     if any(cell.spread for cell in cells):
         spread = np.array([value_of(cell.spread, decimal) for cell in cells])
     numbers = Numbers(values, spread, troubles={**_doubts(cells), **unsure})
-    return _converted(numbers, cells, expected) if any(cell.unit for cell in cells) else numbers
+    with np.errstate(all="ignore"):
+        return _converted(numbers, cells, expected) if any(c.unit for c in cells) else numbers
 
 
 def _plain(distinct: Sequence[object]) -> Floats | None:
@@ -125,14 +148,85 @@ def _decimal_mark(
 
 
 def _converted(numbers: Numbers, cells: Sequence[Cell], expected: Expected) -> Numbers:
+    """Into the header's unit, or else the one that the cells share."""
     if expected.is_error and {cell.unit for cell in cells} <= {"m", ""}:
         return replace(numbers, unit="m")  # metres, and not millions
     named = {text: unit_of(text, expected.family) for text in {cell.unit for cell in cells} - {""}}
     units = [named.get(cell.unit) for cell in cells]
-    with np.errstate(all="ignore"):
-        one = in_one_unit(numbers.values, numbers.spread, cells, units, expected)
-    troubles = dict(numbers.troubles)
-    for doubt, flags in ((Doubt.UNREADABLE, one.foreign), (Doubt.BARE, one.bare)):
-        if flags.any():
-            troubles[doubt] = troubles.get(doubt, []) + np.flatnonzero(flags).tolist()
-    return Numbers(one.values, one.spread, one.unit, troubles)
+    counts = Counter(unit for unit in units if unit)
+    usual, headed = counts.most_common(1)[0][0], UNITS.get(expected.unit) if expected.unit else None
+    if usual.family == "count":
+        target = _target_of_count(headed, expected.family)
+    else:
+        target = _target(usual, {unit for unit in counts if unit.family == usual.family}, headed)
+    size_of = {unit: _size(unit, usual, target) for unit in (None, *counts)}
+    sizes, troubles = np.array([size_of[unit] for unit in units]), dict(numbers.troubles)
+    if headed is not target or usual.family == "share":
+        bare = _lacking(numbers.values, sizes, np.array([u is not None for u in units]), usual)
+        sizes[bare] = 1 if usual.family == "share" else usual.size
+        troubles[Doubt.BARE] = np.flatnonzero(bare).tolist()
+    foreign = np.flatnonzero(np.isnan(sizes)).tolist()
+    troubles[Doubt.UNREADABLE] = [*troubles.get(Doubt.UNREADABLE, []), *foreign]
+    return Numbers(
+        *_scaled(numbers, cells, sizes, usual, target),
+        unit=(usual.family == "count" and expected.unit) or target.name,
+        troubles={doubt: places for doubt, places in troubles.items() if places},
+    )
+
+
+def _scaled(
+    numbers: Numbers, cells: Sequence[Cell], sizes: Floats, usual: Unit, target: Unit
+) -> tuple[Floats, Floats | None]:
+    values, spread = numbers.values, numbers.spread
+    # Rounded, so that "4.1G" is 4,100,000,000 and not a hair less.
+    scaled = [float(f"{value:.15g}") for value in (values * sizes / target.size).tolist()]
+    if spread is not None:
+        own = [_of_spread(*one, usual, target) for one in zip(cells, values, sizes, strict=True)]
+        spread = spread * (np.array(own) / target.size)
+    return np.where(sizes == target.size, values, scaled), spread
+
+
+def _target_of_count(headed: Unit | None, family: str) -> Unit:
+    if headed and headed.family in ("count", "flop", "mac"):
+        return headed
+    return UNITS[{"flop": "FLOP", "mac": "MAC"}.get(family, "")]
+
+
+def _target(usual: Unit, alike: set[Unit], headed: Unit | None) -> Unit:
+    if headed and headed.family == usual.family and usual.family not in UNCONVERTIBLE:
+        return headed
+    if len(alike) == 1 or usual.family in UNCONVERTIBLE:
+        return usual
+    return next((u for u in UNITS.values() if u.family == usual.family and u.size == 1), usual)
+
+
+def _size(unit: Unit | None, usual: Unit, target: Unit) -> float:
+    """NaN for a unit that cannot be turned into the target."""
+    if unit is None:
+        return target.size
+    if unit.family in UNCONVERTIBLE and unit != target:
+        related = convertible(unit.name, target.name)
+        return float(conversion(unit.name, target.name)) if related else math.nan
+    multiplies = unit.family == "count" and usual.family in _MULTIPLIED
+    return unit.size if unit.family == usual.family or multiplies else math.nan
+
+
+def _lacking(values: Floats, sizes: Floats, named: Bools, usual: Unit) -> Bools:
+    bare: Bools = ~named & np.isfinite(values) & (values > 0)
+    if not bare.any() or usual.family in (*UNCONVERTIBLE, "factor", "level"):
+        return np.zeros_like(bare)
+    least = np.abs(values * sizes)[named].min()
+    if usual.family == "count":
+        bare &= ((values != np.round(values)) | (values < 1000)) & (values * 1000 < least)
+    elif usual.family == "share":
+        bare &= (values <= 1) & (least > usual.size)
+    return bare
+
+
+def _of_spread(cell: Cell, value: float, size: float, usual: Unit, target: Unit) -> float:
+    """The size of a spread's unit, which in "3 ms ± 5 %" is a part of the value."""
+    if cell.spread_unit == cell.unit:
+        return size
+    if cell.spread_unit == "%":
+        return value * size / 100
+    return _size(unit_of(cell.spread_unit, usual.family), usual, target)

@@ -1,25 +1,13 @@
 """One cell of text, taken apart into number, unit and spread."""
 
+import html
 import re
+import unicodedata
 from enum import StrEnum
 from typing import NamedTuple
 
 from ..data import key_of_name, listed
-from .unit_names import OUT_OF
-from .wording import LINK, plainer, undecorated
-
-__all__ = [
-    "LINK",
-    "MISSING",
-    "OUT_OF",
-    "Cell",
-    "Doubt",
-    "failure_in",
-    "mark_of",
-    "proven_marks",
-    "read_cell",
-    "value_of",
-]
+from .unit_names import OUT_OF as OUT_OF
 
 _LONGEST_NUMBER = 400
 _DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?"
@@ -53,6 +41,29 @@ _FAILURES = {
 _FAILURE = re.compile("|".join(_FAILURES.values()))
 _REMARK = re.compile(r"(?:: | ?\(?>| \((?=\d[\d.]* ?[a-zA-Z])).*")
 """As in "OOM (>80 GB)" or "error: no kernel", but not the header "Error (%)"."""
+LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(((?:[^()\s]|\([^()\s]*\))*)(?: \"[^\"]*\")?\)")
+_BARE = re.compile(r"(?!_)[\w.%/-]+(?<!_)", re.A)
+_POWER = re.compile(r" ?[×x·*] ?10(?:\^\{?([-+]?\d+)\}?|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))")
+_SECOND_NUMBER = re.compile(r"(?<=[\d%*]) ?(?:[↑↓▲▼] ?|<sub>(?=[-+\d.]+</sub>))([-+]?[\d.]+%?)")
+"""Without its arrow or tag, this would run into the digits before it."""
+_DECORATION = re.compile(
+    r"<sup>[^<]*</sup>|</?[a-zA-Z][^<>]*>|\\(?:text|math|under)[a-z]*|\[\^\w+\]"
+    r"|[*†‡§¶`{}\\⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ↑↓\u200b-\u200f\u2060\ufeff\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]"
+)
+_PLAINER = tuple(
+    (re.compile(pattern, flags), plainer)
+    for pattern, plainer, flags in (
+        (r" ?± ?(?:nan|n/a|-)$", "", re.I),  # the deviation of a single run
+        (r"(?<=[\d%]) (\+[\d.]+%?)$", r" (\1)", 0),
+        (r" per ", "/", 0),
+        (r" (?:params?|parameters|v?ram|co2e?q?)$|(?<=[a-z])\.$", "", re.I),
+        (r"(?<=\d) ?[gct]pu[ -](?=hour|day)", " ", re.I),
+        (r"^([\d.]+) ?[kK] (?=\w+/)", r"\1e3 ", 0),
+        (r"^([\d.]+) ?M (?=\w+/)", r"\1e6 ", 0),
+        (r"^(\$[\d.]+) ?/ ?1?M(?: ?tok(?:ens)?)?$", r"\1", re.I),
+        (r"^([\d.]+ ?[kKMB]?)\+$", r">\1", 0),
+    )
+)
 
 
 class Doubt(StrEnum):
@@ -91,7 +102,7 @@ def read_cell(text: str) -> Cell | None:
         return None
     if _PLAIN.fullmatch(text):
         return Cell(text)
-    text = undecorated(text)
+    text = _undecorated(text)
     if not any(map(str.isalnum, text)) and "∞" not in text:
         return MISSING
     key = key_of_name(text).strip("<>()")
@@ -100,12 +111,12 @@ def read_cell(text: str) -> Cell | None:
     if key.lstrip("+") in ("inf", "infinity", "∞"):
         return Cell("-inf" if text[0] == "-" else "inf")
     # Only text that starts like a number is worth a second try.
-    return _parts(text) or (_parts(plainer(text)) if text[0] in "0123456789.-~≈<>$" else None)
+    return _parts(text) or (_parts(_plainer(text)) if text[0] in "0123456789.-~≈<>$" else None)
 
 
 def failure_in(text: str) -> str:
     """Why a cell has no number: "out of memory", "timeout", "crashed", or "" if it does not say."""
-    return _failure(undecorated(text)) if len(text) <= _LONGEST_NUMBER else ""
+    return _failure(_undecorated(text)) if len(text) <= _LONGEST_NUMBER else ""
 
 
 def _failure(text: str) -> str:
@@ -180,3 +191,24 @@ def value_of(number: str, decimal: str) -> float:
     if (mark if mark in (".", ",") else decimal) == ",":
         return float(number.replace(".", "").replace(",", "."))
     return float(number.replace(",", ""))
+
+
+def _undecorated(text: str) -> str:
+    """Without markup, footnote marks and emoji, and with one spelling of each sign."""
+    if _BARE.fullmatch(text):
+        return text
+    text = LINK.sub(r"\1", html.unescape(text)) if "&" in text or "[" in text else text
+    text = re.sub(r"\\pm|\+/-|\+-|\+/−", "±", text).replace("\\times", "×")
+    text = _POWER.sub(lambda power: f"e{power[1] or unicodedata.normalize('NFKC', power[2])}", text)
+    text = _DECORATION.sub("", _SECOND_NUMBER.sub(r" (\1)", text))
+    text = unicodedata.normalize("NFKC", text)
+    if text.count("$") > 1:
+        text = text.replace("$", "").replace("_", "")
+    return " ".join(re.sub("[−–—‐‑]", "-", text).split()).lstrip("='").strip('_" ')
+
+
+def _plainer(text: str) -> str:
+    """ "1.2k req per s" as "1.2e3 req/s", and "25M params" as "25M"."""
+    for pattern, replacement in _PLAINER:
+        text = pattern.sub(replacement, text)
+    return text

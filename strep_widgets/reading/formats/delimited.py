@@ -1,63 +1,116 @@
 """CSV and TSV, with any usual separator, and tables printed with spaces."""
 
+import csv
+import io
 import re
+import warnings
 from collections import Counter
+from collections.abc import Set
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import accumulate, chain, islice
+from typing import Any
 
-from ...core.errors import StrepError
+import numpy as np
+import pandas as pd
+
+from ...core.errors import StrepError, counted
+from ...core.notices import Notice
 from .. import limits
+from ..headers import read_header
 from ..raw_table import RawTable
-from . import grid
-from .choices import Candidate, Choices, with_notices
-from .csv_cells import rows_of
-from .heading import HEAD_ROWS, Row, find_heading
-from .long_csv import by_column
-from .row_lengths import checked_rows
+from . import grid, own_csv
+from .candidates import Candidate, Tables
+from .file import File
+from .heading import HEAD_ROWS, Heading, Row, filled_places, find_heading, is_number, is_word
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _ALIGNED = re.compile(r" {2,}|\t+")
+_SAMPLE = 20
 
 
-def delimited_tables(text: str, choices: Choices) -> list[Candidate]:
+def tables(file: File) -> Tables:
+    text, decimal = file.text, file.choices.decimal
     lines = text.count("\n")
     limits.check_shape(lines - HEAD_ROWS, 0)
     stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text)
     text = text[stated.end() :] if stated else text
-    separator = stated[1] if stated else _separator(_head(text))
-    if separator and lines > grid.TYPED_BY_HAND and (whole := _long(text, separator, choices)):
-        return [Candidate(0, lambda: whole)]
+    head = "\n".join(text[:2_000_000].split("\n", 2 * HEAD_ROWS)[: 2 * HEAD_ROWS])
+    separator = stated[1] if stated else _separator(head)
+    if separator and (whole := _own(text, separator, head)):
+        return whole
+    if (
+        separator
+        and lines > grid.TYPED_BY_HAND
+        and (whole := _long(text, separator, head, decimal))
+    ):
+        return whole
     rows = _rows(text, separator) if separator else _printed_rows(text)
     limits.check_shape(0, max(map(len, rows), default=0))
     return [
-        Candidate(at, partial(_table, rows[part], part.start, separator is None, choices))
+        Candidate(at, partial(_table, rows[part], part.start, separator is None, decimal))
         for at, part in enumerate(grid.stacked_tables(rows))
     ]
 
 
-def _head(text: str) -> str:
-    """The first lines, among which the header stands."""
-    return "\n".join(text[:2_000_000].split("\n", 2 * HEAD_ROWS)[: 2 * HEAD_ROWS])
+def _split(text: str, separator: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ")
+    try:
+        return [*map(tuple, reader)]  # tuples spare the collector
+    except csv.Error as error:
+        raise StrepError(
+            f"A cell in line {reader.line_num:,} is longer than the limit of "
+            f"{limits.CELL_CHARACTERS:,} characters. Shorten it, or close a quote that is open."
+        ) from error
 
 
-def _long(text: str, separator: str, choices: Choices) -> RawTable | None:
-    head = rows_of(_head(text), separator).rows[:-1]
-    heading = find_heading(head)
-    if heading is None or {len(row) for row in head[heading.end :]} != {len(heading.names)}:
-        return None
-    limits.check_shape(0, len(heading.names))
-    return by_column(text, separator, head, heading, choices.decimal)
+def _separator(head: str) -> str | None:
+    """The one that cuts most lines into the same number of cells."""
+    merits = {separator: _merit(head, separator) for separator in _SEPARATORS if separator in head}
+    best = max(merits, key=merits.__getitem__, default=None)
+    return best if best and merits[best][0] else None
 
 
-def _table(rows: list[Row], offset: int, printed: bool, choices: Choices) -> RawTable:
+def _merit(head: str, separator: str) -> tuple[float, bool, int]:
+    try:
+        rows = [row for row in _split(head, separator)[:HEAD_ROWS] if "".join(row).strip()]
+    except StrepError:
+        rows = []
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0, False, 0
+    width, count = widths.most_common(1)[0]
+    # Decimal commas cut the data evenly too, but not the header.
+    return round((count + widths.total()) / len(rows), 2), separator in "\t;", width
+
+
+def _rows(text: str, separator: str) -> list[Row]:
+    text = text.rstrip("\n") + "\n"
+    rows = _split(text, separator)
+    if rows[-1] and rows[-1][-1].endswith("\n") and not text.endswith('\n"\n'):
+        line = text.count("\n") + 1 - rows[-1][-1].count("\n")
+        raise StrepError(f"A quote in line {line:,} is never closed. Close it, or remove it.")
+    if longest := max(chain.from_iterable(rows), key=len, default=""):
+        line = text.count("\n", 0, text.find(longest[:1000].partition('"')[0])) + 1
+        limits.check_length(len(longest), f"line {line:,}")
+    return rows
+
+
+def _printed_rows(text: str) -> list[Row]:
+    lines = [line.strip() for line in text.split("\n")]
+    limits.check_length(max(map(len, lines)), "the file")
+    aligned = all(_ALIGNED.search(line) for line in lines[:20] if line)
+    return [_ALIGNED.split(line) if aligned and line else line.split() for line in lines]
+
+
+def _table(rows: list[Row], offset: int, printed: bool, decimal: str | None) -> RawTable:
     heading = find_heading(rows)
     if heading is None:
-        return grid.of_rows(rows, choices.decimal)
+        return grid.of_rows(rows, decimal)
     if _lacks_first_name(rows[heading.end :], len(heading.names), printed):
         heading = replace(heading, names=["Unnamed: 0", *heading.names])
-    rows, notices = checked_rows(rows, heading, offset, exact=printed)
-    return with_notices(grid.below(heading, rows, choices.decimal), notices)
+    rows, notices = _checked_rows(rows, heading, offset, exact=printed)
+    return grid.below(heading, rows, decimal).with_notices(*notices)
 
 
 def _lacks_first_name(body: list[Row], width: int, printed: bool) -> bool:
@@ -66,37 +119,150 @@ def _lacks_first_name(body: list[Row], width: int, printed: bool) -> bool:
     return longer and (printed or not any(row[-1].isdecimal() for row in body if row))
 
 
-def _printed_rows(text: str) -> list[Row]:
-    lines = [line.strip() for line in text.split("\n")]
-    aligned = all(_ALIGNED.search(line) for line in lines[:20] if line)
-    return [_ALIGNED.split(line) if aligned and line else line.split() for line in lines]
+def _own(text: str, separator: str, head: str) -> RawTable | None:
+    """The file of `export.to_csv`, in which every name is meant as it stands."""
+    names = next(iter(_split(head.partition("\n")[0], separator)), ())
+    if separator != "," or not (roles := own_csv.roles_of(names)) or len({*names}) < len(names):
+        return None
+    frame = _even(text, separator, 1, len(names), {*range(len(roles))}, skipinitialspace=False)
+    return None if frame is None else RawTable(frame=frame.set_axis([*names], axis=1))
 
 
-def _rows(text: str, separator: str) -> list[Row]:
-    rows, open_quote = rows_of(text, separator)
-    if open_quote:
-        line = text.rstrip("\n").count("\n") + 1 - rows[-1][-1].rstrip("\n").count("\n")
-        raise StrepError(f"A quote in line {line:,} is never closed. Close it, or remove it.")
-    if longest := max(chain.from_iterable(rows), key=len, default=""):
-        line = text.count("\n", 0, text.find(longest[:1000].partition('"')[0])) + 1
-        limits.check_length(len(longest), f"line {line:,}")
-    return rows
+def _long(text: str, separator: str, first: str, decimal: str | None) -> RawTable | None:
+    """What `_table` would give, ten times as fast; or None where some row needs a closer look."""
+    head = _split(first, separator)[:-1]
+    heading = find_heading(head)
+    if heading is None or {len(row) for row in head[heading.end :]} != {len(heading.names)}:
+        return None
+    limits.check_shape(0, len(heading.names))
+    names, sample = heading.names, grid.below(heading, head, decimal)
+    texts = {at for at, name in enumerate(names) if not _measures(sample.frame.get(name))}
+    frame = _even(text, separator, heading.end, len(names), texts, decimal=sample.decimal or ".")
+    if frame is None or (0 in texts and frame[0].eq(names[0]).any()):
+        return None  # the header may stand again below
+    columns = {name: _typed(name, frame[at], sample.decimal) for at, name in enumerate(names)}
+    frame = pd.DataFrame(columns, copy=False)
+    filled = frame.notna()
+    if not filled.iloc[:, 1:].any(axis=1).all():
+        return None  # a blank line, a remark or a section's heading
+    used = [name for name in names if name in sample.frame or filled[name].any()]
+    return grid.finished(frame[used], sample.decimal, sample.caption)
 
 
-def _separator(sample: str) -> str | None:
-    """The one that cuts most lines into the same number of cells."""
-    merits = {separator: _merit(sample, separator) for separator in _SEPARATORS}
-    best = max(merits, key=merits.__getitem__)
-    return best if merits[best][0] else None
+def _measures(column: "pd.Series[Any] | None") -> bool:
+    """Whether its digits are surely amounts. Among other whole numbers, "007" may yet come."""
+    if column is None or column.dtype.kind not in "if" or grid.is_name(column.name):
+        return False
+    return read_header(str(column.name)).kind == "measure" or bool((column % 1 > 0).any())
 
 
-def _merit(sample: str, separator: str) -> tuple[float, bool, int]:
-    if separator not in sample:
-        return 0, False, 0
-    rows = [row for row in rows_of(sample, separator).rows[:HEAD_ROWS] if "".join(row).strip()]
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
-        return 0, False, 0
-    width, count = widths.most_common(1)[0]
-    # Decimal commas cut the data evenly too, but not the header.
-    return round((count + widths.total()) / len(rows), 2), separator in "\t;", width
+def _even(
+    text: str, separator: str, skipped: int, width: int, texts: Set[int], **options: Any
+) -> pd.DataFrame | None:
+    """The rows below the header, if each has `width` cells. A column is numbers or else text."""
+    options.setdefault("skipinitialspace", " " in text)  # which slows the parser
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter(
+                "ignore"
+            )  # of mixed columns, and of an option that pandas 2 needs
+            warnings.simplefilter("error", pd.errors.ParserWarning)
+            frame: pd.DataFrame = pd.read_csv(
+                io.BytesIO(text.encode("utf-8", "replace").rstrip(b"\n")),
+                sep=separator,
+                skiprows=skipped,
+                names=range(width),
+                index_col=False,
+                dtype=dict.fromkeys(texts, str),
+                na_values={at: [""] if at in texts else ["", "nan", "NaN"] for at in range(width)},
+                keep_default_na=False,
+                skip_blank_lines=False,
+                float_precision="round_trip",
+                **options,
+            )
+    except (ValueError, pd.errors.ParserWarning):
+        return None
+    if mixed := {at for at in range(width) if frame[at].dtype.kind not in "if"} - texts:
+        return _even(text, separator, skipped, width, texts | mixed, **options)
+    # pandas pads a short row without a word, which leaves a gap in the last column.
+    if frame[width - 1].hasnans and not _is_even(text, separator, skipped, width):
+        return None
+    return frame
+
+
+def _is_even(text: str, separator: str, skipped: int, width: int) -> bool:
+    if '"' in text:
+        return {*map(len, _split(text.rstrip("\n"), separator)[skipped:])} == {width}
+    body = text.rstrip("\n").split("\n", skipped)[-1]
+    return body.count(separator) == (body.count("\n") + 1) * (width - 1)
+
+
+def _typed(name: Any, column: "pd.Series[Any]", decimal: str | None) -> Any:
+    if column.dtype.kind in "if":
+        return column.to_numpy()
+    codes, distinct = pd.factorize(column)
+    texts = [text.strip() or None for text in distinct.tolist()]
+    cells = np.array([*texts, None] if codes.min() < 0 else texts, dtype=object)
+    return pd.Series(grid.typed(name, cells, pd.notna(cells), decimal)).array.take(codes)
+
+
+def _checked_rows(
+    rows: list[Row], heading: Heading, offset: int, exact: bool
+) -> tuple[list[Row], list[Notice]]:
+    """The rows, with those blanked whose cells have slipped. `offset` rows come before them."""
+    width, named = len(heading.names), heading.named_width
+    odd = [
+        at
+        for at, row in enumerate(islice(rows, heading.end, None), heading.end)
+        if len(row) != width and row and not row[0].startswith("#")
+    ]
+    for at in odd:
+        _check(rows[at], offset + at + 1, width, exact)
+    short = [at for at in odd if len(rows[at]) < named and len(filled_places(rows[at])) > 1]
+    return _without_slipped(rows, short, heading, offset) if short else (rows, [])
+
+
+def _check(row: Row, number: int, width: int, exact: bool) -> None:
+    if "".join(row[width:]).strip() or (exact and len(row) < width):
+        raise StrepError(
+            f"Row {number:,} has {len(row)} cells where the header has {width}: "
+            f"{', '.join(row)[:80]!r}. Put quotes round cells that hold the separator."
+        )
+
+
+def _without_slipped(
+    rows: list[Row], short: list[int], heading: Heading, offset: int
+) -> tuple[list[Row], list[Notice]]:
+    named = heading.named_width
+    whole = (row for row in islice(rows, heading.end, None) if len(row) >= named)
+    sample = list(islice(whole, _SAMPLE))
+    kinds = [sum(_kind(row[at]) for row in sample) for at in range(named)]
+    slipped = {at for at in short if _has_slipped(rows[at], kinds)}
+    notices = [
+        _notice(sorted(slipped), rows, offset, "has slipped out of the columns, so it is left out"),
+        _notice(sorted({*short} - slipped), rows, offset, "is read as if its last were empty"),
+    ]
+    kept = [() if at in slipped else row for at, row in enumerate(rows)]
+    return kept, [notice for notice in notices if notice]
+
+
+def _kind(cell: str) -> int:
+    return 1 if is_number(cell) else -1 if is_word(cell) else 0
+
+
+def _has_slipped(row: Row, kinds: list[int]) -> bool:
+    """Whether its words and numbers fit the columns better with the gap in the middle."""
+    own, gap = [_kind(cell) for cell in row], len(kinds) - len(row)
+    gains = [(k * kinds[at] < 0) - (k * kinds[at + gap] < 0) for at, k in enumerate(own)]
+    return max(accumulate(reversed(gains))) > 0
+
+
+def _notice(places: list[int], rows: list[Row], offset: int, fate: str) -> Notice | None:
+    if not places:
+        return None
+    more = f" So it is with {counted(len(places) - 1, 'other row')}." if len(places) > 1 else ""
+    finding = (
+        f"Row {offset + places[0] + 1:,} ({', '.join(rows[places[0]])[:60]!r}) has fewer cells "
+        f"than the header and {fate}.{more}"
+    )
+    return Notice("short_rows", finding, warns=True, fix="Write a separator for each empty cell.")

@@ -13,7 +13,8 @@ from ...core.notices import Notice
 from .. import limits
 from ..raw_table import RawTable
 from . import grid
-from .choices import Candidate, Choices, one_table, with_notices
+from .candidates import Candidate
+from .file import Choices, File
 from .heading import Row
 
 _SMALL = 20_000_000
@@ -27,13 +28,13 @@ Values = dict[tuple[int, int], Any]
 """Cells by row and column. Formatting may stretch a sheet over a million empty rows."""
 
 
-def read_workbook(data: bytes, choices: Choices) -> RawTable:
+def tables(file: File) -> list[Candidate]:
     try:
-        size = _unpacked_size(data)
+        size = _unpacked_size(file.data)
         limits.check_bytes(size)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            return one_table(_candidates(data, size <= _SMALL, choices), choices)
+            return _candidates(file.data, size <= _SMALL, file.choices)
     except StrepError:
         raise
     except _DAMAGED as error:
@@ -69,7 +70,7 @@ def _candidates(data: bytes, small: bool, choices: Choices) -> list[Candidate]:
 
 
 def _table(rows: Sequence[Row], notices: list[Notice], choices: Choices) -> RawTable:
-    return with_notices(grid.of_rows(rows, choices.decimal), notices)
+    return grid.of_rows(rows, choices.decimal).with_notices(*notices)
 
 
 def _rows(saved: Any, written: Any) -> tuple[list[Row], list[Notice]]:
@@ -111,8 +112,8 @@ def _linked(value: Any, cell: Any) -> Any:
 
 
 def _unsaved(places: list[str]) -> Notice:
-    message = (
+    finding = (
         f"The formulas in {', '.join(places[:5])}{' and more' * (len(places) > 5)} have no "
-        "saved result, so they count as missing. Open the workbook in Excel and save it."
+        "saved result, so they count as missing."
     )
-    return Notice("formulas", message, warns=True)
+    return Notice("formulas", finding, warns=True, fix="Open the workbook in Excel and save it.")

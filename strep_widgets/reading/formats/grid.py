@@ -10,26 +10,28 @@ import numpy as np
 import pandas as pd
 
 from ..cells.text import mark_of, read_cell
-from ..headers.header import read_header
-from ..headers.unique_names import distinct_names
+from ..headers import distinct_names, plain, read_header
 from ..raw_table import RawTable
 from ..reshape.totals import without_totals
 from .heading import (
     HEAD_ROWS,
     Heading,
     Row,
+    caption_of,
     cell_text,
     filled_places,
     find_heading,
     is_number,
     is_unnamed,
+    is_word,
     names_columns,
 )
-from .sections import with_sections
 
 _WHOLE = r"-?+(?:0|[1-9][0-9]{0,17}+)"
 TYPED_BY_HAND = 2_000
 """Only in a grid of up to this many rows are further tables looked for."""
+SECTION = "group"
+"""The name of the column that the headings become."""
 
 
 def stacked_tables(rows: Sequence[Row]) -> list[slice]:
@@ -66,19 +68,29 @@ def below(heading: Heading, rows: Sequence[Row], decimal: str | None) -> RawTabl
     if not used:
         return RawTable(frame=pd.DataFrame())
     names, cells, filled = [names[at] for at in used], cells[:, used], filled[:, used]
-    lone = filled[:, 0] & (filled.sum(axis=1) == 1) & (len(used) > 1)
-    keep = _is_data(cells, names, filled.any(axis=1), lone)
-    names, cells = with_sections(names, cells, keep, lone, heading.title)
+    lone = (filled.sum(axis=1) == 1) & (len(used) > 1)
+    for at in np.flatnonzero(lone & ~filled[:, 0]):
+        lone[at] = is_word(cells[at, filled[at].argmax()])
+    alone = [str(row[some.argmax()]) for row, some in zip(cells[lone], filled[lone], strict=True)]
+    keep = _is_data(cells, names, filled.any(axis=1), lone & filled[:, 0])
+    remarks = [text for text, kept in zip(alone, keep[lone], strict=True) if not kept]
+    sections = np.array([*(heading.titles[:1] or [None]), *alone], object)[np.cumsum(lone)]
+    if lone.any() and _recur(cells[keep & ~lone, 0], sections[keep & ~lone]):
+        names, cells = with_sections(names, cells[keep & ~lone], sections[keep & ~lone])
+        caption = caption_of([], heading.titles[1:])
+    else:
+        cells, caption = cells[keep], caption_of(heading.titles[:1], [*heading.titles, *remarks])
     filled = pd.notna(cells)
     columns = {
         name: typed(name, cells[:, at], filled[:, at], decimal) for at, name in enumerate(names)
     }
-    return finished(pd.DataFrame(columns), decimal)
+    return finished(pd.DataFrame(columns), decimal, caption)
 
 
-def finished(frame: pd.DataFrame, decimal: str | None) -> RawTable:
+def finished(frame: pd.DataFrame, decimal: str | None, caption: str) -> RawTable:
     frame, notices = without_totals(frame, decimal)
-    return RawTable(frame=frame.reset_index(drop=True), notices=notices, decimal=decimal)
+    frame = frame.reset_index(drop=True)
+    return RawTable(frame=frame, notices=notices, decimal=decimal, caption=caption)
 
 
 def _cells(rows: Sequence[Row], least: int) -> Any:
@@ -147,3 +159,44 @@ def decimal_of(rows: Sequence[Row]) -> str | None:
     cells = (read_cell(text) for text in texts if "," in text or "." in text)
     marks = Counter(mark_of(cell.number) for cell in cells if cell and "e" not in cell.number)
     return "," if marks[","] > marks["."] else None
+
+
+def _recur(labels: Any, sections: Any) -> bool:
+    """Whether the same rows stand in each. Else a lone cell may be a method with no result yet."""
+    counts = pd.Series(sections).groupby(labels, sort=False).nunique()
+    return not pd.isna(sections).any() and (counts > 1).sum() >= max(2, len(counts) / 2)
+
+
+def with_sections(names: Sequence[Any], rows: Any, titles: Any) -> tuple[list[Any], Any]:
+    """Each row's title as a column; or in the columns' names, if it says what they measure."""
+    cells, distinct = np.array(rows, dtype=object), [*dict.fromkeys(titles)]
+    labels = label_count(cells[:200].tolist())
+    keys = [tuple(row) for row in cells[:, :labels]]
+    found = dict(zip(zip(keys, titles, strict=True), cells[:, labels:], strict=True))
+    if (
+        len({*keys}) == len(keys)
+        or len(found) < len(keys)
+        or not all(map(_says_what_is_measured, distinct))
+        or any(map(_says_what_is_measured, names[labels:]))
+    ):
+        return distinct_names([*names, SECTION]), np.column_stack([cells, np.array(titles, object)])
+    gaps = [None] * (len(names) - labels)
+    wide = [
+        [*key, *chain.from_iterable(found.get((key, title), gaps) for title in distinct)]
+        for key in dict.fromkeys(keys)
+    ]
+    joined = [f"{title} {name}" for title in distinct for name in names[labels:]]
+    return distinct_names([*names[:labels], *joined]), np.array(wide, dtype=object)
+
+
+def _says_what_is_measured(text: object) -> bool:
+    header = read_header(str(text))
+    return (header.kind == "measure" and not header.meaning.doubtful) or bool(plain(str(text))[1])
+
+
+def label_count(rows: Sequence[Row]) -> int:
+    """How many columns at the left hold words."""
+    for at, cells in enumerate(zip(*rows[:200], strict=True)):
+        if sum(map(is_word, cells)) <= sum(map(is_number, cells)):
+            return at
+    return 0

@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ...core.errors import StrepError, listing
 from ..cells.numbers import cell_of, unit_of
 from ..cells.text import MISSING
-from ..headers.header import read_header
-from ..headers.unique_names import distinct_names
+from ..headers import distinct_names, plain, read_header
 
 Row = Sequence[Any]
 HEAD_ROWS = 200
+LONGEST_CAPTION = 100
+"""A longer line is running text."""
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,8 @@ class Heading:
     names: list[Hashable]
     end: int
     """The first row below it."""
-    title: str = ""
-    """The line of one cell that stands above it."""
+    titles: tuple[str, ...] = ()
+    """The lines of one cell that stand above it, the nearest first."""
 
     @property
     def named_width(self) -> int:
@@ -64,13 +66,21 @@ def find_heading(rows: Sequence[Row]) -> Heading | None:
     if len(levels) > 1 and end in filled and _names_index(rows[end], names):
         names = [rows[end][at] if at in filled[end] else name for at, name in enumerate(names)]
         end += 1
-    above = [at for at in filled if at < levels[0]][-1:]
-    titles = [cell_text(rows[at][filled[at][0]]) for at in above if len(filled[at]) == 1]
-    return heading_of(names, end, "".join(titles))
+    above = [at for at in reversed(filled) if at < levels[0] and len(filled[at]) == 1]
+    return heading_of(names, end, tuple(cell_text(rows[at][filled[at][0]]) for at in above))
 
 
-def heading_of(names: Sequence[Any], end: int, title: str = "") -> Heading:
-    return Heading(distinct_names([None if is_blank(n) else n for n in names]), end, title)
+def heading_of(names: Sequence[Any], end: int, titles: tuple[str, ...] = ()) -> Heading:
+    return Heading(distinct_names([None if is_blank(n) else n for n in names]), end, titles)
+
+
+def caption_of(own: Sequence[str], around: Iterable[str] = ()) -> str:
+    """A table's own text. Other text may be about anything, and gives only a direction."""
+    parts = [text.strip().rstrip(".:") for text in own]
+    if not any(plain(text)[1] for text in parts):
+        sentences = (part for text in around for part in re.split(r"(?<=[.!])\s", text))
+        parts += islice((s for s in sentences if len(s) <= LONGEST_CAPTION and plain(s)[1]), 1)
+    return ". ".join(dict.fromkeys(filter(None, parts)))
 
 
 def _levels(rows: Sequence[Row], filled: dict[int, list[int]], start: int) -> list[int]:
@@ -138,7 +148,8 @@ def _continues_heading(header: Row, row: Row, body: list[Row]) -> bool:
     ]
     cells = [_at(row, at) for at in numeric]
     words = [cell for cell in cells if is_word(cell) or str(cell).strip(" ()[]") == "%"]
-    if any(map(is_number, cells)) or not any(map(_may_head, words)):
+    divided = is_blank(row[0]) and len(words) == len(cells) > 1 and _spans(header, row)
+    if any(map(is_number, cells)) or not (divided or any(map(_may_head, words))):
         return False
     if is_blank(row[0]) or is_blank(header[0]) or cell_of(row[0]) == MISSING:
         return True
@@ -154,9 +165,10 @@ def _may_head(cell: object) -> bool:
 
 
 def _spans(above: Row, row: Row) -> bool:
-    """Whether a sparse row names groups of the columns below, whose names then repeat."""
+    """Whether a sparse row heads the columns below: their names repeat, or it gives a direction."""
     names = [cell for cell in row if not is_blank(cell)]
-    return len(filled_places(above)) > 1 and len(set(names)) < len(names)
+    directs = any(plain(cell_text(cell))[1] for cell in above[1:300])
+    return directs or (len(filled_places(above)) > 1 and len(set(names)) < len(names))
 
 
 def cell_text(cell: object) -> str:
@@ -172,9 +184,15 @@ def _names(levels: list[Row]) -> list[Any]:
         return [re.sub(r"^# (?=model|method|name)", "", name, flags=re.I) for name in upper]
     names, group = [], ""
     for top, bottom in zip(upper, lower, strict=True):
-        group = top or (group if bottom else "")
+        group = top or (group if bottom and not _contradicts(group, bottom) else "")
         names.append(joined_levels(group, bottom))
     return names
+
+
+def _contradicts(group: str, name: str) -> bool:
+    """A grid does not show how far a heading reaches, but it ends where the direction turns."""
+    header, stated = read_header(name), plain(group)[1]
+    return bool(stated) and header.kind == "measure" and header.meaning.better != stated
 
 
 def joined_levels(upper: str, lower: str) -> str:

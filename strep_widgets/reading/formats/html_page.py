@@ -11,13 +11,12 @@ import lxml.html
 
 from ...core.errors import StrepError
 from .. import limits
-from ..raw_table import RawTable
-from .choices import Candidate, Choices, one_table
-from .file_content import FORMATS
-from .heading import is_word
-from .printed.header import panels
-from .printed.lines import LEVEL, LOWERED, RAISED, Cell, Line, of_one_width, settled
-from .printed.table import read_lines
+from .candidates import Candidate
+from .file import FORMATS, File
+from .heading import caption_of, is_word
+from .printed import read_lines
+from .printed_header import Panel, panels
+from .printed_lines import LEVEL, LOWERED, RAISED, Cell, Line, Outline, of_one_width, settled
 
 _UNSEEN = ("script", "style", "template", "rt")
 _HIDDEN = re.compile(r"display:\s*none|\b(reference|sortkey|mw-ref|sr-only|noprint)\b")
@@ -26,32 +25,39 @@ _EMPHASIS = ("b", "strong", "i", "em", "u")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
-def read_page(text: str, choices: Choices) -> RawTable:
-    candidates = html_tables(text, choices)
-    if not candidates:
+def tables(file: File) -> list[Candidate]:
+    if not (found := candidates(file.text, file.choices.decimal)):
         raise StrepError(
             "It is a web page or a document with no <table> in it; a script may draw the table "
             f"that you see. Save that table as {FORMATS}."
         )
-    return one_table(candidates, choices, by_quality=True)
+    return found
 
 
-def html_tables(text: str, choices: Choices, first: int = 0) -> list[Candidate]:
-    """Those that hold no other table, numbered from `first`."""
+def candidates(text: str, decimal: str | None, first: int = 0) -> list[Candidate]:
+    """The tables that hold no other, numbered from `first`."""
     # A closing tag is no line break in HTML 4, but people write it and browsers obey.
     data = re.sub(r"</br\s*>", "<br>", text, flags=re.I).encode("utf-8", "replace")
     root = lxml.etree.fromstring(data, lxml.html.HTMLParser(encoding="utf-8", huge_tree=True))
-    found, heading = list[Candidate](), ""
-    for element in () if root is None else root.iter("table", *_HEADINGS):
-        if element.tag != "table":
-            heading = _text(element)
-        elif element.find(".//table") is None:
+    found, outline = list[tuple[Panel, int, str]](), Outline()
+    for element in () if root is None else root.iter("table", "p", "figcaption", *_HEADINGS):
+        if element.tag in _HEADINGS:
+            outline.heading(int(element.tag[1]), _text(element))
+        elif element.find(".//table") is not None:
+            continue
+        elif element.tag == "table":
             caption = element.find("caption")
-            title = heading if caption is None else _text(caption)
-            for lines in panels(_lines(element)):
-                read = partial(read_lines, lines, title, choices)
-                found.append(Candidate(first + len(found), read, title))
-    return found
+            own = "" if caption is None else _text(caption)
+            number = outline.table(own)
+            found += [(panel, number, own or outline.title) for panel in panels(_lines(element))]
+        elif element.getparent().tag not in ("td", "th"):
+            outline.paragraph(_text(element))
+    return [
+        Candidate(
+            at, partial(read_lines, lines, caption_of([outline.caption(n), own]), decimal), title
+        )
+        for at, ((own, lines), n, title) in enumerate(found, first)
+    ]
 
 
 def _lines(table: Any) -> list[Line]:

@@ -12,8 +12,8 @@ import pandas as pd
 from ...core.errors import StrepError
 from .. import limits
 from ..raw_table import RawTable
-from . import grid, lm_eval
-from .choices import Candidate, Choices
+from . import grid
+from .candidates import Candidate
 from .frames import as_frame
 from .nested import has_numbers, names_quality, names_rows, rows_by_key
 
@@ -27,8 +27,8 @@ Found = dict[str, Any]
 """The parts of a document that may be tables, by their dotted path."""
 
 
-def parse(text: str) -> list[Any]:
-    """Every value in the text: one for JSON, and one per line for JSON Lines."""
+def content_of(text: str) -> Any:
+    """The one value of JSON, or a list of those in JSON Lines."""
     try:
         values = _strict_or_loose(text)
         if _SURROGATE.search(text):  # half of one is no character, and cannot be shown or saved
@@ -39,7 +39,7 @@ def parse(text: str) -> list[Any]:
         raise StrepError(
             "It is nested too deeply, or has an endless number. Flatten it."
         ) from error
-    return values
+    return values[0] if len(values) == 1 else values
 
 
 def _strict_or_loose(text: str) -> list[Any]:
@@ -78,16 +78,12 @@ def _invalid(error: json.JSONDecodeError) -> StrepError:
     )
 
 
-def json_tables(text: str, stem: str, choices: Choices) -> list[Candidate]:
-    values = parse(text)
-    content = values[0] if len(values) == 1 else values
-    documents = content if isinstance(content, list) else [content]
-    if documents and all(map(lm_eval.is_document, documents)):
-        return [Candidate("", partial(lm_eval.of_documents, documents, stem))]
+def tables(content: Any, decimal: str | None) -> list[Candidate]:
     found = _tables(content) if isinstance(content, dict) else {"": content}
-    if "" in found and len(found) > 1 and choices.sheet is None:
-        found = {"": found[""]}  # the others are its parts
-    return [Candidate(name, partial(_table, part, choices)) for name, part in found.items()]
+    return [
+        Candidate(name, partial(_table, part, decimal), on_request=bool(name) and "" in found)
+        for name, part in found.items()
+    ]
 
 
 def _is_records(content: object) -> bool:
@@ -160,7 +156,7 @@ def _keyed(content: dict[str, Any], path: str, depth: int) -> Found:
     return found
 
 
-def _table(content: Any, choices: Choices) -> RawTable:
+def _table(content: Any, decimal: str | None) -> RawTable:
     if _is_records(content):
         return RawTable(frame=as_frame([row for row in content if isinstance(row, dict)]))
     if isinstance(content, dict):
@@ -168,7 +164,7 @@ def _table(content: Any, choices: Choices) -> RawTable:
         return RawTable(frame=_of_split(content) if is_split else as_frame(content))
     if isinstance(content, list) and all(isinstance(row, list) for row in content):
         rows = [[str(c) if isinstance(c, list | dict) else c for c in row] for row in content]
-        return grid.of_rows(rows, choices.decimal)
+        return grid.of_rows(rows, decimal)
     raise StrepError(
         'It holds no table. Write a list of records, as in [{"model": "a", "f1": 0.9}].'
     )

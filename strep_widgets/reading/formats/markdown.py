@@ -1,22 +1,24 @@
 """The tables of a Markdown file, those written in HTML included."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import pairwise
 
+import pandas as pd
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ...core.errors import StrepError
 from .. import limits
-from ..headers.words import plain
+from ..headers import plain
 from ..raw_table import RawTable
-from . import grid, lm_eval
-from .choices import Candidate, Choices
-from .heading import HEAD_ROWS, find_heading
-from .printed.lines import LEVEL, LOWERED, RAISED, Cell, Line, settled
-from .printed.table import read_body
+from . import lm_eval, terminal
+from .candidates import Candidate
+from .file import File
+from .heading import HEAD_ROWS, caption_of, find_heading
+from .printed import read_body
+from .printed_lines import LEVEL, LOWERED, RAISED, Cell, Line, Outline, settled
 
 _RULE = re.compile(r"\|? *+:?-++:? *+(?:[|+] *+:?-++:? *+)++\|?")
 _MARKUP = re.compile(r"[*_<&\\!`]")
@@ -24,48 +26,58 @@ _TAG = re.compile(r"<(/?)(\w+)")
 _TAGS = {"<sup": RAISED, "<sub": LOWERED, "</sup": LEVEL, "</sub": LEVEL, "<br": " ", "</br": " "}
 _FORMATTING = re.compile(r"b|i|u|em|strong|span|font|small|code|div|p|ins|img|center|nobr|mark")
 _EMPHASIS = ("<b>", "<i>", "<strong>", "<em>")
-_LONGEST_CAPTION = 100
+_HEADING = re.compile(r"^ *(#{1,6}) (.*)", re.M)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 
 
 @dataclass(frozen=True)
 class _Table:
-    lines: list[Line]
+    number: int
     heading: str
     before: str
     """The last line of text above it."""
+    lines: list[Line] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
 
 
-def markdown_tables(text: str, stem: str, choices: Choices) -> list[Candidate]:
+def tables(file: File) -> list[Candidate]:
+    text, decimal = file.text, file.choices.decimal
     limits.check_shape(text.count("\n") - HEAD_ROWS, 0)
-    tables = _tables(_COMMENT.sub("", text)) or _tables(text)
-    printouts = [table for table in tables if lm_eval.is_printout(table.lines[0].texts)]
-    if printouts:
-        parts = [([line.texts for line in t.lines], t.before, t.heading) for t in printouts]
-        read = partial(lm_eval.of_printouts, parts, stem)
+    own, outline = _tables(_COMMENT.sub("", text))
+    own, outline = (own, outline) if own else _tables(text)
+    printouts = [table for table in own if lm_eval.is_printout(table.lines[0].texts)]
+    parts = [(table.sources, table.before, table.heading) for table in printouts]
+    harness = lm_eval.read_printouts(parts, file.path.stem) if parts else []
     found = [
-        Candidate(at, read if table in printouts else partial(_read, table, choices), table.heading)
-        for at, table in enumerate(t for t in tables if t not in printouts[1:])
+        replace(harness[0], name=at, title=table.heading)
+        if table in printouts
+        else Candidate(
+            at, partial(_read, table, outline.caption(table.number), decimal), table.heading
+        )
+        for at, table in enumerate(t for t in own if t not in printouts[1:])
     ]
     if re.search("<table", text, re.I):
-        from .html_page import html_tables
+        from . import html_page
 
-        found += html_tables(text, choices, first=len(found))
+        page = _HEADING.sub(lambda h: f"<h{len(h[1])}>{h[2]}</h{len(h[1])}>", text)
+        found += html_page.candidates(page, decimal, len(found))
+    for block in text.split("```")[1::2] if found or "```" in text else [text]:
+        found += terminal.candidates(block, decimal, len(found))
     if not found:
         raise StrepError(
             "It holds no Markdown table. Put a line such as |---|---| below the header."
         )
-    return found
+    return found + harness[1:]
 
 
-def _read(table: _Table, choices: Choices) -> RawTable:
-    heading = find_heading([line.texts for line in table.lines])
-    if heading is None:
-        return grid.of_rows([], None)
-    body = read_body([str(name) for name in heading.names], table.lines[heading.end :], choices)
-    # A longer line is running text, which may be about anything.
-    above = table.before if len(table.before) <= _LONGEST_CAPTION else ""
-    return replace(body, caption=". ".join(filter(None, (above.rstrip(".:"), table.heading))))
+def _read(table: _Table, caption: str, decimal: str | None) -> RawTable:
+    if (heading := find_heading([line.texts for line in table.lines])) is None:
+        return RawTable(frame=pd.DataFrame())
+    names, caption = [*map(str, heading.names)], caption_of([caption], heading.titles)
+    lines = table.lines[heading.end :]
+    if heading.titles and any(line.is_lone() for line in lines[1:-1]) and not lines[0].is_lone():
+        lines = [Line([Cell(heading.titles[0])] * len(names)), *lines]  # the first block's title
+    return read_body(names, lines, caption, decimal)
 
 
 @cache
@@ -75,25 +87,27 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("zero", {"html": True}).enable(["table", "heading", *inline])
 
 
-def _tables(text: str) -> list[_Table]:
+def _tables(text: str) -> tuple[list[_Table], Outline]:
     lines = _as_github_has_them([line.strip().lstrip("> ") for line in text.split("\n")])
     tokens: list[Token] = []
     _parser().block.parse("\n".join(lines), _parser(), {}, tokens)
-    tables, heading, before = list[_Table](), "", ""
+    found, outline, before = list[_Table](), Outline(), ""
     for opening, token in pairwise(tokens):
         if token.type == "thead_open":
-            tables.append(_Table([], heading, before))
+            found.append(_Table(outline.table(), outline.title, before))
             before = ""
-        elif token.type == "tr_open":
-            tables[-1].lines.append(Line([]))
+        elif token.type == "tr_open" and token.map:
+            found[-1].lines.append(Line([]))
+            found[-1].sources.append(lines[token.map[0]])
         elif opening.type in ("th_open", "td_open"):
             read = _header if opening.type == "th_open" else _cell
-            tables[-1].lines[-1].cells.append(read(token.content))
+            found[-1].lines[-1].cells.append(read(token.content))
         elif opening.type == "heading_open":
-            heading = plain(token.content)[0]
+            outline.heading(int(opening.tag[1]), _header(token.content).text)
         elif opening.type == "paragraph_open":
+            outline.paragraph(token.content)
             before = token.content.rpartition("\n")[2]
-    return tables
+    return found, outline
 
 
 def _as_github_has_them(lines: list[str]) -> list[str]:

@@ -1,9 +1,10 @@
-"""A mapping as a frame: of columns, or of records by method, by dataset and method, and so on."""
+"""Records and mappings as a frame: of columns, or by method, by dataset and method, and so on."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import islice
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,14 +13,16 @@ import pandas as pd
 from ...core.errors import StrepError
 from ...core.schema import QUALITY, is_number
 from .. import limits
-from ..headers.header import read_header, text_of_name
-from .records import flat, frame_of, of_records
+from ..headers import read_header, text_of_name
 
 Nested = Mapping[Any, Any]
 _PARTS = frozenset(("metrics", "params", "config", "train", "test", "val", "valid", "eval"))
 """Keys that hold the parts of one record, and so name no rows."""
 _REPEAT = re.compile(r"(seed|fold|run|repeat)[ _=-]?\d+", re.I)
 _LEVELS = 4
+_DEEPEST = 8
+_DENSE_CELLS = 1_000_000
+"""A larger table of which under a twentieth is filled gets sparse columns."""
 
 
 def of_mapping(data: Nested) -> pd.DataFrame:
@@ -33,7 +36,7 @@ def of_mapping(data: Nested) -> pd.DataFrame:
     if any(map(_is_column, values)):
         return _of_columns(data)
     if len(data) > 1 and not _known(data) and not any(isinstance(v, str) for v in values):
-        return frame_of({"method": list(data), "value": values})
+        return _frame_of({"method": list(data), "value": values})
     return of_records([data] if data else [])
 
 
@@ -65,7 +68,7 @@ def _is_aside(key: object, record: Nested) -> bool:
     """Whether an object that is unlike the rows describes the whole, and is no row itself."""
     words = {*read_header(text_of_name(key)).keys}
     about = {"config", "configuration", "meta", "metadata", "info", "summary", "settings", "args"}
-    return bool(words & about) or not _names_measure(flat(record))
+    return bool(words & about) or not _names_measure(_flat(record))
 
 
 def names_rows(record: Nested) -> bool:
@@ -118,8 +121,8 @@ def _of_columns(data: Nested) -> pd.DataFrame:
     size = max(lengths.values())
     limits.check_shape(size, len(data))
     if all(isinstance(value, pd.Series) for value in data.values()):
-        return frame_of(dict(data))
-    return frame_of({n: _cells(v) if n in lengths else [v] * size for n, v in data.items()})
+        return _frame_of(dict(data))
+    return _frame_of({n: _cells(v) if n in lengths else [v] * size for n, v in data.items()})
 
 
 def _cells(column: Any) -> Any:
@@ -132,7 +135,7 @@ def _of_nested(data: Nested) -> pd.DataFrame:
     inner = next(iter(data.values()))
     numbered = bool(inner) and all(str(key).isdecimal() for key in inner)
     if not _all_mappings([inner]) and (numbered or _known(data) > _known(inner)):
-        frame = frame_of({name: dict(column) for name, column in data.items()})
+        frame = _frame_of({name: dict(column) for name, column in data.items()})
         return frame.reset_index(drop=True) if numbered else frame
     records = {(key,): record for key, record in data.items()}
     for _ in range(_LEVELS - 1):
@@ -174,7 +177,7 @@ def _of_folds(parts: Mapping[Any, pd.DataFrame]) -> pd.DataFrame:
         "method": [name for name, part in parts.items() for _ in range(len(part))],
         "fold": [number for part in parts.values() for number in range(len(part))],
     }
-    return pd.concat([frame_of({k: v for k, v in added.items() if k not in frame}), frame], axis=1)
+    return pd.concat([_frame_of({k: v for k, v in added.items() if k not in frame}), frame], axis=1)
 
 
 def _stacked(parts: Mapping[tuple[Any, ...], pd.DataFrame]) -> pd.DataFrame:
@@ -198,3 +201,48 @@ def _levels(paths: list[tuple[Any, ...]]) -> pd.MultiIndex:
 
 def _free_name(frame: pd.DataFrame) -> str:
     return "key" if "method" in frame else "method"
+
+
+def _frame_of(data: Any) -> pd.DataFrame:
+    try:
+        return pd.DataFrame(data, copy=True)
+    except OverflowError:  # an integer past the largest float
+        return pd.DataFrame(data, dtype=object)
+    except UnicodeEncodeError as error:
+        raise StrepError(
+            f"The text {error.object[:60]!a} holds half of a character. Remove that."
+        ) from error
+
+
+def of_records(records: Sequence[Mapping[Any, Any]]) -> pd.DataFrame:
+    limits.check_shape(len(records), 0)
+    rows = [_flat(record) for record in records]
+    width = len({name for row in rows for name in row})
+    limits.check_shape(len(rows), width)
+    cells, filled = len(rows) * width, sum(map(len, rows))
+    if cells <= max(_DENSE_CELLS, 20 * filled):
+        return _frame_of(rows)
+    columns = defaultdict[Hashable, dict[int, Any]](dict)
+    for at, row in enumerate(rows):
+        for name, value in row.items():
+            columns[name][at] = value
+    return pd.DataFrame({name: _column(cells, len(rows)) for name, cells in columns.items()})
+
+
+def _column(cells: dict[int, Any], size: int) -> Any:
+    numeric = all(isinstance(c, Real) and not isinstance(c, bool) for c in cells.values())
+    values = np.full(size, np.nan, dtype=float if numeric else object)
+    values[list(cells)] = pd.Series(list(cells.values()), dtype=object).to_numpy()
+    return pd.arrays.SparseArray(values) if len(cells) * 20 < size else values
+
+
+def _flat(record: Mapping[Any, Any], prefix: str = "", depth: int = 0) -> dict[Hashable, Any]:
+    """Nested keys joined with dots."""
+    found: dict[Hashable, Any] = {}
+    for key, value in record.items():
+        name = f"{prefix}{key}" if prefix else key
+        if isinstance(value, Mapping) and depth < _DEEPEST:
+            found |= _flat(value, f"{name}.", depth + 1)
+        else:
+            found[name] = value
+    return found

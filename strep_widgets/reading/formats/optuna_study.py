@@ -1,22 +1,26 @@
 """An Optuna study, with its own directions and metric names."""
 
+import re
 import sys
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...core.errors import NoResultsYet, counted
+from ...core.errors import NoResultsYet, counted, listing
 from ...core.notices import Notice
-from ...core.schema import RESOURCES, ROLES, Property, Schema
+from ...core.schema import QUALITY, RESOURCES, ROLES, Property, Schema
 from .. import limits
-from ..headers.header import read_header
-from ..infer.name_notices import about_ungrouped
+from ..headers import read_header
 from ..raw_table import RawTable
+from .sklearn_search import with_parameters
 
 _TIMED = 1.0
 """Seconds. Below this, a usual trial's duration is mostly the sampler's time and chance."""
+_AGREEING = 0.5
+"""From this rank correlation on, two objectives measure much the same."""
 _OWN = ("number", "state", "datetime_start", "datetime_complete", "feasible")
 
 
@@ -43,15 +47,22 @@ def read_study(study: Any) -> RawTable:
     columns |= dict(zip(objectives, values.T, strict=True))
     columns |= {"datetime_start": started, "datetime_complete": ended}
     columns.setdefault("duration", (ended - started).total_seconds())
-    columns |= _spread_out("params_", [trial.params for trial in trials])
-    noted = _spread_out("user_attrs_", [trial.user_attrs for trial in trials])
-    feasible, warning = _feasibility(trials)
-    frame = pd.DataFrame(columns | noted | feasible | {"state": states})
+    parameters = [trial.params for trial in trials]
+    columns |= {f"params_{name}": np.nan for own in parameters for name in own}
+    noted = pd.DataFrame([trial.user_attrs for trial in trials]).add_prefix("user_attrs_")
+    limits.check_shape(0, len(columns) + len(noted.columns))
+    frame = pd.concat([pd.DataFrame(columns), noted], axis=1).assign(state=states)
     timed, remark = _is_timed(frame, objectives)
+    objectives, guess = _grouped(objectives, frame[frame["state"] == "COMPLETE"])
     numbers = [name for name in noted if pd.api.types.is_any_real_numeric_dtype(frame[name])]
-    schema = _schema(objectives, timed, [*filter(_only_describes, numbers)], (*feasible,))
-    notices = (*_about_names(objectives), *remark, *warning)
-    return RawTable(frame=frame, schema=schema, notices=notices, verbatim=True)
+    constraints = [_constraints(trial) for trial in trials]
+    unknown = [*filter(_only_describes, numbers)]
+    schema = _schema(objectives, timed, unknown, ("feasible",) * any(constraints))
+    table = RawTable(frame=frame, schema=schema, notices=(*guess, *remark), verbatim=True)
+    if any(constraints):
+        feasible = [all(value <= 0 for value in own) for own in constraints]
+        table = _with_infeasible(replace(table, frame=frame.assign(feasible=feasible)), feasible)
+    return with_parameters(table, "params_", parameters)
 
 
 def _schema(
@@ -88,39 +99,32 @@ def _objectives(study: Any) -> dict[Hashable, Property]:
     }
 
 
-def _spread_out(prefix: str, records: Sequence[Mapping[str, Any]]) -> dict[Hashable, Any]:
-    """A column per key. It is empty where a trial did not ask for a conditional parameter."""
-    names = dict.fromkeys(name for record in records for name in record)
-    limits.check_shape(0, len(names))
-    return {f"{prefix}{name}": _column(name, records, prefix == "params_") for name in names}
-
-
-def _column(name: str, records: Sequence[Mapping[str, Any]], none_is_choice: bool) -> Any:
-    """None as a parameter's value is a choice like any other, and so differs from an empty cell."""
-    cells = [record.get(name) for record in records]
-    if none_is_choice:
-        cells = [
-            "None" if c is None and name in r else c for c, r in zip(cells, records, strict=True)
-        ]
-    column = pd.Series(cells, dtype=object)
-    kind = pd.api.types.infer_dtype(column, skipna=True)
-    if kind in ("integer", "boolean") and None in cells:
-        return column.convert_dtypes()
-    return column.astype(float) if "float" in kind else column.infer_objects()
-
-
-def _feasibility(trials: Sequence[Any]) -> tuple[dict[Hashable, Any], list[Notice]]:
-    """A constraint is met at 0 or less."""
-    constraints = [_constraints(trial) for trial in trials]
-    if not any(constraints):
-        return {}, []
-    feasible = [all(value <= 0 for value in values) for values in constraints]
-    message = (
-        f"The study's constraints are broken by {counted(feasible.count(False), 'trial')}. "
-        "To rank only the others, pass filters={'feasible': [True]}."
+def with_constraints(table: RawTable) -> RawTable:
+    """`trials_dataframe()` has a column per constraint, or a list of all in one cell."""
+    names = [n for n in table.frame.columns if str(n).startswith("system_attrs_constraints")]
+    if not names or "state" not in table.frame:
+        return table
+    rows = table.frame[names].astype(object).itertuples(index=False)
+    numbers = (
+        re.findall(r"-?(?:inf|\d[\d.]*(?:e[-+]?\d+)?)", re.sub(r"np\.\w+", "", str([*row])))
+        for row in rows
     )
-    warning = Notice("infeasible", message, ("feasible",), warns=True)
-    return {"feasible": feasible}, [] if all(feasible) else [warning]
+    return _with_infeasible(table, [all(float(value) <= 0 for value in own) for own in numbers])
+
+
+def _with_infeasible(table: RawTable, feasible: list[bool]) -> RawTable:
+    """A constraint is met at 0 or less."""
+    broken = ~np.array(feasible, dtype=bool) & (table.frame["state"] == "COMPLETE")
+    if not broken.any():
+        return table
+    frame = table.frame.assign(state=table.frame["state"].astype(str).mask(broken, "INFEASIBLE"))
+    notice = Notice(
+        "infeasible",
+        f"The study's constraints are broken by {counted(int(broken.sum()), 'trial')}, "
+        "and only the others have a rank.",
+        fix="To rank all trials, pass keep_failed=True.",
+    )
+    return replace(table, frame=frame).with_notices(notice)
 
 
 def _constraints(trial: Any) -> list[float]:
@@ -138,11 +142,9 @@ def _is_timed(
         return False, []
     if frame["duration"][frame["state"] == "COMPLETE"].median() >= _TIMED:
         return True, []
-    message = (
-        "The trials' duration is not scored, since most took under a second. "
-        "To score it, pass groups={'duration': 'resources'}."
-    )
-    return False, [Notice("short_trials", message, ("duration",))]
+    finding = "The trials' duration is not scored, since most took under a second."
+    fix = "To score it, pass groups={'duration': 'resources'}."
+    return False, [Notice("short_trials", finding, ("duration",), fix=fix)]
 
 
 def _is_cost(name: str) -> bool:
@@ -158,6 +160,32 @@ def _only_describes(name: Hashable) -> bool:
     return not (is_known or header.kind in (*ROLES, "fold"))
 
 
-def _about_names(objectives: Mapping[Hashable, Property]) -> list[Notice]:
+def _grouped(
+    objectives: dict[Hashable, Property], complete: pd.DataFrame
+) -> tuple[dict[Hashable, Property], list[Notice]]:
+    """Without a known name, a minimised objective is a cost unless it improves with the quality."""
     unknown = [name for name in objectives if read_header(str(name)).kind != "measure"]
-    return [about_ungrouped(unknown)] if len(objectives) > 1 and unknown else []
+    if len(objectives) < 2 or not unknown:
+        return objectives, []
+    costs = [name for name in objectives if name not in unknown and _is_cost(str(name))]
+    others = (name for name in objectives if name not in costs)
+    quality = min(others, key=lambda name: (name in unknown, objectives[name].better == "lower"))
+    places = pd.DataFrame(
+        {
+            name: complete[name].rank(ascending=p.better == "higher")
+            for name, p in objectives.items()
+        }
+    )
+    agrees = places.corr(min_periods=3)[quality] >= _AGREEING
+    guessed = [
+        n for n in unknown if objectives[n].better == "lower" and n != quality and not agrees[n]
+    ]
+    guessed = [] if costs else guessed
+    groups = {name: RESOURCES if name in guessed else QUALITY for name in unknown}
+    finding = f"Every objective without a known name counts as quality: {listing(unknown)}."
+    if guessed:
+        finding = f"Minimised and at odds with {quality!r}, so a cost: {listing(guessed)}."
+    other = {guessed[0]: QUALITY} if guessed else {unknown[-1]: RESOURCES}
+    fix = f"If that is wrong, pass groups={other!r}, or change the group in the Columns tab."
+    grouped = {name: replace(p, group=groups.get(name)) for name, p in objectives.items()}
+    return grouped, [Notice("guessed_group", finding, tuple(unknown), warns=True, fix=fix)]

@@ -5,17 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from ...core.errors import StrepError, listing
 from ...core.schema import QUALITY, ROLES, Property, Schema, is_number
 from ...core.table import About
 from ...style import STYLE
-from ..headers.unique_names import distinct_names
-from ..infer.columns import Column, Columns
+from ..cells.numbers import cell_of
+from ..cells.text import value_of
+from ..headers import distinct_names
 from ..raw_table import RawTable
-from .choices import Choices
-from .dispatch import read_file
-from .file_content import decode, load
-from .json_file import parse
+from .file import Choices, File
+from .json_file import content_of
+from .registry import read_file
 
 _TABLES = ("database.csv", "database.pkl")
 _UNITS = {
@@ -44,12 +46,13 @@ def read_folder(folder: Path, choices: Choices) -> RawTable:
 
 
 def _as_stated(results: RawTable, stated: Mapping[str, Mapping[str, Any]], file: str) -> RawTable:
-    frame = results.frame
-    columns = Columns(frame.set_axis(distinct_names(list(frame.columns)), axis=1), results.decimal)
+    names = distinct_names(list(results.frame.columns))
+    columns = dict(results.frame.set_axis(names, axis=1).items())
     named = {"method": "model" if "model" in columns else "method"}
     roles = {role: (name,) for role in ROLES if (name := named.get(role, role)) in columns}
     listed = [name for name in stated if name in columns and (name,) not in roles.values()]
-    scored = [name for name in listed if len(columns[name].reading.cells.values)]
+    highest = {name: _highest(columns[name], results.decimal) for name in listed}
+    scored = [name for name in listed if pd.notna(highest[name])]
     if not scored:
         raise StrepError(
             f"None of the properties in meta_properties.json ({listing(stated, 4)}) is a numeric "
@@ -60,7 +63,7 @@ def _as_stated(results: RawTable, stated: Mapping[str, Mapping[str, Any]], file:
         for name in columns
         if name not in scored and (name,) not in roles.values()
     }
-    properties: dict[Hashable, Property] = {n: _property(columns[n], stated[n]) for n in scored}
+    properties: dict[Hashable, Property] = {n: _property(stated[n], highest[n]) for n in scored}
     defaults = _defaults({name: stated[name] for name in scored})
     schema = Schema(**roles, properties=properties, ignored=ignored)  # type: ignore[arg-type]
     return replace(results, defaults=defaults, schema=schema, verbatim=True)
@@ -78,12 +81,12 @@ def _meta(folder: Path, subject: str) -> dict[str, Mapping[str, Any]]:
     if not path.is_file():
         return {}
     try:
-        content = parse(decode(load(path), None)[0])
+        content = content_of(File(path).text)
     except StrepError as error:
         raise StrepError(f"Cannot read {str(path)!r}. {error}") from error
-    if len(content) != 1 or not isinstance(content[0], dict):
+    if not isinstance(content, dict):
         raise StrepError(f"{str(path)!r} must hold one JSON object, with an entry per name.")
-    return {name: entry for name, entry in content[0].items() if isinstance(entry, dict)}
+    return {name: entry for name, entry in content.items() if isinstance(entry, dict)}
 
 
 def _weight(name: str, stated: Mapping[str, Any]) -> float:
@@ -95,7 +98,16 @@ def _weight(name: str, stated: Mapping[str, Any]) -> float:
     return float(weight)
 
 
-def _property(column: Column, stated: Mapping[str, Any]) -> Property:
+def _highest(column: "pd.Series[Any]", decimal: str | None) -> float:
+    if column.dtype.kind not in "iuf":
+        cells = map(cell_of, column.dropna())
+        column = pd.Series(
+            [value_of(cell.number, decimal or ".") for cell in cells if cell], dtype=float
+        )
+    return float(column.astype(float).max())
+
+
+def _property(stated: Mapping[str, Any], highest: float) -> Property:
     group = str(stated.get("group") or "").lower()
     unit = str(stated.get("unit") or "")
     unit = "" if unit == "number" else _UNITS.get(unit, unit)
@@ -103,7 +115,7 @@ def _property(column: Column, stated: Mapping[str, Any]) -> Property:
     return Property(
         group=QUALITY if group == "performance" else group or None,
         better="higher" if stated.get("maximize") else "lower",
-        unit="fraction" if unit == "%" and column.reading.high <= 1 else unit,
+        unit="fraction" if unit == "%" and highest <= 1 else unit,
         label=next(
             (name for name in names if len(name) <= _LONGEST_LABEL), names[0] if names else None
         ),

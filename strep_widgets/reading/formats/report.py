@@ -4,6 +4,7 @@ Only the JSON in it is read, and nothing is run. A report of any released versio
 so `tests/export/fixtures/` keeps one of each.
 """
 
+import base64
 import json
 import re
 import struct
@@ -12,18 +13,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from ...core.errors import StrepError, shorten
+from ...core.arrays import Floats, Ints
+from ...core.errors import StrepError, counted, shorten
 from ...core.notices import Notice
 from ...core.schema import ROLES, Property, Schema
 from ...core.table import About
 from .. import limits
 from ..raw_table import RawTable
-from .report_blocks import Blocks, Message
+from .file import File
 
 VERSION = 3
 FROM_REPORT = "from_report"
-_OPENING = re.compile(r"<html[^>]* data-strep-report")
 _DATA = re.compile(r'<script id="strep-data" type="application/json">([^<]*)</script>')
 _RULES = ("weights", "aggregate", "boundaries", "missing", "limits", "baseline", "scale", "filters")
 _VIEW = ("tolerance", "highlight", "issuer", "badges", "workload")
@@ -31,12 +33,48 @@ _PLACE = ("current_dataset", "current_task", "current_environments")
 _DAMAGE = (AttributeError, LookupError, RecursionError, TypeError, ValueError, struct.error)
 
 
-def is_report(text: str) -> bool:
-    return bool(_OPENING.search(text[:2000]))
+class Message:
+    """A JSON header, then the arrays that it points to."""
+
+    def __init__(self, encoded: str) -> None:
+        content = base64.b64decode(encoded)
+        (length,) = struct.unpack_from("<I", content)
+        self.header: dict[str, Any] = json.loads(content[4 : 4 + length])
+        self._arrays = memoryview(content)[4 + length :]
+
+    def array(self, offset: int, dtype: str, count: int) -> NDArray[Any]:
+        return np.frombuffer(self._arrays, dtype, count, offset)
 
 
-def read_report(text: str) -> RawTable:
-    found = _DATA.search(text)
+class Blocks(Message):
+    """Every comparison's rows, and the properties that are reported there."""
+
+    def __init__(self, encoded: str) -> None:
+        super().__init__(encoded)
+        self.size = len(self.array(self.header["rows"], "<i4", self.header["size"]))
+        self.comparison: Ints = np.zeros(self.size, dtype=np.intp)
+        self._columns: dict[int, list[tuple[dict[str, Any], Ints]]] = {}
+        for comparison in self.header["comparisons"]:
+            places = self.array(comparison["places"], "<i4", comparison["size"])
+            self.comparison[places] = comparison["id"]
+            for column in comparison["columns"]:
+                self._columns.setdefault(column["property"], []).append((column, places))
+
+    def texts(self, key: str) -> NDArray[np.object_]:
+        packed = self.header[key]
+        return np.array(packed["names"], object).take(self.array(packed["codes"], "<i4", self.size))
+
+    def numbers(self, place: int, key: str) -> Floats:
+        """One property's "values" or "errors" in every row."""
+        found = np.full(self.size, np.nan)
+        for column, places in self._columns.get(place, ()):
+            if column[key] is not None:
+                found[places] = self.array(column[key], "<f8", len(places))
+        return found
+
+
+def tables(file: File) -> RawTable:
+    found = _DATA.search(file.text)
     if found is None:
         raise StrepError("It is a report whose data are missing or cut off. Get the whole file.")
     try:
@@ -94,7 +132,7 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
         "This is read from a report, so repeats are already averaged and failed runs left out."
     )
     if removed := catalog.get("removed"):
-        finding += f" Its author's filters leave it {', '.join(removed)}."
+        finding += f" It is without {counted(removed, 'method')} that its author's filters removed."
     return RawTable(
         frame=frame,
         schema=Schema(**own, properties=properties, attributes=tuple(attributes)),

@@ -50,13 +50,15 @@ def read_search(search: Any) -> RawTable:
 
 
 def with_candidates(table: RawTable) -> RawTable:
-    """A table of `cv_results_`, with its folds, and each parameter as `params` has it."""
+    """A table of `cv_results_` gets its folds, and each parameter as `params` has it."""
     frame, folds = table.frame, dict[Hashable, tuple[Hashable, ...]]()
     for name in frame.columns:
         if (split := _SPLIT.fullmatch(str(name))) and (mean := f"mean_{split[1]}") in frame:
             folds[mean] = (*folds.get(mean, ()), name)
-    table = replace(table, about=replace(table.about, folds=folds))
-    candidates = frame["params"].tolist() if "params" in frame else [None]
+    table = replace(table, about=replace(table.about, folds=folds)) if folds else table
+    candidates = (
+        frame["params"].tolist() if {"params", "mean_fit_time"} <= {*frame.columns} else [None]
+    )
     if not all(isinstance(settings, Mapping) for settings in candidates):
         return table
     return with_parameters(table, "param_", candidates)

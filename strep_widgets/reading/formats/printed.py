@@ -1,15 +1,26 @@
-"""The rows of a printed table, each made to stand alone: with its group, its name, its spreads."""
+"""A printed table as a raw table. Each row gets its group, its whole name and its spreads."""
 
 import re
 from collections import defaultdict
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import groupby, pairwise, takewhile
 
-from ....core.errors import listing
-from ....core.notices import Notice
-from ...headers.header import read_header
-from ..heading import is_number, is_word
-from ..sections import SECTION
-from .lines import Line
+from ...core.errors import listing
+from ...core.notices import Notice
+from ..headers import read_header
+from ..raw_table import RawTable
+from . import grid
+from .heading import caption_of, heading_of, is_number, refuse_numbers
+from .printed_header import (
+    TURNED,
+    column_names,
+    header_depth,
+    value_columns,
+    with_methods_down,
+    with_split_columns_joined,
+    without_spacers,
+)
+from .printed_lines import Cell, Line
 
 _SPREAD = re.compile(r"\(\s?±?\s?([\d.]+%?)\s?\)|±\s?([\d.]+%?)")
 _ADDITION = re.compile(r"[+↳└]|[-–−] |w/|with(out)? ", re.I)
@@ -26,11 +37,41 @@ _FILLED = Notice(
 Rows = list[list[str]]
 
 
-def whole_rows(names: list[str], lines: list[Line]) -> tuple[list[str], Rows, list[Notice]]:
+def read_lines(lines: list[Line], caption: str, decimal: str | None, joint: str = "") -> RawTable:
+    """`joint` is what the markup prints between two columns of numbers under one heading."""
+    refuse_numbers(lines[0].texts)
+    depth = header_depth(lines, value_columns(lines))
+    lines = with_split_columns_joined(without_spacers(lines, depth), depth, joint)
+    if turned := with_methods_down(lines, depth):
+        return read_body(turned[0].texts, turned[1:], caption, decimal).with_notices(TURNED)
+    names = column_names(lines[:depth], value_columns(lines))
+    return read_body(names, lines[depth:], caption, decimal)
+
+
+def read_body(names: list[str], lines: list[Line], caption: str, decimal: str | None) -> RawTable:
+    notes = [*takewhile(Line.is_lone, reversed(lines))]
+    names, rows, notices = _whole_rows(names, _with_bold_marked(names, lines))
+    table = grid.below(heading_of(names, 0), rows, decimal).with_notices(*notices)
+    return replace(table, caption=caption_of([caption], (n.filled[0].text for n in notes)))
+
+
+def _with_bold_marked(names: list[str], lines: list[Line]) -> list[Line]:
+    """Where its name does not tell a column's direction, the number in bold type may."""
+    headers = [read_header(name) for name in names]
+    unclear = [header.kind != "measure" or header.meaning.doubtful for header in headers]
+
+    def marked(cell: Cell, is_unclear: bool) -> Cell:
+        is_best = is_unclear and cell.bold and is_number(cell.text)
+        return replace(cell, text=f"**{cell.text}**") if is_best else cell
+
+    return [replace(line, cells=list(map(marked, line.cells, unclear))) for line in lines]
+
+
+def _whole_rows(names: list[str], lines: list[Line]) -> tuple[list[str], Rows, list[Notice]]:
     gains = [line for line in lines[1:] if _is_gain(line)]
     lines = [line for line in lines if line not in gains] if gains else lines
     rows, groups, blocks = _without_headings(_with_spreads(lines))
-    labels = _label_count(names, rows)
+    labels = grid.label_count(rows)
     filled = _filled_in(rows, blocks, labels, names)
     notices = [_FILLED] if filled != rows else []
     notices += [_about_gains(gains)] if gains else []
@@ -40,8 +81,8 @@ def whole_rows(names: list[str], lines: list[Line]) -> tuple[list[str], Rows, li
         names, filled = _named_by_ticks(names, filled)
     if len({*groups}) < 2:
         return names, filled, notices
-    rows = [[*row, group] for row, group in zip(filled, groups, strict=True)]
-    return [*names, SECTION], rows, notices
+    names, cells = grid.with_sections(names, filled, groups)
+    return names, cells.tolist(), notices
 
 
 def _is_gain(line: Line) -> bool:
@@ -73,7 +114,7 @@ def _without_headings(rows: list[tuple[Line, list[str]]]) -> tuple[Rows, list[st
     """The rows of data, the heading above each, and the number of its block between rules."""
     kept: Rows = []
     groups, blocks, group, block = list[str](), list[int](), "", 0
-    lone = [_is_lone(line) for line, _ in rows]
+    lone = [line.is_lone() for line, _ in rows]
     in_groups = sum(lone) > 1 and lone[0] and not any(map(all, pairwise([*lone, True])))
     for (line, texts), alone, last in zip(rows, lone, [*lone[1:], True], strict=False):
         spans = alone and line.cells.count(line.filled[0]) > 1
@@ -85,19 +126,6 @@ def _without_headings(rows: list[tuple[Line, list[str]]]) -> tuple[Rows, list[st
         groups.append(group)
         blocks.append(block)
     return kept, groups, blocks
-
-
-def _is_lone(line: Line) -> bool:
-    return len(line.filled) == 1 and len(line.cells) > 1 and is_word(line.filled[0].text)
-
-
-def _label_count(names: list[str], rows: Rows) -> int:
-    """How many columns at the left hold words."""
-    for at in range(len(names)):
-        texts = [row[at] for row in rows[:200]]
-        if sum(map(is_word, texts)) <= sum(map(is_number, texts)):
-            return at
-    return 0
 
 
 def _filled_in(rows: Rows, blocks: list[int], labels: int, names: list[str]) -> Rows:

@@ -1,9 +1,9 @@
-"""A printed table, whatever its markup."""
+"""A table laid out for people, whatever its markup, and the text that stands round it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ..heading import is_number
+from .heading import LONGEST_CAPTION, caption_of, is_number, is_word
 
 RAISED, LOWERED, LEVEL = "\x01", "\x02", "\x03"
 """Where a superscript or a subscript begins, and where it ends."""
@@ -38,10 +38,55 @@ class Line:
         """Each cell that has text, once."""
         return [*dict.fromkeys(cell for cell in self.cells if cell.text)]
 
+    def is_lone(self) -> bool:
+        """Whether it holds only a title, a note or a name."""
+        return len(self.filled) == 1 and len(self.cells) > 1 and is_word(self.filled[0].text)
+
     def spans(self, at: int) -> bool:
         """Whether the cell in that column reaches into the next or the last."""
         cell = self.cells[at]
         return bool(cell.text) and self.cells[max(at - 1, 0) : at + 2].count(cell) > 1
+
+
+@dataclass
+class Outline:
+    """The text of a document, given in its order, as the captions of its tables."""
+
+    _sections: dict[int, list[str]] = field(default_factory=lambda: {0: [""]})
+    """By level, the open headings, each with its text if no table has followed that."""
+    _captions: list[list[list[str]]] = field(default_factory=list)
+    """Of each table: its own text, the note below it, and the text of its sections."""
+    _previous: str = ""
+
+    @property
+    def title(self) -> str:
+        return self._sections[max(self._sections)][0]
+
+    def heading(self, level: int, text: str) -> None:
+        self._sections = {at: own for at, own in self._sections.items() if at < level}
+        self._sections[level], self._previous = [text], ""
+
+    def paragraph(self, text: str) -> None:
+        if self._previous == "table":
+            self._captions[-1][1].append(text)
+        self._sections[max(self._sections)].append(text)
+        self._previous = "note" if self._previous == "table" else "text"
+
+    def table(self, caption: str = "") -> int:
+        """The number under which `caption` knows it."""
+        texts = self._sections[max(self._sections)]
+        above = texts[-1].rpartition("\n")[2] if self._previous in ("text", "note") else ""
+        if self._previous == "note":
+            self._captions[-1][1].clear()  # it introduces this table
+        own = [caption or above * (len(above) <= LONGEST_CAPTION), "" if caption else self.title]
+        around = [text for section in self._sections.values() for text in section]
+        self._captions.append([own, [], around[::-1][:20]])
+        texts[1:], self._previous = [], "table"
+        return len(self._captions) - 1
+
+    def caption(self, number: int) -> str:
+        own, note, around = self._captions[number]
+        return caption_of(own, [*note, *around])
 
 
 def of_one_width(lines: list[Line]) -> list[Line]:

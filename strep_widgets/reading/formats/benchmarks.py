@@ -1,0 +1,322 @@
+"""Timing harnesses: pytest-benchmark, JMH, Google Benchmark, BenchmarkDotNet and hyperfine."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ...core.errors import StrepError
+from ...core.notices import Notice
+from ...core.schema import RESOURCES, Property, Schema, is_number
+from ...core.units import conversion
+from ..cells.unit_names import unit_of
+from ..headers import read_header
+from ..raw_table import RawTable
+
+Record = Mapping[str, Any]
+_JMH_HEADER = re.compile(
+    r"Benchmark((?: +\(\w+\))*) +Mode +(?:Cnt|Samples) +Score +Error +Units *$", re.M
+)
+_JMH_ROW = re.compile(
+    r"(?P<name>[\w.$]+)(?::(?P<part>\S+))?(?P<params>.*?) +(?P<mode>thrpt|avgt|sample|ss) +"
+    r"(?:\d+ +)?(?P<score>[-\d.,]+|NaN|≈ \S+)(?: +[^\d\s]+ *(?:[\d.,]+|NaN))? +(?P<unit>\S+)"
+)
+_GOOGLE_HEADER = re.compile(r"Benchmark +Time +CPU +Iterations")
+_GOOGLE_ROW = re.compile(
+    r"(?P<name>\S.*?)(?:_(?P<aggregate>mean|median|stddev|cv))? +(?:ERROR OCCURRED.*|"
+    r"(?P<real>[\d.e+]+) (?P<unit>[num]?s) +(?P<cpu>[\d.e+]+) [num]?s +\d+(?P<counters>.*))"
+)
+
+
+@dataclass
+class _Timing:
+    """One row. Its `costs` are scored, its `details` on request, and `logged` by their names."""
+
+    name: str
+    costs: dict[str, tuple[Any, str]]
+    details: dict[str, tuple[Any, str]] = field(default_factory=dict)
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    logged: Mapping[str, Any] = field(default_factory=dict)
+    task: str | None = None
+    failed: bool = False
+
+
+def _pytest(records: Sequence[Record]) -> Iterator[_Timing]:
+    places = {(r["name"].partition("[")[0], r["fullname"].partition("[")[0]) for r in records}
+    key = "name" if len(dict(places)) == len(places) else "fullname"
+    for record in records:
+        stats = record["stats"]
+        parameters = {name: _shown(v) for name, v in (record.get("params") or {}).items()}
+        is_named = bool(parameters) and None not in parameters.values()
+        yield _Timing(
+            record[key].partition("[")[0] if is_named else record[key],
+            {"mean time": (stats["mean"], "s")},
+            {f"{n} time": (stats[n], "s") for n in ("median", "min", "max") if n in stats},
+            parameters if is_named else {},
+            record.get("extra_info") or {},
+            task=record.get("group"),
+        )
+
+
+def _shown(value: Any) -> Any:
+    """A parameter that can stand in a name; None for a whole array or object."""
+    named = re.fullmatch(r"UNSERIALIZABLE\[<[\w -]*?(?:function|class) '?([\w.]+).*", str(value))
+    if named or value is None:
+        return named[1] if named else "None"
+    is_plain = isinstance(value, str | int | float) and not str(value).startswith("UNSERIALIZABLE")
+    return value if is_plain and len(str(value)) <= 40 else None
+
+
+def _jmh(records: Sequence[Record]) -> Iterator[_Timing]:
+    threads = len({record.get("threads") for record in records}) > 1
+    for record in records:
+        metric, others = record["primaryMetric"], record.get("secondaryMetrics") or {}
+        unit = metric["scoreUnit"]
+        kind = "throughput" if unit.startswith("ops/") else "time"
+        costs = {kind: (metric["score"], unit.removesuffix("/op"))}
+        for name, other in others.items():
+            if name.endswith("gc.alloc.rate.norm"):
+                costs["allocated memory"] = (other["score"], "B")
+        parameters = {
+            **record.get("params", {}),
+            **({"threads": record["threads"]} if threads else {}),
+        }
+        yield _Timing(record["benchmark"], costs, {}, parameters, task=record.get("mode"))
+
+
+def _google(records: Sequence[Record]) -> Iterator[_Timing]:
+    """Repetitions, or else their mean. Arguments follow the name, as in "BM_sort/8/threads:2"."""
+    single = [record for record in records if not record.get("aggregate_name")]
+    repeated = {record.get("run_name") for record in single}
+    means = [
+        r for r in records if r.get("aggregate_name") == "mean" and r["run_name"] not in repeated
+    ]
+    for record in (*single, *means):
+        name, parameters = list[str](), dict[str, Any]()
+        for part in record.get("run_name", record["name"]).split("/"):
+            if name and (argument := re.fullmatch(r"(?:(\w+):)?(-?[\d.]+[kMG]?)", part)):
+                parameters[argument[1] or f"argument {len(parameters) + 1}"] = argument[2]
+            elif part not in ("real_time", "manual_time", "process_time"):
+                name.append(part)
+        unit, failed = (
+            record["time_unit"],
+            bool(record.get("error_occurred") or record.get("skipped")),
+        )
+        yield _Timing(
+            "/".join(name),
+            {"time": (None if failed else record["real_time"], unit)},
+            {"CPU time": (None if failed else record["cpu_time"], unit)},
+            parameters,
+            {k: v for k, v in record.items() if not re.search("_time$|_per_second$", k)},
+            failed=failed,
+        )
+
+
+def _dotnet(records: Sequence[Record]) -> Iterator[_Timing]:
+    """A job, such as another runtime, stands only in "Type.Method: Job [N=10]"."""
+    jobs = [
+        record.get("DisplayInfo", "").partition(": ")[2].partition(" [")[0] for record in records
+    ]
+    for record, job in zip(records, jobs, strict=True):
+        stats, memory = record["Statistics"] or {}, record.get("Memory") or {}
+        allocated = memory.get("BytesAllocatedPerOperation")
+        pairs = re.findall(r"(\w+)=(.*?)(?=(?:&|, )\w+=|$)", record.get("Parameters") or "")
+        yield _Timing(
+            record["Method"],
+            {"mean time": (stats.get("Mean"), "ns"), "allocated memory": (allocated, "B")},
+            {f"{n.lower()} time": (stats.get(n), "ns") for n in ("Median", "Min", "Max")},
+            dict(pairs) | ({"job": job} if len({*jobs}) > 1 else {}),
+            task=record.get("Type"),
+            failed=not stats,
+        )
+
+
+def _hyperfine(records: Sequence[Record]) -> Iterator[_Timing]:
+    """A command holds its parameters' values already."""
+    for record in records:
+        memory = max(record.get("memory_usage_byte") or [None])
+        yield _Timing(
+            record["command"],
+            {"mean time": (record["mean"], "s"), "peak memory": (memory or None, "B")},
+            {f"{n} time": (record.get(n), "s") for n in ("median", "min", "max", "user", "system")},
+            failed=any(code != 0 for code in record.get("exit_codes", ())),
+        )
+
+
+class _Harness(NamedTuple):
+    name: str
+    key: str
+    """Under which its document has the list of results; empty where it is that list."""
+    fields: set[str]
+    timings: Callable[[Sequence[Record]], Iterator[_Timing]]
+
+
+_JMH = _Harness("JMH", "", {"benchmark", "primaryMetric"}, _jmh)
+_GOOGLE = _Harness("Google Benchmark", "benchmarks", {"name", "cpu_time", "time_unit"}, _google)
+_HARNESSES = (
+    _Harness("pytest-benchmark", "benchmarks", {"name", "fullname", "stats"}, _pytest),
+    _JMH,
+    _GOOGLE,
+    _Harness("BenchmarkDotNet", "Benchmarks", {"Method", "Statistics"}, _dotnet),
+    _Harness("hyperfine", "results", {"command", "mean", "user", "system"}, _hyperfine),
+)
+
+
+def _harness_of(document: Any) -> tuple[_Harness, Sequence[Record]] | None:
+    for harness in _HARNESSES:
+        records = document.get(harness.key) if isinstance(document, Mapping) else document
+        first = records[0] if isinstance(records, list) and records else None
+        if isinstance(first, Mapping) and harness.fields <= first.keys():
+            return harness, records
+    return None
+
+
+def are_results(document: Any) -> bool:
+    return _harness_of(document) is not None
+
+
+def read_results(document: Any) -> RawTable:
+    return _table(*_harness_of(document) or (_JMH, []))
+
+
+def is_printout(text: str) -> bool:
+    return bool(_JMH_HEADER.search(text) or _GOOGLE_HEADER.search(text))
+
+
+def read_printout(text: str) -> RawTable:
+    """The table at the end of JMH's or Google Benchmark's log."""
+    if _JMH_HEADER.search(text):
+        return _table(_JMH, _printed_by_jmh(text))
+    rows = filter(None, (_GOOGLE_ROW.fullmatch(line.strip()[:1000]) for line in text.split("\n")))
+    return _table(_GOOGLE, [*map(_printed_by_google, rows)])
+
+
+def _printed_by_jmh(text: str) -> list[Record]:
+    """A line such as "name:gc.alloc.rate" belongs to the one above."""
+    records, names, indent = list[Any](), list[str](), None
+    for line in text.split("\n"):
+        if header := _JMH_HEADER.search(line):  # a build tool puts "[info]" before each line
+            names, indent = re.findall(r"\w+", header[1]), header.start()
+        elif indent is not None and (row := _JMH_ROW.fullmatch(line[indent:1000].strip())):
+            power = re.fullmatch("≈ 10([⁻⁰¹²³⁴-⁹]+)", row["score"])
+            exponent = power and unicodedata.normalize("NFKC", power[1]).replace("−", "-")
+            score = f"1e{exponent}" if power else row["score"].lstrip("≈ ").replace(",", ".")
+            metric = {"score": score, "scoreUnit": row["unit"]}
+            if row["part"] and records:
+                records[-1]["secondaryMetrics"][row["part"]] = metric
+                continue
+            values = re.split(" {2,}", row["params"].strip())
+            values = values if len(values) == len(names) else row["params"].split()
+            parameters = {n: v for n, v in zip(names, values, strict=False) if v != "N/A"}
+            own = {"benchmark": row["name"], "mode": row["mode"], "params": parameters}
+            records.append(own | {"primaryMetric": metric, "secondaryMetrics": {}})
+    return records
+
+
+def _printed_by_google(row: re.Match[str]) -> Record:
+    counters = re.findall(r"(\w+)=(-?[\d.]+)(?!\S)", row["counters"] or "")
+    return {name: _number(value) for name, value in counters} | {
+        "name": row["name"],
+        "run_name": row["name"],
+        "aggregate_name": row["aggregate"],
+        "real_time": row["real"],
+        "cpu_time": row["cpu"],
+        "time_unit": row["unit"] or "ns",
+        "error_occurred": not row["real"],
+    }
+
+
+def _number(value: Any) -> float:
+    return math.nan if value is None else float(value)
+
+
+def _table(harness: _Harness, records: Sequence[Record]) -> RawTable:
+    try:
+        timings = list(harness.timings(records))
+        costs, details = (
+            _figures([t.costs for t in timings]),
+            _figures([t.details for t in timings]),
+        )
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise StrepError(
+            f"These results of {harness.name} are damaged ({error!r}). Run it again."
+        ) from error
+    if not costs:
+        raise StrepError(f"These results of {harness.name} hold no timing. Let it finish.")
+    frame = pd.DataFrame({"benchmark": [timing.name for timing in timings]})
+    if len({timing.task for timing in timings}) > 1:
+        frame["task"] = [timing.task for timing in timings]
+    parameters = pd.DataFrame([timing.parameters for timing in timings], dtype=object)
+    parameters = parameters.add_prefix("param_")
+    logged = pd.DataFrame([_measurements(timing.logged) for timing in timings])
+    figures = pd.DataFrame({name: values for name, (values, _) in (costs | details).items()})
+    frame = pd.concat([frame, parameters, figures, logged], axis=1)
+    frame = frame.loc[:, ~frame.columns.duplicated()]
+    if any(timing.failed for timing in timings):
+        frame["status"] = ["failed" if timing.failed else "finished" for timing in timings]
+    sizes = _problem_sizes(frame, parameters)
+    settings = tuple(name for name in parameters if name not in sizes)
+    repeats = frame.groupby(
+        [*frame.columns.intersection(["benchmark", "task", *parameters])], dropna=False
+    )
+    if (repetition := repeats.cumcount()).any():
+        frame["repetition"] = repetition
+    properties = {name: described for name, (_, described) in (costs | details).items()}
+    schema = Schema(
+        method=("benchmark",),
+        dataset=sizes,
+        task=("task",) if "task" in frame else (),
+        properties=properties,
+        ignored=dict.fromkeys(details, "another view of the time")
+        | dict.fromkeys(settings, "a setting"),
+        attributes=settings,
+        reasons=dict.fromkeys(
+            ["benchmark", "task", *sizes, *costs], f"as {harness.name} writes it"
+        ),
+    )
+    finding = f"The results are {harness.name}'s. Benchmarks compete only at one value of "
+    fix = "To let all compete, pass dataset=[]."
+    apart = Notice("problem_sizes", f"{finding}{', '.join(map(repr, sizes))}.", sizes, fix=fix)
+    return RawTable(frame=frame, schema=schema, notices=(apart,) if sizes else ())
+
+
+def _figures(
+    rows: list[dict[str, tuple[Any, str]]],
+) -> dict[Hashable, tuple[list[float], Property]]:
+    """Each column that has a value, in the unit of its first."""
+    found: dict[Hashable, tuple[list[float], Property]] = {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        cells = [row.get(name, (None, "")) for row in rows]
+        if unit := next((unit for value, unit in cells if value is not None), ""):
+            values = [_number(value) * float(conversion(own, unit)) for value, own in cells]
+            known = unit_of(unit, "bytes" if unit == "B" else "time")
+            found[name] = (
+                values,
+                Property(
+                    group=RESOURCES,
+                    better="higher" if name == "throughput" else "lower",
+                    unit=known.name if known else unit,
+                    zero_is_missing=False,
+                ),
+            )
+    return found
+
+
+def _measurements(logged: Mapping[str, Any]) -> dict[str, Any]:
+    return {k: v for k, v in logged.items() if is_number(v) and read_header(k).kind == "measure"}
+
+
+def _problem_sizes(frame: pd.DataFrame, parameters: pd.DataFrame) -> tuple[Hashable, ...]:
+    """A number that several benchmarks were run at is the size of their problem."""
+    numeric = [
+        name
+        for name, values in parameters.items()
+        if values.nunique() > 1
+        and values.dropna().astype(str).str.fullmatch(r"[\d.e+_-]+[kKMG]?").all()
+    ]
+    rivals = frame[["benchmark", *parameters.columns.difference(pd.Index(numeric))]].astype(str)
+    return tuple(numeric) if len(rivals.drop_duplicates()) > 1 else ()

@@ -1,0 +1,275 @@
+"""The header of a printed table: how many rows it has, and the name that they give each column."""
+
+import re
+from functools import reduce
+from itertools import groupby, pairwise, takewhile
+from typing import NamedTuple
+
+from ...core.notices import Notice
+from ..headers import read_header
+from .heading import is_number, is_word, joined_levels
+from .printed_lines import Cell, Line
+
+_DEEPEST = 5
+_SAMPLE = 50
+TURNED = Notice("turned", "The methods stand in the header, so each gets rows of its own.")
+
+
+class Panel(NamedTuple):
+    title: str
+    lines: list[Line]
+
+
+def panels(lines: list[Line]) -> list[Panel]:
+    """The tables within one frame: another begins where a header names other measurements."""
+    title, lines = _titled(_with_titles_in_body([line for line in lines if line.filled]))
+    if not lines:
+        return []
+    values = value_columns(lines)
+    depth = header_depth(lines, values)
+    header, parts = [line.texts for line in lines[:depth]], [lines[:depth]]
+    has_rows = False
+    for above, line in pairwise(lines[depth - 1 :]):
+        is_apart = line.ruled or line.head or above.is_lone()
+        if has_rows and is_apart and line.texts not in header and _is_new_header(line, values):
+            parts.append([parts[-1].pop()] if parts[-1][-1].is_lone() else [])
+            header, has_rows = [], False
+        if line.texts not in header:
+            parts[-1].append(line)
+            has_rows = has_rows or _has_numbers(line, values)
+    return [Panel(title, parts[0]), *map(_titled, parts[1:])]
+
+
+def _titled(lines: list[Line]) -> Panel:
+    titles = [
+        *takewhile(
+            lambda line: len(line.filled) == 1 and line.texts[1:] and line.texts[0], lines[:-2]
+        )
+    ]
+    return Panel(". ".join(line.texts[0] for line in titles[::-1]), lines[len(titles) :])
+
+
+def _has_numbers(line: Line, values: list[int]) -> bool:
+    return any(is_number(line.cells[at].text) for at in values)
+
+
+def _with_titles_in_body(lines: list[Line]) -> list[Line]:
+    """The first of several blocks has its title in the header, where it would seem to head all."""
+    values = value_columns(lines) if lines else []
+    is_data = [_has_numbers(line, values) for line in lines]
+    depth = is_data.index(True) if any(is_data[:_DEEPEST]) else 0
+    if not depth or lines[depth - 1].is_lone():
+        return lines
+    for at, top in enumerate(lines[:depth]):
+        for title in top.filled:
+            if later := _later_titles(lines, is_data, at, title):
+                rest = Line([Cell() if c is title else c for c in top.cells], top.ruled, top.head)
+                header = [*lines[:at], *[rest] * bool(rest.filled), *lines[at + 1 : depth]]
+                body = (
+                    _spanning(later[n], top) if n in later else lines[n]
+                    for n in range(depth, len(lines))
+                )
+                return [*header, _spanning(title, top), *body]
+    return lines
+
+
+def _spanning(title: Cell, like: Line) -> Line:
+    return Line([title] * len(like.cells), ruled=True)
+
+
+def _later_titles(lines: list[Line], is_data: list[bool], at: int, title: Cell) -> dict[int, Cell]:
+    """By line, the cells that stand as `title` does in line `at`, above rows of their own."""
+    top, depth = lines[at], is_data.index(True)
+    places = [n for n, cell in enumerate(top.cells) if cell is title]
+    is_corner = places == [0] and not read_header(title.text).exact
+    if not (
+        top.is_lone()
+        or is_corner
+        or (len(places) > 1 and top.cells[-1] is title and len(top.filled) == 2)
+    ):
+        return {}
+    header, found = [line.texts for line in lines[:depth]], dict[int, Cell]()
+    for number, line in enumerate(lines[depth:-1], depth):
+        own = line.cells[places[0]]
+        fits = [own.text if n in places else text for n, text in enumerate(top.texts)] == line.texts
+        goes_on = is_data[number + 1] or lines[number + 1].texts in header
+        if fits and goes_on and is_word(own.text) and own.text != title.text:
+            found[number] = own
+    labels = [line.texts[0] for line, data in zip(lines, is_data, strict=True) if data]
+    # A lone cell may also be a level of the header, or a method with no results.
+    is_sure = not top.is_lone() or len(places) == len(top.cells) or len({*labels}) < len(labels)
+    return found if is_sure or any(lines[n + 1].texts in header for n in found) else {}
+
+
+def _is_new_header(line: Line, values: list[int]) -> bool:
+    texts = [line.cells[at].text for at in values if line.cells[at].text]
+    if len({*texts}) < 2 or not all(map(is_word, texts)):
+        return False
+    headers = [read_header(text) for text in texts]
+    names_measure = any(header.kind == "measure" or header.meaning.stated for header in headers)
+    return line.head or names_measure or read_header(line.cells[0].text).exact
+
+
+def value_columns(lines: list[Line]) -> list[int]:
+    """Those with more numbers than words below the first row."""
+    rows = [line.texts for line in lines[1:][-_SAMPLE:] if len(line.filled) > 1]
+    numeric = (row for row in rows if any(map(is_number, row[1:])))
+    columns = enumerate(zip(*numeric, strict=True))
+    return [at for at, texts in columns if sum(map(is_number, texts)) > sum(map(is_word, texts))]
+
+
+def header_depth(lines: list[Line], values: list[int]) -> int:
+    values = [at for at in values if at] or values
+    for depth in range(1, min(_DEEPEST, len(lines))):
+        ends = any(line.ruled for line in lines[depth + 1 : depth + 3])
+        if not _continues(lines[depth - 1], lines[depth], values, ends):
+            return depth
+    return min(_DEEPEST, max(len(lines) - 1, 1))
+
+
+def _continues(above: Line, line: Line, values: list[int], rule_follows: bool) -> bool:
+    if line.head or any(a is b and a.text for a, b in zip(above.cells, line.cells, strict=True)):
+        return True
+    texts = [line.cells[at].text for at in values]
+    if line.spans(0) and len(line.filled) == 1:
+        return False
+    if not any(texts):  # pandas gives the names of the index a row of their own
+        names = not line.ruled and (rule_follows or read_header(line.cells[0].text).exact)
+        return names and not above.cells[0].text
+    return _names_values(above, line, values, rule_follows)
+
+
+def _names_values(above: Line, line: Line, values: list[int], rule_follows: bool) -> bool:
+    texts = [line.cells[at].text for at in values]
+    divides = any(above.spans(at) for at in values)
+    unlabelled = not line.cells[0].text or not above.cells[0].text
+    if any(map(is_number, texts)):
+        # Numbers can be names too, such as the 1, 5 and 10 below "Recall@k".
+        names_only = not any("." in text for text in texts) or (rule_follows and not line.ruled)
+        return divides and names_only and _is_label(line.cells[0].text, unlabelled)
+    has_words = any(is_word(text) or text.strip("()[] ") == "%" for text in texts)
+    return has_words and (divides or unlabelled or (rule_follows and not line.ruled))
+
+
+def _is_label(text: str, unlabelled: bool) -> bool:
+    return not text or (unlabelled and read_header(text).exact)
+
+
+def column_names(header: list[Line], values: list[int]) -> list[str]:
+    """The levels joined. A column of labels takes the lowest, since the upper name the levels."""
+    names = []
+    for at, cells in enumerate(zip(*(line.cells for line in header), strict=True)):
+        texts = [text for text, _ in groupby(cell.text for cell in cells if cell.text)]
+        is_label = at < min(values, default=0) and texts and read_header(texts[-1]).exact
+        names.append(texts[-1] if is_label else reduce(joined_levels, texts or [""]))
+    return names
+
+
+def without_spacers(lines: list[Line], depth: int) -> list[Line]:
+    """Empty columns only set others apart. A cell that spans the table does not fill them."""
+    kept = [
+        at
+        for at in range(len(lines[0].cells))
+        if any(line.cells[at].text and not line.spans(at) for line in lines[depth - 1 :])
+        or any(line.cells[at].text and len(line.filled) > 1 for line in lines[depth:])
+    ]
+    if not kept:
+        return lines
+    return [Line([line.cells[at] for at in kept], line.ruled, line.head) for line in lines]
+
+
+def with_split_columns_joined(lines: list[Line], depth: int, joint: str) -> list[Line]:
+    """Columns under one and the same heading are one: a name in parts, or a mean and its spread."""
+    columns = list(zip(*(line.cells for line in lines), strict=True))
+    joined = [list(columns[0])]
+    for before, column in pairwise(columns):
+        texts = [c.text for c, b in zip(column, before, strict=True) if c.text and c is not b]
+        glue = _glue(before[:depth], column[:depth], texts, joint)
+        if glue is None:
+            joined.append(list(column))
+        else:
+            parts = zip(joined[-1][depth:], before[depth:], column[depth:], strict=True)
+            joined[-1][depth:] = [a if b is c else _glued(a, glue, c) for a, b, c in parts]
+    rows = zip(*joined, strict=True)
+    return [Line([*cells], line.ruled, line.head) for line, cells in zip(lines, rows, strict=True)]
+
+
+def _glue(
+    before: tuple[Cell, ...], header: tuple[Cell, ...], texts: list[str], joint: str
+) -> str | None:
+    pairs = [(a, b) for a, b in zip(before, header, strict=True) if a.text or b.text]
+    is_spread = bool(texts) and all(re.match(r"\(?±", text) for text in texts)
+    if is_spread and not any(b.text and b is not a for a, b in pairs):
+        return " "
+    if not pairs or any(a is not b for a, b in pairs):
+        return None
+    if not any(is_number(text) and text[0] != "(" for text in texts):
+        return " "
+    return joint or None
+
+
+def _glued(first: Cell, glue: str, second: Cell) -> Cell:
+    if not first.text or not second.text:
+        return first if first.text else second
+    return Cell(f"{first.text}{glue}{second.text}", first.emphasised, first.bold)
+
+
+def with_methods_down(lines: list[Line], depth: int) -> list[Line] | None:
+    """The same table under a header of one row, or None if it is not of that kind."""
+    if depth < 2:
+        return None
+    upper, lower = lines[depth - 2], lines[depth - 1]
+    columns: dict[str, list[int]] = {}
+    for at, (method, measure) in enumerate(zip(upper.cells, lower.cells, strict=True)):
+        if upper.spans(at) and method is not measure and _kind(measure) == "measure":
+            columns.setdefault(method.text, []).append(at)
+    measures = {tuple(lower.cells[at].text for at in places) for places in columns.values()}
+    labels = range(min((places[0] for places in columns.values()), default=0))
+    is_whole = len(labels) + sum(map(len, columns.values())) == len(upper.cells)
+    if (
+        len(columns) < 2
+        or len(measures) > 1
+        or not is_whole
+        or not _rows_are_datasets(lines, depth)
+    ):
+        return None
+    header = [Cell("method"), *_label_names(lines[:depth], labels), *map(Cell, measures.pop())]
+    return [
+        Line(header),
+        *(
+            Line([Cell(method), *(line.cells[at] for at in (*labels, *places))])
+            for line in _with_datasets(lines[depth:])
+            for method, places in columns.items()
+        ),
+    ]
+
+
+def _kind(cell: Cell) -> str:
+    return read_header(cell.text).kind if cell.text else ""
+
+
+def _rows_are_datasets(lines: list[Line], depth: int) -> bool:
+    """The corner says so, or names the levels of the header: "Model" above "Metric"."""
+    upper, lower = (line.cells[0] for line in lines[depth - 2 : depth])
+    names_levels = re.fullmatch(r"(model|method)s?/metrics?", f"{upper.text}/{lower.text}", re.I)
+    has_methods = any(_kind(cell) == "method" for cell in lines[depth - 1].cells[:4])
+    return bool(names_levels) or (_kind(lower) in ("dataset", "task") and not has_methods)
+
+
+def _label_names(header: list[Line], labels: range) -> list[Cell]:
+    names = [
+        next((ln.cells[at] for ln in header[::-1] if ln.cells[at].text), Cell()) for at in labels
+    ]
+    if _kind(names[0]) in ("dataset", "task") and len({*names}) == len(names):
+        return names
+    return [Cell("dataset"), *(Cell("task" if at == 1 else "") for at in labels[1:])]
+
+
+def _with_datasets(lines: list[Line]) -> list[Line]:
+    """A dataset's name is printed once for its rows."""
+    rows: list[Line] = []
+    for line in lines:
+        if len(line.filled) > 1:
+            first = line.cells[0] if line.cells[0].text or not rows else rows[-1].cells[0]
+            rows.append(Line([first, *line.cells[1:]]))
+    return rows

@@ -1,0 +1,147 @@
+"""Every format and tool: how it is known, and what reads it. The first row that fits is taken."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...core.errors import NoResultsYet, StrepError, shorten
+from .. import limits
+from ..raw_table import RawTable
+from . import benchmarks, frames, lm_eval, optuna_study, own_csv, sklearn_search
+from .candidates import Merit, Tables, by_measurements, by_quality, by_trade_off, one_table
+from .file import FORMATS, Choices, File
+from .runs_file import is_runs_file
+
+_MARKDOWN_RULE = r"(?m)^[ \t>]*+\|?[ \t]*+:?-++:?[ \t]*+(?:[|+][ \t]*+:?-++:?[ \t]*+)++\|?[ \t]*+$"
+_TABULAR = r"(?is)\A[\\%{].*\\begin\s*\{\w*(?:tab[ul]|tblr)"
+
+
+class Format(NamedTuple):
+    fits: Callable[[File], object]
+    read: Callable[[File], Tables]
+    merit: Merit = by_measurements
+    """Which of several tables is read."""
+
+
+def _module(name: str, function: str = "tables") -> Callable[[File], Any]:
+    """A reader that is imported, with its parser, once a file needs it."""
+    return lambda file: getattr(import_module(f".{name}", __package__), function)(file)
+
+
+def _shows(pattern: str) -> Callable[[File], object]:
+    return lambda file: re.search(pattern, file.start)
+
+
+def _refused(reason: str) -> Callable[[File], Tables]:
+    def refuse(_: File) -> Tables:
+        raise StrepError(reason)
+
+    return refuse
+
+
+def _runs(file: File) -> Tables:
+    from .runs import read_runs
+
+    return read_runs(file.data, file.path.name)
+
+
+def _json(file: File) -> Tables:
+    from . import json_file
+
+    content = json_file.content_of(file.text)
+    return _of_tool(content, file.path.stem) or json_file.tables(content, file.choices.decimal)
+
+
+def _is_parquet(file: File) -> bool:
+    return file.data[:4] == b"PAR1" and (file.data[-4:] == b"PAR1" or file.is_called(".parquet"))
+
+
+def _is_other_workbook(file: File) -> bool:
+    starts = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+    return file.is_called(".xls", ".xlsx", ".xlsm") and file.data.startswith(starts)
+
+
+def _is_latex(file: File) -> object:
+    return (
+        "\\" in file.text
+        if file.is_called(".tex", ".latex")
+        else re.match(_TABULAR, file.text.lstrip())
+    )
+
+
+def _holds_html_table(file: File) -> object:
+    is_page = file.start[0] == "<" or file.is_called(".html", ".htm")
+    return is_page and re.search("(?i)<table", file.text)
+
+
+_OLD_WORKBOOK = "The workbook is old, encrypted or damaged. Save it as .xlsx, with no password."
+_PDF = f"It is a PDF document, not a table. Save the table as {FORMATS}."
+_POINTER = "It is only a Git LFS pointer. Fetch the file with `git lfs pull`."
+FILES = (
+    Format(lambda file: file.is_called(".pkl", ".pickle"), frames.read_pickle),
+    Format(_is_parquet, frames.read_parquet),
+    Format(lambda file: is_runs_file(file.data), _runs),
+    Format(lambda file: zipfile.is_zipfile(io.BytesIO(file.data)), _module("excel")),
+    Format(_is_other_workbook, _refused(_OLD_WORKBOOK)),
+    Format(lambda file: file.data.startswith(b"%PDF"), _refused(_PDF)),
+    Format(_shows(r"\Aversion https://git-lfs"), _refused(_POINTER)),
+    Format(lambda file: file.is_called(".json", ".jsonl", ".ndjson"), _json, by_trade_off),
+    Format(_shows(r'\A\[?\s*\{\s*"'), _json, by_trade_off),
+    Format(lambda file: file.is_called(".md", ".markdown"), _module("markdown")),
+    Format(_is_latex, _module("latex"), by_quality),
+    Format(_shows(r"(?s)\A<.{0,2000}?html[^>]* data-strep-report"), _module("report")),
+    Format(_shows(r"(?i)\A<(!doctype|html|\?xml)"), _module("html_page"), by_quality),
+    Format(_module("terminal", "is_drawn"), _module("terminal")),
+    Format(_shows(_MARKDOWN_RULE), _module("markdown")),
+    Format(_holds_html_table, _module("html_page"), by_quality),
+    Format(lambda _: True, _module("delimited")),
+)
+TOOLS: tuple[tuple[Callable[[Any], bool], Callable[[Any, str], Tables]], ...] = (
+    (optuna_study.is_study, lambda study, _: optuna_study.read_study(study)),
+    (sklearn_search.is_search, lambda search, _: sklearn_search.read_search(search)),
+    (lm_eval.are_results, lm_eval.read_results),
+    (benchmarks.are_results, lambda document, _: benchmarks.read_results(document)),
+)
+"""Objects and JSON documents. A reader also gets a name for a model that has none."""
+FRAMES: tuple[Callable[[RawTable], RawTable], ...] = (
+    frames.with_logged_models,
+    sklearn_search.with_candidates,
+    optuna_study.with_constraints,
+    own_csv.with_names_restored,
+)
+"""What a tool's table needs however it arrives. Each step leaves any other table as it is."""
+
+
+def read_file(path: Path, choices: Choices) -> RawTable:
+    file = File(path, choices)
+    try:
+        found = next(row for row in FILES if row.fits(file))
+        table = one_table(found.read(file), choices.sheet, found.merit)
+        limits.check_shape(*table.frame.shape)
+    except StrepError as error:
+        kind = NoResultsYet if isinstance(error, NoResultsYet) else StrepError
+        raise kind(f"Cannot read {shorten(str(path), 200)!r}. {error}") from error.__cause__
+    table = replace(table, decimal=choices.decimal or table.decimal)
+    return _completed(table.with_notices(*file.notices))
+
+
+def read_object(data: Any) -> RawTable:
+    tables = _of_tool(data, "model") or RawTable(frame=frames.as_frame(data))
+    return _completed(one_table(tables, None, by_measurements))
+
+
+def _of_tool(data: Any, name: str) -> Tables | None:
+    return next((read(data, name) for fits, read in TOOLS if fits(data)), None)
+
+
+def _completed(table: RawTable) -> RawTable:
+    """A source that states its schema has said all there is."""
+    if table.schema is None and table.frame.columns.is_unique:
+        for step in FRAMES:
+            table = step(table)
+    return table
