@@ -190,7 +190,8 @@ def test_a_randomised_search_with_several_metrics(directions):
     assert best(scores, "mean_test_mse") == search.best_score_
     assert "contradicts" not in {notice.kind for notice in scores.notices}
     search.set_params(scoring="neg_mean_squared_error", refit=True).fit(*data)
-    alone, errors = score(search, weights=QUALITY_ONLY), search.cv_results_["mean_test_score"]
+    alone = score(search, weights=QUALITY_ONLY, scale="ratio")
+    errors = search.cv_results_["mean_test_score"]
     assert alone.table["score"].tolist() == pytest.approx(errors.max() / errors)
 
 

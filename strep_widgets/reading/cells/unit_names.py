@@ -51,9 +51,9 @@ def unit_of(text: str, family: str) -> Unit | None:
 
 
 def _ratio(text: str, family: str) -> Unit | None:
-    """ "it/s" is a rate, and "ms/it" a time."""
+    """ "it/s" is a rate, "ms/it" a time, and "allocs/op" a count of its own."""
     above, _, below = (part.strip() for part in text.partition("/"))
     per = unit_named(below, "time")
     if per and per.family == "time":
         return Unit(f"{above}/{per.name}", "rate", 1)
-    return unit_of(above, family)
+    return unit_of(above, family) or (Unit(text, text, 1) if below == "op" else None)

@@ -13,6 +13,7 @@ from ...core.errors import StrepError
 from ...core.notices import Notice
 from ...core.schema import RESOURCES, Property, Schema, is_number
 from ...core.units import conversion
+from ..cells.text import value_of
 from ..cells.unit_names import unit_of
 from ..headers import read_header
 from ..raw_table import RawTable
@@ -25,16 +26,19 @@ _JMH_ROW = re.compile(
     r"(?P<name>[\w.$]+)(?::(?P<part>\S+))?(?P<params>.*?) +(?P<mode>thrpt|avgt|sample|ss) +"
     r"(?:\d+ +)?(?P<score>[-\d.,]+|NaN|≈ \S+)(?: +[^\d\s]+ *(?:[\d.,]+|NaN))? +(?P<unit>\S+)"
 )
+_PYTEST_HEADER = re.compile(r"^Name \(time in (\w+)\)((?: +\S+)*? +Mean\b)", re.M)
+_PYTEST_GROUP = re.compile(r"-+ benchmark(?: '(.*)')?: \d+ tests? -+")
 _GOOGLE_HEADER = re.compile(r"Benchmark +Time +CPU +Iterations")
 _GOOGLE_ROW = re.compile(
-    r"(?P<name>\S.*?)(?:_(?P<aggregate>mean|median|stddev|cv))? +(?:ERROR OCCURRED.*|"
-    r"(?P<real>[\d.e+]+) (?P<unit>[num]?s) +(?P<cpu>[\d.e+]+) [num]?s +\d+(?P<counters>.*))"
+    r"(?P<run_name>\S.*?)(?:_(?P<aggregate_name>mean|median|stddev|cv))? +(?:ERROR OCCURRED.*|"
+    r"(?P<real_time>[\d.e+]+) (?P<time_unit>[num]?s) +(?P<cpu_time>[\d.e+]+) [num]?s +\d+"
+    r"(?P<counters>.*))"
 )
 
 
 @dataclass
 class _Timing:
-    """One row. Its `costs` are scored, its `details` on request, and `logged` by their names."""
+    """One row. `costs` are scored, `details` on request, and `logged` if all rows have it."""
 
     name: str
     costs: dict[str, tuple[Any, str]]
@@ -157,8 +161,9 @@ class _Harness(NamedTuple):
 
 _JMH = _Harness("JMH", "", {"benchmark", "primaryMetric"}, _jmh)
 _GOOGLE = _Harness("Google Benchmark", "benchmarks", {"name", "cpu_time", "time_unit"}, _google)
+_PYTEST = _Harness("pytest-benchmark", "benchmarks", {"name", "fullname", "stats"}, _pytest)
 _HARNESSES = (
-    _Harness("pytest-benchmark", "benchmarks", {"name", "fullname", "stats"}, _pytest),
+    _PYTEST,
     _JMH,
     _GOOGLE,
     _Harness("BenchmarkDotNet", "Benchmarks", {"Method", "Statistics"}, _dotnet),
@@ -180,19 +185,35 @@ def are_results(document: Any) -> bool:
 
 
 def read_results(document: Any) -> RawTable:
-    return _table(*_harness_of(document) or (_JMH, []))
+    harness, records = _harness_of(document) or (_JMH, [])
+    return _table(harness, lambda: records)
 
 
 def is_printout(text: str) -> bool:
-    return bool(_JMH_HEADER.search(text) or _GOOGLE_HEADER.search(text))
+    return any(header.search(text) for header, _, _ in _PRINTOUTS)
 
 
 def read_printout(text: str) -> RawTable:
-    """The table at the end of JMH's or Google Benchmark's log."""
-    if _JMH_HEADER.search(text):
-        return _table(_JMH, _printed_by_jmh(text))
-    rows = filter(None, (_GOOGLE_ROW.fullmatch(line.strip()[:1000]) for line in text.split("\n")))
-    return _table(_GOOGLE, [*map(_printed_by_google, rows)])
+    """The table at the end of a harness's log."""
+    _, harness, records = next(row for row in _PRINTOUTS if row[0].search(text))
+    return _table(harness, lambda: records(text))
+
+
+def _printed_by_pytest(text: str) -> list[Record]:
+    """Each group has a table and a unit of its own. A figure in brackets is a ratio to the best."""
+    records, group, header = list[Record](), None, None
+    for line in text.split("\n"):
+        name, *cells = re.split(" {2,}", re.sub(r" \(>?[\d.]+\)", " ", line.strip()))
+        if title := _PYTEST_GROUP.fullmatch(line.strip()):
+            group = title[1]
+        elif not cells or line.startswith("Name (time"):
+            header = _PYTEST_HEADER.match(line) or (header if line.startswith("-") else None)
+        elif header and len(cells) >= (at := len(header[2].split())):
+            mean = value_of(cells[at - 1], ".") * float(conversion(header[1], "s"))
+            records.append(
+                {"name": name, "fullname": name, "group": group, "stats": {"mean": mean}}
+            )
+    return records
 
 
 def _printed_by_jmh(text: str) -> list[Record]:
@@ -217,26 +238,30 @@ def _printed_by_jmh(text: str) -> list[Record]:
     return records
 
 
-def _printed_by_google(row: re.Match[str]) -> Record:
-    counters = re.findall(r"(\w+)=(-?[\d.]+)(?!\S)", row["counters"] or "")
-    return {name: _number(value) for name, value in counters} | {
-        "name": row["name"],
-        "run_name": row["name"],
-        "aggregate_name": row["aggregate"],
-        "real_time": row["real"],
-        "cpu_time": row["cpu"],
-        "time_unit": row["unit"] or "ns",
-        "error_occurred": not row["real"],
-    }
+def _printed_by_google(text: str) -> list[Record]:
+    rows = (_GOOGLE_ROW.fullmatch(line.strip()[:1000]) for line in text.split("\n"))
+    return [
+        {k: float(v) for k, v in re.findall(r"(\w+)=(-?\d+\.?\d*)(?!\S)", row["counters"] or "")}
+        | row.groupdict()
+        | {"name": row["run_name"], "error_occurred": not row["real_time"]}
+        for row in filter(None, rows)
+    ]
+
+
+_PRINTOUTS = (
+    (_JMH_HEADER, _JMH, _printed_by_jmh),
+    (_GOOGLE_HEADER, _GOOGLE, _printed_by_google),
+    (_PYTEST_HEADER, _PYTEST, _printed_by_pytest),
+)
 
 
 def _number(value: Any) -> float:
     return math.nan if value is None else float(value)
 
 
-def _table(harness: _Harness, records: Sequence[Record]) -> RawTable:
+def _table(harness: _Harness, records: Callable[[], Sequence[Record]]) -> RawTable:
     try:
-        timings = list(harness.timings(records))
+        timings = list(harness.timings(records()))
         costs, details = (
             _figures([t.costs for t in timings]),
             _figures([t.details for t in timings]),
@@ -253,6 +278,7 @@ def _table(harness: _Harness, records: Sequence[Record]) -> RawTable:
     parameters = pd.DataFrame([timing.parameters for timing in timings], dtype=object)
     parameters = parameters.add_prefix("param_")
     logged = pd.DataFrame([_measurements(timing.logged) for timing in timings])
+    logged = logged.loc[:, logged[[not timing.failed for timing in timings]].notna().all()]
     figures = pd.DataFrame({name: values for name, (values, _) in (costs | details).items()})
     frame = pd.concat([frame, parameters, figures, logged], axis=1)
     frame = frame.loc[:, ~frame.columns.duplicated()]

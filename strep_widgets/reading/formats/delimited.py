@@ -140,7 +140,10 @@ def _long(text: str, separator: str, first: str, decimal: str | None) -> RawTabl
     frame = _even(text, separator, heading.end, len(names), texts, decimal=sample.decimal or ".")
     if frame is None or (0 in texts and frame[0].eq(names[0]).any()):
         return None  # the header may stand again below
-    columns = {name: _typed(name, frame[at], sample.decimal) for at, name in enumerate(names)}
+    padded = " " in text or (separator != "\t" and "\t" in text)
+    columns = {
+        name: _typed(name, frame[at], sample.decimal, padded) for at, name in enumerate(names)
+    }
     frame = pd.DataFrame(columns, copy=False)
     filled = frame.notna()
     if not filled.iloc[:, 1:].any(axis=1).all():
@@ -168,7 +171,7 @@ def _even(
             )  # of mixed columns, and of an option that pandas 2 needs
             warnings.simplefilter("error", pd.errors.ParserWarning)
             frame: pd.DataFrame = pd.read_csv(
-                io.BytesIO(text.encode("utf-8", "replace").rstrip(b"\n")),
+                io.BytesIO((text.rstrip("\n") if text.endswith("\n\n") else text).encode()),
                 sep=separator,
                 skiprows=skipped,
                 names=range(width),
@@ -197,9 +200,11 @@ def _is_even(text: str, separator: str, skipped: int, width: int) -> bool:
     return body.count(separator) == (body.count("\n") + 1) * (width - 1)
 
 
-def _typed(name: Any, column: "pd.Series[Any]", decimal: str | None) -> Any:
+def _typed(name: Any, column: "pd.Series[Any]", decimal: str | None, padded: bool) -> Any:
     if column.dtype.kind in "if":
         return column.to_numpy()
+    if any(map(is_word, column.head(_SAMPLE).dropna())) and column.dtype != object:
+        return (column.str.strip().replace("", None) if padded else column).array
     codes, distinct = pd.factorize(column)
     texts = [text.strip() or None for text in distinct.tolist()]
     cells = np.array([*texts, None] if codes.min() < 0 else texts, dtype=object)

@@ -100,6 +100,7 @@ class File:
         fitting = from_bytes(
             self.data,
             cp_isolation=[unicode, "cp1252", "latin_1"],
+            threshold=100,
             steps=1,
             chunk_size=1,
             preemptive_behaviour=False,

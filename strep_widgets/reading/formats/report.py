@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Bools, Floats, Ints
 from ...core.errors import StrepError, counted, shorten
 from ...core.notices import Notice
-from ...core.schema import ROLES, Property, Schema
+from ...core.schema import QUALITY, ROLES, Property, Schema
 from ...core.table import About
 from .. import limits
 from ..raw_table import RawTable
@@ -53,16 +53,23 @@ class Blocks(Message):
         super().__init__(encoded)
         self.size = len(self.array(self.header["rows"], "<i4", self.header["size"]))
         self.comparison: Ints = np.zeros(self.size, dtype=np.intp)
+        self.failed = np.zeros(self.size, dtype=bool)
         self._columns: dict[int, list[tuple[dict[str, Any], Ints]]] = {}
         for comparison in self.header["comparisons"]:
             places = self.array(comparison["places"], "<i4", comparison["size"])
             self.comparison[places] = comparison["id"]
+            if comparison.get("unscored") is not None:
+                self.failed[places] = self.array(comparison["unscored"], "u1", len(places))
             for column in comparison["columns"]:
                 self._columns.setdefault(column["property"], []).append((column, places))
 
     def texts(self, key: str) -> NDArray[np.object_]:
         packed = self.header[key]
         return np.array(packed["names"], object).take(self.array(packed["codes"], "<i4", self.size))
+
+    def reports(self, place: int) -> Bools:
+        rows = [places for _, places in self._columns.get(place, ())]
+        return np.isin(np.arange(self.size), np.concatenate([[], *rows]))
 
     def numbers(self, place: int, key: str) -> Floats:
         """One property's "values" or "errors" in every row."""
@@ -157,7 +164,10 @@ def _columns(
     keys = {"method": blocks.texts("methods"), **_settings(blocks, catalog)}
     columns: dict[Hashable, Any] = {name: keys[role] for role, name in roles.items()}
     for place, name in enumerate(properties):
-        columns[name] = blocks.numbers(place, "values")
+        columns[name] = values = blocks.numbers(place, "values")
+        failed = blocks.failed & np.isnan(values) & blocks.reports(place)
+        if properties[name].group != QUALITY and failed.any():
+            columns[name] = np.where(failed, "failed", values.astype(object))
         if not np.isnan(errors := blocks.numbers(place, "errors")).all():
             columns[_unused(f"{name} stderr", {**columns, **properties})] = errors
     if (links := blocks.texts("links")).any():

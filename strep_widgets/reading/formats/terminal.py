@@ -15,7 +15,8 @@ from .printed import read_lines
 from .printed_lines import Cell, Line, of_one_width
 
 _BAR = re.compile(r"[│┃║┆┊╎|]")
-_RULE = re.compile(r"(?=.*[-=─━═╌┄]{3})[-=+:| \u2500-\u257f]+")
+_RULE = re.compile(r"(?=.*[-=─━═╌┄]{3})(?![│|] --- )[-=+:| \u2500-\u257f]+")
+"""Polars' line of "---" is part of its header."""
 _SHOWN = re.compile(
     r"^[ \u2500-\u257f]*[─━═]{3}|^ *\+[-=]{3}[-=+]*\+ *$|^ *[-=]{2,}( +[-=]{2,})+ *$", re.M
 )
@@ -36,9 +37,9 @@ Block = list[list[str]]
 
 
 def is_drawn(file: File) -> bool:
-    """A log may hold its table anywhere, so all but the longest are searched."""
-    is_log = len(file.text) < _LONGEST_LOG and not file.start.startswith("<")
-    return is_log and bool(tables(file))
+    """A log may hold its table anywhere."""
+    is_log = len(file.text) < _LONGEST_LOG and not file.is_called(".csv", ".tsv")
+    return file.start[0] != "<" and bool(candidates(file.text if is_log else file.start, None))
 
 
 def tables(file: File) -> list[Candidate]:
