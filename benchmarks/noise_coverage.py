@@ -22,7 +22,7 @@ CASES: dict[str, dict[str, Any]] = {
     "Very skewed times, 5 repeats": {"repeats": 5, "skew": 1.0},
     "Unequal repeats, 3 to 10": {"repeats": 10, "unequal": True},
     **{f'`aggregate="{how}"`': {"aggregate": how} for how in ("geometric", "median", "min", "max")},
-    '`scale="percentile"`': {"scale": "percentile"},
+    **{f'`scale="{scale}"`': {"scale": scale} for scale in ("ratio", "percentile")},
     **{f'`Property(scale="{own}")`': {"own_scale": own} for own in ("range", "log")},
 }
 

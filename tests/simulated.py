@@ -3,10 +3,15 @@
 Each trial is a dataset of its own, so that one call of `analysis.noise` covers them all.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from strep_widgets import Property, analysis, score
+from strep_widgets.core import weighing
+from strep_widgets.core.scales import curved
+from strep_widgets.core.scores import outcome_of
 
 MEANINGS = {
     "q": {"group": "quality", "better": "higher"},
@@ -38,8 +43,19 @@ def share_told_apart(scores):
 
 
 def share_covered(scores, truth):
-    found = analysis.noise(scores)
-    true = truth.table["score"].to_numpy()
+    """The true measurements are put on the scale of the data: its curves, where it has any."""
+    found, outcome = analysis.noise(scores), outcome_of(truth)
+    columns = [
+        replace(true, index=curved(true.ratio, seen.curve.bend[true.slot], true.group == "quality"))
+        if seen.curve
+        else true
+        for true, seen in zip(
+            outcome.evaluations.columns, outcome_of(scores).evaluations.columns, strict=True
+        )
+    ]
+    true = weighing.scores(
+        outcome.evaluations, replace(outcome.shares, columns=columns), outcome.rules
+    )
     return np.mean((found["score_low"] - 1e-9 <= true) & (true <= found["score_high"] + 1e-9))
 
 

@@ -83,6 +83,8 @@ def _indices(block: Block, runs: Runs | None, numbers: Ints, seed: int) -> Float
 def _on_scale(values: Floats, drawn: Floats, column: Column, slot: int) -> list[Floats]:
     """On the balanced scale, the curve stays that of the data."""
     described, curve = column.described, column.curve
+    if column.scale == "percentile":
+        described = replace(described, scale="percentile")
     if curve is None:
         return _scaled(values, drawn, described)
     if curve.whole is not None and not np.isnan(whole := curve.whole[slot]):

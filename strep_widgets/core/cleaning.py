@@ -163,7 +163,9 @@ class UsableRows:
         merits = [name for name in known if name not in errors]
         useless = rows_where(merits, lambda values: values <= 0)
         useless &= any_in_group(rows_where(merits, lambda v: v > 0) & ~useless, self.comparison)
-        far, judged = np.ones_like(perfect), np.zeros_like(perfect)
+        # A perfect merit, such as an R² of 1, bears the zeros out.
+        far = ~rows_where(merits, lambda values: (values == 1) | (values == 100))
+        judged = np.zeros_like(perfect)
         for name in errors:
             cells, unit = measured[name], properties[name].unit or ""
             if (cells.values == 0).any():

@@ -18,8 +18,8 @@ from .arrays import (
     Rows,
     combine,
     first_rows,
-    narrow,
     numbered_in_order,
+    spread_out,
 )
 from .attributes import of_evaluations
 from .errors import NoResultsYet, StrepError, choose, listing, unknown
@@ -30,24 +30,7 @@ from .restated import Restated, percentile_families, restated_costs
 from .schema import QUALITY, WHOLES, Property, follows_table
 from .table import Cells, Measured, Table
 
-_DEPARTURES = {
-    "negated": (
-        "Where no value of {} in a comparison is above 0, they are scaled by their size, "
-        "direction turned."
-    ),
-    "negative": "Negative values of {} get the index 0. Property(scale='range') tells them apart.",
-    "zero_best": (
-        "The best value of {} is 0, to which nothing has a ratio, so the others are scaled "
-        "against half the smallest positive value."
-    ),
-    "mixed_signs": "The values of {} have mixed signs, so they are scaled from worst to best.",
-    "no_logarithm": (
-        "Values of {} at or below 0 have no logarithm, so they count as half the smallest "
-        "positive value."
-    ),
-}
-
-
+_OUT_OF_STEP = 0.01
 COUNTS, CONSTANT, RESTATED, THIN = range(4)
 
 
@@ -78,6 +61,7 @@ class Column:
     slot: Ints
     """For each cell, the position of its comparison in `comparisons`."""
     slots: int
+    departures: indices.Departures
     standing: Grades | None = None
     """In each slot, `COUNTS` or why it does not. None on a scale where every property counts."""
     curve: Curve | None = None
@@ -126,7 +110,6 @@ class Evaluations:
     """The properties that have a value somewhere."""
     row_notices: tuple[Notice, ...]
     """What was decided on the way from the table to its evaluations."""
-    scale_notices: tuple[Notice, ...]
     repeat_mode: str
     keep_failed: bool
     origin: "Evaluations | None" = None
@@ -173,10 +156,6 @@ class Evaluations:
     def whole(self) -> "Evaluations":
         return self if self.origin is None else self.origin
 
-    @property
-    def notices(self) -> tuple[Notice, ...]:
-        return (*self.row_notices, *self.scale_notices)
-
     @cached_property
     def derived(self) -> "WeakValueDictionary[Hashable, Evaluations]":
         """These evaluations under the filters and on the scales that are still in use."""
@@ -192,12 +171,30 @@ class Evaluations:
         found = {place: self.attribute(name).array for place, name in enumerate(names)}
         return pd.DataFrame(found, self.labels, copy=False).set_axis(names, axis=1)
 
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "derived"}
+
+    def with_value(self, name: Hashable, row: int, value: float) -> "Evaluations":
+        """With one measurement changed. A cost that moves is out of step with any other."""
+        values = spread_out(self.by_name[name].rows, self.by_name[name].cells.values, len(self))
+        stays = abs(value - values[row]) <= _OUT_OF_STEP * abs(values[row])
+        values[row] = value
+        cells = Cells(EVERY, values).keep(~np.isnan(values))
+        (changed,) = _scaled(self.table, {name: cells}, self.comparison)
+        return replace(
+            self,
+            columns=tuple(changed if own.name == name else own for own in self.columns),
+            restated={
+                pair: own for pair, own in self.restated.items() if stays or name not in pair
+            },
+        )
+
     def among(self, kept: Bools) -> "Evaluations":
         """These evaluations on the ratio scale afresh, as if the others had never been."""
         renumbered, rows = np.cumsum(kept) - 1, np.flatnonzero(kept)
         comparison, labels = combine(self.comparison[rows]), self.labels[rows]
         measured = {column.name: column.cells.among(kept, renumbered) for column in self.columns}
-        columns, departures = _scaled(self.table, measured, comparison, labels)
+        columns = _scaled(self.table, measured, comparison)
         before = self.comparison[rows[first_rows(comparison)]]
         return replace(
             self,
@@ -209,7 +206,6 @@ class Evaluations:
             failed=self.failed[rows],
             restated={pair: where[before] for pair, where in self.restated.items()},
             columns=columns,
-            scale_notices=departures,
             origin=None,
             kept=EVERY,
         )
@@ -283,7 +279,7 @@ def _evaluated(
 
     whole = len(runs) == len(kept)
     keys = {role: key if whole else key.take(runs) for role, key in table.keys.items()}
-    columns, departures = _scaled(table, measured, comparison, labels)
+    columns = _scaled(table, measured, comparison)
     return Evaluations(
         table=table,
         labels=labels,
@@ -296,17 +292,13 @@ def _evaluated(
         restated=restated_costs(table, measured, comparison, _first_few(comparison)),
         columns=columns,
         row_notices=(*table.notices, *notices, *repeated.notices),
-        scale_notices=departures,
         repeat_mode=repeat_mode,
         keep_failed=bool(keep_failed),
     )
 
 
-def _scaled(
-    table: Table, measured: Measured, comparison: Ints, labels: pd.Index
-) -> tuple[tuple[Column, ...], tuple[Notice, ...]]:
+def _scaled(table: Table, measured: Measured, comparison: Ints) -> tuple[Column, ...]:
     count, columns = int(comparison.max()) + 1, []
-    departed: dict[str, dict[Hashable, Ints]] = {}
     for name, cells in measured.items():
         if not len(cells.values):
             continue
@@ -316,23 +308,11 @@ def _scaled(
         ratio = index
         if not follows_table(described):
             ratio = indices.ratios(cells.values, slot, slots, described.better == "higher")
+        scaled = described.scale, index, ratio
         columns.append(
-            Column(name, described, cells, described.scale, index, ratio, comparisons, slot, slots)
+            Column(name, described, cells, *scaled, comparisons, slot, slots, departures)
         )
-        for kind, applied in departures.items():
-            if applied.any() and not (kind == "negated" and cells.negated):
-                departed.setdefault(kind, {})[name] = narrow(cells.rows, applied)
-    notices = [
-        Notice(
-            kind,
-            _DEPARTURES[kind].format(listing(found)),
-            tuple(found),
-            tuple(labels[np.unique(np.concatenate(list(found.values())))]),
-            warns=True,
-        )
-        for kind, found in departed.items()
-    ]
-    return tuple(columns), tuple(notices)
+    return tuple(columns)
 
 
 def _first_few(comparison: Ints) -> Ints:

@@ -87,15 +87,16 @@ def _checked_filter(evaluations: Evaluations, key: Hashable, wanted: object) -> 
                 f"The filter on {key!r} is {shorten(repr(wanted))}. To leave values out, write "
                 f"filters={{{key!r}: {{'without': [...]}}}}."
             )
-        return FrozenDict({WITHOUT: _values(key, wanted[WITHOUT])})
-    return _values(key, wanted)
+        return FrozenDict({WITHOUT: _values(evaluations, key, wanted[WITHOUT])})
+    return _values(evaluations, key, wanted)
 
 
-def _values(key: Hashable, given: object) -> list[Any]:
+def _values(evaluations: Evaluations, key: Hashable, given: object) -> list[Any]:
     several = isinstance(given, Iterable) and not isinstance(given, str)
     values = [v.item() if isinstance(v, np.generic) else v for v in (given if several else [given])]  # type: ignore[attr-defined]
     for value in values:
-        if value is not None and (not pd.api.types.is_scalar(value) or pd.isna(value)):
+        is_a_setting = value is None and _numbers(evaluations, key) is None  # as in max_depth=None
+        if not is_a_setting and (not pd.api.types.is_scalar(value) or pd.isna(value)):
             raise StrepError(
                 f"The filter on {key!r} lists {shorten(repr(value))}. List numbers or text; a row "
                 "with no value never passes. For a range, write a tuple such as (None, 10)."

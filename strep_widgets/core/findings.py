@@ -1,11 +1,11 @@
 """Notices about the comparisons themselves: what they lack, and what the rules do to them."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Bools, any_in_group
+from .arrays import Bools, Ints, any_in_group, narrow
 from .counting import about_counting
 from .errors import counted, listing
 from .evaluations import Evaluations
@@ -18,6 +18,22 @@ from .schema import QUALITY
 
 FEW = 5
 SETTING = ("dataset", "task", "environment")
+_DEPARTURES = {
+    "negated": (
+        "Where no value of {} in a comparison is above 0, they are scaled by their size, "
+        "direction turned."
+    ),
+    "negative": "Negative values of {} get the index 0.",
+    "zero_best": (
+        "The best value of {} is 0, to which nothing has a ratio, so the others are scaled "
+        "against half the smallest positive value."
+    ),
+    "mixed_signs": "The values of {} have mixed signs, so they are scaled from worst to best.",
+    "no_logarithm": (
+        "Values of {} at or below 0 have no logarithm, so they count as half the smallest "
+        "positive value."
+    ),
+}
 
 
 def place(evaluations: Evaluations, row: int, roles: tuple[str, ...] = SETTING) -> str:
@@ -45,7 +61,8 @@ def concerning(
 
 def about_table(evaluations: Evaluations) -> Iterator[Notice]:
     """What holds whatever the weights."""
-    yield from evaluations.notices
+    yield from evaluations.row_notices
+    yield from _departures(evaluations)
     yield from about_failures(evaluations)
     yield from about_counting(evaluations)
     count = len(evaluations.sizes)
@@ -76,6 +93,20 @@ def about_table(evaluations: Evaluations) -> Iterator[Notice]:
             "few_methods",
             "Fewer than five methods are compared{where}, so the five ratings say little.",
         )
+
+
+def _departures(evaluations: Evaluations) -> Iterator[Notice]:
+    """The rules beyond the paper's that some index needed."""
+    departed: dict[str, dict[Hashable, Ints]] = {}
+    for column in evaluations.columns:
+        for kind, applied in column.departures.items():
+            if applied.any() and not (kind == "negated" and column.cells.negated):
+                departed.setdefault(kind, {})[column.name] = narrow(column.rows, applied)
+    for kind, found in departed.items():
+        finding = _DEPARTURES[kind].format(listing(found))
+        labels = tuple(evaluations.labels[np.unique(np.concatenate(list(found.values())))])
+        fix = "Property(scale='range') tells them apart." if kind == "negative" else ""
+        yield Notice(kind, finding, tuple(found), labels, warns=True, fix=fix)
 
 
 def about_rules(outcome: Outcome) -> Iterator[Notice]:

@@ -26,22 +26,15 @@ _DERIVED = ("time", "parameters", "compute", "speed", "memory", "size", "power",
 """By icon. Of two costs, the later here is the one that is usually worked out from the other."""
 
 _PERCENTILE = re.compile(
-    r"(?<![a-z\d])(?:[pq]\d{1,4}(?:[._]9+(?!\d))?|(?:percentile|pctl?|quantile)[ _]?[\d.]+"
-    r"|[\d.]+(?:(?:st|th)?[ _]?(?:percentile|pctl?)|th|[ ]?%(?:ile)?))(?![a-z\d])"
+    r"""(?<![a-z\d]) (?:
+        (?: p\d{1,2} | p9{3,4} | q\d\d ) (?: [._]9+ (?!\d) )?          # not a P100, nor q4
+      | (?: percentile | pctl? | quantile ) [ _]? [\d.]+
+      | [\d.]+ (?: (?:st|th)? [ _]? (?: percentile | pctl? ) | th | [ ]?%(?:ile)? )
+    ) (?![a-z\d])""",
+    re.VERBOSE,
 )
-_NO_PART_OF_A_NAME = {
-    "mean",
-    "avg",
-    "average",
-    "median",
-    "min",
-    "max",
-    "ns",
-    "us",
-    "ms",
-    "s",
-    "sec",
-}
+_STATISTICS = {"mean", "avg", "average", "median", "min", "max"}
+_TIME_UNITS = {"ns", "us", "ms", "s", "sec"}
 
 
 def percentile_families(properties: Mapping[Hashable, Property]) -> dict[Hashable, str]:
@@ -51,7 +44,7 @@ def percentile_families(properties: Mapping[Hashable, Property]) -> dict[Hashabl
     for name, described in properties.items():
         text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()
         rest = _PERCENTILE.sub(" ", text)
-        words = frozenset(re.findall(r"[^\W_]+", rest)) - _NO_PART_OF_A_NAME
+        words = frozenset(re.findall(r"[^\W_]+", rest)) - _STATISTICS - _TIME_UNITS
         stem = described.group, described.better, words - {(described.unit or "").lower()}
         stems.setdefault(stem, []).append(name)
         # Among qualities, "P10" is a precision and "accuracy 10%" names a share of the data.

@@ -17,6 +17,8 @@ from .schema import QUALITY, WHOLES, follows_table
 _CONTENDS_FROM = 0.8
 _MIDDLE_QUALITY = 0.85
 _STEEPEST = 20
+_LEAST = 1e-9
+"""Far behind a lone contender, a quality's power would vanish at 12 decimals, and all would tie."""
 
 
 def _balanced(evaluations: Evaluations) -> list[Column]:
@@ -40,7 +42,14 @@ def _balanced(evaluations: Evaluations) -> list[Column]:
         for part in in_parts(len(ratio)):
             own = bend[0] if column.slots == 1 else bend.take(column.slot[part])
             index[part] = curved(ratio[part], own, column.group == QUALITY)
-        columns[j] = replace(column, scale="balanced", index=index, curve=Curve(bend, whole))
+        departures = column.departures
+        if whole is not None:
+            plain = np.isnan(whole)[column.slot]
+            departures = {kind: applied & plain for kind, applied in departures.items()}
+        curve = Curve(bend, whole)
+        columns[j] = replace(
+            column, scale="balanced", index=index, curve=curve, departures=departures
+        )
     return columns
 
 
@@ -53,7 +62,9 @@ def _bend(middle: Floats, is_quality: bool) -> Floats:
 
 def curved(ratio: Floats, bend: Floats | float, is_quality: bool) -> Floats:
     """From ratios to balanced indices. `bend` is a quality's power k, or a cost's middle m."""
-    return np.asarray(ratio**bend if is_quality else np.cbrt(ratio / (ratio + bend)))
+    if is_quality:
+        return np.asarray(np.maximum(ratio**bend, _LEAST * ratio))
+    return np.asarray(np.cbrt(ratio / (ratio + bend)))
 
 
 def _complement(column: Column) -> tuple[Floats, Floats | None]:
@@ -91,8 +102,7 @@ def _contenders(evaluations: Evaluations, columns: list[Column], ratios: list[Fl
 def _percentile(evaluations: Evaluations) -> list[Column]:
     def ranked(column: Column) -> Column:
         index = indices.percentiles(column.cells.values, column.slot, column.slots, column.higher)
-        described = replace(column.described, scale="percentile")
-        return replace(column, described=described, scale="percentile", index=index)
+        return replace(column, scale="percentile", index=index, departures={})
 
     return [
         ranked(column) if follows_table(column.described) else column

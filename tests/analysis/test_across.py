@@ -51,7 +51,9 @@ def test_a_row_outside_the_limits_counts_as_last_and_where_narrows():
 def crashing(accuracies):
     rows = [(m, d, seed) for d in "xy" for m in "ab" for seed in (0, 1)]
     frame = pd.DataFrame(rows, columns=["model", "dataset", "seed"])
-    return score(frame.assign(accuracy=accuracies, latency=1.0), weights={"quality": 1})
+    return score(
+        frame.assign(accuracy=accuracies, latency=1.0), scale="ratio", weights={"quality": 1}
+    )
 
 
 def test_a_method_gains_nothing_by_crashing_on_a_dataset():

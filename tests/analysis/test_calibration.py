@@ -11,18 +11,24 @@ from strep_widgets import analysis, score
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
-def test_identical_methods_are_seldom_called_different():
-    assert simulated.share_told_apart(simulated.twins(np.random.default_rng(0), 300, 5)) <= 0.10
+@pytest.fixture(params=["balanced", "ratio"])
+def scale(request):
+    return request.param
+
+
+def test_identical_methods_are_seldom_called_different(scale):
+    twins = simulated.twins(np.random.default_rng(0), 200, 5, scale=scale)
+    assert simulated.share_told_apart(twins) <= 0.10
 
 
 @pytest.mark.parametrize("timed", [False, True], ids=["one noisy property", "two"])
-def test_the_interval_covers_the_true_score(timed):
-    field = simulated.close_field(np.random.default_rng(0), 80, 5, timed=timed)
+def test_the_interval_covers_the_true_score(timed, scale):
+    field = simulated.close_field(np.random.default_rng(0), 80, 5, timed=timed, scale=scale)
     assert 0.91 <= simulated.share_covered(*field) <= 0.99
 
 
-def test_a_steady_lead_on_shared_folds_is_found():
-    scores = simulated.steady_lead(np.random.default_rng(0), 60, 10)
+def test_a_steady_lead_on_shared_folds_is_found(scale):
+    scores = simulated.steady_lead(np.random.default_rng(0), 60, 10, scale=scale)
     assert simulated.share_told_apart(scores) >= 0.90
 
 
@@ -59,7 +65,8 @@ def test_a_filter_gives_what_the_remaining_rows_would():
 
 
 def test_the_reference_is_measured_against_the_runner_up():
-    found = analysis.noise(score(folds().drop(columns="fold").assign(seed=np.arange(10))))
+    frame = folds().drop(columns="fold").assign(seed=np.arange(10))
+    found = analysis.noise(score(frame, scale="ratio"))
     assert found["score_high"].tolist() == [1, 1]
     assert 0.8 < found["score_low"].min() <= found["score_low"].max() < 0.95
 

@@ -19,8 +19,11 @@ def cost(**more):
     return merit(**{"group": "resources", "better": "lower"} | more)
 
 
-def scored(columns, described=None, **options):
-    """Columns q… are merits and r… are costs, unless described. Methods are a, b, c and so on."""
+def scored(columns, described=None, scale="ratio", **options):
+    """Columns q… are merits and r… are costs, unless described. Methods are a, b, c and so on.
+
+    The scale is the paper's, whose numbers can be worked out by hand.
+    """
     frame = pd.DataFrame(columns)
     if "method" not in frame:
         frame = frame.assign(method=[chr(ord("a") + row) for row in range(len(frame))])
@@ -30,7 +33,11 @@ def scored(columns, described=None, **options):
         for name in frame
         if name.rstrip("0123456789") in ("q", "r")
     }
-    return score(frame, **roles, properties=properties | (described or {}), **options)
+    return score(frame, **roles, properties=properties | (described or {}), scale=scale, **options)
+
+
+def balanced(columns, described=None, **options):
+    return scored(columns, described, "balanced", **options)
 
 
 def random_table(seed, rows=24, datasets=2, missing=0.15, coarse=False):

@@ -23,7 +23,7 @@ def test_an_empty_setting_is_unknown_and_keeps_its_row():
 
 def test_a_role_may_span_several_columns():
     frame = pd.DataFrame({"m": [*"aba"], "gpu": "A100", "lib": [*"ppq"], "accuracy": [1, 2, 4]})
-    table = score(frame, method="m", environment=["gpu", "lib"]).table
+    table = score(frame, method="m", environment=["gpu", "lib"], scale="ratio").table
     assert table["environment"].tolist() == ["A100 / p", "A100 / p", "A100 / q"]
     assert table["score"].tolist() == [0.5, 1, 1]
 
@@ -50,14 +50,18 @@ def test_infinity_is_missing():
 
 @pytest.mark.parametrize("name", ["size_mb", "params", "memory_mb", "energy_kwh", "co2_kg"])
 def test_a_size_of_zero_or_less_was_not_measured(name):
-    scores = score(pd.DataFrame({"model": [*"abcd"], "accuracy": 0.5, name: [0, -1, 2, 4]}))
+    scores = score(
+        pd.DataFrame({"model": [*"abcd"], "accuracy": 0.5, name: [0, -1, 2, 4]}), scale="ratio"
+    )
     assert scores.indices[name].tolist() == near([nan, nan, 1, 0.5])
     assert notice(scores, "placeholder").rows == (0, 1)
 
 
 @pytest.mark.parametrize("name", ["latency_ms", "price_usd"])
 def test_a_time_or_price_of_zero_is_real_and_a_negative_one_is_not(name):
-    scores = score(pd.DataFrame({"model": [*"abcd"], "accuracy": 0.5, name: [0, -1, 2, 4]}))
+    scores = score(
+        pd.DataFrame({"model": [*"abcd"], "accuracy": 0.5, name: [0, -1, 2, 4]}), scale="ratio"
+    )
     assert scores.indices[name].tolist() == near([1, nan, 0.5, 0.25])
 
 
@@ -114,7 +118,7 @@ def test_runs_that_nothing_tells_apart_are_numbered():
 
 
 def test_repeats_mean_averages_whatever_differs():
-    scores = score(repeated(batch_size=[1, 8, 1, 8]), repeats="mean")
+    scores = score(repeated(batch_size=[1, 8, 1, 8]), repeats="mean", scale="ratio")
     assert scores.table["score"].tolist() == [0.5, 1]
 
 

@@ -53,7 +53,7 @@ def test_each_comparison_takes_its_own_rule():
 
 def test_a_name_that_says_negated_needs_no_notice():
     scores = score(pd.DataFrame({"model": [*"ab"], "neg_mean_squared_error": [-1.0, -4.0]}))
-    assert scores.table["score"].tolist() == [1, 0.25]
+    assert scores.table["rank"].tolist() == [1, 2]
     assert not kinds(scores) & DEPARTURES
 
 

@@ -14,24 +14,26 @@ PROPERTIES = ["q1", "q2", "r1", "r2", "r3"]
 @given(
     st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=6),
     st.sampled_from([merit, cost]),
-    st.sampled_from(["ratio", "log", "range"]),
+    st.sampled_from(["balanced", "ratio", "log", "range"]),
 )
 def test_indices_lie_between_0_and_1_and_follow_the_measurements(values, kind, scale):
-    index = scored({"x": sorted(values)}, {"x": kind(scale=scale)}).indices["x"]
+    own, table = ("ratio", scale) if scale == "balanced" else (scale, "ratio")
+    index = scored({"x": sorted(values)}, {"x": kind(scale=own)}, table).indices["x"]
     assert index.between(0, 1).all()
-    assert index.max() == 1
+    assert index.max() == 1 or (scale, kind) == ("balanced", cost)
     assert index.is_monotonic_increasing if kind is merit else index.is_monotonic_decreasing
 
 
 @pytest.mark.parametrize("aggregate", AGGREGATES)
 @pytest.mark.parametrize("seed", range(4))
 def test_neither_unit_nor_row_order_changes_anything(seed, aggregate):
+    scale = "ratio" if seed in (0, 3) else "balanced"
     frame = random_table(seed, coarse=seed % 2 == 1)
     frame["r3"] -= seed  # zeros and mixed signs
-    before = scored(frame, aggregate=aggregate)
+    before = scored(frame, aggregate=aggregate, scale=scale)
     changed = frame.sample(frac=1, random_state=seed)
     changed[PROPERTIES] *= [100, 0.01, 3.6e6, 1 / 1024, 1e-9]
-    after = scored(changed, aggregate=aggregate)
+    after = scored(changed, aggregate=aggregate, scale=scale)
     for name in ("table", "indices", "ratings"):
         pd.testing.assert_frame_equal(
             getattr(after, name).sort_index(), getattr(before, name), atol=1e-11, rtol=0

@@ -21,7 +21,7 @@ def test_scores_and_ratings_of_a_long_table():
     by_dataset = table.groupby("dataset")
     quality = table["accuracy"] / by_dataset["accuracy"].transform("max")
     expected = (quality + by_dataset["latency"].transform("min") / table["latency"]) / 2
-    found = score(table, method="model").table
+    found = score(table, method="model", scale="ratio").table
     np.testing.assert_allclose(found["score"], expected, atol=1e-9)
     fifth = (expected.groupby(table["dataset"]).rank(ascending=False) - 1) // (size / 10)
     assert found["rating"].tolist() == ["ABCDE"[int(n)] for n in fifth]

@@ -26,7 +26,7 @@ def test_the_frames_keep_the_rows_order_and_labels(frame):
         *("method", "dataset", "task", "environment", "score", "rank", "rating", "coverage"),
         *("quality_score", "quality_rating", "resources_score", "resources_rating"),
     ]
-    assert scores.table["rank"].to_dict() == {"z": 1, "x": 3, "y": 2}
+    assert scores.table["rank"].to_dict() == {"z": 3, "x": 1, "y": 2}
     assert scores.measurements.equals(frame[["accuracy", "latency_ms"]])
     assert scores.indices.index.equals(frame.index) and scores.ratings.index.equals(frame.index)
     assert score(frame.set_axis([*"xxy"])).table.index.tolist() == [0, 1, 2]

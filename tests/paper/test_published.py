@@ -55,8 +55,13 @@ def test_every_correction_names_a_column_and_takes_effect(name):
 
 
 def test_corrected_units_change_no_score():
-    corrected = score(datasets.load("imagenet_eff"))
-    assert corrected.table["score"].equals(published("imagenet_eff").table["score"])
+    results = datasets.load("imagenet_eff")
+    assert (
+        score(results, scale="ratio")
+        .table["score"]
+        .equals(published("imagenet_eff").table["score"])
+    )
+    assert score(results).table.equals(score(results, scale="balanced").table)
 
 
 def test_a_papers_with_code_label_carries_the_warning():

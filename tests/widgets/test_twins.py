@@ -133,6 +133,29 @@ def test_the_picks_the_winners_and_what_counts_agree():
             )
 
 
+def test_what_it_takes_to_win_agrees():
+    models = [awkward_model(seed, AGGREGATES[seed % 9 % 5]) for seed in range(300, 330)]
+    for model, (name, needed) in zip(models, in_page("to-win", models), strict=True):
+        expected = analysis.to_win(model.scores, name)["needed"].tolist()
+        assert [*map(number, needed)] == pytest.approx(expected, rel=1e-5, abs=1e-9, nan_ok=True)
+
+
+def test_failed_runs_and_test_sizes_agree():
+    frame = seeded(12)[["model", "accuracy", "latency_ms"]].astype({"latency_ms": object})
+    frame.loc[frame["accuracy"].idxmax(), "latency_ms"] = "OOM"
+    properties = {"accuracy": Property(samples=200), "latency_ms": Property()}
+    model = StrepModel(frame, properties=properties)
+    [rows], [[found]] = in_page("scores", [model]), in_page("statistics", [model], ["score"])
+    table, noise = model.scores.table, analysis.noise(model.scores)
+    assert table["rank"].isna().sum() == 1
+    assert [row["rank"] for row in rows] == table["rank"].fillna(0).tolist()
+    np.testing.assert_allclose([number(row["score"]) for row in rows], table["score"])
+    for row, interval in found["intervals"].items():
+        own = noise.iloc[int(row)]
+        assert interval["score"] == pytest.approx([own.score_low, own.score_high])
+        assert own.score_low < own.score_high
+
+
 def test_a_picks_lead_is_within_the_noise_where_its_own_figure_is_unsteady():
     frame = pd.DataFrame({"model": [*"aaaabbbb"], "fold": [*range(4)] * 2})
     wobble = np.tile([0.05, -0.02, 0, -0.03], 2)

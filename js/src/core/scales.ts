@@ -2,14 +2,20 @@
 import type { Column, Counting, ScaleName } from "./comparison";
 import { countingOf, partsOf } from "./counting";
 import { extent, mapped, percentiles } from "./indices";
+import { lastBy } from "./memo";
 import { normalised, rounded, weightedSum } from "./weighing";
 
 const CONTENDS_FROM = 0.8;
 const MIDDLE_QUALITY = 0.85;
 const STEEPEST = 20;
+/** Far behind a lone contender, a power would vanish at 12 decimals, and all would tie. */
+const LEAST = 1e-9;
 
 /** By unit, the most that a proportion can be. */
 export const WHOLES: Record<string, number | undefined> = { fraction: 1, "%": 100 };
+
+/** Changing one measurement leaves most columns as they were. */
+const lastIndex = lastBy<Column, Float64Array>();
 
 /** Ratios, bent round the middle of the rows that are good enough to be considered. */
 function balanced(columns: Column[]): Column[] {
@@ -27,14 +33,15 @@ function balanced(columns: Column[]): Column[] {
     const middle = geometricMedian(ratios, contends) || geometricMedian(ratios);
     const power = Math.log(MIDDLE_QUALITY) / Math.min(Math.log(middle), -1e-9);
     const bend = quality ? Math.min(Math.max(power, 1), STEEPEST) : middle;
-    const index = () => mapped(ratios, (ratio) => curved(ratio, bend, quality));
+    const index = () =>
+      lastIndex(column, `${bend}`, () => mapped(ratios, (ratio) => curved(ratio, bend, quality)));
     return column.on({ ...counting[j], scale: "balanced", index, curve: { bend, whole } });
   });
 }
 
 /** From a ratio to the balanced index. `bend` is a quality's power k, or a cost's middle m. */
 export const curved = (ratio: number, bend: number, isQuality: boolean): number =>
-  isQuality ? ratio ** bend : Math.cbrt(ratio / (ratio + bend));
+  isQuality ? Math.max(ratio ** bend, LEAST * ratio) : Math.cbrt(ratio / (ratio + bend));
 
 /** The ratios of an error rate's complement, and its whole; for any other, its own and 0. */
 function complement(column: Column): { ratios: Float64Array; whole: number } {

@@ -1,0 +1,108 @@
+/** What it takes to win. The twin of `analysis/_to_win.py`, to fewer digits. */
+import type { Column } from "../core/comparison";
+import { extent } from "../core/indices";
+import { withColumns } from "../core/narrowing";
+import { leaderOf, Outcome } from "../core/outcome";
+import { WHOLES } from "../core/scales";
+import { cellsOf } from "./robustness";
+import type { Work } from "./sampling";
+
+const PRECISION = 1e-6;
+/** In a small table one row moves the scale, so the way to the best value is tried in steps. */
+const GRID_CELLS = 200_000;
+const MOST_STEPS = 24;
+const TOWARDS_AN_OPEN_END = [1 - 1e-2, 1 - 1e-4, 1 - 1e-9];
+/** A cost that moves by more than this share of itself restates no other, nor is it restated. */
+const OUT_OF_STEP = 0.01;
+
+export interface Needed {
+  column: Column;
+  /** NaN where it is not reported. */
+  now: number;
+  /** NaN where no possible value is enough. */
+  needed: number;
+}
+
+type Lead = (value: number) => number;
+type Point = [value: number, lead: number];
+
+const stepsFor = (outcome: Outcome): number =>
+  Math.min(Math.max(Math.floor(GRID_CELLS / cellsOf(outcome)), 2), MOST_STEPS);
+
+export const toWinCost = (outcome: Outcome): number =>
+  10 * (cellsOf(outcome) + 1000) * outcome.shares.length * (stepsFor(outcome) + 10);
+
+/** For each weighted property, the nearest better value with which the row would rank first. */
+export function* toWin(outcome: Outcome, row: number): Work<Needed[]> {
+  const found: Needed[] = [];
+  for (const column of outcome.comparison.columns.filter((_, j) => outcome.shares[j] > 0)) {
+    const [now, way] = [column.values[row], wayOf(column, row, stepsFor(outcome))];
+    const leads = outcome.standing.rank[row] === 1;
+    const needed = leads
+      ? now
+      : yield* firstWin(way, (value) => leadWith(outcome, column, row, value));
+    found.push({ column, now, needed });
+  }
+  return found;
+}
+
+/** By how much the row is ahead of the best of its rivals, or behind, with this measurement. */
+function leadWith({ comparison, rules }: Outcome, changed: Column, row: number, value: number) {
+  const apart = !(Math.abs(value / changed.values[row] - 1) <= OUT_OF_STEP);
+  const columns = comparison.columns.map((own) => {
+    const values = own === changed ? own.values.with(row, value) : own.values;
+    const breaks = apart && (own === changed || own.restates === changed.id);
+    return breaks || own === changed ? own.with(values, null, breaks ? null : own.restates) : own;
+  });
+  const rescored = new Outcome(withColumns(comparison, columns), rules);
+  const [{ values: scores }, { eligible }] = [rescored.score(), rescored];
+  const rival = scores[leaderOf(scores, eligible.with(row, 0))] ?? 0;
+  return (eligible[row] && scores[row] >= 0 ? scores[row] : -1) - rival;
+}
+
+/** Values from the row's own, or else the worst reported, to the best that is possible. */
+function wayOf({ values, property }: Column, row: number, steps: number): number[] {
+  const [[low, high], { higher, quality, unit }] = [extent(values), property];
+  const start = Number.isNaN(values[row]) ? (higher ? low : high) : values[row];
+  // With no unit, a quality that stays within 1 is taken for a share, such as F1 or R².
+  const whole = WHOLES[unit] ?? 1;
+  let end = low >= 0 ? 0 : -Infinity;
+  if (higher) end = high < 0 ? 0 : quality && high <= whole ? whole : Infinity;
+  const shares = Array.from({ length: steps }, (_, step) => step / steps);
+  shares.push(...(quality && Number.isFinite(end) ? [1] : TOWARDS_AN_OPEN_END));
+  const stride = Math.sign(end) * (Math.max(-low, high) || 1);
+  return shares.map((share) =>
+    Number.isFinite(end)
+      ? start * (1 - share) + end * share
+      : start + (stride * share) / (1 - share),
+  );
+}
+
+function* firstWin(way: number[], lead: Lead): Work<number> {
+  let before: Point | undefined;
+  for (const value of way) {
+    yield;
+    const point: Point = [value, lead(value)];
+    if (point[1] >= 0) return before ? yield* narrowed(lead, before, point) : value;
+    before = point;
+  }
+  return NaN;
+}
+
+/** The Illinois method, which halves the interval instead where the lead jumps or is flat. */
+function* narrowed(lead: Lead, [lose, behind]: Point, [win, ahead]: Point): Work<number> {
+  const [widths, least] = [[Infinity, Infinity, Infinity], PRECISION ** 2 * Math.abs(win - lose)];
+  for (let wonLast: boolean | undefined; ; ) {
+    const [width, enough] = [Math.abs(win - lose), Math.max(PRECISION * Math.abs(win), least)];
+    if (width <= enough) return win;
+    yield;
+    const margin = enough / width / 2;
+    const share = width > widths[widths.length - 3] / 2 ? 0.5 : behind / (behind - ahead);
+    const value = lose + (win - lose) * Math.min(Math.max(share, margin), 1 - margin);
+    widths.push(width);
+    const own = lead(value);
+    if (own >= 0) [win, ahead, behind] = [value, own, behind / (wonLast ? 2 : 1)];
+    else [lose, behind, ahead] = [value, own, ahead / (wonLast === false ? 2 : 1)];
+    wonLast = own >= 0;
+  }
+}

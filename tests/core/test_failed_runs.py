@@ -1,0 +1,104 @@
+"""A run that ran out of memory or time, or crashed, never looks cheap or good."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from core.tables import kinds, near, notice, ranks
+
+from strep_widgets import Property, StrepError, analysis, score
+from strep_widgets.core.failures import failure_notes
+from strep_widgets.core.scores import outcome_of
+
+MEMORY = pd.DataFrame(
+    {
+        "model": [*"abcd"],
+        "accuracy": [0.91, 0.92, 0.8, 0.75],
+        "latency_ms": [90.0, 2, 40, 35],
+        "memory_mb": ["4000", "OOM", "900", "800"],
+    }
+)
+
+
+def notes(scores):
+    return failure_notes(outcome_of(scores).evaluations).at(slice(None)).tolist()
+
+
+@pytest.mark.parametrize("options", [{}, {"scale": "ratio"}, {"missing": "skip"}], ids=str)
+def test_a_row_whose_cost_says_that_it_failed_has_no_score_and_is_in_no_pick(options):
+    scores = score(MEMORY, **options)
+    assert scores.table.loc[1, ["score", "rank", "rating", "quality_rating"]].isna().all()
+    assert scores.measurements["accuracy"][1] == 0.92
+    assert notes(scores) == ["", "The run failed (Memory)", "", ""]
+    assert "'b'" in notice(scores, "failed_cells").finding
+    assert "b" not in analysis.shortlist(scores)["method"].tolist()
+    assert not analysis.pareto(scores)[1] and analysis.robustness(scores)["win_share"][1] == 0
+    assert analysis.to_win(scores, "b")["needed"].isna().all()
+    assert all(ranks(score(MEMORY, keep_failed=True, **options)))
+
+
+def test_across_datasets_it_counts_as_a_failure():
+    sound = MEMORY.assign(dataset="y", memory_mb=["4000", "700", "900", "800"])
+    scores = score(pd.concat([MEMORY.assign(dataset="x"), sound]))
+    for on in ("score", "latency_ms"):
+        assert analysis.across_datasets(scores, on=on).loc["b", "failures"] == 1
+
+
+def seeds(*times):
+    frame = pd.DataFrame({"model": [*"aaabbb"], "seed": [0, 1, 2] * 2, "time_s": times})
+    return score(frame.assign(accuracy=[0.8, 0.81, 0.82, 0.9, 0.3, 0.92]))
+
+
+def test_a_failed_seed_is_left_out_and_its_method_marked():
+    scores = seeds("5", "6", "7", "8", "timeout", "9")
+    assert scores.measurements["accuracy"].tolist() == near([0.81, 0.91])
+    assert notes(scores) == ["", "1 of 3 runs failed"]
+    assert "'b' rests on 2 of 3" in notice(scores, "fewer_repeats").finding
+
+
+def test_a_method_whose_every_seed_failed_has_no_rank():
+    scores = seeds("5", "6", "7", "timeout", "timeout", "timeout")
+    assert ranks(scores) == [1, 0]
+    assert notes(scores)[1].startswith("All 3 runs failed")
+
+
+@pytest.mark.parametrize(
+    ("columns", "crashed"),
+    [
+        ({"mae": [0.1, 2, 9, 0], "r2": [0.9, 0.6, 0.2, 0]}, True),
+        ({"rmse": [3.0, 3.4, 4.1, 0]}, True),
+        ({"mae": [1.1, 3, 9, 0], "rmse": [1.5, 4, 14, 0]}, True),
+        ({"wer": [0.21, 0.25, 0.3, 0]}, True),
+        ({"mae": [0.1, 2, 9, 0], "r2": [0.9, 0.6, 0.2, 1]}, False),
+        ({"rmse": [3.0, 3.4, 4.1, 0], "r2": [0.7, 0.6, 0.5, 1]}, False),
+        ({"mae": [2, 2.2, 3, 0], "rmse": [3, 3.4, 4.1, 0.2]}, False),
+        ({"error_rate": [0.02, 0.02, 0.03, 0]}, False),
+        ({"errors": [2, 2, 3, 0]}, False),
+    ],
+    ids=str,
+)
+def test_errors_that_are_all_zero_are_a_crash_unless_they_are_believable(columns, crashed):
+    frame = pd.DataFrame({"model": [*"abcd"], "time_s": [3, 5, 4, 0.1], **columns})
+    scores = score(frame)
+    assert ("crashed" in kinds(scores), len(scores.table)) == (crashed, 4 - crashed)
+    assert not crashed or "keep_failed=True" in notice(scores, "crashed").fix
+    assert len(score(frame, keep_failed=True).table) == 4
+
+
+@pytest.mark.parametrize("whole", [1, 100])
+def test_a_proportion_of_known_size_has_binomial_noise(whole):
+    frame = pd.DataFrame({"model": [*"ab"], "accuracy": np.multiply([0.91, 0.9], whole)})
+
+    def tied(samples):
+        scores = score(frame, properties={"accuracy": Property(samples=samples)})
+        return analysis.noise(scores)["tied"].all()
+
+    # Two proportions of 0.9 differ by a point, at 95 %, from about 6,600 cases each.
+    assert [tied(samples) for samples in (None, 100, 5000, 9000)] == [False, True, True, False]
+
+
+def test_samples_are_a_count_and_for_proportions():
+    for bad in (0, 2.5, "100", True):
+        with pytest.raises(StrepError, match="whole number"):
+            Property(samples=bad)
+    with pytest.raises(StrepError, match="'latency_ms' holds 900"):
+        score(MEMORY.assign(latency_ms=900), properties={"latency_ms": Property(samples=10)})
