@@ -16,7 +16,7 @@ from ..core.outcome import Outcome
 from ..core.schema import QUALITY
 from ..core.scores import Scores, outcome_of
 from ..core.weighing import rounded
-from ._subject import Subject, settled, subject_of
+from ._subject import Subject, subject_of, to_twelve_digits
 
 _ROUNDS = 200
 _D = ranking.LETTERS.index("D")
@@ -123,7 +123,9 @@ def entries_of(subject: Subject, where: Where | None) -> Entries:
     failed_method = np.append(failures.method, evaluations.keys["method"].codes[evaluations.failed])
     failed_in = np.append(failures.comparison, evaluations.comparison[evaluations.failed])
     counts = np.isin(failed_method, methods) & np.isin(failed_in, comparisons)
-    merits = pd.Series(np.where(outcome.eligible[rows], settled(subject.merits[rows]), np.nan))
+    merits = pd.Series(
+        np.where(outcome.eligible[rows], to_twelve_digits(subject.merits[rows]), np.nan)
+    )
     rank = merits.groupby(comparisons).rank(method="min", ascending=False).fillna(0)
     failed = (0, int(counts.sum()))
     return Entries(

@@ -77,7 +77,7 @@ def subject_of(outcome: Outcome, on: Hashable) -> Subject:
     raise unknown("value for on:", on, [*scores, *evaluations.by_name])
 
 
-def settled(values: Floats) -> Floats:
+def to_twelve_digits(values: Floats) -> Floats:
     """To about 12 digits, so that means that are equal on paper tie when they are ranked."""
     mantissa, exponent = np.frexp(values)
     return np.asarray(np.ldexp(np.round(np.ldexp(mantissa, 40)), exponent - 40))
@@ -91,7 +91,7 @@ def _run_indices(block: Block, runs: Runs, place: int) -> Floats:
     """
     means = block.values[:, place]
     known = np.flatnonzero(~np.isnan(means))
-    points = known[np.unique(settled(means[known]), return_index=True)[1]]
+    points = known[np.unique(to_twelve_digits(means[known]), return_index=True)[1]]
     steps, levels = means[points], block.indices[points, place]
     own = np.where(np.isnan(runs.values[:, place]), means[runs.row], runs.values[:, place])
     within: Floats = np.interp(own, steps, levels)
@@ -99,3 +99,6 @@ def _run_indices(block: Block, runs: Runs, place: int) -> Floats:
         return within
     slopes, beyond = np.diff(levels) / np.diff(steps), own - np.clip(own, steps[0], steps[-1])
     return np.asarray(within + np.where(beyond < 0, slopes[0], slopes[-1]) * beyond)
+
+
+settled = to_twelve_digits

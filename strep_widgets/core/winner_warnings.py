@@ -149,7 +149,7 @@ def _fragile(outcome: Outcome) -> Iterator[Notice]:
     evaluations, comparison = outcome.evaluations, outcome.evaluations.comparison
     waiting = _anchors(outcome)
     waiting = waiting[any_in_group(outcome.rank == 1, comparison)[waiting]]
-    upsets: list[tuple[int, int]] = []
+    changes: list[tuple[int, int]] = []
     while len(waiting):
         removed = waiting[np.unique(comparison[waiting], return_index=True)[1]]
         kept = np.isin(comparison, comparison[removed])
@@ -159,14 +159,14 @@ def _fragile(outcome: Outcome) -> Iterator[Notice]:
         score = np.nan_to_num(rescored.score().values, nan=-1)
         score[~outcome.eligible[rows]] = -1
         leads = score == largest(score, rest.comparison, len(rest.sizes))[rest.comparison]
-        upset = leads & ~any_in_group(leads & (outcome.rank[rows] == 1), rest.comparison)
-        changed, first = np.unique(comparison[rows[upset]], return_index=True)
+        is_new = leads & ~any_in_group(leads & (outcome.rank[rows] == 1), rest.comparison)
+        changed, first = np.unique(comparison[rows[is_new]], return_index=True)
         without = removed[np.searchsorted(comparison[removed], changed)]
-        upsets += zip(without.tolist(), rows[upset][first].tolist(), strict=True)
+        changes += zip(without.tolist(), rows[is_new][first].tolist(), strict=True)
         waiting = waiting[~np.isin(waiting, removed) & ~np.isin(comparison[waiting], changed)]
-    if upsets:
-        anchors = np.array(sorted(upsets))[:, 0]
-        anchor, heir = min(upsets)
+    if changes:
+        anchors = np.array(sorted(changes))[:, 0]
+        anchor, heir = min(changes)
         winner = int(np.argmax((comparison == comparison[anchor]) & (outcome.rank == 1)))
         name = evaluations.keys["method"].name
         where, more = _in(outcome, anchor, anchors)

@@ -203,8 +203,10 @@ def test_the_analyses_agree(aggregate, seed, scale):
 
     tips = analysis.tipping_points(scores, where=where)
     tips = tips[tips["name"] == "quality"]
-    assert [winner for _, winner in found["reigns"][1:]] == tips["winner_above"].tolist()
-    np.testing.assert_allclose([at for at, _ in found["reigns"][1:]], tips["share"], atol=1e-3)
+    assert [winner for _, winner in found["tippingPoints"][1:]] == tips["winner_above"].tolist()
+    np.testing.assert_allclose(
+        [at for at, _ in found["tippingPoints"][1:]], tips["share"], atol=1e-3
+    )
 
     alone = StrepModel(frame[first], **rules, weights=model.weights)
     fragile = [n for n in alone.scores.notices if n.kind == "fragile_winner"]

@@ -3,7 +3,7 @@ import { rowsWhere } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import { rounded, sum } from "../core/weighing";
 import type { Work } from "./sampling";
-import { measureOf, methodsWith, settled } from "./subject";
+import { measureOf, methodsWith, toTwelveDigits } from "./subject";
 
 export interface Entry {
   outcome: Outcome;
@@ -84,13 +84,13 @@ function entriesOf(outcome: Outcome, id: string, entrants: Set<string>): [string
   const failed = [...comparison.failed, ...unscored].filter((n) => rows.length && entrants.has(n));
   const size = rows.length + failed.length;
   const ranks = new Map<number, number>();
-  const within = rows.filter((row) => eligible[row]).map((row) => settled(values[row]));
+  const within = rows.filter((row) => eligible[row]).map((row) => toTwelveDigits(values[row]));
   for (const [i, value] of within.sort((a, b) => sign * (b - a)).entries()) {
     if (!ranks.has(value)) ranks.set(value, i + 1);
   }
   const last = { outcome, size, value: NaN, score: 0, rank: size, won: false, outside: false };
   const entry = (row: number): Entry => {
-    const rank = eligible[row] ? ranks.get(settled(values[row])) : 0;
+    const rank = eligible[row] ? ranks.get(toTwelveDigits(values[row])) : 0;
     const own = { value: values[row], score: indices[row], rank: rank || size, won: rank === 1 };
     return { ...last, ...own, outside: !rank && ranks.size > 0 };
   };

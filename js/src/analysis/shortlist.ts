@@ -35,17 +35,6 @@ export interface Shortlist {
   quality: Float64Array;
   /** The weighted geometric mean of its costs' ratios. */
   thrift: Float64Array;
-  shares: number[];
-  /** @deprecated */
-  contest: {
-    field: { rows: Uint32Array; comparison: Comparison };
-    quality: Float64Array;
-    thrift: Float64Array;
-    best: number;
-    merits: number[];
-    costs: number[];
-    cheapest: (tolerance: Tolerance) => number;
-  };
 }
 
 export const PICK_MARKS = { best_quality: "◆", best_value: "★", cheapest: "▼" };
@@ -157,10 +146,11 @@ export function shortlist(given: Outcome, group: number, tolerance: Tolerance): 
   const bestOnes = () =>
     lastBest(ranked, keyOf(within), () => highest(ranked, outcome.score(`g${group}`).values));
   const best = asksQuality ? highest(bestOnes(), scores)[0] : -1;
-  const cheapestOf = (own: Tolerance) =>
-    highest(highest(ranked.filter(tolerates({ outcome, quality, best }, own)), thrift), quality)[0];
   const key = JSON.stringify([keyOf([...within, ...costs]), best, tolerance]);
-  const cheapest = sum(costs) ? lastCheapest(ranked, key, () => cheapestOf(tolerance)) : -1;
+  const cheapest = lastCheapest(ranked, key, () => {
+    const near = ranked.filter(tolerates({ outcome, quality, best }, tolerance));
+    return sum(costs) ? highest(highest(near, thrift), quality)[0] : -1;
+  });
   // With nothing to trade there is no best value, unless no other pick is the first.
   const trades = (asksQuality && asksCost) || (winner !== best && winner !== cheapest);
   const rows = { best_quality: best, best_value: trades ? winner : -1, cheapest };
@@ -168,30 +158,5 @@ export function shortlist(given: Outcome, group: number, tolerance: Tolerance): 
     .filter((row) => row >= 0)
     .map((row) => ({ row, kinds: KINDS.filter((kind) => rows[kind] === row) }));
   const merits = asksQuality ? within : within.map(() => 0);
-  return {
-    outcome,
-    picks,
-    recommended: picks[0],
-    best,
-    shares,
-    merits,
-    costs,
-    quality,
-    thrift,
-    get contest() {
-      const own = Uint32Array.from(ranked);
-      const [q, t] = [quality, thrift].map((all) => Float64Array.from(own, (row) => all[row]));
-      const at = (row: number) => Math.max(own.indexOf(row), 0);
-      const cheapest = (within: Tolerance) => at(cheapestOf(within));
-      return {
-        field: { rows: own, comparison },
-        quality: q,
-        thrift: t,
-        best: at(best),
-        merits,
-        costs,
-        cheapest,
-      };
-    },
-  };
+  return { outcome, picks, recommended: picks[0], best, merits, costs, quality, thrift };
 }

@@ -46,7 +46,7 @@ export function* methodsWith(outcomes: Outcome[], id: string): Work<string[]> {
 }
 
 /** To about 12 digits, so that means that are equal on paper tie when they are ranked. */
-export function settled(value: number): number {
+export function toTwelveDigits(value: number): number {
   const step = 2 ** (Math.floor(Math.log2(Math.abs(value))) - 39);
   return step > 0 ? Math.round(value / step) * step : value;
 }
@@ -61,7 +61,7 @@ export function lineThrough(
   ends: boolean,
 ): (value: number) => number {
   const rows = new Map<number, number>();
-  for (let row = means.length - 1; row >= 0; row--) rows.set(settled(means[row]), row);
+  for (let row = means.length - 1; row >= 0; row--) rows.set(toTwelveDigits(means[row]), row);
   rows.delete(NaN);
   const points = Array.from(Float64Array.from(rows.keys()).sort(), (key) => rows.get(key) ?? 0);
   const [steps, levels] = [means, indices].map((own) => points.map((row) => own[row]));
@@ -96,3 +96,5 @@ export function meritsOfRuns(outcome: Outcome, id: string, runs: Runs): Float64A
   });
   return scoresOf(indices, shares, rules);
 }
+
+export { toTwelveDigits as settled };

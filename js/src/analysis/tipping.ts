@@ -5,8 +5,8 @@ import { leadersIn } from "./leaders";
 import { cellsOf } from "./robustness";
 import type { Work } from "./sampling";
 
-/** `row` wins from this share of the weight up to the next reign's. */
-export interface Reign {
+/** `row` wins from this share of the weight up to the next point. */
+export interface TippingPoint {
   from: number;
   row: number;
 }
@@ -23,7 +23,7 @@ export const tippingCost = (outcome: Outcome): number =>
   cellsOf(outcome) * (isLinear(outcome) ? 3 : 4 * GRID);
 
 /** For a group or property, while the other weights keep their proportions. */
-export function* reigns(outcome: Outcome, id: string): Work<Reign[]> {
+export function* tippingPoints(outcome: Outcome, id: string): Work<TippingPoint[]> {
   const members = outcome.members(id);
   const own = outcome.sharesWithin(id);
   const others = normalised(outcome.shares.map((share, j) => (members[j] ? 0 : share)));
@@ -36,7 +36,7 @@ function* upperEnvelope(
   { indices, eligible }: Outcome,
   own: number[],
   others: number[],
-): Work<Reign[]> {
+): Work<TippingPoint[]> {
   const start = weightedSum(indices, others);
   const slope = weightedSum(
     indices,
@@ -70,15 +70,15 @@ function* upperEnvelope(
   }
 }
 
-function* searched(outcome: Outcome, own: number[], others: number[]): Work<Reign[]> {
+function* searched(outcome: Outcome, own: number[], others: number[]): Work<TippingPoint[]> {
   const leaders = yield* leadersIn(outcome);
-  const at = (from: number): Reign => {
+  const at = (from: number): TippingPoint => {
     const shares = own.map((share, j) => share * from + others[j] * (1 - from));
     const tied = leaders.under(shares, outcome.rules);
     return { from, row: tied.reduce((first, row) => Math.min(first, row), tied[0] ?? -1) };
   };
 
-  function* between(low: Reign, high: Reign): Work<Reign[]> {
+  function* between(low: TippingPoint, high: TippingPoint): Work<TippingPoint[]> {
     yield;
     if (low.row === high.row) return [];
     if (high.from - low.from < 1e-4) return [high];
@@ -95,3 +95,5 @@ function* searched(outcome: Outcome, own: number[], others: number[]): Work<Reig
   }
   return found.filter(({ row }) => row >= 0);
 }
+
+export { type TippingPoint as Reign, tippingPoints as reigns };

@@ -1,4 +1,4 @@
-import { valueSpan, withinNoise } from "../../src/analysis/firmness";
+import { valueSpan, withinNoise } from "../../src/analysis/confidence";
 import { leadOnGaps } from "../../src/analysis/gaps";
 import { finish } from "../../src/analysis/sampling";
 import {

@@ -1,1 +1,0 @@
-export { keyOf } from "../core/memo";
