@@ -14,6 +14,7 @@ from ._robustness import robustness
 from ._shortlist import shortlist
 from ._significance import significance
 from ._tipping import tipping_points
+from ._to_win import to_win
 from ._yearly import yearly
 
 __all__ = [
@@ -36,5 +37,6 @@ __all__ = [
     "sparsity",
     "statistics",
     "tipping_points",
+    "to_win",
     "yearly",
 ]

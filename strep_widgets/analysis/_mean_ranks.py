@@ -8,7 +8,7 @@ import pandas as pd
 from ..core.arrays import Bools, Floats, Ints
 from ..core.errors import StrepError, counted
 from ._significance import Contest, doubts
-from ._subject import settled
+from ._subject import to_twelve_digits
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def mean_ranks(contest: Contest, alpha: float) -> MeanRanks:
             "analysis.across_datasets shows what each method entered."
         )
     merits = contest.merits[members][:, complete]
-    ranks = pd.DataFrame(settled(merits)).rank(ascending=False).to_numpy()
+    ranks = pd.DataFrame(to_twelve_digits(merits)).rank(ascending=False).to_numpy()
     order = np.argsort(ranks.sum(axis=1), kind="stable")
     shown, pairs = members[order], contest.pairs
     friedman = _friedman(ranks) if contest.across else None

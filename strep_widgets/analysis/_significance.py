@@ -137,7 +137,7 @@ def _in_one(subject: Subject, block: Block, pairs: Pairs, ratio: float | None) -
     contest = among_runs(subject, block, RunFinder(subject.outcome).of(block), pairs, ratio)
     if subject.column and (samples := subject.column.described.samples):
         means = subject.merits[block.rows]
-        whole = 100 if subject.column.described.unit == "%" or abs(means).max() > 1 else 1
+        whole = block.whole(block.position(subject.column.name))
         contest = replace(contest, pairs=two_proportions(contest.pairs, means, whole, samples))
     if contest.pairs.tests:
         return contest

@@ -67,7 +67,8 @@ def _rank(given: Namespace) -> tuple[str, bool]:
         tolerance=given.tolerance,
     )
     where = {role: names for role in SETTING if (names := getattr(given, role))}
-    return FORMATS[given.format](Ranking(_outcome(model), model.tolerance, where, given.top)), True
+    ranking = Ranking(_outcome(model), model.tolerance, where, given.top, model.workload)
+    return FORMATS[given.format](ranking), True
 
 
 def _verify(given: Namespace) -> tuple[str, bool]:

@@ -4,7 +4,7 @@ import { sum } from "../core/weighing";
 import { chiSquaredTail, midranks, WILCOXON } from "./pair-tests";
 import type { Work } from "./sampling";
 import { ALPHA, allPairs, doubts, type Field, mostShared, neededFor, pText } from "./significance";
-import { settled } from "./subject";
+import { toTwelveDigits } from "./subject";
 
 export interface MeanRanks {
   /** Best first. */
@@ -74,7 +74,7 @@ export function* meanRanks(field: Field, unit: string): Work<MeanRanks | null> {
   const pairs = yield* allPairs(field);
   const apart = new Set(pairs.flatMap((p) => (p.adjusted < ALPHA ? `${p.first} ${p.second}` : [])));
   const byColumn = columns.map((j) =>
-    midranks(members.map((method) => -settled(merits[method][j]))),
+    midranks(members.map((method) => -toTwelveDigits(merits[method][j]))),
   );
   const totals = members.map((_, i) => sum(byColumn.map((ranks) => ranks[i])));
   const order = [...members.keys()].sort((a, b) => totals[a] - totals[b]);
