@@ -15,6 +15,7 @@ from ..core.blocks import Block
 from ..core.errors import unknown
 from ..core.keys import column_key
 from ..core.rules import score_keys
+from ..core.scales import SCALES
 from ..core.units import display_of, significant
 
 _WIDE_RANGE = 50
@@ -71,14 +72,14 @@ def _logged(quantity: Quantity) -> Quantity:
 def _score(block: Block, group: str | None) -> Quantity:
     rated = block.outcome.score(group)
     label = "Score" if group is None else f"{group[:1].upper()}{group[1:]} score"
-    title = f"{label} (percentile scale)" if block.outcome.rules.scale == "percentile" else label
+    title = f"{label} ({SCALES[block.outcome.rules.scale].words})"
     values, grades = rated.values[block.rows], rated.grades[block.rows]
     return Quantity(label, values, title=title, higher=True, grades=grades)
 
 
 def _index(block: Block, j: int) -> Quantity:
     column = block.columns[j]
-    ranked = column.described.scale == "percentile"
+    ranked = column.scale == "percentile"
     label = f"{column.label} {'percentile' if ranked else 'index'}"
     own = Quantity(label, block.indices[:, j], title=label, higher=True, grades=block.grades[:, j])
     return own if ranked else _logged(own)

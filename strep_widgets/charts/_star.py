@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats
-from ..core.blocks import Block, Where, block_of, matching, single
+from ..core.blocks import Block, Where, block_of, comparisons, matching, single
 from ..core.errors import StrepError, unknown
 from ..core.keys import text_of
 from ..core.names import distinct, short_names
+from ..core.picks import TOLERANCE
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
+from ._marks import picked
 from ._theme import GRID, MUTED, Source, footnote, inline, rule_notes, shortened, styled
 
 LAYERS = ("guides", "spokes", "shapes")
@@ -25,7 +27,7 @@ _UPRIGHT = 12
 def star(
     scores: Scores, methods: Sequence[str] | str | None = None, *, where: Where | None = None
 ) -> alt.LayerChart:
-    """The indices of some methods on one benchmark; by default, of its best and its worst.
+    """The indices of some methods on one benchmark; by default, of the picks.
 
     The outer ring is index 1. A property that is not reported sits at the centre.
     """
@@ -51,13 +53,16 @@ def template() -> alt.LayerChart:
 
 def _chosen(block: Block, methods: Sequence[str] | str | None) -> list[int]:
     if methods is None:
-        score = np.nan_to_num(block.outcome.score().values[block.rows])
-        rows = np.flatnonzero(block.eligible | ~block.eligible.any())
-        return list(dict.fromkeys(rows[[score[rows].argmax(), score[rows].argmin()]].tolist()))
+        outcome = block.outcome
+        lead = next(comparisons(outcome, np.isin(np.arange(len(outcome.evaluations)), block.rows)))
+        leaders = outcome.order[np.isin(outcome.order, lead.rows)].tolist()
+        rows = [*(int(lead.rows[mark.row]) for mark in picked(lead, TOLERANCE)), leaders[0]]
+        rows += leaders[: min(2, lead.ranked.sum())] * (len(set(rows)) < 2)
+        return list(dict.fromkeys(np.searchsorted(block.rows, rows).tolist()))
     names = block.names()
     wanted = [text_of(name) for name in ([methods] if isinstance(methods, str) else methods)]
     if not wanted:
-        raise StrepError("No method is named. Name some, or pass None for the best and the worst.")
+        raise StrepError("No method is named. Name some, or pass None for the picks.")
     for name in wanted:
         if name not in names:
             raise unknown("method", name, list(dict.fromkeys(names)))

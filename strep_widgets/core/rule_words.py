@@ -16,7 +16,8 @@ from .filters import WITHOUT, Filter, method_key, passing
 from .keys import text_of
 from .outcome import Outcome
 from .ranges import Range
-from .schema import Property, is_number
+from .scales import DEFAULT_SCALE, SCALES
+from .schema import Property, Schema, is_number
 from .units import significant
 
 _NAMED = 3
@@ -31,6 +32,18 @@ class StatedFilter:
 
     column: Hashable | None
     wanted: Filter
+
+    def tells_who(self, schema: Schema) -> bool:
+        """Whether it lists methods, and so may name those that it removes."""
+        removes = isinstance(self.wanted, Mapping)
+        return self.column is None or (removes and self.column in schema.method)
+
+    def published(self, schema: Schema) -> str:
+        """As `text`, with a count in place of the names of what is left out."""
+        if not (self.tells_who(schema) and isinstance(self.wanted, Mapping)):
+            return self.text(schema.properties)
+        noun = "method" if self.column is None else f"chosen {self.column} value"
+        return f"{WITHOUT} {counted(len(self.wanted[WITHOUT]), noun)}"
 
     def text(self, properties: Mapping[Hashable, Property]) -> str:
         wanted, described = self.wanted, properties.get(self.column)
@@ -60,11 +73,11 @@ def stated_filters(outcome: Outcome) -> list[StatedFilter]:
     return [stated_filter(outcome.whole, key, wanted) for key, wanted in filters]
 
 
-def scale_and_filters(outcome: Outcome) -> list[str]:
-    """Such as "percentile scale" and "only Parameters ≤ 10 billion". Defaults go unsaid."""
-    scale = ["percentile scale"] if outcome.rules.scale == "percentile" else []
-    properties = outcome.whole.table.schema.properties
-    return [*scale, *(one.text(properties) for one in stated_filters(outcome))]
+def scale_and_filters(outcome: Outcome, default_too: bool = False) -> list[str]:
+    """Such as "percentile scale", "only Parameters ≤ 10 billion" and "without 2 methods"."""
+    scale, schema = outcome.rules.scale, outcome.whole.table.schema
+    named = [SCALES[scale].words] if default_too or scale != DEFAULT_SCALE else []
+    return [*named, *(one.published(schema) for one in stated_filters(outcome))]
 
 
 def range_text(ends: Range, unit: str | None) -> str:

@@ -9,16 +9,16 @@ from ..analysis._subject import Subject, settled
 from ..core.arrays import Ints
 from ..core.blocks import Block, Where, comparisons, matching
 from ..core.errors import StrepError
+from ..core.failures import failure_notes
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
 from ..core.ranking import letter
-from ..core.rule_words import scale_and_filters
+from ..core.rule_words import scale_and_filters, some
 from ..core.runs import RunFinder, Runs
 from ..core.units import Display, display_of
 from ..label.content import percent
-from ..label.facts import limits_of
 from ..label.template import word
-from ..label.terms import displays_of
+from ..label.terms import displays_of, limits_of
 from ._fields import NOTHING, Field, Measured, remarks_on
 
 PLAIN = Display(1, "")
@@ -86,9 +86,11 @@ def chosen_properties(outcome: Outcome, properties: object) -> list[Hashable]:
 
 
 def best_first(block: Block) -> Ints:
-    """The block's rows by rank; those without one follow, by score."""
-    outcome = block.outcome
-    return np.lexsort((-outcome.score().values[block.rows], outcome.rank[block.rows] == 0))
+    """The block's rows by rank; those without one follow, by score. It is a whole comparison."""
+    outcome, rows = block.outcome, block.rows
+    comparison = outcome.evaluations.comparison
+    start = int(outcome.evaluations.sizes[: comparison[rows[0]]].sum())
+    return np.searchsorted(rows, outcome.order[start : start + len(rows)])
 
 
 def leaderboards(outcome: Outcome, wanted: Wanted) -> Iterator[Board]:
@@ -127,7 +129,8 @@ def _board(block: Block, runs: Runs | None, subjects: list[Subject], wanted: Wan
         *wanted.remarks(fields),
         "A dash is a value not reported." if np.isnan(block.values).any() else "",
         limits_note([block]),
-        "" if block.eligible.all() else "Methods outside the limits have no rank.",
+        "Methods outside the limits have no rank." * is_limited(block),
+        failure_note(block, [names[row] for row in order], order),
     ]
     ranks = Field("Rank", [str(own or NOTHING) for own in rank[order]])
     keys = [ranks, wanted.methods([names[row] for row in order])]
@@ -168,7 +171,19 @@ def limits_note(blocks: Sequence[Block]) -> str:
     return f"Limits: {limits}." if limits else ""
 
 
+def is_limited(block: Block) -> bool:
+    return not (block.eligible | block.outcome.evaluations.failed[block.rows]).all()
+
+
+def failure_note(block: Block, methods: Sequence[str], order: Ints) -> str:
+    notes = failure_notes(block.outcome.evaluations).at(block.rows[order])
+    failed = [name for name, note in zip(methods, notes, strict=True) if note]
+    return f"Runs failed for {some(failed)}." if failed else ""
+
+
 def note_of(outcome: Outcome, sentences: Iterable[str]) -> str:
     """The scale and the filters come first, since they change what everything else means."""
-    rules = [f"{text[0].upper()}{text[1:]}." for text in scale_and_filters(outcome)]
+    rules = [
+        f"{text[0].upper()}{text[1:]}." for text in scale_and_filters(outcome, default_too=True)
+    ]
     return " ".join(filter(None, [*rules, *sentences, outcome.evaluations.table.about.caveat]))

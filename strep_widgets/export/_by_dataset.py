@@ -11,7 +11,17 @@ from ..core.blocks import Block
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
 from ..core.runs import RunFinder
-from ._board import Board, Wanted, blocks_of, heading, limits_note, note_of, score_note, setting_of
+from ._board import (
+    Board,
+    Wanted,
+    blocks_of,
+    heading,
+    is_limited,
+    limits_note,
+    note_of,
+    score_note,
+    setting_of,
+)
 from ._fields import Field, Measured
 
 _ABSENT = (
@@ -55,7 +65,7 @@ def _board(subject: Subject, blocks: list[Block], finder: RunFinder, wanted: Wan
         *wanted.remarks(fields),
         "" if standing["entered"].min() == len(blocks) else _ABSENT,
         limits_note(blocks),
-        "Outside the limits counts as last." * any(not block.eligible.all() for block in blocks),
+        "Outside the limits counts as last." * any(map(is_limited, blocks)),
     ]
     common = setting_of(blocks[0], (role for role in SETTING if role not in varying))
     return Board(

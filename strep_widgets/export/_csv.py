@@ -15,7 +15,7 @@ from ..core.keys import text_of
 from ..core.outcome import Outcome
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
-from ..core.schema import ROLES
+from ..core.schema import QUALITY, ROLES
 from ..core.scores import outcome_of
 from ..files import PathLike
 from ._board import best_first, blocks_of, chosen_properties
@@ -104,9 +104,16 @@ def _standing(outcome: Outcome, rows: Ints) -> Iterator[list[str]]:
 
 
 def _measurements(block: Block, order: Ints, names: Sequence[Hashable]) -> Iterator[list[str]]:
+    """A run that failed says so in place of its missing costs, so that it never reads as cheap."""
+    failed = block.outcome.evaluations.failed[block.rows[order]]
     place, empty = {column.name: j for j, column in enumerate(block.columns)}, [""] * len(order)
     for name in names:
-        yield _numbers(block.values[order, place[name]]) if name in place else empty
+        texts = _numbers(block.values[order, place[name]]) if name in place else empty
+        if failed.any() and name in place and block.columns[place[name]].group != QUALITY:
+            texts = [
+                text or "failed" * own for text, own in zip(texts, failed.tolist(), strict=True)
+            ]
+        yield texts
 
 
 def _notes(outcome: Outcome, highlight: Highlight) -> list[np.ndarray]:

@@ -13,9 +13,9 @@ from ..core.keys import text_of
 from ..core.outcome import Outcome
 from ..core.schema import QUALITY
 from ..core.scores import outcome_of
-from ..core.units import Display, decimals
+from ..core.units import decimals
 from ..files import PathLike, as_path
-from ..label.content import meaning_of, percent, rank_of
+from ..label.content import figures_of, meaning_of, percent, rank_of
 from ..label.facts import REPORTED, LabelFacts, facts_of
 from ..label.label import rows_named
 from ..label.template import TEMPLATE, word
@@ -101,6 +101,7 @@ def _section(block: Block, position: int) -> str:
     notes = [
         f"Score: {word(facts['aggregate'])} ({weights}).",
         *(f"{term['kind'].capitalize()}: {term['text']}." for term in facts["terms"]),
+        facts["failure"] and f"{facts['failure']}.",
         facts["caveat"],
         word("digest", digest=facts["digest"][: TEMPLATE["digestDigits"]]) + ".",
     ]
@@ -123,13 +124,11 @@ def _figures(facts: LabelFacts, title: str, quality: bool) -> str:
     rows = [
         [
             f"{p['label']} {'↑' if p['higher'] else '↓'}",
-            "not reported"
-            if p["value"] is None
-            else Display(p["factor"], p["unit"]).text(p["value"]),
-            f"{p['best']} {p['unit']}".strip(),
+            "not reported" if p["value"] is None else "{value} {unit}".format(**shown).strip(),
+            "{best} {bestUnit}".format(**shown).strip(),
             p["rating"] or "–",
             p["origin"],
         ][: len(head)]
-        for p in own
+        for p, shown in zip(own, map(figures_of, own), strict=True)
     ]
     return table(head, rows, numeric=(1, 2))

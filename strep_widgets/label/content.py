@@ -42,20 +42,24 @@ def rows_of(facts: LabelFacts) -> list[Row]:
         [("setting", {"caption": word(term["kind"]), "name": term["text"]})]
         for term in facts["terms"]
     ]
-    caveat: list[Row] = [[("caveat", {"caveat": facts["caveat"]})], _GAP]
     return [
         _GAP,
         *([*setting, _GAP, _RULE] if setting else []),
+        *_boxed(facts["failure"]),
         *_scale(facts),
         [("meaning", {"meaning": meaning_of(facts)})],
         *_groups(facts),
         _RULE,
         *_badges(facts),
         *_origins(facts),
-        *(caveat if facts["caveat"] else []),
+        *_boxed(facts["caveat"]),
         _RULE,
         *_footer(facts),
     ]
+
+
+def _boxed(caveat: str) -> list[Row]:
+    return [[("caveat", {"caveat": caveat})], _GAP] if caveat else []
 
 
 def percent(share: float) -> str:
@@ -168,18 +172,26 @@ def _icons() -> dict[str, str]:
     return dict(json.loads(built("icons.json")))
 
 
+def figures_of(facts: PropertyFacts) -> dict[str, str]:
+    """The value and the best as they are printed, each with its unit."""
+    value = "" if facts["value"] is None else significant(facts["value"] * facts["factor"])
+    value = f"≈ {value}" if value and facts["origin"] == "estimated" else value
+    (value, unit), (best, best_unit) = (
+        (word("under"), "MB") if under else (text, facts["unit"])
+        for text, under in zip((value, facts["best"] or ""), facts["under"], strict=True)
+    )
+    return {"value": value, "unit": unit, "best": best, "bestUnit": best_unit}
+
+
 def _badge(facts: PropertyFacts) -> Slots:
     plain = _icons()["quality" if facts["group"] == QUALITY else "resource"]
-    value = "" if facts["value"] is None else significant(facts["value"] * facts["factor"])
     return {
         **_rated(facts["rating"]),
         **_weighted(facts["share"]),
         "icon": _icons().get(facts["icon"], plain),
         "label": facts["label"],
         "direction": word("higher" if facts["higher"] else "lower"),
-        "value": f"≈ {value}" if value and facts["origin"] == "estimated" else value,
-        "best": facts["best"] or "",
-        "unit": facts["unit"],
+        **figures_of(facts),
     }
 
 

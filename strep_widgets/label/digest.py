@@ -1,11 +1,16 @@
 """The digest of a comparison's measurements. The twin of `js/src/label/digest.ts`.
 
-Labels that people have stored depend on every step here, so none may change within a version.
+It hashes the *step* that each value lies on, of a ladder that is a little coarser than what saving
+a table loses. A rounded value may slip onto the next step, so a label notes whether each step was
+odd or even, and `verify` takes the nearest step of that kind.
+
+Labels that people have stored depend on all of this, so nothing may change within a version.
 """
 
 import hashlib
 import json
 import re
+from collections.abc import Callable, Mapping
 from typing import Any, TypedDict
 
 import numpy as np
@@ -14,16 +19,16 @@ from numpy.typing import NDArray
 from ..core.arrays import Floats, Ints
 from ..core.blocks import Block
 from ..core.rule_words import code_units
+from .template import TEMPLATE
 
 _NUMBERED = re.compile(r" #[0-9]+\Z")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NEGLIGIBLE = 2.0**-44
 """Below this share of its property's largest value, a mean is what cancelling left of zero."""
-_DROPPED_BITS = 29
-_HALF = 2**28 + 1237
-"""A little over half of what is dropped. Whole numbers and means of single-precision numbers often
-lie exactly halfway, where their last bit would decide the rounding."""
-_MISSING = 2**63 - 1
+_LEAST, _SMALL, _LARGE, _STEP = 1e-300, 1e-6, 1e-2, 1.25e-9
+"""A step is the ninth decimal: but the fourth digit below `_SMALL`, the seventh above `_LARGE`."""
+_ASIDE = 0.381966
+"""Keeps round numbers off the steps' edges."""
 _HINT_DIGITS = 4
 
 
@@ -33,29 +38,67 @@ class Digest(TypedDict):
     """A few digits from the names alone, to tell other rivals from other measurements."""
     properties: dict[str, str]
     """Likewise from each property alone: too few digits to give its values away."""
+    odd: dict[str, str]
+    """For each property, a bit per method, in hexadecimal."""
 
 
 def unnumbered(method: str) -> str:
     """A name without the number that only the order of the rows gave it."""
-    return _NUMBERED.sub("", method)
+    return _NUMBERED.sub("", method) if " #" in method else method
 
 
-def digest_of(block: Block) -> Digest:
-    columns = {str(column.name): j for j, column in enumerate(block.columns)}
+def hashed_name(name: object, digits: int = TEMPLATE["digestDigits"]) -> str:
+    """Enough of a name to know it again in a table that has it."""
+    return hashlib.sha256(str(name).encode(errors="replace")).hexdigest()[:digits]
+
+
+def height(values: Floats) -> Floats:
+    """How many steps up the ladder each value is."""
+    size = np.abs(values)
+    low = np.log(size.clip(_LEAST, _SMALL) / _LEAST) * _SMALL
+    high = (np.log(size.clip(_LARGE)) - np.log(_LARGE)) * _LARGE
+    return np.asarray(np.sign(values) * (low + size.clip(_SMALL, _LARGE) + high) / _STEP + _ASIDE)
+
+
+def digest_of(
+    block: Block,
+    odd: Mapping[str, str] | None = None,
+    ladder: Callable[[Floats], NDArray[Any]] = height,
+) -> Digest:
+    """`odd` is that of an earlier digest, of what may be the same table before it was rounded."""
+    columns = {str(column.name): block.values[:, j] for j, column in enumerate(block.columns)}
     titles = sorted(columns, key=code_units)
-    values = [_rounded(block.values[:, columns[title]]) for title in titles]
-    names = [unnumbered(name) if " #" in name else name for name in block.names()]
-    order = _order(names, values)
+    heights = [ladder(_cancelled(columns[title])) for title in titles]
+    names = list(map(unnumbered, block.names()))
+    order = _order(names, [own // 1 for own in heights])
+    steps = {t: _steps(h[order], (odd or {}).get(t)) for t, h in zip(titles, heights, strict=True)}
     methods = _of_texts([names[row] for row in order.tolist()])
-    each = [hashlib.sha256(column[order].astype(">u8").tobytes()).hexdigest() for column in values]
+    each = [hashlib.sha256(own.tobytes()).hexdigest() for own in steps.values()]
     return {
         "sha256": _of_texts([methods, *titles, *each]),
         "methods": methods[:_HINT_DIGITS],
         "properties": {t: own[:_HINT_DIGITS] for t, own in zip(titles, each, strict=True)},
+        "odd": {t: np.packbits(own % 2 == 1).tobytes().hex() for t, own in steps.items()},
     }
 
 
-def _order(names: list[str], values: list[NDArray[np.uint64]]) -> Ints:
+def _cancelled(values: Floats) -> Floats:
+    sizes = np.abs(values)
+    return np.where(sizes <= np.nanmax(sizes) * _NEGLIGIBLE, 0.0, values)
+
+
+def _steps(heights: NDArray[Any], odd: str | None) -> NDArray[Any]:
+    """As big-endian whole numbers, with the largest for a missing value."""
+    if odd is not None:
+        bits = np.unpackbits(np.frombuffer(bytes.fromhex(odd), np.uint8), count=len(heights))
+        heights = 2 * np.round((heights - 0.5 - bits) / 2) + bits
+    missing = np.isnan(heights)
+    steps = np.where(missing, 0, heights // 1).astype(">i8")
+    steps[missing] = 2**63 - 1
+    return steps
+
+
+def _order(names: list[str], values: list[NDArray[Any]]) -> Ints:
     """By name as JavaScript sorts text, and then by the values."""
     keys: list[Any] = names if "".join(names).isascii() else list(map(code_units, names))
     order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
@@ -69,12 +112,3 @@ def _of_texts(texts: list[str]) -> str:
     listed = json.dumps(texts, ensure_ascii=False, separators=(",", ":"))
     escaped = _SURROGATE.sub(lambda half: f"\\u{ord(half[0]):04x}", listed)
     return hashlib.sha256(escaped.encode()).hexdigest()
-
-
-def _rounded(values: Floats) -> NDArray[np.uint64]:
-    """The bits of each value at single precision, past the reach of its last few bits."""
-    sizes = np.abs(values)
-    bits = np.where(sizes <= np.nanmax(sizes) * _NEGLIGIBLE, 0.0, values).view(np.uint64)
-    dropped = np.uint64(_DROPPED_BITS)
-    rounded = (bits + np.uint64(_HALF)) >> dropped << dropped
-    return np.where(np.isnan(values), np.uint64(_MISSING), rounded)

@@ -1,8 +1,8 @@
-"""Everything that a label says, before any layout. The twin of `js/src/card/facts.ts`."""
+"""Everything that a label says, before any layout. The twin of `js/src/label/facts.ts`."""
 
 import datetime
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -10,8 +10,10 @@ import numpy as np
 
 from ..core.blocks import Block
 from ..core.evaluations import Evaluations
+from ..core.failures import failure_notes
+from ..core.keys import Key
 from ..core.ranking import letter
-from ..core.rule_words import StatedFilter, stated_filters
+from ..core.rule_words import stated_filters
 from ..core.rules import score_key
 from ..core.units import significant
 from .digest import Digest, digest_of
@@ -19,7 +21,6 @@ from .link import destination
 from .options import checked_badges, checked_date, checked_issuer, checked_url
 from .template import TEMPLATE
 from .terms import Displays, Term, displays_of, terms_of
-from .terms import limits_of as limits_of
 
 REPORTED = "reported"
 """The origin of a figure that this library did not get by itself."""
@@ -43,6 +44,8 @@ class PropertyFacts(TypedDict):
     value: float | None
     best: str | None
     """As it is printed, and only if it is, since it may be a rival's."""
+    under: list[bool]
+    """Whether the value, and the best, is a peak of memory too small to be measured."""
     rating: str | None
     share: float
 
@@ -66,6 +69,8 @@ class LabelFacts(TypedDict):
     url: str | None
     issuer: str | None
     date: str
+    failure: str
+    """Such as "1 of 3 runs failed"."""
     caveat: str
     digest: str
 
@@ -76,12 +81,27 @@ class Common:
 
     block: Block
     displays: Displays
-    filters: Sequence[StatedFilter]
+    filters: Sequence[str]
+    """In words, but for those that list methods."""
+    removed: int
+    """How many methods all the filters took out of it."""
+    origins: Mapping[Hashable, str]
+    failures: Key
     digest: Digest
 
 
 def common_of(block: Block) -> Common:
-    return Common(block, displays_of(block), stated_filters(block.outcome), digest_of(block))
+    outcome, whole = block.outcome, block.outcome.whole
+    schema, first = whole.table.schema, outcome.kept[block.rows[0]]
+    return Common(
+        block,
+        displays_of(block),
+        [f.text(schema.properties) for f in stated_filters(outcome) if not f.tells_who(schema)],
+        int(whole.sizes[whole.comparison[first]]) - len(block.rows),
+        whole.table.about.measured,
+        failure_notes(outcome.evaluations),
+        digest_of(block),
+    )
 
 
 def link_of(evaluations: Evaluations, row: int) -> str | None:
@@ -125,7 +145,7 @@ def facts_of(
         "ranked": int(np.count_nonzero(outcome.rank[block.rows])),
         "compared": len(block.rows),
         "aggregate": outcome.rules.aggregate,
-        "terms": terms_of(block, common.displays, common.filters),
+        "terms": terms_of(block, common.displays, common.filters, common.removed),
         "groups": [
             {"name": g, "rating": letter(outcome.score(g).grades[row]), "share": sum(shares)}
             for g in evaluations.groups
@@ -136,6 +156,7 @@ def facts_of(
         "url": link_of(evaluations, row) if url is None else checked_url(url),
         "issuer": checked_issuer(issuer),
         "date": checked_date(date),
+        "failure": common.failures.name(row),
         "caveat": evaluations.table.about.caveat,
         "digest": common.digest["sha256"],
     }
@@ -153,18 +174,21 @@ def best_of(block: Block, j: int) -> float:
 def _property(common: Common, position: int, j: int, shown: bool) -> PropertyFacts:
     block = common.block
     column = block.columns[j]
-    display = common.displays[column.name]
+    display, origin = common.displays[column.name], common.origins.get(column.name, REPORTED)
+    value, best = block.values[position, j], best_of(block, j)
+    peak = origin != REPORTED and (column.described.icon, column.described.unit) == ("memory", "MB")
     return {
         "column": str(column.name),
         "label": column.label,
         "group": column.group,
         "higher": column.higher,
         "icon": column.described.icon or "",
-        "origin": block.outcome.whole.table.about.measured.get(column.name, REPORTED),
+        "origin": origin,
         "factor": display.factor,
         "unit": display.unit,
-        "value": _number(block.values[position, j]),
-        "best": significant(best_of(block, j) * display.factor) if shown else None,
+        "value": _number(value),
+        "best": significant(best * display.factor) if shown else None,
+        "under": [peak and bool(own <= 1) for own in (value, best)],
         "rating": letter(block.grades[position, j]),
         "share": float(block.shares[j]),
     }

@@ -1,22 +1,22 @@
 """What a label's SVG carries for checking it: its facts, and the schema and rules behind them.
 
-The twin of `js/src/label/record.ts`. A label of version 1 must verify in every later release, and
+The twin of `js/src/downloads/label.ts`. A stored label must verify in every later release, and
 `verify` draws it again, so a change to its facts, its digest or its drawing needs a new version.
 """
 
-import hashlib
 import json
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
-from ..core.rule_words import StatedFilter
+from ..core.rule_words import StatedFilter, stated_filters
 from ..core.schema import ROLES, Property
+from .digest import hashed_name, unnumbered
 from .facts import Common, LabelFacts
 from .render import label_svg
 
-FORMAT, VERSION = "strep-widgets label", 1
+FORMAT, VERSION = "strep-widgets label", 2
 _UNUSED = ("description", "guessed")
 _MARKUP = re.compile("[<>&]")
 
@@ -35,11 +35,13 @@ def inert_json(value: object) -> str:
 def record_of(common: Common, facts: LabelFacts) -> dict[str, Any]:
     outcome = common.block.outcome
     schema, rules = outcome.whole.table.schema, outcome.rules
+    filters = [one for one in stated_filters(outcome) if not one.tells_who(schema)]
+    by_name = len(filters) < len(rules.filters)
     return {
         "format": FORMAT,
         "version": VERSION,
         "facts": facts,
-        "hints": {part: common.digest[part] for part in ("methods", "properties")},
+        "hints": {part: common.digest[part] for part in ("methods", "properties", "odd")},
         "schema": {
             **{role: list(map(str, getattr(schema, role))) for role in ROLES},
             "unnamed": {
@@ -55,7 +57,12 @@ def record_of(common: Common, facts: LabelFacts) -> dict[str, Any]:
             "missing": rules.missing,
             "limits": _by_text(rules.limits),
             "scale": rules.scale,
-            "filters": [_filter(one) for one in common.filters],
+            "filters": [_filter(one) for one in filters],
+            # A report knows its author's filters only in words.
+            "told": [],
+            # Those who stay are listed, so that no guess can confirm who was left out.
+            "compared": sorted(hashed_names(common.block.names())) if by_name else None,
+            "removed": common.removed,
             "repeats": outcome.whole.repeat_mode,
             "keep_failed": outcome.whole.keep_failed,
         },
@@ -63,8 +70,11 @@ def record_of(common: Common, facts: LabelFacts) -> dict[str, Any]:
 
 
 def unnamed(column: Hashable) -> str:
-    """Enough of an unscored column's name to know it again in a table that has it."""
-    return hashlib.sha256(str(column).encode(errors="replace")).hexdigest()[:8]
+    return hashed_name(column, 8)
+
+
+def hashed_names(methods: Iterable[str]) -> list[str]:
+    return [hashed_name(unnumbered(method)) for method in methods]
 
 
 def _stated(described: Property) -> dict[str, Any]:
@@ -77,7 +87,7 @@ def _by_text(value: Any) -> Any:
 
 
 def _filter(one: StatedFilter) -> dict[str, Any]:
-    wanted, column = one.wanted, None if one.column is None else str(one.column)
+    wanted, column = one.wanted, str(one.column)
     if isinstance(wanted, Mapping):
         return {"column": column, **wanted}
     return {"column": column, "range" if isinstance(wanted, tuple) else "keep": wanted}

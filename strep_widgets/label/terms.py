@@ -1,20 +1,17 @@
-"""The rules that a label states, since they are not the defaults.
-
-The twin of `js/src/label/terms.ts`.
-"""
+"""The rules that a label states. The twin of `js/src/label/terms.ts`."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TypedDict
 
 from ..core.blocks import Block
-from ..core.rule_words import StatedFilter, amount, exactly, range_text, some
+from ..core.errors import counted
+from ..core.evaluations import Column
+from ..core.rule_words import amount, exactly, range_text, some
 from ..core.rules import score_key
-from ..core.schema import Property
 from ..core.units import Display, display_of
+from .template import word
 
 Displays = Mapping[Hashable, Display]
-
-_SCALES = {"ratio": "ratio", "log": "logarithmic", "range": "range", "percentile": "percentile"}
 
 
 class Term(TypedDict):
@@ -46,11 +43,11 @@ def limits_of(block: Block, displays: Displays | None = None) -> list[str]:
     return texts
 
 
-def terms_of(block: Block, displays: Displays, filters: Sequence[StatedFilter]) -> list[Term]:
-    properties = block.outcome.whole.table.schema.properties
+def terms_of(block: Block, displays: Displays, filters: Sequence[str], removed: int) -> list[Term]:
+    """The scale, and whatever else is not the default."""
     skips = block.outcome.rules.missing == "skip"
     texts = {
-        "filter": [one.text(properties) for one in filters],
+        "filter": [*filters, *[f"without {counted(removed, 'method')}"] * bool(removed)],
         "limit": limits_of(block, displays),
         "scale": list(_scales(block)),
         "boundaries": list(_boundaries(block)),
@@ -61,16 +58,16 @@ def terms_of(block: Block, displays: Displays, filters: Sequence[StatedFilter]) 
 
 def _scales(block: Block) -> Iterator[str]:
     usual = block.outcome.rules.scale
-    if usual == "percentile":
-        yield "percentile: by place, not by lead"
-    own = [(column.label, _scale(column.described)) for column in block.columns]
+    yield word(usual)
+    own = [(column.label, _scale(column)) for column in block.columns]
     yield from _gathered([(label, text) for label, text in own if text != usual])
 
 
-def _scale(described: Property) -> str:
+def _scale(column: Column) -> str:
+    described = column.described
     ends = {"best": described.best, "worst": described.worst}
     fixed = (f"{k} {amount(end, described.unit)}" for k, end in ends.items() if end is not None)
-    return ", ".join([_SCALES[described.scale], *fixed])
+    return ", ".join(["logarithmic" if column.scale == "log" else column.scale, *fixed])
 
 
 def _boundaries(block: Block) -> Iterator[str]:

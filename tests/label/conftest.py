@@ -84,6 +84,7 @@ def _facts(seed):
             "unit": rng.choice(UNITS),
             "value": rng.choice([None, number(), number()]),
             "best": significant(number()),
+            "under": [rng.random() < 0.1, rng.random() < 0.1],
             "rating": rng.choice(RATINGS),
             "share": weight / (sum(weights) or 1),
         }
@@ -110,6 +111,7 @@ def _facts(seed):
         "url": rng.choice(LINKS),
         "issuer": rng.choice([None, name()]),
         "date": "2025-03-31",
+        "failure": rng.choice(["", "", "1 of 3 runs failed", f"The run failed ({name()})"]),
         "caveat": rng.choice(["", "", name()]),
         "terms": [
             {"kind": rng.choice(KINDS), "text": f"{name()} ≤ 50.0 ms"}

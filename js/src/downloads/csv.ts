@@ -32,8 +32,12 @@ function linesOf(store: Store, outcome: Outcome, ids: string[], note: (name: str
     present.includes(g) ? outcome.score(`g${g}`) : undefined,
   );
   const columns = ids.map((id) => {
-    const values = columnOf(comparison, id)?.values;
-    return isAttribute(id) ? store.attributes.valuesIn(comparison, id) : (r: number) => values?.[r];
+    if (isAttribute(id)) return store.attributes.valuesIn(comparison, id);
+    const column = columnOf(comparison, id);
+    const failed =
+      column && catalog.groups[column.property.group].name !== "quality" && comparison.unscored;
+    return (row: number) =>
+      failed && failed[row] && Number.isNaN(column.values[row]) ? "failed" : column?.values[row];
   });
   const [score, weighted] = [outcome.score(), outcome.shares.some(Boolean)];
   return Array.from(byRank([outcome]), (row) =>

@@ -1,9 +1,10 @@
 /** A label with its facts, schema and rules in its metadata. The twin of `label/record.py`. */
-import { factsOf } from "../card/facts";
-import type { Evaluation } from "../core/comparison";
-import { digestOf } from "../label/digest";
+
+import type { Comparison, Evaluation } from "../core/comparison";
+import { digestOf, hashedNames } from "../label/digest";
+import { factsOf } from "../label/facts";
 import { labelSvg } from "../label/render";
-import { filtersOf } from "../label/terms";
+import { filtersOf, removedFrom } from "../label/terms";
 import { namedSettings } from "../store/settings-file";
 import type { Store } from "../store/store";
 import type { Catalog } from "../wire/types";
@@ -30,11 +31,19 @@ function schemaOf({ settings, properties }: Catalog) {
   };
 }
 
-function rulesOf(store: Store) {
+function rulesOf(store: Store, comparison: Comparison) {
   const { weights, aggregate, boundaries, missing, limits, scale } = namedSettings(store);
-  const { repeats, keep_failed } = store.catalog.value.settings;
-  const filters = filtersOf(store).map(({ filter }) => filter);
-  return { weights, aggregate, boundaries, missing, limits, scale, filters, repeats, keep_failed };
+  const { settings, filtered = [], removed } = store.catalog.value;
+  const all = filtersOf(store);
+  const filters = all.flatMap(({ filter, tellsWho }) => (tellsWho ? [] : filter));
+  return {
+    ...{ weights, aggregate, boundaries, missing, limits, scale, filters },
+    told: filtered,
+    compared: removed || filters.length < all.length ? hashedNames(comparison) : null,
+    removed: removedFrom(store, comparison),
+    repeats: settings.repeats,
+    keep_failed: settings.keep_failed,
+  };
 }
 
 export function carryingSvg(store: Store, evaluation: Evaluation): string {
@@ -42,11 +51,11 @@ export function carryingSvg(store: Store, evaluation: Evaluation): string {
   const facts = { ...factsOf(store, evaluation), digest: sha256 };
   const record = {
     format: "strep-widgets label",
-    version: 1,
+    version: 2,
     facts,
     hints,
     schema: schemaOf(store.catalog.value),
-    rules: rulesOf(store),
+    rules: rulesOf(store, evaluation.comparison),
   };
   const escaped = (sign: string) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const inert = JSON.stringify(record).replace(NOT_INERT, escaped);

@@ -2,10 +2,10 @@
 import drawings from "../../../strep_widgets/static/icons.json";
 import { capitalised, percent, significant, thousands } from "../core/format";
 import { fillOf, inkOf, letterOf, style } from "../style";
-import { type LabelFacts, type PropertyFacts, type Rating, REPORTED } from "./facts";
+import type { LabelFacts, PropertyFacts, Rating } from "./facts";
 import { codeOf, destination } from "./link";
 import { exactly } from "./rule-words";
-import { type PartName, type Slots, template, word } from "./template";
+import { type PartName, REPORTED, type Slots, template, word } from "./template";
 
 type Cell = [PartName, Slots];
 /** Parts side by side, each by its name in the template and with its slots. */
@@ -17,6 +17,7 @@ const only = (name: PartName, slots: Slots = {}): Row => [[name, slots]];
 const GAP = only("gap");
 const SLIVER = only("sliver");
 const RULE = only("rule");
+const boxed = (caveat: string): Row[] => (caveat ? [only("caveat", { caveat }), GAP] : []);
 
 export function titleOf(facts: LabelFacts): string {
   const rating = word(facts.rating ? "rated" : "unrated", rated(facts.rating));
@@ -37,13 +38,14 @@ export function rowsOf(facts: LabelFacts): Row[] {
   return [
     GAP,
     ...(setting.length ? [...setting, GAP, RULE] : []),
+    ...boxed(facts.failure),
     ...scale(facts),
     only("meaning", { meaning: meaning(facts) }),
     ...groups(facts),
     RULE,
     ...badges(facts),
     ...origins(facts),
-    ...(facts.caveat ? [only("caveat", { caveat: facts.caveat }), GAP] : []),
+    ...boxed(facts.caveat),
     RULE,
     ...footer(facts),
   ];
@@ -143,13 +145,15 @@ function listed(shown: string[], all: number): string {
 function badge(facts: PropertyFacts): Slots {
   const plain = facts.group === QUALITY ? drawings.quality : drawings.resource;
   const value = facts.value === null ? "" : significant(facts.value * facts.factor);
+  const about = value && facts.origin === "estimated" ? "≈ " : "";
   return Object.assign(rated(facts.rating), weighted(facts.share), {
     icon: ICONS.get(facts.icon) ?? plain,
     label: facts.label,
     direction: word(facts.higher ? "higher" : "lower"),
-    value: value && facts.origin === "estimated" ? `≈ ${value}` : value,
-    best: facts.best ?? "",
-    unit: facts.unit,
+    value: facts.under[0] ? word("under") : about + value,
+    unit: facts.under[0] ? "MB" : facts.unit,
+    best: facts.under[1] ? word("under") : (facts.best ?? ""),
+    bestUnit: facts.under[1] ? "MB" : facts.unit,
   });
 }
 

@@ -6,36 +6,35 @@ import { finish, type Work } from "../analysis/sampling";
 import type { Comparison } from "../core/comparison";
 import { extent } from "../core/indices";
 import { deferred } from "../store/deferred";
+import { template } from "./template";
 
 export interface Digest {
   sha256: string;
   methods: string;
   properties: Record<string, string>;
+  odd: Record<string, string>;
 }
 
 const NUMBERED = / #[0-9]+$/;
 const NEGLIGIBLE = 2 ** -44;
-const DROPPED_BITS = 29;
-const HALF = 2 ** 28 + 1237;
+const [LEAST, SMALL, LARGE, STEP, ASIDE] = [1e-300, 1e-6, 1e-2, 1.25e-9, 0.381966];
 const HINT_DIGITS = 4;
 const ROWS_PER_STEP = 2048;
 const BYTES_PER_STEP = 65_536;
 const COST_PER_ROW = 100;
 
-/** The bits of each value as two words, the high one first. */
-function rounded(values: Float64Array): Uint32Array {
-  const [low, high] = extent(values);
-  const negligible = Math.max(-low, high) * NEGLIGIBLE;
-  const words = new Uint32Array(2 * values.length);
-  const bits = new DataView(new ArrayBuffer(8));
-  for (let row = 0; row < values.length; row++) {
-    bits.setFloat64(0, Math.abs(values[row]) <= negligible ? 0 : values[row]);
-    const raised = bits.getUint32(4) + HALF;
-    const missing = Number.isNaN(values[row]);
-    words[2 * row] = missing ? 0x7fffffff : bits.getUint32(0) + Number(raised >= 2 ** 32);
-    words[2 * row + 1] = missing ? 0xffffffff : (raised >>> DROPPED_BITS) << DROPPED_BITS;
-  }
-  return words;
+/** The step of the ladder that each value lies on; Infinity where it is missing. */
+function stepsOf(values: Float64Array): Float64Array {
+  const [least, most] = extent(values);
+  const negligible = Math.max(-least, most) * NEGLIGIBLE;
+  return values.map((value) => {
+    const size = Math.abs(value);
+    if (!(size > negligible)) return Number.isNaN(value) ? Infinity : 0;
+    const low = Math.log(Math.min(Math.max(size, LEAST), SMALL) / LEAST) * SMALL;
+    const high = (Math.log(Math.max(size, LARGE)) - Math.log(LARGE)) * LARGE;
+    const middle = Math.min(Math.max(size, SMALL), LARGE);
+    return Math.floor((Math.sign(value) * (low + middle + high)) / STEP + ASIDE);
+  });
 }
 
 /** A merge sort, since the built-in one cannot pause. */
@@ -73,40 +72,58 @@ function* ofTexts(texts: string[]): Work<string> {
   return bytesToHex(hash.update(encoder.encode("]")).digest());
 }
 
-function inOrder(words: Uint32Array, order: number[]): Uint8Array {
-  const bytes = new DataView(new ArrayBuffer(4 * words.length));
-  for (let i = 0; i < order.length; i++) {
-    bytes.setUint32(8 * i, words[2 * order[i]]);
-    bytes.setUint32(8 * i + 4, words[2 * order[i] + 1]);
-  }
-  return new Uint8Array(bytes.buffer);
+/** The steps as big-endian whole numbers, and a bit for each that says whether it is odd. */
+function packed(steps: Float64Array, order: number[]): [Uint8Array, Uint8Array] {
+  const bytes = new DataView(new ArrayBuffer(8 * order.length));
+  const odd = new Uint8Array(Math.ceil(order.length / 8));
+  order.forEach((row, i) => {
+    const missing = steps[row] === Infinity;
+    const low = missing ? -1 : steps[row] | 0;
+    bytes.setInt32(8 * i, missing ? 0x7fffffff : Math.floor(steps[row] / 2 ** 32));
+    bytes.setInt32(8 * i + 4, low);
+    odd[i >> 3] |= (low & 1) << (7 - (i & 7));
+  });
+  return [new Uint8Array(bytes.buffer), odd];
 }
+
+const nameAt = ({ method }: Comparison, row: number) => method(row).replace(NUMBERED, "");
+
+/** Python encodes half a surrogate pair as a question mark. */
+export const hashedNames = (comparison: Comparison): string[] =>
+  Array.from({ length: comparison.size }, (_, row) => {
+    const bytes = new TextEncoder().encode(nameAt(comparison, row).replace(/\p{Cs}/gu, "?"));
+    return bytesToHex(sha256(bytes)).slice(0, template.digestDigits);
+  }).sort();
 
 function* digesting(comparison: Comparison): Work<Digest> {
   const columns = new Map(comparison.columns.map((c) => [c.property.name.text, c.values]));
   const titles = [...columns.keys()].sort();
-  const values: Uint32Array[] = [];
+  const values: Float64Array[] = [];
   for (const title of titles) {
-    values.push(rounded(columns.get(title) as Float64Array));
+    values.push(stepsOf(columns.get(title) as Float64Array));
     yield;
   }
   const names: string[] = [];
   for (let row = 0; row < comparison.size; row++) {
-    names.push(comparison.method(row).replace(NUMBERED, ""));
+    names.push(nameAt(comparison, row));
     if (row % ROWS_PER_STEP === 0) yield;
   }
   const order = yield* sorted([...names.keys()], (a, b) => {
     if (names[a] !== names[b]) return names[a] < names[b] ? -1 : 1;
-    const apart = values.map((own) => own[2 * a] - own[2 * b] || own[2 * a + 1] - own[2 * b + 1]);
-    return apart.find(Boolean) ?? 0;
+    return values.map((own) => own[a] - own[b]).find(Boolean) ?? 0;
   });
   const methods = yield* ofTexts(order.map((row) => names[row]));
-  const each: string[] = [];
-  for (const words of values) each.push(yield* hashed(inOrder(words, order)));
+  const [each, odd]: string[][] = [[], []];
+  for (const steps of values) {
+    const [bytes, bits] = packed(steps, order);
+    each.push(yield* hashed(bytes));
+    odd.push(bytesToHex(bits));
+  }
   return {
     sha256: yield* ofTexts([methods, ...titles, ...each]),
     methods: methods.slice(0, HINT_DIGITS),
     properties: Object.fromEntries(titles.map((t, j) => [t, each[j].slice(0, HINT_DIGITS)])),
+    odd: Object.fromEntries(titles.map((title, j) => [title, odd[j]])),
   };
 }
 

@@ -35,14 +35,9 @@ export function filterText(catalog: Catalog, id: string, given: Filter): string 
   return `${word} ${few ? some(values) : counted(values.length, "chosen method")}`;
 }
 
-/** Such as "percentile scale" and "only Parameters ≤ 10 billion". Defaults go unsaid. */
-export const scaleAndFilters = (
-  catalog: Catalog,
-  scale: string,
-  filters: Record<string, Filter>,
-): string[] => [
-  ...(scale === "percentile" ? ["percentile scale"] : []),
-  ...Object.entries(filters).map(([id, filter]) => filterText(catalog, id, filter)),
+export const scaleAndFilters = (c: Catalog, scale: string, f: Record<string, Filter>): string[] => [
+  ...(scale === "balanced" ? [] : [`${scale} scale`]),
+  ...Object.entries(f).map(([id, filter]) => filterText(c, id, filter)),
 ];
 
 /** With the ends as they were given, so that two different ranges never read alike. */

@@ -28,6 +28,9 @@ export interface Part {
   lines?: Box[][];
 }
 
+/** The origin of a figure that this library did not get by itself. */
+export const REPORTED = "reported";
+
 export const template = design;
 export type PartName = keyof typeof design.parts;
 

@@ -1,24 +1,22 @@
-/** The rules that a label states, since they are not the defaults. The twin of `label/terms.py`. */
+/** The rules that a label states. The twin of `label/terms.py`. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { type Column, type Comparison, columnOf, groupsOf } from "../core/comparison";
-import { measurement } from "../core/format";
+import { counted, measurement } from "../core/format";
+import { DEFAULT_SCALE, SCALES } from "../core/scales";
 import type { Store } from "../store/store";
 import { propertyOf } from "../wire/ids";
 import type { Catalog, Filter, Limit, Value } from "../wire/types";
-import type { Term } from "./facts";
 import {
   amount,
   exactly,
   filterText,
   rangeText,
   type StatedFilter,
-  scaleAndFilters,
   some,
   statedFilter,
   unitOf,
 } from "./rule-words";
-
-const SCALES = { ratio: "ratio", log: "logarithmic", range: "range", percentile: "percentile" };
+import { word } from "./template";
 
 /** Each end of a limit, as in "Latency ≤ 50.0 ms". */
 export function limitsOf(
@@ -48,34 +46,56 @@ function ofPresent(store: Store, filter: Filter): Filter {
   return "keep" in filter ? { keep: present(filter.keep) } : { without: present(filter.without) };
 }
 
-type Stated = { filter: StatedFilter; text: string }[];
-const stated = new WeakMap<Store, ReadonlySignal<Stated>>();
+/** `tellsWho`: it lists methods, and so may name those that it removes. */
+type Stated = { filter: StatedFilter; text: string; tellsWho: boolean };
+const stated = new WeakMap<Store, ReadonlySignal<Stated[]>>();
+
+function asPublished(store: Store, id: string, given: Filter): Stated {
+  const [catalog, own] = [store.catalog.value, id === "method" ? ofPresent(store, given) : given];
+  const filter = statedFilter(catalog, id, own);
+  const parts = (catalog.settings.schema as Record<string, unknown[]>).method.map(String);
+  const whole = filter.column === null;
+  if (!("without" in filter && (whole || parts.includes(`${filter.column}`))))
+    return { filter, text: filterText(catalog, id, own), tellsWho: whole };
+  const noun = whole ? "method" : `chosen ${filter.column} value`;
+  return { filter, text: `without ${counted(filter.without.length, noun)}`, tellsWho: true };
+}
 
 /** Kept, since a filter may list many thousands of names. */
-export function filtersOf(store: Store): Stated {
+export function filtersOf(store: Store): Stated[] {
   const state = () =>
-    Object.entries(store.settings.filters.value).map(([id, given]) => {
-      const [catalog, own] = [
-        store.catalog.value,
-        id === "method" ? ofPresent(store, given) : given,
-      ];
-      return { filter: statedFilter(catalog, id, own), text: filterText(catalog, id, own) };
-    });
+    Object.entries(store.settings.filters.value).map(([id, own]) => asPublished(store, id, own));
   const known = stated.get(store) ?? computed(state);
   stated.set(store, known);
   return known.value;
 }
 
-/** As `scaleAndFilters`, for the settings on screen. */
-export const rulesInWords = (store: Store): string[] => [
-  ...scaleAndFilters(store.catalog.value, store.settings.scale.value, {}),
-  ...filtersOf(store).map(({ text }) => text),
-];
+const without = (count = 0) => (count ? [`without ${counted(count, "method")}`] : []);
 
-export function termsOf(store: Store, comparison: Comparison): Term[] {
+/** The twin of `scale_and_filters`, with what a report's author left out. */
+export function rulesInWords(store: Store, defaultToo = false): string[] {
+  const [scale, { filtered = [], removed }] = [store.settings.scale.value, store.catalog.value];
+  const own = filtersOf(store).map(({ text }) => text);
+  const before = without(removed).map((text) => (own.length ? `published ${text}` : text));
+  const named = defaultToo || scale !== DEFAULT_SCALE ? [SCALES[scale].words] : [];
+  return [...named, ...filtered, ...before, ...own];
+}
+
+/** How many methods the filters took out of a comparison, those of a report's author included. */
+export function removedFrom(store: Store, { id, size }: Comparison): number {
+  const { comparisons } = store.catalog.value;
+  return comparisons.size[id] - size + (comparisons.removed?.[id] ?? 0);
+}
+
+/** The scale, and whatever else is not the default. */
+export function termsOf(store: Store, comparison: Comparison) {
   const { limits, missing } = store.settings;
   const texts = {
-    filter: filtersOf(store).map(({ text }) => text),
+    filter: [
+      ...(store.catalog.value.filtered ?? []),
+      ...filtersOf(store).flatMap(({ text, tellsWho }) => (tellsWho ? [] : text)),
+      ...without(removedFrom(store, comparison)),
+    ],
     limit: limitsOf(store.catalog.value, comparison, limits.value),
     scale: scales(store, comparison),
     boundaries: boundaries(store, comparison),
@@ -87,18 +107,15 @@ export function termsOf(store: Store, comparison: Comparison): Term[] {
 function scales(store: Store, { columns }: Comparison): string[] {
   const usual = store.settings.scale.value;
   const own = columns.map((c): [string, string] => [c.property.label, scale(store, c)]);
-  return [
-    ...(usual === "percentile" ? ["percentile: by place, not by lead"] : []),
-    ...gathered(own.filter(([, text]) => text !== usual)),
-  ];
+  return [word(usual), ...gathered(own.filter(([, text]) => text !== usual))];
 }
 
-function scale(store: Store, { id, property }: Column): string {
+function scale(store: Store, { id, property, scale }: Column): string {
   const fixed = (["best", "worst"] as const).flatMap((name) => {
     const end = property[name];
     return end === null ? [] : `${name} ${amount(end, unitOf(store.catalog.value, id))}`;
   });
-  return [SCALES[property.scale], ...fixed].join(", ");
+  return [scale === "log" ? "logarithmic" : scale, ...fixed].join(", ");
 }
 
 const fixed = (cuts: number[]) => `fixed at ${cuts.map(exactly).join(", ")}`;

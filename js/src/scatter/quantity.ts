@@ -8,6 +8,7 @@ import { capitalised, significant, thousands, titled } from "../core/format";
 import { extent, mapped } from "../core/indices";
 import { ratedIndex } from "../core/outcome";
 import type { Rated } from "../core/ranking";
+import { SCALES } from "../core/scales";
 import type { Store } from "../store/store";
 import { isAttribute, placeOf } from "../wire/ids";
 
@@ -86,7 +87,7 @@ function scoreOf(store: Store, id: string, label: string): Quantity {
       : undefined,
   );
   const values = store.shown.value.map((comparison, c) => rated[c]?.values ?? nothing(comparison));
-  const title = store.settings.scale.value === "percentile" ? `${label} (percentile scale)` : label;
+  const title = `${label} (${SCALES[store.settings.scale.value].words})`;
   return made(label, values, { title, log: false, rated: rated[0] });
 }
 
@@ -137,7 +138,7 @@ function propertyOf(store: Store, id: string, label: string, indices: boolean): 
   const first = columns.find(Boolean);
   if (first && !indices) return { ...measurementOf(store, label, columns, first), rated };
   const values = columns.map((column, c) => column?.index ?? nothing(shown[c]));
-  return first?.property.scale === "percentile"
+  return first?.scale === "percentile"
     ? made(`${label} percentile`, values, { rated, log: false })
     : made(`${label} index`, values, { rated });
 }

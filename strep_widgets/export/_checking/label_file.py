@@ -12,6 +12,7 @@ from ...label import Label
 from ...label.facts import GroupFacts, LabelFacts, PropertyFacts
 from ...label.record import FORMAT, VERSION
 from ...label.render import label_svg
+from . import version_1
 
 SVG = "{http://www.w3.org/2000/svg}"
 DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -52,6 +53,8 @@ def read_label(label: object) -> LabelFile:
     except StrepError as error:
         raise StrepError(f"Cannot verify {shorten(name, 200)}. {error}") from error.__cause__
     try:
+        if record["version"] == 1:
+            version_1.upgrade(record)
         facts = record["facts"]
         _check_keys(LabelFacts, [facts])
         _check_keys(GroupFacts, facts["groups"])
@@ -115,7 +118,7 @@ def _record(drawing: Element) -> dict[str, Any]:
         record = dict(json.loads(text))
     except DAMAGE as error:
         raise StrepError(f"The facts in it are damaged ({error}). {_MEND}") from error
-    if (version := record.get("version")) != VERSION:
+    if (version := record.get("version")) not in (1, VERSION):
         raise StrepError(
             f"Its facts have format version {shorten(repr(version))}, and this strep-widgets reads "
             f"up to version {VERSION}. Upgrade strep-widgets."

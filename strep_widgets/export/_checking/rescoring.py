@@ -14,7 +14,7 @@ from ...core.outcome import Outcome
 from ...core.rule_words import StatedFilter
 from ...core.rules import check_rules, check_weights
 from ...core.schema import ROLES, Property, Schema
-from ...label.record import unnamed
+from ...label.record import hashed_names, unnamed
 from ...reading import Results
 from ...reading.own_files import under_schema
 from ...scoring import read_and_scale
@@ -32,6 +32,9 @@ class Recipe:
     filters: Sequence[StatedFilter]
     needed: Sequence[Hashable]
     """The properties without which the label cannot be made."""
+    compared: frozenset[str] | None
+    """The methods' hashed names, where some were left out by name."""
+    spots_failures: bool
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,9 @@ class Rescored:
     outcome: Outcome
     unapplied: Sequence[Hashable]
     """Filters' columns that the data lack. The digest tells whether they were applied before."""
+    whole: Evaluations
+    unlisted: Bools
+    """The rows of `whole` that pass the filters, and that the label leaves out by name."""
 
 
 def recipe_of(label: LabelFile, results: Results) -> Recipe:
@@ -57,6 +63,8 @@ def recipe_of(label: LabelFile, results: Results) -> Recipe:
             rules={name: by_column(rules[name]) for name in _RULES},
             filters=[_filter(_column(one["column"], columns), one) for one in rules["filters"]],
             needed=[_column(p["column"], columns) for p in label.facts["properties"]],
+            compared=None if rules["compared"] is None else frozenset(rules["compared"]),
+            spots_failures=label.record["version"] > 1,
         )
     except DAMAGE as error:
         raise damaged(label.name, error) from error
@@ -103,7 +111,7 @@ def rescored(recipe: Recipe, results: Results, method: str) -> Rescored:
         "ignore": list(schema.ignored) or None,
         "attributes": _attributes(recipe, others, method) or None,
     }
-    return _scored(recipe, read_and_scale(results, options)[0])
+    return _scored(recipe, read_and_scale(results, options, (), recipe.spots_failures)[0])
 
 
 def _attributes(recipe: Recipe, others: set[Hashable], method: str) -> list[Hashable]:
@@ -120,6 +128,12 @@ def _scored(recipe: Recipe, evaluations: Evaluations) -> Rescored:
     for one in recipe.filters:
         if one.column in known:
             kept &= _passing(evaluations, one)
+    unlisted = np.zeros_like(kept)
+    if recipe.compared is not None:
+        methods = evaluations.keys["method"]
+        listed = np.array([own in recipe.compared for own in hashed_names(methods.names)])
+        unlisted = kept & ~listed[methods.codes]
+    kept &= ~unlisted
     if not kept.any():
         raise StrepError("No row of the data passes the label's filters.")
     gone = recipe.schema.properties.keys() - known
@@ -132,7 +146,8 @@ def _scored(recipe: Recipe, evaluations: Evaluations) -> Rescored:
     # The sliders can reach weights that are all 0, and such a label says that it has no score.
     weights = check_weights(compared, rules["weights"], all_zero=True)
     unapplied = [one.column for one in recipe.filters if one.column not in known]
-    return Rescored(Outcome(compared, replace(checked, weights=weights)), unapplied)
+    outcome = Outcome(compared, replace(checked, weights=weights))
+    return Rescored(outcome, unapplied, evaluations, unlisted)
 
 
 def _passing(evaluations: Evaluations, one: StatedFilter) -> Bools:

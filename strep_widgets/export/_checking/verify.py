@@ -1,24 +1,27 @@
 """`verify`: whether a label follows from a table."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from ...core.arrays import Bools
 from ...core.blocks import block_of
 from ...core.errors import StrepError, counted, listing
+from ...core.evaluations import Evaluations
 from ...core.findings import SETTING
 from ...core.keys import UNKNOWN
 from ...core.notices import Notice, warn
-from ...core.outcome import Outcome
+from ...core.schema import ROLES
 from ...core.scores import Scores, outcome_of
 from ...files import PathLike
 from ...label import Label
 from ...label.digest import unnumbered
-from ...label.facts import REPORTED, common_of
+from ...label.facts import REPORTED
 from ...reading import Results, open_results
 from .drawing import retouches
-from .figures import differences
+from .figures import as_stated, differences
 from .label_file import DAMAGE, LabelFile, damaged, read_label
 from .rescoring import Recipe, Rescored, recipe_of, rescored
 
@@ -79,51 +82,59 @@ def _against_data(label: LabelFile, recipe: Recipe, results: Results) -> list[st
     except StrepError as error:
         return [f"The data cannot be scored by the label's rules. {error}"]
     warn([*_unconfirmed(label, scored), *_read_otherwise(recipe, results)])
-    found = _against(label, recipe, scored.outcome)
+    try:
+        found = _against(label, recipe, scored)
+    except DAMAGE as error:
+        raise damaged(label.name, error) from error
     if found and scored.unapplied:
         return [f"The label filters by {listing(scored.unapplied)}, which the data lack.", *found]
     return found
 
 
-def _against(label: LabelFile, recipe: Recipe, outcome: Outcome) -> list[str]:
+def _at_setting(evaluations: Evaluations, facts: Any) -> Bools:
+    keys = ((evaluations.keys[role], facts[role] or UNKNOWN) for role in SETTING)
+    return np.asarray(np.all([(key.names == name)[key.codes] for key, name in keys], axis=0))
+
+
+def _against(label: LabelFile, recipe: Recipe, scored: Rescored) -> list[str]:
     facts: Any = label.facts
-    keys = outcome.evaluations.keys
-    inside = np.ones(len(outcome.evaluations), dtype=bool)
-    for role in SETTING:
-        inside &= np.asarray(keys[role].names == (facts[role] or UNKNOWN))[keys[role].codes]
+    inside, before = (_at_setting(own, facts) for own in (scored.outcome.evaluations, scored.whole))
     setting = ", ".join(f"{role} {facts[role]!r}" for role in SETTING if facts[role])
     if not inside.any():
         return [f"The data have no results for {setting}, or none that pass the label's filters."]
-    common = replace(common_of(block_of(outcome, inside)), filters=recipe.filters)
+    unlisted = scored.whole.keys["method"].take(np.flatnonzero(scored.unlisted & before)).used()
+    if unlisted and (recipe.filters or label.record["rules"]["told"]):
+        finding = f"The label leaves out {listing(unlisted)} by name, beside its stated filters."
+        warn([Notice("left_out_by_name", finding, warns=True)])
+    block = block_of(scored.outcome, inside)
+    common = as_stated(label, block, recipe.filters, int(before.sum() - inside.sum()))
     names, method = common.block.names(), facts["method"]
     alike = [i for i, name in enumerate(names) if unnumbered(name) == unnumbered(method)]
     alike.sort(key=lambda i: names[i] != method)
     if not alike:
         place = f" for {setting}" if setting else ""
         return [f"The data have no result of {method!r}{place} that the label's rules compare."]
-    try:
-        return min((differences(label, common, i) for i in alike[:_MOST_NAMESAKES]), key=len)
-    except DAMAGE as error:
-        raise damaged(label.name, error) from error
+    return min((differences(label, common, i, recipe) for i in alike[:_MOST_NAMESAKES]), key=len)
 
 
 def _unconfirmed(label: LabelFile, scored: Rescored) -> list[Notice]:
     claimed = [p["label"] for p in label.facts["properties"] if p["origin"] != REPORTED]
     if not claimed or scored.outcome.whole.table.about.measured:
         return []
-    message = (
+    finding = (
         f"The label says how strep-widgets got {listing(claimed)}, and these data do not, so that "
-        "was not checked. The runs file or the report does say."
+        "was not checked."
     )
-    return [Notice("origin_unchecked", message, warns=True)]
+    fix = "Verify it against the runs file or the report."
+    return [Notice("origin_unchecked", finding, warns=True, fix=fix)]
 
 
-def _read_otherwise(recipe: Recipe, results: Results) -> list[Notice]:
+def _read_otherwise(recipe: Recipe, results: Results) -> Iterator[Notice]:
     """The label's schema is its issuer's word, so the reader hears where the table's differs."""
     try:
         usual = results.schema.properties
     except StrepError:
-        return []
+        usual = {}
     departures = [
         f"{name!r} with {field}={own!r}, not {theirs!r}"
         for name in recipe.needed
@@ -132,7 +143,14 @@ def _read_otherwise(recipe: Recipe, results: Results) -> list[Notice]:
         if (own := getattr(recipe.schema.properties[name], field))
         != (theirs := getattr(usual[name], field))
     ]
-    message = (
-        f"The label reads the table otherwise than it reads by itself: {'; '.join(departures)}."
-    )
-    return [Notice("read_otherwise", message, warns=True)] if departures else []
+    if departures:
+        finding = f"The label reads the table in a way of its own: {'; '.join(departures)}."
+        yield Notice("read_otherwise", finding, warns=True)
+    roles = (name for role in ROLES for name in getattr(recipe.schema, role))
+    used = {*recipe.schema.properties, *recipe.schema.repeat, *roles}
+    if unused := [name for name in {**usual, **recipe.schema.ignored} if name not in used]:
+        finding = (
+            f"The label ignores {listing(unused, len(unused))}, which the data have. "
+            "Leaving a measurement out can make a winner."
+        )
+        yield Notice("columns_ignored", finding, tuple(unused), warns=True)

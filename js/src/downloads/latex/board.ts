@@ -6,6 +6,7 @@ import { measureOf, meritsOfRuns, settled } from "../../analysis/subject";
 import { type Column, columnOf, groupsOf } from "../../core/comparison";
 import { capitalised, decimals, percent, significant, titled } from "../../core/format";
 import type { Outcome } from "../../core/outcome";
+import { some } from "../../label/rule-words";
 import { word } from "../../label/template";
 import { limitsOf, rulesInWords } from "../../label/terms";
 import { byRank } from "../../leaderboard/order";
@@ -93,9 +94,10 @@ function noteOf(store: Store, outcome: Outcome, fields: Field[]): string {
   );
   const limits = [...new Set(limitsOf(catalog, comparison, rules.limits))].join("; ");
   const tests = [...new Set(fields.flatMap((field) => field.tests ?? []))].sort();
+  const failed = [...byRank([outcome])].filter(comparison.failure).map(comparison.method);
   const underlined = fields.some(({ cells }) => cells.some(({ mark }) => mark === "level"));
   const sentences = [
-    ...rulesInWords(store).map((text) => `${capitalised(text)}.`),
+    ...rulesInWords(store, true).map((text) => `${capitalised(text)}.`),
     `Score: ${word(rules.aggregate)} (${split.join(", ")}).`,
     "Ratings run from A to E. The best values are bold; arrows show which way is better.",
     fields.some(({ varies }) => varies) && "± is one standard deviation over the repeats.",
@@ -106,7 +108,9 @@ function noteOf(store: Store, outcome: Outcome, fields: Field[]): string {
     comparison.columns.some(({ values }) => values.some(Number.isNaN)) &&
       "A dash is a value not reported.",
     limits && `Limits: ${limits}.`,
-    outcome.eligible.includes(0) && "Methods outside the limits have no rank.",
+    outcome.eligible.some((own, row) => !own && !comparison.unscored?.[row]) &&
+      "Methods outside the limits have no rank.",
+    failed.length > 0 && `Runs failed for ${some(failed)}.`,
     catalog.caveat,
   ];
   return sentences.filter(Boolean).join(" ");
