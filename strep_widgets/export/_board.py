@@ -36,7 +36,7 @@ class Board:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wanted:
+class Layout:
     """What the caller chose, checked."""
 
     where: Where | None
@@ -44,6 +44,8 @@ class Wanted:
     top: int | None
     spread: bool
     highlight: frozenset[str]
+    plain: bool
+    """Whether the note is for plain text, where nothing is bold and ~ stands for an underline."""
 
     def shown(self, methods: Sequence[str]) -> list[int]:
         """The places of the `top` methods, and of highlighted ones further down."""
@@ -62,7 +64,10 @@ class Wanted:
 
     def remarks(self, fields: Sequence[Field]) -> list[str]:
         lacking = self.spread and not any(field.spread for field in fields)
-        return ["There are no repeats, and so no spreads." * lacking, *remarks_on(fields)]
+        return [
+            "There are no repeats, and so no spreads." * lacking,
+            *remarks_on(fields, self.plain),
+        ]
 
 
 def blocks_of(outcome: Outcome, where: Where | None) -> Iterator[Block]:
@@ -93,25 +98,25 @@ def best_first(block: Block) -> Ints:
     return np.searchsorted(rows, outcome.order[start : start + len(rows)])
 
 
-def leaderboards(outcome: Outcome, wanted: Wanted) -> Iterator[Board]:
+def leaderboards(outcome: Outcome, layout: Layout) -> Iterator[Board]:
     evaluations, finder = outcome.evaluations, RunFinder(outcome)
-    names = chosen_properties(outcome, wanted.properties)
-    if wanted.properties is None:
+    names = chosen_properties(outcome, layout.properties)
+    if layout.properties is None:
         names.sort(key=lambda name: evaluations.groups.index(evaluations.by_name[name].group))
     subjects = {name: Subject(outcome, column=evaluations.by_name[name]) for name in names}
-    for block in blocks_of(outcome, wanted.where):
+    for block in blocks_of(outcome, layout.where):
         here = {column.name for column in block.columns}
         own = [subject for name, subject in subjects.items() if name in here]
-        yield _board(block, finder.of(block), own, wanted)
+        yield _board(block, finder.of(block), own, layout)
 
 
-def _board(block: Block, runs: Runs | None, subjects: list[Subject], wanted: Wanted) -> Board:
+def _board(block: Block, runs: Runs | None, subjects: list[Subject], layout: Layout) -> Board:
     outcome, order, names = block.outcome, best_first(block), block.names()
-    order = order[wanted.shown([names[row] for row in order])]
+    order = order[layout.shown([names[row] for row in order])]
     rank, grades = outcome.rank[block.rows], outcome.score().grades[block.rows]
     score = Measured(Subject(outcome), block, runs)
     fields = [
-        score.field("Score", order, rank == 1, PLAIN, wanted.spread),
+        score.field("Score", order, rank == 1, PLAIN, layout.spread),
         Field("Rating", [letter(grade) or NOTHING for grade in grades[order]], numeric=False),
     ]
     unfiltered = displays_of(block) if outcome.rules.filters else {}
@@ -120,20 +125,22 @@ def _board(block: Block, runs: Runs | None, subjects: list[Subject], wanted: Wan
         title, display = heading(subject, block.rows, unfiltered)
         best = merits == np.nanmax(merits)
         fields.append(
-            Measured(subject, block, runs).field(title, order, best, display, wanted.spread)
+            Measured(subject, block, runs).field(title, order, best, display, layout.spread)
         )
     sentences = [
-        wanted.cut_note(len(order), len(names)),
+        layout.cut_note(len(order), len(names)),
         score_note([block]),
-        "Ratings run from A to E. The best values are bold; arrows show which way is better.",
-        *wanted.remarks(fields),
+        "Ratings run from A to E.",
+        "Arrows" if layout.plain else "The best values are bold; arrows",
+        "show which way is better.",
+        *layout.remarks(fields),
         "A dash is a value not reported." if np.isnan(block.values).any() else "",
         limits_note([block]),
         "Methods outside the limits have no rank." * is_limited(block),
         failure_note(block, [names[row] for row in order], order),
     ]
     ranks = Field("Rank", [str(own or NOTHING) for own in rank[order]])
-    keys = [ranks, wanted.methods([names[row] for row in order])]
+    keys = [ranks, layout.methods([names[row] for row in order])]
     return Board(setting_of(block, SETTING), note_of(outcome, sentences), keys, fields)
 
 
@@ -183,7 +190,6 @@ def failure_note(block: Block, methods: Sequence[str], order: Ints) -> str:
 
 def note_of(outcome: Outcome, sentences: Iterable[str]) -> str:
     """The scale and the filters come first, since they change what everything else means."""
-    rules = [
-        f"{text[0].upper()}{text[1:]}." for text in scale_and_filters(outcome, default_too=True)
-    ]
+    stated = scale_and_filters(outcome, default_too=True)
+    rules = [f"{text[0].upper()}{text[1:]}." for text in stated]
     return " ".join(filter(None, [*rules, *sentences, outcome.evaluations.table.about.caveat]))

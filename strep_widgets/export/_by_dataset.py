@@ -13,7 +13,7 @@ from ..core.outcome import Outcome
 from ..core.runs import RunFinder
 from ._board import (
     Board,
-    Wanted,
+    Layout,
     blocks_of,
     heading,
     is_limited,
@@ -30,20 +30,20 @@ _ABSENT = (
 )
 
 
-def by_dataset(outcome: Outcome, wanted: Wanted) -> Iterator[Board]:
+def by_dataset(outcome: Outcome, layout: Layout) -> Iterator[Board]:
     """A board for the score, or one for each of the properties that are named."""
-    blocks, finder = list(blocks_of(outcome, wanted.where)), RunFinder(outcome)
-    for subject in [subject_of(outcome, name) for name in wanted.properties or ()] or [
+    blocks, finder = list(blocks_of(outcome, layout.where)), RunFinder(outcome)
+    for subject in [subject_of(outcome, name) for name in layout.properties or ()] or [
         Subject(outcome)
     ]:
         entered = [block for block in blocks if not np.isnan(subject.values[block.rows]).all()]
-        yield _board(subject, entered, finder, wanted)
+        yield _board(subject, entered, finder, layout)
 
 
-def _board(subject: Subject, blocks: list[Block], finder: RunFinder, wanted: Wanted) -> Board:
-    outcome, entries = subject.outcome, entries_of(subject, wanted.where)
-    standing = _standing(subject, wanted)
-    shown = standing.iloc[wanted.shown(standing.index.tolist())]
+def _board(subject: Subject, blocks: list[Block], finder: RunFinder, layout: Layout) -> Board:
+    outcome, entries = subject.outcome, entries_of(subject, layout.where)
+    standing = _standing(subject, layout)
+    shown = standing.iloc[layout.shown(standing.index.tolist())]
     title, display = heading(subject, entries.rows, {})
     won = np.zeros(len(outcome.evaluations), dtype=bool)
     won[entries.rows] = entries.rank[: len(entries.rows)] == 1
@@ -54,15 +54,15 @@ def _board(subject: Subject, blocks: list[Block], finder: RunFinder, wanted: Wan
             pd.Index(block.names()).get_indexer(shown.index),
             won[block.rows],
             display,
-            wanted.spread,
+            layout.spread,
         )
         for block in blocks
     ]
     sentences = [
-        wanted.cut_note(len(shown), len(standing)),
+        layout.cut_note(len(shown), len(standing)),
         "" if subject.column or subject.group else score_note(blocks),
         "The best values are bold. Ties share the mean of their ranks.",
-        *wanted.remarks(fields),
+        *layout.remarks(fields),
         "" if standing["entered"].min() == len(blocks) else _ABSENT,
         limits_note(blocks),
         "Outside the limits counts as last." * any(map(is_limited, blocks)),
@@ -71,14 +71,14 @@ def _board(subject: Subject, blocks: list[Block], finder: RunFinder, wanted: Wan
     return Board(
         ". ".join(filter(None, [f"{title} by dataset", common])),
         note_of(outcome, sentences),
-        [wanted.methods(shown.index.tolist())],
+        [layout.methods(shown.index.tolist())],
         [*fields, *_summary(shown, len(blocks))],
     )
 
 
-def _standing(subject: Subject, wanted: Wanted) -> pd.DataFrame:
+def _standing(subject: Subject, layout: Layout) -> pd.DataFrame:
     """For each method, best first: its mean `rank`, and how many comparisons it `entered`."""
-    entries = entries_of(subject, wanted.where)
+    entries = entries_of(subject, layout.where)
     last = pd.Series(np.where(entries.rank > 0, entries.rank, np.inf))
     columns = {
         "rank": entries.mean(np.asarray(last.groupby(entries.comparison).rank())).round(9),

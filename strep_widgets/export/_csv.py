@@ -41,6 +41,11 @@ def to_csv(
     a model's highlights, and any scale or filter; the attributes that are filtered on come last.
     The arguments are those of `to_markdown`.
     """
+    return delivered("\n".join(csv_lines(scores, where, properties)) + "\n", path)
+
+
+def csv_lines(scores: object, where: Where | None, properties: object = None) -> list[str]:
+    """The header, then each record."""
     outcome = outcome_of(scores_of(scores))
     names, blocks = chosen_properties(outcome, properties), list(blocks_of(outcome, where))
     if properties is None:
@@ -58,7 +63,7 @@ def to_csv(
             *(texts[rows] for texts in attributes.values()),
         ]
         lines += map(",".join, zip(*columns, strict=True))
-    return delivered("\n".join(lines) + "\n", path)
+    return lines
 
 
 def _csv(text: str) -> str:
@@ -105,14 +110,12 @@ def _standing(outcome: Outcome, rows: Ints) -> Iterator[list[str]]:
 
 def _measurements(block: Block, order: Ints, names: Sequence[Hashable]) -> Iterator[list[str]]:
     """A run that failed says so in place of its missing costs, so that it never reads as cheap."""
-    failed = block.outcome.evaluations.failed[block.rows[order]]
+    failed = block.outcome.evaluations.failed[block.rows[order]].tolist()
     place, empty = {column.name: j for j, column in enumerate(block.columns)}, [""] * len(order)
     for name in names:
         texts = _numbers(block.values[order, place[name]]) if name in place else empty
-        if failed.any() and name in place and block.columns[place[name]].group != QUALITY:
-            texts = [
-                text or "failed" * own for text, own in zip(texts, failed.tolist(), strict=True)
-            ]
+        if any(failed) and name in place and block.columns[place[name]].group != QUALITY:
+            texts = [text or "failed" * own for text, own in zip(texts, failed, strict=True)]
         yield texts
 
 

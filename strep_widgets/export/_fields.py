@@ -37,14 +37,14 @@ class Field:
     """Those that were made against the best, and the empty name if a value had none."""
 
 
-def remarks_on(fields: Sequence[Field]) -> list[str]:
+def remarks_on(fields: Sequence[Field], plain: bool) -> list[str]:
     """What ± and an underline mean, where the table has any."""
     remarks = sorted({field.spread for field in fields}, reverse=True)
     if any(field.level for field in fields):
         tests = sorted(frozenset().union(*(field.tests for field in fields)))
         remarks += [
-            "Underlined values are so close to the best that the gap may be chance "
-            f"({'; '.join(filter(None, tests))}, Holm, α = {ALPHA}).",
+            f"{'Values with ~' if plain else 'Underlined values'} are so close to the best that "
+            f"the gap may be chance ({'; '.join(filter(None, tests))}, Holm, α = {ALPHA}).",
             "Single runs could not be tested." * ("" in tests),
         ]
     return remarks

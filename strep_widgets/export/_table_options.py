@@ -9,7 +9,7 @@ from ..core.errors import StrepError, choose
 from ..core.highlight import Highlight, highlighted_names
 from ..core.schema import is_whole
 from ..core.scores import outcome_of
-from ._board import Board, Wanted, check_list, leaderboards
+from ._board import Board, Layout, check_list, leaderboards
 from ._by_dataset import by_dataset
 from ._source import scores_of
 
@@ -27,6 +27,7 @@ def boards_of(
     spread: bool,
     by: str | None,
     highlight: Highlight,
+    plain: bool = False,
 ) -> Iterator[Board]:
     outcome = outcome_of(scores_of(source))
     if top is not None and not is_whole(top, 1):
@@ -35,13 +36,14 @@ def boards_of(
         raise StrepError(f"spread is True or False, not {spread!r}.")
     if by is not None:
         choose("by", by, ("dataset",))
-    wanted = Wanted(
+    layout = Layout(
         where=where,
         properties=None if properties is None else check_list(outcome, properties),
         top=top,
         spread=spread,
+        plain=plain,
         highlight=highlighted_names(
             outcome, highlight_of(source) if highlight is None else highlight
         ),
     )
-    return by_dataset(outcome, wanted) if by else leaderboards(outcome, wanted)
+    return by_dataset(outcome, layout) if by else leaderboards(outcome, layout)

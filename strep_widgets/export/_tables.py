@@ -37,7 +37,7 @@ def to_markdown(
         highlight: Methods to mark as one's own. A model's own `highlight` is the default.
     """
     boards = boards_of(scores, where, properties, top, spread, by, highlight)
-    return delivered("\n".join(map(_markdown_table, boards)), path)
+    return delivered("\n".join(map(markdown_table, boards)), path)
 
 
 def _markdown_cells(field: Field) -> Iterator[str]:
@@ -54,7 +54,7 @@ def _markdown_cells(field: Field) -> Iterator[str]:
             )
 
 
-def _markdown_table(board: Board) -> str:
+def markdown_table(board: Board) -> str:
     columns = [
         [escaped(field.title), "---:" if field.numeric else ":---", *_markdown_cells(field)]
         for field in (*board.keys, *board.fields)

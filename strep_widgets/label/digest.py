@@ -25,10 +25,11 @@ _NUMBERED = re.compile(r" #[0-9]+\Z")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NEGLIGIBLE = 2.0**-44
 """Below this share of its property's largest value, a mean is what cancelling left of zero."""
-_LEAST, _SMALL, _LARGE, _STEP = 1e-300, 1e-6, 1e-2, 1.25e-9
-"""A step is the ninth decimal: but the fourth digit below `_SMALL`, the seventh above `_LARGE`."""
-_ASIDE = 0.381966
-"""Keeps round numbers off the steps' edges."""
+_LEAST, _SMALL, _LARGE = 2.0**-1000, 2.0**-20, 2.0**-6
+"""Between the last two a step is about the ninth decimal. Below them it is about the fourth digit,
+and above them that of single precision."""
+_HALF = 0.5 + 1237 / 2**29
+"""A little over, since means of round numbers often lie exactly halfway between two steps."""
 _HINT_DIGITS = 4
 
 
@@ -55,9 +56,16 @@ def hashed_name(name: object, digits: int = TEMPLATE["digestDigits"]) -> str:
 def height(values: Floats) -> Floats:
     """How many steps up the ladder each value is."""
     size = np.abs(values)
-    low = np.log(size.clip(_LEAST, _SMALL) / _LEAST) * _SMALL
-    high = (np.log(size.clip(_LARGE)) - np.log(_LARGE)) * _LARGE
-    return np.asarray(np.sign(values) * (low + size.clip(_SMALL, _LARGE) + high) / _STEP + _ASIDE)
+    low = (_octaves(size.clip(_LEAST, _SMALL)) + 1000) * 2**9
+    middle = (size.clip(_SMALL, _LARGE) - _SMALL) * 2**29
+    high = (_octaves(size.clip(_LARGE)) + 6) * 2**23
+    return np.asarray(np.sign(values) * (low + middle + high) + _HALF)
+
+
+def _octaves(sizes: Floats) -> Floats:
+    """The logarithm to base 2, in straight pieces."""
+    fraction, power = np.frexp(sizes)
+    return np.asarray(power + 2 * fraction - 2)
 
 
 def digest_of(

@@ -13,7 +13,7 @@ import pytest
 import vl_convert
 from samples import HOSTILE, five, seeded
 
-from strep_widgets import StrepError, charts, score
+from strep_widgets import StrepError, analysis, charts, score
 
 
 def texts(chart):
@@ -61,10 +61,9 @@ def test_the_star_has_one_legend():
     assert drawn.count('role-legend"') == 1
 
 
-def test_the_star_sets_best_against_worst():
+def test_the_star_opens_on_the_picks():
     chart = charts.star(score(seeded(8)))
-    table = score(seeded(8)).table.sort_values("rank")
-    assert {table.method.iloc[0], table.method.iloc[-1], "Latency"} <= texts(chart)
+    assert {*analysis.shortlist(score(seeded(8))).method, "Latency"} <= texts(chart)
 
 
 def test_several_datasets_need_narrowing():
@@ -103,7 +102,7 @@ def test_the_pages_specs_are_those_of_the_altair_charts():
 
 def test_an_explorer_does_not_import_altair():
     code = """import sys
-from strep_widgets import StrepExplorer, datasets
+from strep_widgets import analysis, StrepExplorer, datasets
 StrepExplorer(datasets.load("imagenet_cpu"))._repr_mimebundle_()
 print("altair" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -32,7 +32,7 @@ def test_the_text_gives_results_resources_environment_and_rules():
         "### Environment: A100",
         "Rank 1 of 4. A is the best of these 4",
         "| Accuracy ↑ | 81.0 % | 85.0 % | B | reported |",
-        "| Latency ↓ | 2.00 ms | 1.00 ms | B | estimated |",
+        "| Latency ↓ | ≈ 2.00 ms | 1.00 ms | B | estimated |",
         "Filter: only Latency ≤ 12 ms. Scale: percentile",
         "Self-reported, not certified",
     ):
@@ -55,3 +55,49 @@ def test_where_narrows_it_and_mistakes_are_explained():
         export.to_model_card(scores, "m9")
     with pytest.raises(StrepError, match="no evaluation in"):
         export.to_model_card(scores, "m0", where={"dataset": "d0"})
+
+
+README = """---
+license: mit  # as upstream
+model-index:
+- name: small
+  results:
+  - task: {type: image-classification}
+    dataset: {name: unknown, type: leaves}
+    metrics: [{type: bleu, value: 3}]
+- name: other
+  results: []
+
+# Found by these:
+tags: ['leaves']
+---
+# Small
+
+## Evaluation
+
+By hand.
+
+---
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_readme_keeps_all_but_the_results_that_were_written_before(tmp_path, line_end):
+    (path := tmp_path / "README.md").write_text(README, newline=line_end)
+    export.to_model_card(score(five().assign(f1=[0.1, 0.777, 0.3, 0.4, 0.5])), "small", path)
+    path.write_text(path.read_text() + "\nAdded later.\n", newline=line_end)
+    text = export.to_model_card(score(five()), "small", path)
+    assert path.read_bytes().decode() == text == export.to_model_card(score(five()), "small", path)
+    assert text.count("\n") == text.count(line_end) and "777" not in text and "77.7" not in text
+    for kept in (README[:32], README[README.index("\n# Found") :], "Added later.", "name: other"):
+        assert kept in path.read_text()
+    read = {(r.dataset_type, r.metric_type) for r in ModelCard.load(path).data.eval_results}
+    assert read == {("leaves", metric) for metric in ("bleu", "accuracy", "latency_ms")}
+
+
+@pytest.mark.parametrize("old", [b"---\na: [\n---\n", b"---\n- a\n---\n", b"Gr\xf6\xdfe"])
+def test_a_readme_that_cannot_be_read_is_left_alone(tmp_path, old):
+    (path := tmp_path / "README.md").write_bytes(old)
+    with pytest.raises(StrepError, match="left as it is"):
+        export.to_model_card(score(five()), "small", path)
+    assert path.read_bytes() == old

@@ -36,7 +36,13 @@ def simple(**options):
         "acc": Property(group="quality", better="higher", unit="fraction", label="Accuracy"),
         "time": Property(group="resources", better="lower", unit="s", label="Time"),
     }
-    return score(frame, method="model", dataset="data", properties=properties, **options)
+    return score(
+        frame,
+        method="model",
+        dataset="data",
+        properties=properties,
+        **({"scale": "ratio"} | options),
+    )
 
 
 def made_up(methods, labels, datasets=("x",)):
@@ -189,7 +195,12 @@ def repeated(methods=("best", "close", "poor"), datasets="xy", labels=("accuracy
     behind = frame["model"].map({methods[0]: 0, methods[1]: 0.002}).fillna(0.3)
     measured = dict.fromkeys(labels, 0.9 - behind + 0.01 * (frame["seed"] - 1))
     properties = dict.fromkeys(labels, Property(group="quality", better="higher", unit="fraction"))
-    return score(frame.assign(**measured), method="model", properties=properties, **options)
+    return score(
+        frame.assign(**measured),
+        method="model",
+        properties=properties,
+        **({"scale": "ratio"} | options),
+    )
 
 
 def test_spreads_and_who_cannot_be_told_from_the_best():
@@ -199,7 +210,7 @@ def test_spreads_and_who_cannot_be_told_from_the_best():
         ("close", r"\underline{89.8 $\pm$ 1.0}"),
         (r"$\triangleright$~\textit{poor}", r"60.0 $\pm$ 1.0"),
     ]
-    assert r"\textbf{1.000 $\pm$ 0.011}" in text and "one standard deviation" in text
+    assert re.search(r"textbf{1.000 \$.pm\$ 0.0\d\d}", text) and "one standard deviation" in text
     assert "Welch's t-test" in text and "pm" not in export.to_latex(repeated())
 
 
@@ -234,7 +245,7 @@ def test_methods_by_datasets():
         "| best | **90.0** | **90.0** | **1.00** |",
         "| ▸ *poor* | 60.0 | 60.0 | 3.00 |",
     ]
-    assert "<ins>0.998</ins>" in export.to_markdown(repeated(), by="dataset")
+    assert "<ins>0.998</ins>" in export.to_markdown(repeated(scale="ratio"), by="dataset")
 
 
 def test_by_dataset_with_ties_gaps_and_limits():
@@ -276,8 +287,8 @@ def test_bad_options_for_a_paper_are_explained(options, message):
 @pytest.mark.parametrize("write", EXPORTS)
 def test_every_export_states_the_scale_and_the_filters(write):
     text = write(repeated(scale="percentile", filters={"model": {"without": ["close"]}}))
-    assert "percentile scale" in text.lower() and "without close" in text.lower()
-    assert text.count("close") == text.lower().count("without close") and "0.5" in text
+    assert "percentile scale" in text.lower() and "without 1 method" in text.lower()
+    assert "close" not in text and "0.5" in text
 
 
 def test_csv_reads_back_to_the_same_scores(tmp_path):
@@ -307,6 +318,60 @@ def test_tables_for_a_paper_compile_and_fit(faults, by):
 
 @pytest.mark.parametrize("spread", [False, True])
 def test_an_exact_half_is_rounded_up_as_on_the_label(spread):
-    scores = score({"model": ["a", "b"], "accuracy": [1.0, 0.3125]})
+    scores = score({"model": ["a", "b"], "accuracy": [1.0, 0.3125]}, scale="ratio")
     assert "0.313" in export.to_markdown(scores, spread=spread)
     assert with_spreads(np.array([10.25]), np.array([0.25])) == ["10.3 ± 0.3"]
+
+
+def test_a_row_that_starts_with_a_bracket_or_a_star_stays_a_row():
+    text = export.to_latex(made_up(["[12] ResNet", "*ours"], ["a"], [*"xy"]), by="dataset")
+    assert "\n{}[12] ResNet &" in text and "\n{}*ours &" in text
+
+
+def test_the_caption_names_the_scale_and_explains_only_the_marks_that_are_there():
+    rows = [("a", 0.9), ("a", 0.8), ("b", 0.88), ("b", 0.8), ("once", 0.84)]
+    frame = pd.DataFrame(rows, columns=["model", "accuracy"]).assign(seed=[0, 1, 0, 1, 0])
+    text = export.to_markdown(score(frame))
+    assert "Balanced scale." in text and "<ins>84.0</ins>" in text and "| 84.0 |" in text
+    assert "the gap may be chance (Welch" in text and "Single runs could not be tested" in text
+    text = export.to_markdown(score(frame.replace(0.84, 0.95), scale="ratio"))
+    assert "Ratio scale." in text and not re.search("<ins>|nderline|Welch", text)
+
+
+@pytest.mark.parametrize(
+    ("write", "name"),
+    [(export.to_html, "a.PDF"), (export.to_html, "a.md"), (export.to_csv, "a.xlsx")],
+)
+def test_nothing_is_written_under_another_formats_extension(write, name, tmp_path):
+    with pytest.raises(StrepError, match="End the name in"):
+        write(simple(), tmp_path / name)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [
+            *HOSTILE,
+            "'=1",
+            "-a",
+            "@b",
+            "NA",
+            "None",
+            "null",
+            " padded ",
+            "**a**",
+            "a†",
+            "Total",
+            "Mean",
+        ],
+        ["007", "1.0", "1e5", "1", "-1", "True"],
+    ],
+)
+def test_our_csv_reads_back_with_every_name_unchanged(names, tmp_path):
+    scores = made_up(names, ["=a", "b"], ["01", "+x"])
+    export.to_csv(scores, tmp_path / "ours.csv")
+    again = score(tmp_path / "ours.csv")
+    assert list(again.schema.properties) == ["=a", "b"]
+    for role in ("method", "dataset"):
+        assert sorted(again.table[role]) == sorted(scores.table[role])

@@ -1,5 +1,6 @@
 """`verify`: labels against their data, honest and not."""
 
+import io
 import re
 from dataclasses import FrozenInstanceError
 from pathlib import Path
@@ -148,8 +149,8 @@ def test_a_retouched_drawing_fails(saved, small, edit, said):
         ([('"rank":2', '"rank":1'), ("Rank 2", "Rank 1")], "The rank is 1 on the label, but 2"),
         ([('"best":"90.0"', '"best":"81.0"'), ("best 90.0", "best 81.0")], "best Accuracy is 81.0"),
         ([('"unit":"ms","value"', '"unit":"µs","value"'), (" ms<", " µs<")], "factor of Latency"),
-        ([('"quality":1.0', '"quality":9.0')], "The score is 0.7 on the label"),
-        ([('"scale":"ratio"', '"scale":"percentile"')], "which it omits"),
+        ([('"quality":1.0', '"quality":9.0')], "The score is 0.81751933 on the label"),
+        ([('"scale":"balanced"', '"scale":"ratio"')], "which it omits"),
     ],
 )
 def test_facts_forged_to_match_the_drawing_fail(saved, small, edits, said):
@@ -191,7 +192,7 @@ def test_what_carries_no_facts_gets_a_clear_error(saved, small, tmp_path):
     entity = f'<!DOCTYPE svg [<!ENTITY e SYSTEM "{secret.as_uri()}">]><svg '
     for edits, said in (
         ([(metadata, "")], "older than labels that can be checked, an editor has stripped"),
-        ([('"version":1', '"version":2')], "Upgrade strep-widgets"),
+        ([('"version":2', '"version":3')], "Upgrade strep-widgets"),
         ([('"facts":{', '"facts":[')], "damaged"),
         ([('"rank":2,', "")], "damaged"),
         ([('"rules":{', '"rule":{')], "damaged"),
@@ -219,3 +220,101 @@ def test_a_label_of_version_1_still_verifies():
     assert (
         verify(FIXTURES / "label_version_1.svg", FIXTURES / "label_version_1.csv").differences == ()
     )
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        (">81.0 %<", ">8<metadata>1.0</metadata> %<"),
+        (">81.0 %<", "><defs>81.0</defs> %<"),
+        (">81.0 %<", " xmlns=''>81.0 %<"),
+        (">81.0 %<", " xmlns='http://www.inkscape.org/'>81.0 %<"),
+        (">81.0 %<", ">\u2003\u200381.0 %<"),
+        ("</svg>", "<defs><g/></defs></svg>"),
+        ("</svg>", "<metadata/></svg>"),
+        ("</svg>", "<g/></svg>"),
+        (
+            "</svg>",
+            "<i:n xmlns:i='http://www.inkscape.org/'><style>*{opacity:0}</style></i:n></svg>",
+        ),
+    ],
+)
+def test_what_a_browser_would_hide_or_add_fails(saved, small, edit):
+    assert "Retouched" in str(verify(saved(small, edit), five()))
+
+
+def tiny(size, rows=60, repeats=1):
+    random = np.random.default_rng(1)
+    return pd.DataFrame(
+        {
+            "model": [f"m{i}" for i in range(rows)] * repeats,
+            "seed": np.repeat(range(repeats), rows),
+            "accuracy": random.uniform(0.5, 0.9, rows * repeats),
+            "mcc": random.uniform(-0.02, 0.5, rows * repeats),
+            "energy_kwh": size * random.uniform(1, 30, rows * repeats),
+        }
+    )
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+@pytest.mark.parametrize("size", [1, 1e-3, 1e-6])
+def test_a_table_that_was_rounded_on_saving_verifies(saved, size, repeats):
+    frame = tiny(size, repeats=repeats)
+    path = saved(Label(score(frame), "m7"))
+    for data in (frame.round(9), pd.read_json(io.StringIO(frame.to_json()))):
+        assert verify(path, data).differences == ()
+    frame.loc[9, "energy_kwh"] *= 1.02
+    assert "A rival's measurement of Energy" in str(verify(path, frame.round(9)))
+
+
+@pytest.mark.parametrize(("size", "places"), [(1e-9, 9), (1, 3)])
+def test_too_few_digits_fail_with_rounding_as_the_cause(saved, size, places):
+    path = saved(Label(score(tiny(size)), "m7"))
+    assert "Rounding is a likely cause" in str(verify(path, tiny(size).round(places)))
+    assert "Rounding" not in str(verify(path, tiny(size * 2)))
+
+
+def test_none_stands_for_a_gap(saved):
+    frame = seeded(8, holes=0.2)
+    path = saved(Label(score(frame), "m1"))
+    assert verify(path, frame.astype(object).where(frame.notna(), None)).differences == ()
+
+
+@pytest.mark.parametrize("options", [{"ignore": ["f1"]}, {"properties": ["accuracy"]}])
+def test_columns_that_the_label_ignores_are_named(saved, options):
+    with pytest.warns(StrepWarning, match="ignores .*'f1'"):
+        assert verify(saved(Label(score(seeded(5), **options), "m1")), seeded(5))
+
+
+def test_methods_that_were_left_out_are_counted_and_not_named(saved):
+    filters = {"model": {"without": ["poor"]}, "latency_ms": (None, 12)}
+    path = saved(label := Label(score(five(), filters=filters), "small"))
+    assert "without 2 methods" in label.to_svg() and not re.search("poor|large", label.to_svg())
+    with pytest.warns(StrepWarning, match="leaves out 'poor' by name"):
+        assert verify(path, five())
+    assert verify(path, five()[:3])
+    grown = pd.concat([five(), five()[:1].assign(model="new")], ignore_index=True)
+    assert "without 3 methods" in str(verify(path, grown))
+
+
+def test_a_label_cannot_hide_that_runs_failed(saved, tmp_path):
+    frame = pd.concat([five().assign(seed=s, status="finished") for s in range(3)])
+    failing = frame.reset_index(drop=True).astype({"latency_ms": object})
+    failing.loc[1, "status"], failing.loc[[0, 5, 10], "latency_ms"] = "failed", "OOM"
+    scores = score(failing)
+    label = Label(scores, "small")
+    assert ">1 of 3 runs failed<" in label.to_svg()
+    export.to_csv(scores, tmp_path / "ours.csv")
+    for data in (failing, tmp_path / "ours.csv", export.to_html(scores, tmp_path / "a.html")):
+        assert verify(saved(label), data).differences == ()
+    hidden = saved(Label(score(failing.drop(index=1)), "small"))
+    assert "omits what the data say: 1 of 3 runs failed" in str(verify(hidden, failing))
+
+
+def test_a_peak_too_small_to_measure_is_under_one_megabyte(saved):
+    frame = five().assign(fit_memory_mb=[1, 1, 3, 4, 5])
+    measured = Results(frame, _measured={"fit_memory_mb": "sampled"})
+    svg = (label := Label(score(measured), "small")).to_svg()
+    assert ">under 1 MB<" in svg and "best under 1" in svg and "1.00 MB" not in svg
+    assert verify(saved(label), measured)
+    assert ">1.00 MB<" in Label(score(frame), "small").to_svg()

@@ -9,7 +9,16 @@ import pytest
 import zxingcpp
 from PIL import Image
 
-from strep_widgets import Label, Property, Scores, StrepError, read_results, score
+from strep_widgets import (
+    Label,
+    Property,
+    Scores,
+    StrepError,
+    StrepWarning,
+    charts,
+    read_results,
+    score,
+)
 from strep_widgets.core.keys import column_key
 from strep_widgets.core.outcome import Outcome
 from strep_widgets.core.scores import outcome_of
@@ -31,7 +40,9 @@ FRAME = pd.DataFrame(
 
 
 def scored(frame=FRAME, **options):
-    return score(frame, **({"method": "model", "properties": PROPERTIES} | options))
+    return score(
+        frame, **({"method": "model", "properties": PROPERTIES, "scale": "ratio"} | options)
+    )
 
 
 def texts(label):
@@ -204,3 +215,13 @@ def test_the_papers_databases(shared, name):
     row = scores.table.iloc[0]
     where = {role: row[role] for role in ("dataset", "task", "environment")}
     assert f"Rank {row['rank']} of" in repr(Label(scores, row["method"], where=where))
+
+
+@pytest.mark.parametrize("suffix", ["png", "pdf"])
+def test_a_character_that_no_font_has_is_named(tmp_path, suffix, recwarn):
+    scores = scored(FRAME.assign(model=["a\U000d0fff", *"bcde"]))
+    Label(scores, "b").save(tmp_path / f"b.{suffix}")
+    assert not recwarn.list
+    for picture in (Label(scores, "a\U000d0fff"), charts.scatter(scores)):
+        with pytest.warns(StrepWarning, match=r"No installed font has .*U\+D0FFF.* Install"):
+            picture.save(tmp_path / f"a.{suffix}")

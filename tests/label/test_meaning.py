@@ -27,7 +27,7 @@ def digest(data, name="small", **options):
 def test_by_default_it_says_only_what_an_a_is():
     label = Label(score(five()), "small")
     assert "A is in the best fifth of these 5, E in the worst." in texts(label)
-    assert record(label)["facts"]["terms"] == []
+    assert record(label)["facts"]["terms"] == [{"kind": "scale", "text": "balanced"}]
     assert "A rating needs other methods to compare with." in texts(
         Label(score(five()[:1]), "fast")
     )
@@ -36,12 +36,13 @@ def test_by_default_it_says_only_what_an_a_is():
 @pytest.mark.parametrize(
     ("options", "said"),
     [
+        ({"scale": "ratio"}, "SCALE ratio, as in the paper"),
         ({"scale": "percentile"}, "SCALE percentile: by place, not by lead"),
         ({"filters": {"latency_ms": (None, 12.5)}}, "FILTER only Latency ≤ 12.5 ms"),
         ({"filters": {"latency_ms": (None, 12.5)}}, "A is the best of these 4, E the worst."),
         ({"filters": {"accuracy": (0.55, 0.9)}}, "FILTER only Accuracy 55 to 90 %"),
-        ({"filters": {"model": {"without": ["poor", "fast"]}}}, "FILTER without fast, poor"),
-        ({"filters": {"model": ["small", "fast"]}}, "FILTER only 2 chosen methods"),
+        ({"filters": {"model": {"without": ["poor", "fast"]}}}, "FILTER without 2 methods"),
+        ({"filters": {"model": ["small", "fast"]}}, "FILTER without 3 methods"),
         ({"boundaries": (0.9, 0.7, 0.5, 0.25)}, "BOUNDARIES fixed at 0.9, 0.7, 0.5, 0.25"),
         ({"boundaries": (0.9, 0.7, 0.5, 0.25)}, "A is a score of 0.9 or more, E one below 0.25."),
         ({"boundaries": {"accuracy": (1, 0.9, 0.8, 0)}}, "Accuracy: fixed at 1, 0.9, 0.8, 0"),

@@ -34,10 +34,11 @@ function linesOf(store: Store, outcome: Outcome, ids: string[], note: (name: str
   const columns = ids.map((id) => {
     if (isAttribute(id)) return store.attributes.valuesIn(comparison, id);
     const column = columnOf(comparison, id);
-    const failed =
-      column && catalog.groups[column.property.group].name !== "quality" && comparison.unscored;
+    const isCost = column && catalog.groups[column.property.group].name !== "quality";
     return (row: number) =>
-      failed && failed[row] && Number.isNaN(column.values[row]) ? "failed" : column?.values[row];
+      isCost && comparison.unscored?.[row] && Number.isNaN(column.values[row])
+        ? "failed"
+        : column?.values[row];
   });
   const [score, weighted] = [outcome.score(), outcome.shares.some(Boolean)];
   return Array.from(byRank([outcome]), (row) =>

@@ -17,11 +17,17 @@ export interface Digest {
 
 const NUMBERED = / #[0-9]+$/;
 const NEGLIGIBLE = 2 ** -44;
-const [LEAST, SMALL, LARGE, STEP, ASIDE] = [1e-300, 1e-6, 1e-2, 1.25e-9, 0.381966];
+const [LEAST, SMALL, LARGE] = [2 ** -1000, 2 ** -20, 2 ** -6];
+const HALF = 0.5 + 1237 / 2 ** 29;
 const HINT_DIGITS = 4;
 const ROWS_PER_STEP = 2048;
 const BYTES_PER_STEP = 65_536;
 const COST_PER_ROW = 100;
+
+function octaves(size: number): number {
+  const power = Math.floor(Math.log2(size));
+  return power + size / 2 ** power - 1;
+}
 
 /** The step of the ladder that each value lies on; Infinity where it is missing. */
 function stepsOf(values: Float64Array): Float64Array {
@@ -30,10 +36,10 @@ function stepsOf(values: Float64Array): Float64Array {
   return values.map((value) => {
     const size = Math.abs(value);
     if (!(size > negligible)) return Number.isNaN(value) ? Infinity : 0;
-    const low = Math.log(Math.min(Math.max(size, LEAST), SMALL) / LEAST) * SMALL;
-    const high = (Math.log(Math.max(size, LARGE)) - Math.log(LARGE)) * LARGE;
-    const middle = Math.min(Math.max(size, SMALL), LARGE);
-    return Math.floor((Math.sign(value) * (low + middle + high)) / STEP + ASIDE);
+    const low = (octaves(Math.min(Math.max(size, LEAST), SMALL)) + 1000) * 2 ** 9;
+    const middle = (Math.min(Math.max(size, SMALL), LARGE) - SMALL) * 2 ** 29;
+    const high = (octaves(Math.max(size, LARGE)) + 6) * 2 ** 23;
+    return Math.floor(Math.sign(value) * (low + middle + high) + HALF);
   });
 }
 
