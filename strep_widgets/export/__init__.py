@@ -4,7 +4,7 @@ from ._csv import to_csv
 from ._html import to_html
 from ._labels import to_labels
 from ._latex import to_latex
+from ._markdown import to_markdown
 from ._model_card import to_model_card
-from ._tables import to_markdown
 
 __all__ = ["to_csv", "to_html", "to_labels", "to_latex", "to_markdown", "to_model_card"]

@@ -45,7 +45,7 @@ class Layout:
     spread: bool
     highlight: frozenset[str]
     plain: bool
-    """Whether the note is for plain text, where nothing is bold and ~ stands for an underline."""
+    """Whether the note is for plain text, with no bold and with ~ for an underline."""
 
     def shown(self, methods: Sequence[str]) -> list[int]:
         """The places of the `top` methods, and of highlighted ones further down."""

@@ -19,7 +19,7 @@ from ..label.content import figures_of, meaning_of, percent, rank_of
 from ..label.facts import REPORTED, LabelFacts, facts_of
 from ..label.label import rows_named
 from ..label.template import TEMPLATE, word
-from ._markdown_text import escaped, table
+from ._markdown import escaped, table
 from ._source import delivered, scores_of
 
 

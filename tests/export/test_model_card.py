@@ -33,7 +33,7 @@ def test_the_text_gives_results_resources_environment_and_rules():
         "Rank 1 of 4. A is the best of these 4",
         "| Accuracy ↑ | 81.0 % | 85.0 % | B | reported |",
         "| Latency ↓ | ≈ 2.00 ms | 1.00 ms | B | estimated |",
-        "Filter: only Latency ≤ 12 ms. Scale: percentile",
+        "Filter: only Latency ≤ 12 ms. Filter: without 1 method. Scale: percentile",
         "Self-reported, not certified",
     ):
         assert part in text

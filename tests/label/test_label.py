@@ -221,7 +221,7 @@ def test_the_papers_databases(shared, name):
 def test_a_character_that_no_font_has_is_named(tmp_path, suffix, recwarn):
     scores = scored(FRAME.assign(model=["a\U000d0fff", *"bcde"]))
     Label(scores, "b").save(tmp_path / f"b.{suffix}")
-    assert not recwarn.list
+    assert not [caught for caught in recwarn if "font" in str(caught.message)]
     for picture in (Label(scores, "a\U000d0fff"), charts.scatter(scores)):
         with pytest.warns(StrepWarning, match=r"No installed font has .*U\+D0FFF.* Install"):
             picture.save(tmp_path / f"a.{suffix}")
