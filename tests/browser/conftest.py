@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from strep_widgets import export
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture

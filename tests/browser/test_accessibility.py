@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from parts import rows, tab
+from parts import board_tools, options, rows, tab, tab_names
 from playwright.sync_api import expect
 from samples import seeded
 
@@ -33,9 +33,12 @@ def test_axe_finds_no_serious_fault(report, theme):
     page = report(model, color_scheme=theme)
     expect(page.locator(".strep-root")).to_have_attribute("data-theme", theme)
     page.evaluate(AXE.read_text())
-    page.get_by_role("button", name="Quality").nth(1).click()
+    assert serious(page) == []
+    page.get_by_role("button", name="Quality 2").click()
+    options(page)
+    board_tools(page)
     page.locator(".strep-notices summary").click()
-    for name in page.get_by_role("tab").all_text_contents():
+    for name in tab_names(page):
         expect(tab(page, name)).not_to_contain_text("Working it out")
         assert serious(page) == []
     for menu in ("Download", "Environments", "Baseline", "Filter"):
@@ -59,7 +62,8 @@ def test_every_control_is_reached_by_tab_and_shows_its_focus(report):
     missed = ".strep-root :is(button, input, select):visible:not([data-reached], [role=tab])"
     assert page.locator(missed).count() == 0
 
-    page.get_by_role("tab").first.press("ArrowRight")
+    page.get_by_role("button", name="More views").press("Enter")
+    page.keyboard.press("ArrowRight")
     expect(page.get_by_role("tab", name="Robustness")).to_have_attribute("aria-selected", "true")
     for key in ("ArrowDown", "Space", "ArrowDown", "Shift+Space"):
         page.get_by_role("grid").press(key)

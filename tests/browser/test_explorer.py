@@ -1,25 +1,22 @@
 """The explorer's controls, in the HTML file: from disk, with no kernel and no network."""
 
 import pytest
-from parts import brush, leader, methods, point_of, rows, slider, tab
+from parts import (
+    board_tools,
+    brush,
+    leader,
+    methods,
+    options,
+    point_of,
+    rows,
+    slider,
+    tab,
+    tab_names,
+)
 from playwright.sync_api import expect
 from samples import five, seeded
 
 from strep_widgets import Label, StrepModel, analysis, score
-
-
-def test_sliders_presets_and_the_hint(report):
-    page = report(StrepModel(five(), weights={"quality": 3, "resources": 1}))
-    expect(methods(page)).to_have_text(["small", "large", "medium", "fast", "poor"])
-    page.get_by_role("button", name="Quality only").click()
-    expect(leader(page)).to_have_text("large")
-    slider(page, "quality").press("Home")
-    expect(page.locator(".strep-verdict")).to_contain_text("All weights are 0")
-    expect(rows(page).locator("td:first-child")).to_have_text(["–"] * 5)
-    page.get_by_role("button", name="Resources only").click()
-    expect(leader(page)).to_have_text("fast")
-    page.get_by_role("button", name="Reset").click()
-    expect(page.locator(".strep-share")).to_have_text(["75 %", "25 %"])
 
 
 def test_the_label_is_right_after_any_other_and_the_details_follow_a_drag(report):
@@ -47,33 +44,8 @@ def test_the_label_is_right_after_any_other_and_the_details_follow_a_drag(report
     expect(weights).to_have_text(["0 %", "0 %", "50 %", "50 %"])
 
 
-def test_a_group_opens_into_its_properties(report):
-    frame = seeded(20)
-    page = report(score(frame))
-    page.get_by_role("button", name="Quality 2").click()
-    slider(page, "f1").fill("0")
-    expect(page.locator(".strep-share")).to_have_text(["33 %", "33 %", "0 %", "67 %"])
-    slider(page, "quality").fill("0")
-    slider(page, "quality").fill("50")
-    expect(page.locator(".strep-share")).to_have_text(["50 %", "50 %", "0 %", "50 %"])
-    table = score(frame, weights={"accuracy": 1, "resources": 1}).table
-    expect(leader(page)).to_have_text(table.query("rank == 1").method.item())
-
-
-def test_the_tracks_say_who_wins_where(report):
-    page = report(score(five()))
-    # fast: (2/3) q + (1 - q); small: 0.9 q + (1 - q) / 2. They meet at q = 15/22.
-    ranges = page.locator(".strep-track").first.locator("span")
-    expect(ranges.first).to_have_attribute("title", "fast wins from 0 % to 68 %")
-    expect(ranges.last).to_have_attribute("title", "large wins from 82 % to 100 %")
-    for part in ranges.all():
-        winner, box = part.get_attribute("title").split()[0], part.bounding_box()
-        page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 9)
-        expect(leader(page)).to_have_text(winner)
-
-
 def test_limits_take_ranks_and_leave_scores(report):
-    page = report(score(five()))
+    page = report(score(five(), scale="ratio"))
     page.get_by_label("Add a limit").select_option("Accuracy")
     page.keyboard.type("85")
     page.keyboard.press("Enter")
@@ -93,7 +65,7 @@ def test_limits_take_ranks_and_leave_scores(report):
 
 
 def test_a_poor_winner_comes_with_an_offer(report):
-    page = report(score(five()))
+    page = report(score(five(), scale="ratio"))
     page.locator(".strep-notices summary").click()
     expect(page.locator(".strep-notices li")).to_contain_text(["fast, rates D for quality"])
     page.get_by_role("button", name="Require Accuracy ≥ 81.0 %").click()
@@ -101,7 +73,7 @@ def test_a_poor_winner_comes_with_an_offer(report):
 
 
 def test_hover_click_shift_click_brush_and_zoom(report):
-    page = report(score(five()))
+    page = report(score(five(), scale="ratio"))
     selected = page.locator('tr[aria-selected="true"] td:nth-child(3)')
     poor, large = point_of(page, "poor"), point_of(page, "large")
     page.mouse.move(*poor)
@@ -117,6 +89,7 @@ def test_hover_click_shift_click_brush_and_zoom(report):
     expect(page.locator(".strep-gain, .strep-loss")).to_have_text(["+0.222", "−0.025"])
     brush(page, 0, 0, 0.5, 0.5)
     expect(selected).to_have_text(["small", "medium"])
+    page.get_by_role("button", name="Chart options").click()
     page.get_by_role("button", name="Zoom in").click()
     expect(page.locator(".strep-omitted")).to_contain_text("out of view")
     page.locator(".strep-surface").press("0")
@@ -134,7 +107,7 @@ def test_the_leaderboard_sorts_searches_and_holds_only_what_is_visible(report):
     order = scores.table.sort_values("rank").method
     page.get_by_role("grid").press("End")
     expect(methods(page).last).to_have_text(order.iloc[-1])
-    page.get_by_role("button", name="Rank").click()
+    board_tools(page).get_by_role("button", name="Rank").click()
     expect(leader(page)).to_have_text(order.iloc[-1])
     page.get_by_role("button", name="Method").click()
     page.get_by_label("Search the leaderboard").fill("M199")
@@ -164,14 +137,35 @@ def test_pickers_and_tabs(report):
     expect(page.get_by_label("Across")).to_be_visible()
     axes = {page.get_by_label(name, exact=True).input_value() for name in ("Across", "Up")}
     assert axes == {"p1", "p2"}
+    page.get_by_role("button", name="Chart options").click()
     page.get_by_role("button", name="Indices").click()
     expect(page.locator(".strep-scatter .role-axis-title").first).to_contain_text("index")
 
 
+def test_two_can_be_picked_among_only_the_selected_and_another_dataset_ends_that(report):
+    page = report(score(seeded(40, datasets=2)))
+    only, board = page.get_by_role("button", name="Only selected"), page.get_by_role("grid")
+    brush(page, 0, 0, 0.7, 0.7)
+    only.click()
+    listed = board.get_attribute("aria-rowcount")
+    assert 5 < int(listed) < 41
+    rows(page).nth(1).click()
+    rows(page).nth(3).click(modifiers=["Shift"])
+    pair = [methods(page).nth(place).text_content() for place in (1, 3)]
+    expect(page.locator(".strep-star-key .strep-name")).to_have_text(pair)
+    expect(page.locator(".strep-gap")).to_be_visible()
+    expect(board).to_have_attribute("aria-rowcount", listed)
+
+    page.get_by_label("Dataset", exact=True).select_option("d1")
+    expect(only).to_be_hidden()
+    brush(page, 0, 0, 0.7, 0.7)
+    expect(only).to_have_attribute("aria-pressed", "false")
+    expect(board).to_have_attribute("aria-rowcount", "41")
+
+
 def test_leaders_within_the_noise_are_marked(report):
     frame = five().assign(accuracy_std=0.05, latency_ms=[1, 1.25, 5, 20, 10.0])
-    page = report(score(frame))
-    expect(page.locator(".strep-verdict")).to_contain_text("cannot be told apart from")
+    page = report(score(frame, scale="ratio"))
     expect(rows(page).locator("td:first-child")).to_have_text(["≈ 1", "≈ 2", "3", "4", "5"])
     expect(page.locator(".strep-scatter .role-mark.mark-rule line")).to_have_count(5)
 
@@ -188,11 +182,13 @@ def test_a_hundred_thousand_points_keep_their_tools(report):
     brush(page, 0, 0, 1, 1)
     expect(page.get_by_role("button", name="Clear 100,000 selected")).to_be_visible()
     before = canvas.screenshot()
+    page.get_by_role("button", name="Chart options").click()
     page.get_by_role("button", name="Zoom in").click()
     expect(page.locator(".strep-omitted")).to_contain_text("points out of view")
     assert canvas.screenshot() != before
-    page.get_by_role("button", name="Quality only").click()
-    expect(page.locator(".strep-verdict")).to_contain_text("of 700 random weightings")
+    options(page).get_by_role("button", name="Quality only").click()
+    best = scores.with_weights({"quality": 1}).table.query("rank == 1").method.item()
+    expect(leader(page)).to_have_text(best)
 
 
 AWKWARD = {
@@ -213,7 +209,7 @@ AWKWARD = {
 @pytest.mark.parametrize("shape", AWKWARD)
 def test_awkward_shapes_fit_600_pixels_in_every_tab(report, shape):
     page = report(score(AWKWARD[shape]()), width=600)
-    for name in page.get_by_role("tab").all_text_contents():
+    for name in tab_names(page):
         expect(tab(page, name)).not_to_contain_text("Working it out")
         assert page.evaluate("document.documentElement.scrollWidth") == 600
         text = page.locator(".strep-body").text_content()

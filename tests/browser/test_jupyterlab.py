@@ -12,7 +12,7 @@ WINNER = "model.scores.table.query('rank == 1').method.item()"
 def test_changes_flow_both_ways(lab):
     notebook = lab(SETUP, EXPLORER)
     page = notebook.page
-    expect(leader(page)).to_have_text("fast")
+    expect(leader(page)).to_have_text("medium")
     expect(page.get_by_text("Run this cell to explore")).to_be_hidden()
 
     slider(page, "resources").fill("0")
@@ -20,8 +20,8 @@ def test_changes_flow_both_ways(lab):
     expect(page.locator(".strep-label")).to_contain_text("large")
     notebook.until(WINNER, "large")
 
-    notebook.python("None", "model.weights = {'quality': 3, 'resources': 1}")
-    expect(slider(page, "quality")).to_have_value("75")
+    notebook.python("None", "model.weights = {'quality': 1, 'resources': 3}")
+    expect(slider(page, "resources")).to_have_value("75")
     expect(leader(page)).to_have_text("small")
 
     page.mouse.click(*point_of(page, "medium"))
@@ -32,7 +32,7 @@ def test_changes_flow_both_ways(lab):
 
     notebook.python("None", "model.data = five().iloc[2:]")
     expect(methods(page)).to_have_text(["medium", "large", "poor"])
-    expect(slider(page, "quality")).to_have_value("75")
+    expect(slider(page, "resources")).to_have_value("75")
 
 
 def test_components_are_linked_and_explorers_are_not(lab):
@@ -44,7 +44,7 @@ def test_components_are_linked_and_explorers_are_not(lab):
         "other = StrepExplorer(five())\nother",
     )
     sliders, board, card, other = (notebook.output(cell) for cell in (1, 2, 3, 4))
-    expect(leader(other)).to_have_text("fast")
+    expect(leader(other)).to_have_text("medium")
     slider(sliders, "resources").fill("0")
     expect(leader(board)).to_have_text("large")
     expect(board.locator(".strep-star-key")).to_contain_text("large")
@@ -52,7 +52,7 @@ def test_components_are_linked_and_explorers_are_not(lab):
     expect(card.locator(".strep-label")).to_contain_text("small")
     expect(card.locator(".strep-ring-hovered")).to_be_visible()
     notebook.until(WINNER, "large")
-    expect(leader(other)).to_have_text("fast")
+    expect(leader(other)).to_have_text("medium")
     assert notebook.python("dict(other.model.weights)") == {"quality": 1, "resources": 1}
 
 
@@ -68,7 +68,7 @@ def test_a_reload_restores_it_even_without_the_first_cell(lab):
     expect(leader(page)).to_have_text("large")
     expect(slider(page, "resources")).to_have_value("0")
     page.get_by_role("button", name="Reset").click()
-    notebook.until(WINNER, "fast")
+    notebook.until(WINNER, "medium")
 
 
 def test_a_long_drag_works_while_the_kernel_is_busy_and_sends_little(lab, tmp_path):
@@ -209,25 +209,25 @@ def test_reruns_leave_nothing_behind(lab):
 def test_without_its_kernel_a_notebook_shows_something_sensible(lab, lab_server):
     notebook = lab(SETUP, EXPLORER)
     page = notebook.page
-    expect(leader(page)).to_have_text("fast")
+    expect(leader(page)).to_have_text("medium")
     notebook.command("docmanager:save")
     saved = json.loads(notebook.path.read_text())["cells"][1]["outputs"][0]["data"]
-    assert "<td>fast</td>" in "".join(saved["text/html"])
+    assert "<td>medium</td>" in "".join(saved["text/html"])
 
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     slider(page, "resources").fill("0")
     expect(leader(page)).to_have_text("large")
     page.reload()
-    expect(page.get_by_text("the leaders were fast (0.833, A)")).to_be_visible()
+    expect(page.get_by_text("the leaders were medium (0.822, A)")).to_be_visible()
     notebook.wait_for_kernel()
     notebook.run(0, 1)
-    expect(leader(page)).to_have_text("fast")
+    expect(leader(page)).to_have_text("medium")
     page.faults.clear()  # JupyterLab logs the widgets that went with the kernel
 
 
 def test_a_failure_in_a_view_shows_in_its_cell(lab):
     notebook = lab(SETUP, EXPLORER)
-    expect(leader(notebook.page)).to_have_text("fast")
+    expect(leader(notebook.page)).to_have_text("medium")
     notebook.python(
         "None", "model._wire.settings = model._wire.settings | {'limits': {'accuracy': 5}}"
     )

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from parts import methods, rows, tab
+from parts import methods, options, rows, tab, tab_names
 from playwright.sync_api import expect
 from samples import seeded
 from sweeps import AXES, ROLES, in_use, sweep
@@ -45,11 +45,11 @@ def test_long_names_are_told_apart_in_whole_words_and_guides_stay_in_view(report
         assert len(set(texts)) == len(texts) > 1
     expect(page.locator(".strep-scatter .strep-stated")).to_have_text("Percentile scale")
 
-    page.get_by_role("button", name="Baseline").click()
-    options = page.locator("button.strep-option")
-    expect(options).to_have_count(41)
+    options(page).get_by_role("button", name="Baseline").click()
+    offered = page.locator("button.strep-option")
+    expect(offered).to_have_count(41)
     expect(page.locator(".strep-weights .strep-popup")).to_be_in_viewport(ratio=0.95)
-    assert options.evaluate_all("all => all.every(own => own.scrollWidth <= own.clientWidth)")
+    assert offered.evaluate_all("all => all.every(own => own.scrollWidth <= own.clientWidth)")
     page.keyboard.press("Escape")
 
     for name, count, covers in [
@@ -70,24 +70,13 @@ def test_long_names_are_told_apart_in_whole_words_and_guides_stay_in_view(report
         assert box["y"] <= own["y"] and own["y"] + own["height"] <= box["y"] + box["height"] + 1
 
 
-def test_the_strips_tell_their_winners_apart(report):
-    sizes = ["tiny", "base", "huge"]
-    names = [f"convolutional_network_{size}" for size in sizes]
-    table = pd.DataFrame({"model": names, "accuracy": [0.3, 0.7, 0.9], "energy_kwh": [1, 1.25, 4]})
-    winners = report(StrepModel(table)).locator(".strep-track").first.locator("span")
-    expect(winners).to_have_text([re.compile(f"…{size}$") for size in sizes])
-    assert winners.evaluate_all("all => all.every(own => own.scrollWidth <= own.clientWidth)")
-
-
 def test_correlations_open_on_the_trade_off_and_an_absent_baseline_is_explained(report):
     costly = pd.DataFrame({"accuracy": [0.6, 0.7, 0.8, 0.9], "energy_kwh": [1.0, 2, 3, 4]})
     both = pd.concat(
         costly.assign(dataset=name, model=list(models))
         for name, models in [("x", "abcd"), ("y", "efgh")]
     )
-    page = report(StrepModel(both.reset_index(drop=True), baseline="a"))
-    # "a" leads by being cheap, so the star has the picks.
-    expect(page.locator(".strep-star-key .strep-name").first).to_have_text("d")
+    page = report(StrepModel(both.reset_index(drop=True), baseline="a", scale="ratio"))
     expect(settled(page, "Correlations")).to_contain_text("−0.93")
     page.get_by_label("Correlate").select_option("Measurements")
     expect(page.locator(".strep-tabs")).not_to_contain_text("−0.93")
@@ -124,7 +113,7 @@ def test_a_phone_fits_every_tab_and_a_tap_explains(report):
     overflow = """tabs => Math.max(document.documentElement.scrollWidth - 390, ...[
         ...tabs.querySelectorAll('.strep-chart-room, .strep-parallel-room')
     ].map(room => room.scrollWidth - room.clientWidth))"""
-    for name in page.get_by_role("tab").all_text_contents():
+    for name in tab_names(page):
         assert settled(page, name).evaluate(overflow) == 0, name
 
     def tap(target):

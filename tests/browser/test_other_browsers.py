@@ -75,6 +75,7 @@ def test_every_tab_draws_and_a_brush_selects(page, report):
     drag.click_and_hold().move_by_offset(150, 100).move_by_offset(150, 100).release().perform()
     page.find(".strep-root button", "selected")
     assert page.run("return String(getSelection())") == ""
+    page.click(".strep-tabs button", "More views")
     names = page.run("return [...document.querySelectorAll('[role=tab]')].map(t => t.textContent)")
     assert {"Parallel", "Datasets", "Environments"} <= set(names)
     for name in names:

@@ -52,7 +52,7 @@ def _(ask, explorer, mo):
 
 
 def reranks(page):
-    expect(leader(page)).to_have_text("fast")
+    expect(leader(page)).to_have_text("medium")
     expect(page.locator(".strep-scatter .mark-symbol path")).to_have_count(5)
     slider(page, "resources").fill("0")
     expect(leader(page)).to_have_text("large")
@@ -90,7 +90,7 @@ def test_marimo(pages, tmp_path):
         page.goto(server.url)
         explorer, board = page.locator(".strep-explorer"), page.locator(".strep-alone-leaderboard")
         for _ in range(2):
-            expect(leader(explorer)).to_have_text("fast")
+            expect(leader(explorer)).to_have_text("medium")
             expect(rows(board)).to_have_count(5)
             slider(explorer, "resources").fill("0")
             expect(leader(board)).to_have_text("large")
@@ -98,7 +98,7 @@ def test_marimo(pages, tmp_path):
             page.get_by_role("button", name="Ask").click()
             expect(page.get_by_text("Python says large")).to_be_visible()
             page.get_by_role("button", name="Again").click()
-        expect(leader(explorer)).to_have_text("fast")
+        expect(leader(explorer)).to_have_text("medium")
         ours(page)
         page.close()
 
@@ -122,7 +122,7 @@ def test_nbconvert_shows_a_summary_offline_and_keeps_no_unscored_column(pages, t
     outputs = page.locator(".jp-OutputArea")
     expect(outputs.nth(0).get_by_text("Best value: medium")).to_be_visible()
     for place in (0, 1):
-        expect(outputs.nth(place).get_by_role("cell", name="fast")).to_be_visible()
+        expect(outputs.nth(place).get_by_role("cell", name="medium")).to_be_visible()
     expect(outputs.nth(2).get_by_role("img", name="The label of medium")).to_be_visible()
     expect(outputs.nth(3).get_by_role("cell", name="Latency")).to_be_visible()
     page.faults.clear()  # nbconvert's own page asks for its scripts

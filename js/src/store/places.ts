@@ -23,12 +23,10 @@ export function axesIn(shown: Comparison[]): string[] {
 }
 
 /** The twin of `default_axes` in `core/axes.py`. */
-export function defaultAxes(store: Store, { columns }: Comparison): string[] {
+function defaultAxes(store: Store, { columns }: Comparison): string[] {
   const shares = sharesOf(columns, store.settings.weights.value).map(rounded);
   const spent = (j: number) => Number(["energy", "time"].includes(columns[j].property.icon));
-  const mostlyMissing = columns.map(({ values }) =>
-    Number(values.filter(Number.isNaN).length > values.length / 2),
-  );
+  const mostlyMissing = columns.map(({ gaps, values }) => Number(gaps.length > values.length / 2));
   const order = [...columns.keys()].sort(
     (a, b) => shares[b] - shares[a] || mostlyMissing[a] - mostlyMissing[b] || spent(b) - spent(a),
   );
@@ -49,7 +47,8 @@ export function showComparisons(store: Store, ids: number[]): void {
     store.change({ shown: ids, selection }); // the kernel sends them, and settles the axes
     return;
   }
-  const [present, fallback] = [axesIn(shown), defaultAxes(store, shown[0])];
+  const first = store.compared.value(ids[0]);
+  const [present, fallback] = [axesIn(shown), defaultAxes(store, first?.size ? first : shown[0])];
   const patch: Patch = { shown: ids, selection };
   (["x", "y"] as const).forEach((axis, i) => {
     const past = store.settings[`past_${axis}`].value;

@@ -90,7 +90,8 @@ export class Store {
     };
   });
 
-  readonly #compared = computed(() => {
+  /** Gives a comparison by its id, after the filters and on the scale in force. */
+  readonly compared = computed(() => {
     const narrowing = { filters: this.settings.filters.value, scale: this.settings.scale.value };
     return narrower(this.unfiltered.value, narrowing, this.attributes);
   });
@@ -106,16 +107,16 @@ export class Store {
 
   /** Every comparison that is here and has rows that pass the filters. */
   readonly comparisons = computed(() => {
-    const all = [...this.unfiltered.value.keys()].map(this.#compared.value);
+    const all = [...this.unfiltered.value.keys()].map(this.compared.value);
     return new Map(all.flatMap((own) => (own?.size ? [[own.id, own] as const] : [])));
   });
 
   /** Whether the comparisons that are asked for have come from the kernel. */
-  readonly arrived = computed(() => this.settings.shown.value.every(this.#compared.value));
+  readonly arrived = computed(() => this.settings.shown.value.every(this.compared.value));
 
   /** The comparisons on screen, less those that the filters leave empty. */
   readonly shown = steady(() => {
-    const found = this.arrived.value ? this.settings.shown.value.map(this.#compared.value) : [];
+    const found = this.arrived.value ? this.settings.shown.value.map(this.compared.value) : [];
     return found.filter((own): own is Comparison => Boolean(own?.size));
   }, sameItems);
 

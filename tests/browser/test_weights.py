@@ -1,0 +1,113 @@
+"""The sliders and their strips."""
+
+import json
+import re
+
+import pandas as pd
+import pytest
+from parts import download, leader, methods, options, rows, slider, verdict
+from playwright.sync_api import expect
+from samples import five, seeded
+
+from strep_widgets import StrepModel, score
+
+
+def shares(page):
+    return page.locator(".strep-share")
+
+
+def test_sliders_presets_and_the_hint(report):
+    page = report(StrepModel(five(), weights={"quality": 3, "resources": 1}, scale="ratio"))
+    expect(methods(page)).to_have_text(["small", "large", "medium", "fast", "poor"])
+    expect(page.get_by_role("button", name="Reset")).to_be_hidden()
+    options(page).get_by_role("button", name="Quality only").click()
+    expect(leader(page)).to_have_text("large")
+    slider(page, "quality").press("Home")
+    expect(verdict(page)).to_contain_text("All weights are 0")
+    expect(rows(page).locator("td:first-child")).to_have_text(["–"] * 5)
+    page.get_by_role("button", name="Resources only").click()
+    expect(leader(page)).to_have_text("fast")
+    page.get_by_role("button", name="Reset").click()
+    expect(shares(page)).to_have_text(["75 %", "25 %"])
+
+
+def test_a_group_opens_into_its_properties(report):
+    frame = seeded(20)
+    page = report(score(frame))
+    page.get_by_role("button", name="Quality 2").click()
+    slider(page, "f1").fill("0")
+    expect(shares(page)).to_have_text(["33 %", "33 %", "0 %", "67 %"])
+    slider(page, "quality").fill("0")
+    slider(page, "quality").fill("50")
+    expect(shares(page)).to_have_text(["50 %", "50 %", "0 %", "50 %"])
+    table = score(frame, weights={"accuracy": 1, "resources": 1}).table
+    expect(leader(page)).to_have_text(table.query("rank == 1").method.item())
+
+
+@pytest.mark.parametrize("elsewhere", [["recall"], [], ["recall", "precision"]])
+def test_a_propertys_slider_changes_nothing_where_it_is_not_reported(report, elsewhere):
+    here = seeded(6)
+    there = here.drop(columns="f1").assign(
+        dataset="d1", **{name: seeded(6, seed=len(name)).f1 for name in elsewhere}
+    )
+    frame = pd.concat([here, there], ignore_index=True)
+    page = report(StrepModel(frame))
+    page.get_by_role("button", name="Quality 2").click()
+    slider(page, "f1").fill("80")
+    expect(slider(page, "f1")).to_have_value("80")
+    page.get_by_label("Dataset", exact=True).select_option("d1")
+    expect(shares(page).first).to_have_text("50 %")
+
+    weights = json.loads(download(page, "Settings as JSON").read_text())["rules"]["weights"]
+    before, after = (score(frame, weights=own).table for own in (None, weights))
+    moved = (before.score - after.score).abs().groupby(before.dataset).max()
+    assert moved["d1"] < 1e-5 < moved["d0"]
+
+
+def test_handles_stay_where_they_were_put(report):
+    page = report(StrepModel(seeded(6, datasets=2), weights={"quality": 70, "resources": 35}))
+    expect(slider(page, "resources")).to_have_value("33")
+    for position in ("97", "100", "2"):
+        slider(page, "quality").fill(position)
+        for dataset in ("d1", "d0"):
+            page.get_by_label("Dataset", exact=True).select_option(dataset)
+            expect(slider(page, "quality")).to_have_value(position)
+            expect(slider(page, "resources")).to_have_value("33")
+
+
+def test_the_sliders_say_why_a_property_has_no_share(report):
+    frame = seeded(8).assign(f1=0.5, params_m=7.0)
+    page = report(StrepModel(frame, groups={"params_m": "complexity"}))
+    expect(slider(page, "complexity")).to_be_disabled()
+    page.get_by_role("button", name="Quality 1 of 2 counted").click()
+    why = page.locator(".strep-properties").get_by_text("Every method has the same value")
+    expect(why).to_be_visible()
+    slider(page, "f1").fill("50")
+    expect(why).to_be_hidden()
+    expect(shares(page)).to_have_text(["67 %", "33 %", "33 %", "33 %", "0 %"])
+
+
+def test_the_strips_say_who_wins_where(report):
+    page = report(score(five(), scale="ratio"))
+    # fast: (2/3) q + (1 - q); small: 0.9 q + (1 - q) / 2. They meet at q = 15/22.
+    strip = page.locator(".strep-track").first
+    ranges = strip.locator("span")
+    expect(ranges.first).to_have_attribute("title", "fast wins from 0 % to 68 %")
+    expect(ranges.last).to_have_attribute("title", "large wins from 82 % to 100 %")
+    for part in ranges.all():
+        winner, box = part.get_attribute("title").split()[0], part.bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 9)
+        expect(leader(page)).to_have_text(winner)
+        expect(strip.locator("b")).to_have_text(winner)
+
+
+def test_the_strips_name_the_leader_whole_and_tell_the_others_apart(report):
+    names = [f"convolutional_net_{size}" for size in ("tiny", "base", "huge")]
+    table = pd.DataFrame({"model": names, "accuracy": [0.3, 0.7, 0.9], "energy_kwh": [1, 1.25, 4]})
+    page = report(StrepModel(table, scale="ratio"))
+    strip = page.locator(".strep-track").first
+    expect(strip.locator("b")).to_have_text(names[1])
+    slider(page, "quality").fill("0")
+    expect(strip.locator("b, i")).to_have_text([names[0], re.compile("…huge$")])
+    fits = "all => all.every(own => own.scrollWidth <= own.clientWidth)"
+    assert strip.locator("b, i").evaluate_all(fits)
