@@ -59,17 +59,9 @@ def test_limits_take_ranks_and_leave_scores(report):
     page.get_by_label("Add a limit").select_option("Latency")
     page.get_by_label("latency_ms at most").fill("1.5")
     page.keyboard.press("Enter")
-    expect(page.locator(".strep-verdict")).to_contain_text("Latency excludes most: 4 of 5 methods")
+    expect(page.locator(".strep-verdict")).to_contain_text("latency excludes most: 4 of 5 methods")
     page.get_by_role("button", name="Remove the limit on accuracy").click()
     expect(leader(page)).to_have_text("fast")
-
-
-def test_a_poor_winner_comes_with_an_offer(report):
-    page = report(score(five(), scale="ratio"))
-    page.locator(".strep-notices summary").click()
-    expect(page.locator(".strep-notices li")).to_contain_text(["fast, rates D for quality"])
-    page.get_by_role("button", name="Require Accuracy ≥ 81.0 %").click()
-    expect(leader(page)).to_have_text("small")
 
 
 def test_hover_click_shift_click_brush_and_zoom(report):

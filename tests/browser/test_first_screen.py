@@ -6,6 +6,7 @@ import pytest
 from parts import leader, options, picks, rows, slider, verdict
 from playwright.sync_api import expect
 from samples import five, seeded
+from sweeps import in_use
 
 from strep_widgets import StrepModel, score
 
@@ -28,12 +29,12 @@ def with_everything():
     table = table.assign(
         params_m=1.0 + number % 7, gflops=2.0 + number % 5, url="https://example.org/" + table.model
     )
-    return StrepModel(
+    model = StrepModel(
         table.assign(optimizer=np.where(number % 2, "adam", "sgd")),
         groups={"params_m": "complexity", "gflops": "complexity"},
-        listed=["optimizer"],
         color="optimizer",
     )
+    return in_use(model, listed=["optimizer"])
 
 
 @pytest.mark.parametrize(

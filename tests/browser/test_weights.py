@@ -58,7 +58,7 @@ def test_a_propertys_slider_changes_nothing_where_it_is_not_reported(report, els
     page.get_by_label("Dataset", exact=True).select_option("d1")
     expect(shares(page).first).to_have_text("50 %")
 
-    weights = json.loads(download(page, "Settings as JSON").read_text())["rules"]["weights"]
+    weights = json.loads(download(page, "Settings as JSON").read_text())["weights"]
     before, after = (score(frame, weights=own).table for own in (None, weights))
     moved = (before.score - after.score).abs().groupby(before.dataset).max()
     assert moved["d1"] < 1e-5 < moved["d0"]

@@ -1,6 +1,6 @@
 /** A slider for each group, opening into one for each of its properties. */
 import { computed, type ReadonlySignal, signal } from "@preact/signals-core";
-import type { Reign } from "../analysis/tipping";
+import type { TippingPoint } from "../analysis/tipping";
 import type { Column, Comparison } from "../core/comparison";
 import { capitalised, percent } from "../core/format";
 import type { Outcome } from "../core/outcome";
@@ -27,7 +27,7 @@ interface Slider {
   label: string;
   title: Child;
   members: Column[];
-  winners: ReadonlySignal<Map<string, Reign[]> | undefined>;
+  winners: ReadonlySignal<Map<string, TippingPoint[]> | undefined>;
   weightsWith: (weight: number) => Weights;
 }
 
@@ -74,13 +74,15 @@ export class Sliders {
       input.valueAsNumber = Math.round(positionOf(this.#weightOn(lead, id, true)));
       setText(share, percent(lead.shareOf(id)));
       input.setAttribute("aria-valuetext", `${share.textContent} of the weight`);
-      const { weights } = lead.rules;
-      const idle = members.every((own) => !own.counts && !(own.id in weights));
+      const [{ weights }, [first]] = [lead.rules, members];
+      const idle = !lead.shareOf(id) && members.every(({ counts }) => !counts);
       // A group's weight reaches only properties that count; each one's own slider gives it some.
-      input.disabled = idle && id !== members[0].id && !lead.shareOf(id);
-      const explained = members.length === 1 && !weights[members[0].id];
-      const reasons = new Set(members.map(({ reason }) => reason));
-      setText(why, explained || input.disabled ? [...reasons].join(". ") : "");
+      input.disabled = idle && id !== first.id && members.every((own) => !(own.id in weights));
+      const shared = id === first.id && first.family && !(id in weights);
+      setText(
+        why,
+        idle || shared ? [...new Set(members.map(({ reason }) => reason))].join(". ") : "",
+      );
     });
     scope.waitingWhile(store.sliding).watch(() => {
       const lead = store.lead.value;
@@ -125,16 +127,20 @@ export class Sliders {
     const { columns } = comparison;
     const label = store.catalog.value.groups[group].name;
     const members = columns.filter(({ property }) => property.group === group);
-    const counting = members.filter(({ counts }) => counts).length;
-    const opens = members.length > 1 || !counting;
+    // Where nothing counts, everything does.
+    const counted = ({ counts }: Column) => counts || columns.every((own) => !own.counts);
+    const opens = members.length > 1 || !counted(members[0]);
     const open = computed(() => opens && this.#opened.value.includes(label));
     const onclick = () => {
       const others = this.#opened.value.filter((own) => own !== label);
       this.#opened.value = open.value ? others : [...others, label];
     };
     const size = members.length > 1 ? `${members.length} properties` : members[0].property.label;
-    const note = counting < members.length ? `${counting} of ${members.length} counted` : size;
-    const beside = h("span", { class: "strep-note strep-name" }, note);
+    const beside = h("span", { class: "strep-note strep-name" });
+    scope.watch(() => {
+      const { length } = members.filter((own) => counted(own) || this.#weights.value[own.id]);
+      setText(beside, length < members.length ? `${length} of ${members.length} counted` : size);
+    });
     const words = [dot(groupColour(group)), name(capitalised(label), "b"), beside];
     const title = opens
       ? h("button", { type: "button", class: "strep-disclosure", onclick }, ...words)

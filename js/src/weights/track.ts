@@ -1,6 +1,6 @@
 /** The strip along a slider that says who comes first where. Whoever does now is always named. */
 import type { ReadonlySignal } from "@preact/signals-core";
-import type { Reign } from "../analysis/tipping";
+import type { TippingPoint } from "../analysis/tipping";
 import type { Comparison } from "../core/comparison";
 import { percent } from "../core/format";
 import type { Outcome } from "../core/outcome";
@@ -46,7 +46,7 @@ export class Track {
   paint(
     { comparison, winner }: Outcome,
     share: number,
-    ranges: Reign[] | undefined,
+    ranges: TippingPoint[] | undefined,
     positionAt: (share: number) => number,
   ): void {
     this.element.classList.toggle("strep-stale", !ranges);
