@@ -28,7 +28,7 @@ def under_schema(results: Results, schema: Schema) -> tuple[Results, Schema]:
     renamed = {own[role]: name for role, (name,) in roles.items()}
     frame = _with_properties(frame.rename(columns=renamed), schema)
     fitted = _among(schema, frame.columns, {r: roles[r] for r in (*used, "method")})
-    return replace(results, frame=frame, defaults={}, _schema=None, _literal=True), fitted
+    return replace(results, frame=frame, defaults={}, _schema=None, _verbatim=True), fitted
 
 
 def _with_properties(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:

@@ -33,6 +33,7 @@ class Results:
     _measured: Mapping[Hashable, str] = field(default_factory=dict, kw_only=True)
     """How this library got each property that it measured itself."""
     _literal: bool = field(default=False, kw_only=True)
+    _verbatim: bool = field(default=False, kw_only=True)
     """The values are taken at their word: none is a placeholder, and none is negated."""
     _raw: RawTable | None = field(default=None, kw_only=True)
     """The table as its source gave it, for all that the other fields do not hold."""
@@ -77,7 +78,7 @@ def raw_table_of(results: Results) -> RawTable:
             caveat=results._caveat,
             measured=results._measured,
         ),
-        verbatim=results._literal,
+        verbatim=results._verbatim or results._literal,
     )
 
 
@@ -90,7 +91,7 @@ def results_of(raw: RawTable, *, private: bool) -> Results:
         _schema=raw.schema,
         _caveat=raw.about.caveat,
         _measured=raw.about.measured,
-        _literal=raw.verbatim,
+        _verbatim=raw.verbatim,
         _raw=raw,
         _private=private,
     )

@@ -43,8 +43,10 @@ class _Table:
 def tables(file: File) -> list[Candidate]:
     text, decimal = file.text, file.choices.decimal
     limits.check_shape(text.count("\n") - HEAD_ROWS, 0)
-    own, outline = _tables(_COMMENT.sub("", text))
-    own, outline = (own, outline) if own else _tables(text)
+    blocks = text.split("```")
+    drawn = [block for block in blocks[1::2] if terminal.candidates(block, decimal)]
+    own, outline = _tables(_COMMENT.sub("", "```".join(b for b in blocks if b not in drawn)))
+    own, outline = (own, outline) if own or drawn else _tables(text)
     printouts = [table for table in own if lm_eval.is_printout(table.lines[0].texts)]
     parts = [(table.sources, table.before, table.heading) for table in printouts]
     harness = lm_eval.read_printouts(parts, file.path.stem) if parts else []
@@ -61,7 +63,7 @@ def tables(file: File) -> list[Candidate]:
 
         page = _HEADING.sub(lambda h: f"<h{len(h[1])}>{h[2]}</h{len(h[1])}>", text)
         found += html_page.candidates(page, decimal, len(found))
-    for block in text.split("```")[1::2] if found or "```" in text else [text]:
+    for block in drawn if drawn or found else [text]:
         found += terminal.candidates(block, decimal, len(found))
     if not found:
         raise StrepError(

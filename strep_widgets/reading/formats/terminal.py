@@ -1,9 +1,11 @@
 """Tables that a terminal drew with lines, as Polars, DuckDB, Rich and tabulate do."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
+
+import numpy as np
 
 from ...core.notices import Notice
 from ..raw_table import RawTable
@@ -18,12 +20,16 @@ _BAR = re.compile(r"[│┃║┆┊╎|]")
 _RULE = re.compile(r"(?=.*[-=─━═╌┄]{3})(?![│|] --- )[-=+:| \u2500-\u257f]+")
 """Polars' line of "---" is part of its header."""
 _SHOWN = re.compile(
-    r"^[ \u2500-\u257f]*[─━═]{3}|^ *\+[-=]{3}[-=+]*\+ *$|^ *[-=]{2,}( +[-=]{2,})+ *$", re.M
+    r"^[ \u2500-\u257f]*[─━═]{3}|^ *\+?[-=]{3,}\+[-=+]* *$|^ *[-=]{2,}( +[-=]{2,})+ *$", re.M
 )
+"""A rule that no Markdown table has."""
 _SQL_TYPE = re.compile(
     r"varchar|double|float|u?int(\d+|eger)|bigint|boolean|decimal.*|date|timestamp.*"
 )
+_BLANK = re.compile(r"(?<=\d)\n\n(?=[^\n|]+\|[^\n]*\d\.\d)")
+"""An empty line between two rows."""
 _LONGEST_LOG = 5_000_000
+_PLAIN = re.compile(r"-?\d+\.\d+%?")
 _GAPS = frozenset(("…", "·", "..."))
 _CUT = Notice(
     "cut_table",
@@ -57,7 +63,7 @@ def candidates(text: str, decimal: str | None, first: int = 0) -> list[Candidate
 
 def _drawn(text: str) -> Iterator[tuple[str, list[Block]]]:
     """Each run of rules and rows that has both, with the line above it."""
-    lines, title = [line.rstrip() for line in text.split("\n")], ""
+    lines, title = [line.rstrip() for line in _BLANK.sub("\n", text).split("\n")], ""
     has_bars = any(_BAR.search(line) and not _RULE.fullmatch(line) for line in lines)
 
     def belongs(line: str) -> bool:
@@ -73,7 +79,7 @@ def _drawn(text: str) -> Iterator[tuple[str, list[Block]]]:
             continue
         for piece in _apart(part):
             rules = [line for line in piece if _RULE.fullmatch(line)]
-            split = _between_bars if has_bars else partial(_below, spans=_spans(piece, rules))
+            split = _splitter(piece, rules)
             parts = groupby(piece, rules.__contains__)
             blocks = [[*map(split, block)] for is_rule, block in parts if not is_rule]
             if any(map(_SHOWN.search, rules)) and sum(map(len, blocks)) > 1:
@@ -86,9 +92,13 @@ def _apart(lines: list[str]) -> list[list[str]]:
     return [lines[start:end] for start, end in pairwise([0, *ends, len(lines)])]
 
 
-def _between_bars(line: str) -> list[str]:
-    cells = _BAR.split(line.strip())
-    return cells[not cells[0] : len(cells) - (not cells[-1])]
+def _splitter(lines: list[str], rules: list[str]) -> Callable[[str], list[str]]:
+    rows = [line.strip() for line in lines if line not in rules]
+    if not any(map(_BAR.search, rows)):
+        starts = [0, *(start for start, _ in _spans(lines, rules)[1:])]
+        return lambda line: [line[start:end] for start, end in pairwise([*starts, None])]
+    left, right = (all(_BAR.match(row[at]) for row in rows) for at in (0, -1))
+    return lambda line: _BAR.split(line)[left : -1 if right else None]
 
 
 def _spans(lines: list[str], rules: list[str]) -> list[tuple[int, int]]:
@@ -103,15 +113,11 @@ def _spans(lines: list[str], rules: list[str]) -> list[tuple[int, int]]:
     return [found.span() for found in re.finditer(r"x+(?: x+)*", shadow)]
 
 
-def _below(line: str, spans: list[tuple[int, int]]) -> list[str]:
-    starts = [0, *(start for start, _ in spans[1:])]
-    return [line[start:end] for start, end in pairwise([*starts, None])]
-
-
 def _read(blocks: list[Block], title: str, decimal: str | None) -> RawTable:
     if len(blocks) > 2 and len(blocks[0][0]) == 1:  # a title within the frame
         title, blocks = blocks[0][0][0].strip(), blocks[1:]
     head, *body = blocks if len(blocks) > 1 else [blocks[0][:1], blocks[0][1:]]
+    _divide(head, [*chain(*body)])
     rows = [[_joined(_names(cells)) for cells in zip(*head, strict=False)]]
     rows += [row for block in body for row in _unwrapped(block) if len(row) == len(rows[0])]
     rows = rows[: len(rows) - bool(re.match(r"\d+ rows", rows[-1][0]))]
@@ -120,6 +126,30 @@ def _read(blocks: list[Block], title: str, decimal: str | None) -> RawTable:
     lines = [Line([Cell(row[at]) for at in kept], ruled=n == 1) for n, row in enumerate(whole)]
     table = read_lines(of_one_width(lines), title, decimal)
     return table.with_notices(_CUT) if len(whole) < len(rows) or len(kept) < len(rows[0]) else table
+
+
+def _divide(head: Block, lines: Block) -> None:
+    """Scripts print several numbers between two bars. Each word above goes to the nearest."""
+    if len({*map(len, [*head, *lines])}) > 1:
+        return
+    for at in reversed(range(len(head[0]))):
+        parts = [line[at].split() for line in lines]
+        if (
+            len({*map(len, parts)}) > 1
+            or len(parts[0]) < 2
+            or not all(map(_PLAIN.fullmatch, chain(*parts)))
+        ):
+            continue
+        middles = [sum(found.span()) for found in re.finditer(r"\S+", lines[0][at])]
+        names = [""] * len(middles)
+        for word in re.finditer(r"\S+", head[-1][at]):
+            names[np.abs(np.subtract(middles, sum(word.span()))).argmin()] += f" {word[0]}"
+        for line, cells in zip(
+            [*head, *lines],
+            [*([upper[at]] * len(names) for upper in head[:-1]), names, *parts],
+            strict=True,
+        ):
+            line[at : at + 1] = cells
 
 
 def _names(cells: tuple[str, ...]) -> list[str]:

@@ -1,0 +1,215 @@
+"""Tables drawn in a terminal, stacked in blocks, or below text that gives their direction."""
+
+import io
+import json
+
+import pandas as pd
+import polars as pl
+import pytest
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from strep_widgets import export, read_results, score
+from strep_widgets.reading import raw_table_of
+
+COLUMNS = {
+    "model": ["a net with a very long name", "b"],
+    "accuracy": [0.9, 0.8],
+    "inference_ms": [12.5, 3.25],
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def save_and_read(name, text):
+        (tmp_path / name).write_text(text, "utf-8")
+        return read_results(tmp_path / name)
+
+    return save_and_read
+
+
+def by_rich(width, **style):
+    table = Table(*COLUMNS, title="Results", **style)
+    for row in zip(*COLUMNS.values(), strict=True):
+        table.add_row(*map(str, row))
+    (console := Console(file=io.StringIO(), width=width)).print(table)
+    return console.file.getvalue()
+
+
+def by_polars(**style):
+    with pl.Config(**style):
+        return str(pl.DataFrame(COLUMNS))
+
+
+DRAWN = {
+    "polars": by_polars(),
+    "polars, wrapped": by_polars(tbl_width_chars=36),
+    "polars, ASCII": by_polars(ascii_tables=True),
+    "rich": by_rich(80),
+    "rich, wrapped": by_rich(46),
+    "rich, ruled": by_rich(46, show_lines=True, box=box.ASCII),
+    "rich, no bars": by_rich(80, box=box.SIMPLE),
+    "by hand": """\
+model                       | accuracy  inference_ms
+----------------------------+-----------------------
+a net with a very long name |      0.9          12.5
+
+b                           |      0.8          3.25
+""",
+}
+
+
+@pytest.mark.parametrize("name", DRAWN)
+def test_a_table_drawn_in_a_terminal(read, name):
+    for file, text in [
+        ("log.txt", "Done, at last.\n{}\nBye."),
+        ("README.md", "# Runs\n```\n{}\n```"),
+    ]:
+        assert read(file, text.format(DRAWN[name])).frame.to_dict("list") == COLUMNS
+
+
+def test_a_table_that_the_terminal_cut_short_warns(read, notices):
+    frame = pl.DataFrame({"model": [f"m{n}" for n in range(30)], "accuracy": range(30)})
+    scores = score(read("log.txt", str(frame)))
+    assert len(scores.table) == 10
+    assert notices(scores)["cut_table"].warns
+
+
+def stacked(form, titles, columns):
+    """Two blocks, each with the methods a and b."""
+    text = ""
+    for at, title in enumerate(titles):
+        rows = [f"a,{at + 1}.5,{at + 3}.5", f"b,{at + 5}.5,{at + 7}.5"]
+        header = [f"Method,{columns}"] * (at == 0 or "repeated" in form)
+        if "corner" in form:
+            lines = [f"{title},{columns}", *rows]
+        elif form.startswith("csv"):
+            lines = [f",{title}," if "indented" in form else f"{title},,", *header, *rows]
+        else:
+            spans = (
+                rf",\multicolumn{{2}}{{c}}{{{title}}}"
+                if "indented" in form
+                else rf"\multicolumn{{3}}{{c}}{{{title}}}"
+            )
+            lines = [spans, *header, *rows]
+        text += "\n".join([*lines, ""])
+    if form.startswith("csv"):
+        return "r.csv", text
+    body = text.replace(",", " & ").replace("\n", "\\\\\n")
+    return "r.tex", rf"\begin{{tabular}}{{lrr}}{body}\end{{tabular}}"
+
+
+FORMS = [
+    "tex",
+    "tex indented",
+    "tex indented repeated",
+    "tex corner",
+    "csv",
+    "csv indented repeated",
+]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_block_keeps_its_title(read, form):
+    frame = read(*stacked(form, ["north", "south"], "Accuracy,Time")).frame
+    assert list(frame)[1:] == ["Accuracy", "Time", "group"]
+    assert frame[["Accuracy", "group"]].to_numpy().tolist() == [
+        [1.5, "north"],
+        [5.5, "north"],
+        [2.5, "south"],
+        [6.5, "south"],
+    ]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_blocks_of_different_measurements_stand_side_by_side(read, form, directions):
+    scores = score(read(*stacked(form, ["Accuracy", "Latency"], "north,south")))
+    assert list(directions(scores).values()) == ["higher", "higher", "lower", "lower"]
+    assert scores.measurements["Latency south"].tolist() == [4.5, 8.5]
+
+
+TABLE = "| Model | Wobble |\n|--|--|\n| a | 1.5 |\n| b | 2.5 |\n"
+PAGE = "<table><tr><th>Model<th>Wobble<tr><td>a<td>1.5<tr><td>b<td>2.5</table>"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reaches"),
+    [
+        ("r.md", f"# Errors (lower is better)\n## North\n{TABLE}", True),
+        (
+            "r.md",
+            f"# Errors\n{'We measured a lot. ' * 9}Lower is better. See below.\n\n{TABLE}",
+            True,
+        ),
+        ("r.md", f"{TABLE}\n*Lower is better.*", True),
+        ("r.md", f"## Errors (lower is better)\n{PAGE}", True),
+        ("r.md", f"## Errors (lower is better)\nNone.\n## Scores\n{TABLE}", False),
+        ("r.md", f"{TABLE}\nLower is better:\n\n{TABLE}", False),
+        ("r.html", f"<h2>Errors</h2><p>Lower is better.</p>{PAGE}", True),
+        ("r.csv", "# lower is better\nModel,Wobble\na,1.5\nb,2.5\n", True),
+        ("r.csv", "Model,Wobble\na,1.5\nb,2.5\n\nLower is better\n", True),
+        (
+            "r.tex",
+            r"Model & Wobble \\ a & 1.5 \\ b & 2.5 \\ \multicolumn{2}{l}{Lower is better}",
+            True,
+        ),
+    ],
+)
+def test_a_direction_round_a_table_is_in_its_caption(read, name, text, reaches):
+    assert ("lower is better" in raw_table_of(read(name, text)).caption.lower()) == reaches
+
+
+def test_a_heading_over_some_columns_reaches_those(read, directions):
+    rows = [
+        ",Errors (lower is better),,",
+        "Model,Wobble,Sway,Accuracy",
+        "a,1.5,2.7,0.91",
+        "b,2.2,3.4,0.83",
+    ]
+    lines = [f"|{row.replace(',', '|')}|" for row in rows]
+    printed = "\n".join([lines[0], "|-|-|-|-|", *lines[1:]])
+    for results in (read("r.csv", "\n".join(rows)), read("r.md", printed)):
+        assert list(directions(score(results)).values()) == ["lower", "lower", "higher"]
+
+
+def test_the_json_table_with_quality_and_cost_comes_first(read):
+    document = {
+        "history": [{"epoch": 1, "loss": 0.5, "time_s": 2.5}],
+        "checks": [{"model": "a", "accuracy": 0.1}],
+        "final": [{"model": "a", "accuracy": 0.9, "latency_ms": 2.5}],
+    }
+    assert read("r.json", json.dumps(document)).frame.to_dict("records") == document["final"]
+
+
+NAMES = ["+ dropout", "=1", "'=x", "-", "NA", "None", "007", "1e5", "True", "# 2", "a, b", "Total"]
+
+
+def test_our_own_csv_keeps_every_name(tmp_path):
+    rows = [
+        (name, part, 0.5 + at / 50) for at, name in enumerate(NAMES) for part in ("1.10", "1.1")
+    ]
+    frame = pd.DataFrame(rows, columns=["model", "dataset", "-error"])
+    first = score(frame, better={"-error": "higher"}, scale="ratio")
+    export.to_csv(first, tmp_path / "r.csv")
+    again = read_results(tmp_path / "r.csv").frame
+    assert sorted(again[["method", "dataset", "-error"]].itertuples(index=False)) == sorted(
+        frame.loc[first.table.index].itertuples(index=False)
+    )
+    assert set(score(tmp_path / "r.csv").table["method"]) == set(first.table["method"])
+
+
+def test_polars_own_types(tmp_path):
+    frame = pl.DataFrame(
+        {
+            "model": ["a", "b"],
+            "latency": pl.Series([420, None]).cast(pl.Duration("ns")),
+            "flops": pl.Series([42 * 10**19, 7], dtype=pl.Int128),
+            "test": [{"accuracy": 0.9, "peak": {"memory": 2.5}}, None],
+        }
+    )
+    found = score(frame, keep_failed=True).measurements.iloc[0].to_dict()
+    wanted = {"latency": 4.2e-7, "flops": 4.2e20, "test.accuracy": 0.9, "test.peak.memory": 2.5}
+    assert found == pytest.approx(wanted)
+    frame.drop("flops").write_parquet(tmp_path / "r.parquet")
+    assert "test.peak.memory" in read_results(tmp_path / "r.parquet").frame
