@@ -17,7 +17,7 @@ from ..core.ranges import SLACK
 from ..core.rule_words import exactly, range_text, stated_filters
 from ..core.schema import QUALITY, Property
 from ..core.units import display_of, significant
-from ..export._markdown_text import escaped, table
+from ..export._markdown import escaped, table
 
 _COSTS = "costs"
 _DEFAULTS = {QUALITY: 0.01, _COSTS: 0.1}
