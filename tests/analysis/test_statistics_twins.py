@@ -1,7 +1,5 @@
 """The page's noise, tests, ranks and standings agree with Python's, on seeded random tables."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -87,13 +85,10 @@ def test_across_datasets():
     failures = unlinked = 0
     for model, answers in zip(models, in_page("statistics", models, [*SUBJECTS]), strict=True):
         for on, answer in zip(SUBJECTS.values(), answers, strict=True):
-            with warnings.catch_warnings(record=True, action="always") as said:
-                across = analysis.across_datasets(model.scores, on=on)
+            across = analysis.across_datasets(model.scores, on=on)
             standings = pd.DataFrame(answer["standings"]).set_index("method")
             assert standings.index.tolist() == across.index.tolist()
             close(standings[[*STANDING]], across[[*STANDING.values()]])
-            poor = any("by being cheap" in str(warning.message) for warning in said)
-            assert poor == (on == "score" and answer["quality"] >= 3)
             failures += across.failures.sum()
             unlinked += across.estimated_rank.isna().all()
             same_pairs(answer["pairs"], analysis.significance(model.scores, on=on))

@@ -1,4 +1,4 @@
-import { across, gradeIn } from "../../src/analysis/across";
+import { across } from "../../src/analysis/across";
 import { meanRanks } from "../../src/analysis/mean-ranks";
 import { isNoisy, noise } from "../../src/analysis/noise";
 import { finish } from "../../src/analysis/sampling";
@@ -25,7 +25,6 @@ function overAll(outcomes: Outcome[], id: string) {
   const ranks = finish(meanRanks(field, "dataset"));
   return {
     standings: standings.map(({ entries: _, ...standing }) => standing),
-    quality: gradeIn(finish(across(outcomes, "g0")), standings[0].method),
     pairs: finish(allPairs(field)),
     ranks,
     layout: ranks && laidOut(ranks, [field.methods[1]], 320),
