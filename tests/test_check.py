@@ -1,5 +1,6 @@
 """`strep-widgets check` passes only where it has evidence that nothing got worse."""
 
+import json
 import runpy
 from pathlib import Path
 
@@ -178,3 +179,19 @@ def test_it_keeps_quiet_on_unchanged_models_and_finds_a_real_loss():
     ]
     assert failing(3, "noisy", "Nothing", trials=30) <= 0.2
     assert failing(3, "quiet", "25 % slower", trials=10) == 1
+
+
+@pytest.mark.parametrize(("after", "status"), [(1.9e6, 0), (2.3e6, 1)])
+def test_a_measured_memory_is_noise_within_a_megabyte(command, after, status):
+    run = {
+        "format": "strep-widgets run",
+        "version": 1,
+        "method": "a",
+        "settings": {},
+        "machine": {},
+    }
+    for name, value in (("a", 1.1e6), ("b", after)):
+        figures = {"memory": {"value": value, "unit": "B", "how": "measured"}}
+        line = run | {"environment": "here", "status": "finished", "figures": figures}
+        Path(f"{name}.jsonl").write_text(json.dumps(line) + "\n")
+    assert command("check a.jsonl b.jsonl")[0] == status

@@ -57,6 +57,10 @@ class TableRuns:
         self.tried = pd.Series(self._kept, self._index).groupby(level=[0, 1]).any()
         """For each evaluation and fold or seed, whether a run of it was kept."""
 
+    def is_measured(self, name: Hashable) -> bool:
+        """By this library, so that its limits are known."""
+        return name in self._table.about.measured
+
     def side(self, column: Column | None, rows: Ints) -> Side:
         found = np.full((3, len(rows)), np.nan)
         if column is None:

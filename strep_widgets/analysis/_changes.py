@@ -20,6 +20,8 @@ from ._same_rows import Matched, matched, paired
 _SHARES = ("fraction", "%")
 _ABOUT = 4 / 3
 """Two values within this ratio of each other are in the same unit."""
+_LEAST_MEMORY = 1e6
+"""The kernel's count of a process's bytes is noise below this."""
 _PUBLIC = ["property", "before", "after", "change", "unit", "relative", "within_noise"]
 
 
@@ -28,8 +30,9 @@ class Compared:
     rows: Matched
     tables: tuple[TableRuns, TableRuns]
     cells: pd.DataFrame
-    """The columns of `changes` by row of `rows.keys`, with `change` "same" too, and three more:
-    `failed` runs that are new, whether the unit is `in_doubt`, and whether it was `rescaled`."""
+    """The columns of `changes` by row of `rows.keys`, with `change` "same" too, and four more:
+    `failed` runs that are new, whether the change is `too_fine` to be measured, whether the unit
+    is `in_doubt`, and whether it was `rescaled`."""
 
     @property
     def notices(self) -> list[Notice]:
@@ -113,6 +116,10 @@ def _of_property(
     factors, in_doubt, rescaled = _factors(old or column, column, was.values, now.values)
     was = was.times(pd.Series(factors, rows))
     difference, noise = now.values - was.values, margin(was, now, rows, tables)
+    counted = tables[1].is_measured(column.name) and column.described.icon == "memory"
+    too_fine = abs(difference) <= (
+        _LEAST_MEMORY if counted and column.described.unit == "B" else -1
+    )
     kinds = {
         "added": np.isnan(was.values),
         "removed": np.isnan(now.values),
@@ -134,9 +141,10 @@ def _of_property(
             "unit": unit,
             "relative": relative,
             "within_noise": pd.arrays.BooleanArray(
-                abs(difference) <= noise, np.isnan(difference + noise)
+                (abs(difference) <= noise) | too_fine, np.isnan(difference + noise) & ~too_fine
             ),
             "failed": newly_failed(was, now, rows, tables),
+            "too_fine": too_fine,
             "in_doubt": in_doubt,
             "rescaled": rescaled,
         },

@@ -134,7 +134,7 @@ def _judged(change: Mapping[Hashable, Any], described: Property, tolerance: floa
     share = f"{exactly(100 * tolerance)} %"
     if kind in ("added", "removed"):
         text, fails = ("newly reported", False) if kind == "added" else ("is missing", True)
-    elif noise and (kind == "better" or size <= _BEYOND_NOISE * tolerance):
+    elif noise and (kind == "better" or change["too_fine"] or size <= _BEYOND_NOISE * tolerance):
         text, fails = f"{kind}, within the noise", False
     elif kind == "better":
         text, fails = (
