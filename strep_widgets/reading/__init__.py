@@ -1,8 +1,8 @@
 """Files and messy cells in; a clean frame and a `Schema` out."""
 
-from .infer.options import COLUMN_OPTIONS, Options
 from .interpret import interpret
 from .opening import can_be_read_again, open_results, read_results
+from .options import COLUMN_OPTIONS, Options
 from .results import Results, raw_table_of
 
 __all__ = [

@@ -2,37 +2,33 @@
 
 from dataclasses import replace
 
-from ..core.notices import gather
+from ..core.notices import Notice, gather
 from ..core.table import Table
-from .infer.assembly import Inferred, table_of
-from .infer.captions import with_caption
-from .infer.column_kinds import kinds_of
-from .infer.given import given
-from .infer.lent_meanings import with_lent_meanings
-from .infer.options import Options
-from .infer.roles import with_roles
-from .infer.scored_columns import with_properties
-from .other_readings import notices_of
+from .assembly import table_of
+from .evidence import Alternative
+from .notices import about_reading
+from .options import Options
+from .other_readings import about_alternatives
 from .raw_table import RawTable
-from .reshape.tidy import tidy
+from .resolve import resolve
+from .rules import gather_evidence
+from .rules.stated import other_metrics
+from .shapes import reshape
 
 
 def interpret(raw: RawTable, options: Options) -> Table:
-    """Settle every column: by the options, else the schema, else the file, else by inference."""
-    table, questions = _read(raw, options)
-    asked = notices_of(
-        questions, table, lambda other: _read(raw, options.adding(other)).table, options
-    )
-    return replace(table, notices=gather((*raw.notices, *table.notices, *asked)))
+    """Where a decision could have gone another way, that is tried too, to see if it matters."""
+    table, alternatives = _read(raw, options)
+    doubts = about_alternatives(alternatives, table, options, lambda other: _read(raw, other)[0])
+    caveat = [Notice("caveat", raw.about.caveat, warns=True)] if raw.about.caveat else []
+    return replace(table, notices=gather((*raw.notices, *table.notices, *caveat, *doubts)))
 
 
-def _read(raw: RawTable, options: Options) -> Inferred:
-    shape = tidy(raw, options)
-    columns = shape.columns
-    settled = given(columns, options, raw.schema).saying(*shape.notices, *shape.questions)
-    settled = with_lent_meanings(columns, settled, shape.lent, options)
-    kinds = kinds_of(columns, settled, options.wanted)
-    settled = with_roles(columns, kinds, settled, options, raw.literal)
-    settled = with_properties(columns, kinds, settled, options.wanted)
-    settled = with_caption(kinds, settled, raw.caption) if raw.caption else settled
-    return table_of(raw, shape.source, shape.source_rows, columns, kinds, settled)
+def _read(raw: RawTable, options: Options) -> tuple[Table, list[Alternative]]:
+    draft = reshape(raw, options)
+    evidence = gather_evidence(draft)
+    resolved = resolve(draft.profile, evidence, raw.verbatim)
+    changed = (notice for notice, _ in other_metrics(draft))
+    notices = (*draft.notices, *changed, *about_reading(resolved, raw.verbatim))
+    table = replace(table_of(draft, resolved), notices=notices)
+    return table, [*draft.alternatives, *resolved.made.alternatives]

@@ -1,6 +1,7 @@
 """Where a table can be read in two ways, the other way is tried. Another winner is a warning."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,35 +12,38 @@ from ..core.notices import Notice
 from ..core.outcome import Outcome
 from ..core.rules import check_rules
 from ..core.table import Table
-from .infer.options import Options
-from .infer.questions import Decision, Question
+from .evidence import Alternative
+from .notices import worded
+from .options import Options
 
 _MOST_CELLS = 300_000
-"""Past this many cells to read again, or past `_MOST_TRIED` questions, each is a warning."""
+"""Past this many cells to read again, or past `_MOST_TRIED` alternatives, each is a warning."""
 _MOST_TRIED = 6
-_OF_REPEATS = (Decision.SPLIT_REPEATS, Decision.DATED, Decision.NOT_CROSSED)
+_OF_REPEATS = ("split_repeats", "dated", "not_crossed")
 
 
-def notices_of(
-    questions: Sequence[Question],
+def about_alternatives(
+    alternatives: Sequence[Alternative],
     table: Table,
-    read_with: Callable[[Mapping[str, object]], Table],
     options: Options,
+    read_with: Callable[[Options], Table],
 ) -> Iterator[Notice]:
-    costly = table.source.size * len(questions) > _MOST_CELLS or len(questions) > _MOST_TRIED
-    for question in questions:
-        if question.decision in _OF_REPEATS and options.settles_repeats:
-            continue
-        if question.always_matters or costly:
-            yield question.notice(warns=True)
-            continue
+    def has_another_winner(other: Options) -> bool:
         try:
-            ours = _winning(table, options)
-            theirs = _winning(read_with(question.other), options.adding(question.other))
+            ours, theirs = _winning(table, options), _winning(read_with(other), other)
         except StrepError:
-            yield question.notice(warns=False)  # one of the two has no winner at all
-        else:
-            yield question.notice(warns=bool((ours & ~theirs).any() and (theirs & ~ours).any()))
+            return False  # one of the two has no winner at all
+        return bool((ours & ~theirs).any() and (theirs & ~ours).any())
+
+    count = len(alternatives)
+    is_costly = table.source.size * count > _MOST_CELLS or count > _MOST_TRIED
+    for one in (
+        a for a in alternatives if a.kind not in _OF_REPEATS or not options.settles_repeats
+    ):
+        line = ", ".join(f"{option}={value!r}" for option, value in one.options.items())
+        notice = worded(one.kind, one.columns, line=line)
+        warns = notice.warns or is_costly or has_another_winner(options.adding(one.options))
+        yield replace(notice, warns=warns)
 
 
 def _winning(table: Table, options: Options) -> Bools:

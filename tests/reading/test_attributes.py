@@ -31,13 +31,13 @@ def test_attributes_have_the_types_of_their_values(sweep):
     assert scores.attributes.fillna(-1).to_dict("list") == {
         "params.depth": [2, 8],
         "params.lr": [0.1, 0.001],
-        "params.cap": [-1, 5],
+        "params.cap": ["None", "5"],
         "params.bias": [True, False],
         "params.layers": ["(8,)", "(8, 8)"],
         "version": ["1.10", "1.2"],
         "licence": ["MIT", "MIT"],
     }
-    assert [dtype.kind for dtype in scores.attributes.dtypes][:4] == ["i", "f", "f", "b"]
+    assert [dtype.kind for dtype in scores.attributes.dtypes][:4] == ["i", "f", "O", "b"]
     assert scores.schema.repeat == ("params.seed",)
 
 

@@ -71,7 +71,7 @@ def test_the_last_step_is_part_of_the_total_time():
     ],
 )
 def test_a_restated_cost_is_scored_with_a_warning(notices, name, values):
-    scores = score(table(**{name: values}))
+    scores = score(table(**{name: values}), scale="ratio")
     notice = notices(scores)["restated_cost"]
     assert (notice.columns, notice.warns) == ((name, "latency_ms"), True)
     assert f"ignore=[{name!r}]" in notice.message

@@ -56,7 +56,7 @@ def test_cross_validate_averages_its_folds():
     frames = {label: pd.DataFrame(run) for label, run in runs.items()}
     named = pd.concat(frame.assign(model=label) for label, frame in frames.items())
     for data in (runs, pd.concat(frames), named):
-        scores = score(data)
+        scores = score(data, scale="ratio")
         assert scores.table["method"].tolist() == ["stump", "tree"]
         means = [run[name].mean() for run in runs.values()]
         assert scores.measurements[name].tolist() == pytest.approx(means)

@@ -117,7 +117,7 @@ def test_a_log_of_one_run_has_a_row_per_evaluation(csv):
 
 
 def test_a_bare_metric_beside_its_validation_twin_is_of_the_training_data(notices):
-    table = race(val_f1=[0.70, 0.72, 0.71, 0.69])
+    table = race(val_f1=[0.69, 0.72, 0.70, 0.715])
     assert winners(score(table)) == ["beech"]
     assert notices(score(table))["training"].warns
     assert list(score(table, weights={"f1": 1, "val_f1": 1}).schema.properties) == ["f1", "val_f1"]

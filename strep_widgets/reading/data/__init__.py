@@ -20,6 +20,7 @@ def key_of_name(name: str) -> str:
     return _SEPARATOR.sub("", folded(name))
 
 
+@cache
 def load(name: str) -> dict[str, Any]:
     import tomllib
 
@@ -31,11 +32,12 @@ def names_in(text: str) -> list[str]:
 
 
 @cache
-def word_lists() -> dict[str, frozenset[str]]:
-    lists = load("words")["lists"]
-    return {name: frozenset(map(key_of_name, names_in(text))) for name, text in lists.items()}
+def keys_in(text: str) -> frozenset[str]:
+    return frozenset(map(key_of_name, names_in(text)))
 
 
+@cache
 def listed(name: str) -> frozenset[str]:
-    """The keys of one list in `words.toml`."""
-    return word_lists()[name]
+    """The keys of one list in `words.toml` or `kinds.toml`, or of the words of a kind."""
+    kinds = load("kinds")
+    return keys_in((kinds["kinds"] | kinds["lists"] | load("words")["lists"])[name])

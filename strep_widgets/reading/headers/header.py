@@ -3,16 +3,17 @@
 import re
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from typing import Literal
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+import pandas as pd
 
 from ...core.schema import ROLES
-from ..data import key_of_name, load, names_in
-from .kinds import kind_of_header
+from ..data import key_of_name, listed
 from .labels import label_of
-from .meaning import Meaning
-from .measures import meaning_of
-from .vocabulary import FIRM, kind_of_word, listed, vocabulary
+from .naming import Meaning, modified, named
+from .units import rate, with_unit
+from .vocabulary import FIRM, Direction, kind_of_word, vocabulary
 from .words import Word, plain, words_of
 
 Statistic = Literal["", "centre", "extreme", "spread", "count", "part"]
@@ -25,6 +26,11 @@ _BARE_ERROR = re.compile(r"(?:Score )?Error(?: \(9\d[\d.,]*%\))?")
 _TIMINGS = (("Mean", "StdDev"), ("Score", "Units"), ("Score", "Unit"))
 """Beside these, as timing harnesses write them, an "Error" is the ± of the result."""
 _LONGEST = 300
+_BLOCKING = ("knob", "id", "status", "date")
+_BLOCKING_WEAK = ("setting", "note", "undirected", "fold", *ROLES[:3])
+_QUALIFYING = ("val", "test", "name")
+"""Words that give a column its kind only where they stand alone."""
+_COUNTING = ("n", "num", "#", "number", "nb")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +57,23 @@ def text_of_name(name: Hashable) -> str:
         parts = (text_of_name(part) for part in name)
         return " ".join(part for part in parts if part and not part.startswith("Unnamed: "))
     return str(name).strip()
+
+
+def distinct_names(names: list[Hashable]) -> list[Hashable]:
+    """The names, with blank ones named by position and repeated ones numbered."""
+    distinct: dict[Hashable, None] = {}
+    originals, copies = set(names), dict.fromkeys(names, 1)
+    for at, name in enumerate(names):
+        new = f"Unnamed: {at}" if is_blank(name) else name
+        while new in distinct or (new is not name and new in originals):
+            copies[name] += 1
+            new = f"{text_of_name(name)} ({copies[name]})"
+        distinct[new] = None
+    return list(distinct)
+
+
+def is_blank(name: Any) -> bool:
+    return not isinstance(name, str | tuple) and pd.isna(name) is True
 
 
 def in_context(text: str, others: Collection[str]) -> str:
@@ -92,9 +115,9 @@ def read_header(header: str) -> Header:
         text = rest if _is_neutral(prefix, rest) else text
     words = words_of(text)
     cut = next((i for i, word in enumerate(words) if i and word.key in _CUTS), len(words))
-    meaning = meaning_of(words, cut, arrow)
+    meaning = _meaning(words, cut, arrow)
     shown = [word for word in words if not any(word is unit for unit in meaning.unit_words)]
-    kind = kind_of_header(words, cut, meaning)
+    kind = _kind(words, cut, meaning)
     stem, statistic = _stem(shown)
     counts_repeats = statistic == "count" and kind.name == "measure" and _is_no_count(meaning)
     return Header(
@@ -126,7 +149,7 @@ def _is_no_count(meaning: Meaning) -> bool:
 
 def _is_parameter_count(prefix: str, rest: str) -> bool:
     """Whether a header such as "params_m" counts parameters rather than naming one."""
-    harmless = listed("qualifier") | listed("centre") | {"count", "size", "number", "std", "mb"}
+    harmless = listed("qualifier") | listed("centre") | listed("of_parameters")
     return prefix.startswith("param") and all(
         word.key in harmless or word.key in ("m", "b") or word.text == "K"
         for word in words_of(rest)
@@ -135,18 +158,14 @@ def _is_parameter_count(prefix: str, rest: str) -> bool:
 
 def _setting(name: str) -> Header:
     inner = read_header(name)
-    measure = inner.meaning.measure
-    if inner.kind == "secret" or key_of_name(name.rpartition(".")[2]) in _personal():
-        return replace(inner, kind="secret")
-    counts = inner.kind == "measure" and measure and measure.section == "parameters"
+    if inner.kind == "secret":
+        return inner
+    if key_of_name(name.rpartition(".")[2]) in listed("personal"):
+        return replace(inner, kind="private")
+    counts = inner.kind == "measure" and inner.meaning.section == "parameters"
     if counts or inner.kind == "fold" or (inner.kind in ROLES and inner.exact):
         return replace(inner, setting=name)
     return replace(inner, kind="setting", setting=name, statistic="")
-
-
-@cache
-def _personal() -> frozenset[str]:
-    return frozenset(map(key_of_name, names_in(load("kinds")["lists"]["personal"])))
 
 
 def _stem(words: list[Word]) -> tuple[tuple[str, ...], Statistic]:
@@ -178,3 +197,163 @@ def _statistic(word: Word, following: Word | None, is_first: bool) -> Statistic:
     if word.key in listed("extreme"):
         return "extreme"
     return "count" if word.key == "count" and following is None and not is_first else ""
+
+
+def _meaning(words: list[Word], cut: int, arrow: Direction | None) -> Meaning:
+    """The words from `cut` on only qualify the others, as in "time to accuracy"."""
+    meaning = _effort(words, cut) or rate(words) or with_unit(words, named(words, cut))
+    meaning = modified(words, meaning)
+    if arrow is None:
+        return meaning
+    if arrow == "lower" and meaning.unit == "%" and _is_prunable(meaning):
+        # In papers on pruning, "FLOPs↓ (%)" is the share that was removed.
+        return replace(meaning, better="higher", doubtful=True, altered=True)
+    return replace(meaning, better=arrow, doubtful=False, stated=True, tail=())
+
+
+def _effort(words: list[Word], cut: int) -> Meaning | None:
+    """Whatever is counted until a goal is reached, as in "steps to 90 %", is a cost."""
+    if cut + 1 >= len(words) or words[cut].key not in ("to", "until"):
+        return None
+    counted = words[cut - 1].key
+    if kind_of_word(counted) != "progress" and counted not in listed("counted"):
+        return None
+    sure = any(word.key in listed("goal") for word in words[cut:])
+    if any(word.key in vocabulary().measures for word in words[:cut]):
+        return None
+    if not sure and not words[cut + 1].is_number:
+        return None
+    return Meaning(vocabulary().sections["effort"], cut - 1, "lower", doubtful=not sure)
+
+
+def _is_prunable(meaning: Meaning) -> bool:
+    measure = meaning.measure
+    return measure is not None and measure.family in ("flop", "mac", "count")
+
+
+class _Kind(NamedTuple):
+    name: str
+    preference: int = 0
+    exact: bool = False
+
+
+class _Cue(NamedTuple):
+    """A word that has a kind, with its place among the words of that kind."""
+
+    at: int
+    kind: str
+    place: int
+
+
+def _kind(words: list[Word], cut: int, meaning: Meaning) -> _Kind:
+    keys = [word.key for word in words]
+    if not keys or keys == ["#"] or keys[0] == "unnamed":
+        return _Kind("id")
+    if _is_spread(words):
+        return _Kind("spread")
+    if len(keys) == 2 and keys[0] == "level" and words[1].is_number:
+        return _Kind("unknown")  # as pandas calls a level of keys that has no name
+    found = _cues(words, cut)
+    if any(cue.kind == "rank" for cue in found):
+        return _Kind("rank")
+    cues = [cue for cue in found if not words[cue.at].bracketed] or found
+    if meaning.measure or meaning.stated:
+        return _Kind(_blocked_as(words, cues, meaning) or _of_size(words, meaning) or "measure")
+    return _of_count(keys, cues) or _of_one_word(keys) or _of_last_cue(words, cues)
+
+
+def _cues(words: list[Word], cut: int) -> list[_Cue]:
+    kinds = vocabulary().kinds
+    found = (_Cue(at, *kinds[w.key]) for at, w in enumerate(words[:cut]) if w.key in kinds)
+    return [cue for cue in found if not _is_part_of_a_title(words, cue)]
+
+
+def _is_part_of_a_title(words: list[Word], cue: _Cue) -> bool:
+    """ "5-shot", "batch=8" and "ARC-c" head the results under a setting, not the setting."""
+    if cue.kind not in ("setting", "progress"):
+        return False
+    word, before = words[cue.at], words[max(cue.at - 1, 0)]
+    if len(word.key) == 1 and word.gap == "-":
+        return True
+    if before.is_number and word.gap in ("", " ", "-") and (cue.at == 1 or before.gap):
+        return True
+    return _is_numbered(words, cue.at) and "=" in words[cue.at + 1].gap
+
+
+def _is_spread(words: list[Word]) -> bool:
+    """Unlike "accuracy (mean ± std)", whose cells hold both."""
+    keys = [word.key for word in words]
+    if not any(kind_of_word(key) == "spread" for key in keys):
+        return False
+    if words[-1].text == "±" and not words[-1].bracketed:
+        return True
+    return "±" not in keys[1:] and not ({"mean", "avg"} & {*keys} and "/" in keys)
+
+
+def _is_numbered(words: list[Word], at: int) -> bool:
+    return at + 1 < len(words) and words[at + 1].is_number
+
+
+def _blocked_as(words: list[Word], cues: list[_Cue], meaning: Meaning) -> str:
+    """A measurement's name may be only part of a setting's, as in "time limit"."""
+    if meaning.measure is None or meaning.stated:
+        return ""
+    weak = meaning.measure.strength < FIRM and not meaning.unit
+    for at, kind, _ in reversed(cues):
+        word = words[at]
+        is_unit = any(word is unit for unit in meaning.unit_words)
+        if at <= meaning.at or word.bracketed or is_unit or _is_numbered(words, at):
+            continue
+        if _blocks(word, kind, weak):
+            return "setting" if kind == "knob" else kind
+    return ""
+
+
+def _blocks(word: Word, kind: str, weak: bool) -> bool:
+    if weak:
+        return kind in _BLOCKING or (kind in _BLOCKING_WEAK and word.key != "test")
+    return kind in _BLOCKING and kind != "id"  # "ID" is as often "in distribution"
+
+
+def _of_size(words: list[Word], meaning: Meaning) -> str:
+    """The size of anything but the model is a setting."""
+    if not meaning.measure or words[meaning.at].key != "size" or meaning.unit:
+        return ""
+    others = {word.key for word in words} - {"size"} - listed("qualifier") - listed("centre")
+    return "setting" if others else ""
+
+
+def _of_count(keys: list[str], cues: list[_Cue]) -> _Kind | None:
+    if keys[0] not in _COUNTING or len(keys) == 1:
+        return None
+    kind = cues[-1].kind if cues else "setting"
+    if kind in ("setting", "environment"):
+        return _Kind("setting")
+    return _Kind("progress" if kind == "progress" else "undirected")
+
+
+def _of_one_word(keys: list[str]) -> _Kind | None:
+    core = [key for key in keys if key not in listed("naming")] or keys[-1:]
+    if len(core) > 1 or core[0] not in vocabulary().kinds:
+        return None
+    kind, place = vocabulary().kinds[core[0]]
+    if kind not in (*ROLES, "metric", "fold", "status") and len(keys) > 1:
+        return None
+    # "model_name" is preferred to "model_id", and "name" to "model_type".
+    return _Kind(kind, place + 30 * ("type" in keys) + ("id" in keys), exact=True)
+
+
+def _of_last_cue(words: list[Word], cues: list[_Cue]) -> _Kind:
+    if len(words) > 1:
+        telling = [cue for cue in cues if words[cue.at].key not in _QUALIFYING]
+        cues = telling or [cue for cue in cues if words[cue.at].key != "test"]
+    if not cues:
+        return _Kind("unknown")
+    at, kind, place = cues[-1]
+    if kind == "id" and len(cues) > 1 and cues[-2].kind in ("fold", "run"):
+        return _Kind(cues[-2].kind, cues[-2].place)  # "fold_idx"
+    if kind == "knob":
+        return _Kind("setting", 1000)
+    if (kind == "fold" or len(words[at].key) == 1) and _is_numbered(words, at):
+        return _Kind("unknown")
+    return _Kind(kind, place + 100 * (kind in ROLES))

@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...core.schema import QUALITY
-from .meaning import Meaning
-from .vocabulary import GENERIC, Measure, listed, vocabulary
+from ..data import listed
+from .naming import Meaning
+from .vocabulary import GENERIC, Measure, vocabulary
 from .words import Word
 
 _NOUNS = {"speed": "throughput", "money": "cost"}
@@ -19,7 +20,8 @@ def label_of(shown: list[Word], words: list[Word], text: str, meaning: Meaning) 
     if measure and _is_named_by_unit(shown, measure):
         if all(word.key in listed("work") | listed("centre") for word in shown):
             noun = _NOUNS.get(measure.section, measure.section)
-            return f"{_joined(shown, text)} {noun}".strip().capitalize()
+            label = f"{_joined(shown, text)} {noun}".strip()
+            return label[0].upper() + label[1:]
         shown = words
     return _joined(shown or words, text) or text
 

@@ -1,16 +1,17 @@
-"""Which of a header's words names the measurement, and how sure that makes its direction.
+"""Which of a header's words names the measurement, and how the others change its direction.
 
 A compound is named by its last noun: a "Dice loss" is a loss. So unknown words before a name
 usually say where it was measured, while those after it may change what it is.
 """
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...core.schema import QUALITY
-from .meaning import Meaning
-from .vocabulary import FIRM, GENERIC, Direction, Measure, listed, vocabulary
+from ...core.unit_table import UNITS
+from ..data import listed
+from .vocabulary import FIRM, GENERIC, Direction, Measure, turned, vocabulary
 from .words import Word
 
 _RULING = ("loss", "time", "speed")
@@ -18,6 +19,52 @@ _RULING = ("loss", "time", "speed")
 _LIKE_AN_ERROR = re.compile(
     r"[A-Za-z]*(?:[A-Z]ER|[ADPST]E|SD|FD)|[a-z]+(?:err|error|loss|dist|cost|time|mse|mae|wer)"
 )
+
+
+@dataclass(frozen=True)
+class Meaning:
+    measure: Measure | None = None
+    at: int = 0
+    """The position of the word that names it."""
+    better: Direction | None = None
+    doubtful: bool = False
+    stated: bool = False
+    """An arrow, or words such as "lower is better", give the direction."""
+    negated: bool = False
+    altered: bool = False
+    """A change or a ratio of the measurement, which may be zero or negative."""
+    unit: str = ""
+    unit_words: tuple[Word, ...] = ()
+    tail: tuple[str, ...] = ()
+    """Unknown words after the name. They may say where it was measured, or change its sense."""
+    hint: Direction | None = None
+    """Where no name is known, the direction that the spelling suggests."""
+
+    @property
+    def section(self) -> str:
+        return self.measure.section if self.measure else ""
+
+    @property
+    def group(self) -> str:
+        """A measurement of no known name counts as quality."""
+        return self.measure.group if self.measure else QUALITY
+
+    @property
+    def family(self) -> str:
+        """The family of the units that its cells may name."""
+        if self.unit and self.unit in UNITS:
+            return UNITS[self.unit].family
+        if self.measure is None or self.measure.section == "size":
+            return ""  # a "size" of 7B counts parameters
+        return self.measure.family
+
+    @property
+    def is_share(self) -> bool:
+        return self.measure is not None and self.measure.share
+
+    @property
+    def is_error(self) -> bool:
+        return self.section in ("error", "loss")
 
 
 class _Name(NamedTuple):
@@ -118,12 +165,9 @@ def _made_worse(words: list[Word], names: list[_Name]) -> Meaning | None:
     if len(outside) < 2:
         return None
     before, last = outside[-2].measure, outside[-1].measure
-    if (before.group, before.better, last.group, last.better) != (
-        QUALITY,
-        "higher",
-        QUALITY,
-        "lower",
-    ):
+    if (before.better, last.better) != ("higher", "lower") or {before.group, last.group} != {
+        QUALITY
+    }:
         return None
     at = outside[-1].at
     if words[at].key == "distance":
@@ -202,3 +246,63 @@ def _tail(words: list[Word], head: _Name) -> tuple[str, ...]:
 
 def _is_common_noun(word: Word) -> bool:
     return len(word.key) > 3 and word.text[1:].islower() and not word.bracketed
+
+
+def modified(words: list[Word], meaning: Meaning) -> Meaning:
+    """In the light of words such as "drop", "saving" and "neg"."""
+    measure = meaning.measure
+    if measure is None:
+        return meaning
+    before = {word.key for word in words[: meaning.at]}
+    others = before | {word.key for word in words[meaning.at + 1 :]}
+    if before & listed("negating") and meaning.better == "lower":
+        return replace(meaning, better="higher", negated=True, doubtful="neg" not in before)
+    if measure.section == "efficiency":
+        return meaning
+    changed = replace(meaning, doubtful=True, altered=True, tail=())
+    if others & listed("worsening"):
+        # A drop may be written as a negative number, and a drop in error is welcome.
+        sure = measure.better == "higher" and not others & {"drop", "decay"}
+        return replace(changed, better="lower", doubtful=not sure)
+    if better := _changed_direction(words, meaning, measure, others):
+        return replace(changed, better=better)
+    if _is_adverse(measure, others):
+        theirs = measure.better == "higher" and before & listed("adverse")
+        return replace(meaning, doubtful=True, better="lower" if theirs else measure.better)
+    if _is_a_distance(words, meaning.at):
+        return replace(changed, better="lower")
+    if others & listed("unsettling") or before & listed("negating"):
+        return changed
+    is_logarithm = "log" in before and measure.group != QUALITY
+    return replace(meaning, altered=True) if is_logarithm else meaning
+
+
+def _changed_direction(
+    words: list[Word], meaning: Meaning, measure: Measure, others: set[str]
+) -> Direction | None:
+    """As in "battery time", "memory saving", "1 - WER" and "1/latency"."""
+    if measure.family == "time" and {*others, words[meaning.at].key} & listed("lasting"):
+        return "higher"
+    if others & listed("lessening"):
+        return turned(measure.better)
+    if others & listed("improving"):
+        return "higher"
+    first, second = words[0], words[min(1, len(words) - 1)]
+    minus = "-" in second.gap or "−" in second.gap or second.key == "/"
+    subtracted = first.key in ("1", "100") and minus and not others & listed("numbered")
+    inverted = subtracted or others & {"inverse", "inv", "minus", "reciprocal"}
+    return turned(meaning.better) if inverted else None
+
+
+def _is_adverse(measure: Measure, others: set[str]) -> bool:
+    """An attacker's accuracy is better low, and accuracy under attack better high."""
+    plain = measure.group == QUALITY and measure.section not in ("robustness", "fragility")
+    return plain and bool(others & listed("adverse")) and "under" not in others
+
+
+def _is_a_distance(words: list[Word], at: int) -> bool:
+    """In surveying and 3D reconstruction, "accuracy (mm)" is how far off it is."""
+    last = words[-1]
+    is_length = last.key in listed("lengths") and last.bracketed and last.text.islower()
+    is_named = words[at].key in ("acc", "accuracy", "precision", "completeness")
+    return is_length and is_named and at + 2 == len(words)

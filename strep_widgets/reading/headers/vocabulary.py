@@ -6,13 +6,14 @@ from enum import IntEnum
 from functools import cache
 from typing import Literal
 
+from ...core.unit_table import Unit
 from ..cells.unit_names import units_by_key
-from ..data import key_of_name, listed, load, names_in, word_lists
-
-__all__ = ["key_of_name", "listed", "load"]
+from ..data import key_of_name, listed, load, names_in
 
 Direction = Literal["higher", "lower"]
 _OF_CELLS = ("unfinished", "missing", "datasets", "sources")
+_SECTION_OF_FAMILY = {name: name for name in ("time", "energy", "power", "money")}
+_SECTION_OF_FAMILY |= {"bytes": "memory", "mass": "burden", "rate": "speed"}
 
 
 class Strength(IntEnum):
@@ -36,8 +37,8 @@ class Measure:
     icon: str
     description: str
     strength: Strength
-    doubtful: bool
-    homonym: bool
+    doubtful: bool = False
+    homonym: bool = False
     family: str = ""
     share: bool = False
     passes_one: bool = False
@@ -55,7 +56,6 @@ class Vocabulary:
     """The first measurement of each section."""
     kinds: Mapping[str, tuple[str, int]]
     """Each word's kind, and its place among the words of that kind."""
-    lists: Mapping[str, frozenset[str]]
     spelled: Mapping[str, str]
     known: frozenset[str]
 
@@ -74,26 +74,20 @@ def vocabulary() -> Vocabulary:
         for kind, names in load("kinds")["kinds"].items()
         for place, name in enumerate(names_in(names))
     }
-    in_headers = (found for name, found in word_lists().items() if name not in _OF_CELLS)
+    in_headers = (listed(name) for name in load("words")["lists"] if name not in _OF_CELLS)
     known = frozenset().union(measures, kinds, units_by_key(), *in_headers)
     spelled |= load("words")["spelled"]
-    return Vocabulary(measures, sections, kinds, word_lists(), spelled, known)
+    return Vocabulary(measures, sections, kinds, spelled, known)
 
 
 def _measures() -> Iterator[tuple[str, Measure]]:
-    for section, traits in load("measures").items():
+    for section, entry in load("measures").items():
+        traits = dict(entry)
         described = traits.pop("names")
         generic, yields = traits.pop("generic", False), traits.pop("yields", False)
         strength = GENERIC if generic else YIELDING if yields else FIRM
         for names, description in described.items():
-            plain = Measure(
-                section=section,
-                description=description,
-                strength=strength,
-                doubtful=False,
-                homonym=False,
-                **traits,
-            )
+            plain = Measure(section=section, description=description, strength=strength, **traits)
             by_marks = {"": plain}
             for marked in names_in(names):
                 name = marked.lstrip("?~*")
@@ -109,3 +103,13 @@ def _marked(measure: Measure, marks: str) -> Measure:
 
 def kind_of_word(key: str) -> str:
     return vocabulary().kinds.get(key, ("",))[0]
+
+
+def turned(direction: Direction | None) -> Direction:
+    return "higher" if direction == "lower" else "lower"
+
+
+def measured_in(unit: Unit | None) -> Measure | None:
+    """The resource that a unit implies: whatever is in milliseconds is a time."""
+    section = _SECTION_OF_FAMILY.get(unit.family) if unit else None
+    return vocabulary().sections[section] if section else None

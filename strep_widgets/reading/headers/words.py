@@ -7,6 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 from itertools import islice
 
+from ..data import listed
 from .vocabulary import Direction, vocabulary
 
 _LONGEST_HEADER = 300
@@ -123,7 +124,7 @@ def _compound(key: str) -> int:
         first, second = _known(key[:cut]), _known(key[cut:])
         if first and second:
             for measure, other in ((second, first), (first, second)):
-                qualifies = any(other in known.lists[k] for k in ("qualifier", "work", "centre"))
+                qualifies = any(other in listed(k) for k in ("qualifier", "work", "centre"))
                 if measure in known.measures and qualifies:
                     return cut
     return 0

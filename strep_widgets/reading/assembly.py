@@ -1,0 +1,115 @@
+"""The `Table` that the core takes, once every column is resolved."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Bools
+from ..core.keys import text_of
+from ..core.schema import QUALITY
+from ..core.table import Table
+from . import row_names
+from .cells.numbers import cell_of
+from .cells.text import MISSING
+from .data import key_of_name, listed
+from .evidence import NOT_GIVEN
+from .profile import Column
+from .resolve import Resolution
+from .resolve.rows import CONTAINERS
+from .shapes import Draft
+
+_NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,14})(\.\d*)?([eE][-+]?\d+)?|[-+]?\.\d+")
+_TRUTH = {"true": True, "false": False}
+
+
+def table_of(draft: Draft, resolved: Resolution) -> Table:
+    made, unscored, frame = resolved.made, resolved.unscored, draft.profile.frame
+    in_order = draft.profile.columns.values()
+    describing = {*unscored.attributes, *row_names.parts(made.having("method"))}
+    failed = {column.name: column.parsed.failed for column in resolved.scored}
+    return Table(
+        source=draft.source,
+        frame=row_names.with_short_dates(frame, unscored.variants),
+        source_rows=draft.source_rows,
+        schema=resolved.schema,
+        keys=resolved.keys,
+        cells={column.name: one.cells for column, one in resolved.scored.items()},
+        unfinished=_unfinished(resolved),
+        failed_cells={name: rows for name, rows in failed.items() if rows is not None},
+        repeat_columns=resolved.schema.repeat,
+        variant_columns=tuple(column.name for column in unscored.variants),
+        attributes=_attribute_frame([c for c in in_order if c in describing], frame.index),
+        left_out=tuple(c.name for c in in_order if made.roles[c].value == "left_out"),
+        not_given=tuple(c.name for c in in_order if made.roles[c].reason == NOT_GIVEN),
+        links=resolved.links or row_names.link_column([*unscored.kinds]),
+        about=draft.raw.about,
+    )
+
+
+def _unfinished(resolved: Resolution) -> Bools | None:
+    """The rows that failed, were pruned or still run."""
+    found = _stopped_early(resolved)
+    for column in (column for column, kind in resolved.unscored.kinds.items() if kind == "status"):
+        names = [key_of_name(name.rpartition(".")[2] or name) for name in column.key.names]
+        is_flag = column.header.keys[-1] in ("failed", "crashed")
+        words = ("true", "yes", "1") if is_flag else listed("unfinished")
+        found |= np.array([name.partition(":")[0] in words for name in names])[column.key.codes]
+    return found if found.any() else None
+
+
+def _stopped_early(resolved: Resolution) -> Bools:
+    """A scheduler ends poor trials early, so that they look quick. The best one has converged."""
+    profile = resolved.made.profile
+    length = profile.written(profile.tool.length)
+    if length is None or length.form != "number" or length not in resolved.unscored.kinds:
+        return np.zeros(len(profile.frame), dtype=bool)
+    stopped: Bools = 2 * length.numbers() <= length.parsed.high
+    for column, one in resolved.scored.items():
+        if one.described.group == QUALITY:
+            best = column.parsed.high if one.described.better == "higher" else column.parsed.low
+            stopped &= column.numbers() != best
+    return stopped
+
+
+def _attribute_frame(columns: Sequence[Column], index: pd.Index) -> pd.DataFrame:
+    typed = {at: _typed(column).array for at, column in enumerate(columns)}
+    names = pd.Index([column.name for column in columns], dtype=object, tupleize_cols=False)
+    return pd.DataFrame(typed, index=index, copy=False).set_axis(names, axis=1)
+
+
+def _typed(column: Column) -> "pd.Series[Any]":
+    """Trackers store numbers and truth values as text; lists and the like become text."""
+    series = column.series
+    if not column.holds_objects or isinstance(series.dtype, pd.SparseDtype | pd.CategoricalDtype):
+        return series
+    if any(isinstance(cell, CONTAINERS) for cell in column.sample):
+        return series.map(str, na_action="ignore")
+    if column.header.kind == "setting" and "None" in map(str, column.sample):
+        return series.map(text_of, na_action="ignore")  # a choice, as in max_depth=None
+    if {"version", "ver"} & {*column.header.keys} or _values(column.sample) is None:
+        return series.infer_objects() if series.dtype == object else series
+    codes, distinct = pd.factorize(series.astype(str).where(series.notna()))
+    if (values := _values(distinct.tolist())) is None:
+        return series
+    if any(isinstance(value, bool) for value in values):
+        flags = pd.Series(pd.array([*values, None], dtype="boolean").take(codes))
+        return flags if flags.hasnans else flags.astype(bool)
+    numbers = pd.Series(np.array([*values, None], dtype=float)[codes])
+    is_whole = codes.min() >= 0 and all(isinstance(value, int) for value in values)
+    return numbers.astype(np.int64) if is_whole else numbers
+
+
+def _values(cells: Sequence[object]) -> list[bool | float | None] | None:
+    """The cells as all numbers or all truth values, with None for gaps; or None if they are not."""
+    values: list[bool | float | None] = []
+    for text in (str(cell).strip() for cell in cells):
+        if number := _NUMBER.fullmatch(text):
+            values.append(int(text) if number[1] and not (number[2] or number[3]) else float(text))
+        elif text.lower() in _TRUTH or cell_of(text) == MISSING:
+            values.append(_TRUTH.get(text.lower()))
+        else:
+            return None
+    return values if len({isinstance(v, bool) for v in values if v is not None}) == 1 else None

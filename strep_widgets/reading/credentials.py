@@ -1,0 +1,95 @@
+"""Passwords and keys among a sweep's settings, known by their look or by their column's name."""
+
+import re
+
+from ..core.schema import ROLES
+from .data import listed
+from .profile import Column
+
+HIDDEN = "***"
+
+_CHECKED_ROWS = 50_000
+"""Of a longer table, so many rows from all over it are looked at."""
+_CREDENTIAL = re.compile(
+    r"""(?<![\w+.-])[\w+.:-]{1,40}://[^\s/@:]{0,200}:[^\s@]{1,200}@\S*  # a URL with a password
+    | \bhttps?://(?:hooks\.slack\.com|discord(?:app)?\.com/api/webhooks)/\S+
+    | \b(?:sk|pk|rk|gh[pousr]|github_pat|glpat|hf|xox[abprs]|xai|gsk|pplx|r8|nvapi|pypi)[-_]
+      (?:[a-z0-9]{1,8}[-_]){0,2}(?=[\w-]{0,200}\d)(?=[\w-]{0,6}[A-Za-z0-9]{14})[\w-]{16,}
+    | \b(?:AKIA|ASIA)[A-Z0-9]{16}\b | \bAIza[\w-]{30,} | \beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
+    | \bBearer\ [\w.~+/=-]{8,} | -----BEGIN\ [A-Z ]*PRIVATE\ KEY-----[^'"]*
+    | (?i:(?:passw(?:or)?d|(?<![a-z])pwd|secret
+      | (?:api|access|secret|private|account|openai|wandb)[_-]?key
+      | (?:api|access|auth|hf|hub|[?&]|--)[_-]?token | [?&](?:key|sig))
+      (?:['"]?\ ?[=:]\ ?|(?<=[_-]key)\ (?=\S*\d)))
+      ['"]?(?!None|null|[Tt]rue|[Ff]alse)[^\s'",;&}]{4,}""",
+    re.X,
+)
+_CLUE = re.compile(r"[:=]|[\w-]{14}|Bearer|key ")
+"""Every credential has one of these, which are far quicker to look for."""
+_RUN = re.compile(r"[A-Za-z0-9]{20,}")
+_HASH = re.compile(r"(?!\d*$)[0-9a-fA-F]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+_WORD = re.compile(r"[A-Z][a-z]{3,}")
+_NAMING = (*ROLES, "metric", "measure")
+
+
+def without_credentials(text: str) -> str:
+    """The text with whatever is plainly a password or a key blanked out."""
+    return _CREDENTIAL.sub(HIDDEN, text)
+
+
+def holds_credentials(column: Column) -> bool:
+    """Whether some cell plainly has one in it."""
+    return any(map(_CREDENTIAL.search, _suspects(column)))
+
+
+def is_secret(column: Column) -> bool:
+    """Whether it may hold credentials, and is no column that names the rows."""
+    header = column.header
+    if header.kind in ROLES and header.exact:
+        return False
+    if _is_named_as_secret(column):
+        return True
+    # Runs and commits go by their hashes, and a model's name may hold one.
+    hashed = header.kind in ("run", "id") or column.says("hashed")
+    return any(
+        _CREDENTIAL.search(cell) or (header.kind not in _NAMING and _is_token(cell, hashed))
+        for cell in _suspects(column)
+    )
+
+
+def _is_named_as_secret(column: Column) -> bool:
+    keys = column.header.keys
+    if column.header.kind == "secret":
+        return column.form != "flag"
+    if not keys or not column.holds_objects or column.form != "text":
+        return False
+    harmless = column.says("not_secret") or keys == ("key",)
+    return keys[-1] in listed("secret_text") and not harmless
+
+
+def _suspects(column: Column) -> list[str]:
+    if not column.holds_objects or (column.header.kind == "measure" and column.form == "number"):
+        return []
+    cells = column.series.iloc[:: len(column.series) // _CHECKED_ROWS + 1].dropna()
+    distinct = cells.map(str) if cells.dtype == object else cells
+    return [*filter(_CLUE.search, map(str, distinct.unique().tolist()))]
+
+
+def _is_token(cell: str, hashed: bool) -> bool:
+    """Whether it is a long string of random characters, and no path, link or sentence."""
+    if " " in cell or "://" in cell or cell[0] in "/.~" or len(cell) > 2_000:
+        return False
+    if _HASH.fullmatch(cell):
+        return not hashed
+    letters = (
+        re.sub("[-_+/=]", "", cell) if len(re.findall("[-_+/]", cell)) * 10 < len(cell) else cell
+    )
+    return any(_is_random(run) for run in _RUN.findall(letters) if 2 * len(run) > len(cell))
+
+
+def _is_random(run: str) -> bool:
+    if (run.islower() or run.isupper()) and len(run) < 28:
+        return False
+    in_words = sum(map(len, _WORD.findall(run)))
+    return len(_PIECE.findall(run)) >= 0.28 * len(run) and in_words < 0.45 * len(run)

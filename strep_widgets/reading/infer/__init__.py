@@ -1,1 +1,0 @@
-"""Columns in; a `Schema` and its reasons out."""

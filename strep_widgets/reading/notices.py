@@ -1,0 +1,227 @@
+"""What the user is told of how the properties, the unscored columns and the names were read."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Bools, Floats, Ints, any_in_group, combine, narrow
+from ..core.errors import counted, listing, shorten
+from ..core.keys import UNKNOWN, Key
+from ..core.notices import Notice
+from ..core.schema import ROLES
+from .data import folded, load
+from .evidence import Tier
+from .headers.vocabulary import turned
+from .profile import MEASURED, Column
+from .profile.names import holds_several_numbers
+from .resolve import Resolution
+from .resolve.decisions import Decisions
+from .resolve.properties import Scored
+
+_SHOWN = 6
+_MOST_NAMES = 2_000
+_FILLER = re.compile(r"[\s_-]|\.(?=\0|$)")
+_GAP = 5
+"""How many times larger than every fraction the least percentage must be."""
+
+_Scored = Mapping[Column, Scored]
+
+
+def worded(
+    key: str, columns: Iterable[Hashable] = (), rows: tuple[Hashable, ...] = (), **parts: object
+) -> Notice:
+    """The notice that `data/notices.toml` words under this key."""
+    entry, names = load("notices")[key], tuple(columns)
+    parts = {"names": listing(names), "first": repr(names[0]) if names else "", **parts}
+    finding, fix = (entry.get(part, "").format(**parts) for part in ("finding", "fix"))
+    warns = bool(parts.get("warns", entry.get("warns")))
+    return Notice(entry.get("kind", key), finding, names, rows, warns, fix=fix)
+
+
+def about_reading(resolved: Resolution, is_verbatim: bool) -> Iterator[Notice]:
+    scored, keys = resolved.scored, resolved.keys
+    is_exact = "property" in resolved.made.closed
+    yield from _about_corrections(resolved.made) if is_exact else _about_unscored(resolved)
+    yield from _about_guesses(scored)
+    yield from () if is_verbatim else _about_shape(scored, keys)
+    yield from _about_cells(scored, resolved.made.profile.frame.index)
+    yield from _about_scales(scored, keys, resolved.made.profile.frame.index)
+    for role, key in {} if is_verbatim else keys.items():
+        yield from _about_names(role, key) if 1 < len(key.names) <= _MOST_NAMES else ()
+    yield from _about_margins(scored, keys["method"])
+    yield from _about_objectives(resolved)
+
+
+def _names(columns: Iterable[Column]) -> list[Hashable]:
+    return [column.name for column in columns]
+
+
+def _turned(scored: _Scored, columns: list[Column]) -> dict[Hashable, str]:
+    return {column.name: turned(scored[column].described.better) for column in columns[:_SHOWN]}
+
+
+def _about_corrections(made: Decisions) -> Iterator[Notice]:
+    corrections = (
+        e for e in made.evidence if e.claim in ("better", "group") and e.tier is Tier.USER
+    )
+    idle = {c.name: None for e in corrections if (c := e.column) and made.roles[c].tier < Tier.USER}
+    yield from [worded("not_scored", idle)] if idle else []
+
+
+def _about_unscored(resolved: Resolution) -> Iterator[Notice]:
+    """Columns that the user may well have expected to count."""
+    made = resolved.made
+    unused = {c: made.roles[c] for c in resolved.unscored.kinds if made.roles[c].rule != "stated"}
+    if several := [c for c in unused if c.header.kind == "measure" and holds_several_numbers(c)]:
+        yield worded("several_numbers", _names(several), cell=listing(several[0].sample[:1]))
+    if undirected := [c for c, why in unused.items() if why.rule in ("whole", "undirected")]:
+        yield worded("unscored", _names(undirected))
+    for column in (c for c, why in unused.items() if why.rule == "failures" and c.parsed.high > 0):
+        yield worded("failures", [column.name], most=f"{column.parsed.high:g}")
+    if surprising := [column for column, why in unused.items() if _is_surprising(column, why.rule)]:
+        shown = ", ".join(f"{listing([c.name])} ({unused[c].reason})" for c in surprising[:_SHOWN])
+        more = f" and {len(surprising) - _SHOWN:,} more" if len(surprising) > _SHOWN else ""
+        yield worded("left_out", _names(surprising), reasons=shown + more)
+
+
+def _is_surprising(column: Column, rule: str) -> bool:
+    if rule in ("date", "spread"):
+        return column.header.kind in MEASURED and column.form == "number"
+    return rule == "repeats" and column.header.statistic not in ("part", "extreme")
+
+
+def _about_guesses(scored: _Scored) -> Iterator[Notice]:
+    if guessed := [column for column, one in scored.items() if one.described.guessed]:
+        ways = ", and that ".join(
+            f"{way} is better for {listing(alike, _SHOWN)}"
+            for way in ("higher", "lower")
+            if (alike := [c.name for c in guessed if scored[c].described.better == way])
+        )
+        yield worded("guessed", _names(guessed), ways=ways, turned=_turned(scored, guessed))
+
+
+def _about_shape(scored: _Scored, keys: Mapping[str, Key]) -> Iterator[Notice]:
+    """Several columns of unknown names may be methods; so may any, where no two rows compete."""
+    unknown = len(scored) > 2 and all(one.described.guessed for one in scored.values())
+    unnamed = len(scored) > 1 and keys["method"].name(0).startswith("row ")
+    places = max(len(keys[role].names) for role in ROLES[1:])
+    if unknown or (unnamed and places == len(keys["method"].codes) > 1):
+        yield worded("maybe_turned", _names(scored), some=listing(_names(scored), 3))
+
+
+def _about_cells(scored: _Scored, index: pd.Index) -> Iterator[Notice]:
+    for remark in sorted({remark for one in scored.values() for remark in one.remarks}):
+        columns = [column for column, one in scored.items() if remark in one.remarks]
+        yield worded(remark, _names(columns), turned=_turned(scored, columns))
+    for column, one in scored.items():
+        is_filled = len(one.cells.values) > len(column.cells.values)
+        for inverse in one.inverses:
+            # Leaving a cost out moves weight to the others.
+            if (warns := inverse.scale is None) or is_filled:
+                how = ", filled from either" if is_filled else ""
+                names = inverse.column.name, column.name
+                yield worded(
+                    "counted_once",
+                    names,
+                    inverse=inverse,
+                    how=how,
+                    kept=repr(column.name),
+                    warns=warns,
+                )
+        for trouble in column.parsed.troubles:
+            # Where every cell is read the same way, the other way would give the same indices.
+            is_uniform = len(trouble.rows) == np.count_nonzero(one.cells.values)
+            notice = worded(
+                f"cell {trouble.cause}",
+                [column.name],
+                _labels(trouble.rows, index),
+                cell=shorten(repr(trouble.example)),
+                value=f"{trouble.value:.12g} {one.described.unit}".removesuffix(
+                    "fraction"
+                ).rstrip(),
+                count=counted(len(trouble.rows), "cell"),
+            )
+            yield (
+                replace(notice, warns=False)
+                if notice.kind == "two_readings" and is_uniform
+                else notice
+            )
+
+
+def _about_scales(scored: _Scored, keys: Mapping[str, Key], index: pd.Index) -> Iterator[Notice]:
+    """A share, an AUC or the like that has bare numbers on both sides of 1."""
+    suspects = {
+        column: one
+        for column, one in scored.items()
+        if column.meaning.measure and not column.meaning.altered and column.parsed.unit is None
+        if one.described.unit == "%" or column.meaning.section == "merit"
+        if 0 <= column.parsed.low <= 1 and _GAP < column.parsed.high <= 100
+    }
+    comparisons = (
+        combine(*(keys[role].codes for role in ROLES[1:])) if suspects else np.empty(0, int)
+    )
+    for column, one in suspects.items():
+        rows, values = one.cells.rows, one.cells.values
+        stray = _stray_fractions(values, comparisons[rows], one.described.better == "higher")
+        if stray.any():
+            labels = _labels(narrow(rows, stray), index)
+            yield worded(
+                "mixed_scales", [column.name], labels, low=values[stray][0], high=values.max()
+            )
+
+
+def _stray_fractions(values: Floats, comparisons: Ints, higher_is_better: bool) -> Bools:
+    """A weak method may really score 0.9 %, so this rests on a gap: nothing lies just above."""
+    small, large = (values > 0) & (values <= 1), values > 1
+    if higher_is_better:
+        plausible, bridging = values > 0.25, large & (values < _GAP)
+    else:  # an error of 0.5 % beside one of 12 % is common
+        plausible = (values * 100 <= 2 * values.max()) & (values * 200 >= values[large].min())
+        bridging = large & (values < 20 * values[small].max(initial=0))
+    apart = any_in_group(large, comparisons) & ~any_in_group(bridging, comparisons)
+    return small & plausible & apart & (np.count_nonzero(bridging) <= 0.02 * len(values))
+
+
+def _labels(rows: Ints, index: pd.Index) -> tuple[Hashable, ...]:
+    return tuple(index[rows].tolist() if index.is_unique else rows.tolist())
+
+
+def _about_names(role: str, key: Key) -> Iterator[Notice]:
+    names = key.names.tolist()
+    # Papers write a name only in the first row of its block.
+    if UNKNOWN in names and key.name(0) != UNKNOWN:
+        blank = int(np.count_nonzero(key.codes == names.index(UNKNOWN)))
+        if blank >= len(key.codes) - blank == len(names) - 1:
+            yield worded("continued", role=role, count=counted(blank, "row"))
+    # One stray spelling splits a comparison in two.
+    text = "" if role == "method" else "\0".join(name.replace("\0", "") for name in names)
+    bares, seen = _FILLER.sub("", folded(text)).split("\0"), dict[str, str]()
+    for name, bare in zip(names, bares, strict=True) if len({*bares}) < len(bares) else ():
+        first = seen.setdefault(f"{bare} {re.findall(r'[0-9]+', name)}", name)  # "1-12", "11-2"
+        if first != name:
+            yield worded("alike_names", both=listing([first, name]), role=role)
+
+
+def _about_margins(scored: _Scored, method: Key) -> Iterator[Notice]:
+    """`pivot_table(margins=True)` ends in "All"; but so may an ablation, whose "All" stands out."""
+    if len(method.codes) > 2 and method.name(-1) == "All":
+        columns = (one.cells.values for one in scored.values() if len(one.cells.values) > 2)
+        if all(v[:-1].min() < v[-1] < v[:-1].max() or not np.ptp(v) for v in columns):
+            yield worded("margins")
+
+
+def _about_objectives(resolved: Resolution) -> Iterator[Notice]:
+    """Of several objectives, one is often a cost, and nothing but its name could show it."""
+    made = resolved.made
+    objectives = [c for c in resolved.scored if made.profile.tool.is_objective(c.text)]
+    unnamed = [
+        column.name
+        for column in objectives
+        if not column.meaning.measure and not made.about(column, "group")
+        if not any(one.value.group for one in made.about(column, "property"))
+    ]
+    if len(objectives) > 1 and unnamed:
+        yield worded("guessed_group", unnamed, groups={unnamed[-1]: "resources"})

@@ -1,0 +1,99 @@
+"""What a column's text shows it to name: methods, datasets, settings or nothing."""
+
+import re
+from collections.abc import Sequence
+
+from ..cells.text import LINK
+from ..data import key_of_name, listed
+from .column import Column
+
+_NO_NAME = re.compile(r"[\W\d]*|\w+://.*|.*\.(?:png|jpe?g|svg|pdf|html|log)", re.I | re.S)
+"""Lists of numbers, links and attachments."""
+_VERSIONED = re.compile(r"[A-Za-z]\d?[a-zA-Z]*-v\d\W*$")
+_SEVERAL = re.compile(r"[\W_]*\d[\d.]*\s?\w{0,2}\W*\s*[/|;]\s*\W*\d")
+_LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def is_text(column: Column) -> bool:
+    return column.holds_objects and column.form == "text"
+
+
+def can_name(column: Column) -> bool:
+    """Whether it holds what its header promises, be that only the numbers of some models."""
+    if column.form != "number":
+        return column.form == "text" and not holds_downloads(column)
+    sure = column.header.exact and column.header.preference < 3
+    return sure and (column.is_whole or column.series.dtype.kind != "f")
+
+
+def holds_names(column: Column) -> bool:
+    unfit = (bool(_NO_NAME.fullmatch(str(cell)[:300])) for cell in column.sample)
+    return is_text(column) and 2 * sum(unfit) <= len(column.sample)
+
+
+def holds_downloads(column: Column) -> bool:
+    """A README's "model" column often holds nothing but links that all read "download"."""
+    texts = [
+        link[1] for cell in column.sample if isinstance(cell, str) and (link := LINK.match(cell))
+    ]
+    generic = bool(texts) and {text.lower() for text in texts} <= {"model", "download", "config"}
+    return generic or (len(texts) > 1 and len(set(texts)) <= min(2, len(texts) / 2))
+
+
+def holds_prose(column: Column) -> bool:
+    """Sentences, whether long or ending in a full stop."""
+    texts = [str(cell).strip() for cell in column.sample]
+    ended = sum(text.count(" ") > 1 and text[-1] in ".!?" and "et al" not in text for text in texts)
+    return 2 * ended > len(texts) or sum(text.count(" ") for text in texts) > 6 * len(texts)
+
+
+def holds_several_numbers(column: Column) -> bool:
+    return column.form == "text" and bool(_SEVERAL.match(str(column.sample[0])[:100]))
+
+
+def holds_settings(column: Column) -> bool:
+    """Cells such as "with", "none" and "fp16" say how a method was run, not on what."""
+    starts = (re.match(r"\+|w/o?|[^\W_]*", str(cell)[:60].casefold()) for cell in column.sample)
+    known = sum(
+        start is not None and key_of_name(start[0]) in listed("choices") for start in starts
+    )
+    return known * 3 >= len(column.sample)
+
+
+def holds_datasets(column: Column) -> bool:
+    if not is_text(column) or column.is_unique:
+        return False
+    if column.header.kind == "environment":  # of reinforcement learning, such as "Hopper-v4"
+        return 2 * sum(bool(_VERSIONED.search(str(c)[:60])) for c in column.sample) >= len(
+            column.sample
+        )
+    return share_of_datasets(column.sample) >= 0.5
+
+
+def names_problems(column: Column) -> bool:
+    """By its header: a country, a subject or a problem instance stands for the dataset."""
+    core = {*column.header.keys} - listed("naming")
+    return column.says("sources") or (len(core) == 1 and core <= listed("problems"))
+
+
+def share_of_datasets(names: Sequence[object]) -> float:
+    """How many of the names start with that of a well-known dataset."""
+    return sum(not listed("datasets").isdisjoint(_starts(name)) for name in names) / len(names)
+
+
+def share_of_methods(names: Sequence[object]) -> float:
+    """How many of the names hold that of a well-known method."""
+
+    def is_known(name: object) -> bool:
+        words = {word.lower() for word in _LETTERS.findall(str(name)[:60])} | _starts(name)
+        endings = tuple(listed("method_endings"))
+        return bool(words & listed("methods")) or any(word.endswith(endings) for word in words)
+
+    return sum(map(is_known, names)) / len(names)
+
+
+def _starts(name: object) -> set[str]:
+    """Its first one, two and three words, and all that stands before its first digit."""
+    text = str(name)[:60]
+    words = [word.lower() for word in _LETTERS.findall(text)]
+    return {re.split(r"\d", key_of_name(text))[0], *("".join(words[:n]) for n in (1, 2, 3))}

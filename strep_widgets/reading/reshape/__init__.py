@@ -1,1 +1,0 @@
-"""A raw table in; a row per run out."""

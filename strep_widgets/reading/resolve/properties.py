@@ -1,0 +1,274 @@
+"""Each property's group, direction, unit and wording, and its cells in that unit."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, fields, replace
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from ...core.errors import shorten
+from ...core.schema import QUALITY, Property
+from ...core.table import Cells
+from ...core.unit_table import UNITS
+from ...core.units import conversion, convertible
+from ..cells.unit_names import unit_of
+from ..evidence import Evidence, Tier
+from ..headers import Meaning, text_of_name
+from ..headers.vocabulary import FIRM, Direction, Measure, measured_in
+from ..profile import Column
+from ..profile.pairs import Inverse
+from ..profile.values import PLACEHOLDERS
+from .decisions import Decisions
+
+_INFERRED = tuple(f.name for f in fields(Property) if f.default is None)
+_UNDESCRIBED = {"quality": "A measure of quality.", "resources": "A resource that it uses."}
+_NOUNS = {"accuracy": "accuracy", "mistakes": "error"}
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A column as a property."""
+
+    described: Property
+    cells: Cells
+    reason: str
+    remarks: frozenset[str]
+    """What the user should hear of, by its key in `notices.py`."""
+    inverses: tuple[Inverse, ...] = ()
+    """The unscored columns that hold the same measurement."""
+
+
+def describe_all(made: Decisions, is_verbatim: bool) -> dict[Column, Scored]:
+    """In the order of `properties=`, or else that of the schemas and then the table's."""
+    columns = made.having("property")
+    if "property" not in made.closed:
+        stated = sorted(
+            (e for e in made.evidence if e.claim == "property" and e.rule == "stated"),
+            key=lambda e: e.tier,
+        )
+        order = dict.fromkeys([*(one.column for one in stated), *made.profile.columns.values()])
+        columns = [c for c in order if c in made.roles and made.roles[c].value == "property"]
+    is_unit = (
+        c for c in made.having("unused") if c.header.keys[-1:] == ("unit",) and c.form == "text"
+    )
+    units = next(is_unit, None)
+    return _with_distinct_labels({c: _describe(made, c, units, is_verbatim) for c in columns}, made)
+
+
+def _meaning(made: Decisions, column: Column) -> tuple[Meaning, Evidence]:
+    """It is in doubt where it rests on no name or statement, or where a tier disagrees."""
+    unknown = Evidence(column, "meaning", Meaning(unit=column.meaning.unit), Tier.GUESS, "unknown")
+    best, *rivals = [*made.about(column, "meaning"), unknown]
+    clashes = any(one.tier == best.tier and one.value.better != best.value.better for one in rivals)
+    doubtful = (
+        best.value.doubtful or best.tier < Tier.NAME or clashes or made.about(column, "doubt")
+    )
+    return replace(best.value, doubtful=bool(doubtful)), best
+
+
+def _stated(made: Decisions, column: Column) -> Property:
+    """What the user and the source say of it, field by field."""
+    stated = reduce(_over, (one.value for one in made.about(column, "property")), Property())
+    for one in made.about(column, "group"):
+        stated = replace(stated, group=one.value)
+    for one in (one for one in made.about(column, "better") if one.tier is Tier.USER):
+        if stated.better not in (None, one.value):
+            stated = replace(stated, best=stated.worst or None, worst=stated.best, better=None)
+        stated = replace(stated, better=one.value, guessed=False)
+    return stated
+
+
+def _over(upper: Property, lower: Property) -> Property:
+    if upper == Property():
+        return lower
+    if None not in (upper.group, upper.better, upper.label):
+        return upper
+    filled: dict[str, Any] = {f: getattr(lower, f) for f in _INFERRED if getattr(upper, f) is None}
+    if upper.better or upper.scale != lower.scale or (upper.best, upper.worst) != (None, None):
+        filled |= {"best": upper.best, "worst": upper.worst}
+    return replace(
+        upper,
+        **filled,
+        independent_of_task=upper.independent_of_task or lower.independent_of_task,
+        guessed=upper.guessed or (upper.better is None and lower.guessed),
+    )
+
+
+def _describe(made: Decisions, column: Column, units: Column | None, is_verbatim: bool) -> Scored:
+    stated, (meaning, basis) = _stated(made, column), _meaning(made, column)
+    group, guesses = stated.group or meaning.group, made.about(column, "better")
+    guess: Direction = "lower" if group != QUALITY else guesses[0].value if guesses else "higher"
+    better = stated.better or meaning.better or guess
+    guessed = stated.guessed or (stated.better is None and meaning.doubtful)
+    unit, cells, remark = _in_unit(column, stated.unit, replace(meaning, better=better), units)
+    remarks = {remark, "contradicts" if _source_contradicts(made, column, meaning) else ""}
+    if better == meaning.better and not is_verbatim:
+        cells, remark = _from_ideal(column, cells, meaning)
+        remarks |= {remark, "negated" if basis.rule == "negated" else ""}
+    plain = None if is_verbatim else _plain_measure(meaning)
+    zero = (
+        bool(plain and plain.zero_is_missing)
+        if stated.zero_is_missing is None
+        else stated.zero_is_missing
+    )
+    settled = replace(
+        stated, group=group, better=better, unit=unit, guessed=guessed, zero_is_missing=zero
+    )
+    cells = replace(
+        cells, negated=meaning.negated, never_negative=_is_never_negative(column, plain)
+    )
+    reason = made.roles[column].reason or _reason(meaning, basis, guessed)
+    return Scored(_worded(settled, column, meaning), cells, reason, frozenset(remarks) - {""})
+
+
+def _reason(meaning: Meaning, basis: Evidence, guessed: bool) -> str:
+    if basis.rule in ("caption", "arrow") or (meaning.measure and not guessed):
+        return basis.reason or "by its name"
+    return "its name leaves the direction open" if meaning.measure else "numbers with no known name"
+
+
+def _source_contradicts(made: Decisions, column: Column, meaning: Meaning) -> bool:
+    directed = (one for one in made.about(column, "property") if one.value.better)
+    best, corrections = next(directed, None), made.about(column, "better")
+    if (
+        best is None
+        or best.tier is not Tier.SOURCE
+        or any(e.tier is Tier.USER for e in corrections)
+    ):
+        return False
+    is_firm = meaning.measure is not None and meaning.measure.strength == FIRM
+    return is_firm and not meaning.doubtful and best.value.better != meaning.better
+
+
+def _plain_measure(meaning: Meaning) -> Measure | None:
+    """The measure, where the values are surely no change or negative of it."""
+    unsure = meaning.altered or meaning.negated or (meaning.doubtful and meaning.group == QUALITY)
+    return None if unsure else meaning.measure
+
+
+def _is_never_negative(column: Column, plain: Measure | None) -> bool:
+    if plain and plain.section == "loss" and column.parsed.low in PLACEHOLDERS:
+        real = column.some_values[column.some_values != column.parsed.low]
+        return len(real) > 1 and bool((real > 0).all())
+    return plain is not None and not plain.signed
+
+
+def _from_ideal(column: Column, cells: Cells, meaning: Meaning) -> tuple[Cells, str]:
+    """A signed difference between groups is as bad on one side as on the other."""
+    ideal = meaning.measure.ideal if meaning.measure and not meaning.altered else None
+    if ideal == 0 and column.parsed.low < 0:
+        return replace(cells, values=np.abs(cells.values)), "best at 0"
+    if ideal == 1 and column.parsed.low >= 0 and 1 < column.parsed.high < 20:
+        folded = np.minimum(cells.values, 1 / np.maximum(cells.values, 1))
+        return replace(cells, values=folded), "best at 1"
+    return cells, ""
+
+
+def _in_unit(
+    column: Column, stated: str | None, meaning: Meaning, units: Column | None
+) -> tuple[str, Cells, str]:
+    """Its unit, its cells and a remark. `units` is any column that names each row's unit."""
+    parsed = column.parsed
+    written, cells = parsed.unit, parsed.cells
+    if written is None and units is not None and not meaning.unit:
+        written, cells = _by_row(cells, units, meaning.family) or (None, cells)
+    if stated is None:
+        unit, remark = (written, "") if written is not None else _by_header(column, meaning)
+        return unit, cells, remark
+    unit = "%" if stated.lower() in ("percent", "pct") else stated
+    if written:
+        return unit, _scaled(cells, float(conversion(written, unit))), ""
+    if written is not None and unit in UNITS and UNITS[unit].family == "count":
+        return unit, _scaled(cells, 1 / UNITS[unit].size), ""  # cells such as "25M"
+    is_gain = meaning.is_share and meaning.better == "higher"
+    if unit == "fraction" and is_gain and parsed.low >= 0 and 2 < parsed.high <= 100:
+        return "%", cells, "percent"
+    return unit, cells, ""
+
+
+def _by_row(cells: Cells, units: Column, family: str) -> tuple[str, Cells] | None:
+    """In the smallest of the units, provided that all of them fit the measurement."""
+    if not family or len(units.key.names) > len(UNITS):
+        return None
+    codes = units.key.codes[cells.rows]
+    named = {code: unit_of(str(units.key.names[code]), family) for code in np.unique(codes)}
+    fitting = {code: unit for code, unit in named.items() if unit and unit.family == family}
+    target = min(fitting.values(), key=lambda unit: (unit.size, unit.name), default=None)
+    if (
+        not target
+        or len(fitting) < len(named)
+        or not all(convertible(u.name, target.name) for u in fitting.values())
+    ):
+        return None
+    factors = np.ones(len(units.key.names))
+    factors[[*fitting]] = [conversion(unit.name, target.name) for unit in fitting.values()]
+    return target.name, _scaled(cells, factors[codes])
+
+
+def _by_header(column: Column, meaning: Meaning) -> tuple[str, str]:
+    """Of a share, the size of the values tells a fraction from a percentage."""
+    measure, high = meaning.measure, column.parsed.high
+    if (
+        (meaning.unit, meaning.better) == ("%", "higher")
+        and column.parsed.low >= -1
+        and 0 < high <= 1
+    ):
+        return "fraction", "fraction"
+    is_plain = not (meaning.unit or meaning.altered or meaning.negated or meaning.doubtful)
+    if measure is None or not measure.share or not is_plain or high > 100:
+        return meaning.unit, ""
+    # A stray value just past 1 does not make percentages of the rest.
+    is_stray = high < 3 and np.median(column.some_values) <= 1
+    if high <= 1 or (is_stray and measure.passes_one):
+        return "fraction", "past 1" if high > 1 else ""
+    if is_stray and measure.better == "higher" and high < 1.5:
+        return "fraction", "" if high < 1 + 1e-6 else "impossible"
+    return "%", ""
+
+
+def _scaled(cells: Cells, factor: "float | np.ndarray") -> Cells:
+    if np.all(factor == 1):
+        return cells
+    spread = None if cells.spread is None else cells.spread * factor
+    return replace(cells, values=cells.values * factor, spread=spread)
+
+
+def _worded(settled: Property, column: Column, meaning: Meaning) -> Property:
+    measure, group = meaning.measure, settled.group or QUALITY
+    if meaning.section == "power":  # a "power draw" in joules is an energy
+        measure = measured_in(UNITS.get(settled.unit or "")) or measure
+    description = (
+        measure.description
+        if measure and not meaning.altered
+        else _UNDESCRIBED.get(group, "A cost.")
+    )
+    label = shorten(column.header.label or text_of_name(column.name) or "Value")
+    if measure and measure.better == meaning.better and re.fullmatch(r"Top-?\d+", label):
+        label = f"{label} {_NOUNS.get(measure.section, '')}".strip()
+    return replace(
+        settled,
+        label=settled.label or label,
+        description=settled.description or description,
+        icon=settled.icon
+        or (measure.icon if measure else "quality" if group == QUALITY else "resource"),
+    )
+
+
+def _with_distinct_labels(found: dict[Column, Scored], made: Decisions) -> dict[Column, Scored]:
+    counts = Counter(one.described.label for one in found.values())
+    taken = {label for label, count in counts.items() if count == 1}
+    numbered: Counter[Hashable] = Counter()
+    for column, one in found.items():
+        label, text = one.described.label, text_of_name(column.name)
+        if counts[label] > 1:
+            options = [label if _stated(made, column).label else text, f"{label} ({text})"]
+            new = next((option for option in options if option and option not in taken), None)
+            while new is None or new in taken:
+                numbered[label] += 1
+                new = f"{label} ({numbered[label] + 1})"
+            taken.add(new)
+            found[column] = replace(one, described=replace(one.described, label=new))
+    return found

@@ -1,0 +1,262 @@
+"""Giving each role to the best-founded columns that meet its constraints."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+
+import numpy as np
+
+from ...core.arrays import combine
+from ...core.schema import ROLES
+from ..data import load
+from ..evidence import Evidence, Need, Tier
+from ..profile import MEASURED, Column, count, split_by, values
+from .decisions import Decisions
+
+_MOST_TRIED = 16
+"""How many columns are tried against the methods for one role, since each try reads them all."""
+_MOST_SETTINGS = 6
+_FILLED = 0.6
+"""The share of all pairs of method and value that a column crossed with the methods has."""
+
+_Constraint = Callable[[Decisions, str, list[Column]], Iterable[Column]]
+"""Of the candidates for a role, those that get it. Each has it before the next is asked for."""
+
+
+def give_roles(made: Decisions) -> None:
+    _give_claimed(made)
+    if "property" not in made.closed:
+        _give_properties(made)
+    for column in made.free(*made.kinds.values()):
+        _leave_unused(made, column, made.kinds[column])
+    for kind in ("grid", "training"):
+        found = [column for column, given in made.roles.items() if given.rule == kind]
+        made.doubt(kind, found, better={c.name: c.meaning.better or "higher" for c in found[:6]})
+
+
+def _give_claimed(made: Decisions) -> None:
+    claims = (one for one in made.evidence if one.claim == "role")
+    for (role, tier, _, need), alike in groupby(
+        claims, lambda e: (e.value, e.tier, e.rule, e.need)
+    ):
+        if made.closed.get(role, tier) > tier:
+            continue
+        offers = {one.column: one for one in alike}
+        free = [c for c in offers if c and (c not in made.roles or need is Need.COMPARED)]
+        for column in _CONSTRAINTS[need](made, role, free) if need and free else free:
+            made.roles[column] = offers[column]
+        if None in offers or (free and role in ROLES and tier >= Tier.SOURCE):
+            made.closed[role] = tier
+
+
+def _leave_unused(made: Decisions, column: Column, kind: str) -> None:
+    made.roles[column] = Evidence(
+        column, "role", "unused", Tier.GUESS, kind, load("kinds")["reasons"][kind]
+    )
+
+
+def _give_properties(made: Decisions) -> None:
+    """A measurement is scored, unless it is needless beside one that is. Something must be."""
+    stated, chosen = made.having("property"), _measurements(made)
+    scored, needless = {*stated, *chosen}, {}
+    for one in (one for one in made.evidence if one.claim == "needless"):
+        column, is_kept = one.column, one.value is None or one.value in scored
+        if (
+            column in scored
+            and column not in made.roles
+            and is_kept
+            and not made.about(column, "wanted")
+        ):
+            scored.remove(column)
+            needless[column] = Evidence(column, "role", "unused", one.tier, one.rule, one.reason)
+    made.roles |= {c: Evidence(c, "role", "property", Tier.GUESS, "measured") for c in chosen}
+    made.roles |= needless if scored else {}
+
+
+def _measurements(made: Decisions) -> list[Column]:
+    """Failing any of a known name, whole numbers count too."""
+    if made.having("property") or made.free("measure"):
+        return made.free(*MEASURED)
+    whole = [column for column in made.free("whole") if not _counts_rows(column)]
+    if decimals := made.free("unknown"):
+        whole = [
+            c for c in whole if made.about(c, "wanted") or not values.are_multiples(c.some_values)
+        ]
+    return [*decimals, *whole] or [c for c in made.free("undirected") if not c.is_whole]
+
+
+def _counts_rows(column: Column) -> bool:
+    size, low = len(column.cells.values), column.parsed.low
+    spans = size > 3 and low in (0, 1) and column.parsed.high - low == size - 1
+    return spans and len(np.unique(column.cells.values)) == size
+
+
+def _vacant(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
+    return [] if made.having(role) else columns[:1]
+
+
+def _varies(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
+    return (
+        []
+        if made.having(role)
+        else [c for c in columns if made.kinds[c] == "whole" and c.varies][:1]
+    )
+
+
+def _no_run_name(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
+    first, rivals = columns[0], [column for column in columns[1:] if column.recurs]
+    if made.having(role) or not _names_runs(made, first, rivals):
+        return _vacant(made, role, columns)
+    _leave_unused(made, first, "run")
+    made.doubt("run_names", [first], method=first.name)
+    return rivals[:1]
+
+
+def _names_runs(made: Decisions, column: Column, rivals: list[Column]) -> bool:
+    """Whether it is new in every row, while other columns show that the methods recur."""
+    if (column.header.kind == "method" and not column.says("of_runs")) or not column.is_unique:
+        return False
+    places = [c for c in made.free(*ROLES[1:], "text") if c not in rivals and c.recurs]
+    places += made.having(*ROLES)
+    if _are_repeats(made, rivals, places):
+        return True
+    # Or else there is just one row for each method in each place.
+    return any(
+        method.distinct * place.distinct == place.count_within(method.codes) == len(method.codes)
+        for method in rivals[:1]
+        if method.header.kind == "method"
+        for place in places
+    )
+
+
+def _are_repeats(made: Decisions, rivals: list[Column], places: list[Column]) -> bool:
+    folds = made.folds()
+    describing = [*rivals, *(c for c in made.free("setting", "grid") if c.recurs)]
+    if not describing or not (
+        any(c.recurs for c in folds) or any(c.header.setting for c in describing)
+    ):
+        return False
+    alike = made.grouped(
+        *ROLES, also=[*describing, *(c for c in places if made.kinds.get(c) != "text")]
+    )
+    repeated = split_by(alike, folds)
+    told = split_by(repeated, places)
+    return count(alike) * 1.5 <= count(repeated) and count(told) >= 0.9 * len(told)
+
+
+def _settings(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
+    def varying(*kinds: str) -> list[Column]:
+        return [column for column in columns if made.kinds[column] in kinds and column.varies]
+
+    if made.having(role):
+        return []
+    settings = varying("setting", "grid", "method")
+    settings = [column for column in settings if not is_circumstantial(column)] or settings
+    if not any(column.header.setting for column in settings):
+        # Where no prefix marks the settings, flags and lengths of training may be some.
+        settings += [column for column in varying("text") if column.form == "flag"]
+        told = made.grouped(also=settings)
+        settings += [c for c in varying("progress") if c.splits(told, 1.2)]
+    if len(settings) <= _MOST_SETTINGS:
+        return settings
+    needed, told = settings[:3], made.grouped(also=settings[:3])
+    for column in settings[3:]:
+        if column.splits(told):
+            needed, told = [*needed, column], split_by(told, [column])
+    return needed
+
+
+def is_circumstantial(column: Column) -> bool:
+    """A setting such as a year or a node, which as often just happens to differ between runs."""
+    return not column.header.setting and column.says("circumstantial")
+
+
+def _tells_apart(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
+    if made.having(role):
+        return []
+    places = made.grouped(*ROLES)
+    fitting = [c for c in columns if c.varies and c.count_within(places) == len(places)]
+    return (fitting or [column for column in columns if column.is_unique])[:1]
+
+
+def _compared(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
+    """The one case in which a column leaves a role: an environment that is all there is to rank."""
+    by_name = [c for c in columns if c in made.roles and made.roles[c].rule == "name"]
+    fitting = [c for c in columns if c not in made.roles and c.is_unique]
+    fitting += by_name if made.having("dataset") else []
+    return _vacant(made, role, [column for column in fitting if column.varies])
+
+
+def _divides(made: Decisions, role: str, columns: list[Column]) -> Iterator[Column]:
+    has_methods = bool(made.having("method"))
+    if columns[0].header.kind != role and (made.having(role) or not has_methods):
+        return
+    for column in (column for column in columns[:_MOST_TRIED] if column.varies):
+        if column.splits(made.grouped(*ROLES), 1.2) if has_methods else not column.is_unique:
+            if has_methods and _is_dispensable(made, column):
+                made.doubt("spare", [column], ignore=[column.name])
+            yield column
+    yield from _vacant(made, role, [c for c in columns if c.header.exact and not c.varies])
+
+
+def _is_dispensable(made: Decisions, column: Column) -> bool:
+    """A "machine" may be no part of the design, where other columns tell the rows apart."""
+    others = [*made.free("setting", "grid", "text", "progress"), *made.folds()]
+    own = made.grouped("method", also=[column])
+    # What follows from it, as a card's memory does from the card, cannot stand in for it.
+    others = [c for c in others if c is not column and c.recurs and c.splits(own, 1.001)]
+    return not column.splits(made.grouped(*ROLES, also=others)) or _only_splits_repeats(
+        made, column
+    )
+
+
+def _only_splits_repeats(made: Decisions, column: Column) -> bool:
+    """Whether seeds that recur already tell apart all the rows that the column does."""
+    if not (folds := [fold for fold in made.folds() if fold.recurs]):
+        return False
+    alike = made.grouped(*ROLES, also=(c for c in made.free("setting", "grid") if c.recurs))
+    return not column.splits(split_by(alike, folds)) and column.splits(alike, 1.001)
+
+
+def _crossed(made: Decisions, role: str, columns: list[Column]) -> Iterator[Column]:
+    methods = made.grouped("method")
+    for column in columns[:_MOST_TRIED] if count(methods) > 1 else ():
+        if bool(made.having("dataset")) != (role == "task"):
+            return
+        is_full = column.count_within(methods) >= _FILLED * count(methods) * column.distinct
+        if is_full and column.splits(made.grouped(*ROLES), 1.5):
+            if _only_splits_repeats(made, column):
+                made.doubt("not_crossed", [column], **{role: column.name})
+            else:
+                made.doubt("crossed", [column], attributes=[column.name])
+                yield column
+
+
+def _balanced(made: Decisions, role: str, columns: list[Column]) -> Iterator[Column]:
+    tried = [c for c in columns if made.kinds[c] != "grid" and not made.about(c, "wanted")]
+    for column in tried[:_MOST_TRIED] if made.having("method") else ():
+        groups = made.grouped(*ROLES)
+        cells = np.bincount(combine(groups, column.codes))
+        is_full = count(groups) > 1 and len(cells) >= 0.75 * count(groups) * column.distinct
+        if not is_full or np.mean(cells == np.median(cells)) < 0.9:
+            continue
+        told = split_by(groups, (fold for fold in made.folds() if fold.recurs))
+        if count(told) * 1.5 > len(told) or (role == "dataset" and made.having(role)):
+            continue
+        if role == "dataset":
+            made.doubt("crossed", [column], attributes=[column.name])
+        elif made.kinds[column] in MEASURED:
+            made.doubt("grid", [column], better={column.name: column.meaning.better or "higher"})
+        yield column
+
+
+_CONSTRAINTS: dict[Need, _Constraint] = {
+    Need.VACANT: _vacant,
+    Need.VARIES: _varies,
+    Need.NO_RUN_NAME: _no_run_name,
+    Need.SETTINGS: _settings,
+    Need.TELLS_APART: _tells_apart,
+    Need.COMPARED: _compared,
+    Need.DIVIDES: _divides,
+    Need.CROSSED: _crossed,
+    Need.BALANCED: _balanced,
+}

@@ -1,0 +1,116 @@
+"""Rows and cells that a tracker or a search leaves to be understood, by `data/tools.toml`."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.arrays import Bools, Ints, any_in_group, combine, varies_in_group
+from ...core.errors import counted
+from ...core.notices import Notice
+from ...core.schema import ROLES
+from ..evidence import Tier
+from ..profile import MEASURED, Column, Profile, split_by
+from .draft import Draft, Fit
+
+_NUMBERS = (*MEASURED, "whole")
+
+
+def unnamed_runs(draft: Draft) -> Fit | None:
+    """DVC names only its experiments, and leaves a branch to its revision."""
+    written = draft.profile.written
+    filled = {
+        column.name: np.where(column.series.isna(), donor.series, column.series)
+        for text, donor_text in draft.profile.tool.fills.items()
+        if (column := written(text)) and (donor := written(donor_text))
+    }
+    return Fit(Tier.SOURCE, draft.with_cells(filled)) if filled else None
+
+
+def unnumbered_folds(draft: Draft) -> Fit | None:
+    profile = draft.profile
+    if not profile.tool.rows_are_folds:
+        return None
+    if any(column.header.kind in ("fold", "run") for column in profile.columns.values()):
+        return None
+    # Numbered through, since only differing matters.
+    return Fit(Tier.SOURCE, draft.with_cells({"fold": np.arange(len(profile.frame))}))
+
+
+def rounds(draft: Draft) -> Fit | None:
+    """A search by halving tries its candidates on little data first, where they are quick."""
+    column = draft.profile.written(draft.profile.tool.rounds)
+    if column is None or column.form != "number" or not column.varies:
+        return None
+    if draft.options.settles_repeats or column.name in draft.in_roles:
+        return None
+    kept = column.numbers() == column.parsed.high
+    finding = (
+        f"Only the last round of the search competes, and not the "
+        f"{counted(int((~kept).sum()), 'row')} of earlier ones, which had fewer resources."
+    )
+    fix = f"To compare within each round, pass task={column.name!r}."
+    notice = Notice("last_round", finding, (column.name,), fix=fix)
+    return Fit(Tier.SOURCE, draft.only(kept).saying(notice))
+
+
+def nested_runs(draft: Draft) -> Fit | None:
+    """The seeds, folds or trials of a parent take what only it has logged, and stand in for it."""
+    profile, nests = draft.profile, draft.profile.tool.nests
+    run = profile.columns.get(nests["run"]) if nests else None
+    parent, name = (profile.written(nests.get(part, "")) for part in ("parent", "name"))
+    if not (run and parent and run.series.is_unique) or draft.options.repeats == "keep":
+        return None
+    above = pd.Index(run.series).get_indexer(pd.Index(parent.series))
+    rows = np.arange(len(above))
+    useful = np.isin(rows, above)  # has children itself, or has measured something
+    for column in profile.of_kind(*_NUMBERS):
+        useful[column.cells.rows] = True
+    replaced = np.isin(rows, above[useful])
+    if replaced.all() or not replaced.any():
+        return None
+    draft = draft.with_cells(_inherited(profile, name, above))
+    if name is not None:
+        repeated = _are_repeats(draft.profile, name, above)
+        draft = draft.with_cells(
+            {name.name: name.series.array.take(np.where(repeated, above, rows))}
+        )
+    finding = (
+        f"The runs under {counted(int(replaced.sum()), 'parent run')} stand in for it, and those "
+        "with the same settings are its repeats."
+    )
+    fix = f"To rank every run, pass ignore=[{parent.name!r}]."
+    notice = Notice("nested", finding, (parent.name,), fix=fix)
+    return Fit(Tier.SOURCE, draft.only(~replaced).saying(notice))
+
+
+def _inherited(profile: Profile, name: Column | None, above: Ints) -> dict[Hashable, Any]:
+    filled, own = {}, np.arange(len(above))
+    for column in profile.of_kind(*_NUMBERS, "setting", *ROLES):
+        cells = column.series.array
+        for _ in range(0 if column is name else 3):  # a sweep, its trials and their seeds
+            empty = np.asarray(pd.isna(cells))
+            if (
+                profile.kinds[column] in _NUMBERS
+            ):  # a child that lacks what its siblings have failed
+                empty = ~any_in_group(~empty, above + 1)
+            cells = cells.take(np.where(empty & (above >= 0), above, own))
+        filled[column.name] = cells
+    return filled
+
+
+def _are_repeats(profile: Profile, name: Column, above: Ints) -> Bools:
+    """The children of each parent under which some setting was run more than once."""
+    family = combine(above + 1)
+    alike = split_by(
+        family, (c for c in profile.of_kind("setting", "method") if c.name != name.name)
+    )
+    # With no seed logged, their names must show it: "fold-1" and "fold-2", or a tracker's own.
+    stems = name.series.astype(str).str.replace(r"^[a-z]+-[a-z]+-\d+$|\d+$", "", regex=True)
+    numbered = stems.str.contains(r"(?i)(?:^|seed|fold|split|run|rep(?:eat)?)[\W_]*$", na=False)
+    same_stem = ~varies_in_group(pd.factorize(stems.fillna(""))[0], alike)
+    differ = numbered.to_numpy(dtype=bool) & same_stem & (np.bincount(alike)[alike] > 1)
+    for fold in profile.of_kind("fold"):
+        differ |= varies_in_group(fold.codes, alike)
+    return any_in_group(differ, family) & (above >= 0)

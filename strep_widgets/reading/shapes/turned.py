@@ -1,0 +1,169 @@
+"""Tables whose methods stand in the columns."""
+
+import re
+from collections.abc import Hashable, Set
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.notices import Notice
+from .. import limits
+from ..evidence import Tier
+from ..headers import Header, read_header, text_of_name
+from ..headers.vocabulary import GENERIC, Measure
+from ..options import Options
+from ..profile import Column, Profile
+from ..profile.names import share_of_datasets, share_of_methods
+from ..raw_table import RawTable
+from .draft import Draft, Fit, frame_of
+from .long import pivot
+
+NOTICE = Notice("turned", "The methods stand in the columns, so the table is turned round.")
+_RIVALS = re.compile(r"(?i)^(baseline|ours|proposed)( ?\(.*\))?$|\(ours\)")
+
+
+def _names_methods(title: Hashable) -> bool:
+    header = read_header(text_of_name(title))
+    return header.kind == "method" and header.exact and header.keys != ("name",)
+
+
+def stacked(frame: pd.DataFrame, mentioned: Set[Hashable]) -> pd.DataFrame | None:
+    """For a header of several levels, one of which is called "model" or the like."""
+    header = frame.columns
+    if header.nlevels == 1 or not header.is_unique or {*header} & mentioned:
+        return None
+    level = next((at for at, title in enumerate(header.names) if _names_methods(title)), None)
+    if level is None:
+        return None
+    if frame.index.nlevels == 1 and _mostly_measures(frame.index[:50].tolist()):
+        return frame.T.infer_objects()
+    methods = header.get_level_values(level)
+    names = methods.dropna().unique()
+    parts = {name: frame.loc[:, methods == name].droplevel(level, axis=1) for name in names}
+    shared = parts.pop("", frame.iloc[:, :0])  # such as ("dataset", ""), which every method has
+    whole = {name: pd.concat([shared, part], axis=1) for name, part in parts.items()}
+    return pd.concat(whole, names=[methods.name]) if whole else None
+
+
+def turned(draft: Draft) -> Fit | None:
+    """Each row becomes a property, since it is a metric or a dataset."""
+    profile = draft.profile
+    is_declared = _names_methods(profile.frame.columns.name)
+    if len(methods := _possible_methods(profile)) < (1 if is_declared else 2):
+        return None
+    if (found := _side(profile)) is None:
+        return None
+    side, labels = found
+    others = [c for c in profile.shown if _describes_rows(c) and c is not side]
+    taken = {column.name for column in (*methods, side) if column} & draft.mentioned
+    if taken or any(column.header.kind == "method" for column in others):
+        return None
+    of_measures = _mostly_measures(side.sample if side else labels.unique()[:50].tolist())
+    tier = Tier.NAME if is_declared or of_measures else _by_names(side, labels, methods, others)
+    if tier is None:
+        return None
+    source = _turn(methods, labels, others, profile.decimal)
+    draft = replace(
+        draft,
+        source=source,
+        source_rows=None,
+        profile=Profile(source, profile.decimal, profile.hidden),
+    )
+    if not of_measures:
+        draft = draft.reread({n: _header_of_row(n, side) for n in {*labels} & {*source.columns}})
+    fix = f"If its rows are the methods, pass method={side.name!r}." if side else ""
+    return Fit(tier, draft.saying(replace(NOTICE, warns=tier is Tier.GUESS, fix=fix)))
+
+
+def _side(profile: Profile) -> tuple[Column | None, pd.Index] | None:
+    """The column that names the rows, unless the index does; and each row's name."""
+    if profile.is_named_by_index:
+        return None, profile.frame.index.astype(str)
+    texts = [column for column in profile.shown if column.form == "text"]
+    side = next((c for c in texts if _mostly_measures(c.sample)), next(iter(texts), None))
+    return (side, side.key.at(slice(None))) if side else None
+
+
+def _possible_methods(profile: Profile) -> list[Column]:
+    """The columns of numbers, unless their headers show them to be something else."""
+    if len(profile.frame) > limits.COLUMNS or profile.tool.name:
+        return []
+    numbers = [c for c in profile.shown if c.form == "number" and c.header.kind != "id"]
+    is_long = any(
+        c.header.kind in ("value", "spread") or c.header.keys == ("score",) for c in numbers
+    )
+    if is_long or 4 * sum(bool(_measure(column.text)) for column in numbers) > len(profile.shown):
+        return []
+    return [column for column in numbers if not _describes_rows(column)]
+
+
+def _describes_rows(column: Column) -> bool:
+    """Text does, and so do whole numbers under a name such as "horizon" or "seed"."""
+    named = column.header.kind in ("task", "dataset", "fold", "progress", "setting")
+    return column.form == "text" or (named and column.is_whole and column.recurs)
+
+
+def _by_names(
+    side: Column | None, labels: pd.Index, methods: list[Column], others: list[Column]
+) -> Tier | None:
+    """On what grounds the corner, the headers or the rows' names show the rows to be no methods."""
+    # A long header may have a unit only as part of a method's settings.
+    measured = [c for c in methods if c.header.kind == "measure" and "=" not in c.text]
+    if others or measured or not labels.is_unique or len(labels) < 2:
+        return None
+    corner = side.header if side else read_header("")
+    headers, rows = [column.text for column in methods], labels[:50].tolist()
+    if corner.kind in ("metric", "dataset", "task") and corner.exact:
+        return Tier.NAME
+    if corner.kind == "method" and corner.keys != ("name",):
+        return None
+    if any(map(_RIVALS.search, headers)):
+        return Tier.NAME
+    lead = share_of_methods(headers) - share_of_methods(rows)
+    lead += share_of_datasets(rows) - share_of_datasets(headers)
+    return Tier.NAME if lead > 0.6 else Tier.GUESS if lead > 0.3 else None
+
+
+def _header_of_row(name: str, side: Column | None) -> Header:
+    """A dataset's row holds the metric that the corner names, whatever the dataset is called."""
+    own = read_header(name)
+    if own.kind == "measure" and own.meaning.measure and not own.meaning.doubtful:
+        return own
+    header = side.header if side and side.header.kind == "measure" else read_header("value")
+    return (
+        replace(header, label=own.label, stem=(name,), statistic="")
+        if own.statistic != "centre"
+        else own
+    )
+
+
+def _measure(text: object) -> Measure | None:
+    header = read_header(str(text)[:200])
+    measure = header.meaning.measure
+    known = header.kind == "measure" and measure is not None and measure.strength > GENERIC
+    return measure if known and (len(header.keys) <= 6 or "@" in header.keys[:3]) else None
+
+
+def _mostly_measures(labels: list[Any]) -> bool:
+    measures = [measure for label in labels if (measure := _measure(label))]
+    # Methods may be named after a measurement, as "focal loss" is, but then all after the same.
+    varied = len({*measures}) > 1 or all(measure.section == "benchmark" for measure in measures)
+    at_points = all("@" in str(label) for label in labels)  # as "FRR@FAR=1e-3" is
+    return len(measures) >= 0.6 * len(labels) and (varied or at_points)
+
+
+def _turn(
+    methods: list[Column], labels: pd.Index, others: list[Column], decimal: str | None
+) -> pd.DataFrame:
+    parts: list[tuple[Hashable, Any]] = [
+        ("method", np.repeat([text_of_name(column.name) for column in methods], len(labels))),
+        *((c.name, np.tile(c.series.to_numpy(dtype=object), len(methods))) for c in others),
+        ("metric", np.tile(labels.to_numpy(dtype=object), len(methods))),
+        ("value", np.concatenate([column.series.to_numpy(dtype=object) for column in methods])),
+    ]
+    frame = frame_of(parts, pd.RangeIndex(len(methods) * len(labels)))
+    long = Draft(RawTable(frame=frame), Options(), frame, Profile(frame, decimal))
+    *_, metric, value = long.profile.shown
+    return pivot(long, metric, value).profile.frame.reset_index(drop=True)
