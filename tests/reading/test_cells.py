@@ -7,10 +7,8 @@ import pytest
 
 from strep_widgets import StrepError, score
 from strep_widgets.core.scores import outcome_of
-from strep_widgets.reading import Options
 from strep_widgets.reading.cells.text import MISSING, failure_in, read_cell
-from strep_widgets.reading.raw_table import RawTable
-from strep_widgets.reading.shapes import reshape
+from strep_widgets.reading.headers.pairs import split_pairs
 
 
 def column(header, cells):
@@ -196,8 +194,7 @@ def test_rates_per_second_and_per_minute_are_converted():
     ],
 )
 def test_paired_cells_are_split_where_the_header_names_each_part(header, cell, expected):
-    frame = pd.DataFrame({"model": ["a", "b", "c"], header: [cell, "N/A", None]})
-    frame = reshape(RawTable(frame=frame), Options()).profile.frame
+    frame, _ = split_pairs(pd.DataFrame({"model": ["a", "b", "c"], header: [cell, "N/A", None]}))
     assert frame.iloc[0].to_dict() == {"model": "a", **expected}
     assert len(expected) == 1 or frame.iloc[1:, 1:].isna().all(axis=None)
 

@@ -1,0 +1,1 @@
+"""Until results.py imports from `options`."""

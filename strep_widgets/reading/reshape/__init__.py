@@ -1,0 +1,1 @@
+"""Until grid.py imports from `shapes`."""

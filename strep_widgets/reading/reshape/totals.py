@@ -1,0 +1,3 @@
+from ..shapes import without_totals
+
+__all__ = ["without_totals"]
