@@ -14,7 +14,7 @@ from .new_table import in_new_units, reread, scoring_too, with_data
 from .settings import RULES, SETTINGS, several
 from .settings_file import SettingsFile, digest
 from .state import State, changed, opened, set_anew, with_settings
-from .table_change import Layout, sizes_in
+from .table_change import LOST, Layout, sizes_in
 from .view import PLACE
 
 _FREE_OF_THE_TABLE = ("aggregate", "missing", "scale", "show", "issuer")
@@ -117,7 +117,11 @@ def restore(data: Any, results: Results, file: SettingsFile, given: Mapping[str,
         state = reread(state, reading_options.corrected(state.reading, corrections))
     stated = {name: value for name, value in given.items() if value is not None}
     state = changed(set_anew(state, stated), stated)
-    losses = (*state.losses, *_passed_over(state, reading["schema"]))
+    losses = (
+        *state.losses,
+        *_passed_over(state, reading["schema"]),
+        *(() if "filters" in stated else _withheld(file)),
+    )
     return replace(state, opening=state.rules.weights, losses=losses)
 
 
@@ -187,6 +191,8 @@ def _settings(document: Mapping[str, Any], columns: Mapping[str, Hashable]) -> d
     # Format 1 names no scale, and the ratio scale was the only one.
     stored = {**({"scale": "ratio"} if document["version"] < 3 else {}), **document["view"]}
     stored |= {name: value for name, value in document.items() if name != "scale" or value}
+    if "report" in document:
+        stored["filters"] = document["report"]["filters"] | stored["filters"]
     values = {
         name: setting.from_json(stored[name], columns)
         for name, setting in SETTINGS.items()
@@ -210,3 +216,12 @@ def _passed_over(state: State, stored: Schema) -> Iterator[Notice]:
         finding = f"The settings know nothing of {listing(new)}, so that is not scored."
         fix = f"To score it, pass better={{{new[0]!r}: 'lower'}} or 'higher' beside settings=."
         yield Notice("not_in_settings", finding, tuple(new), warns=True, fix=fix)
+
+
+def _withheld(file: SettingsFile) -> Iterator[Notice]:
+    if file.document.get("report", {}).get("withheld"):
+        finding = (
+            "The settings were saved from a report, which does not say what its author filtered "
+            "out. On the whole table, scores and ranks may differ from the report's."
+        )
+        yield Notice(f"{LOST}filters", finding, warns=True, fix="Pass filters= to set them anew.")

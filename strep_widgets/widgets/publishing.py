@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..core.arrays import Bools, first_rows
-from ..core.errors import counted, listing
+from ..core.errors import listing
 from ..core.evaluations import Evaluations
-from ..core.filters import is_by_name
+from ..core.filters import Filters, is_by_name
 from ..core.frozen import FrozenDict
 from ..core.keys import UNKNOWN, column_key, text_of
 from ..core.notices import Notice
@@ -32,12 +32,10 @@ class Removed:
     """How many have lost a row."""
     rows: list[int] = field(default_factory=list)
     """For each comparison that is left."""
-    filters: list[str] = field(default_factory=list)
-    """In words, those that name nothing that is gone."""
-
-    def words(self) -> list[str]:
-        count = [f"without {counted(self.methods, 'method')}"] if self.methods else []
-        return [*self.filters, *count]
+    filters: Filters = field(default_factory=dict)
+    """Those that name nothing that is gone."""
+    words: list[str] = field(default_factory=list)
+    """The same filters, as readers are told them."""
 
 
 def published(state: State) -> tuple[State, Removed]:
@@ -65,10 +63,12 @@ def published(state: State) -> tuple[State, Removed]:
     highlight = tuple(name for name in state.view.highlight if name in methods)
     view = settle(outcome, {}, {**state.view, "highlight": highlight})
     before = whole.sizes[whole.comparison[kept][first_rows(left.comparison)]]
+    told = _harmless(state, gone)
     removed = Removed(
         len(np.unique(whole.keys["method"].codes[~kept])),
         (before - left.sizes).tolist(),
-        list(_filters(state, gone)),
+        told,
+        [stated_filter(whole, *one).text(schema.properties) for one in told.items()],
     )
     return replace(state, outcome=outcome, view=view), removed
 
@@ -115,9 +115,10 @@ def _notices(whole: Evaluations, runs: Bools, gone: set[str]) -> Iterator[Notice
             yield replace(notice, finding=finding, rows=rows, fix="")
 
 
-def _filters(state: State, gone: set[str]) -> Iterator[str]:
-    whole = state.whole
-    for key, rule in state.rules.filters.items():
-        tells = isinstance(rule, Mapping) or is_by_name(whole, key)
-        if not tells and (isinstance(rule, tuple) or gone.isdisjoint(map(text_of, rule))):
-            yield stated_filter(whole, key, rule).text(whole.table.schema.properties)
+def _harmless(state: State, gone: set[str]) -> Filters:
+    return {
+        key: rule
+        for key, rule in state.rules.filters.items()
+        if not (isinstance(rule, Mapping) or is_by_name(state.whole, key))
+        and (isinstance(rule, tuple) or gone.isdisjoint(map(text_of, rule)))
+    }

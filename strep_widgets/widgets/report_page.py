@@ -10,6 +10,7 @@ from ..core.errors import counted
 from ..style import built
 from .hosts import program
 from .publishing import published
+from .settings import SETTINGS
 from .snapshot import report_snapshot
 from .state import State
 from .summary import Summary
@@ -19,22 +20,23 @@ _PAGE = Path(__file__).with_name("report.html")
 
 def page_of(state: State, title: str | None = None, overview: bool = False) -> str:
     """With `overview`, it opens with all datasets and not with the one on screen."""
-    state, removed = published(state)
+    filters, (state, removed) = state.rules.filters, published(state)
     snapshot = report_snapshot(state)
     catalog = snapshot["catalog"]
-    catalog |= {"overview": overview, "removed": removed.methods, "filtered": removed.filters}
+    catalog |= {"overview": overview, "removed": removed.methods, "filtered": removed.words}
     catalog["comparisons"]["removed"] = removed.rows
     catalog["notices"] = [notice | {"fix": ""} for notice in catalog["notices"]]
+    if filters:  # for the settings that a reader saves, and opens on the whole table
+        told = SETTINGS["filters"].to_json(removed.filters)
+        catalog["settings"]["report"] = {"filters": told, "withheld": len(filters) - len(told)}
     stored = {"program": base64.b64encode(program()).decode()} | snapshot
-    # A label that is drawn from the kept rows alone would not say that others are gone.
-    parts = ("answer", "ranking") if removed.methods else ("answer", "ranking", "label")
-    summary = Summary(state, removed.words())
+    summary = Summary(state, removed)
     return Template(_PAGE.read_text(encoding="utf-8")).substitute(
         title=escape(_title(state, summary, overview) if title is None else title),
         heading="" if title is not None else " data-default-title",
         # With no "<" in it, no name can end the script element.
         data=json.dumps(stored, separators=(",", ":")).replace("<", "\\u003c"),
-        summary=summary.html(parts),
+        summary=summary.html(),
         boot=built("boot.js"),
         licences=escape(built("licences.txt"), quote=False),
     )

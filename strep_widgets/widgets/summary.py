@@ -20,10 +20,11 @@ from ..core.names import short_names
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
 from ..core.units import decimals
-from ..label.facts import facts_of
+from ..label.facts import common_of, facts_of
 from ..label.render import label_svg
 from .catalog import notices_of
 from .opening import AnyState
+from .publishing import Removed
 from .state import State
 
 _TOP = 5
@@ -59,7 +60,7 @@ def _table(caption: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> 
 class Summary:
     """The answer, the top of the leaderboard and a label, for the comparison on screen."""
 
-    def __init__(self, state: State, notes: Sequence[str] = ()) -> None:
+    def __init__(self, state: State, removed: Removed | None = None) -> None:
         outcome, rows = state.outcome, _lead(state)
         [self.answer] = answers(outcome, rows, state.view.tolerance, state.view.workload)
         self._view, self._block = state.view, replace(self.answer.block, outcome=outcome)
@@ -78,6 +79,12 @@ class Summary:
         ]
         where = place(state.evaluations, int(rows.argmax()))
         self.compared = counted(int(rows.sum()), "method") + (where and f" on {where}")
+        self._removed = removed
+        notes = (
+            [*removed.words, f"without {counted(removed.methods, 'method')}"]
+            if removed and removed.methods
+            else []
+        )
         heading = f"Best {len(top)} of {{}}" if len(top) else "None of {} has a rank"
         self._heading = "; ".join(
             [heading.format(self.compared), *scale_and_filters(outcome), *notes]
@@ -109,7 +116,11 @@ class Summary:
         row = self.answer.places[0]
         reported = [column.name for column in self._block.columns]
         badges = [name for name in self._view.badges or () if name in reported] or None
-        svg = label_svg(facts_of(self._block, row, issuer=self._view.issuer, badges=badges))
+        common = common_of(self._block)
+        if removed := self._removed:
+            comparison = self._block.outcome.evaluations.comparison[self._block.rows[0]]
+            common = replace(common, filters=removed.words, removed=removed.rows[comparison])
+        svg = label_svg(facts_of(common, row, issuer=self._view.issuer, badges=badges))
         source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
         return (
             f'<img src="{source}" width="260" alt="The label of {escape(self.answer.name(row))}">'

@@ -58,7 +58,7 @@ def settle(outcome: Outcome, asked: Mapping[str, Any], earlier: Mapping[str, Any
             view[name] = SETTINGS[name].checked(whole, asked.get(name))
     if not isinstance(earlier, View) or any(name in asked for name in (*PLACE, "x", "y")):
         view |= _place(outcome, asked, earlier)
-        view |= _axes(unfiltered(outcome), view, asked)
+        view |= _axes(outcome, view, asked)
     if "selection" in asked:
         view["selection"] = _selection(outcome.evaluations, asked["selection"])
     else:
@@ -111,11 +111,11 @@ def _environments(
 
 def _axes(outcome: Outcome, view: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]:
     """Each axis is the one asked for, or the latest of its past ones that has values here."""
-    evaluations, environments = outcome.evaluations, view["current_environments"]
-    shown = lead = block_of(outcome, rows_at(evaluations, view))
-    if len(environments) > 1:
-        first = {**view, "current_environments": environments[:1]}
-        lead = block_of(outcome, rows_at(evaluations, first))
+    evaluations, whole = outcome.whole, unfiltered(outcome)
+    first = {**view, "current_environments": view["current_environments"][:1]}
+    rows = rows_at(outcome.evaluations, first)
+    lead = block_of(outcome, rows) if rows.any() else block_of(whole, rows_at(evaluations, first))
+    shown = block_of(whole, rows_at(evaluations, view))
     present = [*available(shown), *attribute_names(evaluations)]
     chosen: dict[str, Any] = {}
     for axis, default in zip("xy", default_axes(lead), strict=True):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import nbformat
 from page import sweep
-from parts import SETUP, download, leader, methods, rows, slider, tab, verdict
+from parts import SETUP, board_tools, download, leader, methods, options, rows, slider, tab, verdict
 from playwright.sync_api import expect
 
 from strep_widgets import StrepModel
@@ -42,9 +42,12 @@ def test_the_view_is_kept_across_datasets_and_a_reload(lab):
     page = notebook.page
     search = page.get_by_label("Search the leaderboard")
     choose(page, "Up", "F1")
-    choose(page, "Baseline", "m0")
+    choose(options(page), "Baseline", "m0")
+    page.get_by_role("button", name="Chart options").click()
     page.get_by_role("button", name="Zoom in").click()
+    page.keyboard.press("Escape")
     rows(page).first.click()
+    board_tools(page)
     search.fill("m")
     page.get_by_role("grid").get_by_role("button", name="Method").click()
     notebook.until("[model.y, len(model.selected), len(model._state.view.zooms)]", ["f1", 1, 1])
@@ -150,7 +153,7 @@ def test_the_dashboard_wraps_follows_and_outlasts_its_kernel(lab):
     expect(page.locator(".widget-label", has_text="Best value")).to_contain_text("on wine")
 
     def narrowest():
-        return min(part.bounding_box()["width"] for part in page.locator(".strep-alone").all())
+        return min(part.bounding_box()["width"] for part in page.locator(".strep-root").all())
 
     assert narrowest() > 400
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
@@ -166,13 +169,13 @@ def test_a_report_resets_to_its_authors_settings_and_saves_them(report, recwarn)
     page = report(model)
     published = leader(page).text_content()
     slider(page, "quality").fill("10")
-    page.get_by_role("button", name="Percentile", exact=True).click()
+    options(page).get_by_role("combobox", name="Scale").select_option(label="Percentile")
     expect(leader(page)).not_to_have_text(published)
     page.get_by_role("button", name="Reset").click()
     expect(slider(page, "quality")).to_have_value("90")
     expect(leader(page)).to_have_text(published)
     file = download(page, "Settings")
-    assert json.loads(file.read_text())["scale"] == "ratio"
+    assert json.loads(file.read_text())["scale"] == "balanced"
     recwarn.clear()
     again = StrepModel(table, settings=file)
     assert (again.color, again.scores.table.equals(model.scores.table)) == ("optimizer", True)

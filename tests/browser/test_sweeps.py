@@ -210,6 +210,7 @@ def test_attributes_in_the_scatter_and_the_leaderboard(report, tmp_path):
     drawn = svg_texts(download(page, "Scatter as SVG").read_text())
     assert {"lr", "sgd", "momentum", "grey: no momentum", "Best value"} <= set(drawn)
 
+    board_tools(page)
     tick(page, "Attributes", "optimizer", "momentum")
     page.get_by_role("grid").get_by_role("button", name="momentum").click()
     expect(methods(page).first).to_have_text(table.model[np.nanargmin(table.momentum)])

@@ -49,13 +49,13 @@ def test_a_report_gives_the_same_scores_and_can_be_rescored(tmp_path):
     results = read_results(export.to_html(model, tmp_path / "report.html"))
     pd.testing.assert_frame_equal(standing(score(results)), standing(model.scores))
     assert results.schema.properties == model.scores.schema.properties
-    assert "token" not in results.frame and "licence" in results.frame
+    assert {"token", "licence"}.isdisjoint(results.frame)
     again = StrepModel(tmp_path / "report.html")
-    kept = "filters limits baseline tolerance highlight issuer badges current_dataset"
+    kept = "limits baseline tolerance highlight issuer badges current_dataset"
     for name in kept.split():
         assert getattr(again, name) == getattr(model, name)
-    model.weights, model.filters = {"resources": 1}, {}
-    rescored = score(results, weights={"resources": 1}, filters={})
+    model.weights = {"resources": 1}
+    rescored = score(results, weights={"resources": 1})
     pd.testing.assert_frame_equal(standing(rescored), standing(model.scores))
 
 
@@ -71,6 +71,7 @@ def test_a_report_of_the_release_opens_whole():
     """The fixtures are never edited: a new format adds one."""
     scores = score(FIXTURES / "report_version_1.html")
     assert scores.weights == {"quality": 3, "resources": 1}
+    assert StrepModel(FIXTURES / "report_version_1.html").scale == "ratio"
     assert scores.measurements.latency_ms.tolist() == [3, 11, 41] * 2
     assert scores.table["rank"].fillna(0).tolist() == [1, 2, 0] * 2
     assert scores.table.score[0] == pytest.approx((0.71 / 0.91) ** 0.75)
@@ -88,7 +89,7 @@ def test_a_report_of_version_2_opens_whole():
 @pytest.mark.parametrize(
     ("pattern", "new", "said"),
     [
-        ('(report","version":)2', r"\g<1>3", "Upgrade strep-widgets"),
+        ('(report","version":)2', r"\g<1>4", "Upgrade strep-widgets"),
         ('"blocks":"[^"]{40}', '"blocks":"', "damaged"),
         ('"catalog":', '"other":', "damaged"),
         ("(?s)</script>.*", "", "cut off"),

@@ -159,3 +159,7 @@ def test_the_static_summary_agrees_with_the_shortlist():
         assert any(title in line.partition(":")[0] and f": {method}" in line for line in lines)
     assert "only latency ≤ 15 ms" in data["text/plain"].lower()
     assert f'alt="The label of {picks["best_value"]}"' in data["text/html"]
+
+
+def test_it_never_opens_on_a_cost_that_has_no_share():
+    assert StrepModel(five().assign(latency_ms=3.0, memory_mb=[5, 9, 14, 80, 3.0])).x == "memory_mb"

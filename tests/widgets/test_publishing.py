@@ -9,7 +9,7 @@ import pytest
 from page import Page
 from samples import seeded
 
-from strep_widgets import StrepExplorer, StrepModel, export, score
+from strep_widgets import StrepExplorer, StrepModel, StrepWarning, export, score
 
 pytestmark = pytest.mark.filterwarnings("ignore::strep_widgets.StrepWarning")
 LONG = "hushed-" + "long" * 30
@@ -89,3 +89,14 @@ def test_a_failed_run_has_no_rank_when_a_report_is_read_back(tmp_path):
     frame.loc[2, "latency_ms"] = "OOM"
     table = score(export.to_html(score(frame), tmp_path / "r.html")).table
     assert table.dropna(subset="rank")["method"].tolist() == ["m0", "m1", "m3", "m4", "m5"]
+
+
+def test_a_reports_settings_keep_its_ranges_and_warn_of_the_filters_that_it_withholds(tmp_path):
+    filters = {"latency_ms": (None, 9000), "model": {"without": ["hushed-one"]}}
+    model = StrepModel(table(), filters=filters)
+    stored, _ = contents(export.to_html(model, tmp_path / "r.html").read_text("utf-8"))
+    path = model.save_settings(tmp_path / "settings.json")
+    saved = json.loads(path.read_text()) | stored["catalog"]["settings"] | {"filters": {}}
+    path.write_text(json.dumps(saved))
+    with pytest.warns(StrepWarning, match="saved from a report"):
+        assert StrepModel(table(), settings=path).filters == {"latency_ms": (None, 9000)}
