@@ -7,7 +7,7 @@ from strep_widgets.widgets.settings import RULES, SETTINGS
 TARGET = Path(__file__).parents[1] / "js/src/wire/declared.ts"
 HEAD = """\
 // Written by scripts/settings_types.py from strep_widgets/widgets/settings.py. Do not edit.
-import type { Brush, Declaration, Filter, Limit, Weights, Workload, Zoom } from "./types";
+import type { Brush, Declaration, Filter, Limit, Weights, Workload, Zoom } from "./values";
 """
 
 

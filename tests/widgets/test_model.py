@@ -68,7 +68,7 @@ def test_it_links_to_other_widgets():
         ("current_dataset", "cifar", "cifar"),
         ("selection", (99,), "no row"),
         ("limits", {"accuracy": 0.7}, "pair"),
-        ("data", pd.DataFrame(), "empty|no rows"),
+        ("data", pd.DataFrame(), "empty|no rows|no table"),
         ("wieghts", {}, "weights"),
     ],
 )

@@ -1,5 +1,5 @@
 // Written by scripts/settings_types.py from strep_widgets/widgets/settings.py. Do not edit.
-import type { Brush, Declaration, Filter, Limit, Weights, Workload, Zoom } from "./types";
+import type { Brush, Declaration, Filter, Limit, Weights, Workload, Zoom } from "./values";
 
 export interface Declared {
   weights: Weights;

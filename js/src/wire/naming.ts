@@ -4,7 +4,8 @@
  */
 import { DECLARED, type Declared } from "./declared";
 import { groupOf, isAttribute, propertyOf } from "./ids";
-import type { Catalog, Declaration, Place, Settings } from "./types";
+import type { Catalog, Place, Settings } from "./types";
+import type { Declaration } from "./values";
 
 type Among = NonNullable<Declaration["among"]>;
 type Rename = (name: string) => string | undefined;
