@@ -34,7 +34,7 @@ def test_axe_finds_no_serious_fault(report, theme):
     expect(page.locator(".strep-root")).to_have_attribute("data-theme", theme)
     page.evaluate(AXE.read_text())
     assert serious(page) == []
-    page.get_by_role("button", name="Quality 2").click()
+    page.get_by_role("button", name="Quality 3").click()
     options(page)
     board_tools(page)
     page.locator(".strep-notices summary").click()
