@@ -5,7 +5,6 @@ import { decimals, thousands } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
 import { symbol } from "../scatter/legend";
-import { shapeOfPick } from "../scatter/marks";
 import type { Store } from "../store/store";
 import { groupColour } from "../style";
 import { chip, fill, h, setAttribute, setChip, setText, shortName, uniqueId } from "../ui/dom";
@@ -132,7 +131,7 @@ export class Row {
     setAttribute(this.#failed, "title", comparison.failure(row));
     const pick = this.store.insights.allPicks.value.get(comparison)?.find((own) => own.row === row);
     this.#pick.toggleAttribute("hidden", !pick);
-    setAttribute(this.#pick, "data-mark", pick ? PICK_MARKS[shapeOfPick(pick)] : "");
+    setAttribute(this.#pick, "data-mark", pick ? PICK_MARKS[pick.kinds[0]] : "");
     setAttribute(this.#pick, "title", pick?.title ?? "");
   }
 

@@ -1,17 +1,14 @@
 /** What a tab's chart is about, in words. */
 import type { Comparison } from "../core/comparison";
 import { capitalised, counted } from "../core/format";
-import { scaleAndFilters } from "../label/rule-words";
+import { rulesInWords } from "../label/terms";
 import type { Store } from "../store/store";
 import { shortNames } from "../ui/names";
 
 const NAMED = 2;
 
 /** The scale and the filters, unless they are the defaults. */
-export function ruleNotes(store: Store): string[] {
-  const { scale, filters } = store.settings;
-  return scaleAndFilters(store.catalog.value, scale.value, filters.value).map(capitalised);
-}
+export const ruleNotes = (store: Store): string[] => rulesInWords(store).map(capitalised);
 
 /** The dataset, task and environments of some comparisons of one benchmark, where they are named. */
 export function placeNotes(store: Store, comparisons: Comparison[]): string[] {

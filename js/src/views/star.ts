@@ -110,7 +110,8 @@ export const star: View = (store, scope) => {
     );
   const outline = (points: (Point & { line: number })[]) =>
     [...new Set(points.map(({ line }) => line))]
-      .map((line) => `M${points.flatMap((own) => (own.line === line ? pixel(own) : []))}Z`)
+      .map((line) => `M${points.flatMap((own) => (own.line === line ? pixel(own) : []))}`)
+      .map((path) => (labels.value.length > 2 ? `${path}Z` : path))
       .join("");
 
   function explain({ clientX, clientY }: MouseEvent): void {
