@@ -1,11 +1,14 @@
-"""What a competent user would write in pandas and NumPy for the tables of `tables.py`."""
+"""What a competent user would write in pandas, Polars and NumPy for the tables of `tables.py`."""
 
 import numpy as np
 import pandas as pd
+import polars as pl
 from tables import COSTS, MERITS, SETTING
 
+BOUNDARIES = [0.8, 0.6, 0.4, 0.2]
 
-def score(frame: pd.DataFrame, spread: bool = False) -> pd.DataFrame:
+
+def score(frame: pd.DataFrame, scale: str, spread: bool = False) -> pd.DataFrame:
     """Score, rank and rating. Unlike `score`, it checks nothing and rates no group."""
     repeats = frame.groupby([*SETTING, "model"], sort=False)[MERITS + COSTS]
     means = repeats.mean()
@@ -15,9 +18,17 @@ def score(frame: pd.DataFrame, spread: bool = False) -> pd.DataFrame:
     grouped = means.groupby(comparison)
     quality = means[MERITS] / grouped[MERITS].transform("max")
     resources = grouped[COSTS].transform("min") / means[COSTS]
+    if scale == "balanced":
+        mean = quality.fillna(0).mean(axis=1)
+        contends = (mean >= 0.8 * mean.groupby(comparison).transform("max")).to_numpy()
+        logs = np.log(pd.concat([quality, resources], axis=1)[contends])
+        middle = logs.groupby(comparison[contends]).median()
+        power = (np.log(0.85) / middle[MERITS].clip(upper=-1e-9)).clip(1, 20)
+        quality **= power.to_numpy()[comparison]
+        resources = np.cbrt(resources / (resources + np.exp(middle[COSTS]).to_numpy()[comparison]))
     total = (quality.fillna(0).mean(axis=1) + resources.fillna(0).mean(axis=1)) / 2
     totals = total.groupby(comparison)
-    cuts = totals.quantile([0.8, 0.6, 0.4, 0.2]).to_numpy().reshape(-1, 4)
+    cuts = totals.quantile(BOUNDARIES).to_numpy().reshape(-1, 4)
     grade = (total.to_numpy()[:, None] < cuts[comparison]).sum(axis=1)
     columns = {
         "score": total,
@@ -27,7 +38,43 @@ def score(frame: pd.DataFrame, spread: bool = False) -> pd.DataFrame:
     return pd.DataFrame(columns).reset_index()
 
 
+def score_in_polars(frame: pl.DataFrame, scale: str) -> pl.DataFrame:
+    """The same as one lazy query, on all cores."""
+    merits, costs, total = pl.col(MERITS), pl.col(COSTS), pl.col("score")
+    query = (
+        frame.lazy()
+        .group_by(*SETTING, "model", maintain_order=True)
+        .agg(pl.col(MERITS + COSTS).mean())
+        .with_columns(
+            merits / merits.max().over(SETTING), (costs.min().over(SETTING) / costs).name.keep()
+        )
+    )
+    if scale == "balanced":
+        mean = pl.mean_horizontal(merits.fill_null(0))
+        query = query.with_columns(mean=mean)
+        contenders = query.filter(pl.col("mean") >= 0.8 * pl.col("mean").max().over(SETTING))
+        middles = contenders.group_by(SETTING).agg(pl.col(MERITS + COSTS).log().median())
+        middles = middles.with_columns(
+            (np.log(0.85) / merits.clip(upper_bound=-1e-9)).clip(1, 20).name.keep(), costs.exp()
+        )
+        query = query.join(middles, on=SETTING, suffix="_bend", maintain_order="left").with_columns(
+            *(pl.col(name) ** pl.col(f"{name}_bend") for name in MERITS),
+            *((pl.col(name) / (pl.col(name) + pl.col(f"{name}_bend"))).cbrt() for name in COSTS),
+        )
+    groups = (pl.mean_horizontal(group.fill_null(0)) for group in (merits, costs))
+    below = (total < total.quantile(share, "linear").over(SETTING) for share in BOUNDARIES)
+    return (
+        query.select(*SETTING, "model", score=pl.mean_horizontal(groups))
+        .with_columns(
+            rank=total.rank("min", descending=True).over(SETTING),
+            rating=pl.lit(pl.Series([*"ABCDE"])).gather(pl.sum_horizontal(below)),
+        )
+        .collect()
+    )
+
+
 def _indices(frame: pd.DataFrame) -> np.ndarray:
+    """On the ratio scale, which is the cheaper to make; the analyses cost the same on either."""
     return np.hstack([frame[MERITS] / frame[MERITS].max(), frame[COSTS].min() / frame[COSTS]])
 
 

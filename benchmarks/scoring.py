@@ -21,11 +21,13 @@ from statistics import median
 import by_hand
 import numpy as np
 import pandas as pd
+import polars as pl
 from figures import HEAD, MB, Figure, beside
 from tables import GIVEN, dense, given_for, leaderboards
 
 from strep_widgets import StrepWarning, analysis, score
 
+SCALES = ("balanced", "ratio")
 Work = Callable[[], object]
 Clock = Callable[[], float]
 
@@ -78,14 +80,33 @@ def against_pandas(clock: Clock) -> Iterator[str]:
         (1_000_000, 1_000, 5, 5, 0.8),
     ):
         frame = dense(rows, comparisons, seeds)
-        own, baseline = table_of(frame), partial(by_hand.score, frame, spread=seeds > 1)
-        np.testing.assert_allclose(own()["score"], baseline()["score"], atol=1e-9)
-        figure = timed(clock, own, baseline, turns)
-        work = f"`score(df, ...).table`, {rows:,} rows, {comparisons:,} comparisons"
-        if seeds > 1:
-            yield figure.within(target, f"{work}, {seeds} seeds", "The same, with mean and spread")
-        else:
-            yield figure.within(target, work, "Hand-written pandas")
+        for scale in SCALES:
+            own = table_of(frame, GIVEN | {"scale": scale})
+            baseline = partial(by_hand.score, frame, scale, spread=seeds > 1)
+            np.testing.assert_allclose(own()["score"], baseline()["score"], atol=1e-9)
+            figure, work = timed(clock, own, baseline, turns), scoring(rows, comparisons, scale)
+            if seeds > 1:
+                yield figure.within(
+                    target, f"{work}, {seeds} seeds", "The same, with mean and spread"
+                )
+            else:
+                yield figure.within(target, work, "Hand-written pandas")
+
+
+def against_polars(clock: Clock) -> Iterator[str]:
+    for rows, comparisons, turns, target in ((8_000, 800, 31, 1.0), (1_000_000, 1_000, 5, 0.6)):
+        frame = dense(rows, comparisons)
+        in_polars = pl.from_pandas(frame)
+        for scale in SCALES:
+            own = table_of(frame, GIVEN | {"scale": scale})
+            baseline = partial(by_hand.score_in_polars, in_polars, scale)
+            np.testing.assert_allclose(own()["score"], baseline()["score"], atol=1e-9)
+            figure = timed(clock, own, baseline, turns)
+            yield figure.within(target, scoring(rows, comparisons, scale), "Hand-written Polars")
+
+
+def scoring(rows: int, comparisons: int, scale: str) -> str:
+    return f"`score(df, ...).table`, {rows:,} rows, {comparisons:,} comparisons, {scale}"
 
 
 def from_csv(clock: Clock) -> Iterator[str]:
@@ -93,7 +114,10 @@ def from_csv(clock: Clock) -> Iterator[str]:
         path = f"{folder}/results.csv"
         dense(1_000_000, 1_000).to_csv(path, index=False, float_format="%.6g")
         figure = timed(
-            clock, lambda: score(path).table, lambda: by_hand.score(pd.read_csv(path)), 9
+            clock,
+            lambda: score(path).table,
+            lambda: by_hand.score(pd.read_csv(path), "balanced"),
+            9,
         )
     yield figure.within(
         1.2, "`score(path).table`, a CSV of 1,000,000 rows", "`read_csv` and the same"
@@ -104,7 +128,7 @@ def shortlist(clock: Clock) -> Iterator[str]:
     frame = dense(100_000, 1)
     scores = score(frame)
     figure = timed(clock, lambda: analysis.shortlist(scores), table_of(frame, {}), 15)
-    yield figure.within(1, "`shortlist`, one comparison of 100,000 rows", "`score(df).table`")
+    yield figure.within(0.5, "`shortlist`, one comparison of 100,000 rows", "`score(df).table`")
 
 
 def growth(clock: Clock) -> Iterator[str]:
@@ -126,7 +150,7 @@ def inference_and_weights(clock: Clock) -> Iterator[str]:
     yield figure.within(2, "`score(df).table`, all inferred, 100,000 rows", "Given columns")
     weights = {"quality": 3, "resources": 1}
     figure = timed(clock, lambda: scores.with_weights(weights).table, table_of(frame), 15)
-    yield figure.within(0.5, "`with_weights(...).table`, 100,000 rows", "A full `score`")
+    yield figure.within(0.3, "`with_weights(...).table`, 100,000 rows", "A full `score`")
 
 
 def sparse(clock: Clock) -> Iterator[str]:
@@ -153,7 +177,11 @@ def analyses(clock: Clock) -> Iterator[str]:
         own = partial(getattr(analysis, name), scores)
         baseline = partial(getattr(by_hand, name), frame)
         work = f"`{name}`, one comparison of 100,000 rows"
-        yield timed(clock, own, baseline, 3).under(10_000, work, against)
+        figure = timed(clock, own, baseline, 3)
+        if name == "robustness":
+            yield figure.within(0.25, work, against)
+        else:
+            yield figure.under(10_000, work, against)
         yield memory(peak(own), peak(baseline)).under(500, "The same: memory", against)
 
 
@@ -172,6 +200,7 @@ PARTS = {
     part.__name__: part
     for part in (
         against_pandas,
+        against_polars,
         from_csv,
         inference_and_weights,
         shortlist,
