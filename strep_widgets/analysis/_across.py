@@ -188,8 +188,7 @@ def doubts(subject: Subject, where: Where | None, frame: pd.DataFrame) -> Iterat
     if np.isnan(quality.values[matching(subject.outcome.evaluations, where)]).all():
         return
     means = standings(quality, where)["mean_score"].reindex(frame.index)
-    values, together = rounded(means.to_numpy()), np.zeros(len(means), dtype=np.intp)
-    grade = ranking.grades(values, together, ranking.quantiles(values, together, 1))[0]
+    grade = ranking.together(rounded(means.to_numpy())).grades[0]
     if grade >= _D:
         yield (
             f"The leader across datasets, {frame.index[0]!r}, rates {ranking.LETTERS[grade]} for "

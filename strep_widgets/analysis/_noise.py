@@ -15,7 +15,7 @@ from ..core.schema import QUALITY, Property
 from ..core.scores import Scores, outcome_of
 from ._redraws import LEAST_SHARE, redrawn
 from ._rows import Columns, per_row
-from ._sampling import SAMPLES, TAIL, Interval, Tally, check_sampling, chunks
+from ._sampling import SAMPLES, TAIL, Interval, Tally, check_sampling, chunks, ranks_in_samples
 
 _MOST_LUCK = 2
 """A draw near 0 has a ratio without bound."""
@@ -48,7 +48,7 @@ def noise(
             uncut /= np.fmax.reduce(uncut, axis=(1, 2), keepdims=True, initial=1)
             drawn = block.aggregate(uncut, block.shares)
             if block.ranked.any():
-                tally.add(drawn[:, block.ranked])
+                tally.add(ranks_in_samples(drawn[:, block.ranked]))
             level += (drawn >= drawn[:, [leader]]).sum(axis=0)
             lower.add(block.aggregate(cut, block.shares))
             upper.add(block.aggregate(raised, block.shares))

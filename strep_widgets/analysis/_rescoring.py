@@ -37,7 +37,7 @@ def rescorer(indices: Floats, rules: Rules) -> Rescore:
         if reported is not None:
             with np.errstate(invalid="ignore"):
                 total /= shares @ reported.T
-        return rounded(np.exp(total) * nonzero if geometric else total)
+        return rounded(np.exp(total) * nonzero if geometric else total, out=total)
 
     return rescore
 

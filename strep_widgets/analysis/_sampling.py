@@ -8,15 +8,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats, Ints
+from ..core.arrays import Bools, Floats, Ints, in_parallel
 from ..core.errors import StrepError
-from ..core.ranking import ranks
+from ..core.ranking import Rated, together
 from ..core.schema import is_whole
 from ._rows import Columns
 
 SAMPLES = 1000
 TAIL = 0.025
 _CHUNK_CELLS = 1_000_000
+_TAILS_HELD = 10
+_ROWS_AT_ONCE = 512
+_RANKED_ALONE = 10_000
+"""These three trade memory for speed, and keep the work within the processor's cache."""
 
 
 def check_sampling(samples: object, seed: object) -> None:
@@ -54,24 +58,48 @@ class Interval:
     """The central 95 % of each row's samples. Little more than the two tails is held in memory."""
 
     def __init__(self, samples: int) -> None:
-        self._keep = int(samples * TAIL) + 1
-        self._held: list[np.ndarray] = []
+        self._samples, self._keep = samples, int(samples * TAIL) + 1
+        self._held: np.ndarray | None = None
+        self._count = 0
 
     def add(self, draws: np.ndarray) -> None:
-        self._held.append(draws)
-        if sum(map(len, self._held)) > 5 * self._keep:
-            ordered = self._ordered()
-            self._held = [ordered[:, : self._keep].T.copy(), ordered[:, -self._keep :].T.copy()]
+        """Some samples, each a line with a value for every row."""
+        if self._held is None:
+            room = max(_TAILS_HELD * self._keep, _CHUNK_CELLS // draws.shape[1])
+            self._held = np.empty((min(self._samples, room), draws.shape[1]), draws.dtype)
+        while len(draws):
+            if self._count == len(self._held):
+                self._keep_the_tails(self._held)
+            fitting, draws = np.split(draws, [len(self._held) - self._count])
+            self._held[self._count : self._count + len(fitting)] = fitting
+            self._count += len(fitting)
 
-    def _ordered(self) -> np.ndarray:
-        ordered = np.ascontiguousarray(np.concatenate(self._held).T)
-        self._held = []
-        ordered.sort()
-        return ordered
+    def _keep_the_tails(self, held: np.ndarray) -> None:
+        keep, count = self._keep, self._count
+
+        def sort(start: int) -> None:
+            own = held[:count, start : start + _ROWS_AT_ONCE]
+            ordered = own.T.copy()
+            ordered.sort()
+            own[:keep], own[-keep:] = ordered[:, :keep].T, ordered[:, -keep:].T
+
+        in_parallel(sort, range(0, held.shape[1], _ROWS_AT_ONCE), held.size // 10)
+        if count > 2 * keep:
+            held[keep : 2 * keep], self._count = held[count - keep : count], 2 * keep
 
     def ends(self) -> tuple[np.ndarray, np.ndarray]:
-        ordered = self._ordered()
-        return ordered[:, self._keep - 1], ordered[:, -self._keep]
+        assert self._held is not None
+        self._keep_the_tails(self._held)
+        return self._held[self._keep - 1].copy(), self._held[self._count - self._keep].copy()
+
+
+def ranks_in_samples(scores: Floats) -> np.ndarray:
+    """Each line is a sample, with the scores of the ranked methods."""
+    count, size = scores.shape
+    if size > _RANKED_ALONE:
+        return np.array([together(own).ranks() for own in scores], dtype=np.int32)
+    rated = Rated(scores.ravel(), np.repeat(np.arange(count), size), np.full(count, size))
+    return rated.ranks().astype(np.int32).reshape(count, size)
 
 
 class Tally:
@@ -81,13 +109,11 @@ class Tally:
         self._samples, self._ranked = samples, ranked
         self._wins, self._ranks = np.zeros(ranked.sum()), Interval(samples)
 
-    def add(self, scores: Floats) -> None:
-        """Count some samples, each a row with the scores of the ranked methods."""
-        count, size = scores.shape
-        rank = ranks(scores.ravel(), np.repeat(np.arange(count), size))
-        sample, winner = np.divmod(np.flatnonzero(rank == 1), size)
+    def add(self, ranks: np.ndarray) -> None:
+        """Count some samples, as `ranks_in_samples` gives them."""
+        sample, winner = np.divmod(np.flatnonzero(ranks == 1), ranks.shape[1])
         np.add.at(self._wins, winner, 1 / np.bincount(sample)[sample])
-        self._ranks.add(rank.astype(np.int32).reshape(count, size))
+        self._ranks.add(ranks)
 
     def columns(self) -> Columns:
         wins = np.zeros(len(self._ranked))

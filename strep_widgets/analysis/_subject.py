@@ -99,6 +99,3 @@ def _run_indices(block: Block, runs: Runs, place: int) -> Floats:
         return within
     slopes, beyond = np.diff(levels) / np.diff(steps), own - np.clip(own, steps[0], steps[-1])
     return np.asarray(within + np.where(beyond < 0, slopes[0], slopes[-1]) * beyond)
-
-
-settled = to_twelve_digits

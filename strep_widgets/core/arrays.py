@@ -1,8 +1,10 @@
 """Array types, and the few operations on groups of rows that the core is built from."""
 
 import math
-from collections.abc import Iterator
-from typing import TypeAlias
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,6 +21,11 @@ Rows: TypeAlias = Ints | slice
 EVERY = slice(None)
 PRECISION = 1e12
 _PART = 2**15
+_WORTH_A_THREAD = 200_000
+_MOST_CORES = 4
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 
 def rounded(values: Floats, out: Floats | None = None) -> Floats:
@@ -33,6 +40,15 @@ def rounded(values: Floats, out: Floats | None = None) -> Floats:
 def in_parts(size: int) -> Iterator[slice]:
     """Runs of rows that fit the processor's cache, for work of several steps on long arrays."""
     return (slice(start, start + _PART) for start in range(0, size, _PART))
+
+
+def in_parallel(work: Callable[[T], U], items: Iterable[T], size: int) -> list[U]:
+    """`map`, on several cores if each item has `size` enough. NumPy's loops release the GIL."""
+    cores = min(os.cpu_count() or 1, _MOST_CORES)
+    if size < _WORTH_A_THREAD or cores == 1:
+        return [*map(work, items)]
+    with ThreadPoolExecutor(cores) as pool:
+        return [*pool.map(work, items)]
 
 
 def positions(rows: Rows, size: int) -> Ints:
@@ -50,19 +66,14 @@ def spread_out(rows: Rows, values: Floats, size: int) -> Floats:
     return column
 
 
-def add_at(total: Floats, rows: Rows, amounts: Floats | float) -> None:
-    if isinstance(rows, slice):
-        total += amounts
-    else:
-        np.add.at(total, rows, amounts)
-
-
 def add_product_at(total: Floats, rows: Rows, values: Floats, factor: Floats | float) -> None:
     if isinstance(rows, slice) and isinstance(factor, float):
         for part in in_parts(len(total)):
             total[part] += values[part] * factor
+    elif isinstance(rows, slice):
+        total += values * factor
     else:
-        add_at(total, rows, values * factor)
+        np.add.at(total, rows, values * factor)
 
 
 def smallest(values: Floats, groups: Ints, count: int) -> Floats:

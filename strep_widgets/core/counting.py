@@ -38,8 +38,8 @@ def counted_columns(evaluations: Evaluations) -> list[Column]:
 def _standing(column: Column, evaluations: Evaluations) -> Grades:
     sizes, values = evaluations.sizes[column.comparisons], column.cells.values
     standing, suspect = np.full(column.slots, COUNTS, np.int8), np.ones(column.slots, dtype=bool)
-    if isinstance(column.rows, slice):  # the first rows clear nearly every comparison
-        first = values.take(evaluations.first_rows_by_comparison)
+    if isinstance(column.rows, slice):  # a few rows clear nearly every comparison
+        first = values.take(evaluations.sample)
         suspect = np.abs(first - first[0]).max(axis=0) <= 2 * SAME * np.abs(first[0])
     else:
         reported = np.bincount(column.slot, minlength=column.slots)

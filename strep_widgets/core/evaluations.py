@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -18,6 +19,7 @@ from .arrays import (
     Rows,
     combine,
     first_rows,
+    in_parallel,
     numbered_in_order,
     spread_out,
 )
@@ -31,6 +33,8 @@ from .schema import QUALITY, WHOLES, Property, follows_table
 from .table import Cells, Measured, Table
 
 _OUT_OF_STEP = 0.01
+_SORTED_WHOLE = 80
+"""Where comparisons have more rows than this, their samples come from a random draw."""
 COUNTS, CONSTANT, RESTATED, THIN = range(4)
 
 
@@ -97,6 +101,10 @@ class Evaluations:
     keys: Mapping[str, Key]
     comparison: Ints
     """Each evaluation's comparison, numbered from 0 in order of appearance."""
+    sizes: Ints
+    """The number of evaluations in each comparison."""
+    sample: Ints
+    """Four rows of each comparison, in a column each, to try costly tests on first."""
     first_run: Ints
     """Each evaluation's first row in `table.frame`."""
     of_run: Ints
@@ -118,15 +126,6 @@ class Evaluations:
 
     def __len__(self) -> int:
         return len(self.comparison)
-
-    @cached_property
-    def sizes(self) -> Ints:
-        """The number of evaluations in each comparison."""
-        return np.bincount(self.comparison)
-
-    @cached_property
-    def first_rows_by_comparison(self) -> Ints:
-        return _first_few(self.comparison)
 
     @cached_property
     def families(self) -> Mapping[Hashable, str]:
@@ -157,8 +156,8 @@ class Evaluations:
         return self if self.origin is None else self.origin
 
     @cached_property
-    def derived(self) -> "WeakValueDictionary[Hashable, Evaluations]":
-        """These evaluations under the filters and on the scales that are still in use."""
+    def derived(self) -> "WeakValueDictionary[Hashable, Any]":
+        """What outcomes have made of these evaluations, for as long as one of them uses it."""
         return WeakValueDictionary()
 
     def attribute(self, name: Hashable) -> pd.Series:
@@ -201,6 +200,8 @@ class Evaluations:
             labels=labels,
             keys={role: key.take(rows) for role, key in self.keys.items()},
             comparison=comparison,
+            sizes=(sizes := np.bincount(comparison)),
+            sample=_sample(comparison, sizes),
             first_run=self.first_run[rows],
             of_run=np.where((self.of_run >= 0) & kept[self.of_run], renumbered[self.of_run], -1),
             failed=self.failed[rows],
@@ -279,18 +280,21 @@ def _evaluated(
 
     whole = len(runs) == len(kept)
     keys = {role: key if whole else key.take(runs) for role, key in table.keys.items()}
-    columns = _scaled(table, measured, comparison)
+    sizes = np.bincount(comparison)
+    sample = _sample(comparison, sizes)
     return Evaluations(
         table=table,
         labels=labels,
         keys=keys | {"method": method},
         comparison=comparison,
+        sizes=sizes,
+        sample=sample,
         first_run=runs,
         of_run=of_run,
         failed_runs=np.flatnonzero(~kept & ~usable.empty),
         failed=np.zeros(len(runs), dtype=bool),
-        restated=restated_costs(table, measured, comparison, _first_few(comparison)),
-        columns=columns,
+        restated=restated_costs(table, measured, comparison, sample),
+        columns=_scaled(table, measured, comparison),
         row_notices=(*table.notices, *notices, *repeated.notices),
         repeat_mode=repeat_mode,
         keep_failed=bool(keep_failed),
@@ -298,26 +302,32 @@ def _evaluated(
 
 
 def _scaled(table: Table, measured: Measured, comparison: Ints) -> tuple[Column, ...]:
-    count, columns = int(comparison.max()) + 1, []
-    for name, cells in measured.items():
-        if not len(cells.values):
-            continue
-        described = table.schema.properties[name]
+    count = int(comparison.max()) + 1
+
+    def column(name: Hashable) -> Column:
+        cells, described = measured[name], table.schema.properties[name]
         comparisons, slot, slots = _slots(cells.rows, comparison, count)
         index, departures = indices.scale(cells.values, slot, slots, described)
         ratio = index
         if not follows_table(described):
             ratio = indices.ratios(cells.values, slot, slots, described.better == "higher")
         scaled = described.scale, index, ratio
-        columns.append(
-            Column(name, described, cells, *scaled, comparisons, slot, slots, departures)
+        return Column(name, described, cells, *scaled, comparisons, slot, slots, departures)
+
+    filled = {name: len(cells.values) for name, cells in measured.items() if len(cells.values)}
+    return tuple(in_parallel(column, filled, max(filled.values(), default=0)))
+
+
+def _sample(comparison: Ints, sizes: Ints) -> Ints:
+    rows = None
+    if len(comparison) > _SORTED_WHOLE * len(sizes):
+        rows = np.random.default_rng(0).integers(
+            len(comparison), size=_SORTED_WHOLE // 4 * len(sizes)
         )
-    return tuple(columns)
-
-
-def _first_few(comparison: Ints) -> Ints:
-    """Four rows of each comparison, in a column each. They rule out most that needs all rows."""
-    return Grouping(comparison, int(comparison.max()) + 1).first(4).T
+        drawn = np.bincount(comparison[rows], minlength=len(sizes))
+        if not drawn.all():
+            rows = np.append(rows, np.flatnonzero((drawn == 0)[comparison]))
+    return Grouping(comparison, len(sizes), rows).first(4).T
 
 
 def _slots(rows: Rows, comparison: Ints, count: int) -> tuple[Rows, Ints, int]:

@@ -6,6 +6,9 @@ import numpy as np
 
 from .arrays import EVERY, Floats, Ints, Rows
 
+_MOST_PADDING = 3
+"""One matrix takes all groups if it has no more cells than this for each row."""
+
 
 class Grouping:
     def __init__(self, groups: Ints, count: int, rows: Ints | None = None) -> None:
@@ -31,6 +34,8 @@ class Grouping:
     def _grids(self) -> list[tuple[Ints, Ints, Ints]]:
         """Groups of like size share a matrix: the groups, their rows, and the cells that pad it."""
         grids, bits = [], np.frexp(self.sizes)[1]
+        if self.sizes.max() * len(self.sizes) < _MOST_PADDING * self.sizes.sum():
+            bits = np.sign(bits)
         for length in np.unique(bits[bits > 0]):
             groups = np.flatnonzero(bits == length)
             width = int(self.sizes[groups].max())
@@ -45,7 +50,9 @@ class Grouping:
             grid = values.take(rows)
             grid.put(padding, 0)
             grid.sort()
-            count, lines = np.count_nonzero(grid, axis=1), np.arange(len(groups))
+            count, lines = self.sizes[groups], np.arange(len(groups))
+            if not grid[lines, -count].all():
+                count = np.count_nonzero(grid, axis=1)
             low, high = grid[lines, -1 - count // 2], grid[lines, -((count + 1) // 2)]
             middle = np.where(low == high, low, np.sqrt(low) * np.sqrt(high))
             medians[groups] = np.where(count > 0, middle, np.nan)

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, largest, smallest, sorted_in_groups
+from .arrays import Bools, Floats, Ints, in_parts, largest, smallest, sorted_in_groups
 from .schema import Property
 
 SAME = 1e-12
@@ -64,8 +64,11 @@ def _against_best(
     if (least := values.min()) > 0:
         if slots == 1:
             return values / values.max() if higher else least / values, {}
-        best = (largest if higher else smallest)(values, slot, slots).take(slot)
-        return np.divide(*((values, best) if higher else (best, values)), out=best), {}
+        best, index = (largest if higher else smallest)(values, slot, slots), np.empty(len(values))
+        for part in in_parts(len(values)):
+            own = values[part], best.take(slot[part])
+            np.divide(*(own if higher else own[::-1]), out=index[part])
+        return index, {}
 
     low, high = smallest(values, slot, slots)[slot], largest(values, slot, slots)[slot]
     varied = low < high

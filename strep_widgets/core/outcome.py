@@ -1,40 +1,20 @@
 """Evaluations under rules: scores, ranks and ratings as arrays, each computed when first asked."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from . import ranking, weighing
-from .arrays import EVERY, Bools, Floats, Grades, Ints, positions, rounded, spread_out
+from . import weighing
+from .arrays import EVERY, Bools, Floats, Ints, positions, rounded, spread_out
 from .evaluations import Column, Evaluations
 from .filters import kept_by
 from .ranges import within
+from .ranking import Rated, together
 from .rules import Cuts, Rules, score_key
 from .scales import SCALES
 from .schema import QUALITY
-
-
-@dataclass(frozen=True)
-class Rated:
-    """Rounded values, which are rated when that is first asked for."""
-
-    values: Floats
-    groups: Ints
-    count: int
-    fixed: Cuts | None
-
-    @cached_property
-    def cuts(self) -> Floats:
-        """For each comparison concerned, the least value that earns A, B, C and D."""
-        if self.fixed is None:
-            return ranking.quantiles(self.values, self.groups, self.count)
-        return np.tile(rounded(np.array(self.fixed)), (self.count, 1))
-
-    @cached_property
-    def grades(self) -> Grades:
-        return ranking.grades(self.values, self.groups, self.cuts)
 
 
 class Outcome:
@@ -59,25 +39,33 @@ class Outcome:
     def score(self, group: str | None = None) -> Rated:
         """The overall score, or a group's, with a value for every row."""
         if group not in self._scores:
-            evaluations = self.evaluations
-            shares = self.shares if group is None else weighing.within_group(self.shares, group)
-            values = weighing.scores(evaluations, shares, self.rules)
+            evaluations, rules = self.evaluations, self.rules
             fixed = self.fixed_cuts(score_key(evaluations, group), score_key(evaluations))
-            count = len(evaluations.sizes)
-            self._scores[group] = Rated(values, evaluations.comparison, count, fixed)
+            # Unless the weights name one of its properties, no weight changes a group's score.
+            shared = group and not any(
+                c.group == group and c.name in rules.weights for c in evaluations.columns
+            )
+            key = group, rules.aggregate, rules.missing, fixed
+            if not shared or (rated := evaluations.derived.get(key)) is None:
+                shares = self.shares if group is None else weighing.within_group(self.shares, group)
+                values = weighing.scores(evaluations, shares, rules)
+                rated = Rated(values, evaluations.comparison, evaluations.sizes, fixed)
+            if shared:
+                evaluations.derived[key] = rated
+            self._scores[group] = rated
         return self._scores[group]
 
     def index(self, column: Column) -> Rated:
         """A property's rounded indices, with a value for each of its filled cells."""
         if column.name not in self._indices:
             values, fixed = rounded(column.index), self.index_cuts(column)
-            self._indices[column.name] = Rated(values, column.slot, column.slots, fixed)
+            self._indices[column.name] = Rated(values, column.slot, np.bincount(column.slot), fixed)
         return self._indices[column.name]
 
     def index_cuts(self, column: Column) -> Cuts | None:
         """A property's boundaries, where they do not come from the comparison."""
         if self.rules.boundaries == "database":
-            return tuple(ranking.quantiles(column.index, np.zeros_like(column.slot), 1)[0].tolist())
+            return tuple(together(column.index).cuts[0].tolist())
         return self.fixed_cuts(column.name)
 
     def fixed_cuts(self, *names: Hashable) -> Cuts | None:
@@ -89,9 +77,10 @@ class Outcome:
 
     @cached_property
     def coverage(self) -> Floats:
-        covered = rounded(weighing.coverage(self.evaluations, self.shares))
-        covered[~self.shares.weighted[self.evaluations.comparison]] = np.nan
-        return covered
+        covered = weighing.coverage(self.evaluations, self.shares)
+        if not self.shares.weighted.all():
+            covered[~self.shares.weighted[self.evaluations.comparison]] = np.nan
+        return rounded(covered, out=covered)
 
     @cached_property
     def meets(self) -> dict[Hashable, Bools]:
@@ -114,10 +103,10 @@ class Outcome:
     @cached_property
     def rank(self) -> Ints:
         """0 where a row has no score or is outside the limits."""
-        values = self.score().values
-        if self.rules.limits:
-            values = np.where(self.eligible, values, np.nan)
-        return ranking.ranks(values, self.evaluations.comparison)
+        if not self.rules.limits:
+            return self.score().ranks()
+        values = np.where(self.eligible, self.score().values, np.nan)
+        return Rated(values, self.evaluations.comparison, self.evaluations.sizes).ranks()
 
     @cached_property
     def order(self) -> Ints:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from . import counting, indices
-from .arrays import Bools, Floats, add_product_at, in_parts, largest, rounded, smallest
+from .arrays import Bools, Floats, add_product_at, in_parallel, in_parts, largest, rounded, smallest
 from .evaluations import Column, Curve, Evaluations
 from .grouping import Grouping
 from .schema import QUALITY, WHOLES, follows_table
@@ -28,9 +28,11 @@ def _balanced(evaluations: Evaluations) -> list[Column]:
     ratios = [ratio for ratio, _ in complements]
     contends = _contenders(evaluations, columns, ratios)
     shared = Grouping(evaluations.comparison, len(evaluations.sizes), np.flatnonzero(contends))
-    for j, (column, (ratio, whole)) in enumerate(zip(columns, complements, strict=True)):
+
+    def bent(j: int) -> Column:
+        column, (ratio, whole) = columns[j], complements[j]
         if not follows_table(column.described):
-            continue
+            return column
         rows = shared
         if not isinstance(column.rows, slice):
             rows = Grouping(column.slot, column.slots, np.flatnonzero(contends[column.rows]))
@@ -47,10 +49,9 @@ def _balanced(evaluations: Evaluations) -> list[Column]:
             plain = np.isnan(whole)[column.slot]
             departures = {kind: applied & plain for kind, applied in departures.items()}
         curve = Curve(bend, whole)
-        columns[j] = replace(
-            column, scale="balanced", index=index, curve=curve, departures=departures
-        )
-    return columns
+        return replace(column, scale="balanced", index=index, curve=curve, departures=departures)
+
+    return in_parallel(bent, range(len(columns)), max(map(len, ratios)))
 
 
 def _bend(middle: Floats, is_quality: bool) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from . import findings, winner_warnings
-from .arrays import Floats, Grades, Ints, positions, spread_out
+from .arrays import Floats, Grades, Ints, in_parallel, positions, spread_out
 from .errors import StrepError, counted
 from .evaluations import Column
 from .notices import Notice, gather, warn
@@ -103,15 +103,23 @@ class Scores:
     @cached_property
     def _table(self) -> pd.DataFrame:
         outcome, evaluations = self._outcome, self._outcome.evaluations
+
         # Copies, since pandas writes in place once the caller holds the frame's last reference.
+        def rated(group: str | None) -> dict[str, Any]:
+            own = outcome.score(group)
+            if group is not None:
+                return {
+                    f"{group}_score": own.values.copy(),
+                    f"{group}_rating": _letters(own.grades),
+                }
+            # The ranks come first, since their sort serves the ratings too.
+            rank = pd.arrays.IntegerArray(outcome.rank.astype(np.int64), outcome.rank == 0)
+            return {"score": own.values.copy(), "rank": rank, "rating": _letters(own.grades)}
+
+        overall, *groups = in_parallel(rated, (None, *evaluations.groups), len(evaluations))
         columns: dict[str, Any] = {role: evaluations.keys[role].spelled.copy() for role in ROLES}
-        columns["score"] = outcome.score().values.copy()
-        columns["rank"] = pd.arrays.IntegerArray(outcome.rank.astype(np.int64), outcome.rank == 0)
-        columns["rating"] = _letters(outcome.score().grades)
-        columns["coverage"] = outcome.coverage.copy()
-        for group in evaluations.groups:
-            columns[f"{group}_score"] = outcome.score(group).values.copy()
-            columns[f"{group}_rating"] = _letters(outcome.score(group).grades)
+        for more in (overall, {"coverage": outcome.coverage.copy()}, *groups):
+            columns |= more
         return pd.DataFrame(columns, index=evaluations.labels, copy=False)
 
     def _per_property(
@@ -160,7 +168,8 @@ def _own_copy(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _letters(grades: Grades | Floats) -> Any:
-    return _LETTERS.take(np.nan_to_num(grades, nan=-1).astype(np.int8), allow_fill=True)
+    codes = np.fmax(grades, -1).astype(np.int8) if grades.dtype.kind == "f" else grades
+    return _LETTERS.take(codes, allow_fill=bool(codes.min(initial=0) < 0))
 
 
 def _sparse(values: np.ndarray, rows: Ints, size: int) -> Any:

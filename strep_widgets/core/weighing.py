@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import counting
-from .arrays import Bools, Floats, add_at, add_product_at, positions
+from .arrays import Bools, Floats, add_product_at, positions
 from .arrays import rounded as rounded
 from .evaluations import Column, Evaluations
 from .rules import Rules, Weights, group_key
@@ -92,9 +92,13 @@ def normalised(raw: Shares, *fallbacks: Callable[[], Sequence[Floats]]) -> Share
 
 def coverage(evaluations: Evaluations, shares: Shares) -> Floats:
     """The share of the weight that each row reports."""
-    covered = np.zeros(len(evaluations))
+    covered, by_all = np.zeros(len(evaluations)), np.zeros(len(evaluations.sizes))
     for column, share in shares:
-        add_at(covered, column.rows, column.per_cell(share))
+        if isinstance(column.rows, slice):
+            by_all += share
+        else:
+            np.add.at(covered, column.rows, column.per_cell(share))
+    covered += by_all[0] if (by_all == by_all[0]).all() else by_all.take(evaluations.comparison)
     return covered
 
 
