@@ -18,6 +18,7 @@ from ..core.evaluations import Evaluations
 from ..core.rules import check_rules
 from ..core.schema import ROLES, Property, Schema
 from ..reading import open_results
+from ..reading.credentials import without_credentials
 from ..scoring import read_and_scale
 from ..workload import Workload
 from .settings import TRAITS
@@ -96,7 +97,8 @@ def _written_at(source: str, place: Any) -> str | None:
     found = [n.args[0] for n in nodes if isinstance(n, ast.Call) and ends_there(n) and n.args]
     found += [n.value for n in nodes if isinstance(n, ast.Assign) and ends_there(n.targets[0])]
     usable = len(found) == 1 and not isinstance(found[0], ast.Name | ast.Starred | ast.Constant)
-    return ast.unparse(found[0]) if usable else None
+    written = ast.unparse(found[0]) if usable else None
+    return written if written and written == without_credentials(written) else None
 
 
 def python_line(state: State, source: DataSource, model: object) -> str:

@@ -17,6 +17,7 @@ from ..core.notices import Notice
 from ..core.rules import Weights, group_key, score_key
 from ..core.schema import Property, is_number
 from ..core.units import conversion, convertible
+from ..reading.credentials import without_credentials
 from .settings import SETTINGS, Setting
 
 SHARES = {"fraction", "%"}
@@ -182,8 +183,9 @@ class Carried:
 
     def notice(self) -> Notice:
         """For as long as it does not fit."""
+        value = shorten(without_credentials(repr(self.value)), 200)
         finding = (
-            f"The table as it is now does not fit {self.name}={shorten(repr(self.value), 200)}. "
+            f"The table as it is now does not fit {self.name}={value}. "
             "That waits, and applies again when it fits."
         )
         columns = (*SETTINGS[self.name].columns(self.value),)

@@ -113,7 +113,7 @@ def _axes(outcome: Outcome, view: Mapping[str, Any], asked: Mapping[str, Any]) -
     """Each axis is the one asked for, or the latest of its past ones that has values here."""
     evaluations, whole = outcome.whole, unfiltered(outcome)
     first = {**view, "current_environments": view["current_environments"][:1]}
-    rows = rows_at(outcome.evaluations, first)
+    rows = rows_at(evaluations, first)[outcome.kept]
     lead = block_of(outcome, rows) if rows.any() else block_of(whole, rows_at(evaluations, first))
     shown = block_of(whole, rows_at(evaluations, view))
     present = [*available(shown), *attribute_names(evaluations)]
@@ -167,7 +167,7 @@ def rows_in_ranges(outcome: Outcome, view: Mapping[str, Any]) -> Bools | None:
     evaluations, brushes = outcome.evaluations, view["ranges"]
     if not brushes or any("multiples" in brush for brush in brushes.values()):
         return None
-    rows, scores = rows_at(evaluations, view), score_keys(evaluations)
+    rows, scores = rows_at(outcome.whole, view)[outcome.kept], score_keys(evaluations)
     for name, brush in brushes.items():
         rule = tuple(brush["range"]) if "range" in brush else brush["keep"]
         if name in scores:

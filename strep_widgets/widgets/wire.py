@@ -17,6 +17,7 @@ import traitlets
 
 from ..core.errors import StrepError
 from ..reading import can_be_read_again
+from ..reading.credentials import without_credentials
 from . import page_edits
 from .catalog import reading_of
 from .hosts import SelfClosing, assets, in_marimo
@@ -133,7 +134,10 @@ class Wire(SelfClosing):
         if not self._greeted:
             return
         state, following = self._owner._state, self._owner._following is not None
-        status = {"error": self._objection or self._failure, "following": following}
+        status = {
+            "error": without_credentials(self._objection or self._failure),
+            "following": following,
+        }
         if isinstance(state, State):
             python = python_line(state, self._owner._source, self._owner)
             self._tell(
@@ -141,7 +145,7 @@ class Wire(SelfClosing):
                 status | {"python": python, "waitingSettings": [*page_edits.waiting_of(state)]},
             )
         else:
-            self._tell("status", status | {"waiting": state.reason})
+            self._tell("status", status | {"waiting": without_credentials(state.reason)})
 
     def _receive(self, message: dict[str, Any], _buffers: object) -> None:
         if self.comm is None:

@@ -4,6 +4,7 @@ import gc
 import threading
 import time
 
+import optuna
 import pandas as pd
 import pytest
 from page import Page, saved_state, sweep
@@ -199,3 +200,14 @@ def test_ranges_select_the_rows_that_arrive_within_them():
     model.selection = (0,)
     model.refresh()
     assert (model.selection, page.wire.settings["ranges"]) == ((0,), {})
+
+
+def test_none_is_a_setting_on_the_page_and_comes_back_as_none():
+    study = optuna.create_study(sampler=optuna.samplers.GridSampler({"depth": [None, 2, 8]}))
+    study.optimize(lambda trial: trial.suggest_categorical("depth", [None, 2, 8]) or 9, n_trials=3)
+    explorer = StrepExplorer(study, filters={"params_depth": [None, 8]})
+    model, page = explorer.model, Page(explorer)
+    assert page.wire.settings["filters"] == {"params_depth": {"keep": ["None", "8"]}}
+    page.change(filters=page.wire.settings["filters"])
+    model.selection = tuple(model.scores.table.index)
+    assert sorted(map(repr, model.selected["params_depth"])) == ["8", "None"]

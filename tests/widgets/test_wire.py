@@ -1,6 +1,7 @@
 """What crosses between a model and its page, and what never does."""
 
 import json
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -196,3 +197,30 @@ def test_an_unknown_column_that_is_better_when_lower_is_a_cost(column, group):
     explorer = StrepExplorer(sweep().assign(blend=[0.1, 0.34, 0.23, 0.77, 0.45, 0.6]))
     Page(explorer).edit(column, better="lower")
     assert explorer.model.scores.schema.properties[column].group == group
+
+
+def test_no_credential_reaches_the_page_a_report_or_a_settings_file(tmp_path):
+    address, key = "postgresql://me:hunter2pass@db.invalid/runs", "sk-" + "Zq8hunter2Lw4x" * 3
+    table = sweep().assign(db=address, note=[key + own for own in "abcdef"])
+    table["config"] = [{"lr": n, "openai_key": key} for n in range(6)]
+    tables = [OSError(f"cannot reach {address}"), table]
+
+    def runs(_address=""):
+        if isinstance(found := tables[-1], Exception):
+            raise found
+        return found
+
+    script = tmp_path / "cell.py"
+    script.write_text(f"e = StrepExplorer(partial(runs, {address!r}))")
+    cell = {"StrepExplorer": StrepExplorer, "partial": partial, "runs": runs}
+    exec(compile(script.read_text(), str(script), "exec"), cell)
+    page, model = Page(cell["e"]), cell["e"].model
+    page.ask(ask="attributes", names=["db", "note", "config"])
+    page.edit("note", role="attribute")
+    page.change(color="db")
+    tables.pop()
+    page.request(refresh=True)
+    assert "cannot reach" in page.last("status")["error"]
+    files = (export.to_html(model, tmp_path / "r.html"), model.save_settings(tmp_path / "s.json"))
+    left = [str(page.heard).encode(), saved_state(cell["e"]), *(f.read_bytes() for f in files)]
+    assert [b"hunter2" in own for own in left] == [False] * 4

@@ -14,9 +14,10 @@ const isRelative = ({ quantity }: Ruler) => quantity.unit === "×";
 const ruleOf = (brush: Brush): Filter =>
   "multiples" in brush ? { range: brush.multiples } : brush;
 
-/** Multiples of a baseline mean nothing on an axis of measurements, nor the other way round. */
+/** Not once the axis has turned into multiples of a baseline, or back, or into categories. */
 export const fits = (ruler: Ruler, brush: Brush): boolean =>
-  "keep" in brush || "multiples" in brush === isRelative(ruler);
+  "keep" in brush ||
+  ("multiples" in brush === isRelative(ruler) && typeof ruler.levels[0] !== "string");
 
 function rounded({ quantity }: Ruler, at: number, round: (value: number) => number): number {
   const [value, next] = [at, at + GRAIN].map((own) => valueOn(quantity.log, quantity.extent, own));
