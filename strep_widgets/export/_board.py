@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis._subject import Subject, settled
+from ..analysis._subject import Subject, to_twelve_digits
 from ..core.arrays import Ints
 from ..core.blocks import Block, Where, comparisons, matching
 from ..core.errors import StrepError
@@ -121,7 +121,7 @@ def _board(block: Block, runs: Runs | None, subjects: list[Subject], layout: Lay
     ]
     unfiltered = displays_of(block) if outcome.rules.filters else {}
     for subject in subjects:
-        merits = settled(subject.merits[block.rows])
+        merits = to_twelve_digits(subject.merits[block.rows])
         title, display = heading(subject, block.rows, unfiltered)
         best = merits == np.nanmax(merits)
         fields.append(

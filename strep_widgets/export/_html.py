@@ -12,7 +12,7 @@ from ._source import scores_of
 
 
 def to_html(
-    scores: object, path: PathLike, *, title: str | None = None, overview: bool | None = None
+    scores: object, path: PathLike, *, title: str | None = None, overview: bool = False
 ) -> Path:
     """Write the explorer, with its current weights, view and selection, as one HTML file.
 
@@ -23,8 +23,7 @@ def to_html(
         scores: A `StrepExplorer`, a `StrepModel` or `Scores`.
         path: A name that ends in .html.
         title: The default says what was compared.
-        overview: Whether the summary is of all comparisons, or of the one on screen. The default
-            is the one on screen, and all for `Scores`, which have no screen.
+        overview: Whether the summary is of all comparisons, or of the one on screen.
     """
     if not isinstance(title, str | None):
         raise StrepError(f"title is text, not {title!r}. Write title='Our results', say.")
@@ -35,7 +34,8 @@ def to_html(
             ".html. For a PDF, print that page from a browser."
         )
     model = getattr(scores, "model", scores)
-    shown = isinstance(model, StrepModel)
-    state = model._scored() if shown else of_outcome(outcome_of(scores_of(scores)))
-    overview = not shown if overview is None else overview
+    if isinstance(model, StrepModel):
+        state = model._scored()
+    else:
+        state = of_outcome(outcome_of(scores_of(scores)))
     return write_atomically(path, page_of(state, title, overview))

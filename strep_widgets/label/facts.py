@@ -176,7 +176,7 @@ def _property(common: Common, position: int, j: int, shown: bool) -> PropertyFac
     column = block.columns[j]
     display, origin = common.displays[column.name], common.origins.get(column.name, REPORTED)
     value, best = block.values[position, j], best_of(block, j)
-    peak = origin != REPORTED and (column.described.icon, column.described.unit) == ("memory", "MB")
+    peak = origin != REPORTED and (column.described.icon, column.described.unit) == ("memory", "B")
     return {
         "column": str(column.name),
         "label": column.label,
@@ -188,7 +188,7 @@ def _property(common: Common, position: int, j: int, shown: bool) -> PropertyFac
         "unit": display.unit,
         "value": _number(value),
         "best": significant(best * display.factor) if shown else None,
-        "under": [peak and bool(own <= 1) for own in (value, best)],
+        "under": [peak and bool(own <= 1e6) for own in (value, best)],
         "rating": letter(block.grades[position, j]),
         "share": float(block.shares[j]),
     }

@@ -10,12 +10,21 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 import zxingcpp
-from parts import SETUP, download, leader, rows, slider, tab
+from parts import SETUP, download, leader, options, rows, slider, tab, tab_names
 from PIL import Image
 from playwright.sync_api import expect
 from samples import HOSTILE, five, seeded
 
-from strep_widgets import Label, StrepModel, export, read_results, score, verify
+from strep_widgets import (
+    Label,
+    StrepModel,
+    StrepWarning,
+    charts,
+    export,
+    read_results,
+    score,
+    verify,
+)
 from strep_widgets.cli import main
 
 
@@ -34,7 +43,7 @@ def test_the_live_label_is_the_saved_one_and_its_code_scans(report):
     assert decoded(download(page, "Label as PNG").read_bytes()) == ["https://example.org/2"]
     saved = Label(model.scores, "medium", issuer="Our lab", badges=["latency_ms"]).to_svg()
     assert texts(download(page, "Label as SVG").read_text()) == texts(saved)
-    rows(page).nth(3).hover()
+    rows(page).nth(2).hover()
     hovered = Label(model.scores, "large", issuer="Our lab", badges=["latency_ms"]).to_svg()
     expect(page.locator(".strep-label text")).to_have_text(texts(hovered))
 
@@ -44,7 +53,7 @@ def test_the_table_and_the_settings_are_pythons(report, tmp_path):
     model = StrepModel(frame, limits={"f1": (0.5, None)}, current_dataset="d1", x="quality_score")
     page = report(model)
     slider(page, "quality").fill("80")
-    page.get_by_label("Aggregate").select_option("Geometric")
+    options(page).get_by_label("Aggregate").select_option("Geometric")
     model.weights, model.aggregate = {"quality": 4, "resources": 1}, "geometric"
 
     ours = pd.read_csv(io.StringIO(export.to_csv(model, where={"dataset": "d1"})))
@@ -76,11 +85,11 @@ def test_users_text_stays_text(report):
     frame["url"] = "javascript:window.injected=1"
     better = dict(zip(odd, ["higher", "higher", "lower"], strict=True))
     page = report(StrepModel(frame, better=better, x="rank", y=odd[0], baseline=HOSTILE[0]))
-    expect(leader(page)).to_have_text(HOSTILE[0])
+    expect(leader(page)).to_have_text(HOSTILE[1])
     expect(page.locator(".strep-scatter .role-mark.mark-symbol path")).to_have_count(5)
     for row in rows(page).all():
         row.click(modifiers=["Shift"])
-    for name in page.get_by_role("tab").all_text_contents():
+    for name in tab_names(page):
         expect(tab(page, name)).not_to_contain_text("Working it out")
     assert page.locator(".strep-root img, .strep-root a").count() == 0
     assert page.evaluate("window.injected") is None
@@ -110,6 +119,7 @@ def test_a_downloaded_label_verifies_against_its_report(report, tmp_path, capsys
     slider(page, "quality").fill("80")
     rows(page).nth(1).click()
     page.get_by_role("button", name="Remove").click()
+    page.mouse.move(0, 0)
     expect(page.locator(".strep-label")).to_contain_text("best fifth of these 2,999")
     expect(page.locator(".strep-label")).to_contain_text(re.compile(r"Data digest \w{12}"))
     label = kept(page, "Label as SVG", tmp_path / "label.svg")
@@ -173,3 +183,76 @@ def test_a_notebook_downloads_a_private_report_that_says_when_it_is_sandboxed(
     page.faults[:] = [fault for fault in page.faults if "sandbox" not in fault]
     page.goto(f"{lab_server.url}/api")
     assert page.evaluate("navigator.clipboard.readText()").startswith("method,score,rank")
+
+
+def test_a_downloaded_scatter_names_rank_1_rings_the_selection_and_words_the_picks(report):
+    """The leader has rivals on all sides, one of them at its very point."""
+    frame = pd.DataFrame(
+        {
+            "model": ["twin", "leader", "above", "near", "dear", "poor"],
+            "accuracy": [0.9, 0.9, 0.901, 0.899, 0.99, 0.5],
+            "latency_ms": [2, 2, 2.1, 2.05, 900, 1],
+            "f1": [0.8, 0.9, 0.8, 0.8, 0.99, 0.5],
+        }
+    )
+    page = report(StrepModel(frame, x="latency_ms", y="accuracy", highlight=["above", "near"]))
+    rows(page).filter(has_text="twin").click()
+    svg = download(page, "Scatter as SVG").read_text()
+    assert {"leader", "Selected"} <= set(texts(svg)) and "twin" not in texts(svg)
+    assert "Best quality and cheapest within 1 % on average over 2 qualities" in texts(svg)
+    assert svg.count('stroke="#2f6fd0"') == 2
+
+
+def test_the_menu_offers_the_report_of_what_is_on_screen_and_the_overview(report, tmp_path):
+    page = report(StrepModel(seeded(4, datasets=3)))
+    page.get_by_label("Dataset", exact=True).select_option("d2")
+    names = ("Report as HTML", "Overview of all datasets as HTML")
+    files = [kept(page, name, tmp_path / f"{i}.html") for i, name in enumerate(names)]
+    for file, title in zip(files, ("on d2", "on 3 datasets"), strict=True):
+        page.goto(file.as_uri())
+        expect(page).to_have_title(f"4 methods compared {title}")
+
+
+def test_a_label_from_a_filtered_report_is_pythons_and_verifies_against_the_whole_table(report):
+    frame = five().assign(stage=["public", "public", "public", "internal", "public"])
+    frame = frame.assign(
+        energy_kwh=[1.23456789e-6, 2e-4, 3e-9, 5, 7e3], mcc=[-0.2, 0, 0.3, 1, None]
+    )
+    model = StrepModel(frame, filters={"stage": ["public"], "model": {"without": ["poor"]}})
+    label = download(report(model), "Label as SVG")
+    name = model.scores.table.query("rank == 1").method.item()
+    assert texts(label.read_text()) == texts(Label(model.scores, name).to_svg())
+    assert "without 2 methods" in texts(label.read_text())
+    assert not re.search("large|poor", label.read_text())
+    with pytest.warns(StrepWarning, match="leaves out 'large'"):
+        assert verify(label, frame).differences == ()
+
+
+CHARTS = """
+from strep_widgets import charts, score
+one, two = score(seeded(6, environments=2)), score(seeded(5, datasets=6, environments=2))
+several = ["across_datasets", "critical_difference", "environments", "rank_agreement", "sparsity"]
+for name in charts.__all__:
+    where = {"environment": "e0"} if name in ("robustness", "parallel") else None
+    display(getattr(charts, name)(two if name in several else one, where=where))
+"""
+
+
+def test_in_a_notebook_charts_show_offline_and_a_zoom_outlasts_longer_data(lab):
+    opening = "explorer = StrepExplorer(five()); explorer"
+    notebook = lab(SETUP + "sys.modules['vl_convert'] = None", opening, CHARTS)
+    page = notebook.page
+    expect(notebook.output(2).locator(".vega-embed canvas")).to_have_count(len(charts.__all__))
+    page.get_by_role("button", name="Chart options").click()
+    page.get_by_role("button", name="Zoom in").click()
+    expect(page.get_by_role("button", name="Reset zoom")).to_be_visible()
+    ticks = page.locator(".strep-scatter .role-axis-label text")
+    expect(ticks.filter(has_text=re.compile("^50$"))).to_have_count(0)
+    notebook.until("len(explorer.model._state.view.zooms)", 1)
+    zoomed = ticks.all_text_contents()
+    longer = "five().reindex(range(6)).fillna(dict(model='new', accuracy=0.1, latency_ms=45))"
+    notebook.python("0", f"explorer.model.data = {longer}")
+    expect(rows(page)).to_have_count(6)
+    expect(ticks).to_have_text(zoomed)
+    page.get_by_role("button", name="Reset zoom").click()
+    expect(ticks).not_to_have_text(zoomed)

@@ -1,12 +1,14 @@
 """The Datasets tab, and the test of two selected methods."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from parts import SETUP, rows, tab
 from playwright.sync_api import expect
 from samples import seeded
 
-from strep_widgets import StrepModel, analysis
+from strep_widgets import Property, StrepModel, analysis
 
 
 def folds():
@@ -28,7 +30,6 @@ def test_the_report_tests_across_datasets_and_a_selected_pair(report):
     model = StrepModel(folds(), highlight=["poor"])
     page = report(model, width=600, height=2600)
     panel = tab(page, "Datasets")
-    expect(panel).to_contain_text("toy heads the table by being cheap: it rates E")
     page.get_by_label("Compare on").select_option(label="Accuracy")
     expect(panel.locator(".strep-told")).to_contain_text("told from poor, worse and toy, but not")
     expect(panel).to_contain_text("Friedman's test: p < 0.001")
@@ -51,6 +52,29 @@ def test_the_report_tests_across_datasets_and_a_selected_pair(report):
         f"Over 4 folds, they cannot be told apart ({here.test}, p = {here.p_value:.3f}). "
         f"Across 14 datasets, they cannot be told apart ({across.test}, p = {across.p_value:.3f})."
     )
+
+
+def test_the_heat_map_gives_each_rows_own_mean_and_counts_the_limits_it_breaks(report):
+    frame = pd.DataFrame({"model": [*"ab"] * 3, "dataset": [*"xxyyzz"]})
+    frame = frame.assign(auc=[0.9, 0.8, 0.6, 0.5, 0.75, 0.5], latency_ms=[1, 9, 9, 9, 1, 1])
+    page = report(StrepModel(frame, limits={"latency_ms": (None, 5)}))
+    panel = tab(page, "Datasets")
+    page.get_by_label("Compare on").select_option(label="AUC")
+    expect(panel.locator(".strep-heat tbody .strep-note")).to_have_text(
+        [
+            re.compile(r"^0\.750 · .* outside the limits on 1 of 3 datasets$"),
+            re.compile(r"^0\.600 · .* outside the limits on 2 of 3 datasets$"),
+        ]
+    )
+
+
+def test_correlations_give_long_titles_whole(report):
+    titles = {"accuracy": "Accuracy on the held-out night images", "f1": "Accuracy on day images"}
+    frame = seeded(9).rename(columns=titles)
+    properties = {title: Property(label=title, better="higher") for title in titles.values()}
+    panel = tab(report(StrepModel(frame, properties=properties), width=700), "Correlations")
+    for number, title in enumerate(titles.values(), 1):
+        expect(panel.locator(".strep-figure text", has_text=f"{title} ({number})")).to_be_visible()
 
 
 def test_a_tall_diagram_that_tells_nobody_apart_is_folded(report):

@@ -312,8 +312,8 @@ def test_a_label_cannot_hide_that_runs_failed(saved, tmp_path):
 
 
 def test_a_peak_too_small_to_measure_is_under_one_megabyte(saved):
-    frame = five().assign(fit_memory_mb=[1, 1, 3, 4, 5])
-    measured = Results(frame, _measured={"fit_memory_mb": "sampled"})
+    frame = five().assign(fit_memory_bytes=[1e6, 1e6, 3e6, 4e6, 5e6])
+    measured = Results(frame, _measured={"fit_memory_bytes": "sampled"})
     svg = (label := Label(score(measured), "small")).to_svg()
     assert ">under 1 MB<" in svg and "best under 1" in svg and "1.00 MB" not in svg
     assert verify(saved(label), measured)

@@ -47,7 +47,7 @@ function badgesOf(store: Store, outcome: Outcome): number[] {
 function propertiesOf(store: Store, outcome: Outcome, row: number, badges: number[]) {
   return outcome.comparison.columns.map((column, j) => {
     const { name, label, group, higher, icon, origin, unit } = column.property;
-    const peak = Boolean(origin) && icon === "memory" && unit === "MB";
+    const peak = Boolean(origin) && icon === "memory" && unit === "B";
     return {
       column: name.text,
       label,
@@ -58,7 +58,7 @@ function propertiesOf(store: Store, outcome: Outcome, row: number, badges: numbe
       ...column.display,
       value: numberOrNull(column.values[row]),
       best: badges.includes(j) ? significant(column.best * column.display.factor) : null,
-      under: [column.values[row], column.best].map((own) => peak && own <= 1),
+      under: [column.values[row], column.best].map((own) => peak && own <= 1e6),
       rating: rating(outcome.index(column).grade(row)),
       share: outcome.shares[j],
     };

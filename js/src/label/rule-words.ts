@@ -35,11 +35,6 @@ export function filterText(catalog: Catalog, id: string, given: Filter): string 
   return `${word} ${few ? some(values) : counted(values.length, "chosen method")}`;
 }
 
-export const scaleAndFilters = (c: Catalog, scale: string, f: Record<string, Filter>): string[] => [
-  ...(scale === "balanced" ? [] : [`${scale} scale`]),
-  ...Object.entries(f).map(([id, filter]) => filterText(c, id, filter)),
-];
-
 /** With the ends as they were given, so that two different ranges never read alike. */
 export function rangeText([low, high]: Limit, unit: string): string {
   if (low === null) return `≤ ${amount(high ?? 0, unit)}`;
