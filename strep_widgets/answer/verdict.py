@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis import noise
 from ..core.arrays import Bools, Floats, Ints
 from ..core.blocks import Block
-from ..core.failures import failure_notes
+from ..core.failures import failure_notes, runs_behind
 from ..core.findings import SETTING
 from ..core.keys import Key
 from ..core.outcome import Outcome
@@ -39,6 +39,10 @@ class _Table:
     @cached_property
     def failures(self) -> Key:
         return failure_notes(self.outcome.evaluations)
+
+    @cached_property
+    def runs(self) -> Ints:
+        return runs_behind(self.outcome.evaluations)
 
     @cached_property
     def years(self) -> dict[str, Floats]:
@@ -128,11 +132,12 @@ class Answer:
     def chance(self) -> str:
         """Whether the lead may be chance. With repeats, that takes a simulation."""
         block, places = self.block, np.flatnonzero(self.block.shares > 0).tolist()
-        known = self._labels([j for j in places if not np.isnan(block.errors[:, j]).all()])
+        known = self._labels([j for j in places if (block.errors[:, j] > 0).any()])
         if block.ranked.sum() < 2 or (known and self._all_tie):
             return ""
         if not known:
-            return say("sure.one_run")
+            repeated = self._table.runs[block.rows].max() > 1
+            return say("sure.same_runs" if repeated else "sure.one_run")
         samples = int(np.clip(_NOISE_BUDGET // block.cells.size // 100 * 100, 100, 1000))
         where = {role: block.setting(role) for role in SETTING}
         tied = np.flatnonzero(noise(Scores(block.outcome), samples=samples, where=where)["tied"])

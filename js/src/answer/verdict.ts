@@ -115,7 +115,8 @@ export function knownOnlyFor(outcomes: Outcome[]): string {
 /** `rivals` are those that noise does not tell apart from the leader, once they are worked out. */
 export function chance({ outcome }: Shortlist, rivals?: number[]): Words {
   if (outcome.standing.ranked.length < 2) return [];
-  if (!isNoisy(outcome)) return words("sure.one_run");
+  if (!isNoisy(outcome))
+    return words(outcome.comparison.repeats ? "sure.same_runs" : "sure.one_run");
   if (!rivals || allTie(outcome)) return [];
   if (rivals.length)
     return words("sure.within_noise", { rivals: others(outcome.comparison, rivals) });
