@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -17,16 +16,14 @@ from ..core.picks import PICKS, Tolerance
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
 from ..core.scores import Scores
-from ..export import to_csv
 from ..export._board import Board, best_first
-from ..export._markdown_text import escaped
+from ..export._csv import csv_lines
+from ..export._markdown import escaped, markdown_table
 from ..export._table_options import boards_of
-from ..export._tables import _markdown_table
 from ..label.text import printable
 from ..wording import capitalised
 from ..workload import Workload
 
-_RECORD = re.compile(r'(?:[^"\n]|"[^"]*")+')
 _WIDTH = 100
 
 
@@ -43,8 +40,9 @@ class Ranking:
         rows = matching(self.outcome.evaluations, self.where)
         return answers(self.outcome, rows, self.tolerance, self.workload)
 
-    def with_boards(self) -> Iterator[tuple[Answer, Board]]:
-        boards = boards_of(Scores(self.outcome), self.where, None, self.top, False, None, None)
+    def with_boards(self, plain: bool) -> Iterator[tuple[Answer, Board]]:
+        scores = Scores(self.outcome)
+        boards = boards_of(scores, self.where, None, self.top, False, None, None, plain=plain)
         return zip(self.answers, boards, strict=True)
 
     def block(self, answer: Answer) -> Block:
@@ -58,16 +56,14 @@ def _how_sure(answer: Answer) -> list[str]:
 
 def _text(ranking: Ranking) -> str:
     parts = []
-    for answer, board in ranking.with_boards():
+    for answer, board in ranking.with_boards(plain=True):
         verdict = map(printable, [answer.sentence, *_how_sure(answer)])
         shortlist = [
             "\n  ".join(map(printable, [f"{title}: {method}", *map(capitalised, said)]))
             for title, method, said in answer.shortlist()
         ]
-        note = board.note.replace("The best values are bold; arrows", "Arrows")
-        note = note.replace("Underlined values", "Values with ~")
         parts += [printable(board.setting), "\n".join(verdict), "\n".join(shortlist)]
-        parts += [answer.footnote, _aligned(board), textwrap.fill(printable(note), _WIDTH)]
+        parts += [answer.footnote, _aligned(board), textwrap.fill(printable(board.note), _WIDTH)]
     return "\n\n".join(filter(None, parts))
 
 
@@ -83,7 +79,7 @@ def _aligned(board: Board) -> str:
 
 def _markdown(ranking: Ranking) -> str:
     parts = []
-    for answer, board in ranking.with_boards():
+    for answer, board in ranking.with_boards(plain=False):
         shortlist = "\n".join(
             f"- **{escaped(title)}:** {escaped(method)} ({escaped('; '.join(said))})"
             for title, method, said in answer.shortlist()
@@ -93,14 +89,14 @@ def _markdown(ranking: Ranking) -> str:
             escaped(" ".join([answer.sentence, *_how_sure(answer)])),
             shortlist,
             answer.footnote,
-            _markdown_table(replace(board, setting="")).strip(),
+            markdown_table(replace(board, setting="")).strip(),
         ]
     return "\n\n".join(filter(None, parts))
 
 
 def _csv(ranking: Ranking) -> str:
     """The table of `to_csv`, with each row's picks in one more column. No pick is left out."""
-    header, *rest = _RECORD.findall(to_csv(Scores(ranking.outcome), where=ranking.where))
+    header, *rest = csv_lines(Scores(ranking.outcome), ranking.where)
     taken = "pick" in map(str, ranking.outcome.whole.by_name)
     lines, records = [f"{header},{'strep_pick' if taken else 'pick'}"], iter(rest)
     for answer in ranking.answers:

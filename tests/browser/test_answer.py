@@ -93,6 +93,21 @@ def test_gaps_and_failed_runs_weaken_the_answer(report):
         expect(part).to_contain_text("1 of 3 runs failed")
 
 
+def test_the_details_say_what_it_takes_to_win(report):
+    scores = score(five())
+    page = report(scores)
+    to_win = page.locator(".strep-to-win")
+    expect(to_win).to_be_hidden()
+    rows(page).filter(has_text="fast").click()
+    accuracy, latency = analysis.to_win(scores, "fast").itertuples()
+    assert np.isnan(latency.needed)
+    points = 100 * (accuracy.needed - accuracy.now)
+    expect(to_win).to_have_text(f"First with {points:.2g} points more accuracy.")
+    rows(page).filter(has_text="large").click()
+    change = -100 * analysis.to_win(scores, "large").relative.iloc[1]
+    expect(to_win).to_contain_text(f"points more accuracy, or {change:.2g} % lower latency.")
+
+
 def test_a_unit_is_not_said_twice(report):
     compute = Property(group="resources", better="lower", unit="GFLOP", label="GFLOPs")
     frame = five()[["model", "accuracy"]].assign(compute=[0.5, 1, 2, 8.37, 4])

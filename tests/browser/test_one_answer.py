@@ -70,7 +70,7 @@ def test_on_a_real_table(shared, name, report, command):
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_in_a_notebook(name, report, command, monkeypatch):
+def test_in_a_notebook(name, report, command, monkeypatch, capsys):
     models, make = [], StrepModel.__init__
 
     def recorded(model, *arguments, **options):
@@ -82,6 +82,7 @@ def test_in_a_notebook(name, report, command, monkeypatch):
         names = {"display": lambda *_: None}
         for cell in NOTEBOOKS[name]:
             exec(cell, names)
+    capsys.readouterr()
     scored = [model for model in models if model.scores is not None]
     assert scored
     for model in scored:

@@ -39,10 +39,26 @@ function concerned(store: Store, { kind, finding }: Notice): { names: string; fo
 const countedTwice = (lead: Outcome, pairs: string[]): string[] =>
   pairs.filter((id, i) => i % 2 === 0 && lead.shareOf(id) > 0 && lead.shareOf(pairs[i + 1]) > 0);
 
+const OF_RATIOS = ["negated", "negative", "zero_best", "mixed_signs"];
+
+/** Python found the notices on the ratio scale, and the page's scale or weights may undo some. */
+function holds({ kind, columns: ids }: Notice, lead: Outcome): boolean {
+  const columns = ids.flatMap((id) => columnOf(lead.comparison, id) ?? []);
+  const here = ids.length > 0 && columns.length === ids.length;
+  if (kind === "restated_cost") {
+    const countsOnce = here || lead.comparison.columns.some(({ scale }) => scale === "balanced");
+    return !countsOnce || countedTwice(lead, ids).length > 0;
+  }
+  if (!here || !OF_RATIOS.includes(kind)) return true;
+  return columns.some(
+    ({ scale, curve }) => scale !== "percentile" && !(kind === "zero_best" && curve?.whole),
+  );
+}
+
 function fragileWinner(store: Store): ShownNotice[] {
-  const [lead, upset] = [store.lead.value, store.insights.upset.value];
-  if (!lead || !upset) return [];
-  const [without, heir, winner] = [upset.without, upset.heir, lead.winner].map((row) =>
+  const [lead, found] = [store.lead.value, store.insights.fragileWinner.value];
+  if (!lead || !found) return [];
+  const [without, heir, winner] = [found.without, found.heir, lead.winner].map((row) =>
     lead.comparison.method(row),
   );
   const finding = `Without ${without}, ${heir} would rank first instead of ${winner}, because each measurement is held against the others.`;
@@ -52,18 +68,18 @@ function fragileWinner(store: Store): ShownNotice[] {
 
 export function shownNotices(store: Store): ShownNotice[] {
   const lead = store.lead.value;
-  const ofTable = store.notices.value.map((notice) => {
+  const ofTable = store.notices.value.flatMap((notice) => {
+    if (lead && !holds(notice, lead)) return [];
     const { names, found } = concerned(store, notice);
     const restated = notice.kind === "restated_cost" && lead;
-    const elsewhere = restated
-      ? !notice.columns.some((id) => columnOf(lead.comparison, id))
-      : notice.local && !found;
+    const drops = restated ? countedTwice(lead, notice.columns) : [];
+    const elsewhere = restated ? !drops.length : notice.local && !found;
     const shown: ShownNotice = {
       finding: notice.finding + names,
       fix: store.catalog.value.live ? notice.fix : "",
       warns: notice.warns && !elsewhere,
       elsewhere,
-      drops: restated ? countedTwice(lead, notice.columns) : [],
+      drops,
     };
     return { shown, urgency: notice.kind === "caveat" ? 2 : Number(found) };
   });

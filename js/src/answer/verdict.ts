@@ -1,5 +1,5 @@
 /** Which method to take, and how sure that is. The twin of `answer/verdict.py`. */
-import { valueSpan } from "../analysis/firmness";
+import { valueSpan } from "../analysis/confidence";
 import { leadOnGaps } from "../analysis/gaps";
 import { isNoisy } from "../analysis/noise";
 import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist";

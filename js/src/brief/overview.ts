@@ -1,5 +1,5 @@
 /** The report's overview of several datasets, tasks or environments: who is chosen how often. */
-import { doubts } from "../analysis/firmness";
+import { doubts } from "../analysis/confidence";
 import { isNoisy } from "../analysis/noise";
 import { cellsOf } from "../analysis/robustness";
 import type { Work } from "../analysis/sampling";

@@ -1,12 +1,12 @@
 /** The picks, and how far the leader can be trusted. Each is worked out only while shown. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
-import { doubts } from "../analysis/firmness";
+import { doubts } from "../analysis/confidence";
+import { fragileWinner } from "../analysis/fragile-winner";
 import { isNoisy, type Noise, noise, noiseCells } from "../analysis/noise";
 import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
 import { qualityGroup, type Shortlist, shortlist, type Tolerance } from "../analysis/shortlist";
-import { type Reign, reigns, tippingCost } from "../analysis/tipping";
-import { upset } from "../analysis/upset";
+import { type TippingPoint, tippingCost, tippingPoints } from "../analysis/tipping";
 import { type TitledPick, titled } from "../answer/cards";
 import { type Comparison, type Evaluation, groupsOf, same } from "../core/comparison";
 import { keyOf } from "../core/memo";
@@ -48,13 +48,13 @@ function tipAlike(a?: Outcome, b?: Outcome): boolean {
 export function tippingPlan(
   lead: Outcome | undefined,
   ids: string[],
-): Plan<Map<string, Reign[]>> | null {
+): Plan<Map<string, TippingPoint[]>> | null {
   if (!lead) return null;
   return {
     cost: tippingCost(lead) * ids.length,
-    *work(): Work<Map<string, Reign[]>> {
-      const found = new Map<string, Reign[]>();
-      for (const id of ids) found.set(id, yield* reigns(lead, id));
+    *work(): Work<Map<string, TippingPoint[]>> {
+      const found = new Map<string, TippingPoint[]>();
+      for (const id of ids) found.set(id, yield* tippingPoints(lead, id));
       return found;
     },
   };
@@ -151,9 +151,11 @@ export class Insights {
   });
 
   /** It waits for the sliders' strips, which would otherwise share the time with it. */
-  readonly upset = deferred(() => {
+  readonly fragileWinner = deferred(() => {
     const lead = this.#store.lead.value;
     if (!this.tipping.value) return null;
-    return lead ? { cost: 10 * cellsOf(lead) * lead.shares.length, work: () => upset(lead) } : null;
+    return lead
+      ? { cost: 10 * cellsOf(lead) * lead.shares.length, work: () => fragileWinner(lead) }
+      : null;
   });
 }

@@ -1,11 +1,12 @@
 /** The label of the hovered or selected method, and all else that is known of it. */
-import { factsOf } from "../card/facts";
+
 import { remarks } from "../card/findings";
 import { gap } from "../card/gap";
 import { measurements } from "../card/measurements";
 import { standing } from "../card/standing";
 import type { Evaluation } from "../core/comparison";
 import { counted } from "../core/format";
+import { factsOf } from "../label/facts";
 import { destination } from "../label/link";
 import { labelSvg } from "../label/render";
 import type { Store } from "../store/store";
