@@ -9,7 +9,7 @@ from parts import leader, methods, options, picks, rows, slider, tab, tab_names,
 from playwright.sync_api import expect
 from samples import five, seeded
 
-from strep_widgets import Property, StrepModel, Workload, datasets, export, score
+from strep_widgets import Property, StrepModel, Workload, analysis, datasets, export, score
 
 PYTHON = re.compile(r"\b[a-z_]+=[\w'{(\[]|Property\(|StrepExplorer|analysis\.|model\.[a-z]")
 
@@ -82,7 +82,7 @@ def test_another_scales_leader_is_named_with_the_way_back(report):
 
 
 def test_gaps_and_failed_runs_weaken_the_answer(report):
-    runs = seeds(3).assign(f1=[0.5, np.nan, 0.8, 0.85, 0.4] * 3).astype({"accuracy": object})
+    runs = seeds(3).assign(f1=[0.5, np.nan, 0.84, 0.85, 0.4] * 3).astype({"accuracy": object})
     runs.loc[2, "accuracy"] = "timeout"
     runs.loc[runs.model == "small", "latency_ms"] = 1.0
     page = report(score(runs))
@@ -119,8 +119,7 @@ def test_a_unit_is_not_said_twice(report):
 
 def test_a_reader_enters_traffic_and_prices_and_none_is_assumed(report):
     page = report(score(five().assign(energy_j=[1, 3.6, 8, 39.6, 30.0])))
-    expect(page.get_by_label("Requests a day")).to_have_count(2)
-    expect(page.get_by_label("Requests a day").locator("visible=true")).to_have_count(0)
+    expect(page.get_by_label("Requests a day")).to_be_hidden()
     fields = options(page).get_by_role("group", name="Yearly cost")
     typed(fields.get_by_label("Requests a day"), "1,000,000")
     expect(picks(page).first).to_contain_text("Saves 3,200 kWh a year against the best quality")

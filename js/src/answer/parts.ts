@@ -22,8 +22,8 @@ export function showWords<E extends HTMLElement>(
 ): E {
   const words = steady(read, sameJson);
   scope.watch(() => {
-    const last = after?.();
     element.hidden = !words.value.some(Boolean);
+    const last = !element.hidden && after?.();
     fill(element, ...written(words.value), last && " ", last);
   });
   return element;

@@ -47,7 +47,8 @@ export function choices(
   scope.watch(() => {
     const all = lines.value;
     more.hidden = all.length <= FIRST + 1;
-    setText(more, whole.value ? "Show fewer" : `Show all ${thousands(all.length)}`);
+    const offer = whole.value ? "Show fewer" : `Show all ${thousands(all.length)}`;
+    setText(more, more.hidden ? "" : offer);
     keepingFocus(body, () =>
       fill(body, ...(whole.value || more.hidden ? all : all.slice(0, FIRST)).map(line)),
     );

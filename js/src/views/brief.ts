@@ -38,19 +38,22 @@ function cautions(store: Store, scope: Scope): Child[] {
   scope.watch(() => {
     const count = shownNotices(store).filter(({ warns }) => warns).length;
     more.hidden = !count;
-    setText(more, `See ${counted(count, "warning")} about the data`);
+    setText(more, count ? `See ${counted(count, "warning")} about the data` : "");
   });
   return [" ", showWords(scope, h("span"), () => [store.catalog.value.caveat]), " ", more];
 }
 
 /** The reader may change the traffic. `saving` is what follows from it. */
 function yearLine(store: Store, scope: Scope, saving: () => string): HTMLElement {
-  const { input, note } = requestsField(store, scope, true);
-  const text = showWords(scope, h("span"), () => [` requests a day, ${saving()}. `]);
-  const busy = h("span", { class: "strep-where" }, "That counts busy time only. ");
-  const element = h("p", { class: "strep-year" }, "At ", input, text, busy, note);
-  scope.watch(() => {
-    element.hidden = !store.settings.workload.value || !saving();
+  const element = h("p", { class: "strep-year" });
+  const shown = computed(() => Boolean(store.settings.workload.value && saving()));
+  scope.rebuild(shown, (given, inner) => {
+    element.hidden = !given;
+    if (!given) return fill(element);
+    const { input, note } = requestsField(store, inner, true);
+    const text = showWords(inner, h("span"), () => [` requests a day, ${saving()}. `]);
+    const busy = h("span", { class: "strep-where" }, "That counts busy time only. ");
+    fill(element, "At ", input, text, busy, note);
   });
   return element;
 }
@@ -109,14 +112,13 @@ function overall(
 
 /** Says so once the reader has changed the author's settings. */
 function ownSettings(store: Store, scope: Scope): HTMLElement {
-  const back = link("Back to the published ones", () => store.reset());
-  const element = h("span", {}, ", under your own settings. ", back);
-  scope.watch(() => {
-    element.hidden = Object.entries(store.opening.value).every(([key, value]) =>
+  const published = () =>
+    Object.entries(store.opening.value).every(([key, value]) =>
       sameJson(store.settings[key as "weights"].value, value),
     );
-  });
-  return element;
+  const back = link("Back to the published ones", () => store.reset());
+  const words = () => (published() ? [] : [", under your own settings."]);
+  return showWords(scope, h("span"), words, () => back);
 }
 
 export const brief: View = (store, scope) => {

@@ -90,7 +90,9 @@ export const verdict: View = (store, scope) => {
   ]);
   element.append(
     h("p", { class: "strep-sentence" }, where, showWords(scope, h("span"), said, offer)),
+    " ",
     h("p", { class: "strep-sure" }, ...howSure(store, scope)),
+    " ",
     otherRules(store, scope, stay),
   );
   const busy = computed(
