@@ -50,6 +50,13 @@ DRAWN = {
     "rich, wrapped": by_rich(46),
     "rich, ruled": by_rich(46, show_lines=True, box=box.ASCII),
     "rich, no bars": by_rich(80, box=box.SIMPLE),
+    "underlined": """\
+==================================================
+model                      accuracy   inference_ms
+--------------------------------------------------
+a net with a very long name     0.9       12.5
+b                          0.8        3.25
+""",
     "by hand": """\
 model                       | accuracy  inference_ms
 ----------------------------+-----------------------
@@ -67,6 +74,26 @@ def test_a_table_drawn_in_a_terminal(read, name):
         ("README.md", "# Runs\n```\n{}\n```"),
     ]:
         assert read(file, text.format(DRAWN[name])).frame.to_dict("list") == COLUMNS
+
+
+def test_drawn_cells_that_span_columns(read):
+    text = """\
++-------+---------------+
+|       | Accuracy      |
+| Model | day   | night |
++=======+=======+=======+
+| Small                 |
+| a     | 0.9   | 0.7   |
+| Large                 |
+| b     | 0.8   |       |
++-------+-------+-------+
+"""
+    frame = read("log.txt", text).frame.fillna(0)
+    assert [list(frame), *frame.to_numpy().tolist()] == [
+        ["Model", "Accuracy day", "Accuracy night", "group"],
+        ["a", 0.9, 0.7, "Small"],
+        ["b", 0.8, 0, "Large"],
+    ]
 
 
 def test_a_table_that_the_terminal_cut_short_warns(read, notices):

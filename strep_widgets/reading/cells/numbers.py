@@ -149,16 +149,14 @@ def _decimal_mark(
 
 def _converted(numbers: Numbers, cells: Sequence[Cell], expected: Expected) -> Numbers:
     """Into the header's unit, or else the one that the cells share."""
-    if expected.is_error and {cell.unit for cell in cells} <= {"m", ""}:
+    texts = {cell.unit for cell in cells} - {""}
+    if expected.is_error and texts == {"m"}:
         return replace(numbers, unit="m")  # metres, and not millions
-    named = {text: unit_of(text, expected.family) for text in {cell.unit for cell in cells} - {""}}
+    named = {text: unit_of(text, expected.family) for text in texts}
     units = [named.get(cell.unit) for cell in cells]
-    counts = Counter(unit for unit in units if unit)
+    counts = Counter(filter(None, units))
     usual, headed = counts.most_common(1)[0][0], UNITS.get(expected.unit) if expected.unit else None
-    if usual.family == "count":
-        target = _target_of_count(headed, expected.family)
-    else:
-        target = _target(usual, {unit for unit in counts if unit.family == usual.family}, headed)
+    target = _target(usual, {*counts}, headed, expected.family)
     size_of = {unit: _size(unit, usual, target) for unit in (None, *counts)}
     sizes, troubles = np.array([size_of[unit] for unit in units]), dict(numbers.troubles)
     if headed is not target or usual.family == "share":
@@ -186,13 +184,13 @@ def _scaled(
     return np.where(sizes == target.size, values, scaled), spread
 
 
-def _target_of_count(headed: Unit | None, family: str) -> Unit:
-    if headed and headed.family in ("count", "flop", "mac"):
-        return headed
-    return UNITS[{"flop": "FLOP", "mac": "MAC"}.get(family, "")]
-
-
-def _target(usual: Unit, alike: set[Unit], headed: Unit | None) -> Unit:
+def _target(usual: Unit, written: set[Unit], headed: Unit | None, family: str) -> Unit:
+    if usual.family == "count":
+        counts = headed and headed.family in ("count", "flop", "mac")
+        return (
+            headed if headed and counts else UNITS[{"flop": "FLOP", "mac": "MAC"}.get(family, "")]
+        )
+    alike = {unit for unit in written if unit.family == usual.family}
     if headed and headed.family == usual.family and usual.family not in UNCONVERTIBLE:
         return headed
     if len(alike) == 1 or usual.family in UNCONVERTIBLE:

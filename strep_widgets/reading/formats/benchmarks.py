@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ...core.errors import StrepError
+from ...core.errors import StrepError, listing
 from ...core.notices import Notice
 from ...core.schema import RESOURCES, Property, Schema, is_number
 from ...core.units import conversion
@@ -173,7 +173,7 @@ _HARNESSES = (
 
 def _harness_of(document: Any) -> tuple[_Harness, Sequence[Record]] | None:
     for harness in _HARNESSES:
-        records = document.get(harness.key) if isinstance(document, Mapping) else document
+        records: Any = document.get(harness.key) if isinstance(document, Mapping) else document
         first = records[0] if isinstance(records, list) and records else None
         if isinstance(first, Mapping) and harness.fields <= first.keys():
             return harness, records
@@ -272,42 +272,40 @@ def _table(harness: _Harness, records: Callable[[], Sequence[Record]]) -> RawTab
         ) from error
     if not costs:
         raise StrepError(f"These results of {harness.name} hold no timing. Let it finish.")
-    frame = pd.DataFrame({"benchmark": [timing.name for timing in timings]})
-    if len({timing.task for timing in timings}) > 1:
-        frame["task"] = [timing.task for timing in timings]
     parameters = pd.DataFrame([timing.parameters for timing in timings], dtype=object)
     parameters = parameters.add_prefix("param_")
-    logged = pd.DataFrame([_measurements(timing.logged) for timing in timings])
-    logged = logged.loc[:, logged[[not timing.failed for timing in timings]].notna().all()]
-    figures = pd.DataFrame({name: values for name, (values, _) in (costs | details).items()})
-    frame = pd.concat([frame, parameters, figures, logged], axis=1)
-    frame = frame.loc[:, ~frame.columns.duplicated()]
-    if any(timing.failed for timing in timings):
-        frame["status"] = ["failed" if timing.failed else "finished" for timing in timings]
+    frame = _frame(timings, parameters, {n: values for n, (values, _) in (costs | details).items()})
     sizes = _problem_sizes(frame, parameters)
     settings = tuple(name for name in parameters if name not in sizes)
-    repeats = frame.groupby(
-        [*frame.columns.intersection(["benchmark", "task", *parameters])], dropna=False
-    )
-    if (repetition := repeats.cumcount()).any():
-        frame["repetition"] = repetition
-    properties = {name: described for name, (_, described) in (costs | details).items()}
     schema = Schema(
         method=("benchmark",),
         dataset=sizes,
         task=("task",) if "task" in frame else (),
-        properties=properties,
+        properties={name: described for name, (_, described) in (costs | details).items()},
         ignored=dict.fromkeys(details, "another view of the time")
         | dict.fromkeys(settings, "a setting"),
         attributes=settings,
-        reasons=dict.fromkeys(
-            ["benchmark", "task", *sizes, *costs], f"as {harness.name} writes it"
-        ),
+        reasons=dict.fromkeys(["benchmark", "task", *sizes, *costs], f"from {harness.name}"),
     )
-    finding = f"The results are {harness.name}'s. Benchmarks compete only at one value of "
-    fix = "To let all compete, pass dataset=[]."
-    apart = Notice("problem_sizes", f"{finding}{', '.join(map(repr, sizes))}.", sizes, fix=fix)
+    finding = f"Benchmarks compete only at the same value of {listing(sizes)}."
+    apart = Notice("problem_sizes", finding, sizes, fix="To let all compete, pass dataset=[].")
     return RawTable(frame=frame, schema=schema, notices=(apart,) if sizes else ())
+
+
+def _frame(
+    timings: list[_Timing], parameters: pd.DataFrame, figures: Mapping[Hashable, list[float]]
+) -> pd.DataFrame:
+    keys = pd.DataFrame([(t.name, t.task) for t in timings], columns=["benchmark", "task"])
+    keys = keys if keys["task"].nunique(dropna=False) > 1 else keys[["benchmark"]]
+    keys = pd.concat([keys, parameters], axis=1)
+    failed = pd.Series([timing.failed for timing in timings])
+    logged = pd.DataFrame([_measurements(timing.logged) for timing in timings])
+    frame = pd.DataFrame({**keys, **logged.loc[:, logged[~failed].notna().all()], **figures})
+    if failed.any():
+        frame["status"] = failed.map({True: "failed", False: "finished"})
+    if (repetition := keys.groupby([*keys], dropna=False).cumcount()).any():
+        frame["repetition"] = repetition
+    return frame
 
 
 def _figures(

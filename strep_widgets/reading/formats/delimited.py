@@ -138,7 +138,7 @@ def _long(text: str, separator: str, first: str, decimal: str | None) -> RawTabl
     names, sample = heading.names, grid.below(heading, head, decimal)
     texts = {at for at, name in enumerate(names) if not _measures(sample.frame.get(name))}
     frame = _even(text, separator, heading.end, len(names), texts, decimal=sample.decimal or ".")
-    if frame is None or (0 in texts and frame[0].eq(names[0]).any()):
+    if frame is None or (0 in texts and frame[0].eq(str(names[0])).any()):
         return None  # the header may stand again below
     padded = " " in text or (separator != "\t" and "\t" in text)
     columns = {
@@ -164,6 +164,7 @@ def _even(
 ) -> pd.DataFrame | None:
     """The rows below the header, if each has `width` cells. A column is numbers or else text."""
     options.setdefault("skipinitialspace", " " in text)  # which slows the parser
+    options["na_values"] = {at: [""] if at in texts else ["", "nan", "NaN"] for at in range(width)}
     try:
         with warnings.catch_warnings():
             warnings.simplefilter(
@@ -177,7 +178,6 @@ def _even(
                 names=range(width),
                 index_col=False,
                 dtype=dict.fromkeys(texts, str),
-                na_values={at: [""] if at in texts else ["", "nan", "NaN"] for at in range(width)},
                 keep_default_na=False,
                 skip_blank_lines=False,
                 float_precision="round_trip",

@@ -170,17 +170,8 @@ def _grouped(
     costs = [name for name in objectives if name not in unknown and _is_cost(str(name))]
     others = (name for name in objectives if name not in costs)
     quality = min(others, key=lambda name: (name in unknown, objectives[name].better == "lower"))
-    places = pd.DataFrame(
-        {
-            name: complete[name].rank(ascending=p.better == "higher")
-            for name, p in objectives.items()
-        }
-    )
-    agrees = places.corr(min_periods=3)[quality] >= _AGREEING
-    guessed = [
-        n for n in unknown if objectives[n].better == "lower" and n != quality and not agrees[n]
-    ]
-    guessed = [] if costs else guessed
+    opposed = [] if costs else _opposed(quality, objectives, complete)
+    guessed = [name for name in opposed if name in unknown]
     groups = {name: RESOURCES if name in guessed else QUALITY for name in unknown}
     finding = f"Every objective without a known name counts as quality: {listing(unknown)}."
     if guessed:
@@ -189,3 +180,12 @@ def _grouped(
     fix = f"If that is wrong, pass groups={other!r}, or change the group in the Columns tab."
     grouped = {name: replace(p, group=groups.get(name)) for name, p in objectives.items()}
     return grouped, [Notice("guessed_group", finding, tuple(unknown), warns=True, fix=fix)]
+
+
+def _opposed(
+    quality: Hashable, objectives: Mapping[Hashable, Property], complete: pd.DataFrame
+) -> list[Hashable]:
+    places = {n: complete[n].rank(ascending=p.better == "higher") for n, p in objectives.items()}
+    agreement = pd.DataFrame(places).corr(min_periods=3).fillna(0)[quality].to_dict()
+    minimised = [name for name, p in objectives.items() if p.better == "lower" and name != quality]
+    return [name for name in minimised if agreement[name] < _AGREEING]

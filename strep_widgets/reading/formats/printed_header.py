@@ -77,16 +77,18 @@ def _spanning(title: Cell, like: Line) -> Line:
     return Line([title] * len(like.cells), ruled=True)
 
 
+def _may_be_title(line: Line, places: list[int]) -> bool:
+    """It stands alone, in the corner, or over all columns but the names."""
+    is_corner = places == [0] and not read_header(line.cells[0].text).exact
+    heads_all = len(places) > 1 and places[-1] == len(line.cells) - 1 and len(line.filled) == 2
+    return line.is_lone() or is_corner or heads_all
+
+
 def _later_titles(lines: list[Line], is_data: list[bool], at: int, title: Cell) -> dict[int, Cell]:
     """By line, the cells that stand as `title` does in line `at`, above rows of their own."""
     top, depth = lines[at], is_data.index(True)
     places = [n for n, cell in enumerate(top.cells) if cell is title]
-    is_corner = places == [0] and not read_header(title.text).exact
-    if not (
-        top.is_lone()
-        or is_corner
-        or (len(places) > 1 and top.cells[-1] is title and len(top.filled) == 2)
-    ):
+    if not _may_be_title(top, places):
         return {}
     header, found = [line.texts for line in lines[:depth]], dict[int, Cell]()
     for number, line in enumerate(lines[depth:-1], depth):

@@ -56,7 +56,7 @@ def with_candidates(table: RawTable) -> RawTable:
         if (split := _SPLIT.fullmatch(str(name))) and (mean := f"mean_{split[1]}") in frame:
             folds[mean] = (*folds.get(mean, ()), name)
     table = replace(table, about=replace(table.about, folds=folds)) if folds else table
-    candidates = (
+    candidates: list[Any] = (
         frame["params"].tolist() if {"params", "mean_fit_time"} <= {*frame.columns} else [None]
     )
     if not all(isinstance(settings, Mapping) for settings in candidates):

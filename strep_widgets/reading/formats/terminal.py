@@ -1,35 +1,35 @@
-"""Tables that a terminal drew with lines, as Polars, DuckDB, Rich and tabulate do."""
+"""Tables that a terminal drew with lines, as Polars, DuckDB, Rich, tabulate and scripts do."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, groupby, pairwise
+from itertools import accumulate, chain, groupby, pairwise
+from statistics import mode
 
 import numpy as np
 
+from ...core.errors import StrepError, shorten
 from ...core.notices import Notice
 from ..raw_table import RawTable
 from . import benchmarks
 from .candidates import Candidate
 from .file import File
-from .heading import is_number
+from .heading import LONGEST_CAPTION, is_number
 from .printed import read_lines
-from .printed_lines import Cell, Line, of_one_width
+from .printed_lines import Cell, Line
 
 _BAR = re.compile(r"[│┃║┆┊╎|]")
+_APART = re.compile(r"(?<=\S)  +(?=\S)")
 _RULE = re.compile(r"(?=.*[-=─━═╌┄]{3})(?![│|] --- )[-=+:| \u2500-\u257f]+")
 """Polars' line of "---" is part of its header."""
-_SHOWN = re.compile(
-    r"^[ \u2500-\u257f]*[─━═]{3}|^ *\+?[-=]{3,}\+[-=+]* *$|^ *[-=]{2,}( +[-=]{2,})+ *$", re.M
-)
-"""A rule that no Markdown table has."""
-_SQL_TYPE = re.compile(
-    r"varchar|double|float|u?int(\d+|eger)|bigint|boolean|decimal.*|date|timestamp.*"
-)
+_FRAME = re.compile(r"[ \u2500-\u257f]*[─━═]{3}.*| *\+?[-=]{3,}\+[-=+]*| *[-=]{2,}( +[-=]{2,})+")
+"""A rule that only a table has, and no table in Markdown."""
+_UNDERLINE = re.compile(r" *[-=]{8,}")
 _BLANK = re.compile(r"(?<=\d)\n\n(?=[^\n|]+\|[^\n]*\d\.\d)")
 """An empty line between two rows."""
+_DECIMAL = re.compile(r"-?\d+\.\d+%?")
+_SQL_TYPE = re.compile(r"varchar|double|float|u?int(\d+|eger)|bigint|boolean|decimal.*|date")
 _LONGEST_LOG = 5_000_000
-_PLAIN = re.compile(r"-?\d+\.\d+%?")
 _GAPS = frozenset(("…", "·", "..."))
 _CUT = Notice(
     "cut_table",
@@ -55,104 +55,119 @@ def tables(file: File) -> list[Candidate]:
 def candidates(text: str, decimal: str | None, first: int = 0) -> list[Candidate]:
     if benchmarks.is_printout(text):
         return [Candidate(first, partial(benchmarks.read_printout, text))]
+    if not any(sign * 3 in text for sign in "-=─━═"):
+        return []
+    lines = [line.rstrip() for line in _BLANK.sub("\n", text).split("\n")]
+    found = [*_drawn(lines, _BAR)] or [*_drawn(lines, _APART)]
     return [
-        Candidate(at, partial(_read, blocks, title, decimal), title)
-        for at, (title, blocks) in enumerate(_drawn(text) if _SHOWN.search(text) else (), first)
+        Candidate(at, partial(_read, own, title, decimal), title)
+        for at, (title, own) in enumerate(found, first)
     ]
 
 
-def _drawn(text: str) -> Iterator[tuple[str, list[Block]]]:
-    """Each run of rules and rows that has both, with the line above it."""
-    lines, title = [line.rstrip() for line in _BLANK.sub("\n", text).split("\n")], ""
-    has_bars = any(_BAR.search(line) and not _RULE.fullmatch(line) for line in lines)
-
-    def belongs(line: str) -> bool:
-        return bool(
-            _RULE.fullmatch(line)
-            or (_BAR.search(line) if has_bars else re.search(r"\S  +\S", line))
-        )
-
-    for is_table, run in groupby(lines, belongs):
-        part = list(run)
-        if not is_table:
-            title = next((line.strip() for line in part[::-1] if re.search(r"\w", line)), "")
+def _drawn(lines: list[str], divider: re.Pattern[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each run of rules and divided lines that is a table, with the line above it."""
+    title = ""
+    for belongs, run in groupby(lines, lambda s: bool(_RULE.fullmatch(s) or divider.search(s))):
+        own = list(run)
+        if not belongs:
+            title = next((line.strip() for line in own[::-1] if re.search(r"\w", line)), "")
+            title = "" if title.startswith("shape:") or len(title) > LONGEST_CAPTION else title
             continue
-        for piece in _apart(part):
-            rules = [line for line in piece if _RULE.fullmatch(line)]
-            split = _splitter(piece, rules)
-            parts = groupby(piece, rules.__contains__)
-            blocks = [[*map(split, block)] for is_rule, block in parts if not is_rule]
-            if any(map(_SHOWN.search, rules)) and sum(map(len, blocks)) > 1:
-                yield "" if title.startswith(("shape:", "```")) else title[:100], blocks
+        # Where two rules touch, one table ends and another begins.
+        ends = [at for at, two in enumerate(pairwise(own), 1) if all(map(_RULE.fullmatch, two))]
+        parts = (own[start:end] for start, end in pairwise([0, *ends, len(own)]))
+        yield from ((title, part) for part in parts if _is_table(part))
 
 
-def _apart(lines: list[str]) -> list[list[str]]:
-    """Where two rules touch, one table ends and another begins."""
-    ends = [at for at in range(1, len(lines)) if all(map(_RULE.fullmatch, lines[at - 1 : at + 1]))]
-    return [lines[start:end] for start, end in pairwise([0, *ends, len(lines)])]
+def _is_table(lines: list[str]) -> bool:
+    blocks = _blocks(lines)
+    if any(map(_FRAME.fullmatch, lines)):
+        return sum(map(len, blocks)) > 1
+    is_header = len(blocks) > 1 and not re.search(r"\d\.\d+\s", " ".join([*blocks[0], ""]))
+    return is_header and all(_UNDERLINE.fullmatch(s) for s in lines if _RULE.fullmatch(s))
 
 
-def _splitter(lines: list[str], rules: list[str]) -> Callable[[str], list[str]]:
-    rows = [line.strip() for line in lines if line not in rules]
-    if not any(map(_BAR.search, rows)):
-        starts = [0, *(start for start, _ in _spans(lines, rules)[1:])]
-        return lambda line: [line[start:end] for start, end in pairwise([*starts, None])]
-    left, right = (all(_BAR.match(row[at]) for row in rows) for at in (0, -1))
-    return lambda line: _BAR.split(line)[left : -1 if right else None]
+def _blocks(lines: list[str]) -> list[list[str]]:
+    parts = groupby(lines, lambda line: bool(_RULE.fullmatch(line)))
+    return [list(block) for is_rule, block in parts if not is_rule]
 
 
-def _spans(lines: list[str], rules: list[str]) -> list[tuple[int, int]]:
-    """The columns of a table without bars: its rule's pieces, or else where any line has text."""
-    pieces = [found.span() for found in re.finditer(r"\S+", rules[0])] if rules else []
-    if len(pieces) > 1:
-        return pieces
-    inked = {
-        at for line in lines if line not in rules for at, sign in enumerate(line) if sign != " "
-    }
-    shadow = "".join("x" if at in inked else " " for at in range(max(inked, default=0) + 1))
-    return [found.span() for found in re.finditer(r"x+(?: x+)*", shadow)]
+def _splitter(rows: list[str], rule: str) -> Callable[[str], list[str]]:
+    """At bars; at wide gaps; or, where some cells are empty, by position."""
+    if any(map(_BAR.search, rows)):
+        left, right = (all(_BAR.match(row.strip()[at]) for row in rows) for at in (0, -1))
+        return lambda line: _BAR.split(line)[left : -1 if right else None]
+    if len({len(_APART.split(row)) for row in rows}) == 1:
+        return _APART.split
+    inked = {at for row in rows for at, sign in enumerate(row) if sign != " "}
+    starts = [piece.start() for piece in re.finditer(r"(?<=\S ) *(?=\S)", rule)]
+    if not starts or inked & {start - 1 for start in starts}:
+        starts = [at for at in sorted(inked)[1:] if not inked & {at - 1, at - 2}]
+    return lambda line: [line[start:end] for start, end in pairwise([0, *starts, None])]
 
 
-def _read(blocks: list[Block], title: str, decimal: str | None) -> RawTable:
+def _read(lines: list[str], title: str, decimal: str | None) -> RawTable:
+    split = _splitter([*chain(*_blocks(lines))], next(filter(_RULE.fullmatch, lines)))
+    blocks = [[*map(split, block)] for block in _blocks(lines)]
     if len(blocks) > 2 and len(blocks[0][0]) == 1:  # a title within the frame
         title, blocks = blocks[0][0][0].strip(), blocks[1:]
-    head, *body = blocks if len(blocks) > 1 else [blocks[0][:1], blocks[0][1:]]
+    if len(blocks) > 2 and re.match(r" *\d+ rows", blocks[-1][0][0]):  # DuckDB's count
+        blocks.pop()
+    head, *body = _of_one_width(blocks if len(blocks) > 1 else [blocks[0][:1], blocks[0][1:]])
     _divide(head, [*chain(*body)])
-    rows = [[_joined(_names(cells)) for cells in zip(*head, strict=False)]]
-    rows += [row for block in body for row in _unwrapped(block) if len(row) == len(rows[0])]
-    rows = rows[: len(rows) - bool(re.match(r"\d+ rows", rows[-1][0]))]
-    kept = [at for at, name in enumerate(rows[0]) if name not in _GAPS]
-    whole = [row for row in rows if not {*row} <= _GAPS]
-    lines = [Line([Cell(row[at]) for at in kept], ruled=n == 1) for n, row in enumerate(whole)]
-    table = read_lines(of_one_width(lines), title, decimal)
-    return table.with_notices(_CUT) if len(whole) < len(rows) or len(kept) < len(rows[0]) else table
+    names = [_joined(_without_type(cells)) for cells in zip(*head, strict=True)]
+    rows = [names, *chain.from_iterable(map(_unwrapped, body))]
+    kept = [at for at, name in enumerate(names) if name not in _GAPS]
+    whole = [[row[at] for at in kept] for row in rows if not {*row} <= _GAPS]
+    table = read_lines([_line(row, at == 1) for at, row in enumerate(whole)], title, decimal)
+    return table.with_notices(_CUT) if len(whole) * len(kept) < len(rows) * len(names) else table
+
+
+def _line(texts: list[str], ruled: bool) -> Line:
+    spans = len({*texts}) == 1 and not is_number(texts[0])
+    return Line([Cell(texts[0])] * len(texts) if spans else [*map(Cell, texts)], ruled)
+
+
+def _of_one_width(blocks: list[Block]) -> list[Block]:
+    """A cell that spans several columns stands in each."""
+    width = mode([len(line) for line in chain(*blocks[::-1]) if len(line) > 1] or [1])
+    usual = next(line for line in chain(*blocks) if len(line) == width)
+    middles = [end - len(cell) / 2 for cell, end in zip(usual, _ends(usual), strict=True)]
+
+    def widened(line: list[str]) -> list[str]:
+        if len(line) > width:
+            raise StrepError(
+                f"The row {shorten('|'.join(line), 80)!r} has more cells than the others. "
+                "Save the table as CSV."
+            )
+        places = np.searchsorted(_ends(line), middles).clip(max=len(line) - 1)
+        return line if len(line) == width else [line[at] for at in places]
+
+    return [[*map(widened, block)] for block in blocks]
+
+
+def _ends(line: list[str]) -> list[int]:
+    return [*accumulate(len(cell) + 1 for cell in line)]
 
 
 def _divide(head: Block, lines: Block) -> None:
     """Scripts print several numbers between two bars. Each word above goes to the nearest."""
-    if len({*map(len, [*head, *lines])}) > 1:
-        return
     for at in reversed(range(len(head[0]))):
         parts = [line[at].split() for line in lines]
-        if (
-            len({*map(len, parts)}) > 1
-            or len(parts[0]) < 2
-            or not all(map(_PLAIN.fullmatch, chain(*parts)))
-        ):
+        counts = {*map(len, parts)}
+        if len(counts) > 1 or counts <= {0, 1} or not all(map(_DECIMAL.fullmatch, chain(*parts))):
             continue
         middles = [sum(found.span()) for found in re.finditer(r"\S+", lines[0][at])]
         names = [""] * len(middles)
         for word in re.finditer(r"\S+", head[-1][at]):
             names[np.abs(np.subtract(middles, sum(word.span()))).argmin()] += f" {word[0]}"
-        for line, cells in zip(
-            [*head, *lines],
-            [*([upper[at]] * len(names) for upper in head[:-1]), names, *parts],
-            strict=True,
-        ):
+        above = [[line[at]] * len(names) for line in head[:-1]]
+        for line, cells in zip([*head, *lines], [*above, names, *parts], strict=True):
             line[at : at + 1] = cells
 
 
-def _names(cells: tuple[str, ...]) -> list[str]:
+def _without_type(cells: tuple[str, ...]) -> list[str]:
     """Polars and DuckDB print each column's type below its name."""
     texts = [cell.strip() for cell in cells]
     if "---" in texts:
@@ -161,14 +176,12 @@ def _names(cells: tuple[str, ...]) -> list[str]:
 
 
 def _unwrapped(block: Block) -> Block:
-    """A line without numbers goes on from the one above if its first words had no room there."""
+    """A line goes on from the one above if its first words had no room there."""
     rows: list[Block] = []
     for above, line in pairwise([[], *block]):
         pairs = [(a, b.split()[0]) for a, b in zip(above, line, strict=False) if b.strip()]
-        wraps = all(
-            not is_number(a.strip()) and len(a.strip()) + len(b) + 3 > len(a) for a, b in pairs
-        )
-        if len(above) == len(line) > len(pairs) and wraps:
+        full = (not is_number(a.strip()) and len(a.strip() + b) + 3 > len(a) for a, b in pairs)
+        if len(above) > len(pairs) and all(full) and not any(map(is_number, line)):
             rows[-1].append(line)
         else:
             rows.append([line])
