@@ -33,7 +33,3 @@ class RawTable:
 
     def with_notices(self, *notices: Notice) -> "RawTable":
         return replace(self, notices=(*self.notices, *notices))
-
-    @property
-    def literal(self) -> bool:
-        return self.verbatim

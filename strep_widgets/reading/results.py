@@ -10,8 +10,8 @@ import pandas as pd
 from ..core.errors import StrepError, counted
 from ..core.schema import Schema
 from .formats.frames import snapshot
-from .infer.options import Options
 from .interpret import interpret
+from .options import Options
 from .raw_table import RawTable
 
 

@@ -7,8 +7,10 @@ import pytest
 
 from strep_widgets import StrepError, score
 from strep_widgets.core.scores import outcome_of
+from strep_widgets.reading import Options
 from strep_widgets.reading.cells.text import MISSING, failure_in, read_cell
-from strep_widgets.reading.headers.pairs import split_pairs
+from strep_widgets.reading.raw_table import RawTable
+from strep_widgets.reading.shapes import reshape
 
 
 def column(header, cells):
@@ -94,7 +96,7 @@ def test_fractions_among_percentages_warn(notices):
     [("latency", -1), ("params", 0), ("energy", 0), ("rmse", -1), ("loss", -1), ("loss", -999)],
 )
 def test_a_placeholder_does_not_win(header, placeholder):
-    scores = column(header, [placeholder, 3.5, 7.0])
+    scores = column(header, [placeholder, 3.5, 7.0], scale="ratio")
     assert scores.indices[header].tolist()[1:] == [1, 0.5]
     assert scores.table["rank"].tolist() == [3, 1, 2]
 
@@ -194,7 +196,8 @@ def test_rates_per_second_and_per_minute_are_converted():
     ],
 )
 def test_paired_cells_are_split_where_the_header_names_each_part(header, cell, expected):
-    frame, _ = split_pairs(pd.DataFrame({"model": ["a", "b", "c"], header: [cell, "N/A", None]}))
+    frame = pd.DataFrame({"model": ["a", "b", "c"], header: [cell, "N/A", None]})
+    frame = reshape(RawTable(frame=frame), Options()).profile.frame
     assert frame.iloc[0].to_dict() == {"model": "a", **expected}
     assert len(expected) == 1 or frame.iloc[1:, 1:].isna().all(axis=None)
 

@@ -56,7 +56,7 @@ def test_a_schema_reproduces_the_reading(shaped):
 
 
 def test_ignore_excludes_in_every_shape(shaped):
-    scores = score(shaped, schema=score(shaped).schema, ignore=["latency_ms"])
+    scores = score(shaped, schema=score(shaped).schema, ignore=["latency_ms"], scale="ratio")
     assert scores.table["score"].round(3).tolist() == [1, 0.889, 0.778]
 
 
@@ -117,7 +117,8 @@ def test_own_score_and_rank_columns(frame):
 def test_long_form_with_units_and_a_metric_per_dataset(csv):
     scores = csv(
         "model,dataset,metric,value,unit\n"
-        "a,x,rmse,3,\na,x,latency,500,ms\nb,x,rmse,2,\nb,x,latency,2,s\na,y,auc,.9,\nb,y,auc,.6,"
+        "a,x,rmse,3,\na,x,latency,500,ms\nb,x,rmse,2,\nb,x,latency,2,s\na,y,auc,.9,\nb,y,auc,.6,",
+        scale="ratio",
     )
     assert scores.measurements["latency"].tolist()[:2] == [0.5, 2]
     assert scores.indices["rmse"].round(2).tolist()[:2] == [0.67, 1]

@@ -12,7 +12,7 @@ import pandas as pd
 from ..cells.text import mark_of, read_cell
 from ..headers import distinct_names, plain, read_header
 from ..raw_table import RawTable
-from ..reshape.totals import without_totals
+from ..shapes import without_totals
 from .heading import (
     HEAD_ROWS,
     Heading,
