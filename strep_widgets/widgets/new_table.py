@@ -49,7 +49,7 @@ def _described_as(results: Results, earlier: Results) -> tuple[Results, bool]:
         datasets=earlier.datasets,
         _schema=schema,
         _caveat=earlier._caveat,
-        _literal=earlier._literal,
+        _verbatim=earlier._verbatim,
     )
     return borrowed, True
 

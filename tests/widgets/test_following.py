@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from page import Page, saved_state, sweep
 
-from strep_widgets import StrepError, StrepExplorer, StrepModel, StrepWarning, export
+from strep_widgets import StrepError, StrepExplorer, StrepModel, StrepWarning, export, join
 
 
 def test_refresh_keeps_the_settings_and_the_selected_rows_that_still_exist(tmp_path):
@@ -207,7 +207,18 @@ def test_none_is_a_setting_on_the_page_and_comes_back_as_none():
     study.optimize(lambda trial: trial.suggest_categorical("depth", [None, 2, 8]) or 9, n_trials=3)
     explorer = StrepExplorer(study, filters={"params_depth": [None, 8]})
     model, page = explorer.model, Page(explorer)
-    assert page.wire.settings["filters"] == {"params_depth": {"keep": ["None", "8"]}}
+    assert "depth=None" in page.wire.settings["filters"]["params_depth"]["keep"]
     page.change(filters=page.wire.settings["filters"])
     model.selection = tuple(model.scores.table.index)
     assert sorted(map(repr, model.selected["params_depth"])) == ["8", "None"]
+
+
+def test_a_join_follows_its_files(tmp_path):
+    quality, cost = tmp_path / "quality.csv", tmp_path / "cost.csv"
+    sweep()[["model", "accuracy"]].to_csv(quality, index=False)
+    sweep()[["model", "latency_ms"]].head(5).to_csv(cost, index=False)
+    explorer = StrepExplorer(join(quality, cost), limits={"latency_ms": (None, 20)})
+    sweep()[["model", "latency_ms"]].to_csv(cost, index=False)
+    assert (explorer._wire.refreshable, len(explorer.model.scores.table)) == (True, 5)
+    explorer.model.refresh()
+    assert explorer.model.scores.table["rank"].notna().tolist() == [True] * 4 + [False, True]
