@@ -39,37 +39,34 @@ def score(frame: pd.DataFrame, scale: str, spread: bool = False) -> pd.DataFrame
 
 
 def score_in_polars(frame: pl.DataFrame, scale: str) -> pl.DataFrame:
-    """The same as one lazy query, on all cores."""
+    """The same as one query, on all cores. Of the ways that were tried, joins are the fastest."""
     merits, costs, total = pl.col(MERITS), pl.col(COSTS), pl.col("score")
-    query = (
-        frame.lazy()
-        .group_by(*SETTING, "model", maintain_order=True)
-        .agg(pl.col(MERITS + COSTS).mean())
-        .with_columns(
-            merits / merits.max().over(SETTING), (costs.min().over(SETTING) / costs).name.keep()
-        )
+    means = frame.lazy().group_by(*SETTING, "model").agg(merits.mean(), costs.mean())
+    best = means.group_by(SETTING).agg(merits.max(), costs.min()).with_row_index("comparison")
+    query = means.join(best, on=SETTING, suffix="_best").with_columns(
+        *(pl.col(name) / pl.col(f"{name}_best") for name in MERITS),
+        *((pl.col(f"{name}_best") / pl.col(name)).alias(name) for name in COSTS),
     )
     if scale == "balanced":
-        mean = pl.mean_horizontal(merits.fill_null(0))
-        query = query.with_columns(mean=mean)
-        contenders = query.filter(pl.col("mean") >= 0.8 * pl.col("mean").max().over(SETTING))
-        middles = contenders.group_by(SETTING).agg(pl.col(MERITS + COSTS).log().median())
-        middles = middles.with_columns(
-            (np.log(0.85) / merits.clip(upper_bound=-1e-9)).clip(1, 20).name.keep(), costs.exp()
-        )
-        query = query.join(middles, on=SETTING, suffix="_bend", maintain_order="left").with_columns(
+        mean = pl.col("mean")
+        query = query.with_columns(mean=pl.mean_horizontal(merits.fill_null(0)))
+        contenders = query.filter(mean >= 0.8 * mean.max().over("comparison"))
+        logs = contenders.with_columns(merits.log(), costs.log())
+        middles = logs.group_by("comparison").agg(merits.median(), costs.median())
+        power = (np.log(0.85) / merits.clip(upper_bound=-1e-9)).clip(1, 20)
+        bends = middles.with_columns(power.name.keep(), costs.exp())
+        query = query.join(bends, on="comparison", suffix="_bend").with_columns(
             *(pl.col(name) ** pl.col(f"{name}_bend") for name in MERITS),
             *((pl.col(name) / (pl.col(name) + pl.col(f"{name}_bend"))).cbrt() for name in COSTS),
         )
     groups = (pl.mean_horizontal(group.fill_null(0)) for group in (merits, costs))
-    below = (total < total.quantile(share, "linear").over(SETTING) for share in BOUNDARIES)
+    size = pl.len().over("comparison")
+    grade = (5 * (pl.col("rank") - 1) // size).clip(0, 4)
     return (
-        query.select(*SETTING, "model", score=pl.mean_horizontal(groups))
-        .with_columns(
-            rank=total.rank("min", descending=True).over(SETTING),
-            rating=pl.lit(pl.Series([*"ABCDE"])).gather(pl.sum_horizontal(below)),
-        )
-        .collect()
+        query.select(*SETTING, "model", "comparison", score=pl.mean_horizontal(groups))
+        .with_columns(rank=total.rank("min", descending=True).over("comparison"))
+        .with_columns(rating=pl.lit(pl.Series([*"ABCDE"])).gather(grade))
+        .collect(engine="in-memory")
     )
 
 

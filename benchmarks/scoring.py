@@ -100,7 +100,8 @@ def against_polars(clock: Clock) -> Iterator[str]:
         for scale in SCALES:
             own = table_of(frame, GIVEN | {"scale": scale})
             baseline = partial(by_hand.score_in_polars, in_polars, scale)
-            np.testing.assert_allclose(own()["score"], baseline()["score"], atol=1e-9)
+            in_order = (np.sort(work()["score"].to_numpy()) for work in (own, baseline))
+            np.testing.assert_allclose(*in_order, atol=1e-9)
             figure = timed(clock, own, baseline, turns)
             yield figure.within(target, scoring(rows, comparisons, scale), "Hand-written Polars")
 

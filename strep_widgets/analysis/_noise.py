@@ -40,8 +40,7 @@ def noise(
     def compute(block: Block) -> Columns:
         tally, runs = Tally(samples, block.ranked), finder.of(block)
         lower, upper = Interval(samples), Interval(samples)
-        rank = block.outcome.rank[block.rows]
-        leader, level = int(np.argmax(rank == 1)), np.zeros(len(rank))
+        leader, level = block.winner, np.zeros(len(block.rows))
         for numbers in chunks(samples, (block.cells if runs is None else runs.values).size):
             uncut, cut, raised = _indices(block, runs, numbers, seed)
             # Ranking needs scores up to 1, and no aggregate's order minds a common factor.

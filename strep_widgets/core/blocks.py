@@ -17,7 +17,7 @@ from .evaluations import CONSTANT, COUNTS, RESTATED, THIN, Column, Evaluations
 from .findings import SETTING
 from .keys import UNKNOWN, text_of
 from .outcome import Outcome
-from .schema import WHOLES
+from .schema import QUALITY, WHOLES
 from .units import Display, display_of
 from .weighing import aggregate
 
@@ -156,6 +156,13 @@ class Block:
     def ranked(self) -> Bools:
         """The rows that are within the limits and have a score."""
         return self.outcome.rank[self.rows] > 0
+
+    @cached_property
+    def winner(self) -> int:
+        """For a block of one comparison in which some row has a rank: the first of them."""
+        first = self.outcome.rank[self.rows] == 1
+        quality = np.nan_to_num(self.outcome.score(QUALITY).values[self.rows])
+        return int(np.where(first, quality, -1).argmax())
 
     def aggregate(self, indices: Floats, shares: Floats) -> Floats:
         """Rounded scores under the current rules; the last axis of both is the properties."""

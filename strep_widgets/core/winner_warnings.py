@@ -42,8 +42,7 @@ def lead_on_gaps(block: Block) -> GapLead | None:
     outcome = block.outcome
     if outcome.rules.missing == "skip" or not block.ranked.any():
         return None
-    first = np.flatnonzero(outcome.rank[block.rows] == 1)
-    winner = int(first[np.nan_to_num(outcome.score(QUALITY).values[block.rows[first]]).argmax()])
+    winner = block.winner
     lacks = (block.cells < 0) & (block.cells[winner] >= 0) & (block.shares > 0)
     rivals = np.flatnonzero(lacks.any(axis=1) & block.ranked)
     rows = np.append(rivals, winner)

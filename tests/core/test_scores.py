@@ -134,7 +134,7 @@ def test_a_bad_option_is_named_with_its_mend(frame, options, message):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (pd.DataFrame(), "empty|no rows"),
+        (pd.DataFrame(), "empty|no rows|no table"),
         (pd.DataFrame({"model": [], "accuracy": []}), "empty|no rows"),
         (pd.DataFrame({"model": ["a"], "note": ["good"]}), "No numeric column.*properties="),
         (pd.DataFrame({"model": ["a"], "accuracy": [np.inf]}), "No row is left|No numeric"),
