@@ -121,7 +121,8 @@ def _spellings(evaluations: Evaluations, key: Hashable) -> list[Key]:
     """What each evaluation answers to. A method answers to its name with and without additions."""
     table, first = evaluations.table, evaluations.first_run
     if key == method_key(evaluations):
-        return [evaluations.keys["method"], table.keys["method"].take(first)]
+        cells = [column_key(table.frame[key]).take(first)] if key in table.schema.method else []
+        return [evaluations.keys["method"], table.keys["method"].take(first), *cells]
     if key in table.schema.method:
         return [column_key(table.frame[key]).take(first)]
     numbers = _numbers(evaluations, key)

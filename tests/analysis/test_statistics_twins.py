@@ -71,7 +71,7 @@ def test_in_one_comparison():
         for row, ends in first["intervals"].items():
             columns = ["score_low", "score_high", "rank_low", "rank_high"]
             close([*ends["score"], *ends["rank"]], noise.loc[int(row), columns])
-        leader = scores.table["rank"].fillna(0).tolist().index(1)
+        leader = model._state.outcome.order[0]
         assert set(first["rivals"]) == set(noise.index[noise.tied]) - {leader}
         gaps = analysis.gap(scores, *scores.table.method[:2])["gap"]
         assert dict(first["gaps"]) == pytest.approx(gaps.to_dict())

@@ -12,7 +12,7 @@ PROPERTIES = ["q1", "q2", "r1", "r2", "r3"]
 
 @settings(max_examples=120)
 @given(
-    st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=6),
+    st.lists(st.floats(-1.79e308, 1.79e308), min_size=1, max_size=6),
     st.sampled_from([merit, cost]),
     st.sampled_from(["balanced", "ratio", "log", "range"]),
 )

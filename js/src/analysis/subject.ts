@@ -96,3 +96,5 @@ export function meritsOfRuns(outcome: Outcome, id: string, runs: Runs): Float64A
   });
   return scoresOf(indices, shares, rules);
 }
+
+export { toTwelveDigits as settled };

@@ -1,1 +1,0 @@
-export { doubts, valueSpan } from "./confidence";

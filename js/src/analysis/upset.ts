@@ -1,1 +1,0 @@
-export { fragileWinner as upset } from "./fragile-winner";
