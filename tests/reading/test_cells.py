@@ -13,9 +13,9 @@ from strep_widgets.reading.raw_table import RawTable
 from strep_widgets.reading.shapes import reshape
 
 
-def column(header, cells):
+def column(header, cells, **options):
     names = [f"m{number}" for number in range(len(cells))]
-    return score(pd.DataFrame({"model": names, header: cells, "MMLU": 50.0}))
+    return score(pd.DataFrame({"model": names, header: cells, "MMLU": 50.0}), **options)
 
 
 def table_of(scores):
