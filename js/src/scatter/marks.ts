@@ -1,5 +1,5 @@
 /** The rows that a chart singles out or fades. The twin of `charts/_marks.py`. */
-import type { Kind, Pick } from "../analysis/shortlist";
+import type { Kind } from "../analysis/shortlist";
 import type { Evaluation } from "../core/comparison";
 import { thousands } from "../core/format";
 import type { Outcome } from "../core/outcome";
@@ -10,10 +10,6 @@ export interface Mark extends Evaluation {
   shape: Kind | "highlight";
   title: string;
 }
-
-/** A method that is several picks has one mark. */
-export const shapeOfPick = ({ kinds }: Pick): Kind =>
-  kinds.includes("best_value") ? "best_value" : kinds[0];
 
 export const SELECTED = "Selected";
 /** Below the plot, where the longest title of a pick has room. */
@@ -35,7 +31,7 @@ export function picked(store: Store): Mark[] {
     picks.map((pick) => ({
       comparison,
       row: pick.row,
-      shape: shapeOfPick(pick),
+      shape: pick.kinds[0],
       title: pick.title,
     })),
   );

@@ -2,7 +2,7 @@
 import { runsOf } from "../../analysis/redraws";
 import { finish } from "../../analysis/sampling";
 import { ALPHA, allPairs, amongRuns, MOST_METHODS } from "../../analysis/significance";
-import { measureOf, meritsOfRuns, settled } from "../../analysis/subject";
+import { measureOf, meritsOfRuns, toTwelveDigits } from "../../analysis/subject";
 import { type Column, columnOf, groupsOf } from "../../core/comparison";
 import { capitalised, decimals, percent, significant, titled } from "../../core/format";
 import type { Outcome } from "../../core/outcome";
@@ -82,7 +82,7 @@ function tested(
 
 function measured(outcome: Outcome, column: Column, order: number[]): Field {
   const { id, values, display, property } = column;
-  const best = order.filter((row) => settled(values[row]) === settled(column.best));
+  const best = order.filter((row) => toTwelveDigits(values[row]) === toTwelveDigits(column.best));
   const title = `${titled(property.label, display.unit)} ${property.higher ? "↑" : "↓"}`;
   return tested(outcome, id, title, order, best);
 }
