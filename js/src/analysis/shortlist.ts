@@ -1,6 +1,5 @@
 /** Best quality, best value and the cheapest near the best. The twin of `core/picks.py`. */
 import { type Column, type Comparison, columnOf, rowsWhere } from "../core/comparison";
-import { capitalised } from "../core/format";
 import { extent, mapped } from "../core/indices";
 import { keyOf, lastBy, once } from "../core/memo";
 import { rescaled } from "../core/narrowing";
@@ -38,16 +37,6 @@ export interface Shortlist {
 }
 
 export const PICK_MARKS = { best_quality: "◆", best_value: "★", cheapest: "▼" };
-
-/** `near` says among which it is the cheapest, since a costly best quality may be that too. */
-export function pickTitle({ kinds }: Pick, near = kinds.length > 1 ? "near the best" : ""): string {
-  const words = {
-    best_quality: "best quality",
-    best_value: "best value",
-    cheapest: `cheapest ${near}`.trimEnd(),
-  };
-  return capitalised(kinds.map((kind) => words[kind]).join(", ")).replace(/, (?!.*, )/, " and ");
-}
 
 /** The place of quality among the catalog's groups, or -1. */
 export const qualityGroup = ({ groups }: Catalog): number =>

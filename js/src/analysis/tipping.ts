@@ -95,5 +95,3 @@ function* searched(outcome: Outcome, own: number[], others: number[]): Work<Tipp
   }
   return found.filter(({ row }) => row >= 0);
 }
-
-export { type TippingPoint as Reign, tippingPoints as reigns };
