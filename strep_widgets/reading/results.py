@@ -32,7 +32,6 @@ class Results:
     """One sentence on a fault of the whole database: a warning, which every label repeats."""
     _measured: Mapping[Hashable, str] = field(default_factory=dict, kw_only=True)
     """How this library got each property that it measured itself."""
-    _literal: bool = field(default=False, kw_only=True)
     _verbatim: bool = field(default=False, kw_only=True)
     """The values are taken at their word: none is a placeholder, and none is negated."""
     _raw: RawTable | None = field(default=None, kw_only=True)
@@ -78,7 +77,7 @@ def raw_table_of(results: Results) -> RawTable:
             caveat=results._caveat,
             measured=results._measured,
         ),
-        verbatim=results._verbatim or results._literal,
+        verbatim=results._verbatim,
     )
 
 

@@ -45,8 +45,8 @@ def test_columns_and_rows_give_one_table(tmp_path, monkeypatch, late, by_column,
 
 
 def test_names_that_turn_to_digits_keep_their_spelling(tmp_path):
-    names = [*(f"net{n}" for n in range(900)), *["007", "1.10"] * 700, *["true"] * 700]
-    lines = [f"{name},0.{n + 1}" for n, name in enumerate(names)]
+    names = [*(f"net{n}" for n in range(900)), *["007", "1.10"] * 300_000, *["true"] * 700]
+    lines = [f"{name},0.5" for name in names]
     (path := tmp_path / "long.csv").write_text("\n".join(["model,accuracy", *lines]))
     assert read_results(path).frame["model"].tolist() == names
 

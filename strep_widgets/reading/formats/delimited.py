@@ -5,7 +5,6 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Set
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate, chain, islice
@@ -27,6 +26,8 @@ from .heading import HEAD_ROWS, Heading, Row, filled_places, find_heading, is_nu
 _SEPARATORS = ("\t", ";", ",", "|")
 _ALIGNED = re.compile(r" {2,}|\t+")
 _SAMPLE = 20
+_NUMBERS, _WORDS, _TEXT = "numbers", "words", "text"
+"""Kinds of column. pandas takes words for text by itself, faster than when it is told to."""
 
 
 def tables(file: File) -> Tables:
@@ -124,7 +125,8 @@ def _own(text: str, separator: str, head: str) -> RawTable | None:
     names = next(iter(_split(head.partition("\n")[0], separator)), ())
     if separator != "," or not (roles := own_csv.roles_of(names)) or len({*names}) < len(names):
         return None
-    frame = _even(text, separator, 1, len(names), {*range(len(roles))}, skipinitialspace=False)
+    kinds = [_TEXT if at < len(roles) else _NUMBERS for at in range(len(names))]
+    frame = _even(text, separator, 1, kinds, skipinitialspace=False)
     return None if frame is None else RawTable(frame=frame.set_axis([*names], axis=1))
 
 
@@ -136,9 +138,12 @@ def _long(text: str, separator: str, first: str, decimal: str | None) -> RawTabl
         return None
     limits.check_shape(0, len(heading.names))
     names, sample = heading.names, grid.below(heading, head, decimal)
-    texts = {at for at, name in enumerate(names) if not _measures(sample.frame.get(name))}
-    frame = _even(text, separator, heading.end, len(names), texts, decimal=sample.decimal or ".")
-    if frame is None or (0 in texts and frame[0].eq(str(names[0])).any()):
+    kinds = [
+        _NUMBERS if _measures(sample.frame.get(name)) else _WORDS if is_word(cell) else _TEXT
+        for name, cell in zip(names, head[-1], strict=True)
+    ]
+    frame = _even(text, separator, heading.end, kinds, decimal=sample.decimal or ".")
+    if frame is None or (kinds[0] != _NUMBERS and frame[0].eq(str(names[0])).any()):
         return None  # the header may stand again below
     padded = " " in text or (separator != "\t" and "\t" in text)
     columns = {
@@ -160,16 +165,17 @@ def _measures(column: "pd.Series[Any] | None") -> bool:
 
 
 def _even(
-    text: str, separator: str, skipped: int, width: int, texts: Set[int], **options: Any
+    text: str, separator: str, skipped: int, kinds: list[str], **options: Any
 ) -> pd.DataFrame | None:
-    """The rows below the header, if each has `width` cells. A column is numbers or else text."""
+    """The rows below the header, if each has all its cells. A column of another kind is text."""
+    width = len(kinds)
     options.setdefault("skipinitialspace", " " in text)  # which slows the parser
-    options["na_values"] = {at: [""] if at in texts else ["", "nan", "NaN"] for at in range(width)}
+    options["dtype"] = {at: str for at, kind in enumerate(kinds) if kind == _TEXT}
+    gaps = (["", "nan", "NaN"] if kind == _NUMBERS else [""] for kind in kinds)
+    options["na_values"] = dict(enumerate(gaps))
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter(
-                "ignore"
-            )  # of mixed columns, and of an option that pandas 2 needs
+            warnings.simplefilter("ignore")  # of mixed columns, and an option for pandas 2
             warnings.simplefilter("error", pd.errors.ParserWarning)
             frame: pd.DataFrame = pd.read_csv(
                 io.BytesIO((text.rstrip("\n") if text.endswith("\n\n") else text).encode()),
@@ -177,7 +183,6 @@ def _even(
                 skiprows=skipped,
                 names=range(width),
                 index_col=False,
-                dtype=dict.fromkeys(texts, str),
                 keep_default_na=False,
                 skip_blank_lines=False,
                 float_precision="round_trip",
@@ -185,12 +190,19 @@ def _even(
             )
     except (ValueError, pd.errors.ParserWarning):
         return None
-    if mixed := {at for at in range(width) if frame[at].dtype.kind not in "if"} - texts:
-        return _even(text, separator, skipped, width, texts | mixed, **options)
+    found = [kind if _kind_of(frame[at]) == kind else _TEXT for at, kind in enumerate(kinds)]
+    if found != kinds:
+        return _even(text, separator, skipped, found, **options)
     # pandas pads a short row without a word, which leaves a gap in the last column.
     if frame[width - 1].hasnans and not _is_even(text, separator, skipped, width):
         return None
     return frame
+
+
+def _kind_of(column: "pd.Series[Any]") -> str:
+    if column.dtype.kind in "if":
+        return _NUMBERS
+    return _WORDS if pd.api.types.infer_dtype(column) == "string" else _TEXT
 
 
 def _is_even(text: str, separator: str, skipped: int, width: int) -> bool:
@@ -241,7 +253,7 @@ def _without_slipped(
     named = heading.named_width
     whole = (row for row in islice(rows, heading.end, None) if len(row) >= named)
     sample = list(islice(whole, _SAMPLE))
-    kinds = [sum(_kind(row[at]) for row in sample) for at in range(named)]
+    kinds = [sum(_sign(row[at]) for row in sample) for at in range(named)]
     slipped = {at for at in short if _has_slipped(rows[at], kinds)}
     notices = [
         _notice(sorted(slipped), rows, offset, "has slipped out of the columns, so it is left out"),
@@ -251,13 +263,14 @@ def _without_slipped(
     return kept, [notice for notice in notices if notice]
 
 
-def _kind(cell: str) -> int:
+def _sign(cell: str) -> int:
+    """1 for a number, -1 for a word."""
     return 1 if is_number(cell) else -1 if is_word(cell) else 0
 
 
 def _has_slipped(row: Row, kinds: list[int]) -> bool:
     """Whether its words and numbers fit the columns better with the gap in the middle."""
-    own, gap = [_kind(cell) for cell in row], len(kinds) - len(row)
+    own, gap = [_sign(cell) for cell in row], len(kinds) - len(row)
     gains = [(k * kinds[at] < 0) - (k * kinds[at + gap] < 0) for at, k in enumerate(own)]
     return max(accumulate(reversed(gains))) > 0
 
