@@ -199,7 +199,7 @@ _AXIS, _AXES = Names("value", "axes"), Names("items", "axes")
 _Unsaved = partial(Setting, saved=False)
 
 
-def _either(words: tuple[str, ...]) -> str:
+def _either(words: Iterable[str]) -> str:
     return " | ".join(f'"{word}"' for word in words)
 
 
@@ -221,13 +221,15 @@ def _filters_from_json(stored: Mapping[str, Any]) -> Filters:
 
 
 def _with_columns(workload: Workload, rename: Rename) -> Workload:
-    named = {kind: rename(own) for kind in KINDS if (own := getattr(workload, kind)) is not None}
+    named: Any = {
+        kind: rename(own) for kind in KINDS if (own := getattr(workload, kind)) is not None
+    }
     per = workload.per
     per = {rename(name): count for name, count in per.items()} if isinstance(per, Mapping) else per
     return replace(workload, **named, per=per)
 
 
-def _workload(evaluations: Evaluations, given: Any) -> Workload | None:
+def _workload(evaluations: Evaluations, given: Workload | None) -> Workload | None:
     if given is not None:
         columns_of(given, evaluations)
     return given
