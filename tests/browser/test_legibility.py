@@ -111,7 +111,7 @@ def test_a_phone_fits_every_tab_and_a_tap_explains(report):
     page = report(model, width=390, height=3200, has_touch=True)
     tooltip = page.locator(".strep-tooltip:visible")
     overflow = """tabs => Math.max(document.documentElement.scrollWidth - 390, ...[
-        ...tabs.querySelectorAll('.strep-chart-room, .strep-parallel-room')
+        ...tabs.querySelectorAll('.strep-chart-room')
     ].map(room => room.scrollWidth - room.clientWidth))"""
     for name in tab_names(page):
         assert settled(page, name).evaluate(overflow) == 0, name

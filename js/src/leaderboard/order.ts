@@ -23,13 +23,9 @@ export function byRank(outcomes: Outcome[]): Uint32Array {
   const total = starts[outcomes.length];
   const ranked = outcomes.map(({ standing }) => standing.ranked);
   if (ranked[0]?.length === total) return ranked[0];
-  const entries = new Uint32Array(total);
+  const [entries, most] = [new Uint32Array(total), Math.max(...ranked.map((own) => own.length))];
   let count = 0;
-  for (
-    let place = 0, most = Math.max(...ranked.map(({ length }) => length));
-    place < most;
-    place++
-  ) {
+  for (let place = 0; place < most; place++) {
     for (let c = 0; c < ranked.length; c++) {
       if (place < ranked[c].length) entries[count++] = starts[c] + ranked[c][place];
     }

@@ -9,14 +9,7 @@ import type { Store } from "../store/store";
 import { groupColour } from "../style";
 import { chip, fill, h, setAttribute, setChip, setText, shortName, uniqueId } from "../ui/dom";
 import type { Layout, Valued } from "./columns";
-
-/** What a row shows in words, each already fitted to its cell. */
-export interface Texts {
-  name: string[];
-  environment: string;
-  /** Short and whole, for the axes' columns and then the attributes'. */
-  values: [string, string][];
-}
+import type { Texts } from "./texts";
 
 /** What each property adds to the score, group by group. */
 function partsOf(outcome: Outcome, row: number) {

@@ -34,6 +34,8 @@ export class Store {
   /** True for a moment after a slider's step, so that the main panels are drawn first. */
   readonly sliding = signal(false);
   readonly attributes: Attributes;
+  readonly outbox: Kernel["outbox"];
+  readonly kernel: Kernel["presence"];
   readonly #edition = signal<Edition>({ number: -1, rows: new Int32Array(), used: "" });
   readonly #boundaries = signal<Wire.Boundaries>({ given: "comparison", cuts: {} });
   readonly #pointed = signal<Evaluation | null>(null);
@@ -46,6 +48,7 @@ export class Store {
     readonly templates: Wire.Templates,
     readonly link = new Kernel(),
   ) {
+    [this.outbox, this.kernel] = [link.outbox, link.presence];
     this.catalog = signal(snapshot.catalog);
     const entries = Object.entries(byId(snapshot.catalog, snapshot.settings));
     this.settings = Object.fromEntries(entries.map(([k, v]) => [k, signal(v)])) as SettingSignals;
@@ -55,14 +58,6 @@ export class Store {
     this.attributes = new Attributes(link, this.#edition);
     link.outbox.name = (patch) => this.#named(patch);
     this.receive(snapshot);
-  }
-
-  get outbox() {
-    return this.link.outbox;
-  }
-
-  get kernel() {
-    return this.link.presence;
   }
 
   /** How the table was read: all of it once the kernel has told, and else what the catalog says. */

@@ -50,7 +50,7 @@ class Name {
   readonly spans: Span[];
   readonly words: string[];
   /** The words that tell it from names that it would otherwise look like. */
-  readonly telling: number[] = [];
+  readonly distinctive: number[] = [];
 
   constructor(
     readonly text: string,
@@ -81,13 +81,13 @@ class Name {
     return [...places.slice(first), ...places.slice(0, first)];
   }
 
-  /** The first word, the telling ones and the last, unless that is the scrap of a word. */
+  /** The first word, the distinctive ones and the last, unless that is the scrap of a word. */
   foremost(every: number[], rare: number[]): number[] {
-    const { spans, words, telling } = this;
+    const { spans, words, distinctive } = this;
     const end = every.length - 1;
     const scrap = end > 0 && spans[end - 1][1] === spans[end][0] && [...words[end]].length < 4;
     const [first, last] = [every[0], scrap || end].map((one) => rare.filter((p) => p === one));
-    return [...first, ...telling, ...last, ...every.slice(0, 1)];
+    return [...first, ...distinctive, ...last, ...every.slice(0, 1)];
   }
 
   /** The foremost words that fit, then others in turn. */
@@ -119,12 +119,12 @@ const usesIn = (names: Name[]) => counts(names.flatMap(({ words }) => [...new Se
 function tellApart(alike: Name[]): void {
   const uses = usesIn(alike);
   const placed = counts(alike.flatMap(({ words }) => words.map((word, i) => `${i} ${word}`)));
-  for (const { words, telling } of alike) {
-    const free = [...words.keys()].filter((place) => !telling.includes(place));
+  for (const { words, distinctive } of alike) {
+    const free = [...words.keys()].filter((place) => !distinctive.includes(place));
     const found =
       free.find((place) => uses.get(words[place]) !== alike.length) ??
       free.find((place) => placed.get(`${place} ${words[place]}`) !== alike.length);
-    if (found !== undefined) telling.unshift(found);
+    if (found !== undefined) distinctive.unshift(found);
   }
 }
 

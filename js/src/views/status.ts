@@ -7,7 +7,7 @@ const ON_ITS_WAY = "Waiting for the kernel to send this benchmark…";
 
 function kernelLines(kernel: Kernel, scope: Scope): HTMLElement[] {
   const error = h("p", { class: "strep-status", role: "status" });
-  const gone = h("p", { class: "strep-gone", role: "status" });
+  const gone = h("p", { class: "strep-gone strep-note", role: "status" });
   scope.watch(() => {
     const lost = kernel.presence.value === "gone";
     setText(gone, lost ? GONE : "");
