@@ -17,7 +17,7 @@ from ..core.picks import TOLERANCE
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
 from ._colours import RATING, Colouring, by_attribute, by_rating
-from ._marks import HIGHLIGHT, Mark, highlighted, picked
+from ._marks import HIGHLIGHT, LEGEND, Mark, highlighted, picked
 from ._parallel_data import NONE_AT, Ruler, default_columns, ruler_of
 from ._quantities import quantity_of
 from ._theme import INK, MUTED, PAPER, Source, footnote, inline, rule_notes, styled
@@ -143,7 +143,7 @@ def figure(
         for name in ("lines", "marked")
     )
     inks = [STYLE[HIGHLIGHT] if shape == HIGHLIGHT else INK for shape in marks.values()]
-    key = alt.Legend(title=None, symbolType="stroke", symbolStrokeWidth=2.5, labelLimit=0)
+    key = alt.Legend(**LEGEND, symbolType="stroke", symbolStrokeWidth=2.5)
     bold = alt.Stroke(
         "mark:N", scale=alt.Scale(domain=list(marks), range=inks), legend=key if marks else None
     )

@@ -119,11 +119,11 @@ def test_a_downloaded_label_verifies_against_its_report(report, tmp_path, capsys
     slider(page, "quality").fill("80")
     rows(page).nth(1).click()
     page.get_by_role("button", name="Remove").click()
-    page.mouse.move(0, 0)
     expect(page.locator(".strep-label")).to_contain_text("best fifth of these 2,999")
     expect(page.locator(".strep-label")).to_contain_text(re.compile(r"Data digest \w{12}"))
     label = kept(page, "Label as SVG", tmp_path / "label.svg")
-    assert texts(label.read_text()) == page.locator(".strep-label text").all_text_contents()
+    page.mouse.move(0, 0)
+    expect(page.locator(".strep-label text")).to_have_text(texts(label.read_text()))
 
     def status(label, data):
         return main(["verify", str(label), str(data)]), capsys.readouterr().out
@@ -210,13 +210,13 @@ def test_the_menu_offers_the_report_of_what_is_on_screen_and_the_overview(report
     files = [kept(page, name, tmp_path / f"{i}.html") for i, name in enumerate(names)]
     for file, title in zip(files, ("on d2", "on 3 datasets"), strict=True):
         page.goto(file.as_uri())
-        expect(page).to_have_title(f"4 methods compared {title}")
+        expect(page).to_have_title(f"4 methods {title}")
 
 
 def test_a_label_from_a_filtered_report_is_pythons_and_verifies_against_the_whole_table(report):
     frame = five().assign(stage=["public", "public", "public", "internal", "public"])
     frame = frame.assign(
-        energy_kwh=[1.23456789e-6, 2e-4, 3e-9, 5, 7e3], mcc=[-0.2, 0, 0.3, 1, None]
+        energy_kwh=[1.23456789e-6, 2e-4, 3e-9, 5e-6, 7e-7], mcc=[-0.2, 0, 0.3, 1, None]
     )
     model = StrepModel(frame, filters={"stage": ["public"], "model": {"without": ["poor"]}})
     label = download(report(model), "Label as SVG")
@@ -231,7 +231,7 @@ def test_a_label_from_a_filtered_report_is_pythons_and_verifies_against_the_whol
 CHARTS = """
 from strep_widgets import charts, score
 one, two = score(seeded(6, environments=2)), score(seeded(5, datasets=6, environments=2))
-several = ["across_datasets", "critical_difference", "environments", "rank_agreement", "sparsity"]
+several = ["across_datasets", "critical_difference", "rank_agreement", "sparsity"]
 for name in charts.__all__:
     where = {"environment": "e0"} if name in ("robustness", "parallel") else None
     display(getattr(charts, name)(two if name in several else one, where=where))

@@ -1,1 +1,0 @@
-export { factsOf } from "../label/facts";

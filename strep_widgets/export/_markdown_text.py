@@ -1,3 +1,0 @@
-from ._markdown import escaped, table
-
-__all__ = ["escaped", "table"]
