@@ -17,7 +17,7 @@ from .trade_offs import joined, trade_off
 
 _ORDER = ("best_value", "best_quality", "cheapest")
 _MOST_FIGURES = 3
-_PREFIX_AND_PLURAL = re.compile(r"^[kKMGTP]?(.{3,}?)s?$")
+_PREFIX_AND_PLURAL = re.compile(r"^(?:[kKMGTP](?=[A-Z]))?(.{3,}?)s?$")
 
 
 @dataclass(frozen=True)
@@ -84,11 +84,13 @@ def _near(block: Block, tolerance: Tolerance) -> str:
 
 
 def _figure(block: Block, row: int, place: int) -> str:
-    """Such as "latency 20.0 ms", but "8.37 GFLOP" where the label is no more than a unit."""
+    """Such as "latency 20.0 ms", but "8.37 GFLOP" where the label ends in the unit."""
     label, display = block.columns[place].label, block.displays[place]
-    text = display.text(block.values[row, place])
-    stems = {_PREFIX_AND_PLURAL.sub(r"\1", word) for word in (label, display.unit)}
-    return text if len(stems) == 1 else f"{in_sentence(label)} {text}"
+    (head, *per), (unit, *below) = re.split(" per |/", label), display.unit.split("/")
+    rest, _, last = head.rpartition(" ")
+    stems = {_PREFIX_AND_PLURAL.sub(r"\1", word).lower() for word in (last, unit)}
+    name = rest if len(stems) == 1 and bool(per) == bool(below) else label
+    return f"{in_sentence(name)} {display.text(block.values[row, place])}".strip()
 
 
 def _weightiest(block: Block, row: int) -> list[int]:

@@ -132,7 +132,8 @@ class Answer:
     def chance(self) -> str:
         """Whether the lead may be chance. With repeats, that takes a simulation."""
         block, places = self.block, np.flatnonzero(self.block.shares > 0).tolist()
-        known = self._labels([j for j in places if (block.errors[:, j] > 0).any()])
+        noisy = [j for j in places if (block.errors[:, j] > 0).any()]
+        known = self._labels(noisy)
         if block.ranked.sum() < 2 or (known and self._all_tie):
             return ""
         if not known:
@@ -143,10 +144,10 @@ class Answer:
         tied = np.flatnonzero(noise(Scores(block.outcome), samples=samples, where=where)["tied"])
         if len(rivals := tied[tied != self.places[0]]):
             return say("sure.within_noise", rivals=self._others(rivals))
-        some = len(known) < len(self._labels(places))
-        return say(
-            "sure.beyond_some_noise" if some else "sure.beyond_noise", known=listed(known, 2)
-        )
+        which = "beyond_some" if len(known) < len(self._labels(places)) else "beyond"
+        if not set(noisy).issuperset(weighted(block, True)):
+            which = "unknown"
+        return say(f"sure.{which}_noise", lead=say("sure.lead"), known=listed(known, 2))
 
     @cached_property
     def particulars(self) -> list[dict[str, str]]:

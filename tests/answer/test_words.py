@@ -71,12 +71,22 @@ def test_a_limited_property_is_quoted_though_it_has_no_weight():
     assert "memory 20.0 MB" in lines[1] and "memory 50.0 MB" in lines[2]
 
 
-@pytest.mark.parametrize("values", [[0.5, 1, 2, 8.37, 4], [0.0005, 0.001, 0.002, 0.00837, 0.004]])
-def test_a_label_that_is_a_unit_is_not_said_twice(values):
-    compute = Property(group="resources", better="lower", unit="GFLOP", label="GFLOPs")
-    frame = five()[["model", "accuracy"]].assign(compute=values)
-    lines = said(frame, properties={"accuracy": Property(), "compute": compute})
-    assert lines[2].endswith(("(accuracy 90.0 %, 8.37 GFLOP).", "(accuracy 90.0 %, 8.37 MFLOP)."))
+@pytest.mark.parametrize(
+    ("label", "unit", "text"),
+    [
+        ("GFLOPs", "GFLOP", "8.37 GFLOP"),
+        ("FLOPs", "GFLOP", "8.37 GFLOP"),
+        ("Inference GMACs", "GMAC", "inference 8.37 GMAC"),
+        ("Tokens per second", "tokens/s", "8.37 tokens/s"),
+        ("Memory", "MB", "memory 8.37 MB"),
+    ],
+)
+def test_a_unit_is_not_said_twice(label, unit, text):
+    cost = Property(group="resources", better="lower", unit=unit, label=label)
+    frame = five()[["model", "accuracy"]].assign(cost=[0.5, 1, 2, 8.37, 4])
+    model = StrepModel(frame, properties={"accuracy": Property(), "cost": cost})
+    [answer], [[own]] = answers_of(model), in_page("answer", [model])
+    assert answer.particulars[-1]["figures"] == own["cards"][-1][3] == f"accuracy 90.0 %, {text}"
 
 
 def test_a_lead_on_rivals_gaps_is_called_so():
@@ -90,6 +100,8 @@ def test_the_answer_is_no_surer_than_its_evidence():
     assert said(repeated(five(), spread=1e-5))[-1] == "Its overall lead is larger than the noise."
     assert "is within the noise, so it may be chance" in said(repeated(five(), spread=0.05))[-1]
     assert said(repeated(five(), spread=0))[-1].startswith("The repeated runs do not vary")
+    timed = repeated(five(), spread=1e-5).assign(accuracy=[*five().accuracy] * 3)
+    assert said(timed)[-1] == "The noise is known only for latency, so chance is not ruled out."
     counted = {"accuracy": Property(samples=10**9), "latency_ms": Property()}
     assert said(five(), properties=counted)[-1].endswith("known only for accuracy.")
 

@@ -38,11 +38,9 @@ def test_the_answer_follows_the_sliders_limits_and_tolerance(report):
         ]
     )
     expect(verdict(page)).to_have_text(
-        re.compile(
-            r"^medium is the best value: it keeps 94\s% of the best quality at 4 times lower cost."
-            r"\s*It stays the best value while quality counts for \d+ to \d+\s%. "
-            r"There was one run each, so chance is not ruled out."
-        )
+        "medium is the best value: it keeps 94 % of the best quality at 4 times lower cost. "
+        "It stays the best value while quality counts for 48 to 58 %. "
+        "There was one run each, so chance is not ruled out."
     )
     picks(page).nth(1).click()
     expect(page.locator('tr[aria-selected="true"]')).to_contain_text("large")
@@ -83,7 +81,7 @@ def test_another_scales_leader_is_named_with_the_way_back(report):
 
 def test_gaps_and_failed_runs_weaken_the_answer(report):
     runs = seeds(3).assign(f1=[0.5, np.nan, 0.84, 0.85, 0.4] * 3).astype({"accuracy": object})
-    runs.loc[2, "accuracy"] = "timeout"
+    runs.loc[3, "accuracy"] = "timeout"
     runs.loc[runs.model == "small", "latency_ms"] = 1.0
     page = report(score(runs))
     for part in (verdict(page), brief(page)):
@@ -105,7 +103,7 @@ def test_the_details_say_what_it_takes_to_win(report):
     expect(to_win).to_have_text(f"First with {points:.2g} points more accuracy.")
     rows(page).filter(has_text="large").click()
     change = -100 * analysis.to_win(scores, "large").relative.iloc[1]
-    expect(to_win).to_contain_text(f"points more accuracy, or {change:.2g} % lower latency.")
+    expect(to_win).to_contain_text(f" {change:.2g} % lower latency.")
 
 
 def test_a_unit_is_not_said_twice(report):

@@ -9,7 +9,7 @@ import { inSentence, inUnit, listed, say } from "./words";
 
 const ORDER: Kind[] = ["best_value", "best_quality", "cheapest"];
 const MOST_FIGURES = 3;
-const PREFIX_AND_PLURAL = /^[kKMGTP]?(.{3,}?)s?$/;
+const PREFIX_AND_PLURAL = /^(?:[kKMGTP](?=[A-Z]))?(.{3,}?)s?$/;
 
 export interface TitledPick extends Pick {
   title: string;
@@ -53,13 +53,14 @@ export function titled(list: Shortlist, tolerance: Tolerance): TitledPick[] {
   });
 }
 
-/** Whether a label such as "GFLOPs" says no more than the unit does. */
-const isUnitOnly = ({ property, display }: Column): boolean =>
-  property.label.replace(PREFIX_AND_PLURAL, "$1") === display.unit.replace(PREFIX_AND_PLURAL, "$1");
+const stemOf = (unit: string) => unit.replace(PREFIX_AND_PLURAL, "$1").toLowerCase();
 
-function figure(column: Column, row: number): string {
-  const text = measurement(column.values[row], column.display);
-  return isUnitOnly(column) ? text : `${inSentence(column.property.label)} ${text}`;
+/** Such as "latency 20.0 ms", but "8.37 GFLOP" where the label ends in the unit. */
+function figure({ property: { label }, display, values }: Column, row: number): string {
+  const [[head, per], [unit, below]] = [label.split(/ per |\//), display.unit.split("/")];
+  const words = head.split(" ");
+  const repeats = stemOf(words.pop() ?? "") === stemOf(unit) && !per === !below;
+  return `${inSentence(repeats ? words.join(" ") : label)} ${measurement(values[row], display)}`.trim();
 }
 
 /** The weightiest quality and cost that a row reports; without both, all that have weight. */

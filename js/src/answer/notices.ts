@@ -3,6 +3,7 @@ import { columnOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
 import type { Store } from "../store/store";
+import { shortNames } from "../ui/names";
 import type { Notice } from "../wire/types";
 import { listed } from "./words";
 
@@ -31,7 +32,9 @@ function concerned(store: Store, { kind, finding }: Notice): { names: string; fo
   const alone = store.catalog.value.comparisons.size.length === here.length;
   const named = alone && methods.slice(0, 3).every((name) => finding.includes(name));
   const names =
-    count && !everyone && !named ? ` Here that concerns ${listed(methods, 3, count)}.` : "";
+    count && !everyone && !named
+      ? ` Here that concerns ${listed(shortNames(methods, 32), 3, count)}.`
+      : "";
   return { names, found: concerns.length > 0 };
 }
 
@@ -79,7 +82,7 @@ export function shownNotices(store: Store): ShownNotice[] {
       fix: store.catalog.value.live ? notice.fix : "",
       warns: notice.warns && !elsewhere,
       elsewhere,
-      drops,
+      drops: [...new Set(drops)],
     };
     return { shown, urgency: notice.kind === "caveat" ? 2 : Number(found) };
   });

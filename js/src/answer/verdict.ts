@@ -1,6 +1,6 @@
 /** Which method to take, and how sure that is. The twin of `answer/verdict.py`. */
 import { valueSpan } from "../analysis/confidence";
-import { leadOnGaps } from "../analysis/gaps";
+import type { GapLead } from "../analysis/gaps";
 import { isNoisy } from "../analysis/noise";
 import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist";
 import type { Column } from "../core/comparison";
@@ -82,14 +82,17 @@ const labelsOf = (columns: Column[]) => [
 ];
 
 /** What in the table itself weakens the recommendation. */
-export function caveats({ outcome, recommended: { row } }: Shortlist): Words {
+export function caveats(
+  { outcome, recommended: { row } }: Shortlist,
+  gaps?: GapLead | null,
+): Words {
   const { comparison, standing } = outcome;
   const level: number[] = [];
   for (const other of allTie(outcome) ? [] : standing.ranked) {
     if (standing.rank[other] > 1) break;
     if (other !== row) level.push(other);
   }
-  const [gaps, failure] = [leadOnGaps(outcome), comparison.failure(row)];
+  const failure = comparison.failure(row);
   return sentences([
     failure ? words("caveat.failed", { failure }) : [],
     gaps
@@ -103,13 +106,15 @@ export function caveats({ outcome, recommended: { row } }: Shortlist): Words {
   ]);
 }
 
-/** The weighted properties whose noise is known, unless those are all. */
-export function knownOnlyFor(outcomes: Outcome[]): string {
+/** What leads beyond the noise show. Where a quality's noise is unknown, that is little. */
+export function beyondNoise(outcomes: Outcome[], lead = say("sure.lead")): string {
   const weighted = outcomes.flatMap(({ comparison, shares }) =>
     comparison.columns.filter((_, j) => shares[j] > 0),
   );
   const known = labelsOf(weighted.filter(({ errors }) => errors));
-  return known.length < labelsOf(weighted).length ? listed(known, 2) : "";
+  const some = known.length < labelsOf(weighted).length ? "beyond_some" : "beyond";
+  const unknown = weighted.some(({ errors, property }) => property.quality && !errors);
+  return say(`sure.${unknown ? "unknown" : some}_noise`, { lead, known: listed(known, 2) });
 }
 
 /** `rivals` are those that noise does not tell apart from the leader, once they are worked out. */
@@ -120,8 +125,7 @@ export function chance({ outcome }: Shortlist, rivals?: number[]): Words {
   if (!rivals || allTie(outcome)) return [];
   if (rivals.length)
     return words("sure.within_noise", { rivals: others(outcome.comparison, rivals) });
-  const known = knownOnlyFor([outcome]);
-  return words(known ? "sure.beyond_some_noise" : "sure.beyond_noise", { known });
+  return [beyondNoise([outcome])];
 }
 
 /** Over which weights the recommendation holds. */

@@ -36,8 +36,8 @@ export function subjectOf(
   otherwise = "",
 ): string {
   const several = counts.map(([role, count]) => counted(count, role));
-  const places = outcomes.length === 1 ? [nameOf(outcomes[0].comparison)] : several;
-  const where = listed([shared.dataset ?? "", ...places].filter(Boolean));
+  const places = outcomes.length === 1 ? nameOf(outcomes[0].comparison) : listed(several);
+  const where = [shared.dataset, places].filter(Boolean).join(", ");
   return counted(methodCount(outcomes), "method") + (where ? ` on ${where}` : otherwise);
 }
 

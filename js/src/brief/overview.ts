@@ -7,7 +7,7 @@ import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist
 import { particulars } from "../answer/cards";
 import { whyNoRanking } from "../answer/no-ranking";
 import { type Places, placesOf } from "../answer/places";
-import { costWords, knownOnlyFor } from "../answer/verdict";
+import { beyondNoise, costWords } from "../answer/verdict";
 import { say, shareInText } from "../answer/words";
 import { yearly } from "../answer/yearly";
 import { rowNamed } from "../core/comparison";
@@ -81,17 +81,14 @@ function chance(lists: Shortlist[], open: number, { noun, on }: Places): string 
     .map(({ outcome }) => outcome)
     .filter((own) => own.standing.ranked.length > 1);
   if (!outcomes.length) return "There is nothing to compare it with.";
-  if (!outcomes.some(isNoisy)) return say("sure.one_run");
+  if (!outcomes.some(isNoisy))
+    return say(outcomes.some((own) => own.comparison.repeats) ? "sure.same_runs" : "sure.one_run");
   const some = (count: number) =>
     `${capitalised(on)} ${thousands(count)} of the ${counted(lists.length, noun)}`;
   const single = outcomes.filter((own) => !isNoisy(own)).length;
-  const known = knownOnlyFor(outcomes.filter(isNoisy));
-  const leads = open
-    ? `${some(open)}, the lead is within the noise, so it may be chance.`
-    : `${single ? "Where there are repeats, each" : "Each"} lead is larger than the noise${known && `, which is known only for ${known}`}.`;
-  return single
-    ? `${leads} ${some(single)} there was one run each, so chance is not ruled out.`
-    : leads;
+  const runs = single ? `${some(single)} the noise is unknown, so chance is not ruled out.` : "";
+  if (open) return `${some(open)}, the lead is within the noise, so it may be chance. ${runs}`;
+  return runs || beyondNoise(outcomes, "Each lead");
 }
 
 /** `total` also counts the comparisons in which nothing has a rank. */

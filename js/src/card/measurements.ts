@@ -14,7 +14,7 @@ export const number = (text = ""): HTMLElement => h("td", { class: "strep-number
 /** Beside the property's label, so without a unit that is that label. */
 export function measured(column: Column, value: number): string {
   const { property, display } = column;
-  const repeated = [display.unit, `${display.unit}s`].includes(property.label);
+  const repeated = [display.unit, `${display.unit}s`].includes(property.label.replace(/.* /, ""));
   if (Number.isNaN(value)) return "not reported";
   return measurement(value, repeated ? { ...display, unit: "" } : display);
 }

@@ -20,12 +20,15 @@ function waysToWin(all: Needed[]): string {
   const ways = all.filter(({ needed }) => !Number.isNaN(needed)).sort((a, b) => size(a) - size(b));
   if (!ways.length) return "No change to a single measurement would make it first.";
   const firsts = [ways.find(isMerit) ?? [], ways.find((way) => !isMerit(way)) ?? []].flat();
-  const texts = [...new Set([...firsts, ...ways])].slice(0, MOST).map((way) => {
-    const { column, now, needed } = way;
-    if (Number.isNaN(now))
-      return `${inSentence(column.property.label)} reported as ${measurement(needed, column.display)}`;
-    return (isMerit(way) ? difference : ratio)({ column, own: needed, other: now });
-  });
+  const texts = [...new Set([...firsts, ...ways])]
+    .slice(0, MOST)
+    .sort((a, b) => +isMerit(b) - +isMerit(a))
+    .map((way) => {
+      const { column, now, needed } = way;
+      if (Number.isNaN(now))
+        return `${inSentence(column.property.label)} reported as ${measurement(needed, column.display)}`;
+      return (isMerit(way) ? difference : ratio)({ column, own: needed, other: now });
+    });
   return `First with ${texts.join(", or ")}.`;
 }
 

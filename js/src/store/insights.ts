@@ -2,6 +2,7 @@
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { doubts } from "../analysis/confidence";
 import { fragileWinner } from "../analysis/fragile-winner";
+import { leadOnGaps } from "../analysis/gaps";
 import { isNoisy, type Noise, noise, noiseCells } from "../analysis/noise";
 import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
@@ -11,7 +12,7 @@ import { type TitledPick, titled } from "../answer/cards";
 import { type Comparison, type Evaluation, groupsOf, same } from "../core/comparison";
 import { keyOf } from "../core/memo";
 import type { Outcome } from "../core/outcome";
-import { normalised } from "../core/weighing";
+import { normalised, sum } from "../core/weighing";
 import type { Catalog } from "../wire/types";
 import { deferred, type Plan, sameJson, steady } from "./deferred";
 
@@ -139,6 +140,20 @@ export class Insights {
     const outcome = this.shortlist.value?.outcome;
     const found = (outcome === this.#store.lead.value ? this.noise : this.#balancedNoise).value;
     return found && [...found.rivals];
+  });
+
+  /** Null where the recommendation's lead rests on no gap. */
+  readonly gaps = deferred(() => {
+    const outcome = this.shortlist.value?.outcome;
+    if (!outcome) return null;
+    const cost = 10 * sum(outcome.comparison.columns.map(({ gaps }) => gaps.length));
+    return {
+      cost: cost * outcome.shares.length,
+      *work() {
+        yield;
+        return leadOnGaps(outcome);
+      },
+    };
   });
 
   /** The picks whose lead is within the noise. */

@@ -73,7 +73,7 @@ function onScreen(store: Store, scope: Scope): Content {
     const own = shortlist.value
       ? ofOne(shortlist.value)
       : { eyebrow: "Recommended", headline: ["None"], reason: reason(), givesUp: [] };
-    const where = place.value && ` ${placesOf(catalog.value).on} ${place.value}`;
+    const where = place.value && ` for ${place.value}`;
     return { ...own, eyebrow: own.eyebrow + where };
   });
   const other = showWords(scope, h("span"), () => {

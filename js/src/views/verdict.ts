@@ -24,13 +24,13 @@ export const placeOnScreen = (store: Store): ReadonlySignal<string> =>
 
 /** What weakens the recommendation, over which weights it holds, and whether it may be chance. */
 export function howSure(store: Store, scope: Scope): Child[] {
-  const { shortlist, rivals } = store.insights;
+  const { shortlist, rivals, gaps } = store.insights;
   const part = (name: string, words: (list: NonNullable<typeof shortlist.value>) => Words) =>
     showWords(scope, h("span", { class: name }), () =>
       shortlist.value ? words(shortlist.value) : [],
     );
   return [
-    part("strep-caveat", caveats),
+    part("strep-caveat", (list) => caveats(list, gaps.value)),
     " ",
     part("strep-span", underOtherWeights),
     " ",
@@ -61,7 +61,7 @@ function otherRules(store: Store, scope: Scope, left: () => void): HTMLElement {
 }
 
 export const verdict: View = (store, scope) => {
-  const { shortlist, rivals } = store.insights;
+  const { shortlist, rivals, gaps } = store.insights;
   const element = h("div", { class: "strep-verdict", "aria-live": "polite", tabindex: -1 });
   // An offer goes once it is taken, and the keyboard stays here.
   const stay = () => element.focus({ preventScroll: true });
@@ -95,9 +95,10 @@ export const verdict: View = (store, scope) => {
     " ",
     otherRules(store, scope, stay),
   );
-  const busy = computed(
-    () => Boolean(shortlist.value && isNoisy(shortlist.value.outcome)) && !rivals.value,
-  );
+  const busy = computed(() => {
+    const outcome = shortlist.value?.outcome;
+    return Boolean(outcome && (gaps.value === undefined || (isNoisy(outcome) && !rivals.value)));
+  });
   scope.watch(() => element.setAttribute("aria-busy", String(busy.value)));
   keepHeight(element, scope, () => store.shown.value);
   return element;

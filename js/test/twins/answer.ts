@@ -1,3 +1,4 @@
+import { leadOnGaps } from "../../src/analysis/gaps";
 import { isNoisy, noise } from "../../src/analysis/noise";
 import { finish } from "../../src/analysis/sampling";
 import { textsOf, titled } from "../../src/answer/cards";
@@ -19,7 +20,12 @@ export default (store: Store) =>
     const rivals = isNoisy(list.outcome) ? [...finish(noise(list.outcome)).rivals] : undefined;
     return {
       sentence: plain(sentence(list)),
-      caveats: plain(sentences([caveats(list), otherLeader(list, outcome, scale.value)])),
+      caveats: plain(
+        sentences([
+          caveats(list, leadOnGaps(list.outcome)),
+          otherLeader(list, outcome, scale.value),
+        ]),
+      ),
       chance: plain(chance(list, rivals)),
       cards: textsOf(list, rows).map(({ tradeOff, figures }, i) => [
         picks[i].title,
