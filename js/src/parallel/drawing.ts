@@ -27,8 +27,9 @@ function guidesOf(rulers: Ruler[], step: number, margin: number) {
     const texts = quantity.categories.length ? shortNames(whole, room) : whole;
     return ticks.map(([y], i) => ({ x, y, text: texts[i] }));
   });
-  // The last title is pushed inward, toward the one before it in its row.
-  const room = Math.min(2 * step - 8, (2 * step + PADDING.right - 4) / 1.5);
+  // A long last title is pushed inward, toward the one before it in its row.
+  const pushed = 3.4 * widthOf(rulers.at(-1)?.title ?? "") > PADDING.right;
+  const room = Math.min(2 * step - 8, pushed ? (2 * step + PADDING.right - 4) / 1.5 : Infinity);
   const most = Math.min(roomIn(room, 11.5), 30);
   const bare = rulers.map(({ quantity }) => quantity.label.replace(LOGGED, ""));
   const last = bare.map((label) => label.split(/__|[./](?=\D)/).at(-1) || label);

@@ -9,6 +9,7 @@ import { NONE_AT, type Ruler, tidy } from "./rulers";
 
 /** An end is rounded to no more than this share of the axis. */
 const GRAIN = 0.005;
+const LONGEST_END = 7;
 
 const isRelative = ({ quantity }: Ruler) => quantity.unit === "×";
 const ruleOf = (brush: Brush): Filter =>
@@ -32,9 +33,15 @@ export function brushAt(ruler: Ruler, [low, high]: Domain): Brush {
     (_, i) => ruler.steps && low <= ruler.steps[i] && ruler.steps[i] <= high,
   );
   if (high < NONE_AT / 2 || typeof ruler.levels[0] === "string") return { keep: held, missing };
-  const ends: Limit = ruler.steps
-    ? [held[0] as number, held.at(-1) as number]
-    : [rounded(ruler, Math.max(low, 0), Math.floor), rounded(ruler, Math.max(high, 0), Math.ceil)];
+  const ends = [low, high].map((at, end): number | null => {
+    const round = rounded(ruler, Math.max(at, 0), end ? Math.ceil : Math.floor);
+    if (!ruler.steps) return round;
+    // A step stands as it is, unless it is long and a round number takes in no other.
+    const level = held.at(end ? -1 : 0) as number;
+    const between = testOf({ range: end ? [level, round] : [round, level] });
+    const isLong = String(level).length > LONGEST_END && !ruler.quantity.categories.length;
+    return isLong && ruler.levels.filter(between).length === 1 ? round : level;
+  }) as Limit;
   if (low < high && high >= 1) ends[1] = null;
   else if (low < high && low <= 0) ends[0] = null;
   return isRelative(ruler) ? { multiples: ends, missing } : { range: ends, missing };

@@ -4,6 +4,7 @@ import { percentInText, thousands } from "../core/format";
 import { extent } from "../core/indices";
 import { joined } from "../leaderboard/order";
 import { plain, type Quantity } from "../scatter/quantity";
+import { LOGGED } from "./choice";
 import type { Plot } from "./plot";
 
 const HOW = "Drag along an axis to select the rows that pass there. Several ranges narrow it.";
@@ -16,7 +17,8 @@ function commonest(categories: string[], values: Float64Array): string {
   return categories[uses.indexOf(most)] + share;
 }
 
-function phrase({ label, categories }: Quantity, values: Float64Array): string {
+function phrase({ label: whole, categories }: Quantity, values: Float64Array): string {
+  const label = whole.replace(LOGGED, "");
   const [low, high] = extent(values);
   if (low > high) return `no ${label}`;
   if (categories.length) return `${label} ${commonest(categories, values)}`;
