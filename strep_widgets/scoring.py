@@ -74,33 +74,11 @@ def score(
     Raises:
         StrepError: For bad input, with the cause and the mend.
     """
+    given = {name: value for name, value in locals().items() if name in OPTIONS}
     refuse_unknown(misspelt)
-    given = {
-        "method": method,
-        "dataset": dataset,
-        "task": task,
-        "environment": environment,
-        "properties": properties,
-        "better": better,
-        "groups": groups,
-        "ignore": ignore,
-        "schema": schema,
-        "weights": weights,
-        "aggregate": aggregate,
-        "boundaries": boundaries,
-        "repeats": repeats,
-        "keep_failed": keep_failed,
-        "missing": missing,
-        "limits": limits,
-        "baseline": baseline,
-        "scale": scale,
-        "filters": filters,
-        "repeat": repeat,
-        "attributes": attributes,
-    }
     evaluations, options = read_and_scale(data, given)
     outcome = Outcome(evaluations, check_rules(evaluations, options))
-    warn(gather((*findings.about_table(outcome.evaluations), *findings.about_rules(outcome))))
+    warn(gather(findings.about(outcome)))
     return Scores(outcome)
 
 
@@ -118,17 +96,20 @@ def refuse_unknown(options: Mapping[str, object], also: Sequence[str] = ()) -> N
 
 
 def read_and_scale(
-    data: Any, given: Mapping[str, Any], wanted: Iterable[object] = (), spot_failures: bool = True
+    data: Any,
+    given: Mapping[str, Any],
+    also_scored: Iterable[object] = (),
+    spot_failures: bool = True,
 ) -> tuple[Evaluations, dict[str, Any]]:
     """The evaluations in `data`, and the options in force: the file's own under the given ones.
 
-    A measurement that reading would leave out is scored if it is `wanted`, or if a rule names it.
+    A measurement that reading would leave out is scored if `also_scored` or a rule names it.
     """
     results = open_results(data)
     options = dict(results.defaults) | {k: v for k, v in given.items() if v is not None}
     rules = (given.get(rule) for rule in ("weights", "limits", "boundaries", "tolerance"))
     named = [name for rule in rules if isinstance(rule, Mapping) for name in rule]
-    table = interpret(raw_table_of(results), Options.of(options, [*wanted, *named]))
+    table = interpret(raw_table_of(results), Options.of(options, [*also_scored, *named]))
     repeats, keep_failed = options.get("repeats", "auto"), options.get("keep_failed", False)
     evaluations = evaluate(table, repeats, keep_failed, spot_failures)
     if given.get("weights") is None and "weights" in options:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..core import ranking
-from ..core.arrays import Bools, Floats, Ints, any_in_group, combine
+from ..core.arrays import Bools, Floats, Ints, any_in_group, combine, rounded
 from ..core.blocks import Where, matching
 from ..core.errors import StrepError
 from ..core.failures import failures_of
@@ -15,7 +15,6 @@ from ..core.notices import Notice, warn
 from ..core.outcome import Outcome
 from ..core.schema import QUALITY
 from ..core.scores import Scores, outcome_of
-from ..core.weighing import rounded
 from ._subject import Subject, subject_of, to_twelve_digits
 
 _ROUNDS = 200
@@ -73,7 +72,7 @@ def across_datasets(
     """
     subject = subject_of(outcome_of(scores), on)
     frame = standings(subject, where)
-    warn(Notice("across", doubt, warns=True) for doubt in doubts(subject, where, frame))
+    warn(doubts(subject, where, frame))
     return frame
 
 
@@ -175,13 +174,14 @@ def _fair_mean(values: Floats, entries: Entries) -> Floats:
     return rounded(merit + ease.mean())
 
 
-def doubts(subject: Subject, where: Where | None, frame: pd.DataFrame) -> Iterator[str]:
-    """Sentences on what may mislead in these `standings`."""
+def doubts(subject: Subject, where: Where | None, frame: pd.DataFrame) -> Iterator[Notice]:
+    """What may mislead in these `standings`."""
     if frame["estimated_rank"].isna().all():
-        yield (
+        finding = (
             "Too few methods link the datasets to allow for those that a method lacks, so the "
             "means are plain ones, and an easy dataset flatters a method."
         )
+        yield Notice("across", finding, warns=True)
     if subject.column or subject.group or QUALITY not in subject.outcome.evaluations.groups:
         return
     quality = Subject(subject.outcome, QUALITY)
@@ -190,7 +190,6 @@ def doubts(subject: Subject, where: Where | None, frame: pd.DataFrame) -> Iterat
     means = standings(quality, where)["mean_score"].reindex(frame.index)
     grade = ranking.together(rounded(means.to_numpy())).grades[0]
     if grade >= _D:
-        yield (
-            f"The leader across datasets, {frame.index[0]!r}, rates {ranking.LETTERS[grade]} for "
-            "quality. Pass on='quality_score' to rank by quality."
-        )
+        finding = f"The leader across datasets, {frame.index[0]!r}, rates {ranking.LETTERS[grade]}"
+        fix = "Pass on='quality_score' to rank by quality."
+        yield Notice("across", f"{finding} for quality.", warns=True, fix=fix)

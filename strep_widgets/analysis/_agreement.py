@@ -3,28 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats
+from ..core.arrays import rounded
 from ..core.blocks import Block, Where, comparisons, matching
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
 from ..core.schema import QUALITY
-from ..core.weighing import rounded
 from ._correlations import FEWEST
 from ._databases import Databases, stacked
-
-
-def _centred_ranks(values: Floats) -> Floats:
-    """Ranks less their mean, with equal values sharing the mean of theirs."""
-    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-    ranks: Floats = (np.cumsum(counts) - (counts + len(values)) / 2)[which]
-    return ranks
-
-
-def _spearman(first: Floats, second: Floats) -> float:
-    x, y = _centred_ranks(first), _centred_ranks(second)
-    if len(x) < FEWEST or not x.any() or not y.any():
-        return np.nan
-    return float(x @ y / np.sqrt((x @ x) * (y @ y)))
 
 
 def _most_reported(block: Block) -> int:
@@ -55,7 +40,8 @@ def rank_agreement(scores: Databases, *, where: Where | None = None) -> pd.DataF
         for block in comparisons(outcome, ranked) if ranked.any() else ():
             j = _most_reported(block)
             index = rounded(np.nan_to_num(block.indices[:, j]))
-            rho = _spearman(index, outcome.score().values[block.rows])
+            both = pd.DataFrame(np.column_stack([index, outcome.score().values[block.rows]]))
+            rho = both.corr("spearman", FEWEST).iloc[0, 1]
             rows.append((*map(block.setting, SETTING), block.columns[j].name, rho, len(index)))
         types = {"rho": float, "n": int}
         return pd.DataFrame(rows, columns=[*SETTING, "property", *types]).astype(types)

@@ -164,7 +164,7 @@ def filter_benchmarks(
     census, table = take_census(evaluations, where), evaluations.table
     *_, kept = _steps(census, min_evaluations, min_properties, min_filled).values()
     # The False at the end answers for the rows that were left out, which are numbered -1.
-    wanted = np.append(kept[evaluations.benchmark] & census.rows, False)[evaluations.of_run]
+    rows = np.append(kept[evaluations.benchmark] & census.rows, False)[evaluations.of_run]
     if table.source_rows is not None:
-        wanted = np.append(wanted, False)[table.source_rows]
-    return table.source.take(np.flatnonzero(wanted))
+        rows = np.append(rows, False)[table.source_rows]
+    return table.source.take(np.flatnonzero(rows))

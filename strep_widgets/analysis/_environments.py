@@ -19,8 +19,8 @@ def environments(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:
     """
     outcome = outcome_of(scores)
     evaluations = outcome.evaluations
-    wanted = matching(evaluations, where)
-    rows = np.flatnonzero(single(evaluations, wanted, ("dataset", "task"), "The benchmark"))
+    chosen = matching(evaluations, where)
+    rows = np.flatnonzero(single(evaluations, chosen, ("dataset", "task"), "The benchmark"))
     down, methods = pd.factorize(evaluations.keys["method"].at(rows))
     across, names = pd.factorize(evaluations.keys["environment"].at(rows))
     matrix = np.full((len(methods), len(names)), np.nan)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats
+from ..core.arrays import Bools, Floats, rounded
 from ..core.rules import Rules
-from ..core.weighing import aggregate, middle, rounded
+from ..core.weighing import aggregate, middle
 
 Rescore = Callable[[Floats], Floats]
 """From a row of shares per weighting to a row of rounded scores per weighting."""

@@ -21,14 +21,14 @@ def per_row(
     """
     outcome = outcome_of(scores)
     evaluations = outcome.evaluations
-    wanted = matching(evaluations, where)
+    chosen = matching(evaluations, where)
     found: dict[str, np.ndarray] = {}
-    for block in comparisons(outcome, wanted):
+    for block in comparisons(outcome, chosen):
         for name, values in compute(block).items():
             if name not in found:
                 found[name] = np.empty(len(evaluations), values.dtype)
             found[name][block.rows] = values
-    rows = np.flatnonzero(wanted)
+    rows = np.flatnonzero(chosen)
     columns: dict[str, object] = {role: evaluations.keys[role].at(rows) for role in ROLES}
     for name, values in found.items():
         own = values[rows]

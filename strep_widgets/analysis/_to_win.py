@@ -73,8 +73,9 @@ def _way(block: Block, row: int, place: int) -> Floats:
     elif high < 0:
         end = 0
     else:
-        # With no unit, a quality that stays within 1 is taken for a share, such as F1 or R².
-        end = WHOLES.get(column.described.unit or "", 1 if high <= 1 else np.inf)
+        # With no unit, a quality within 1 or 100 is taken for a share, such as R² or MMLU.
+        unit = column.described.unit or ("fraction" if high <= 1 else "%")
+        end = WHOLES.get(unit, np.inf)
         end = end if is_quality and high <= end else np.inf
     if not is_quality or np.isinf(end):
         shares = np.append(shares[:-1], _TOWARDS_AN_OPEN_END)

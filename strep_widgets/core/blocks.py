@@ -229,8 +229,8 @@ def matching(evaluations: Evaluations, where: Where | None) -> Bools:
         raise StrepError(f"where is a mapping, not {where!r}. Write where={{'dataset': ...}}.")
     schema = evaluations.table.schema
     own_names = {getattr(schema, r)[0]: r for r in SETTING if len(getattr(schema, r)) == 1}
-    for name, wanted in where.items():
-        names = [text_of(one) for one in (wanted if isinstance(wanted, list | tuple) else [wanted])]
+    for name, given in where.items():
+        names = [text_of(one) for one in (given if isinstance(given, list | tuple) else [given])]
         # "task" may be the column that names datasets, while the role of that name stays unknown.
         is_role = name in SETTING and (getattr(schema, name) or names == [UNKNOWN])
         role = name if is_role else own_names.get(name, name)

@@ -34,19 +34,21 @@ def without_placeholders(table: Table, labels: pd.Index) -> tuple[Measured, list
                 cells = cells.keep(real)
         cleaned[name] = cells
     wording = {
-        "infinite": "Infinity is a failed measurement, and counts as missing: {cells} of {names}.",
+        "infinite": ("Infinity is a failed measurement, and", ""),
         "placeholder": (
-            "A zero or negative value that means 'not measured' would win, so it counts as "
-            "missing: {cells} of {names}. If a zero is real, use Property(zero_is_missing=False)."
+            "A zero or negative value that means 'not measured' would win, so it",
+            "If a zero is real, use Property(zero_is_missing=False).",
         ),
     }
     notices = []
     for kind, columns in found.items():
         if columns:
             rows = np.concatenate(list(columns.values()))
-            message = wording[kind].format(cells=counted(len(rows), "cell"), names=listing(columns))
-            concerned = tuple(labels[np.unique(rows)])
-            notices.append(Notice(kind, message, tuple(columns), concerned, warns=True))
+            (cause, fix), concerned = wording[kind], tuple(labels[np.unique(rows)])
+            finding = (
+                f"{cause} counts as missing: {counted(len(rows), 'cell')} of {listing(columns)}."
+            )
+            notices.append(Notice(kind, finding, tuple(columns), concerned, warns=True, fix=fix))
     return cleaned, notices
 
 
@@ -69,12 +71,12 @@ def _fill(cells: Cells, alike: Ints, per_task: Ints) -> Cells:
     size = len(alike)
     counts = np.bincount(alike[cells.rows], minlength=size)[alike]
     in_own_task = np.bincount(per_task[cells.rows], minlength=size)[per_task]
-    wanted = (counts > 0) & (in_own_task == 0)
-    if not wanted.any():
+    gaps = (counts > 0) & (in_own_task == 0)
+    if not gaps.any():
         return cells
     values = spread_out(cells.rows, cells.values, size)
     sums = np.bincount(alike[cells.rows], cells.values, size)[alike]
-    values[wanted] = sums[wanted] / counts[wanted]
+    values[gaps] = sums[gaps] / counts[gaps]
     spread = None if cells.spread is None else spread_out(cells.rows, cells.spread, size)
     count = None if cells.count is None else spread_out(cells.rows, cells.count, size)
     whole = replace(cells, rows=EVERY, values=values, spread=spread)

@@ -3,8 +3,9 @@
 The twin of `js/src/core/counting.ts`.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from .evaluations import CONSTANT, COUNTS, RESTATED, THIN, Column, Evaluations
 from .indices import SAME
 from .notices import Notice
 from .schema import QUALITY
+
+_WHY = {CONSTANT: "every method has the same value", THIN: "fewer than half the methods report it"}
 
 
 def counted_columns(evaluations: Evaluations) -> list[Column]:
@@ -37,7 +40,7 @@ def counted_columns(evaluations: Evaluations) -> list[Column]:
 
 def _standing(column: Column, evaluations: Evaluations) -> Grades:
     sizes, values = evaluations.sizes[column.comparisons], column.cells.values
-    standing, suspect = np.full(column.slots, COUNTS, np.int8), np.ones(column.slots, dtype=bool)
+    standing = np.full(column.slots, COUNTS, np.int8)
     if isinstance(column.rows, slice):  # a few rows clear nearly every comparison
         first = values.take(evaluations.sample)
         suspect = np.abs(first - first[0]).max(axis=0) <= 2 * SAME * np.abs(first[0])
@@ -69,47 +72,38 @@ def parts(evaluations: Evaluations, columns: Sequence[Column]) -> list[Floats]:
     return found
 
 
-def about_counting(evaluations: Evaluations) -> Iterator[Notice]:
-    yield from _about_restated(evaluations)
-    for standing, why in (
-        (CONSTANT, "every method has the same value"),
-        (THIN, "fewer than half of the methods report it"),
-    ):
-        names: list[Hashable] = [
-            column.name
-            for column in evaluations.columns
-            if column.standing is not None and standing in column.standing
-        ]
-        if names:
-            where = "where" if len(evaluations.sizes) > 1 else "since"
-            finding = (
-                f"A property has no share of its group's weight {where} {why}: {listing(names)}."
+def about_counting(evaluations: Evaluations, named: Container[Hashable]) -> Iterator[Notice]:
+    """`named` are the properties that have a weight of their own."""
+    where = "where" if len(evaluations.sizes) > 1 else "since"
+    columns = [column for column in evaluations.columns if column.name not in named]
+    for standing, why in _WHY.items():
+        if names := [c.name for c in columns if c.standing is not None and standing in c.standing]:
+            finding = f"A property has no share of the weight {where} {why}: {listing(names)}."
+            yield Notice(
+                "not_counted", finding, (*names,), fix="To count one, name it in weights=."
             )
-            fix = "To count one, name it in weights=."
-            yield Notice("not_counted", finding, tuple(names), fix=fix)
 
 
-def _about_restated(evaluations: Evaluations) -> Iterator[Notice]:
-    columns, sentences, pairs = evaluations.by_name, [], []
+def about_restated(evaluations: Evaluations, weights: Mapping[Any, float]) -> Iterator[Notice]:
+    """One notice, whose columns are pairs: a cost, then the one that it restates."""
+    columns, sentences, originals, twice = evaluations.by_name, [], {}, []
     for (name, kept), where in evaluations.restated.items():
-        if name in columns and kept in columns and where.any():
-            how = "{} times a constant"
-            if columns[name].higher != columns[kept].higher:
-                how = "a constant over {}"
-            extent = "" if where[columns[name].comparisons].all() else " in some comparisons"
-            sentences.append(
-                f"{shorten(repr(name))} is only {how.format(shorten(repr(kept)))}{extent}"
+        if name in columns and kept in columns and where.any() and name not in originals:
+            own, originals[name] = columns[name], kept
+            counts = weights.get(name, own.standing is None) and weights.get(kept, 1)
+            twice += [name] if counts else []
+            how = (
+                "{} times a constant"
+                if own.higher == columns[kept].higher
+                else "a constant over {}"
             )
-            pairs.append((name, kept))
-    if pairs:
-        twice = columns[pairs[0][0]].standing is None
-        result = "one cost counts twice" if twice else "it has no share of its group's weight"
-        dropped = list(dict.fromkeys(name for name, _ in pairs))
-        fix = f"To count {'it' if len(dropped) == 1 else 'each'} once, pass ignore={dropped!r}."
-        yield Notice(
-            "restated_cost",
-            " ".join(f"{sentence}, so {result}." for sentence in sentences),
-            tuple(name for pair in pairs for name in pair),
-            warns=twice,
-            fix=fix if twice else "",
-        )
+            extent = "" if where[own.comparisons].all() else " in some comparisons"
+            sentences.append(
+                f"{shorten(repr(name))} is only {how.format(shorten(repr(kept)))}{extent}, so "
+                f"{'one cost counts twice' if counts else 'the two count once'}."
+            )
+    if originals:
+        fix = f"To count {'it' if len(twice) == 1 else 'each'} once, pass ignore={twice!r}."
+        pairs = tuple(name for pair in originals.items() for name in pair)
+        finding = " ".join(sentences)
+        yield Notice("restated_cost", finding, pairs, warns=bool(twice), fix=fix if twice else "")

@@ -9,7 +9,7 @@ import pandas as pd
 from .arrays import Ints, combine, first_rows
 from .errors import counted, listing
 from .evaluations import Evaluations
-from .keys import Key, named
+from .keys import Key, column_key, named
 from .notices import Notice
 
 
@@ -31,7 +31,17 @@ def failures_of(evaluations: Evaluations) -> Failures:
     of_setting = np.full(setting.max() + 1, -1)
     of_setting[setting[evaluations.first_run]] = evaluations.comparison
     scored = evaluations.keys["method"]
-    method = scored.names.get_indexer(keys["method"].at(runs))
+    # A run has the name of the evaluation whose settings it shares, with whatever was added to it.
+    variants = (
+        column_key(evaluations.table.frame[name]).codes
+        for name in evaluations.table.variant_columns
+    )
+    variant = combine(setting, keys["method"].codes, *variants)
+    of_variant = np.full(variant.max() + 1, -1)
+    of_variant[variant[evaluations.first_run]] = scored.codes
+    by_name = scored.names.get_indexer(keys["method"].at(runs))
+    is_repeat = (of_variant[variant[runs]] >= 0) & (evaluations.repeat_mode != "keep")
+    method = np.where(is_repeat, of_variant[variant[runs]], by_name)
     comparison = of_setting[setting[runs]]
     known = np.isin(method, scored.codes) & (comparison >= 0)
     count = len(scored.names)
@@ -103,9 +113,9 @@ def _about_lost_runs(evaluations: Evaluations) -> Iterator[Notice]:
         row = int(rows[np.argmin(kept[rows] / lost[rows])])
         method, dataset = (evaluations.keys[role].name(row) for role in ("method", "dataset"))
         where = f" on {dataset!r}" if evaluations.table.schema.dataset else ""
-        message = (
+        finding = (
             f"Failed runs leave {counted(len(rows), 'evaluation')} with fewer repeats, which may "
             f"flatter a method: {method!r}{where} rests on {kept[row]:,} of "
             f"{kept[row] + lost[row]:,} runs."
         )
-        yield Notice("fewer_repeats", message, rows=tuple(evaluations.labels[rows]), warns=True)
+        yield Notice("fewer_repeats", finding, rows=tuple(evaluations.labels[rows]), warns=True)

@@ -50,9 +50,9 @@ def check_filters(evaluations: Evaluations, given: object) -> Filters:
         )
     whole = evaluations.whole
     checked = {}
-    for name, wanted in given.items():
+    for name, rule in given.items():
         key = _checked_key(whole, name)
-        if (one := _checked_filter(whole, key, wanted)) not in ((None, None), {WITHOUT: []}):
+        if (one := _checked_filter(whole, key, rule)) not in ((None, None), {WITHOUT: []}):
             checked[key] = one
     return FrozenDict(checked)
 
@@ -72,23 +72,23 @@ def _checked_key(evaluations: Evaluations, name: Hashable) -> Hashable:
     raise unknown("filter", name, dict.fromkeys(valid), mend)
 
 
-def _checked_filter(evaluations: Evaluations, key: Hashable, wanted: object) -> Filter:
-    if isinstance(wanted, tuple):
+def _checked_filter(evaluations: Evaluations, key: Hashable, rule: object) -> Filter:
+    if isinstance(rule, tuple):
         if _numbers(evaluations, key) is None:
             example = _spellings(evaluations, key)[0].used()[:2]
             raise StrepError(
                 f"The filter on {key!r} is a tuple, which is a range, but that column holds no "
                 f"numbers. Name the values to keep in a list: filters={{{key!r}: {example!r}}}."
             )
-        return check_range("filter", key, wanted, " A list names the values to keep.")
-    if isinstance(wanted, Mapping):
-        if list(wanted) != [WITHOUT]:
+        return check_range("filter", key, rule, " A list names the values to keep.")
+    if isinstance(rule, Mapping):
+        if list(rule) != [WITHOUT]:
             raise StrepError(
-                f"The filter on {key!r} is {shorten(repr(wanted))}. To leave values out, write "
+                f"The filter on {key!r} is {shorten(repr(rule))}. To leave values out, write "
                 f"filters={{{key!r}: {{'without': [...]}}}}."
             )
-        return FrozenDict({WITHOUT: _values(evaluations, key, wanted[WITHOUT])})
-    return _values(evaluations, key, wanted)
+        return FrozenDict({WITHOUT: _values(evaluations, key, rule[WITHOUT])})
+    return _values(evaluations, key, rule)
 
 
 def _values(evaluations: Evaluations, key: Hashable, given: object) -> list[Any]:
@@ -139,19 +139,19 @@ def _listed(evaluations: Evaluations, key: Hashable, values: list[Any]) -> Bools
     return found
 
 
-def passing(evaluations: Evaluations, key: Hashable, wanted: Filter) -> Bools:
+def passing(evaluations: Evaluations, key: Hashable, rule: Filter) -> Bools:
     """The evaluations that one filter keeps."""
-    if isinstance(wanted, tuple):
+    if isinstance(rule, tuple):
         numbers = _numbers(evaluations, key)
-        return np.zeros(len(evaluations), bool) if numbers is None else within(numbers, wanted)
-    if isinstance(wanted, Mapping):
-        return ~_listed(evaluations, key, wanted[WITHOUT])
-    return _listed(evaluations, key, wanted)
+        return np.zeros(len(evaluations), bool) if numbers is None else within(numbers, rule)
+    if isinstance(rule, Mapping):
+        return ~_listed(evaluations, key, rule[WITHOUT])
+    return _listed(evaluations, key, rule)
 
 
 def kept_by(evaluations: Evaluations, filters: Filters) -> Bools:
     """The evaluations that pass every filter, or an error if none does."""
-    passed = {key: passing(evaluations, key, wanted) for key, wanted in filters.items()}
+    passed = {key: passing(evaluations, key, rule) for key, rule in filters.items()}
     kept = np.logical_and.reduce([np.ones(len(evaluations), dtype=bool), *passed.values()])
     if not kept.any():
         tightest = min(passed, key=lambda key: passed[key].sum())
@@ -174,9 +174,9 @@ def _extent(evaluations: Evaluations, key: Hashable) -> str:
 
 def about_filters(evaluations: Evaluations, filters: Filters) -> Iterator[Notice]:
     """Values to keep that no row has, which may be misspelt."""
-    for key, wanted in filters.items():
-        if isinstance(wanted, list):
+    for key, rule in filters.items():
+        if isinstance(rule, list):
             present = {name for one in _spellings(evaluations.whole, key) for name in one.used()}
-            if absent := [value for value in wanted if text_of(value) not in present]:
+            if absent := [value for value in rule if text_of(value) not in present]:
                 message = f"The filter on {key!r} keeps {listing(absent)}, which no row has."
                 yield Notice("filter_unmatched", message, (key,), warns=True)

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from .arrays import Bools, Ints, any_in_group, narrow
-from .counting import about_counting
+from .counting import about_counting, about_restated
 from .errors import counted, listing
 from .evaluations import Evaluations
 from .failures import about_failures
 from .filters import about_filters
 from .notices import Notice
 from .outcome import Outcome
-from .rules import group_key
+from .rules import Weights, group_key
 from .schema import QUALITY
 
 FEW = 5
@@ -43,9 +43,14 @@ def place(evaluations: Evaluations, row: int, roles: tuple[str, ...] = SETTING) 
 
 
 def concerning(
-    evaluations: Evaluations, rows: Bools, kind: str, message: str, warns: bool = False
+    evaluations: Evaluations,
+    rows: Bools,
+    kind: str,
+    finding: str,
+    warns: bool = False,
+    fix: str = "",
 ) -> Iterator[Notice]:
-    """A notice if any row is concerned; `{where}` in its message names their comparisons."""
+    """A notice if any row is concerned; `{where}` in its finding names their comparisons."""
     if not rows.any():
         return
     count, where = len(evaluations.sizes), ""
@@ -56,15 +61,15 @@ def concerning(
         if concerned > 1:
             where = f" in {concerned:,} of {count:,} comparisons, such as {example!r}"
     labels = tuple(evaluations.labels[rows].tolist())
-    yield Notice(kind, message.replace("{where}", where, 1), rows=labels, warns=warns)
+    yield Notice(kind, finding.replace("{where}", where, 1), rows=labels, warns=warns, fix=fix)
 
 
-def about_table(evaluations: Evaluations) -> Iterator[Notice]:
-    """What holds whatever the weights."""
+def about_table(evaluations: Evaluations, weights: Weights | None = None) -> Iterator[Notice]:
+    """What holds whatever the weights, which only say whether a restated cost counts."""
     yield from evaluations.row_notices
     yield from _departures(evaluations)
     yield from about_failures(evaluations)
-    yield from about_counting(evaluations)
+    yield from about_restated(evaluations, weights or {})
     count = len(evaluations.sizes)
     has_quality, has_cost = np.zeros(count, dtype=bool), np.zeros(count, dtype=bool)
     for column in evaluations.columns:
@@ -72,20 +77,20 @@ def about_table(evaluations: Evaluations) -> Iterator[Notice]:
     lacks = {
         "no_resources": (
             has_cost,
-            "No resource property is reported{where}, so the ranking says nothing about cost. "
+            "No resource property is reported{where}, so the ranking says nothing about cost.",
             "Measure time, memory and size with strep_widgets.measure, or mark a column with "
             "groups={name: 'resources'}.",
         ),
         "no_quality": (
             has_quality,
-            "No quality property is reported{where}, so the ranking rewards being cheap alone. "
+            "No quality property is reported{where}, so the ranking rewards being cheap alone.",
             "Add one such as accuracy, or mark a column with groups={name: 'quality'}.",
         ),
     }
-    for kind, (has, message) in lacks.items():
+    for kind, (has, finding, fix) in lacks.items():
         if not has.all():
             rows = ~any_in_group(has[evaluations.comparison], evaluations.benchmark)
-            yield from concerning(evaluations, rows, kind, message, warns=True)
+            yield from concerning(evaluations, rows, kind, finding, warns=True, fix=fix)
     if evaluations.sizes.min() < FEW:
         yield from concerning(
             evaluations,
@@ -113,6 +118,7 @@ def about_rules(outcome: Outcome) -> Iterator[Notice]:
     """What the weights, the limits, the filters and the baseline leave out."""
     evaluations, rules = outcome.evaluations, outcome.rules
     yield from _unweighted(outcome)
+    yield from about_counting(evaluations, rules.weights)
     if not outcome.shares.weighted.all():
         yield from concerning(
             evaluations,
@@ -141,12 +147,10 @@ def _unweighted(outcome: Outcome) -> Iterator[Notice]:
     touched = named | {c.group for c in evaluations.columns if c.name in weights}
     unnamed = [group for group in evaluations.groups if group not in touched]
     if named and unnamed:
-        message = (
-            f"The weights do not name {listing(unnamed)}, so its weight is 0. "
-            f"Write {group_key(evaluations, unnamed[0])!r}: 0 if that is meant, or weight it."
-        )
+        finding = f"The weights do not name {listing(unnamed)}, so its weight is 0."
+        fix = f"Write {group_key(evaluations, unnamed[0])!r}: 0 if that is meant, or weight it."
         columns = tuple(c.name for c in evaluations.columns if c.group in unnamed)
-        yield Notice("unweighted_group", message, columns, warns=True)
+        yield Notice("unweighted_group", finding, columns, warns=True, fix=fix)
 
 
 def _shut_out(outcome: Outcome) -> Iterator[Notice]:
@@ -158,18 +162,23 @@ def _shut_out(outcome: Outcome) -> Iterator[Notice]:
         if column := evaluations.by_name.get(name):
             reported[column.comparisons] = True
         rows = ~reported[evaluations.comparison]
-        message = (
+        finding = (
             f"A limit cannot be checked{{where}}: {name!r} is not reported, so no method has a "
-            "rank there. To rank them, lift that limit."
+            "rank there."
         )
-        for notice in concerning(evaluations, rows, "limit_unreported", message, warns=True):
-            yield replace(notice, columns=(name,))
+        for notice in concerning(evaluations, rows, "limit_unreported", finding, warns=True):
+            yield replace(notice, columns=(name,), fix="To rank them, lift that limit.")
         failing &= ~rows
     excluded = {name: int((failing & ~met).sum()) for name, met in outcome.meets.items()}
     tightest = max(excluded, key=excluded.__getitem__)
-    message = (
+    finding = (
         f"No method is within the limits{{where}}. The limit on {tightest!r} excludes most: "
         f"{excluded[tightest]:,} of {counted(int(failing.sum()), 'evaluation')}."
     )
-    for notice in concerning(evaluations, failing, "nothing_fits", message, warns=True):
+    for notice in concerning(evaluations, failing, "nothing_fits", finding, warns=True):
         yield replace(notice, columns=(tightest,))
+
+
+def about(outcome: Outcome) -> Iterator[Notice]:
+    yield from about_table(outcome.evaluations, outcome.rules.weights)
+    yield from about_rules(outcome)

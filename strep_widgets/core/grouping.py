@@ -28,7 +28,7 @@ class Grouping:
     def first(self, width: int, groups: Rows = EVERY) -> Ints:
         """A line of `width` rows for each group, none empty. A short one repeats its last row."""
         places = np.minimum(np.arange(width), self.sizes[groups, None] - 1)
-        return self.order.take(self.starts[groups, None] + places)
+        return np.asarray(self.order.take(self.starts[groups, None] + places))
 
     @cached_property
     def _grids(self) -> list[tuple[Ints, Ints, Ints]]:

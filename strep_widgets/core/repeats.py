@@ -24,6 +24,8 @@ from .notices import Notice
 from .table import Cells, Measured, Table
 
 REPEATS = ("auto", "mean", "keep")
+_AVERAGE = "Pass repeats='mean' to average them."
+_KEEP = "Pass repeats='keep' to keep each."
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,16 @@ def resolve(table: Table, rows: Rows, comparison: Ints, labels: pd.Index, mode: 
         renamed, same, used = _tell_apart(method, same, keys(telling))
         if used:
             changed = np.asarray(renamed.at(EVERY) != method.at(EVERY))
-            message = (
-                f"Rows of one method that differ in {listing(used)} are kept apart, with that "
-                "added to the name. Pass repeats='mean' to average them."
-            )
+            finding = f"Rows of one method that differ in {listing(used)} are kept apart, with that"
+            named_rows = tuple(labels[changed].tolist())
             notices.append(
-                Notice("variants", message, tuple(used), tuple(labels[changed].tolist()))
+                Notice(
+                    "variants",
+                    f"{finding} added to the name.",
+                    tuple(used),
+                    named_rows,
+                    fix=_AVERAGE,
+                )
             )
         method = renamed
 
@@ -69,24 +75,26 @@ def resolve(table: Table, rows: Rows, comparison: Ints, labels: pd.Index, mode: 
     numbered = repeated & ~averaged
     if numbered.any():
         method = _number(method, same, numbered)
-        message = (
+        finding = (
             f"Nothing tells {counted(int(numbered.sum()), 'row')} apart from others of the same "
-            "method, so they are numbered. Pass repeats='mean' to average them."
+            "method, so they are numbered."
         )
-        notices.append(Notice("numbered", message, rows=tuple(labels[numbered].tolist())))
+        notices.append(
+            Notice("numbered", finding, rows=tuple(labels[numbered].tolist()), fix=_AVERAGE)
+        )
     if not averaged.any():
         return Repeats(method, None, notices)
     evaluation = same
     if numbered.any():
         evaluation = combine(np.where(averaged, same, len(same) + np.arange(len(same))))
     merged = int(evaluation.max()) + 1 - np.count_nonzero(~averaged)
-    message = (
+    finding = (
         f"Averaged {counted(int(averaged.sum()), 'repeated row')} into "
         f"{counted(int(merged), 'evaluation')}"
-        f"{f', across {listing(across)}' if across else ''}. Pass repeats='keep' to keep each."
+        f"{f', across {listing(across)}' if across else ''}."
     )
     concerned = labels if averaged.all() else labels[averaged]
-    notices.append(Notice("averaged", message, tuple(across), tuple(concerned.tolist())))
+    notices.append(Notice("averaged", finding, tuple(across), tuple(concerned.tolist()), fix=_KEEP))
     return Repeats(method, evaluation, notices)
 
 
@@ -148,7 +156,7 @@ def _mean(cells: Cells, slot: Ints, first: Ints, count: Floats) -> Cells:
     # Measured from the first repeat, so that equal repeats have exactly their own mean.
     start = cells.values[first]
     with np.errstate(all="ignore"):
-        offset, spread = _moments(cells.values, start, slot, count)
+        offset, spread = _offset_and_spread(cells.values, start, slot, count)
         mean = start + offset
         if (overflown := ~np.isfinite(mean)).any():
             mean[overflown] = np.bincount(slot, cells.values / count[slot])[overflown]
@@ -160,7 +168,9 @@ def _mean(cells: Cells, slot: Ints, first: Ints, count: Floats) -> Cells:
     return replace(cells, values=mean, spread=spread, count=count)
 
 
-def _moments(values: Floats, start: Floats, slot: Ints, count: Floats) -> tuple[Floats, Floats]:
+def _offset_and_spread(
+    values: Floats, start: Floats, slot: Ints, count: Floats
+) -> tuple[Floats, Floats]:
     """Each mean's distance from `start`, and the standard deviation, in one pass over the rows."""
     distance = start.take(slot)
     np.subtract(values, distance, out=distance)

@@ -50,13 +50,8 @@ class Scores:
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
         """Everything decided on your behalf or worth knowing, one notice per kind."""
-        outcome = self._outcome
         return gather(
-            (
-                *findings.about_table(outcome.evaluations),
-                *findings.about_rules(outcome),
-                *winner_warnings.about_winners(outcome),
-            )
+            (*findings.about(self._outcome), *winner_warnings.about_winners(self._outcome))
         )
 
     @property
@@ -168,7 +163,7 @@ def _own_copy(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _letters(grades: Grades | Floats) -> Any:
-    codes = np.fmax(grades, -1).astype(np.int8) if grades.dtype.kind == "f" else grades
+    codes = np.fmax(grades, -1).astype(np.int8)
     return _LETTERS.take(codes, allow_fill=bool(codes.min(initial=0) < 0))
 
 

@@ -26,15 +26,15 @@ class Cells:
     never_negative: bool = False
     """A time or a price, say: 0 is real, but a negative value is a placeholder."""
 
-    def keep(self, wanted: Bools) -> "Cells":
-        if wanted.all():
+    def keep(self, kept: Bools) -> "Cells":
+        if kept.all():
             return self
         return replace(
             self,
-            rows=narrow(self.rows, wanted),
-            values=self.values[wanted],
-            spread=None if self.spread is None else self.spread[wanted],
-            count=None if self.count is None else self.count[wanted],
+            rows=narrow(self.rows, kept),
+            values=self.values[kept],
+            spread=None if self.spread is None else self.spread[kept],
+            count=None if self.count is None else self.count[kept],
         )
 
     def among(self, kept: Bools, renumbered: Ints) -> "Cells":

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import counting
-from .arrays import Bools, Floats, add_product_at, positions
-from .arrays import rounded as rounded
+from .arrays import Bools, Floats, add_product_at, positions, rounded
 from .evaluations import Column, Evaluations
 from .rules import Rules, Weights, group_key
 
@@ -122,10 +121,10 @@ def scores(evaluations: Evaluations, shares: Shares, rules: Rules) -> Floats:
 
 def _side_by_side(evaluations: Evaluations, shares: Shares) -> tuple[Floats, Floats]:
     """Each row's weighted indices and their shares, packed left; its missing ones as one NaN."""
-    size, wanted = len(evaluations), np.zeros(len(shares.weighted), dtype=np.intp)
+    size, expected = len(evaluations), np.zeros(len(shares.weighted), dtype=np.intp)
     filled, placed = np.zeros(size, dtype=np.intp), []
     for column, share in shares:
-        wanted[column.comparisons] += share > 0
+        expected[column.comparisons] += share > 0
         own = share[column.slot]
         rows = positions(column.rows, size)[own > 0]
         placed.append((rows, filled[rows], column.index[own > 0], own[own > 0]))
@@ -134,7 +133,7 @@ def _side_by_side(evaluations: Evaluations, shares: Shares) -> tuple[Floats, Flo
     weight = np.zeros_like(index)
     for rows, place, indices, own in placed:
         index[rows, place], weight[rows, place] = indices, own
-    lacking = filled < wanted[evaluations.comparison]
+    lacking = filled < expected[evaluations.comparison]
     weight[:, -1] = np.where(lacking, np.maximum(1 - weight.sum(axis=1), 1e-300), 0)
     return index, weight
 

@@ -50,8 +50,8 @@ def test_the_leader_needs_what_it_has():
 
 
 def test_an_accuracy_cannot_pass_its_whole():
-    for whole in (1, 100):
-        frame = FIELD.assign(accuracy=FIELD.accuracy * whole)
+    for name, whole in (("accuracy", 1), ("accuracy", 100), ("MMLU", 100)):
+        frame = FIELD.assign(accuracy=FIELD.accuracy * whole).rename(columns={"accuracy": name})
         found = analysis.to_win(score(frame, weights={"quality": 1, "resources": 3}), "a")
         assert found["needed"].isna().tolist() == [True, False]
 

@@ -102,3 +102,9 @@ def test_samples_are_a_count_and_for_proportions():
             Property(samples=bad)
     with pytest.raises(StrepError, match="'latency_ms' holds 900"):
         score(MEMORY.assign(latency_ms=900), properties={"latency_ms": Property(samples=10)})
+
+
+def test_a_failed_seed_marks_the_variant_that_it_belongs_to():
+    frame = pd.DataFrame({"model": "a", "batch_size": [1, 1, 8, 8], "seed": [0, 1] * 2})
+    frame = frame.assign(accuracy=0.8, memory_mb=["5", "6", "40", "OOM"])
+    assert notes(score(frame, method="model")) == ["", "1 of 2 runs failed"]

@@ -96,5 +96,3 @@ export function meritsOfRuns(outcome: Outcome, id: string, runs: Runs): Float64A
   });
   return scoresOf(indices, shares, rules);
 }
-
-export { toTwelveDigits as settled };

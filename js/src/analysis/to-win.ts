@@ -64,8 +64,8 @@ function leadWith({ comparison, rules }: Outcome, changed: Column, row: number, 
 function wayOf({ values, property }: Column, row: number, steps: number): number[] {
   const [[low, high], { higher, quality, unit }] = [extent(values), property];
   const start = Number.isNaN(values[row]) ? (higher ? low : high) : values[row];
-  // With no unit, a quality that stays within 1 is taken for a share, such as F1 or R².
-  const whole = WHOLES[unit] ?? 1;
+  // With no unit, a quality within 1 or 100 is taken for a share, such as R² or MMLU.
+  const whole = WHOLES[unit || (high <= 1 ? "fraction" : "%")] ?? Infinity;
   let end = low >= 0 ? 0 : -Infinity;
   if (higher) end = high < 0 ? 0 : quality && high <= whole ? whole : Infinity;
   const shares = Array.from({ length: steps }, (_, step) => step / steps);

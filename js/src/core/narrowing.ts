@@ -22,8 +22,8 @@ export function testOf(filter: Filter): (value: Cell) => boolean {
     return (value) => typeof value === "number" && value >= low && value <= high;
   }
   const listed = new Set<Cell>("keep" in filter ? filter.keep : filter.without);
-  const wanted = "keep" in filter;
-  return (value) => listed.has(value) === wanted;
+  const keeps = "keep" in filter;
+  return (value) => listed.has(value) === keeps;
 }
 
 /** What a filter looks at in each row; null where the row has no value. */

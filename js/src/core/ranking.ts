@@ -21,7 +21,7 @@ function pass(rows: Uint32Array, sorted: Uint32Array, keys: Uint32Array, shift: 
  * Twelve decimals fit in 40 bits, so four passes do it.
  */
 export function descending(values: Float64Array): Uint32Array {
-  const [low, high, order, spare] = [0, 1, 2, 3].map(() => new Uint32Array(values.length));
+  const [low, high, order, scratch] = [0, 1, 2, 3].map(() => new Uint32Array(values.length));
   let count = values.length;
   for (let row = 0; row < values.length; row++) {
     let key = PRECISION - Math.floor(values[row] * PRECISION + 0.5);
@@ -34,8 +34,8 @@ export function descending(values: Float64Array): Uint32Array {
     order[row] = row;
   }
   for (const keys of [low, high]) {
-    pass(order, spare, keys, 0);
-    pass(spare, order, keys, BITS);
+    pass(order, scratch, keys, 0);
+    pass(scratch, order, keys, BITS);
   }
   return order.subarray(0, count);
 }
