@@ -16,7 +16,7 @@ from strep_widgets.charts import (
     _environments,
     _parallel,
     _robustness,
-    _scatter_figure,
+    _scatter,
     _star,
 )
 from strep_widgets.charts._theme import GRID, INK, MUTED, PAPER, styled
@@ -27,7 +27,7 @@ TARGET = Path(__file__).parent.parent / "strep_widgets/widgets/specs.json"
 def templates() -> dict[str, Any]:
     rows = alt.NamedData("rows")
     charts = {
-        "scatter": _scatter_figure.template(),
+        "scatter": _scatter.template(),
         "parallel": _parallel.template(),
         "star": _star.template(),
         "robustness": _robustness.figure(rows),

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Hashable, Iterable
-from typing import Any
 
 import altair as alt
 import numpy as np
@@ -15,7 +14,18 @@ from ..core.blocks import Where
 from ..core.errors import counted
 from ..core.keys import joined
 from ..core.scores import Scores, outcome_of
-from ._theme import INK, MUTED, PAPER, Source, footnote, inline, rule_notes, shortened, styled
+from ._theme import (
+    INK,
+    MUTED,
+    PAPER,
+    Source,
+    footnote,
+    in_order,
+    inline,
+    names_axis,
+    rule_notes,
+    styled,
+)
 
 _SHOWN = 40
 
@@ -84,19 +94,10 @@ def figure(
     data: Source, methods: Iterable[str] = (), datasets: Iterable[str] = (), title: str = "Score"
 ) -> alt.LayerChart:
     """Reads rows of method, order, summary, dataset, column, score and won."""
-    plain: dict[str, Any] = {"title": None, "ticks": False, "domain": False}
-    y = alt.Y(
-        "method:N",
-        sort=alt.EncodingSortField("order", op="min"),
-        axis=alt.Axis(**plain, **shortened(methods, 30), labelColor=INK, labelPadding=6),
-    )
-    x = alt.X(
-        "dataset:N",
-        sort=alt.EncodingSortField("column", op="min"),
-        axis=alt.Axis(
-            **plain, **shortened(datasets, 26), labelAngle=-60, labelOverlap=False, labelFontSize=10
-        ),
-    )
+    rows = names_axis(methods, 30, labelColor=INK, labelPadding=6)
+    columns = names_axis(datasets, 26, labelAngle=-60, labelOverlap=False, labelFontSize=10)
+    y = alt.Y("method:N", sort=in_order(), axis=rows)
+    x = alt.X("dataset:N", sort=in_order("column"), axis=columns)
     cells = alt.Chart().encode(
         x=x,
         y=y,

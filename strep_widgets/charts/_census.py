@@ -34,13 +34,7 @@ def statistics(scores: Databases, *, where: Where | None = None) -> alt.LayerCha
         ticks=False,
         domain=False,
     )
-    names = alt.Axis(
-        domain=False,
-        ticks=False,
-        labelColor=theme.INK,
-        labelFontSize=12,
-        **theme.shortened(databases, 34),
-    )
+    names = theme.names_axis(databases, 34, labelColor=theme.INK, labelFontSize=12)
     # Figures sit at the right-hand end of their column, so that their digits line up.
     place = alt.Scale(type="point", range=[58, 744], padding=0)
     base = alt.Chart().encode(y=alt.Y("database:N", sort=None, title=None, axis=names))

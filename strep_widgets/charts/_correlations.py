@@ -1,8 +1,7 @@
 """The heat map of correlations between properties."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Sequence
 
 import altair as alt
 import numpy as np
@@ -21,29 +20,14 @@ _ON_PALE, _ON_DEEP = "#14181f", "#fefefe"
 _CELL = "(min(bandwidth('x'), 2 * bandwidth('y')) || 40)"  # 0 once concatenation renames scales
 
 
-def figure(data: theme.Source, labels: Iterable[str] = ()) -> alt.LayerChart:
+def figure(data: theme.Source, labels: Sequence[str] = ()) -> alt.LayerChart:
     """The heat map of rows {x, y, x_order, y_order, r, n}. Small cells lose their numbers."""
-    axis: dict[str, Any] = {
-        "title": None,
-        "domain": False,
-        "ticks": False,
-        "labelPadding": 6,
-        **theme.shortened(labels, 60),
-    }
+    rows = theme.names_axis(labels, 60, labelPadding=6)
+    columns = theme.names_axis(labels, 60, labelPadding=6, labelAngle=-45, labelBaseline="middle")
     spacing = alt.Scale(paddingInner=0.05)
     base = alt.Chart().encode(
-        x=alt.X(
-            "x:N",
-            sort=alt.EncodingSortField("x_order", op="min"),
-            scale=spacing,
-            axis=alt.Axis(**axis, labelAngle=-45, labelBaseline="middle"),
-        ),
-        y=alt.Y(
-            "y:N",
-            sort=alt.EncodingSortField("y_order", op="min"),
-            scale=spacing,
-            axis=alt.Axis(**axis),
-        ),
+        x=alt.X("x:N", sort=theme.in_order("x_order"), scale=spacing, axis=columns),
+        y=alt.Y("y:N", sort=theme.in_order("y_order"), scale=spacing, axis=rows),
         tooltip=[
             alt.Tooltip("y:N", title="Property"),
             alt.Tooltip("x:N", title="Against"),

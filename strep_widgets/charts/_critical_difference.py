@@ -84,10 +84,7 @@ def laid_out(found: MeanRanks, own: Collection[str], room: float) -> Layout:
     """The better half is named on the left and the worse on the right, each above its own line."""
     methods, ranks = found.methods[:SHOWN], found.ranks[:SHOWN].tolist()
     count, half = len(methods), math.ceil(len(methods) / 2)
-    low, high = (
-        1,
-        len(found.methods) if len(found.methods) == count else max(math.ceil(ranks[-1]), 2),
-    )
+    low, high = 1, count if len(found.methods) == count else max(math.ceil(ranks[-1]), 2)
     names = short_names(methods, room // 14)
     texts = [f"{name} ({rank + 1e-9:.1f})" for name, rank in zip(names, ranks, strict=True)]
     texts = texts if count <= _WITH_FIGURES else names

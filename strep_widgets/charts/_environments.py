@@ -21,16 +21,9 @@ def figure(
     """The dot plot of rows {method, order, environment, score}: a line per method."""
     method = alt.Y(
         "method:N",
-        sort=alt.EncodingSortField("order", op="min"),
+        sort=theme.in_order(),
         scale=alt.Scale(type="point", padding=0.7),
-        axis=alt.Axis(
-            title=None,
-            domain=False,
-            ticks=False,
-            grid=True,
-            labelPadding=8,
-            **theme.shortened(methods, 36),
-        ),
+        axis=theme.names_axis(methods, 36, grid=True, labelPadding=8),
     )
     scale, axis = alt.Scale(domain=[0, 1]), alt.Axis(title="Score", tickCount=5, grid=False)
     spans = (

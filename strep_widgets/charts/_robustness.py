@@ -12,7 +12,16 @@ from ..core.errors import StrepError
 from ..core.findings import SETTING, place
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
-from ._theme import INK, Source, footnote, inline, rule_notes, shortened, styled
+from ._theme import (
+    INK,
+    Source,
+    footnote,
+    in_order,
+    inline,
+    names_axis,
+    rule_notes,
+    styled,
+)
 
 _SHOWN = 12
 
@@ -45,7 +54,7 @@ def robustness(
 
 def figure(data: Source, methods: Iterable[str] = ()) -> alt.HConcatChart:
     """Reads rows of method, order, win_share, rank, rank_low and rank_high."""
-    order = alt.EncodingSortField("order", op="min")
+    order = in_order()
     rows = alt.Chart().encode(
         tooltip=[
             alt.Tooltip("method:N", title="Method"),
@@ -55,14 +64,7 @@ def figure(data: Source, methods: Iterable[str] = ()) -> alt.HConcatChart:
             alt.Tooltip("rank_high:Q", title="Rank to"),
         ]
     )
-    names = alt.Axis(
-        title=None,
-        ticks=False,
-        domain=False,
-        labelPadding=6,
-        labelColor=INK,
-        **shortened(methods, 30),
-    )
+    names = names_axis(methods, 30, labelPadding=6, labelColor=INK)
     wins = rows.encode(
         y=alt.Y("method:N", sort=order, axis=names),
         x=alt.X(

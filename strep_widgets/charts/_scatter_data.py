@@ -1,21 +1,70 @@
-"""The rows behind each layer of the scatter. `js/src/scatter/layers.ts` is the twin."""
+"""The scatter's axes and rows. `js/src/scatter/axes.ts` and `layers.ts` are the twins."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from ..analysis._pareto import front
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Bools, Floats, Ints
 from ..core.blocks import Block
 from ..core.names import short_names
 from ..style import STYLE
 from ._colours import Colouring
-from ._marks import HIGHLIGHT, Mark
-from ._names import Named, place_names
-from ._scatter_axes import Axis
+from ._marks import HIGHLIGHT, Mark, Named, place_names
+from ._quantities import Quantity
 from ._theme import RATINGS
 
 WIDTH, HEIGHT = 460, 320
 _MOST_NAMES = 20
+_MARGIN = 0.06
+_STRIDES = {"x": 0.6180339887, "y": 0.7548776662}
+"""Multiples of these fill an interval evenly, so they spread a category's points with no chance."""
+_SPREAD = 0.5
+
+
+@dataclass(frozen=True)
+class Axis:
+    quantity: Quantity
+    at: Floats
+    """Where each row is drawn: at its value, or somewhere about its category."""
+    cuts: Floats
+    """The worst values that earn A, B, C and D; empty where nothing is rated."""
+    domain: tuple[float, float]
+
+    def fraction(self, values: Floats) -> Floats:
+        """How far along the axis the values lie, from 0 to 1."""
+        turn = np.log if self.quantity.log else np.asarray
+        low, high = turn(np.array(self.domain))
+        return np.asarray((turn(values) - low) / (high - low))
+
+
+def axis_of(block: Block, lead: Block, quantity: Quantity, name: str) -> Axis:
+    """`lead` is the comparison whose boundaries draw the rating cells; `name` is "x" or "y"."""
+    if quantity.categories:
+        aside = (block.outcome.kept[block.rows] * _STRIDES[name] % 1 - 0.5) * _SPREAD
+        domain = (-0.5, len(quantity.categories) - 0.5)
+        return Axis(quantity, quantity.values + aside, np.empty(0), domain)
+    cuts = _cuts(quantity, np.isin(block.rows, lead.rows))
+    return Axis(quantity, quantity.values, cuts, _padded(*quantity.extent, quantity.log))
+
+
+def _cuts(quantity: Quantity, in_lead: Bools) -> Floats:
+    if quantity.grades is None:
+        return np.empty(0)
+    sign = 1 if quantity.higher else -1
+    rated = in_lead & (quantity.grades >= 0) & ~np.isnan(quantity.values)
+    merit, grades = sign * quantity.values[rated], quantity.grades[rated]
+    cuts = [merit[grades <= grade].min(initial=np.inf) for grade in range(4)]
+    return np.asarray(sign * np.array(cuts if rated.any() else []))
+
+
+def _padded(low: float, high: float, log: bool) -> tuple[float, float]:
+    if log:
+        margin = (high / low) ** _MARGIN
+        return low / margin, high * margin
+    margin = (high - low) * _MARGIN or abs(high) * 0.1 or 1
+    return low - margin, high + margin
 
 
 def layers_of(
@@ -69,9 +118,9 @@ def _names(
     leaders = leaders.drop_duplicates("method").head(min(count, _MOST_NAMES))
     texts = short_names(leaders["method"], STYLE["names"]["length"])
     places = zip(leaders.index, _pixels(leaders, across, up), texts, strict=True)
-    wanted = [Named(x, y, text, row in marked) for row, (x, y), text in places]
+    named = [Named(x, y, text, row in marked) for row, (x, y), text in places]
     outlines = _pixels(points.loc[marked], across, up)
-    spots = place_names(wanted, _pixels(points, across, up), outlines, (WIDTH, HEIGHT))
+    spots = place_names(named, _pixels(points, across, up), outlines, (WIDTH, HEIGHT))
     bold = {mark.row for mark in marks if mark.shape == HIGHLIGHT}
     rows = [
         (across.at[row], up.at[row], text, *spot, 700 if row in bold else 400)

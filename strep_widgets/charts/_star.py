@@ -16,7 +16,17 @@ from ..core.picks import TOLERANCE
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
 from ._marks import picked
-from ._theme import GRID, MUTED, Source, footnote, inline, rule_notes, shortened, styled
+from ._theme import (
+    GRID,
+    MUTED,
+    Source,
+    footnote,
+    in_order,
+    inline,
+    rule_notes,
+    shortened,
+    styled,
+)
 
 LAYERS = ("guides", "spokes", "shapes")
 _RINGS = (0.25, 0.5, 0.75, 1)
@@ -60,13 +70,13 @@ def _chosen(block: Block, methods: Sequence[str] | str | None) -> list[int]:
         rows += leaders[: min(2, lead.ranked.sum())] * (len(set(rows)) < 2)
         return list(dict.fromkeys(np.searchsorted(block.rows, rows).tolist()))
     names = block.names()
-    wanted = [text_of(name) for name in ([methods] if isinstance(methods, str) else methods)]
-    if not wanted:
+    chosen = [text_of(name) for name in ([methods] if isinstance(methods, str) else methods)]
+    if not chosen:
         raise StrepError("No method is named. Name some, or pass None for the picks.")
-    for name in wanted:
+    for name in chosen:
         if name not in names:
             raise unknown("method", name, list(dict.fromkeys(names)))
-    return [row for name in dict.fromkeys(wanted) for row, own in enumerate(names) if own == name]
+    return [row for name in dict.fromkeys(chosen) for row, own in enumerate(names) if own == name]
 
 
 def _radial(lengths: Floats) -> dict[str, Floats]:
@@ -130,7 +140,7 @@ def figure(data: Mapping[str, Source], methods: Iterable[str] = ()) -> alt.Layer
         symbolType="stroke",
         **shortened(methods, 64),
     )
-    order = alt.EncodingSortField("place", op="min")
+    order = in_order("place")
     colour = alt.Color("method:N", sort=order, legend=key)
     dashes = alt.StrokeDash(
         "method:N", sort=order, scale=alt.Scale(range=STYLE["dashes"]), legend=key

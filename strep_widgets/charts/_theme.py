@@ -51,6 +51,16 @@ def shortened(names: Iterable[str], most: int) -> dict[str, Any]:
     return {"labelLimit": 0, "labelExpr": relabelled(dict(zip(whole, short, strict=True)))}
 
 
+def names_axis(names: Iterable[str], most: int, **options: Any) -> alt.Axis:
+    """An axis that only lists names."""
+    plain: dict[str, Any] = {"title": None, "ticks": False, "domain": False}
+    return alt.Axis(**plain, **shortened(names, most), **options)
+
+
+def in_order(field: str = "order") -> alt.EncodingSortField:
+    return alt.EncodingSortField(field, op="min")
+
+
 def rule_notes(outcome: Outcome) -> list[str]:
     """The scale and the filters, unless they are the defaults."""
     return [text[:1].upper() + text[1:] for text in scale_and_filters(outcome)]

@@ -31,46 +31,44 @@ class StatedFilter:
     """A filter as readers are told it. One on methods has no column, and lists whole names."""
 
     column: Hashable | None
-    wanted: Filter
+    rule: Filter
 
     def tells_who(self, schema: Schema) -> bool:
         """Whether it lists methods, and so may name those that it removes."""
-        removes = isinstance(self.wanted, Mapping)
+        removes = isinstance(self.rule, Mapping)
         return self.column is None or (removes and self.column in schema.method)
 
     def published(self, schema: Schema) -> str:
         """As `text`, with a count in place of the names of what is left out."""
-        if not (self.tells_who(schema) and isinstance(self.wanted, Mapping)):
+        if not (self.tells_who(schema) and isinstance(self.rule, Mapping)):
             return self.text(schema.properties)
         noun = "method" if self.column is None else f"chosen {self.column} value"
-        return f"{WITHOUT} {counted(len(self.wanted[WITHOUT]), noun)}"
+        return f"{WITHOUT} {counted(len(self.rule[WITHOUT]), noun)}"
 
     def text(self, properties: Mapping[Hashable, Property]) -> str:
-        wanted, described = self.wanted, properties.get(self.column)
+        rule, described = self.rule, properties.get(self.column)
         label = (described and described.label) or str(self.column)
-        if isinstance(wanted, tuple):
-            return f"only {label} {range_text(wanted, described.unit if described else None)}"
-        word, values = (
-            (WITHOUT, wanted[WITHOUT]) if isinstance(wanted, Mapping) else ("only", wanted)
-        )
+        if isinstance(rule, tuple):
+            return f"only {label} {range_text(rule, described.unit if described else None)}"
+        word, values = (WITHOUT, rule[WITHOUT]) if isinstance(rule, Mapping) else ("only", rule)
         if self.column is not None:
             return f"{word} {label} {some(values)}"
         few = 0 < len(values) <= _NAMED and word == WITHOUT
         return f"{word} {some(values) if few else counted(len(values), 'chosen method')}"
 
 
-def stated_filter(evaluations: Evaluations, key: Hashable, wanted: Filter) -> StatedFilter:
+def stated_filter(evaluations: Evaluations, key: Hashable, rule: Filter) -> StatedFilter:
     if key != method_key(evaluations):
-        return StatedFilter(key, wanted)
-    removes = isinstance(wanted, Mapping)
-    named = np.flatnonzero(passing(evaluations, key, wanted) != removes)
+        return StatedFilter(key, rule)
+    removes = isinstance(rule, Mapping)
+    named = np.flatnonzero(passing(evaluations, key, rule) != removes)
     names = sorted(evaluations.keys["method"].take(named).used(), key=code_units)
     return StatedFilter(None, {WITHOUT: names} if removes else names)
 
 
 def stated_filters(outcome: Outcome) -> list[StatedFilter]:
     filters = outcome.rules.filters.items()
-    return [stated_filter(outcome.whole, key, wanted) for key, wanted in filters]
+    return [stated_filter(outcome.whole, key, rule) for key, rule in filters]
 
 
 def scale_and_filters(outcome: Outcome, default_too: bool = False) -> list[str]:

@@ -119,10 +119,10 @@ def _board(block: Block, runs: Runs | None, subjects: list[Subject], layout: Lay
         score.field("Score", order, rank == 1, PLAIN, layout.spread),
         Field("Rating", [letter(grade) or NOTHING for grade in grades[order]], numeric=False),
     ]
-    unfiltered = displays_of(block) if outcome.rules.filters else {}
+    displays = displays_of(block)
     for subject in subjects:
         merits = to_twelve_digits(subject.merits[block.rows])
-        title, display = heading(subject, block.rows, unfiltered)
+        title, display = heading(subject, block.rows, displays)
         best = merits == np.nanmax(merits)
         fields.append(
             Measured(subject, block, runs).field(title, order, best, display, layout.spread)

@@ -1,20 +1,48 @@
-"""Tables as LaTeX that needs booktabs and nothing else."""
+"""Tables as LaTeX that needs booktabs and nothing else. `downloads/latex/floats.ts` is the twin.
 
+With neither longtable nor graphicx to lean on, a wide table is cut into panels that each repeat
+the methods, and a long one into several floats, sized for the `article` class's page.
+"""
+
+import math
 import re
-from collections.abc import Hashable, Sequence
+import textwrap
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
 
 from ..core.blocks import Where
 from ..core.errors import StrepError, shorten
 from ..core.highlight import Highlight
 from ..core.schema import is_number
 from ..files import PathLike
-from ._floats import LONGEST_NOTE, floats_of
+from ._board import Board
+from ._fields import Field
 from ._source import delivered
 from ._table_options import boards_of
-from ._tex import DEFINITION, FOREIGN, printed
+from ._tex import DEFINITION, FOREIGN, printed, tex
 
 _LABEL = re.compile(r"[A-Za-z0-9 :._+/-]+")
 _MOST_WAITING_FLOATS = 12
+# Widths are in points, at \footnotesize; heights are in lines.
+_PAGE_LINES = 52
+_GAP = 7
+_NAME_WIDTH, _TITLE_WIDTH = 150, 60
+_LETTER_WIDTHS = {
+    **dict.fromkeys("MW—…", 9.0),
+    **dict.fromkeys("mw%@&#+=<>−±", 7.2),
+    **dict.fromkeys("bdhnpu", 4.75),
+    **dict.fromkeys("0123456789ago", 4.25),
+    **dict.fromkeys("cez", 3.8),
+    **dict.fromkeys("()rst_", 3.4),
+    **dict.fromkeys(" -fj", 2.85),
+    **dict.fromkeys(".,:[]il", 2.4),
+}
+_CAPTION_LETTERS = 60
+_MOST_LETTERS = 300
+LONGEST_NOTE = 900
+
+T = TypeVar("T")
 
 
 def to_latex(
@@ -80,3 +108,142 @@ def _check_words(caption: object, label: object) -> None:
             f"label={shorten(repr(label))} may hold only the letters a to z, digits, spaces and "
             "the signs : . _ + / -. Write label='tab:results', say."
         )
+
+
+@dataclass(frozen=True)
+class _Cell:
+    source: str
+    width: float
+    lines: int = 1
+
+
+@dataclass(frozen=True)
+class _Column:
+    align: str
+    title: _Cell
+    cells: list[_Cell]
+
+    @property
+    def width(self) -> float:
+        return max(cell.width for cell in (self.title, *self.cells)) + _GAP
+
+
+def _width(text: str) -> float:
+    """No less than the width in Computer Modern, for all but freakish text."""
+    return sum(_LETTER_WIDTHS.get(c, 6.8 if c.isupper() else 4.5) for c in printed(text))
+
+
+def _shortened(text: str) -> str:
+    """Short enough to leave room on a page for something else."""
+    most = _MOST_LETTERS
+    while len(printed(shorten(text, most))) > _MOST_LETTERS:
+        most = most * 9 // 10
+    return shorten(text, most)
+
+
+def _paragraph(text: str, width: float, side: str, anchor: str) -> _Cell:
+    text = _shortened(text)
+    source = f"\\parbox[{anchor}]{{{width}pt}}{{\\ragged{side}\\strut {tex(text, True)}\\strut}}"
+    return _Cell(source, width, math.ceil(1.4 * _width(text) / width))
+
+
+def _cell(field: Field, row: int) -> _Cell:
+    text = field.cells[row]
+    if row in field.best:
+        return _Cell(f"\\textbf{{{tex(text)}}}", 1.16 * _width(text))
+    if row in field.level:
+        return _Cell(f"\\underline{{{tex(text)}}}", _width(text))
+    cell = _Cell(tex(text), _width(text))
+    if cell.width > _NAME_WIDTH:
+        cell = _paragraph(text, _NAME_WIDTH, "right", "t")
+    if row in field.own:
+        return _Cell(
+            f"$\\triangleright$~\\textit{{{cell.source}}}", 1.1 * cell.width + 8, cell.lines
+        )
+    return cell
+
+
+def _title(text: str) -> _Cell:
+    most = 11 if len(text) > 11 else 8
+    lines = textwrap.wrap(re.sub(" (?=[↑↓]$)", "\xa0", text), most, break_long_words=False)
+    if len(lines) > 4 or max(map(_width, lines)) > _TITLE_WIDTH:
+        return _paragraph(text, _NAME_WIDTH * 2 // 3, "left", "b")
+    if len(lines) == 1:
+        return _Cell(tex(text), _width(text))
+    stack = r"\\{}".join(map(tex, lines))
+    source = f"\\begin{{tabular}}[b]{{@{{}}r@{{}}}}{stack}\\end{{tabular}}"
+    return _Cell(source, max(map(_width, lines)), len(lines))
+
+
+def _column(field: Field, words: str) -> _Column:
+    cells = [_cell(field, row) for row in range(len(field.cells))]
+    return _Column("r" if field.numeric else words, _title(field.title), cells)
+
+
+def _packed(items: Iterable[tuple[T, float]], room: float) -> Iterator[list[T]]:
+    """Runs of items whose sizes fit the room; one that is too big runs alone."""
+    run: list[T] = []
+    used = 0.0
+    for item, size in items:
+        if run and used + size > room:
+            yield run
+            run, used = [], 0
+        run.append(item)
+        used += size
+    yield run
+
+
+def _panels(columns: list[_Column], room: float) -> list[list[_Column]]:
+    """No column is left alone in the last panel if the one before can give it company."""
+    *full, last = _packed(((column, column.width) for column in columns), room)
+    if full and len(last) == 1 and len(full[-1]) > 2 and full[-1][-1].width + last[0].width <= room:
+        last.insert(0, full[-1].pop())
+    return [*full, last]
+
+
+def _tabulars(board: Board, width: float, room: float) -> Iterator[tuple[str, float]]:
+    """Each piece that fits a page, and its height."""
+    keys = [_column(field, "l") for field in board.keys]
+    others = [_column(field, "c") for field in board.fields]
+    heights = [cell.lines for cell in keys[-1].cells]
+    free = width + _GAP - sum(key.width for key in keys)
+    panels = _panels(others, free)
+    head = max(column.title.lines for column in keys + others) + 3
+    # All the panels of some methods come before the next methods, on one page if they are few.
+    for rows in _packed(enumerate(heights), room / (len(panels) if len(panels) <= 2 else 1) - head):
+        for panel in panels:
+            columns = keys + panel
+            lines = [
+                f"\\begin{{tabular}}{{@{{}}{''.join(column.align for column in columns)}@{{}}}}",
+                r"\toprule",
+                _line(column.title for column in columns),
+                r"\midrule",
+                *(_line(column.cells[row] for column in columns) for row in rows),
+                r"\bottomrule",
+                r"\end{tabular}",
+            ]
+            yield "\n".join(lines), head + sum(heights[row] for row in rows)
+
+
+def _line(cells: Iterable[_Cell]) -> str:
+    """A leading [ or * would be taken as an argument of the rule or line break before it."""
+    return re.sub(r"^(?=[\[*])", "{}", " & ".join(cell.source for cell in cells)) + r" \\"
+
+
+def floats_of(board: Board, width: float, own: str | None, label: str | None) -> Iterator[str]:
+    setting = f"{_shortened(board.setting)}. " if board.setting else ""
+    own = (own or "").strip()
+    lead = own and f"{own}{'' if own[-1] in '.!?' else '.'} "
+    caption = lead + setting + shorten(board.note, LONGEST_NOTE)
+    room = _PAGE_LINES - 1.3 * math.ceil(len(printed(caption)) / _CAPTION_LETTERS)
+    first = f"\\caption{'' if own else '[Scores]'}{{{tex(caption, True)}}}"
+    first += f"\\label{{{label}}}" if label else ""
+    for i, tabulars in enumerate(_packed(_tabulars(board, width, room), room)):
+        lines = [
+            r"\begin{table}[htbp]" + (r"\addtocounter{table}{-1}" if i else ""),
+            f"\\caption[]{{{tex(f'{setting}Continued.', True)}}}" if i else first,
+            f"\\smallskip\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{{_GAP / 2}pt}}",
+            "\n\\par\\medskip\n".join(tabulars),
+            r"\end{table}",
+        ]
+        yield "\n".join(lines) + "\n"

@@ -69,7 +69,7 @@ def _with_index(front: str, index: list[Any]) -> str:
     text = yaml.dump({_INDEX: index}, Dumper=_Dumper, sort_keys=False, width=math.inf)
     root, lines = yaml.compose(front, yaml.SafeLoader), front.splitlines(keepends=True)
     keys = [key for key, _ in root.value] if root else []
-    if root and (root.flow_style or root.start_mark.column):
+    if isinstance(root, yaml.MappingNode) and (root.flow_style or root.start_mark.column):
         return yaml.dump(yaml.safe_load(front) | {_INDEX: index}, Dumper=_Dumper, sort_keys=False)
     start = next((key.start_mark.line for key in keys if key.value == _INDEX), len(lines))
     end = next((key.start_mark.line for key in keys if key.start_mark.line > start), len(lines))

@@ -87,7 +87,7 @@ def _by_text(value: Any) -> Any:
 
 
 def _filter(one: StatedFilter) -> dict[str, Any]:
-    wanted, column = one.wanted, str(one.column)
-    if isinstance(wanted, Mapping):
-        return {"column": column, **wanted}
-    return {"column": column, "range" if isinstance(wanted, tuple) else "keep": wanted}
+    rule, column = one.rule, str(one.column)
+    if isinstance(rule, Mapping):
+        return {"column": column, **rule}
+    return {"column": column, "range" if isinstance(rule, tuple) else "keep": rule}

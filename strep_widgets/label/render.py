@@ -74,10 +74,10 @@ def _text(box: Mapping[str, Any], slots: Slots, width: float, top: float) -> _Te
     left, right = box.get("left", 0), width - box.get("right", 0)
     lines, size = fit_text([fill(wording, slots) for wording in box["say"]], box, right - left)
     step = size * TEMPLATE["leading"]
-    spare = box["height"] - step * len(lines)
-    if spare < 0:  # Start where one line would, but keep clear of what is above and below.
-        spare = min(box["height"] - step, TEMPLATE["padding"])
-    first = top + spare / 2 + step / 2 + size * TEMPLATE["baseline"]
+    slack = box["height"] - step * len(lines)
+    if slack < 0:  # Start where one line would, but keep clear of what is above and below.
+        slack = min(box["height"] - step, TEMPLATE["padding"])
+    first = top + slack / 2 + step / 2 + size * TEMPLATE["baseline"]
     looks = "".join(markup for key, markup in _MARKUP["looks"].items() if key in box)
     common = {
         "x": right if box.get("end") else left,
@@ -91,4 +91,4 @@ def _text(box: Mapping[str, Any], slots: Slots, width: float, top: float) -> _Te
         for i, line in enumerate(lines)
     )
     widest = max((text_width(line, "bold" in box, size) for line in lines), default=0)
-    return _Text(drawn, widest, spare + step * len(lines))
+    return _Text(drawn, widest, slack + step * len(lines))

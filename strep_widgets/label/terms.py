@@ -8,7 +8,7 @@ from ..core.errors import counted
 from ..core.evaluations import Column
 from ..core.rule_words import amount, exactly, range_text, some
 from ..core.rules import score_key
-from ..core.units import Display, display_of
+from ..core.units import Display
 from .template import word
 
 Displays = Mapping[Hashable, Display]
@@ -20,11 +20,7 @@ class Term(TypedDict):
 
 
 def displays_of(block: Block) -> Displays:
-    """Each property's unit, chosen before the filters so that none of them changes it."""
-    whole = block.outcome.whole
-    own = whole.comparison == whole.comparison[block.outcome.kept[block.rows[0]]]
-    columns = (whole.by_name[column.name] for column in block.columns)
-    return {c.name: display_of(c.described.unit, c.cells.values[own[c.rows]]) for c in columns}
+    return dict(zip((column.name for column in block.columns), block.displays, strict=True))
 
 
 def limits_of(block: Block, displays: Displays | None = None) -> list[str]:

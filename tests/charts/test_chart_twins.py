@@ -11,7 +11,7 @@ from sweeps import AXES, ROLES, in_use, sweep
 from twins import in_page
 
 from strep_widgets import StrepModel, charts
-from strep_widgets.charts._names import Named, place_names
+from strep_widgets.charts._marks import Named, place_names
 
 SCATTER = {
     "cells": (0, ["x", "x2", "y", "y2", "rating"]),

@@ -12,7 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from strep_widgets import Property, StrepError, export, read_results, score
-from strep_widgets.export._figures import with_spreads
+from strep_widgets.export._fields import with_spreads
 
 EXPORTS = [export.to_latex, export.to_markdown, export.to_csv]
 HOSTILE = [

@@ -95,10 +95,10 @@ function drawText(box: Box, wordings: string[], colour: string, width: number, t
   const right = width - (box.right ?? 0);
   const { lines, size } = fitText(wordings, box, right - left);
   const step = size * template.leading;
-  let spare = box.height - step * lines.length;
+  let slack = box.height - step * lines.length;
   // Start where one line would, but keep clear of what is above and below.
-  if (spare < 0) spare = Math.min(box.height - step, template.padding);
-  const first = top + spare / 2 + step / 2 + size * template.baseline;
+  if (slack < 0) slack = Math.min(box.height - step, template.padding);
+  const first = top + slack / 2 + step / 2 + size * template.baseline;
   const own = { fill: colour, spacing: box.spacing ?? 0 };
   const looks = LOOKS.map(([key, look]) => (key in box ? fill(look, own) : "")).join("");
   const x = box.end ? right : left;
@@ -106,5 +106,5 @@ function drawText(box: Box, wordings: string[], colour: string, width: number, t
     fill(markup.text, { x, y: first + i * step, size, looks, text: escaped(line) }),
   );
   const widest = Math.max(0, ...lines.map((line) => textWidth(line, box.bold ?? false, size)));
-  return { markup: drawn.join(""), width: widest, height: spare + step * lines.length };
+  return { markup: drawn.join(""), width: widest, height: slack + step * lines.length };
 }

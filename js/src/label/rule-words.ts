@@ -4,9 +4,6 @@ import { propertyOf } from "../wire/ids";
 import { nameOf } from "../wire/naming";
 import type { Catalog, Filter, Limit, Value } from "../wire/types";
 
-/** A filter as readers are told it. One on methods has no column, and lists whole names. */
-export type StatedFilter = Filter & { column: string | null };
-
 const NAMED = 3;
 const LONGEST_NAME = 40;
 const SINGULAR = ["thousands", "millions", "billions", "trillions"];
@@ -15,24 +12,17 @@ const TRAILING_ZEROS = /(\.\d*?[1-9])0+(?=e|$)|\.0+(?=e|$)/;
 /** The unit of a property's numbers as they stand; `id` is such as "p3". */
 export const unitOf = (catalog: Catalog, id: string): string => propertyOf(catalog, id).unit;
 
-export function statedFilter(catalog: Catalog, id: string, filter: Filter): StatedFilter {
-  if (id !== "method") return { column: nameOf(catalog, id), ...filter };
-  if ("without" in filter) return { column: null, without: filter.without.toSorted() };
-  return { column: null, keep: "keep" in filter ? filter.keep.toSorted() : [] };
-}
-
 /** Such as "only Parameters ≤ 10 billion". `id` is the filter's key in the settings. */
-export function filterText(catalog: Catalog, id: string, given: Filter): string {
-  const filter = statedFilter(catalog, id, given);
+export function filterText(catalog: Catalog, id: string, filter: Filter): string {
   const isProperty = id[0] === "p";
-  const label = isProperty ? propertyOf(catalog, id).label : filter.column;
+  const label = isProperty ? propertyOf(catalog, id).label : nameOf(catalog, id);
   if ("range" in filter) {
     return `only ${label} ${rangeText(filter.range, isProperty ? unitOf(catalog, id) : "")}`;
   }
   const [word, values] = "keep" in filter ? ["only", filter.keep] : ["without", filter.without];
-  if (filter.column !== null) return `${word} ${label} ${some(values)}`;
+  if (id !== "method") return `${word} ${label} ${some(values)}`;
   const few = values.length > 0 && values.length <= NAMED && word === "without";
-  return `${word} ${few ? some(values) : counted(values.length, "chosen method")}`;
+  return `${word} ${few ? some(values.toSorted()) : counted(values.length, "chosen method")}`;
 }
 
 /** With the ends as they were given, so that two different ranges never read alike. */

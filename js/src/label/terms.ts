@@ -5,17 +5,9 @@ import { counted, measurement } from "../core/format";
 import { DEFAULT_SCALE, SCALES } from "../core/scales";
 import type { Store } from "../store/store";
 import { propertyOf } from "../wire/ids";
+import { nameOf } from "../wire/naming";
 import type { Catalog, Filter, Limit, Value } from "../wire/types";
-import {
-  amount,
-  exactly,
-  filterText,
-  rangeText,
-  type StatedFilter,
-  some,
-  statedFilter,
-  unitOf,
-} from "./rule-words";
+import { amount, exactly, filterText, rangeText, some, unitOf } from "./rule-words";
 import { word } from "./template";
 
 /** Each end of a limit, as in "Latency ≤ 50.0 ms". */
@@ -47,15 +39,15 @@ function ofPresent(store: Store, filter: Filter): Filter {
 }
 
 /** `tellsWho`: it lists methods, and so may name those that it removes. */
-type Stated = { filter: StatedFilter; text: string; tellsWho: boolean };
+type Stated = { filter: Filter & { column: string }; text: string; tellsWho: boolean };
 const stated = new WeakMap<Store, ReadonlySignal<Stated[]>>();
 
 function asPublished(store: Store, id: string, given: Filter): Stated {
   const [catalog, own] = [store.catalog.value, id === "method" ? ofPresent(store, given) : given];
-  const filter = statedFilter(catalog, id, own);
+  const filter = { column: nameOf(catalog, id), ...own };
   const parts = (catalog.settings.schema as Record<string, unknown[]>).method.map(String);
-  const whole = filter.column === null;
-  if (!("without" in filter && (whole || parts.includes(`${filter.column}`))))
+  const whole = id === "method";
+  if (!("without" in filter && (whole || parts.includes(filter.column))))
     return { filter, text: filterText(catalog, id, own), tellsWho: whole };
   const noun = whole ? "method" : `chosen ${filter.column} value`;
   return { filter, text: `without ${counted(filter.without.length, noun)}`, tellsWho: true };

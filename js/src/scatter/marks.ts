@@ -38,11 +38,11 @@ export function picked(store: Store): Mark[] {
 }
 
 export function highlighted(store: Store): Mark[] {
-  const wanted = new Set(store.settings.highlight.value);
+  const own = new Set(store.settings.highlight.value);
   const marks: Mark[] = [];
-  for (const comparison of wanted.size ? store.shown.value : []) {
+  for (const comparison of own.size ? store.shown.value : []) {
     for (let row = 0; row < comparison.size; row++) {
-      if (wanted.has(comparison.method(row)))
+      if (own.has(comparison.method(row)))
         marks.push({ comparison, row, shape: "highlight", title: "Highlighted" });
     }
   }

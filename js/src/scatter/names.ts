@@ -1,4 +1,4 @@
-/** Names beside the scatter's points, none over another. The twin of `charts/_names.py`. */
+/** Names beside the scatter's points, none over another. The twin of `charts/_marks.py`. */
 import type { Evaluation } from "../core/comparison";
 import { style } from "../style";
 import { shortNames, widthOf } from "../ui/names";

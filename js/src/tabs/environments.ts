@@ -33,6 +33,7 @@ export function* environmentsChart(outcomes: Outcome[], total: number): Work<Cha
     }))
     .sort((a, b) => b.mean - a.mean)
     .slice(0, MOST);
+  const environments = outcomes.map(({ comparison }) => comparison.environment);
   const who =
     best.length < byMethod.size
       ? `The best ${MOST} of ${counted(byMethod.size, "method")}`
@@ -43,8 +44,8 @@ export function* environmentsChart(outcomes: Outcome[], total: number): Work<Cha
     rows: best.flatMap(({ method, own }, order) =>
       own.map((entry) => ({ method, order, ...entry })),
     ),
-    names: [best.map(({ method }) => method), outcomes.map((o) => o.comparison.environment)],
-    look: outcomes.map((o) => o.comparison.environment),
+    names: [best.map(({ method }) => method), environments],
+    look: environments,
     fitted: ({ width }: Size) => ({
       width: width - 4,
       height: 17 * best.length + 8,

@@ -152,8 +152,8 @@ def _scored(recipe: Recipe, evaluations: Evaluations) -> Rescored:
 
 def _passing(evaluations: Evaluations, one: StatedFilter) -> Bools:
     if one.column is not None:
-        checked = check_filters(evaluations, {one.column: one.wanted})
+        checked = check_filters(evaluations, {one.column: one.rule})
         return passing(evaluations, one.column, checked.get(one.column, {WITHOUT: []}))
-    removes, methods = isinstance(one.wanted, Mapping), evaluations.keys["method"]
-    names = one.wanted[WITHOUT] if isinstance(one.wanted, Mapping) else one.wanted
+    removes, methods = isinstance(one.rule, Mapping), evaluations.keys["method"]
+    names = one.rule[WITHOUT] if isinstance(one.rule, Mapping) else one.rule
     return np.asarray(methods.names.isin(names)[methods.codes] != removes)

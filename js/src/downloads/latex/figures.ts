@@ -1,4 +1,4 @@
-/** Means and their standard deviations, with matching digits. The twin of `export/_figures.py`. */
+/** Means and their standard deviations, with matching digits. The twin of `export/_fields.py`. */
 import { decimals, significant, thousands } from "../../core/format";
 import { type Runs, tally } from "../../core/repeats";
 

@@ -1,4 +1,4 @@
-/** Boards as LaTeX floats that fit the page. The twin of `export/_floats.py` and `_latex.py`. */
+/** Boards as LaTeX floats that fit the page. The twin of `export/_latex.py`. */
 import { sum } from "../../core/weighing";
 import { cutShort } from "../../label/rule-words";
 import type { Board, Cell, Field } from "./board";
@@ -108,8 +108,8 @@ function packed<T>(items: T[], sizeOf: (item: T) => number, room: number): T[][]
 function panelsOf(columns: Column[], room: number): Column[][] {
   const panels = packed(columns, ({ width }) => width, room);
   const [before = [], last] = [panels.at(-2), panels[panels.length - 1]];
-  const spare = before.length > 2 && before[before.length - 1];
-  if (spare && last.length === 1 && spare.width + last[0].width <= room) {
+  const moved = before.length > 2 && before[before.length - 1];
+  if (moved && last.length === 1 && moved.width + last[0].width <= room) {
     last.unshift(...before.splice(-1));
   }
   return panels;
