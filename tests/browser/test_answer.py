@@ -5,7 +5,19 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from parts import leader, methods, options, picks, rows, slider, tab, tab_names, verdict
+from parts import (
+    SETUP,
+    download,
+    leader,
+    methods,
+    options,
+    picks,
+    rows,
+    slider,
+    tab,
+    tab_names,
+    verdict,
+)
 from playwright.sync_api import expect
 from samples import five, seeded
 
@@ -139,6 +151,39 @@ def test_a_reports_reader_changes_the_requests(report):
     expect(brief(page)).to_contain_text("Type a number.")
     brief(page).get_by_role("button", name="Back to the published ones").click()
     expect(brief(page).get_by_label("Requests a day")).to_have_value("1 000 000")
+
+
+def test_a_notebook_keeps_the_workload_and_reports_the_dataset_on_screen(lab, pages, tmp_path):
+    notebook = lab(SETUP + "explorer = StrepExplorer(datasets.load('tabular'))\nexplorer")
+    page = notebook.page
+    typed(options(page).get_by_label("Requests a day"), "1e6")
+    typed(page.get_by_label("Price of an hour"), "3")
+    notebook.until("getattr(explorer.model.workload, 'price_per_hour', 0)", 3)
+    page.get_by_label("Dataset", exact=True).select_option("digits")
+    notebook.until("explorer.model.current_dataset", "digits")
+    saving = picks(page).first.locator(".strep-pick-year")
+    expect(saving).to_contain_text(re.compile(r"^Saves \$[\d,.]+ a year"))
+
+    opened = pages()
+    opened.goto(download(page, "Report as HTML").rename(tmp_path / "report.html").as_uri())
+    expect(opened.locator("h1")).to_have_text("10 methods on digits")
+    expect(brief(opened).get_by_role("heading")).to_have_text(leader(page).inner_text())
+    expect(brief(opened)).to_contain_text(saving.inner_text(), ignore_case=True)
+
+
+def test_a_filter_that_empties_the_dataset_is_named_as_the_cause(report):
+    frame = pd.concat([five().assign(dataset=name) for name in "ab"], ignore_index=True)
+    frame.loc[frame.dataset == "b", "latency_ms"] += 100
+    page = report(score(frame, limits={"accuracy": (0.55, None)}))
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_label("Filter by", exact=True).select_option("Latency")
+    typed(page.get_by_label("Keep Latency at most"), "50")
+    page.keyboard.press("Escape")
+    page.get_by_label("Dataset", exact=True).select_option("b")
+    expect(verdict(page)).to_have_text("b: The filters leave no method here.")
+    expect(brief(page)).to_contain_text("The filters leave no method here.")
+    expect(page.locator("h1")).to_have_text("0 methods on b")
+    assert "not reported" not in page.locator("main").inner_text()
 
 
 def test_filters_take_rows_out_and_put_them_back(report):

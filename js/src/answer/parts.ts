@@ -6,7 +6,7 @@ import { numberIn, tidy } from "../ui/numbers";
 import type { Scope } from "../ui/scope";
 import { unbroken, type Words } from "./words";
 
-const written = (parts: Words): Child[] =>
+export const written = (parts: Words): Child[] =>
   parts.map((part) =>
     typeof part === "string"
       ? unbroken(part)

@@ -1,5 +1,7 @@
 /** What to call the table's comparisons, by whichever of dataset, task and environment varies. */
 import type { Comparison } from "../core/comparison";
+import type { Store } from "../store/store";
+import { shortNames } from "../ui/names";
 import type { Catalog } from "../wire/types";
 
 const ROLES = ["dataset", "task", "environment"] as const;
@@ -35,4 +37,10 @@ export function placesOf({ benchmarks, comparisons, roles }: Catalog): Places {
       ),
     ),
   };
+}
+
+/** The dataset, task and environment on screen, as far as the table has several. */
+export function placeOnScreen(store: Store): string {
+  const first = store.unfiltered.value.get(store.settings.shown.value[0]);
+  return first ? shortNames([placesOf(store.catalog.value).nameOf(first)], 56)[0] : "";
 }

@@ -10,6 +10,7 @@ import { DEFAULT_SCALE, SCALES, type ScaleName } from "../core/scales";
 import { TIMES_FROM } from "./trade-offs";
 import {
   between,
+  HEADING,
   inSentence,
   listed,
   method,
@@ -43,7 +44,7 @@ export function sentence(list: Shortlist, subject?: string): Words {
   const { outcome, recommended, best, costs } = list;
   const { comparison, standing, rules } = outcome;
   const { row, kinds } = recommended;
-  const [name, count] = [subject ?? method(comparison, row), standing.ranked.length];
+  const [name, count] = [subject ?? method(comparison, row, HEADING), standing.ranked.length];
   const within = count < comparison.size && Object.keys(rules.limits).length > 0;
   if (count === 1) {
     const which = within ? "_within" : comparison.size > 1 ? "_ranked" : "";
@@ -73,7 +74,7 @@ export function otherLeader({ recommended }: Shortlist, shown: Outcome, scale: S
   ];
   return words("caveat.other_rules", {
     rules: capitalised(given.filter(Boolean).join(" and ")),
-    method: method(comparison, winner, 40),
+    method: method(comparison, winner),
   });
 }
 
@@ -98,7 +99,7 @@ export function caveats(
     gaps
       ? words("caveat.gaps", {
           count: gaps.count,
-          rival: method(comparison, gaps.rival, 40),
+          rival: method(comparison, gaps.rival),
           properties: listed(labelsOf(gaps.columns), 2),
         })
       : [],

@@ -31,17 +31,20 @@ export const say = (...given: Parameters<typeof words>): string => plain(words(.
 export const sentences = (all: Words[]): Words =>
   all.filter((own) => own.some(Boolean)).flatMap((own, i) => (i ? [" ", ...own] : own));
 
-export function method(comparison: Comparison, row: number, most = 56): Words[number] {
-  return { short: shortMethods(comparison, [row], most)[0], whole: comparison.method(row) };
-}
+/** In characters: a name reads the same in every heading and card, and in every aside. */
+export const [HEADING, ASIDE] = [96, 48];
+
+export const method = (comparison: Comparison, row: number, most = ASIDE) => ({
+  short: shortMethods(comparison, [row], most)[0],
+  whole: comparison.method(row),
+});
 
 /** One method by its name, or else how many. */
 export const others = (comparison: Comparison, rows: number[]): Words[number] =>
-  rows.length === 1 ? method(comparison, rows[0], 40) : say("others", { count: rows.length });
+  rows.length === 1 ? method(comparison, rows[0]) : say("others", { count: rows.length });
 
-/** No line breaks between a number and its unit. */
-export const unbroken = (text: string): string =>
-  text.replace(/(\d) (?=%|\p{L}{1,3}(?!\p{L}))/gu, "$1\u00a0");
+/** No line breaks before a per cent sign. */
+export const unbroken = (text: string): string => text.replaceAll(" %", "\u00a0%");
 
 /** "a, b and c", or "a, b and 3 more" where `count` is more than are named. */
 export function listed(names: string[], most = 3, count = names.length): string {

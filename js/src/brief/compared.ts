@@ -1,5 +1,5 @@
 /** What was compared, and by which rules, for a reader who has not seen the table. */
-import { type Places, placesOf } from "../answer/places";
+import { placeOnScreen, placesOf } from "../answer/places";
 import { inSentence, listed } from "../answer/words";
 import { counted } from "../core/format";
 import type { Outcome } from "../core/outcome";
@@ -29,14 +29,17 @@ function weighted(outcomes: Outcome[]): string[][] {
   );
 }
 
-/** Such as "12 methods on car". */
+/** Such as "12 methods on car". `otherwise` stands where the table names no place. */
 export function subjectOf(
+  store: Store,
   outcomes: Outcome[],
-  { counts, shared, nameOf }: Places,
+  overview: boolean,
   otherwise = "",
 ): string {
-  const several = counts.map(([role, count]) => counted(count, role));
-  const places = outcomes.length === 1 ? nameOf(outcomes[0].comparison) : listed(several);
+  const { counts, shared } = placesOf(store.catalog.value);
+  const places = overview
+    ? listed(counts.map(([role, count]) => counted(count, role)))
+    : placeOnScreen(store);
   const where = [shared.dataset, places].filter(Boolean).join(", ");
   return counted(methodCount(outcomes), "method") + (where ? ` on ${where}` : otherwise);
 }
@@ -53,13 +56,12 @@ function filtered(store: Store, outcomes: Outcome[], overview: boolean): string[
 }
 
 export function compared(store: Store, outcomes: Outcome[], overview: boolean): string {
-  const places = placesOf(store.catalog.value);
   const [merits, costs] = weighted(outcomes);
   const filters = filtered(store, outcomes, overview);
   const limits = Object.keys(store.settings.limits.value).map((id) => limitWords(store, id));
-  const { environment } = places.shared;
+  const { environment } = placesOf(store.catalog.value).shared;
   const sentences = [
-    subjectOf(outcomes, places) + (environment ? ` (${environment})` : ""),
+    subjectOf(store, outcomes, overview) + (environment ? ` (${environment})` : ""),
     merits.length && `Quality: ${listed(merits)}`,
     costs.length && `Cost: ${listed(costs)}`,
     filters.length && `Filtered: ${filters.join("; ")}`,

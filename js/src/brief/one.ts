@@ -2,7 +2,7 @@
 import type { Shortlist } from "../analysis/shortlist";
 import { particulars } from "../answer/cards";
 import { allTie, sentence } from "../answer/verdict";
-import { method, say, type Words } from "../answer/words";
+import { HEADING, method, say, type Words } from "../answer/words";
 import { capitalised } from "../core/format";
 
 export interface Summary {
@@ -32,7 +32,7 @@ export function ofOne(list: Shortlist): Summary {
   const { outcome, recommended } = list;
   return {
     eyebrow: "Recommended",
-    headline: [allTie(outcome) ? "A tie" : method(outcome.comparison, recommended.row, 80)],
+    headline: [allTie(outcome) ? "A tie" : method(outcome.comparison, recommended.row, HEADING)],
     reason: sentence(list, "It"),
     givesUp: [givesUp(list)],
   };

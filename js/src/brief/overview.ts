@@ -8,7 +8,7 @@ import { particulars } from "../answer/cards";
 import { whyNoRanking } from "../answer/no-ranking";
 import { type Places, placesOf } from "../answer/places";
 import { beyondNoise, costWords } from "../answer/verdict";
-import { say, shareInText } from "../answer/words";
+import { HEADING, say, shareInText } from "../answer/words";
 import { yearly } from "../answer/yearly";
 import { rowNamed } from "../core/comparison";
 import { capitalised, counted, thousands } from "../core/format";
@@ -111,7 +111,7 @@ function summary(lists: Shortlist[], total: number, places: Places): Summary {
         : `all ${counted(total, noun)}`;
   return {
     eyebrow: "Overview",
-    headline: [{ short: shortNames([favourite], 80)[0], whole: favourite }],
+    headline: [{ short: shortNames([favourite], HEADING)[0], whole: favourite }],
     reason: [`It ${what} ${on} ${often}.`],
     givesUp: gives,
   };

@@ -1,10 +1,11 @@
 /** Why one of two selected methods beats the other. The twin of `analysis/_gap.py`. */
+import { written } from "../answer/parts";
+import { method, type Words } from "../answer/words";
 import { type Column, columnOf, columnsIn, type Evaluation } from "../core/comparison";
 import { decimals } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
-import { type Child, fill, h, wrapping } from "../ui/dom";
-import { shortMethods } from "../ui/names";
+import { type Child, fill, h } from "../ui/dom";
 import type { View } from "../ui/scope";
 import { measured, number, propertyCell } from "./measurements";
 import { pairTest } from "./pair-test";
@@ -12,10 +13,7 @@ import { pairTest } from "./pair-test";
 const signed = (value: number) =>
   `${value >= 0.0005 ? "+" : ""}${decimals(Math.abs(value) < 0.0005 ? 0 : value)}`;
 
-function named({ comparison, row }: Evaluation): HTMLElement {
-  const [short] = shortMethods(comparison, [row], 60);
-  return h("b", { title: comparison.method(row) }, ...wrapping(short));
-}
+const named = ({ comparison, row }: Evaluation) => method(comparison, row);
 
 const valuesOf = (pair: Evaluation[], { id }: Column): number[] =>
   pair.map(({ comparison, row }) => columnOf(comparison, id)?.values[row] ?? NaN);
@@ -49,7 +47,7 @@ export function gapsOf(outcome: Outcome, first: number, second: number) {
 }
 
 /** A sentence, and what stands below the test. */
-type Explanation = [Child[], Child[]];
+type Explanation = [Words, Child[]];
 
 function inOneComparison(outcome: Outcome, selected: Evaluation[]): Explanation {
   const { values } = outcome.score();
@@ -107,7 +105,7 @@ export const gap: View = (store, scope) => {
           ? inOneComparison(store.outcomeOf(pair[0].comparison), pair)
           : inTwoEnvironments(pair);
     element.hidden = !said.length;
-    fill(sentence, ...said);
+    fill(sentence, ...written(said));
     fill(below, ...parts);
   });
   return element;

@@ -2,13 +2,15 @@
 import { CORRECTED, type Result } from "../analysis/pair-tests";
 import type { Work } from "../analysis/sampling";
 import { ALPHA, acrossComparisons, amongRuns, neededFor, pText } from "../analysis/significance";
+import { showWords } from "../answer/parts";
+import { ASIDE } from "../answer/words";
 import { counted } from "../core/format";
 import { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
 import { unitOf } from "../datasets/overview";
 import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
-import { h, setText } from "../ui/dom";
+import { h } from "../ui/dom";
 import { shortMethods } from "../ui/names";
 import type { View } from "../ui/scope";
 
@@ -50,7 +52,7 @@ export const pairTest: View = (store, scope) => {
     return {
       cost: 50 * (sum(all.map(({ size }) => size)) + (comparison.repeats?.count ?? 0)),
       *work(): Work<string> {
-        const names = shortMethods(comparison, rows, 32);
+        const names = shortMethods(comparison, rows, ASIDE);
         const own = here(outcome, rows, names);
         for (const other of outcomes) {
           other.score();
@@ -65,6 +67,5 @@ export const pairTest: View = (store, scope) => {
     class: "strep-note strep-pair-test",
     title: "Of the scores, for this pair alone",
   });
-  scope.watch(() => setText(element, sentences.value ?? ""));
-  return element;
+  return showWords(scope, element, () => [sentences.value ?? ""]);
 };

@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals-core";
 import { whyNoRanking } from "../answer/no-ranking";
 import { shownNotices } from "../answer/notices";
 import { showWords } from "../answer/parts";
-import { placesOf } from "../answer/places";
+import { placeOnScreen, placesOf } from "../answer/places";
 import { otherLeader } from "../answer/verdict";
 import { requestsField } from "../answer/workload";
 import { yearly } from "../answer/yearly";
@@ -19,7 +19,7 @@ import { showComparisons } from "../store/places";
 import type { Store } from "../store/store";
 import { button, type Child, fill, h, setText } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
-import { howSure, placeOnScreen } from "./verdict";
+import { howSure } from "./verdict";
 
 const link = (text: string, act: (event: MouseEvent) => void) =>
   button(text, act, { class: "strep-link" });
@@ -67,7 +67,7 @@ interface Content {
 
 function onScreen(store: Store, scope: Scope): Content {
   const [{ shortlist }, { workload, scale }] = [store.insights, store.settings];
-  const [place, catalog] = [placeOnScreen(store), store.catalog];
+  const [place, catalog] = [computed(() => placeOnScreen(store)), store.catalog];
   const summary = computed((): Summary => {
     const reason = () => [whyNoRanking(catalog.value, store.lead.value)];
     const own = shortlist.value
@@ -174,8 +174,8 @@ export const brief: View = (store, scope) => {
   // A title that the author did not give says what is compared.
   const title = document.querySelector("h1[data-default-title]");
   scope.watch(() => {
-    if (!title || !outcomes.value.length) return;
-    document.title = subjectOf(outcomes.value, places, " compared");
+    if (!title) return;
+    document.title = subjectOf(store, outcomes.value, overview.value, " compared");
     setText(title, document.title);
   });
   const onward = showWords(scope, h("h2", { class: "strep-onward" }), () => [

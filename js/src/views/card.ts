@@ -1,22 +1,19 @@
 /** The label of the hovered or selected method, and all else that is known of it. */
 
-import { remarks } from "../card/findings";
+import { showWords } from "../answer/parts";
+import { HEADING, method, type Words } from "../answer/words";
 import { gap } from "../card/gap";
 import { measurements } from "../card/measurements";
-import { standing } from "../card/standing";
+import { remarks, standing } from "../card/remarks";
 import type { Evaluation } from "../core/comparison";
 import { counted } from "../core/format";
 import { factsOf } from "../label/facts";
 import { destination } from "../label/link";
 import { labelSvg } from "../label/render";
 import type { Store } from "../store/store";
-import { type Child, fill, h, scroller, setText, wrapping } from "../ui/dom";
+import { type Child, fill, h, scroller, wrapping } from "../ui/dom";
 import { morph } from "../ui/morph";
-import { shortMethods } from "../ui/names";
 import type { View } from "../ui/scope";
-
-/** About two lines of the heading, in characters. */
-const LONGEST = 72;
 
 export const label: View = (store, scope) => {
   const element = h("div", { class: "strep-label" });
@@ -43,18 +40,16 @@ function otherColumns(store: Store, evaluation: Evaluation): Child[] {
 }
 
 export const details: View = (store, scope) => {
-  const [title, where] = [h("b"), h("span", { class: "strep-note" })];
+  const line = (element: HTMLElement, read: (focus: Evaluation) => Words[number]) =>
+    showWords(scope, element, () => (store.focus.value ? [read(store.focus.value)] : []));
+  const title = line(h("span"), ({ comparison, row }) => method(comparison, row, HEADING));
+  const where = line(h("span", { class: "strep-note" }), ({ comparison }) =>
+    store.shown.value.length > 1 ? comparison.environment : "",
+  );
   const others = h("dl", { class: "strep-others" });
-  scope.watch(() => {
-    const focus = store.focus.value;
-    title.title = focus?.comparison.method(focus.row) ?? "";
-    fill(
-      title,
-      ...(focus ? shortMethods(focus.comparison, [focus.row], LONGEST).flatMap(wrapping) : []),
-    );
-    setText(where, (store.shown.value.length > 1 && focus?.comparison.environment) || "");
-    fill(others, ...(focus ? otherColumns(store, focus) : []));
-  });
+  scope.watch(() =>
+    fill(others, ...(store.focus.value ? otherColumns(store, store.focus.value) : [])),
+  );
   const parts = [gap, standing, measurements, remarks].map((view) => view(store, scope));
   const head = h("div", { class: "strep-heading" }, title, where);
   return h(

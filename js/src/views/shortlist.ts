@@ -4,7 +4,7 @@ import { computed } from "@preact/signals-core";
 import { PICK_MARKS } from "../analysis/shortlist";
 import { type Texts, type TitledPick, textsOf } from "../answer/cards";
 import { showWords } from "../answer/parts";
-import { method, others, say, type Words, words } from "../answer/words";
+import { HEADING, method, others, say, type Words, words } from "../answer/words";
 import { basis, yearly } from "../answer/yearly";
 import { capitalised } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
@@ -101,7 +101,7 @@ export const shortlist: View = (store, scope) => {
     return picks.map((pick, i) => ({
       ...pick,
       ...texts[i],
-      name: method(comparison, pick.row, 64),
+      name: method(comparison, pick.row, HEADING),
       failure: comparison.failure(pick.row),
       year: workload ? yearly(store.catalog.value, workload, list, pick.row) : "",
     }));

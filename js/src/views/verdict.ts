@@ -1,10 +1,10 @@
 /** The explorer's first lines: which method to take, and how sure that is. */
 
-import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { computed } from "@preact/signals-core";
 import { isNoisy } from "../analysis/noise";
 import { unreportedLimits, whyNoRanking } from "../answer/no-ranking";
 import { showWords } from "../answer/parts";
-import { placesOf } from "../answer/places";
+import { placeOnScreen } from "../answer/places";
 import { caveats, chance, otherLeader, sentence, underOtherWeights } from "../answer/verdict";
 import type { Words } from "../answer/words";
 import { DEFAULT_SCALE } from "../core/scales";
@@ -12,15 +12,7 @@ import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, type Child, h } from "../ui/dom";
 import { keepHeight } from "../ui/height";
-import { shortNames } from "../ui/names";
 import type { Scope, View } from "../ui/scope";
-
-/** The dataset, task and environment on screen, as far as the table has several. */
-export const placeOnScreen = (store: Store): ReadonlySignal<string> =>
-  computed(() => {
-    const first = store.unfiltered.value.get(store.settings.shown.value[0]);
-    return first ? shortNames([placesOf(store.catalog.value).nameOf(first)], 56)[0] : "";
-  });
 
 /** What weakens the recommendation, over which weights it holds, and whether it may be chance. */
 export function howSure(store: Store, scope: Scope): Child[] {
@@ -65,7 +57,7 @@ export const verdict: View = (store, scope) => {
   const element = h("div", { class: "strep-verdict", "aria-live": "polite", tabindex: -1 });
   // An offer goes once it is taken, and the keyboard stays here.
   const stay = () => element.focus({ preventScroll: true });
-  const place = placeOnScreen(store);
+  const place = computed(() => placeOnScreen(store));
   const said = (): Words => {
     if (shortlist.value) return sentence(shortlist.value);
     return store.arrived.value ? [whyNoRanking(store.catalog.value, store.lead.value)] : [];
