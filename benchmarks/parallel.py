@@ -39,18 +39,18 @@ TIMED = """async ([selector, count]) => {
 SLIDER, HANDLE = ".strep-weights input[type=range]", "[data-axis=Accuracy] .strep-handle"
 
 
-def timed(page: Page, selector: str) -> str:
+def timed(page: Page, selector: str) -> float:
     """The median of 19 steps, in which a range goes from nearly all of its axis to a twentieth."""
     page.wait_for_selector(selector, state="attached")
     page.wait_for_selector(".strep-verdict[aria-busy=false]", state="attached")
-    return f"{median(page.evaluate(TIMED, [selector, 19])):.0f} ms"
+    return float(median(page.evaluate(TIMED, [selector, 19])))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", type=int, nargs="*", default=[500, 10_000, 50_000])
-    print("| Rows, on eight axes | A step of a range | A slider, on Parallel | On the scatter |")
-    print("|--:|--:|--:|--:|")
+    print("| Rows, eight axes | A range's step | A slider, on Parallel | On the scatter | Ratio |")
+    print("|--:|--:|--:|--:|--:|")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = launch(playwright)
         for size in parser.parse_args().sizes:
@@ -61,7 +61,8 @@ def main() -> None:
             tab(page, "Parallel")
             page.wait_for_selector(HANDLE, state="attached")
             slider = timed(page, SLIDER)
-            print(f"| {size:,} | {timed(page, HANDLE)} | {slider} | {scatter} |")
+            times = " | ".join(f"{ms:.0f} ms" for ms in (timed(page, HANDLE), slider, scatter))
+            print(f"| {size:,} | {times} | {slider / scatter:.1f}× |")
             page.context.close()
         browser.close()
 

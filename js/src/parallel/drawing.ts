@@ -2,7 +2,7 @@
 import { thousands } from "../core/format";
 import { evaluationAt } from "../leaderboard/order";
 import { channelOf, colourAt } from "../scatter/colours";
-import { markScales, selectionNote } from "../scatter/marks";
+import { MARKS_LEGEND, markScales, selectionNote } from "../scatter/marks";
 import type { Store } from "../store/store";
 import { letterOf, style } from "../style";
 import { placeNotes, ruleNotes } from "../tabs/covering";
@@ -12,7 +12,7 @@ import { LOGGED } from "./choice";
 import { type Frame, PADDING } from "./frame";
 import { opacityOf } from "./lines";
 import { type Plot, plotOf } from "./plot";
-import type { Ruler } from "./rulers";
+import { isScore, type Ruler } from "./rulers";
 
 /** The places of the template's layers. The axes come after the lines. */
 const [LINES, BOLD, AXES] = [0, 2, 3];
@@ -51,13 +51,16 @@ function guidesOf(rulers: Ruler[], step: number, margin: number) {
   return { ticks, titles };
 }
 
-export function liveAxes({ store, rulers }: Plot, frame: Frame): Drawing {
+/** The scores' ticks, which move with a slider, or else all the rest. */
+export function liveAxes({ store, rulers }: Plot, frame: Frame, ofScores: boolean): Drawing {
   const spec = () => {
     const { layer, ...rest } = specOf(store.templates, "parallel");
     for (const { encoding } of layer) encoding.x.scale.domain = [0, Math.max(frame.count - 1, 1)];
     return pinned({ ...rest, ...frame.inner, layer: layer.slice(AXES) }, PADDING);
   };
-  const data = guidesOf(rulers.value, frame.step, PADDING.left);
+  const { ticks, titles } = guidesOf(rulers.value, frame.step, PADDING.left);
+  const own = ticks.filter(({ x }) => isScore(rulers.value[x]) === ofScores);
+  const data = { ticks: own, titles: ofScores ? [] : titles };
   return { shape: [frame.inner, frame.count], spec, data };
 }
 
@@ -100,7 +103,7 @@ function coloured({ layer }: Spec, plot: Plot): void {
     : { ...color, scale, legend: { title: "Rating" } };
   Object.assign(channel.legend, { symbolStrokeWidth: 3, symbolOpacity: 1 });
   layer[LINES].encoding.color = channel;
-  const key = { title: null, symbolType: "stroke", symbolStrokeWidth: 2.5 };
+  const key = { ...MARKS_LEGEND, symbolType: "stroke", symbolStrokeWidth: 2.5 };
   Object.assign(layer[BOLD].encoding.stroke, {
     scale: markScales(marks.value, store.templates.colours.ink).stroke,
     legend: marks.value.length ? key : null,

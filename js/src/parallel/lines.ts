@@ -14,6 +14,8 @@ export interface Lines {
 
 /** A canvas strokes about this many lines in a frame. */
 const SMOOTH_LINES = 600;
+/** While a slider moves, so many lines stand for all on their way to a score. */
+const MOVING_LINES = 5000;
 
 export const opacityOf = (count: number): number =>
   Math.min(Math.max(12 / Math.sqrt(count), 0.3), 0.85);
@@ -30,6 +32,15 @@ function stroke(context: CanvasRenderingContext2D, frame: Frame, lines: Lines): 
   }
 }
 
+/** By their entry, so that the same lines stay whatever their order. */
+function everyNth(entries: Uint32Array, stride: number): Uint32Array {
+  const found = new Uint32Array(entries.length);
+  let count = 0;
+  for (let i = 0; i < entries.length; i++)
+    if (entries[i] % stride === 0) found[count++] = entries[i];
+  return found.subarray(0, count);
+}
+
 /** Between two axes: for each pixel, how many lines cross it, and which of them lies on top. */
 export class Band {
   readonly counts: Uint32Array;
@@ -40,8 +51,10 @@ export class Band {
     readonly frame: Frame,
     readonly from: Ruler,
     readonly to: Ruler,
-    entries: Uint32Array,
+    all: Uint32Array,
+    stride: number,
   ) {
+    const entries = stride > 1 ? everyNth(all, stride) : all;
     const { height } = frame.outer;
     this.counts = new Uint32Array(frame.step * height);
     this.topmost = new Uint32Array(frame.step * height);
@@ -52,7 +65,7 @@ export class Band {
     }
     for (let i = 0; i < pairs.length; i++) {
       const [pair, weight] = [pairs[i], weights[pairs[i]]];
-      if (weight) this.#add((pair / height) | 0, pair % height, weight, entries[i]);
+      if (weight) this.#add((pair / height) | 0, pair % height, weight * stride, entries[i]);
       weights[pair] = 0;
     }
   }
@@ -90,7 +103,8 @@ function imageOf({ counts, topmost, frame }: Band, { entries, shades, palette }:
 
 /**
  * Returns what it worked out. Pass that as `earlier` where the same lines have only changed their
- * order and colours: bands whose axes stand still are then coloured anew, in their earlier order.
+ * order and colours: bands whose axes stand still are then coloured anew, in their earlier order,
+ * and the others are drawn from a sample.
  */
 export function paint(
   canvas: HTMLCanvasElement,
@@ -107,10 +121,11 @@ export function paint(
   const context = canvas.getContext("2d");
   context?.scale(scale, scale);
   if (context && smooth) stroke(context, frame, lines);
+  const stride = earlier.length ? Math.ceil(lines.entries.length / MOVING_LINES) : 1;
   return lines.rulers.slice(smooth ? Infinity : 1).map((to, axis) => {
     const [from, old] = [lines.rulers[axis], earlier[axis]];
     const same = old?.frame === frame && old.from === from && old.to === to;
-    const band = same ? old : new Band(frame, from, to, lines.entries);
+    const band = same ? old : new Band(frame, from, to, lines.entries, stride);
     context?.putImageData(imageOf(band, lines), frame.x(axis), 0);
     return band;
   });

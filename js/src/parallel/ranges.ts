@@ -5,7 +5,7 @@
 import { testOf } from "../core/narrowing";
 import { type Domain, fractionOn, valueOn } from "../scatter/quantity";
 import type { Brush, Filter, Limit } from "../wire/types";
-import { NONE_AT, type Ruler, tidy } from "./rulers";
+import { isScore, NONE_AT, type Ruler, tidy } from "./rulers";
 
 /** An end is rounded to no more than this share of the axis. */
 const GRAIN = 0.005;
@@ -73,8 +73,8 @@ export function narrow(inside: Uint8Array, ruler: Ruler, brush: Brush): void {
 
 /** The filter that keeps the range's rows of those that `earlier` keeps, if there is such a one. */
 export function asFilter(ruler: Ruler, brush: Brush, earlier?: Filter): Filter | undefined {
-  const { id, levels, steps } = ruler;
-  if (id === "score" || id[0] === "g" || "multiples" in brush) return undefined;
+  const { levels, steps } = ruler;
+  if (isScore(ruler) || "multiples" in brush) return undefined;
   const [test, missing] = [testOf(brush), brush.missing && ruler.missing];
   if (missing)
     return steps && !earlier ? { without: levels.filter((own) => !test(own)) } : undefined;

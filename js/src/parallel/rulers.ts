@@ -27,6 +27,8 @@ export interface Ruler {
 /** Without the last digits that arithmetic in binary leaves behind. */
 export const tidy = (value: number): number => Number(value.toPrecision(12));
 
+export const isScore = ({ id }: Ruler): boolean => id === "score" || id[0] === "g";
+
 const range = (first: number, last: number) =>
   Array.from({ length: last - first + 1 }, (_, i) => first + i);
 

@@ -10,6 +10,7 @@ import { type Plot, plotOf } from "../parallel/plot";
 import { sheet } from "../parallel/sheet";
 import { summaryOf } from "../parallel/summary";
 import { colourKey, colourPicker, entry, swatch } from "../scatter/colour-key";
+import { sameJson, steady } from "../store/deferred";
 import { style } from "../style";
 import { checklist } from "../ui/checklist";
 import { button, fill, h, setText, svg } from "../ui/dom";
@@ -19,7 +20,7 @@ import { Tooltip } from "../ui/tooltip";
 import { covering } from "./covering";
 
 const FAINT = ["#8a929c"];
-/** So long after a slider has come to rest, the best of many lines are put on top again. */
+/** So long after a slider has come to rest, many lines are drawn in full, the best on top. */
 const RESTACK_MS = 250;
 
 function axisMenu({ store, ids }: Plot, scope: Scope): HTMLElement {
@@ -83,12 +84,16 @@ function chart(plot: Plot, scope: Scope): HTMLElement {
   const frame = computed(() => new Frame(size.value, count.value));
   scope.rebuild(count, (axes, inner) => {
     if (axes < 2) return fill(room);
-    const figure = new Figure(inner, plot.store.templates, "The axes");
+    const figures = ["The axes", "The scores' ticks"].map((label, ofScores) => {
+      const figure = new Figure(inner, plot.store.templates, label);
+      const drawing = steady(() => liveAxes(plot, frame.value, ofScores > 0), sameJson);
+      inner.watch(() => figure.draw(drawing.value));
+      return figure.element;
+    });
     const tooltip = new Tooltip();
     const brushes = Array.from({ length: axes }, (_, axis) => brush(plot, inner, frame, axis));
     const lines = [...canvases(plot, inner, frame), sheet(plot, inner, frame, tooltip)];
-    const stage = h("div", {}, ...lines, figure.element, ...brushes, tooltip.element);
-    inner.watch(() => figure.draw(liveAxes(plot, frame.value)));
+    const stage = h("div", {}, ...lines, ...figures, ...brushes, tooltip.element);
     inner.watch(() => {
       const { width, height } = frame.value.outer;
       Object.assign(stage.style, { width: `${width}px`, height: `${height}px` });
