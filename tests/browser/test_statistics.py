@@ -43,7 +43,7 @@ def test_the_report_tests_across_datasets_and_a_selected_pair(report):
     heads.nth(2).click()
     expect(page.get_by_label("Dataset", exact=True)).to_have_value("set 2")
 
-    select(page, 1, 2)
+    select(page, 0, 1)
     here, across = (
         analysis.significance(model.scores, where=where).iloc[0]
         for where in ({"dataset": "set 2"}, None)

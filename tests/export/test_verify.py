@@ -215,11 +215,12 @@ def test_a_schema_that_departs_from_the_table_is_pointed_out(saved):
         assert verify(saved(Label(scores, "small")), five())
 
 
-def test_a_label_of_version_1_still_verifies():
-    """Neither file is ever edited. A new drawing or digest needs a new version beside this one."""
-    assert (
-        verify(FIXTURES / "label_version_1.svg", FIXTURES / "label_version_1.csv").differences == ()
-    )
+@pytest.mark.parametrize("name", ["version_1", "version_1_filtered", "version_2"])
+def test_a_stored_label_still_verifies(name):
+    """No file is ever edited. A new drawing or digest needs a new version beside these."""
+    label, table = (FIXTURES / f"label_{name}.{suffix}" for suffix in ("svg", "csv"))
+    assert verify(label, table).differences == ()
+    assert not verify(label, pd.read_csv(table)[1:])
 
 
 @pytest.mark.parametrize(

@@ -156,7 +156,7 @@ export function heatMap(
     "Below each name: the mean of its row, and the mean of its ranks.",
     (id.startsWith("p") || standings.some(({ coverage }) => coverage < 1)) &&
       "The order allows for how hard each dataset is, and counts a failure as 0.",
-    limited && "Outside the limits counts as last.",
+    limited && "Outside the limits counts as last, and moves a row down.",
     "Click a cell to open its dataset.",
   ];
   return [table, note.filter(Boolean).join(" ")];

@@ -98,15 +98,19 @@ export function liveDrawing(scene: Scene, data: Record<string, Rows>): Drawing {
 }
 
 /** What the plot leaves out, so that nothing goes missing in silence. */
-export function omissions({ store, hidden, count, x, y }: Scene): string[] {
+export function omissions({ store, hidden, count, x, y, zoom, pixels }: Scene): string[] {
   if (x.value.waiting || y.value.waiting) return ["waiting for the kernel to send the attribute"];
   const crowded = count.value > LINED_POINTS;
   const noisy = [...x.value.errors, ...y.value.errors].some(Boolean);
+  let unseen = -hidden.value;
+  for (const own of zoom.kept.value ? pixels.value : [])
+    for (const at of own.x) if (Number.isNaN(at)) unseen++;
   return [
     ...new Set([x.value.note, y.value.note]),
     hidden.value > 0 && `${counted(hidden.value, "point")} hidden by a missing value`,
     crowded && store.shown.value.length > 1 && "too many points to join environments",
     crowded && noisy && "too many points for error bars",
+    unseen > 0 && `${counted(unseen, "point")} out of view`,
   ].filter((note): note is string => Boolean(note));
 }
 

@@ -1,6 +1,5 @@
 /** The key below the scatter, and a word on whatever the plot does not show. */
 import { computed } from "@preact/signals-core";
-import { counted } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import { shapeOf } from "../style";
 import { ruleNotes } from "../tabs/covering";
@@ -16,13 +15,6 @@ export const symbol = (environment: number): SVGElement =>
   swatch(
     svg("path", { d: shapeOf(environment), transform: "scale(4)", fill: "var(--strep-muted)" }),
   );
-
-function outOfView({ zoom, pixels, hidden }: Scene): string[] {
-  if (!zoom.kept.value) return [];
-  let unseen = -hidden.value;
-  for (const { x } of pixels.value) for (const at of x) if (Number.isNaN(at)) unseen++;
-  return [`${counted(unseen, "point")} out of view`];
-}
 
 function markKey({ marks }: Scene, scope: Scope): HTMLElement {
   const element = h("span", { class: "strep-mark-key" });
@@ -53,7 +45,7 @@ export function legend(scene: Scene, scope: Scope): HTMLElement {
     fill(environments, ...(names.length > 1 ? keyed : []));
   });
   scope.watch(() => setText(rules, ruleNotes(store).join(" · ")));
-  scope.watch(() => setText(notes, [...omissions(scene), ...outOfView(scene)].join(" · ")));
+  scope.watch(() => setText(notes, omissions(scene).join(" · ")));
   const keys = [colourKey(scope, scene.colouring), front, markKey(scene, scope), environments];
   return h("div", { class: "strep-legend" }, ...keys, rules, notes);
 }

@@ -53,12 +53,11 @@ function showsMuch({ methods, differs }: MeanRanks): boolean {
   return drawn.length <= TALL || drawn.some((_, a) => drawn.some((_, b) => b < a && differs(a, b)));
 }
 
-function diagramNote({ ranks, limited }: Overview): string {
+function diagramNote({ ranks }: Overview): string {
   if (!ranks) return "";
   const { length } = ranks.methods;
   const cut = length > SHOWN && `The best ${SHOWN} of ${counted(length, "method")}.`;
-  const limits = limited && "Limits play no part in it.";
-  return [...ranks.notes, cut, limits].filter(Boolean).join(" ");
+  return [...ranks.notes, cut].filter(Boolean).join(" ");
 }
 
 export const datasets: View = (store, scope) => {

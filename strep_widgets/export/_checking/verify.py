@@ -20,6 +20,8 @@ from ...label import Label
 from ...label.digest import unnumbered
 from ...label.facts import REPORTED
 from ...reading import Results, open_results
+from ...reading.own_files import under_schema
+from ...widgets.reading_options import column_names
 from .drawing import retouches
 from .figures import as_stated, differences
 from .label_file import DAMAGE, LabelFile, damaged, read_label
@@ -148,7 +150,9 @@ def _read_otherwise(recipe: Recipe, results: Results) -> Iterator[Notice]:
         yield Notice("read_otherwise", finding, warns=True)
     roles = (name for role in ROLES for name in getattr(recipe.schema, role))
     used = {*recipe.schema.properties, *recipe.schema.repeat, *roles}
-    if unused := [name for name in {**usual, **recipe.schema.ignored} if name not in used]:
+    # Our own CSV has columns that were worked out, which no label scores.
+    there = column_names(under_schema(results, recipe.schema)[0]) - used
+    if unused := [name for name in {**usual, **recipe.schema.ignored} if name in there]:
         finding = (
             f"The label ignores {listing(unused, len(unused))}, which the data have. "
             "Leaving a measurement out can make a winner."
