@@ -29,16 +29,18 @@ class Usage:
     wall: float
     own: float
     ended: float
-    """Of the children that have ended."""
+    """Of the children that have ended, and of theirs: a fork server's are the workers."""
     living: dict[int, float]
 
     @classmethod
     def now(cls) -> "Usage":
-        living = {}
+        living, ended = {}, sum(os.times()[2:4])
         for pid in _descendants() if _has_children() else ():
             with suppress(OSError, psutil.Error):  # it has just ended
                 living[pid] = _seconds_of(pid)
-        return cls(time.perf_counter(), time.process_time(), sum(os.times()[2:4]), living)
+                if pid in _known and _known[pid].is_python:
+                    ended += sum(psutil.Process(pid).cpu_times()[2:4])
+        return cls(time.perf_counter(), time.process_time(), ended, living)
 
 
 def children_worked(before: Usage, after: Usage) -> bool:

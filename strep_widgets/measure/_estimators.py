@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..core.errors import StrepError, shorten
-from ..core.notices import Notice, warn
+from ..core.notices import warn
 from ..files import PathLike
 from ..reading.formats.runs import SCORER
 from ..reading.formats.runs_file import Figure
 from ._run import Run
-from ._runs import Runs
+from ._runs import Runs, about_failures
+from ._values import parameters, reason_of
 
 if TYPE_CHECKING:
     from ._trial import Trial
@@ -25,7 +26,7 @@ _WARM_UP_ROWS = 200
 def estimators(
     estimators: Any,
     X: Any,
-    y: Any,
+    y: Any = None,
     *,
     cv: Any = 5,
     scoring: Any = None,
@@ -38,7 +39,8 @@ def estimators(
     Args:
         estimators: By name, or a list: anything with `fit` and `predict`. None of them is fitted.
             One that raises is a failed run, and the others go on.
-        X, y: The data, as scikit-learn takes it.
+        X, y: The data, as scikit-learn takes it. For several datasets, `X` is
+            `{name: (X, y)}`, and `y` is left out.
         cv: As in scikit-learn: a number of folds, a splitter, or pairs of row positions.
         scoring: A scorer or its name, or a list or mapping of them. The default is accuracy for
             classification, and R² for regression.
@@ -57,28 +59,44 @@ def estimators(
     from tqdm.auto import tqdm
 
     named = _named(estimators)
-    trial = Trial.of(list(named.values()), X, y, cv, scoring)
+    trials = {}
+    for title, data in _datasets(X, y, dataset).items():
+        try:
+            trials[title] = Trial.of(list(named.values()), *data, cv, scoring)
+        except StrepError as error:
+            raise error if title is None else StrepError(f"On {title!r}: {error}") from None
     runs, failures = Runs(path, energy=energy), dict[str, str]()
-    where = {} if dataset is None else {"dataset": dataset}
     # Folds are the outer loop, so that a machine that slows down slows all estimators alike.
-    steps = [(fold, name) for fold in range(len(trial.folds)) for name in named]
+    steps = [
+        (t, fold, name) for t in trials for fold in range(len(trials[t].folds)) for name in named
+    ]
     with tqdm(steps, "Measuring", unit="fit") as progress:
-        for fold, name in progress:
+        for title, fold, name in progress:
             progress.set_postfix_str(shorten(name, 30))
             if fold == 0:
-                _warm_up(trial, named[name])
+                _warm_up(trials[title], named[name])
+            where = {} if title is None else {"dataset": title}
             try:
                 with runs.record(name, **where, fold=fold) as run:
-                    _measure(run, trial, named[name], fold)
+                    _measure(run, trials[title], named[name], fold)
             except StrepError:
                 raise
             except Exception as error:  # noqa: BLE001 (the estimator's own code may raise anything)
-                failures.setdefault(name, f"{type(error).__name__}: {shorten(str(error), 300)}")
-    warn(
-        Notice("failed", f"{name!r} failed, and is kept as a failed run. {why}", warns=True)
-        for name, why in failures.items()
-    )
+                failures.setdefault(name, reason_of(error))
+    warn(about_failures(failures))
     return runs
+
+
+def _datasets(X: Any, y: Any, name: str | None) -> dict[str | None, tuple[Any, Any]]:
+    if y is not None or not isinstance(X, Mapping):
+        return {name: (X, y)}
+    paired = all(isinstance(data, tuple | list) and len(data) == 2 for data in X.values())
+    if not X or not paired or name is not None:
+        raise StrepError(
+            "Several datasets are pairs by name, without dataset=. "
+            "Write measure.estimators(estimators, {'wine': (X, y), 'digits': (X, y)})."
+        )
+    return {str(title): (data[0], data[1]) for title, data in X.items()}
 
 
 def _named(given: Any) -> dict[str, Any]:
@@ -110,14 +128,15 @@ def _warm_up(trial: "Trial", estimator: Any) -> None:
     for rows in (few, train):
         with suppress(Exception), warnings.catch_warnings(action="ignore"):
             model = trial.copy_of(estimator)
-            model.fit(*trial.rows(rows))
-            model.predict(trial.rows(test[:_WARM_UP_ROWS])[0])
+            model.fit(*trial.rows(model, rows, rows))
+            model.predict(trial.rows(model, test[:_WARM_UP_ROWS], rows)[0])
             return
 
 
 def _measure(run: Run, trial: "Trial", estimator: Any, fold: int) -> None:
+    run._details, run._test_ratio = parameters(estimator), trial.test_ratio
     model = trial.copy_of(estimator)
-    train, test = (trial.rows(rows) for rows in trial.folds[fold])
+    train, test = (trial.rows(model, rows, trial.folds[fold][0]) for rows in trial.folds[fold])
     with run.phase("fit"):
         model.fit(*train)
     with run.phase("predict"):

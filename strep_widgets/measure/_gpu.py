@@ -1,8 +1,9 @@
-"""PyTorch on CUDA, where the user's own code already uses it. Nothing here imports a framework."""
+"""GPUs, where the user's own code already uses them. Nothing here imports a framework."""
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from ..reading.formats.runs_file import Figure
@@ -22,31 +23,46 @@ def _devices() -> list[int]:
     return [n for n in range(module.device_count()) if module.max_memory_allocated(n)]
 
 
-def _busy() -> list[int | None]:
-    """None is the current device."""
-    return [*_devices()] or [None]
+def _waits() -> list[Callable[[], object]]:
+    """A call returns before the GPU has done its work. These wait for it."""
+    if module := cuda():
+        return [partial(module.synchronize, device) for device in [*_devices()] or [None]]
+    with suppress(KeyError, AttributeError):
+        torch = sys.modules["torch"]
+        return [torch.mps.synchronize] if torch.backends.mps.is_available() else []
+    return []
 
 
 def synchronise() -> None:
-    """A call returns before the GPU has done its work."""
-    if module := cuda():
-        for device in _busy():
-            module.synchronize(device)
+    for wait in _waits():
+        wait()
 
 
 def waiting_for(function: Callable[[], object]) -> Callable[[], object]:
     """`function`, which ends only when the GPU has. It is called once, since it may start CUDA."""
     function()
-    if not (module := cuda()):
-        return function
-    devices = _busy()
+    synchronise()
+    waits, jax = _waits(), sys.modules.get("jax")
 
     def call() -> None:
-        function()
-        for device in devices:
-            module.synchronize(device)
+        result = function()
+        if jax:
+            jax.block_until_ready(result)
+        for wait in waits:
+            wait()
 
-    return call
+    return call if waits or jax else function
+
+
+def release_workspaces() -> None:
+    """PyTorch keeps cuBLAS's workspaces, so only the first run of a process would pay for them.
+
+    Only a private call frees them; without it they stay. So they do once a CUDA graph has a pool
+    of memory, since the graph may point into them.
+    """
+    with suppress(AttributeError, KeyError):
+        if cuda() and not any(any(s["segment_pool_id"]) for s in cuda().memory_snapshot()):
+            sys.modules["torch"]._C._cuda_clearCublasWorkspaces()
 
 
 def _read() -> tuple[int, int]:
@@ -70,3 +86,7 @@ def watching(found: dict[str, Figure]) -> Iterator[None]:
         yield
     if cuda():
         found["gpu_memory"] = Figure(max(peak.highest - peak.start, RESOLUTION), "B", "measured")
+
+
+def process_peak() -> int:
+    return _read()[1]

@@ -6,6 +6,7 @@ miss a short peak. tracemalloc would miss whatever native code allocates.
 
 import ctypes
 import re
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -104,9 +105,29 @@ def watching(found: dict[str, Figure]) -> Iterator[None]:
     before = Usage.now()
     with mark.watching() if mark else _sampling() as peak:
         yield
-    how = "measured" if mark else "sampled"
-    found["memory"] = (
-        Figure(None, "B", how, lacking=_IN_CHILDREN)
-        if children_worked(before, Usage.now())
-        else Figure(max(peak.highest - peak.start, RESOLUTION), "B", how)
-    )
+    found["memory"] = figure(peak.highest - peak.start, before, "measured" if mark else "sampled")
+
+
+def figure(peak: int, before: Usage, how: str = "measured") -> Figure:
+    """It has no value if child processes have worked since `before`."""
+    if children_worked(before, Usage.now()):
+        return Figure(None, "B", how, lacking=_IN_CHILDREN)
+    return Figure(max(peak, RESOLUTION), "B", how)
+
+
+def idle_level() -> int:
+    """What this process holds now. Where its peak can be reset, it starts anew from here."""
+    mark = _kernel_mark()
+    with mark.watching() if mark else _sampling() as peak:
+        return peak.start
+
+
+def process_peak() -> int:
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    if _kernel_mark():
+        return _read_status()[1]  # getrusage would count the parent's peak
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return unit * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

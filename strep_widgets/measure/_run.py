@@ -1,23 +1,17 @@
 """One open run: its phases, its latency and whatever else is logged."""
 
-import math
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from ..core.errors import StrepError, shorten
-from ..core.schema import is_number
-from ..reading.formats.runs_file import Figure, Plain, Record
+from ..reading.formats.runs_file import Figure, Record
 from . import _gpu, _machine, _memory
 from ._energy import EnergyMeter
-from ._latency import time_calls
-
-_RESERVED = ("method", "status", "environment", "dataset", "task", "seed", "fold")
+from ._latency import check_seconds, time_calls
+from ._values import RESERVED, fingerprints, measurement, setting
 
 
 class Run:
@@ -34,37 +28,56 @@ class Run:
                 "'status' says whether a run finished. Give that setting another name."
             )
         self._method, self._meter = method, meter
-        self._settings = {name: _setting(value) for name, value in settings.items()}
+        self._settings = {name: setting(value) for name, value in settings.items()}
+        self._details = fingerprints(settings)
+        self._test_ratio: float | None = None
+        self._threads: _machine.Threads | None = None
         self._figures: dict[str, Figure] = {}
         self._open_phases: set[str] = set()
         self._closed = False
+        _gpu.release_workspaces()
 
     @contextmanager
     def phase(self, name: str) -> Iterator[None]:
         """Record `<name>_time` in seconds, `<name>_memory` in bytes and `<name>_energy` in joules.
 
         Memory is the peak above the phase's start. Phases may be nested. One that is entered
-        again adds to its time and energy, and keeps its highest peak.
+        again adds to its time and energy, and keeps its highest peak. One that raises counts too.
         """
         self._check_phase(name)
         found: dict[str, Figure] = {}
-        self._open_phases.add(name)
-        try:
-            with ExitStack() as meters:
-                _gpu.synchronise()
-                meters.enter_context(_memory.watching(found))
-                meters.enter_context(_gpu.watching(found))
-                if self._meter:
-                    meters.enter_context(self._meter.watching(found))
-                start = time.perf_counter()
+        with ExitStack() as meters:
+            _gpu.synchronise()
+            meters.enter_context(_memory.watching(found))
+            meters.enter_context(_gpu.watching(found))
+            if self._meter:
+                meters.enter_context(self._meter.watching(found))
+            self._open_phases.add(name)
+            start = time.perf_counter()
+            try:
                 yield
                 _gpu.synchronise()
+            except BaseException:
+                with suppress(RuntimeError):  # a GPU that has failed says so again
+                    _gpu.synchronise()
+                raise
+            finally:
                 found["time"] = Figure(time.perf_counter() - start, "s", "measured")
-        finally:
-            self._open_phases.remove(name)
+                self._open_phases.remove(name)
+                meters.close()
+                self._add(name, found)
+
+    def _add(self, phase: str, found: Mapping[str, Figure]) -> None:
         for kind in sorted(found, key=lambda kind: (kind != "time", "energy" in kind, len(kind))):
-            column = f"{name}_{kind}"
+            column = f"{phase}_{kind}"
             self._figures[column] = _joined(self._figures.get(column), found[kind])
+        if not self._open_phases:
+            self._note_threads()
+
+    def _note_threads(self) -> _machine.Threads:
+        """Once, after the first work, since a limit may be lifted before the run ends."""
+        self._threads = self._threads or _machine.threads()
+        return self._threads
 
     def latency(self, function: Callable[[], object], *, seconds: float = 1.0) -> float:
         """Warm `function` up, call it for about `seconds`, and log the median as `latency`."""
@@ -74,11 +87,11 @@ class Run:
                 f"latency takes a function, not a {type(function).__name__}. "
                 "Write run.latency(lambda: model(batch))."
             )
-        if not is_number(seconds) or seconds <= 0:
-            raise StrepError(f"seconds is {seconds!r}. Give a number above 0, such as 1.0.")
-        median, spread = time_calls(_gpu.waiting_for(function), seconds)
-        self._figures["latency"] = Figure(median, "s", "measured", spread)
-        return median
+        check_seconds(seconds)
+        timing = time_calls(_gpu.waiting_for(function), seconds)
+        self._figures["latency"] = Figure(timing.median, "s", "measured", timing.spread)
+        self._note_threads()
+        return timing.median
 
     def log(self, **measurements: Any) -> None:
         """Record anything else, such as `accuracy=0.91`. It is read by name, as in any table."""
@@ -86,7 +99,7 @@ class Run:
             self._check_name(name)
             if name in self._figures and self._figures[name].how:
                 raise StrepError(f"{name!r} is already measured in this run. Use another name.")
-            self._figures[name] = Figure(_measurement(name, value))
+            self._figures[name] = Figure(measurement(name, value))
 
     def _state(self, name: str, figure: Figure) -> None:
         self._check_name(name)
@@ -106,21 +119,24 @@ class Run:
     def _check_name(self, name: str) -> None:
         if self._closed:
             raise StrepError("This run has ended. Measure and log inside its `with` block.")
-        if name in _RESERVED or name in self._settings:
+        if name in RESERVED or name in self._settings:
             raise StrepError(
                 f"{name!r} describes the run, so it cannot be a measurement too. Use another name."
             )
 
-    def _close(self, status: str) -> Record:
+    def _close(self, reason: str | None) -> Record:
         self._closed = True
-        settings = dict(self._settings)
+        settings, threads = dict(self._settings), self._note_threads()
         return Record(
             method=self._method,
-            environment=str(settings.pop("environment", None) or _machine.name()),
+            environment=str(settings.pop("environment", None) or _machine.name(threads.limit)),
             settings=settings,
-            status=status,
+            status="failed" if reason else "finished",
             figures=self._figures,
-            machine=_machine.facts(),
+            machine=_machine.facts(threads.used),
+            details=self._details,
+            reason=reason,
+            test_ratio=self._test_ratio,
         )
 
 
@@ -132,32 +148,3 @@ def _joined(earlier: Figure | None, later: Figure) -> Figure:
     values = float(earlier.value), float(later.value)
     weaker = earlier if earlier.how in ("sampled", "estimated") else later
     return replace(weaker, value=max(values) if later.unit == "B" else sum(values))
-
-
-def _unwrapped(value: Any) -> Any:
-    """The number in a NumPy scalar, or in an array or tensor of one element."""
-    if hasattr(value, "shape") and math.prod(value.shape) == 1:
-        value = value.item() if hasattr(value, "item") else np.asarray(value).item()
-    not_finite = isinstance(value, float) and not math.isfinite(value)
-    return None if not_finite or value is pd.NA else value
-
-
-def _setting(value: Any) -> Plain:
-    value = _unwrapped(value)
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if hasattr(value, "__fspath__"):  # a path may hold the user's name
-        return str(getattr(value, "name", "")) or None
-    text = getattr(value, "__name__", str(value))
-    return type(value).__name__ if " at 0x" in text else text  # an address differs in every run
-
-
-def _measurement(name: str, value: Any) -> Plain:
-    value = _unwrapped(value)
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if is_number(value):
-        return float(value)
-    raise StrepError(
-        f"{name}={shorten(repr(value))} is no single number. Log its mean or its last value, say."
-    )

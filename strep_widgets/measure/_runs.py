@@ -1,8 +1,10 @@
 """`Runs`: a list of measured runs, in memory or in a file that only ever grows."""
 
 import os
-from collections.abc import Iterator
+import uuid
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from ..reading.formats.runs_file import Record, line_of, records_in
 from ..reading.results import Results, results_of
 from ._energy import EnergyMeter
 from ._run import Run
+from ._values import reason_of
 
 
 class Runs:
@@ -45,23 +48,26 @@ class Runs:
         machine's name, and other settings are attributes. An exception passes through, and the
         run is kept as failed.
         """
-        run, status = Run(method, settings, self._meter), "failed"
+        run, reason = Run(method, settings, self._meter), None
         try:
             yield run
-            status = "finished"
+        except BaseException as error:
+            reason = reason_of(error)
+            raise
         finally:
-            self._keep(run._close(status))
+            self._keep(run._close(reason))
 
     @property
     def frame(self) -> pd.DataFrame:
         """A row per run: `method`, the settings, `environment`, `status` and the measurements."""
         return frame_of(self._read()[0])
 
-    def _keep(self, record: Record) -> None:
-        self._in_memory.append(record)
-        if self._path:
-            _append(self._path, line_of(record))
-            self._in_memory.remove(record)  # only now, so that a full disk loses nothing
+    def _keep(self, *records: Record) -> None:
+        """What a full disk refuses stays in memory, and is written with the next run."""
+        self._in_memory += (replace(record, id=uuid.uuid4().hex) for record in records)
+        while self._path and self._in_memory:
+            _append(self._path, line_of(self._in_memory[0]))
+            del self._in_memory[0]
 
     def _read(self) -> tuple[list[Record], tuple[Notice, ...]]:
         if not self._path:
@@ -73,7 +79,8 @@ class Runs:
                 f"Cannot read the runs in {str(self._path)!r}: {error.strerror}. Put the file "
                 "back, or start anew with measure.Runs(path)."
             ) from error
-        return [*records, *self._in_memory], notices
+        written = {record.id for record in records}
+        return [*records, *(one for one in self._in_memory if one.id not in written)], notices
 
     def _strep_results_(self) -> Results:
         return results_of(table_of(*self._read()), private=True)
@@ -89,6 +96,11 @@ class Runs:
         frame = self.frame
         table = frame.to_html(max_rows=12, classes="tex2jax_ignore mathjax_ignore")
         return f"<p>{counted(len(frame), 'run')}</p>{table}"
+
+
+def about_failures(reasons: Mapping[str, str]) -> Iterator[Notice]:
+    for name, why in reasons.items():
+        yield Notice("failed", f"{name!r} failed, and is kept as a failed run. {why}", warns=True)
 
 
 def _append(path: Path, line: bytes) -> None:

@@ -1,6 +1,7 @@
 """What all estimators share: data, folds and scorers. Importing it needs scikit-learn."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,7 +36,7 @@ class Trial:
     @classmethod
     def of(cls, estimators: Sequence[Any], X: Any, y: Any, cv: Any, scoring: Any) -> "Trial":
         if y is None:
-            raise StrepError("y is None. Give the targets, or measure with measure.Runs instead.")
+            raise StrepError("y is None. Give the targets, or several datasets as {name: (X, y)}.")
         try:
             X, y = indexable(X, y)
             classifying = _classifying(estimators, y)
@@ -53,9 +54,18 @@ class Trial:
         default = "accuracy" if classifying else "r2"
         return cls(X, y, folds, _scorers(default if scoring is None else scoring), classifying)
 
-    def rows(self, positions: Ints) -> tuple[Any, Any]:
-        """Copies, since an estimator may change its input."""
-        return _safe_indexing(self.X, positions), _safe_indexing(self.y, positions)
+    @property
+    def test_ratio(self) -> float:
+        return sum(len(test) for _, test in self.folds) / sum(len(own) for own, _ in self.folds)
+
+    def rows(self, estimator: Any, positions: Ints, train: Ints) -> tuple[Any, Any]:
+        """Copies, since an estimator may change its input. A precomputed kernel or table of
+        distances keeps only the training rows' columns."""
+        X = _safe_indexing(self.X, positions)
+        with suppress(AttributeError):  # it has no tags
+            if estimator.__sklearn_tags__().input_tags.pairwise:
+                X = _safe_indexing(X, train, axis=1)
+        return X, _safe_indexing(self.y, positions)
 
     def copy_of(self, estimator: Any) -> Any:
         return clone(estimator, safe=False)

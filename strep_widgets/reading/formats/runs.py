@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ...core.errors import NoResultsYet, listing
+from ...core.errors import NoResultsYet, counted, listing
 from ...core.notices import Notice
 from ...core.schema import QUALITY, RESOURCES, Property, Schema
 from ...core.table import About
@@ -14,18 +14,19 @@ from .runs_file import Figure, Plain, Record, records_in
 
 SCORER = "score"
 """The unit of a scikit-learn scorer's figure: higher is better, whatever its name."""
-ESTIMATED = "estimated"
-ATTEMPT = "attempt"
+ESTIMATED, ASKED = "estimated", "threads_asked"
+ATTEMPT, _RATIO = "attempt", "test_ratio"
 _HOW = ("measured", "counted", "sampled", ESTIMATED)
 """A column is as good as its weakest figure, which comes last here."""
 _COSTS = {
-    "time": ("time", "The wall-clock time of the phase {phase!r}."),
+    "time": ("time", "The wall-clock time of {span}."),
     "latency": ("time", "The median wall-clock time of one call."),
-    "gpu_memory": ("memory", "PyTorch's peak allocation on the GPU in the phase {phase!r}."),
-    "memory": ("memory", "The peak above the start of the phase {phase!r}; never under 1 MB."),
-    "size": ("size", "The size of the pickled model."),
-    "gpu_energy": ("energy", "What the GPUs' own counters advanced in the phase {phase!r}."),
-    "energy": ("energy", "What the processors' counters advanced in the phase {phase!r}."),
+    "p95": ("time", "The time within which 95 of 100 calls end."),
+    "gpu_memory": ("memory", "PyTorch's peak allocation on the GPU in {span}."),
+    "memory": ("memory", "The peak above the start of {span}; never under 1 MB."),
+    "size": ("size", "The size of the model's weights, or else of the pickled model."),
+    "gpu_energy": ("energy", "What the GPUs' own counters advanced in {span}."),
+    "energy": ("energy", "What the processors' counters advanced in {span}."),
 }
 _ESTIMATE = "Estimated from time, load and rated power, since no counter could be read."
 
@@ -37,17 +38,38 @@ def read_runs(data: bytes, name: str) -> RawTable:
 def frame_of(records: Sequence[Record]) -> pd.DataFrame:
     """A row per run: method, settings, environment, status, measurements, and the machine."""
     parts: list[list[Mapping[str, Plain]]] = [
-        [{"method": record.method, **record.settings} for record in records],
+        [{"method": record.method, **record.settings} for record in _with_details(records)],
         [{"environment": record.environment, "status": record.status} for record in records],
+        [{"reason": record.reason} if record.reason else {} for record in records],
         [dict(_cells(record.figures)) for record in records],
         [record.machine for record in records],
     ]
     rows = [
-        {**machine, **named, **measured, **state}
-        for named, state, measured, machine in zip(*parts, strict=True)
+        {**machine, **why, **named, **measured, **state}
+        for named, state, why, measured, machine in zip(*parts, strict=True)
     ]
     order = dict.fromkeys(name for part in parts for row in part for name in row)
     return pd.DataFrame(rows, columns=list(order) or ["method", "environment", "status"])
+
+
+def _with_details(records: Sequence[Record]) -> list[Record]:
+    """A detail becomes a setting where it differs between runs that would look like repeats."""
+
+    def place(record: Record, name: str) -> tuple[object, ...]:
+        method = None if name in ("dataset", "task") else record.method
+        return method, record.environment, name, record.settings.get(name)
+
+    seen: dict[object, set[Plain]] = {}
+    for record in records:
+        for name, detail in record.details.items():
+            seen.setdefault(place(record, name), set()).add(detail)
+    differing = (
+        {n: d for n, d in r.details.items() if len(seen[place(r, n)]) > 1} for r in records
+    )
+    return [
+        replace(record, settings={**record.settings, **own}, details={}, reason=None)
+        for record, own in zip(records, differing, strict=True)
+    ]
 
 
 def _cells(figures: Mapping[str, Figure]) -> Iterator[tuple[str, Plain]]:
@@ -62,15 +84,29 @@ def _cells(figures: Mapping[str, Figure]) -> Iterator[tuple[str, Plain]]:
 def table_of(records: Sequence[Record], notices: Sequence[Notice] = ()) -> RawTable:
     if not records:
         raise NoResultsYet("No run is recorded yet. Add one in `with runs.record(method) as run:`.")
-    records = _with_estimates_apart(records)
+    # Without the reasons of failures, which are others' words and have no place in a report.
+    records = _with_estimates_apart(_with_details(records))
     stated = _stated(records)
     frame = _with_attempts(frame_of(records), records)
+    ratios = [record.test_ratio for record in records]
+    if split := any(ratios) and _RATIO not in frame:
+        frame[_RATIO] = pd.Series(ratios, dtype=float)
+    about = About(
+        measured={name: str(figure.how) for name, figure in stated.items()},
+        measured_once=frozenset(n for r in records for n, f in r.figures.items() if f.once),
+        test_ratio=_RATIO if split else None,
+    )
     estimates = [name for name, figure in stated.items() if figure.how == ESTIMATED]
     return RawTable(
         frame=frame.drop(columns=[f"{n}_source" for n, f in stated.items() if f.unit == "J"]),
         schema=_schema(frame, records, stated, estimates),
-        about=About(measured={name: str(figure.how) for name, figure in stated.items()}),
-        notices=(*notices, *_lacking(records), *_about_estimates(estimates)),
+        about=about,
+        notices=(
+            *notices,
+            *_lacking(records),
+            *about_threads(records),
+            *_about_estimates(estimates),
+        ),
     )
 
 
@@ -84,7 +120,7 @@ def _stated(records: Sequence[Record]) -> dict[str, Figure]:
     return {
         name: max(figures, key=lambda figure: _HOW.index(str(figure.how)))
         for name, figures in columns.items()
-        if all(figure.how in _HOW for figure in figures)
+        if all(figure.how in _HOW for figure in figures) and not all(f.unscored for f in figures)
     }
 
 
@@ -100,7 +136,8 @@ def _with_estimates_apart(records: Sequence[Record]) -> Sequence[Record]:
 
 def _with_attempts(frame: pd.DataFrame, records: Sequence[Record]) -> pd.DataFrame:
     """Runs that nothing tells apart, as from a cell that ran twice, are numbered as repeats."""
-    same = pd.Series([repr((r.method, r.environment, sorted(r.settings.items()))) for r in records])
+    named = [{"threads": r.machine.get("threads"), **r.settings, "": r.method} for r in records]
+    same = pd.Series([repr(sorted(own.items())) for own in named]) + frame["environment"]
     attempt = same.groupby(same).cumcount()
     return frame.assign(**{ATTEMPT: attempt}) if attempt.any() and ATTEMPT not in frame else frame
 
@@ -114,14 +151,17 @@ def _schema(
     def present(*names: str) -> tuple[str, ...]:
         return tuple(name for name in names if name in frame)
 
-    repeat = present("seed", "fold", ATTEMPT)
+    repeat = present("seed", "fold", "repeat", ATTEMPT)
     taken = {"dataset", "task", *repeat, *(name for r in records for name in r.figures)}
     settings: dict[Hashable, str] = {
         name: "a setting" for r in records for name in r.settings if name not in taken
     }
     machine = {name: "describes the machine" for r in records for name in r.machine}
     attributes = settings | {n: why for n, why in machine.items() if n not in taken | {*settings}}
+    shown = (name for r in records for name, figure in r.figures.items() if figure.unscored)
+    attributes |= {name: "measured, and only shown" for name in shown if name not in stated}
     ignored: dict[Hashable, str] = {
+        **dict.fromkeys({*present(_RATIO)} - taken, "the test size over the training size"),
         **dict.fromkeys(repeat, "tells repeats apart"),
         **attributes,
         **dict.fromkeys(estimates, "an estimate, which mostly restates the time"),
@@ -148,13 +188,15 @@ def _described(name: str, figure: Figure) -> Property:
     icon, description = _COSTS[kind] if kind else ("resource", "")
     words = stem.replace("_", " ").replace("gpu ", "GPU ")
     estimated = figure.how == ESTIMATED
+    whole = "one call" if icon == "energy" else "the model's own process"
+    span = whole if stem == kind else f"the phase {stem.removesuffix(f'_{kind}')!r}"
     return Property(
         group=RESOURCES,
         better="lower",
         unit=figure.unit,
         label=words[0].upper() + words[1:] + (" (estimated)" if estimated else ""),
         icon=icon,
-        description=_ESTIMATE if estimated else description.format(phase=stem.split(f"_{kind}")[0]),
+        description=_ESTIMATE if estimated else description.format(span=span),
     )
 
 
@@ -166,18 +208,25 @@ def _lacking(records: Sequence[Record]) -> Iterator[Notice]:
                 columns, methods = concerned.setdefault(figure.lacking, ({}, {}))
                 columns[name] = methods[record.method] = None
     for why, (columns, methods) in concerned.items():
-        message = (
-            f"{listing(columns)} could not be measured for {listing(methods, 4)}: {why}. A missing "
-            "cost counts as the worst, so give it no weight if that is unfair."
-        )
-        yield Notice("not_measured", message, tuple(columns), warns=True)
+        finding = f"{listing(columns)} could not be measured for {listing(methods, 4)}: {why}."
+        fix = "A missing cost counts as the worst, so give it no weight if that is unfair."
+        yield Notice("not_measured", finding, tuple(columns), warns=True, fix=fix)
+
+
+def about_threads(records: Sequence[Record]) -> Iterator[Notice]:
+    counts = {(r.method, r.machine.get("threads"), r.machine.get(ASKED)): 0 for r in records}
+    for method, used, asked in counts:
+        if asked and used and used != asked:
+            finding = f"{method!r} used {counted(int(used), 'thread')}, not the {asked} asked for."
+            fix = "Set the number in its loader, as with intra_op_num_threads in ONNX Runtime."
+            yield Notice("other_threads", finding, warns=True, fix=fix)
 
 
 def _about_estimates(estimates: Sequence[str]) -> Iterator[Notice]:
     if estimates:
-        message = (
+        finding = (
             f"No hardware counter could be read for {listing(estimates)}. Such an estimate mostly "
-            "restates the time, so it is scored only on request: "
-            f"better={{{estimates[0]!r}: 'lower'}}."
+            "restates the time, so it is scored only on request."
         )
-        yield Notice("estimated_energy", message, tuple(estimates))
+        fix = f"Pass better={{{estimates[0]!r}: 'lower'}} to score it."
+        yield Notice("estimated_energy", finding, tuple(estimates), fix=fix)
