@@ -17,6 +17,7 @@ import pandas as pd
 
 from ..core.errors import StrepError, shorten
 from ..core.schema import is_number
+from ..reading.credentials import without_credentials
 from ..reading.formats.runs_file import Plain
 
 RESERVED = ("method", "status", "environment", "dataset", "task", "seed", "fold")
@@ -135,5 +136,5 @@ def _public(value: Any) -> dict[str, Any]:
 
 
 def reason_of(error: BaseException) -> str:
-    words = _FOLDERS.sub("", " ".join(str(error).split())[:2000])
+    words = _FOLDERS.sub("", without_credentials(" ".join(str(error).split())[:2000]))
     return shorten(f"{type(error).__name__}: {words}".removesuffix(": "), 300)

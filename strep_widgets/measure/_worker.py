@@ -90,7 +90,7 @@ def _steps(job: Job) -> Iterator[Step]:
     function = _function_of(model)
     yield Step({"load_time": loaded})
     for size, (given, arrays) in job.batches.items():
-        call = _call(function, model, pickle.loads(arrays if _is_session(model) else given))
+        call = _call(function, model, pickle.loads(given if callable(model) else arrays))
         _without_gradients()
         call = _gpu.waiting_for(call)
         _without_gradients()  # the first call may have imported PyTorch
@@ -163,7 +163,7 @@ def _timed(call: Any, size: int, seconds: float, meter: EnergyMeter | None, idle
         )
     for name, total in energies.items():
         figures[name] = replace(total, value=total.value and float(total.value) / timing.calls)
-    figures["throughput"] = Figure(size / timing.median, "1/s", "measured", unscored=True)
+    figures["throughput"] = Figure(size / timing.median, "items/s", "measured", unscored=True)
     return Step(figures, disturbed=timing.disturbed)
 
 

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+import time
 from functools import partialmethod
 from types import SimpleNamespace
 
@@ -11,7 +12,7 @@ from codecarbon.core import cpu, gpu, gpu_nvidia, hardware_cache
 from codecarbon.external import hardware
 
 from strep_widgets import StrepError, measure, score
-from strep_widgets.measure import _energy
+from strep_widgets.measure import _energy, _gpu, _machine
 
 RANGE = 1000
 """In joules, where the counter wraps around."""
@@ -123,25 +124,86 @@ class Nvml:
         return lambda *_: answers.get(name, [] if "Processes" in name else 1)
 
 
-@pytest.mark.parametrize("cpu_has_counter", [True, False])
-def test_a_gpus_counter_is_never_mixed_into_an_estimate(request, monkeypatch, cpu_has_counter):
-    spend = request.getfixturevalue("rapl") if cpu_has_counter else int
+@pytest.fixture
+def nvml(monkeypatch):
     nvml = Nvml()
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setattr(_machine, "_cards", lambda: [["0", "GPU-0", "Stand-in GPU"]])
     monkeypatch.setattr(gpu, "is_nvidia_system", lambda: True)
     for module in (gpu, gpu_nvidia):
         monkeypatch.setattr(module, "pynvml", nvml, raising=False)
         monkeypatch.setattr(module, "PYNVML_AVAILABLE", True, raising=False)
-    runs = measure.Runs(energy=True)
-    with runs.record("a") as run, run.phase("train"):
+    return nvml
+
+
+def trained(spend, nvml=None, seconds=5):
+    """A run that spends 20 J on the processor and 300 J on the GPU."""
+    runs, clock = measure.Runs(energy=True), time.perf_counter
+    with pytest.MonkeyPatch.context() as patch, runs.record("a") as run, run.phase("train"):
         spend(20)
-        nvml.spent += 300_000
-    found = runs.frame.iloc[0]
+        (nvml or Nvml()).spent += 300_000
+        patch.setattr(time, "perf_counter", lambda: clock() + seconds)
+    return runs.frame.iloc[0]
+
+
+@pytest.mark.parametrize("cpu_has_counter", [True, False])
+def test_a_gpus_counter_is_never_mixed_into_an_estimate(request, nvml, cpu_has_counter):
+    found = trained(request.getfixturevalue("rapl") if cpu_has_counter else int, nvml)
     column, joules = ("train_energy", 320) if cpu_has_counter else ("train_gpu_energy", 300)
     assert (found[column], found[f"{column}_source"]) == (
         pytest.approx(joules, rel=1e-4),
         "counted",
     )
     assert found["train_energy_source"] == ("counted" if cpu_has_counter else "estimated")
+
+
+def test_a_few_steps_of_a_gpus_counter_give_no_figure(rapl, nvml, monkeypatch):
+    monkeypatch.setattr(time, "perf_counter", lambda: 1000.0)
+    assert str(trained(rapl, nvml, seconds=0.2)["train_energy"]) == "nan"
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "joules"),
+    [
+        ("CODECARBON_GPU_IDS", "7", 320),
+        ("CUDA_VISIBLE_DEVICES", "", 20),
+        ("CUDA_VISIBLE_DEVICES", "MIG-1234", None),
+    ],
+)
+def test_counted_energy_holds_every_visible_gpu_and_no_other(
+    rapl, nvml, monkeypatch, variable, value, joules
+):
+    monkeypatch.setenv(variable, value)
+    found = trained(rapl, nvml)
+    counted = found["train_energy"] if found["train_energy_source"] == "counted" else None
+    assert counted == pytest.approx(joules, rel=1e-4) and "train_gpu_energy" not in found
+
+
+def test_a_gpu_that_only_pytorch_knows_makes_an_estimate(rapl, monkeypatch):
+    card = SimpleNamespace(device_count=int, synchronize=id, get_device_name=lambda: "Radeon")
+    monkeypatch.setattr(_machine, "_cards", list)
+    monkeypatch.setattr(_gpu, "cuda", lambda: card)
+    assert trained(rapl)["train_energy_source"] == "estimated"
+
+
+def test_the_platforms_counter_is_not_added_to_the_packages(rapl, tmp_path, monkeypatch):
+    monkeypatch.setenv("CODECARBON_RAPL_PREFER_PSYS", "true")
+    (platform := tmp_path / "intel-rapl" / "intel-rapl:1").mkdir()
+    for name, text in {"name": "psys", "max_energy_range_uj": "1" * 12, "energy_uj": "5"}.items():
+        (platform / name).write_text(text)
+    found = trained(lambda joules: (rapl(joules), (platform / "energy_uj").write_text("90000000")))
+    assert found["train_energy"] == pytest.approx(20, rel=1e-4)
+
+
+def test_without_codecarbons_private_attributes_every_figure_is_an_estimate(rapl):
+    runs = measure.Runs(energy=True)
+    tracker = runs._meter._tracker
+    runs._meter._tracker = SimpleNamespace(
+        start_task=tracker.start_task, stop_task=tracker.stop_task
+    )
+    with runs.record("a") as run, run.phase("train"):
+        rapl(20)
+    assert runs.frame["train_energy_source"].item() == "estimated"
 
 
 def test_energy_without_codecarbon_says_what_to_install(monkeypatch):

@@ -4,14 +4,16 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn import datasets
 from sklearn.compose import make_column_transformer
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.model_selection import KFold, ShuffleSplit, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from strep_widgets import Label, StrepError, StrepExplorer, StrepWarning, analysis, measure, score
@@ -93,6 +95,9 @@ def test_one_that_raises_fails_alone():
         ({"estimators": [GaussianNB(), GaussianNB()]}, "same name"),
         ({"estimators": [GaussianNB(), Ridge()]}, "mix classifiers and regressors"),
         ({"y": Y[:10]}, "inconsistent numbers"),
+        ({"y": None}, "y is None"),
+        ({"X": {"iris": X}, "y": None}, "pairs by name"),
+        ({"X": {"iris": (X, Y), "short": (X, Y[:9])}, "y": None}, "On 'short'.*inconsistent"),
         ({"cv": 1}, "cv=1"),
         ({"scoring": "acuracy"}, "Did you mean 'accuracy'"),
     ],
@@ -112,3 +117,46 @@ def test_without_scikit_learn_it_says_what_to_install(monkeypatch):
 def test_a_table_without_costs_points_to_measuring():
     with pytest.warns(StrepWarning, match=r"strep_widgets\.measure"):
         score({"model": ["a", "b"], "accuracy": [0.5, 0.6]})
+
+
+def test_several_datasets_share_one_progress_bar(capsys):
+    data = {"iris": (X, Y), "wine": datasets.load_wine(return_X_y=True)}
+    runs = measure.estimators([GaussianNB(), DummyClassifier()], data, cv=2)
+    assert "8/8" in capsys.readouterr().err
+    assert score(runs).table["dataset"].tolist() == ["iris", "iris", "wine", "wine"]
+    wine = runs.frame.query("dataset == 'wine' and method == 'GaussianNB'")["accuracy"]
+    assert wine.tolist() == cross_val_score(GaussianNB(), *data["wine"], cv=2).tolist()
+
+
+def test_the_splits_real_ratio_reaches_the_test_through_a_file(tmp_path):
+    models = {"bayes": GaussianNB(), "stump": DecisionTreeClassifier(max_depth=2, random_state=0)}
+    splits, path = ShuffleSplit(6, test_size=0.6, random_state=0), tmp_path / "runs.jsonl"
+    frame = measure.estimators(models, X, Y, cv=splits, path=path).frame
+    gaps = np.diff(frame["accuracy"].to_numpy().reshape(6, 2))
+    t = abs(gaps.mean()) / np.sqrt(gaps.var(ddof=1) * (1 / 6 + 1.5))
+    scores = score(path)
+    assert analysis.significance(scores, on="accuracy")["p_value"].item() == pytest.approx(
+        2 * stats.t.sf(t, 5)
+    )
+    assert "test_ratio" not in {*scores.attributes, *scores.schema.properties}
+
+
+def test_a_changed_estimator_is_no_repeat_but_a_new_seed_is(tmp_path):
+    path = tmp_path / "runs.jsonl"
+    for depth, seed in [(1, 0), (3, 0), (3, 1)]:
+        tree = DecisionTreeClassifier(max_depth=depth, random_state=seed)
+        piped = make_pipeline(StandardScaler(), tree, memory=str(tmp_path / "cache"))
+        other = GaussianNB() if depth == 1 else DummyClassifier()
+        measure.estimators({"tree": tree, "piped": piped, "other": other}, X, Y, cv=2, path=path)
+    assert sorted(score(path).table["method"]) == [
+        *(f"other (estimator={name})" for name in ("DummyClassifier", "GaussianNB")),
+        *(f"piped (decisiontreeclassifier__max_depth={depth})" for depth in (1, 3)),
+        *(f"tree (max_depth={depth})" for depth in (1, 3)),
+    ]
+    assert str(tmp_path) not in path.read_text()
+
+
+def test_a_precomputed_kernel_keeps_the_training_rows_columns():
+    svm, kernel = make_pipeline(SVC(kernel="precomputed")), X.to_numpy() @ X.to_numpy().T
+    frame = measure.estimators([svm], kernel, Y, cv=2).frame
+    assert frame["accuracy"].tolist() == cross_val_score(svm, kernel, Y, cv=2).tolist()

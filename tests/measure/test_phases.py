@@ -2,16 +2,18 @@
 
 import ctypes
 import mmap
+import multiprocessing
 import subprocess
 import sys
 import time
+from contextlib import nullcontext, suppress
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from strep_widgets import StrepError, measure, score
-from strep_widgets.measure import _children, _memory
+from strep_widgets.measure import _children, _latency, _memory
 
 MB = 1e6
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps an exact peak")
@@ -80,6 +82,18 @@ def test_a_childs_memory_is_missing_with_a_notice():
     assert "'worker', 'ended': child processes" in notice.message
 
 
+@linux
+def test_a_worker_that_a_fork_server_started_and_ended_is_seen(monkeypatch):
+    monkeypatch.undo()  # the fork server may be an earlier test's
+    runs = measure.Runs()
+    for name in ("starts the server", "finds it running"):
+        worker = multiprocessing.get_context("forkserver").Process(target=sum, args=[range(10**7)])
+        with runs.record(name) as run, run.phase("fit"):
+            worker.start()
+            worker.join()
+    assert runs.frame["fit_memory"].isna().all()
+
+
 @pytest.fixture
 def clock(monkeypatch):
     """Time that passes only when a test says so."""
@@ -96,6 +110,35 @@ def test_a_phase_that_is_entered_again_adds_up(clock):
                 clock.seconds += seconds
             clock.seconds += 100
     assert runs.frame["train_time"][0] == 3.75
+
+
+def test_a_phase_that_raises_counts_too(clock):
+    runs = measure.Runs()
+    with runs.record("a") as run:
+        with suppress(MemoryError), run.phase("train"):
+            clock.seconds += 3
+            allocate_and_free(50)
+            raise MemoryError
+        with run.phase("train"):
+            clock.seconds += 1
+    assert runs.frame["train_time"][0] == 4
+    assert sys.platform != "linux" or runs.frame["train_memory"][0] > 45 * MB
+
+
+@pytest.mark.parametrize(("every", "p95"), [(10, 0.005), (50, 0.001)])
+def test_the_tail_is_the_models_own_and_not_another_programs(clock, monkeypatch, every, p95):
+    state = SimpleNamespace(calls=0, waited=0.0)
+    monkeypatch.setattr(_latency, "_waiting", lambda: nullcontext(lambda: state.waited))
+
+    def call():
+        state.calls += 1
+        wait = 0.004 * (state.calls % 3 > 0)
+        state.waited += wait
+        clock.seconds += wait + (0.005 if state.calls % every == 0 else 0.001)
+
+    timing = _latency.time_calls(call, 2)
+    assert (timing.median, timing.p95) == pytest.approx((0.001, p95))
+    assert timing.disturbed and timing.calls == state.calls
 
 
 @pytest.mark.parametrize("usual", [1e-5, 0.01, 5.0])
@@ -160,6 +203,35 @@ def test_a_gpu_is_waited_for_at_both_ends(clock, monkeypatch):
     found = runs.frame.iloc[0]
     assert found[["train_time", "step_time", "latency"]].tolist() == [3, 1, 0.25]
     assert found[["train_gpu_memory", "step_gpu_memory"]].tolist() == [300 * MB, 20 * MB]
+
+
+@pytest.mark.parametrize(("pool", "peaks"), [((0, 0), [42, 42]), ((0, 1), [42, 10])])
+def test_every_run_pays_for_the_workspaces_unless_a_graph_may_use_them(
+    clock, monkeypatch, pool, peaks
+):
+    cuda, runs = Cuda(clock), measure.Runs()
+    cuda.memory_snapshot = lambda: [{"segment_pool_id": pool}]
+    private = SimpleNamespace(_cuda_clearCublasWorkspaces=lambda: setattr(cuda, "level", 50 * MB))
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(cuda=cuda, _C=private))
+    for name in "ab":
+        with runs.record(name) as run, run.phase("fit"):
+            cuda.level = 82 * MB
+            cuda.launch(1, megabytes=10)
+    assert (runs.frame["fit_gpu_memory"] / MB).tolist() == peaks
+
+
+def test_apples_gpu_and_jax_are_waited_for(clock, monkeypatch):
+    mps, runs = Cuda(clock), measure.Runs()
+    backends = SimpleNamespace(mps=SimpleNamespace(is_available=lambda: True))
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(mps=mps, backends=backends))
+    with runs.record("a") as run:
+        with run.phase("train"):
+            mps.launch(2)
+        assert run.latency(lambda: mps.launch(0.25)) == 0.25
+        monkeypatch.delitem(sys.modules, "torch")
+        monkeypatch.setitem(sys.modules, "jax", SimpleNamespace(block_until_ready=mps.synchronize))
+        assert run.latency(lambda: mps.launch(0.5)) == 0.5
+    assert runs.frame["train_time"][0] == 2
 
 
 def test_measuring_imports_no_framework():

@@ -1,9 +1,11 @@
 import getpass
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -160,3 +162,91 @@ def test_a_model_opens_before_the_first_run_and_follows_on_refresh():
         add(runs, name, 0.5)
         model.refresh()
         assert len(model.scores.table) == len(runs) == count
+
+
+def test_format_2_opens_whole():
+    runs = FORMAT_1.with_name("runs_format_2.jsonl")
+    scores = score(runs)
+    assert scores.table["method"].tolist() == ["net (width=8)", "net (width=64)"]
+    assert scores.measurements.to_dict("list") == {
+        "latency": [0.75, 2.5],
+        "accuracy": [0.5, 0.75],
+    }
+    assert scores.attributes["throughput"].count() == 2
+    assert "unfinished" in {notice.kind for notice in scores.notices}
+
+
+class Decay:
+    def __init__(self, rate):
+        self.rate = rate
+
+    def at(self, step):
+        return self.rate**step
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        lambda n: Path(f"run-{n}", "best.pt"),
+        lambda n: partial(pow, n),
+        lambda n: lambda step: n**step,
+        lambda n: [lambda: 1, lambda: 2][n],
+        lambda n: Decay(n),
+        lambda n: Decay(n).at,
+        lambda n: [Decay(n)],
+    ],
+)
+def test_settings_that_print_alike_are_told_apart(made, tmp_path):
+    runs = measure.Runs(tmp_path / "runs.jsonl")
+    for n, accuracy in [(0, 0.25), (1, 1.0), (0, 0.75)]:
+        add(runs, "net", accuracy, choice=made(n))
+    assert score(runs).measurements["accuracy"].tolist() == [0.5, 1.0]
+
+
+def test_a_checkpoint_for_each_seed_is_still_a_repeat():
+    runs = measure.Runs()
+    for method, seed in [(method, seed) for method in "ab" for seed in range(3)]:
+        add(runs, method, 0.5, seed=seed, checkpoint=Path(f"{method}-{seed}", "best.pt"))
+    assert score(runs).table["method"].tolist() == ["a", "b"]
+
+
+def test_credentials_reach_no_name_notice_or_reason():
+    runs, keys = measure.Runs(), ["sk-" + letter * 9 + "4f7Qx2Lm9Zp1" for letter in "ab"]
+    for key in keys:
+        add(runs, "llm", 0.5, api_key=key, db_url=f"postgres://me:{key[-14:]}@db/x")
+    with pytest.raises(OSError), runs.record("llm"):
+        raise OSError(f"Wrong key: {keys[0]}")
+    scores = score(runs)
+    shown = [scores.table.to_csv(), scores.attributes.to_csv(), *map(str, scores.notices)]
+    assert len(scores.table) == 2
+    assert "4f7Qx2" not in " ".join([*shown, runs.frame["reason"][2]])
+
+
+def test_joined_files_lose_and_double_no_run(tmp_path):
+    for name, methods in {"one": "ab", "other": "cd"}.items():
+        for method in methods:
+            add(measure.Runs(tmp_path / name), method, 0.5)
+    one, other = ((tmp_path / name).read_bytes() for name in ("one", "other"))
+    (tmp_path / "all").write_bytes(one[:-9] + other[:-1] + other)
+    with pytest.warns(StrepWarning, match="1 torn line"):
+        assert measure.Runs(tmp_path / "all").frame["method"].tolist() == ["a", "c", "d"]
+
+
+def test_a_run_whose_write_failed_is_kept_once_and_written_later(tmp_path, monkeypatch):
+    runs = measure.Runs(tmp_path / "runs.jsonl")
+    for broken in ("fsync", "SEEK_END"):  # after the line is written, and before
+        with monkeypatch.context() as patch, pytest.raises(StrepError, match="Cannot write"):
+            patch.setattr(os, broken, 99 if broken.isupper() else lambda _: os.close(-1))
+            add(runs, broken, 0.5)
+    assert runs.frame["method"].tolist() == ["fsync", "SEEK_END"]
+    add(runs, "later", 0.5)
+    assert measure.Runs(runs._path).frame["method"].tolist() == ["fsync", "SEEK_END", "later"]
+
+
+def test_methods_whose_runs_all_failed_have_no_rank():
+    runs = measure.Runs()
+    for method in "ab":
+        with pytest.raises(KeyError), runs.record(method) as run, run.phase("fit"):
+            raise KeyError
+    with pytest.raises(StrepError, match="failed"):
+        score(runs)

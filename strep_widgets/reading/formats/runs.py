@@ -19,6 +19,7 @@ ATTEMPT, _RATIO = "attempt", "test_ratio"
 _HOW = ("measured", "counted", "sampled", ESTIMATED)
 """A column is as good as its weakest figure, which comes last here."""
 _COSTS = {
+    "throughput": ("speed", "Items a second: the batch size over the latency."),
     "time": ("time", "The wall-clock time of {span}."),
     "latency": ("time", "The median wall-clock time of one call."),
     "p95": ("time", "The time within which 95 of 100 calls end."),
@@ -120,7 +121,7 @@ def _stated(records: Sequence[Record]) -> dict[str, Figure]:
     return {
         name: max(figures, key=lambda figure: _HOW.index(str(figure.how)))
         for name, figures in columns.items()
-        if all(figure.how in _HOW for figure in figures) and not all(f.unscored for f in figures)
+        if all(figure.how in _HOW for figure in figures)
     }
 
 
@@ -158,12 +159,15 @@ def _schema(
     }
     machine = {name: "describes the machine" for r in records for name in r.machine}
     attributes = settings | {n: why for n, why in machine.items() if n not in taken | {*settings}}
-    shown = (name for r in records for name, figure in r.figures.items() if figure.unscored)
-    attributes |= {name: "measured, and only shown" for name in shown if name not in stated}
+    finished = [record.figures for record in records if record.status == "finished"]
+    # The others' size or GPU memory would count as the worst, where it is unknown or nil.
+    partly = (n for n in ("model_size", "gpu_memory") if any(n not in own for own in finished))
     ignored: dict[Hashable, str] = {
         **dict.fromkeys({*present(_RATIO)} - taken, "the test size over the training size"),
         **dict.fromkeys(repeat, "tells repeats apart"),
         **attributes,
+        **{name: "only shown" for name, figure in stated.items() if figure.unscored},
+        **{name: "not known of every model" for name in partly if name in stated},
         **dict.fromkeys(estimates, "an estimate, which mostly restates the time"),
     }
     properties: dict[Hashable, Property] = {n: _described(n, f) for n, f in stated.items()}
@@ -192,7 +196,7 @@ def _described(name: str, figure: Figure) -> Property:
     span = whole if stem == kind else f"the phase {stem.removesuffix(f'_{kind}')!r}"
     return Property(
         group=RESOURCES,
-        better="lower",
+        better="higher" if kind == "throughput" else "lower",
         unit=figure.unit,
         label=words[0].upper() + words[1:] + (" (estimated)" if estimated else ""),
         icon=icon,
