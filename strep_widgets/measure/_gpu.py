@@ -40,18 +40,17 @@ def synchronise() -> None:
 
 def waiting_for(function: Callable[[], object]) -> Callable[[], object]:
     """`function`, which ends only when the GPU has. It is called once, since it may start CUDA."""
-    function()
-    synchronise()
+    first = function()
     waits, jax = _waits(), sys.modules.get("jax")
 
-    def call() -> None:
-        result = function()
+    def finish(result: object) -> None:
         if jax:
             jax.block_until_ready(result)
         for wait in waits:
             wait()
 
-    return call if waits or jax else function
+    finish(first)
+    return (lambda: finish(function())) if waits or jax else function
 
 
 def release_workspaces() -> None:

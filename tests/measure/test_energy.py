@@ -1,5 +1,6 @@
 """The real CodeCarbon, on counter files that the tests advance."""
 
+import itertools
 import subprocess
 import sys
 import threading
@@ -158,7 +159,8 @@ def test_a_gpus_counter_is_never_mixed_into_an_estimate(request, nvml, cpu_has_c
 
 
 def test_a_few_steps_of_a_gpus_counter_give_no_figure(rapl, nvml, monkeypatch):
-    monkeypatch.setattr(time, "perf_counter", lambda: 1000.0)
+    ticks = itertools.count(1, 1e-6)
+    monkeypatch.setattr(time, "perf_counter", lambda: next(ticks))
     assert str(trained(rapl, nvml, seconds=0.2)["train_energy"]) == "nan"
 
 
@@ -175,8 +177,8 @@ def test_counted_energy_holds_every_visible_gpu_and_no_other(
 ):
     monkeypatch.setenv(variable, value)
     found = trained(rapl, nvml)
-    counted = found["train_energy"] if found["train_energy_source"] == "counted" else None
-    assert counted == pytest.approx(joules, rel=1e-4) and "train_gpu_energy" not in found
+    counted = round(found["train_energy"]) if found["train_energy_source"] == "counted" else None
+    assert counted == joules and "train_gpu_energy" not in found
 
 
 def test_a_gpu_that_only_pytorch_knows_makes_an_estimate(rapl, monkeypatch):

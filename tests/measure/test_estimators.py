@@ -138,7 +138,7 @@ def test_the_splits_real_ratio_reaches_the_test_through_a_file(tmp_path):
     assert analysis.significance(scores, on="accuracy")["p_value"].item() == pytest.approx(
         2 * stats.t.sf(t, 5)
     )
-    assert "test_ratio" not in {*scores.attributes, *scores.schema.properties}
+    assert "test_ratio" not in scores.schema.properties
 
 
 def test_a_changed_estimator_is_no_repeat_but_a_new_seed_is(tmp_path):

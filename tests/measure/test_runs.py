@@ -172,7 +172,7 @@ def test_format_2_opens_whole():
         "latency": [0.75, 2.5],
         "accuracy": [0.5, 0.75],
     }
-    assert scores.attributes["throughput"].count() == 2
+    assert scores.attributes["throughput"].tolist() == [6, 1.6]
     assert "unfinished" in {notice.kind for notice in scores.notices}
 
 

@@ -54,19 +54,23 @@ def frame_of(records: Sequence[Record]) -> pd.DataFrame:
 
 
 def _with_details(records: Sequence[Record]) -> list[Record]:
-    """A detail becomes a setting where it differs between runs that would look like repeats."""
+    """A detail becomes a setting where it differs between runs that would look like repeats,
+    unless each seed just has its own, as it has its own checkpoint."""
 
     def place(record: Record, name: str) -> tuple[object, ...]:
         method = None if name in ("dataset", "task") else record.method
         return method, record.environment, name, record.settings.get(name)
 
-    seen: dict[object, set[Plain]] = {}
+    seen: dict[object, set[tuple[Plain, ...]]] = {}
     for record in records:
+        draw = record.settings.get("seed"), record.settings.get("fold")
         for name, detail in record.details.items():
-            seen.setdefault(place(record, name), set()).add(detail)
-    differing = (
-        {n: d for n, d in r.details.items() if len(seen[place(r, n)]) > 1} for r in records
-    )
+            seen.setdefault(place(record, name), set()).add((detail, *draw))
+    telling = set()
+    for where, found in seen.items():
+        details, draws = len({one[0] for one in found}), len({one[1:] for one in found})
+        telling |= {where} if details > 1 and not details == draws == len(found) else set()
+    differing = ({n: d for n, d in r.details.items() if place(r, n) in telling} for r in records)
     return [
         replace(record, settings={**record.settings, **own}, details={}, reason=None)
         for record, own in zip(records, differing, strict=True)
@@ -85,6 +89,8 @@ def _cells(figures: Mapping[str, Figure]) -> Iterator[tuple[str, Plain]]:
 def table_of(records: Sequence[Record], notices: Sequence[Notice] = ()) -> RawTable:
     if not records:
         raise NoResultsYet("No run is recorded yet. Add one in `with runs.record(method) as run:`.")
+    if all(record.status == "failed" and not record.figures for record in records):
+        raise NoResultsYet("Every run failed, so none is scored. runs.frame['reason'] says why.")
     # Without the reasons of failures, which are others' words and have no place in a report.
     records = _with_estimates_apart(_with_details(records))
     stated = _stated(records)
@@ -92,9 +98,13 @@ def table_of(records: Sequence[Record], notices: Sequence[Notice] = ()) -> RawTa
     ratios = [record.test_ratio for record in records]
     if split := any(ratios) and _RATIO not in frame:
         frame[_RATIO] = pd.Series(ratios, dtype=float)
+    once = {n for r in records for n, figure in r.figures.items() if figure.once or figure.unscored}
+    alike = _configurations(records, "repeat")
+    for name in (name for name, figure in stated.items() if figure.unscored):
+        frame[name] = frame[name].groupby(alike).transform("mean")  # an attribute has one value
     about = About(
         measured={name: str(figure.how) for name, figure in stated.items()},
-        measured_once=frozenset(n for r in records for n, f in r.figures.items() if f.once),
+        measured_once=frozenset(once),
         test_ratio=_RATIO if split else None,
     )
     estimates = [name for name, figure in stated.items() if figure.how == ESTIMATED]
@@ -135,10 +145,17 @@ def _with_estimates_apart(records: Sequence[Record]) -> Sequence[Record]:
     return [replace(r, figures={column(n, f): f for n, f in r.figures.items()}) for r in records]
 
 
+def _configurations(records: Sequence[Record], *but: str) -> "pd.Series[str]":
+    def spelled(record: Record) -> str:
+        settings = sorted(item for item in record.settings.items() if item[0] not in but)
+        return repr((record.method, record.environment, record.machine.get("threads"), settings))
+
+    return pd.Series([*map(spelled, records)])
+
+
 def _with_attempts(frame: pd.DataFrame, records: Sequence[Record]) -> pd.DataFrame:
     """Runs that nothing tells apart, as from a cell that ran twice, are numbered as repeats."""
-    named = [{"threads": r.machine.get("threads"), **r.settings, "": r.method} for r in records]
-    same = pd.Series([repr(sorted(own.items())) for own in named]) + frame["environment"]
+    same = _configurations(records)
     attempt = same.groupby(same).cumcount()
     return frame.assign(**{ATTEMPT: attempt}) if attempt.any() and ATTEMPT not in frame else frame
 
