@@ -240,3 +240,11 @@ def test_polars_own_types(tmp_path):
     assert found == pytest.approx(wanted)
     frame.drop("flops").write_parquet(tmp_path / "r.parquet")
     assert "test.peak.memory" in read_results(tmp_path / "r.parquet").frame
+
+
+def test_measurements_in_a_column_of_dicts(directions):
+    summary = [{"accuracy": 0.9, "latency_ms": 3.5}, {"accuracy": 0.8, "latency_ms": 1.5}]
+    runs = pd.DataFrame({"summary": summary, "config": [{"lr": 0.1}, None], "name": ["a", "b"]})
+    scores = score(runs)
+    assert directions(scores) == {"summary.accuracy": "higher", "summary.latency_ms": "lower"}
+    assert scores.table["method"].tolist() == ["a", "b"]

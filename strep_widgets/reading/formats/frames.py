@@ -14,7 +14,7 @@ from ...core.schema import Schema
 from .. import limits
 from ..raw_table import RawTable
 from .file import File
-from .nested import of_mapping, of_records
+from .nested import names_measure, of_mapping, of_records
 
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 
@@ -115,6 +115,21 @@ def read_pickle(file: File) -> RawTable:
     except Exception as error:  # unpickling runs other people's code, which may raise anything
         raise StrepError(f"The pickle does not load ({error!r}). Save the table as CSV.") from error
     return RawTable(frame=as_frame(content))
+
+
+def with_records_spread(table: RawTable) -> RawTable:
+    """Measurements that stand only in dicts, as in the `summary` of Weights & Biases' API."""
+    frame = table.frame
+    if not len(frame) or names_measure(frame.columns):
+        return table
+    mixed = (name for name, dtype in frame.dtypes.items() if dtype == np.dtype(object))
+    nested = [n for n in mixed if any(isinstance(cell, Mapping) for cell in frame[n].iloc[:20])]
+    cells = frame[nested].to_dict("records") if nested else []
+    found = of_records([{k: v for k, v in row.items() if isinstance(v, Mapping)} for row in cells])
+    if not names_measure(found.columns):
+        return table
+    rest = frame.drop(columns=nested)
+    return replace(table, frame=pd.concat([rest, found.set_axis(frame.index)], axis=1))
 
 
 def with_logged_models(table: RawTable) -> RawTable:

@@ -50,7 +50,7 @@ def rows_by_key(data: Nested) -> Nested:
     if len(runs) > len(objects):
         keys = [] if any(map(names_rows, runs.values())) else _siblings(runs)
     else:
-        is_table = sum(map(_is_column, data.values())) > 1 and _names_measure(data)
+        is_table = sum(map(_is_column, data.values())) > 1 and names_measure(data)
         is_record = "macro avg" in objects or (names_rows(data) and _known(objects) > 0)
         keys = [] if is_table or is_record else _siblings(objects)
     return {key: data[key] for key in keys}
@@ -68,7 +68,7 @@ def _is_aside(key: object, record: Nested) -> bool:
     """Whether an object that is unlike the rows describes the whole, and is no row itself."""
     words = {*read_header(text_of_name(key)).keys}
     about = {"config", "configuration", "meta", "metadata", "info", "summary", "settings", "args"}
-    return bool(words & about) or not _names_measure(_flat(record))
+    return bool(words & about) or not names_measure(_flat(record))
 
 
 def names_rows(record: Nested) -> bool:
@@ -94,7 +94,7 @@ def names_quality(record: Nested) -> bool:
     return any(measure and measure.group == QUALITY for measure in measures)
 
 
-def _names_measure(names: Iterable[Any]) -> bool:
+def names_measure(names: Iterable[Any]) -> bool:
     return any(read_header(text_of_name(name)).kind == "measure" for name in islice(names, 50))
 
 

@@ -110,6 +110,7 @@ TOOLS: tuple[tuple[Callable[[Any], bool], Callable[[Any, str], Tables]], ...] = 
 """Objects and JSON documents. A reader also gets a name for a model that has none."""
 FRAMES: tuple[Callable[[RawTable], RawTable], ...] = (
     frames.with_logged_models,
+    frames.with_records_spread,
     sklearn_search.with_candidates,
     optuna_study.with_constraints,
     own_csv.with_names_restored,
