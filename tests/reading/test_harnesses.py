@@ -143,7 +143,7 @@ def test_a_command_that_failed_is_not_the_quickest(saved):
         for name, mean, code in [("oak", 2.5, 0), ("elm", 1.5, 0), ("ash", 0.01, 1)]
     ]
     assert winners(score(saved({"results": results}))) == ["elm"]
-    results[1].pop("mean")
+    results[1]["mean"] = "soon"
     with pytest.raises(StrepError, match="hyperfine are damaged"):
         score(saved({"results": results}))
 

@@ -132,6 +132,7 @@ FORMS = [
     "tex indented",
     "tex indented repeated",
     "tex corner",
+    "csv corner",
     "csv",
     "csv indented repeated",
 ]

@@ -1,12 +1,11 @@
 """Timing harnesses: pytest-benchmark, JMH, Google Benchmark, BenchmarkDotNet and hyperfine."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ...core.errors import StrepError, listing
@@ -19,6 +18,9 @@ from ..headers import read_header
 from ..raw_table import RawTable
 
 Record = Mapping[str, Any]
+_RESTATED = re.compile("median|min|max|user|system|cpu")
+"""The times that are scored only on request."""
+_SIZE = re.compile(r"[\d.e+_-]+[kKMG]?")
 _JMH_HEADER = re.compile(
     r"Benchmark((?: +\(\w+\))*) +Mode +(?:Cnt|Samples) +Score +Error +Units *$", re.M
 )
@@ -36,34 +38,30 @@ _GOOGLE_ROW = re.compile(
 )
 
 
-@dataclass
-class _Timing:
-    """One row. `costs` are scored, `details` on request, and `logged` if all rows have it."""
-
+class _Timing(NamedTuple):
     name: str
+    task: str | None
+    parameters: Record
     costs: dict[str, tuple[Any, str]]
-    details: dict[str, tuple[Any, str]] = field(default_factory=dict)
-    parameters: Mapping[str, Any] = field(default_factory=dict)
-    logged: Mapping[str, Any] = field(default_factory=dict)
-    task: str | None = None
+    """By column, a value and its unit."""
+    logged: Record | None = None
+    """The user's own figures, which count where every row has them."""
     failed: bool = False
+
+
+def _times(stats: Record, unit: str, *names: str) -> dict[str, tuple[Any, str]]:
+    return {f"{name.lower()} time": (stats.get(name), unit) for name in names}
 
 
 def _pytest(records: Sequence[Record]) -> Iterator[_Timing]:
     places = {(r["name"].partition("[")[0], r["fullname"].partition("[")[0]) for r in records}
     key = "name" if len(dict(places)) == len(places) else "fullname"
     for record in records:
-        stats = record["stats"]
         parameters = {name: _shown(v) for name, v in (record.get("params") or {}).items()}
-        is_named = bool(parameters) and None not in parameters.values()
-        yield _Timing(
-            record[key].partition("[")[0] if is_named else record[key],
-            {"mean time": (stats["mean"], "s")},
-            {f"{n} time": (stats[n], "s") for n in ("median", "min", "max") if n in stats},
-            parameters if is_named else {},
-            record.get("extra_info") or {},
-            task=record.get("group"),
-        )
+        parameters = {} if None in parameters.values() else parameters
+        name = record[key].partition("[")[0] if parameters else record[key]
+        costs = _times(record["stats"], "s", "mean", "median", "min", "max")
+        yield _Timing(name, record.get("group"), parameters, costs, record.get("extra_info"))
 
 
 def _shown(value: Any) -> Any:
@@ -85,70 +83,49 @@ def _jmh(records: Sequence[Record]) -> Iterator[_Timing]:
         for name, other in others.items():
             if name.endswith("gc.alloc.rate.norm"):
                 costs["allocated memory"] = (other["score"], "B")
-        parameters = {
-            **record.get("params", {}),
-            **({"threads": record["threads"]} if threads else {}),
-        }
-        yield _Timing(record["benchmark"], costs, {}, parameters, task=record.get("mode"))
+        parameters = record.get("params", {}) | ({"threads": record["threads"]} if threads else {})
+        yield _Timing(record["benchmark"], record.get("mode"), parameters, costs)
 
 
 def _google(records: Sequence[Record]) -> Iterator[_Timing]:
     """Repetitions, or else their mean. Arguments follow the name, as in "BM_sort/8/threads:2"."""
     single = [record for record in records if not record.get("aggregate_name")]
     repeated = {record.get("run_name") for record in single}
-    means = [
-        r for r in records if r.get("aggregate_name") == "mean" and r["run_name"] not in repeated
-    ]
-    for record in (*single, *means):
+    means = (r for r in records if r.get("aggregate_name") == "mean")
+    for record in (*single, *(mean for mean in means if mean["run_name"] not in repeated)):
         name, parameters = list[str](), dict[str, Any]()
         for part in record.get("run_name", record["name"]).split("/"):
             if name and (argument := re.fullmatch(r"(?:(\w+):)?(-?[\d.]+[kMG]?)", part)):
                 parameters[argument[1] or f"argument {len(parameters) + 1}"] = argument[2]
             elif part not in ("real_time", "manual_time", "process_time"):
                 name.append(part)
-        unit, failed = (
-            record["time_unit"],
-            bool(record.get("error_occurred") or record.get("skipped")),
-        )
-        yield _Timing(
-            "/".join(name),
-            {"time": (None if failed else record["real_time"], unit)},
-            {"CPU time": (None if failed else record["cpu_time"], unit)},
-            parameters,
-            {k: v for k, v in record.items() if not re.search("_time$|_per_second$", k)},
-            failed=failed,
-        )
+        failed = bool(record.get("error_occurred") or record.get("skipped"))
+        costs = {} if failed else {"time": (record["real_time"], record["time_unit"])}
+        costs |= {} if failed else {"cpu time": (record["cpu_time"], record["time_unit"])}
+        counters = {k: v for k, v in record.items() if not k.endswith(("_time", "_per_second"))}
+        yield _Timing("/".join(name), None, parameters, costs, counters, failed)
 
 
 def _dotnet(records: Sequence[Record]) -> Iterator[_Timing]:
     """A job, such as another runtime, stands only in "Type.Method: Job [N=10]"."""
-    jobs = [
-        record.get("DisplayInfo", "").partition(": ")[2].partition(" [")[0] for record in records
-    ]
+    jobs = [r.get("DisplayInfo", "").partition(": ")[2].partition(" [")[0] for r in records]
+    several = len({*jobs}) > 1
     for record, job in zip(records, jobs, strict=True):
         stats, memory = record["Statistics"] or {}, record.get("Memory") or {}
-        allocated = memory.get("BytesAllocatedPerOperation")
+        costs = _times(stats, "ns", "Mean", "Median", "Min", "Max")
+        costs["allocated memory"] = (memory.get("BytesAllocatedPerOperation"), "B")
         pairs = re.findall(r"(\w+)=(.*?)(?=(?:&|, )\w+=|$)", record.get("Parameters") or "")
-        yield _Timing(
-            record["Method"],
-            {"mean time": (stats.get("Mean"), "ns"), "allocated memory": (allocated, "B")},
-            {f"{n.lower()} time": (stats.get(n), "ns") for n in ("Median", "Min", "Max")},
-            dict(pairs) | ({"job": job} if len({*jobs}) > 1 else {}),
-            task=record.get("Type"),
-            failed=not stats,
-        )
+        parameters = dict(pairs) | ({"job": job} if several else {})
+        yield _Timing(record["Method"], record.get("Type"), parameters, costs, failed=not stats)
 
 
 def _hyperfine(records: Sequence[Record]) -> Iterator[_Timing]:
     """A command holds its parameters' values already."""
     for record in records:
-        memory = max(record.get("memory_usage_byte") or [None])
-        yield _Timing(
-            record["command"],
-            {"mean time": (record["mean"], "s"), "peak memory": (memory or None, "B")},
-            {f"{n} time": (record.get(n), "s") for n in ("median", "min", "max", "user", "system")},
-            failed=any(code != 0 for code in record.get("exit_codes", ())),
-        )
+        costs = _times(record, "s", "mean", "median", "min", "max", "user", "system")
+        costs["peak memory"] = (max(record.get("memory_usage_byte") or [0]) or None, "B")
+        failed = any(code != 0 for code in record.get("exit_codes", ()))
+        yield _Timing(record["command"], None, {}, costs, failed=failed)
 
 
 class _Harness(NamedTuple):
@@ -210,9 +187,8 @@ def _printed_by_pytest(text: str) -> list[Record]:
             header = _PYTEST_HEADER.match(line) or (header if line.startswith("-") else None)
         elif header and len(cells) >= (at := len(header[2].split())):
             mean = value_of(cells[at - 1], ".") * float(conversion(header[1], "s"))
-            records.append(
-                {"name": name, "fullname": name, "group": group, "stats": {"mean": mean}}
-            )
+            own = {"name": name, "fullname": name, "group": group}
+            records.append(own | {"stats": {"mean": mean}})
     return records
 
 
@@ -255,36 +231,25 @@ _PRINTOUTS = (
 )
 
 
-def _number(value: Any) -> float:
-    return math.nan if value is None else float(value)
-
-
 def _table(harness: _Harness, records: Callable[[], Sequence[Record]]) -> RawTable:
     try:
         timings = list(harness.timings(records()))
-        costs, details = (
-            _figures([t.costs for t in timings]),
-            _figures([t.details for t in timings]),
-        )
+        costs = {name: (values, unit) for name, values, unit in _costs(timings)}
+        if not costs:
+            raise ValueError("no timing")
+        frame = _frame(timings, {name: values for name, (values, _) in costs.items()})
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise StrepError(
-            f"These results of {harness.name} are damaged ({error!r}). Run it again."
+            f"These results of {harness.name} are damaged or unfinished ({error!r}). Run it again."
         ) from error
-    if not costs:
-        raise StrepError(f"These results of {harness.name} hold no timing. Let it finish.")
-    parameters = pd.DataFrame([timing.parameters for timing in timings], dtype=object)
-    parameters = parameters.add_prefix("param_")
-    frame = _frame(timings, parameters, {n: values for n, (values, _) in (costs | details).items()})
+    parameters = [name for name in frame.columns if name.startswith("param_")]
     sizes = _problem_sizes(frame, parameters)
-    settings = tuple(name for name in parameters if name not in sizes)
     schema = Schema(
         method=("benchmark",),
         dataset=sizes,
         task=("task",) if "task" in frame else (),
-        properties={name: described for name, (_, described) in (costs | details).items()},
-        ignored=dict.fromkeys(details, "another view of the time")
-        | dict.fromkeys(settings, "a setting"),
-        attributes=settings,
+        properties={name: _property(name, unit) for name, (_, unit) in costs.items()},
+        ignored={name: "another view of the time" for name in costs if _RESTATED.match(name)},
         reasons=dict.fromkeys(["benchmark", "task", *sizes, *costs], f"from {harness.name}"),
     )
     finding = f"Benchmarks compete only at the same value of {listing(sizes)}."
@@ -292,15 +257,33 @@ def _table(harness: _Harness, records: Callable[[], Sequence[Record]]) -> RawTab
     return RawTable(frame=frame, schema=schema, notices=(apart,) if sizes else ())
 
 
-def _frame(
-    timings: list[_Timing], parameters: pd.DataFrame, figures: Mapping[Hashable, list[float]]
-) -> pd.DataFrame:
+def _costs(timings: list[_Timing]) -> Iterator[tuple[str, list[float], str]]:
+    """Each column that has a value, in the unit of its first."""
+    for name in dict.fromkeys(name for timing in timings for name in timing.costs):
+        cells = [timing.costs.get(name, (None, "")) for timing in timings]
+        if unit := next((unit for value, unit in cells if value is not None), ""):
+            values = np.array([value for value, _ in cells], dtype=float)
+            yield name, [*values * [float(conversion(own, unit)) for _, own in cells]], unit
+
+
+def _property(name: str, unit: str) -> Property:
+    known = unit_of(unit, "bytes" if unit == "B" else "time")
+    return Property(
+        group=RESOURCES,
+        better="higher" if name == "throughput" else "lower",
+        unit=known.name if known else unit,
+        zero_is_missing=False,
+    )
+
+
+def _frame(timings: list[_Timing], costs: Mapping[str, list[float]]) -> pd.DataFrame:
     keys = pd.DataFrame([(t.name, t.task) for t in timings], columns=["benchmark", "task"])
     keys = keys if keys["task"].nunique(dropna=False) > 1 else keys[["benchmark"]]
-    keys = pd.concat([keys, parameters], axis=1)
+    parameters = pd.DataFrame([timing.parameters for timing in timings], dtype=object)
+    keys = pd.concat([keys, parameters.add_prefix("param_")], axis=1)
     failed = pd.Series([timing.failed for timing in timings])
-    logged = pd.DataFrame([_measurements(timing.logged) for timing in timings])
-    frame = pd.DataFrame({**keys, **logged.loc[:, logged[~failed].notna().all()], **figures})
+    logged = pd.DataFrame([_measurements(timing.logged or {}) for timing in timings])
+    frame = pd.DataFrame({**keys, **logged.loc[:, logged[~failed].notna().all()], **costs})
     if failed.any():
         frame["status"] = failed.map({True: "failed", False: "finished"})
     if (repetition := keys.groupby([*keys], dropna=False).cumcount()).any():
@@ -308,39 +291,13 @@ def _frame(
     return frame
 
 
-def _figures(
-    rows: list[dict[str, tuple[Any, str]]],
-) -> dict[Hashable, tuple[list[float], Property]]:
-    """Each column that has a value, in the unit of its first."""
-    found: dict[Hashable, tuple[list[float], Property]] = {}
-    for name in dict.fromkeys(name for row in rows for name in row):
-        cells = [row.get(name, (None, "")) for row in rows]
-        if unit := next((unit for value, unit in cells if value is not None), ""):
-            values = [_number(value) * float(conversion(own, unit)) for value, own in cells]
-            known = unit_of(unit, "bytes" if unit == "B" else "time")
-            found[name] = (
-                values,
-                Property(
-                    group=RESOURCES,
-                    better="higher" if name == "throughput" else "lower",
-                    unit=known.name if known else unit,
-                    zero_is_missing=False,
-                ),
-            )
-    return found
-
-
 def _measurements(logged: Mapping[str, Any]) -> dict[str, Any]:
     return {k: v for k, v in logged.items() if is_number(v) and read_header(k).kind == "measure"}
 
 
-def _problem_sizes(frame: pd.DataFrame, parameters: pd.DataFrame) -> tuple[Hashable, ...]:
+def _problem_sizes(frame: pd.DataFrame, parameters: list[str]) -> tuple[Hashable, ...]:
     """A number that several benchmarks were run at is the size of their problem."""
-    numeric = [
-        name
-        for name, values in parameters.items()
-        if values.nunique() > 1
-        and values.dropna().astype(str).str.fullmatch(r"[\d.e+_-]+[kKMG]?").all()
-    ]
-    rivals = frame[["benchmark", *parameters.columns.difference(pd.Index(numeric))]].astype(str)
-    return tuple(numeric) if len(rivals.drop_duplicates()) > 1 else ()
+    values = {name: {*map(str, frame[name].dropna())} for name in parameters}
+    sizes = [n for n, own in values.items() if len(own) > 1 and all(map(_SIZE.fullmatch, own))]
+    rivals = frame[["benchmark", *parameters]].drop(columns=sizes).drop_duplicates()
+    return tuple(sizes) if len(rivals) > 1 else ()

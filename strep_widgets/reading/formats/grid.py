@@ -44,7 +44,9 @@ def stacked_tables(rows: Sequence[Row]) -> list[slice]:
             continue
         if any(map(is_number, cells[:300])):
             has_numbers = bool(header)
-        elif cells != header and names_columns(row) and (gap is not None or not has_numbers):
+        elif cells[1:] == header[1:] and (cells == header or _is_title(header[0])):
+            pass  # the same table goes on
+        elif names_columns(row) and (gap is not None or not has_numbers):
             starts += [gap] if has_numbers and gap is not None else []
             header, has_numbers = cells, False
         gap = None
@@ -67,24 +69,37 @@ def below(heading: Heading, rows: Sequence[Row], decimal: str | None) -> RawTabl
     used = [at for at, some in enumerate(filled.any(axis=0)) if some or not is_unnamed(names[at])]
     if not used:
         return RawTable(frame=pd.DataFrame())
-    names, cells, filled = [names[at] for at in used], cells[:, used], filled[:, used]
-    lone = (filled.sum(axis=1) == 1) & (len(used) > 1)
-    for at in np.flatnonzero(lone & ~filled[:, 0]):
-        lone[at] = is_word(cells[at, filled[at].argmax()])
-    alone = [str(row[some.argmax()]) for row, some in zip(cells[lone], filled[lone], strict=True)]
-    keep = _is_data(cells, names, filled.any(axis=1), lone & filled[:, 0])
-    remarks = [text for text, kept in zip(alone, keep[lone], strict=True) if not kept]
-    sections = np.array([*(heading.titles[:1] or [None]), *alone], object)[np.cumsum(lone)]
-    if lone.any() and _recur(cells[keep & ~lone, 0], sections[keep & ~lone]):
-        names, cells = with_sections(names, cells[keep & ~lone], sections[keep & ~lone])
-        caption = caption_of([], heading.titles[1:])
-    else:
-        cells, caption = cells[keep], caption_of(heading.titles[:1], [*heading.titles, *remarks])
+    names, cells = [names[at] for at in used], cells[:, used]
+    names, cells, caption = _data(names, cells, heading.titles)
     filled = pd.notna(cells)
     columns = {
         name: typed(name, cells[:, at], filled[:, at], decimal) for at, name in enumerate(names)
     }
     return finished(pd.DataFrame(columns), decimal, caption)
+
+
+def _data(names: list[Any], cells: Any, titles: Sequence[str]) -> tuple[list[Any], Any, str]:
+    """The rows of results, each with the title of its block if there are several; and a caption."""
+    retitled = (cells[:, 1:] == np.array(names[1:], object)).all(axis=1) & (cells[:, 0] != names[0])
+    if in_corner := len(names) > 1 and retitled.any() and _is_title(names[0]):
+        cells[retitled, 1:], titles, names = None, [names[0], *titles], ["method", *names[1:]]
+    filled = pd.notna(cells)
+    lone = (filled.sum(axis=1) == 1) & (len(names) > 1)
+    for at in np.flatnonzero(lone & ~filled[:, 0]):
+        lone[at] = is_word(cells[at, filled[at].argmax()])
+    alone = [str(row[some.argmax()]) for row, some in zip(cells[lone], filled[lone], strict=True)]
+    keep = _is_data(cells, names, filled.any(axis=1), lone & filled[:, 0])
+    data = keep & ~lone
+    sections = np.array([*(titles[:1] or [None]), *alone], object)[np.cumsum(lone)][data]
+    if in_corner or (lone.any() and _recur(cells[data, 0], sections)):
+        return *with_sections(names, cells[data], sections), caption_of([], titles[1:])
+    remarks = [text for text, kept in zip(alone, keep[lone], strict=True) if not kept]
+    return names, cells[keep], caption_of(titles[:1], [*titles, *remarks])
+
+
+def _is_title(corner: object) -> bool:
+    """Whether a header's first cell may title its block, and not name the column."""
+    return is_word(corner) and not is_unnamed(str(corner)) and not read_header(str(corner)).exact
 
 
 def finished(frame: pd.DataFrame, decimal: str | None, caption: str) -> RawTable:
@@ -169,7 +184,7 @@ def _recur(labels: Any, sections: Any) -> bool:
 
 def with_sections(names: Sequence[Any], rows: Any, titles: Any) -> tuple[list[Any], Any]:
     """Each row's title as a column; or in the columns' names, if it says what they measure."""
-    cells, distinct = np.array(rows, dtype=object), [*dict.fromkeys(titles)]
+    cells, distinct = np.array(rows, object).reshape(-1, len(names)), [*dict.fromkeys(titles)]
     labels = label_count(cells[:200].tolist())
     keys = [tuple(row) for row in cells[:, :labels]]
     found = dict(zip(zip(keys, titles, strict=True), cells[:, labels:], strict=True))

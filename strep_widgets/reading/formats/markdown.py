@@ -1,7 +1,7 @@
 """The tables of a Markdown file, those written in HTML included."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import pairwise
 
@@ -50,14 +50,10 @@ def tables(file: File) -> list[Candidate]:
     printouts = [table for table in own if lm_eval.is_printout(table.lines[0].texts)]
     parts = [(table.sources, table.before, table.heading) for table in printouts]
     harness = lm_eval.read_printouts(parts, file.path.stem) if parts else []
-    found = [
-        replace(harness[0], name=at, title=table.heading)
-        if table in printouts
-        else Candidate(
-            at, partial(_read, table, outline.caption(table.number), decimal), table.heading
-        )
-        for at, table in enumerate(t for t in own if t not in printouts[1:])
-    ]
+    found: list[Candidate] = []
+    for at, table in enumerate(table for table in own if table not in printouts[1:]):
+        read = partial(_read, table, outline.caption(table.number), decimal)
+        found.append(Candidate(at, harness[0].read if table in printouts else read, table.heading))
     if re.search("<table", text, re.I):
         from . import html_page
 

@@ -41,12 +41,12 @@ def panels(lines: list[Line]) -> list[Panel]:
 
 
 def _titled(lines: list[Line]) -> Panel:
-    titles = [
-        *takewhile(
-            lambda line: len(line.filled) == 1 and line.texts[1:] and line.texts[0], lines[:-2]
-        )
-    ]
+    titles = [*takewhile(_is_title, lines[:-2])]
     return Panel(". ".join(line.texts[0] for line in titles[::-1]), lines[len(titles) :])
+
+
+def _is_title(line: Line) -> bool:
+    return len(line.filled) == 1 and len(line.cells) > 1 and bool(line.cells[0].text)
 
 
 def _has_numbers(line: Line, values: list[int]) -> bool:
@@ -65,16 +65,13 @@ def _with_titles_in_body(lines: list[Line]) -> list[Line]:
             if later := _later_titles(lines, is_data, at, title):
                 rest = Line([Cell() if c is title else c for c in top.cells], top.ruled, top.head)
                 header = [*lines[:at], *[rest] * bool(rest.filled), *lines[at + 1 : depth]]
-                body = (
-                    _spanning(later[n], top) if n in later else lines[n]
-                    for n in range(depth, len(lines))
-                )
+                body = [_spanning(later.get(n), line) for n, line in enumerate(lines)][depth:]
                 return [*header, _spanning(title, top), *body]
     return lines
 
 
-def _spanning(title: Cell, like: Line) -> Line:
-    return Line([title] * len(like.cells), ruled=True)
+def _spanning(title: Cell | None, line: Line) -> Line:
+    return line if title is None else Line([title] * len(line.cells), ruled=True)
 
 
 def _may_be_title(line: Line, places: list[int]) -> bool:

@@ -67,11 +67,9 @@ def _is_other_workbook(file: File) -> bool:
 
 
 def _is_latex(file: File) -> object:
-    return (
-        "\\" in file.text
-        if file.is_called(".tex", ".latex")
-        else re.match(_TABULAR, file.text.lstrip())
-    )
+    if file.is_called(".tex", ".latex"):
+        return "\\" in file.text
+    return re.match(_TABULAR, file.text.lstrip())
 
 
 def _holds_html_table(file: File) -> object:

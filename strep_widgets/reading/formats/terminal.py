@@ -7,6 +7,7 @@ from itertools import accumulate, chain, groupby, pairwise
 from statistics import mode
 
 import numpy as np
+import pandas as pd
 
 from ...core.errors import StrepError, shorten
 from ...core.notices import Notice
@@ -97,7 +98,7 @@ def _splitter(rows: list[str], rule: str) -> Callable[[str], list[str]]:
     """At bars; at wide gaps; or, where some cells are empty, by position."""
     if any(map(_BAR.search, rows)):
         left, right = (all(_BAR.match(row.strip()[at]) for row in rows) for at in (0, -1))
-        return lambda line: _BAR.split(line)[left : -1 if right else None]
+        return lambda line: _BAR.split(line)[left : -1 if right else None] or [""]
     if len({len(_APART.split(row)) for row in rows}) == 1:
         return _APART.split
     inked = {at for row in rows for at, sign in enumerate(row) if sign != " "}
@@ -120,6 +121,8 @@ def _read(lines: list[str], title: str, decimal: str | None) -> RawTable:
     rows = [names, *chain.from_iterable(map(_unwrapped, body))]
     kept = [at for at, name in enumerate(names) if name not in _GAPS]
     whole = [[row[at] for at in kept] for row in rows if not {*row} <= _GAPS]
+    if len(whole) < 2 or not kept:
+        return RawTable(frame=pd.DataFrame())
     table = read_lines([_line(row, at == 1) for at, row in enumerate(whole)], title, decimal)
     return table.with_notices(_CUT) if len(whole) * len(kept) < len(rows) * len(names) else table
 
