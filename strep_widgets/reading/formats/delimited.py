@@ -75,7 +75,7 @@ def _separator(head: str) -> str | None:
 def _merit(head: str, separator: str) -> tuple[float, bool, int]:
     try:
         rows = [row for row in _split(head, separator)[:HEAD_ROWS] if "".join(row).strip()]
-    except StrepError:
+    except StrepError:  # a long line, which this separator does not cut
         rows = []
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
@@ -99,7 +99,7 @@ def _rows(text: str, separator: str) -> list[Row]:
 
 def _printed_rows(text: str) -> list[Row]:
     lines = [line.strip() for line in text.split("\n")]
-    limits.check_length(max(map(len, lines)), "the file")
+    limits.check_length(max(map(len, text.split())), "the file")
     aligned = all(_ALIGNED.search(line) for line in lines[:20] if line)
     return [_ALIGNED.split(line) if aligned and line else line.split() for line in lines]
 

@@ -90,7 +90,8 @@ def _data(names: list[Any], cells: Any, titles: Sequence[str]) -> tuple[list[Any
     alone = [str(row[some.argmax()]) for row, some in zip(cells[lone], filled[lone], strict=True)]
     keep = _is_data(cells, names, filled.any(axis=1), lone & filled[:, 0])
     data = keep & ~lone
-    sections = np.array([*(titles[:1] or [None]), *alone], object)[np.cumsum(lone)][data]
+    first = titles[0] if titles else None
+    sections: Any = np.array([first, *alone], dtype=object)[np.cumsum(lone)][data]
     if in_corner or (lone.any() and _recur(cells[data, 0], sections)):
         return *with_sections(names, cells[data], sections), caption_of([], titles[1:])
     remarks = [text for text, kept in zip(alone, keep[lone], strict=True) if not kept]
