@@ -16,7 +16,7 @@ from .data import folded, load
 from .evidence import Tier
 from .headers.vocabulary import turned
 from .profile import MEASURED, Column
-from .profile.names import holds_several_numbers
+from .profile.names import holds_several_numbers, is_titled_method
 from .resolve import Resolution
 from .resolve.decisions import Decisions
 from .resolve.properties import Scored
@@ -46,7 +46,7 @@ def about_reading(resolved: Resolution, is_verbatim: bool) -> Iterator[Notice]:
     is_exact = "property" in resolved.made.closed
     yield from _about_corrections(resolved.made) if is_exact else _about_unscored(resolved)
     yield from _about_guesses(scored)
-    yield from () if is_verbatim else _about_shape(scored, keys)
+    yield from () if is_verbatim else _about_shape(resolved)
     yield from _about_cells(scored, resolved.made.profile.frame.index)
     yield from _about_scales(scored, keys, resolved.made.profile.frame.index)
     for role, key in {} if is_verbatim else keys.items():
@@ -103,9 +103,11 @@ def _about_guesses(scored: _Scored) -> Iterator[Notice]:
         yield worded("guessed", _names(guessed), ways=ways, turned=_turned(scored, guessed))
 
 
-def _about_shape(scored: _Scored, keys: Mapping[str, Key]) -> Iterator[Notice]:
+def _about_shape(resolved: Resolution) -> Iterator[Notice]:
     """Several columns of unknown names may be methods; so may any, where no two rows compete."""
-    unknown = len(scored) > 2 and all(one.described.guessed for one in scored.values())
+    scored, keys = resolved.scored, resolved.keys
+    is_titled = any(map(is_titled_method, resolved.made.having("method")))
+    unknown = len(scored) > 2 and not is_titled and all(one.described.guessed for one in scored.values())
     unnamed = len(scored) > 1 and keys["method"].name(0).startswith("row ")
     places = max(len(keys[role].names) for role in ROLES[1:])
     if unknown or (unnamed and places == len(keys["method"].codes) > 1):

@@ -79,7 +79,7 @@ def named(words: list[Word], cut: int) -> Meaning:
     found = [name for name in known if _counts(words, name.at)]
     if not found or _only_conditions(words, found):
         return Meaning(hint=known[-1].measure.better if known else _hint(words))
-    head = max(found, key=lambda n: (n.measure.strength, not words[n.at].bracketed, n.at))
+    head = max(found, key=lambda n: (n.measure.strength, not words[n.at].bracketed, _is_no_percentile(words[n.at]), n.at))
     if _leads(words, found[0], head):
         head = found[0]
     others = [name for name in found if name is not head]
@@ -88,6 +88,10 @@ def named(words: list[Word], cut: int) -> Meaning:
     doubtful = _is_doubtful(words[:cut], head) or _has_rival(words, head, others)
     tail = _tail(words[:cut], head)
     return Meaning(head.measure, head.at, head.measure.better, doubtful, tail=tail)
+
+
+def _is_no_percentile(word: Word) -> bool:
+    return word.key not in listed("percentiles")
 
 
 def _only_conditions(words: list[Word], found: list[_Name]) -> bool:

@@ -149,7 +149,7 @@ def _stands_as_a_unit(words: list[Word], at: int, fits: bool, meaning: Meaning) 
     if at and words[at - 1].key in listed("devices") and word.key in ("hr", "day", "second"):
         return True
     if word.key in _NEED_THEIR_FAMILY and not fits:
-        return word.bracketed and word.key == "min"
+        return word.bracketed and word.key in ("min", "us") and word.text.islower()
     if word.key == "ms" and ((fits and at > meaning.at) or len(words) == 1):
         return True
     return word.bracketed or _is_per(words, at) or (at > 0 and not _next_key(words, at))
@@ -165,7 +165,8 @@ def _next_key(words: list[Word], at: int) -> str:
 
 
 def _is_statistic(word: Word) -> bool:
-    return word.key in listed("centre") or word.key in ("std", "sd", "min", "max", "total")
+    is_listed = word.key in listed("centre") or word.key in listed("percentiles")
+    return is_listed or word.key in ("std", "sd", "min", "max", "total")
 
 
 def rate(words: list[Word]) -> Meaning | None:
@@ -185,8 +186,11 @@ def _divided(above: list[Word], line: Word, below: Word) -> Meaning | None:
     cost = _cost(base) or measured_in(top)
     if cost and cost.family == unit.family:
         # "ns/day" of a simulation is a speed, and "s/min" of audio a time.
+        cost = vocabulary().sections["speed"] if unit.name == "d" and cost.family == "time" else cost
         return Meaning(cost, len(above) - 1, cost.better, doubtful=True) if top else None
     if unit.family == "time":
+        if base and base.family == "mac":  # per second of sound or video
+            return Meaning(base, len(above) - 1, base.better)
         spends = cost is not None and cost.family in _SPENT
         fails = base is not None and base.group == QUALITY and base.better == "lower"
         return None if spends or fails else _speed(above, (line, below), base, top, unit)

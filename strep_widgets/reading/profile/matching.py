@@ -9,7 +9,7 @@ import numpy as np
 
 from ..data import keys_in, listed, load
 from ..headers.vocabulary import FIRM
-from . import values
+from . import names, values
 from .column import Column
 
 Row = Mapping[str, Any]
@@ -43,6 +43,7 @@ FACTS: dict[str, Callable[[Column], object]] = {
     "since_1970": _since_1970,
     "dates": lambda c: all(_DIGITS_OF_A_DATE.fullmatch(f"{v:.0f}") for v in c.some_values[:20]),
     "clock": lambda c: c.holds_objects and all(_CLOCK.fullmatch(str(v).strip()) for v in c.sample),
+    "prose": names.holds_prose,
     "ticks": lambda c: c.form == "empty" and re.search("[✓✔☑✅√]", str(c.sample)),
 }
 

@@ -26,6 +26,17 @@ def can_name(column: Column) -> bool:
     return sure and (column.is_whole or column.series.dtype.kind != "f")
 
 
+def is_titled_method(column: Column) -> bool:
+    """As by "model" or "algorithm", unlike by "name" or "experiment"."""
+    return column.header.kind == "method" and column.header.exact and column.header.preference < 4
+
+
+def is_mostly_empty(column: Column) -> bool:
+    """Unlike a name that is written once for each block of rows, and so stands in the first."""
+    some = column.series.iloc[:: len(column.series) // 1_000 + 1].isna()
+    return bool(some.iloc[0] and some.mean() > 0.5)
+
+
 def holds_names(column: Column) -> bool:
     unfit = (bool(_NO_NAME.fullmatch(str(cell)[:300])) for cell in column.sample)
     return is_text(column) and 2 * sum(unfit) <= len(column.sample)

@@ -10,6 +10,7 @@ from ...core.schema import ROLES
 from ..data import load
 from ..evidence import Evidence, Need, Tier
 from ..profile import MEASURED, Column, count, split_by, values
+from ..profile.names import can_name
 from .decisions import Decisions
 
 _MOST_TRIED = 16
@@ -156,6 +157,9 @@ def _settings(made: Decisions, role: str, columns: list[Column]) -> list[Column]
         settings += [column for column in varying("text") if column.form == "flag"]
         told = made.grouped(also=settings)
         settings += [c for c in varying("progress") if c.splits(told, 1.2)]
+    places = made.grouped(*ROLES)
+    if any(map(can_name, made.profile.headed("method"))) and not any(c.splits(places) for c in settings):
+        return []  # one method, which was tuned for each dataset
     if len(settings) <= _MOST_SETTINGS:
         return settings
     needed, told = settings[:3], made.grouped(also=settings[:3])

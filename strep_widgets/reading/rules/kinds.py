@@ -73,6 +73,22 @@ def sibling_scores(profile: Profile) -> Iterator[Evidence]:
             yield Evidence(column, "kind", "unknown", Tier.SHAPE, "sibling")
 
 
+def sibling_fractions(profile: Profile) -> Iterator[Evidence]:
+    """Where each row has a name, high round fractions among others are shares of a few trials."""
+    fractions = [column for column in profile.of_kind("unknown") if _is_high_fraction(column)]
+    names = (column for column in profile.headed("method") if column.form == "text")
+    if len(fractions) > 2 and (profile.is_named_by_index or any(c.is_unique for c in names)):
+        for column in profile.of_kind("unknown", "setting"):
+            if not (column.header.setting or column.says("drawn")) and _is_high_fraction(column):
+                yield Evidence(column, "kind", "unknown", Tier.SHAPE, "sibling")
+
+
+def _is_high_fraction(column: Column) -> bool:
+    if column.form != "number" or column.is_whole:
+        return False
+    return column.parsed.low >= 0 and column.parsed.high <= 1 and np.median(column.some_values) > 0.5
+
+
 def _is_percent(column: Column) -> bool:
     return column.parsed.low >= 0 and 10 < column.parsed.high <= 100
 

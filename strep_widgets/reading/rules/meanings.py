@@ -54,7 +54,8 @@ def names(profile: Profile) -> Iterator[Evidence]:
             continue
         for row in matching("sense", column, profile.labels):
             if measure := vocabulary().sections.get(row.get("measure", "")):
-                meant = Meaning(measure, better=measure.better, unit=meaning.unit)
+                unit = "" if meaning.measure else meaning.unit
+                meant = Meaning(measure, 0, measure.better, meaning.doubtful, unit=unit)
                 yield Evidence(column, "meaning", meant, Tier.NAME, row["id"], "by its name")
             else:
                 yield _doubt(column, row["id"])
@@ -123,7 +124,9 @@ def _in_unit(meaning: Meaning, unit: str) -> Meaning | None:
     measure = meaning.measure
     if unit == "×" and measure and measure.better == "lower":  # as much, or that much less?
         return replace(meaning, doubtful=True)
-    implied = vocabulary().sections["speed"] if "/" in unit else measured_in(UNITS.get(unit))
+    per = UNITS.get(unit.partition("/")[2])
+    is_speed = "/" in unit and per is not None and per.family == "time"
+    implied = vocabulary().sections["speed"] if is_speed else measured_in(UNITS.get(unit))
     if implied is None or meaning.section == "agreement":  # as a profit in dollars is
         return None
     if "/" in meaning.unit and "/" not in unit:  # "12 MB" under "Transfer/sec"
@@ -179,7 +182,9 @@ def _all_negative(column: Column, measure: Measure, negates: bool) -> Meaning | 
 
 
 def caption(profile: Profile, text: str) -> Iterator[Evidence]:
-    """It speaks for the columns whose names say little. Being prose, it leaves them a guess."""
+    """Like a metric in the corner, it speaks for columns whose names say little, as a guess."""
+    corner = [c.text for c in profile.shown[:1] if c.header.kind == "measure" and c.form == "text"]
+    text = ". ".join(filter(None, [*corner, text]))
     columns = profile.of_kind(*MEASURED, "whole", "undirected") if text else []
     vague = [column for column in columns if _says_little(column)]
     named = {m for column in columns if column not in vague and (m := column.meaning.measure)}

@@ -132,6 +132,13 @@ def summaries(profile: Profile) -> Iterator[Evidence]:
             yield _needless(column, None, "sums up other columns")
 
 
+def differences(profile: Profile) -> Iterator[Evidence]:
+    """A bare "Δ" stands beside the values whose difference it is."""
+    for column in _numbers(profile):
+        if column.says("differences") and {*column.header.keys} <= listed("differences") | {"%"}:
+            yield _needless(column, None, "a difference between other values")
+
+
 def _names_a_summary(column: Column) -> bool:
     rest = {*column.header.keys} - listed("summary") - listed("qualifier")
     return column.says("summary") and rest <= {"score", "task", "type", "%"}

@@ -39,13 +39,19 @@ def _named_as_methods(profile: Profile) -> list[Column]:
 
 
 def method_by_name(profile: Profile) -> list[Evidence]:
-    varying = (column for column in _named_as_methods(profile) if column.varies)
+    varying = (c for c in _named_as_methods(profile) if c.varies and not names.is_mostly_empty(c))
     return _claims(varying, "method", Tier.NAME, "name", Need.NO_RUN_NAME)
 
 
-def constant_method(profile: Profile) -> list[Evidence]:
-    """A name that is the same in every row yields to text that tells the rows apart."""
-    return _claims(_named_as_methods(profile), "method", Tier.SHAPE, "name", Need.VACANT)
+def constant_model(profile: Profile) -> list[Evidence]:
+    """One model that is the same in every row yields to other text, and keeps its settings."""
+    named = filter(names.is_titled_method, _named_as_methods(profile))
+    return _claims(named, "method", Tier.SHAPE, "name", Need.VACANT)
+
+
+def constant_name(profile: Profile) -> list[Evidence]:
+    """One experiment or framework yields to settings too."""
+    return _claims(_named_as_methods(profile), "method", Tier.GUESS, "name", Need.VACANT)
 
 
 def method_by_text(profile: Profile) -> list[Evidence]:
@@ -54,10 +60,8 @@ def method_by_text(profile: Profile) -> list[Evidence]:
         return []
     texts = [c for c in profile.headed("unknown", "id", "measure", "value") if names.holds_names(c)]
     texts = [column for column in texts if column.varies and not names.holds_prose(column)]
-    if texts:
-        texts += [
-            c for c in profile.headed("setting") if names.holds_names(c) and _stands_for_method(c)
-        ]
+    settings = [c for c in profile.headed("setting") if names.holds_names(c) and _stands_for_method(c)]
+    texts += [c for c in settings if texts or (c.is_unique and _named_as_methods(profile))]
 
     def unlikelihood(column: Column) -> tuple[bool, bool, bool, int, int]:
         is_problem = names.names_problems(column) and not column.is_unique
@@ -69,7 +73,8 @@ def method_by_text(profile: Profile) -> list[Evidence]:
 
 def _stands_for_method(setting: Column) -> bool:
     """A "backbone" or a "strategy" does, and any setting that is new in every row."""
-    is_named = len(setting.header.keys) == 1 and setting.says("nearly_methods")
+    keys = setting.header.keys
+    is_named = setting.says("nearly_methods") if len(keys) == 1 else keys[-1] in ("type", "kind")
     return setting.varies and (is_named or setting.is_unique)
 
 
@@ -162,7 +167,8 @@ def factors(profile: Profile) -> list[Evidence]:
 @np.errstate(all="ignore")
 def _may_be_set(column: Column) -> bool:
     header, meaning = column.header, column.meaning
-    if header.kind == "measure" and not (meaning.doubtful or header.keys == ("size",)):
+    is_size = header.keys == ("size",) and column.is_bare
+    if header.kind == "measure" and not (meaning.doubtful or is_size):
         return False
     distinct = np.unique(column.some_values)
     is_outcome = meaning.measure and meaning.group == QUALITY and {*distinct} <= {0, 1}

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...core.notices import Notice
 from .. import limits
+from ..data import listed
 from ..evidence import Tier
 from ..headers import Header, read_header, text_of_name
 from ..headers.vocabulary import GENERIC, Measure
@@ -96,7 +97,9 @@ def _possible_methods(profile: Profile) -> list[Column]:
     )
     if is_long or 4 * sum(bool(_measure(column.text)) for column in numbers) > len(profile.shown):
         return []
-    return [column for column in numbers if not _describes_rows(column)]
+    comparing = listed("differences") | listed("comparing")
+    compares = [c for c in numbers if c.header.keys and {*c.header.keys} <= comparing]
+    return [column for column in numbers if not _describes_rows(column) and column not in compares]
 
 
 def _describes_rows(column: Column) -> bool:
@@ -117,12 +120,12 @@ def _by_names(
     headers, rows = [column.text for column in methods], labels[:50].tolist()
     if corner.kind in ("metric", "dataset", "task") and corner.exact:
         return Tier.NAME
-    if corner.kind == "method" and corner.keys != ("name",):
-        return None
-    if any(map(_RIVALS.search, headers)):
+    if corner.kind != "method" and any(map(_RIVALS.search, headers)):
         return Tier.NAME
     lead = share_of_methods(headers) - share_of_methods(rows)
     lead += share_of_datasets(rows) - share_of_datasets(headers)
+    if corner.kind == "method" and corner.keys != ("name",):  # which may title the header instead
+        return Tier.GUESS if lead > 1.1 else None
     return Tier.NAME if lead > 0.6 else Tier.GUESS if lead > 0.3 else None
 
 

@@ -1,1 +1,0 @@
-"""Until results.py imports from `options`."""

@@ -1,3 +1,0 @@
-from ..options import Options
-
-__all__ = ["Options"]

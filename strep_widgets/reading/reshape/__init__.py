@@ -1,1 +1,0 @@
-"""Until grid.py imports from `shapes`."""

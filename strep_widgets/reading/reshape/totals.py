@@ -1,3 +1,0 @@
-from ..shapes import without_totals
-
-__all__ = ["without_totals"]
