@@ -107,7 +107,9 @@ def _about_shape(resolved: Resolution) -> Iterator[Notice]:
     """Several columns of unknown names may be methods; so may any, where no two rows compete."""
     scored, keys = resolved.scored, resolved.keys
     is_titled = any(map(is_titled_method, resolved.made.having("method")))
-    unknown = len(scored) > 2 and not is_titled and all(one.described.guessed for one in scored.values())
+    unknown = (
+        len(scored) > 2 and not is_titled and all(one.described.guessed for one in scored.values())
+    )
     unnamed = len(scored) > 1 and keys["method"].name(0).startswith("row ")
     places = max(len(keys[role].names) for role in ROLES[1:])
     if unknown or (unnamed and places == len(keys["method"].codes) > 1):

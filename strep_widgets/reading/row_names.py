@@ -101,7 +101,9 @@ def _name_and_link(cell: str) -> tuple[str, str]:
         return cell, ""
     targets = [found[2] for found in LINK.finditer(cell)]
     targets += [html.unescape(found[1]) for found in _ANCHOR.finditer(cell)]
-    name = _EMPHASIS.sub(r"\2", _ANCHOR.sub(r"\2", _REFERENCE.sub(r"\1", LINK.sub(r"\1", cell)))).strip()
+    name = _EMPHASIS.sub(
+        r"\2", _ANCHOR.sub(r"\2", _REFERENCE.sub(r"\1", LINK.sub(r"\1", cell)))
+    ).strip()
     return name or cell, next((url for url in targets if _WEB.fullmatch(url)), "")
 
 

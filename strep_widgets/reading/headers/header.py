@@ -208,6 +208,8 @@ def _meaning(words: list[Word], cut: int, arrow: Direction | None) -> Meaning:
     if arrow == "lower" and meaning.unit == "%" and _is_prunable(meaning):
         # In papers on pruning, "FLOPs↓ (%)" is the share that was removed.
         return replace(meaning, better="higher", doubtful=True, altered=True)
+    if arrow == "lower" and not meaning.measure and words and words[-1].key in listed("spent"):
+        meaning = replace(meaning, measure=vocabulary().sections["effort"], at=len(words) - 1)
     return replace(meaning, better=arrow, doubtful=False, stated=True, tail=())
 
 

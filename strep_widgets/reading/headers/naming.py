@@ -79,7 +79,15 @@ def named(words: list[Word], cut: int) -> Meaning:
     found = [name for name in known if _counts(words, name.at)]
     if not found or _only_conditions(words, found):
         return Meaning(hint=known[-1].measure.better if known else _hint(words))
-    head = max(found, key=lambda n: (n.measure.strength, not words[n.at].bracketed, _is_no_percentile(words[n.at]), n.at))
+    head = max(
+        found,
+        key=lambda n: (
+            n.measure.strength,
+            not words[n.at].bracketed,
+            _is_no_percentile(words[n.at]),
+            n.at,
+        ),
+    )
     if _leads(words, found[0], head):
         head = found[0]
     others = [name for name in found if name is not head]

@@ -80,6 +80,8 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     word, family = words[at], meaning.measure.family if meaning.measure else ""
     if (at and _is_bound_to(words[at - 1], word)) or _starts_a_name(words, at):
         return None
+    if len(word.key) == 2 and "-" in word.text:  # the "T-B" of "ViT-B"
+        return None
     if word.key in ("m", "b") and _is_a_size(words, meaning):
         return None if word.key == "b" else unit_named("m", "count")
     if word.key in _LETTERS and family in ("", "rate"):
@@ -113,6 +115,10 @@ def _may_be_a_lone_letter(words: list[Word], at: int, meaning: Meaning) -> bool:
         return all(other.key in listed("work") for other in words if other is not word)
     if measure and measure.group == QUALITY and measure.strength > GENERIC and not word.bracketed:
         return _is_per(words, at)
+    before = words[at - 1]
+    is_spent = before.key in listed("devices") | listed("work") or (before.is_number and at > 1)
+    if at and word.text == "h" and is_spent:  # as in "train h" and "A100-h"
+        return True
     return word.key == "s" or word.bracketed or _is_per(words, at)
 
 
@@ -186,7 +192,9 @@ def _divided(above: list[Word], line: Word, below: Word) -> Meaning | None:
     cost = _cost(base) or measured_in(top)
     if cost and cost.family == unit.family:
         # "ns/day" of a simulation is a speed, and "s/min" of audio a time.
-        cost = vocabulary().sections["speed"] if unit.name == "d" and cost.family == "time" else cost
+        cost = (
+            vocabulary().sections["speed"] if unit.name == "d" and cost.family == "time" else cost
+        )
         return Meaning(cost, len(above) - 1, cost.better, doubtful=True) if top else None
     if unit.family == "time":
         if base and base.family == "mac":  # per second of sound or video

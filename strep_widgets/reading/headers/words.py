@@ -16,12 +16,13 @@ _LONGEST_PHRASE = 6
 _PIECE = re.compile(
     r"[A-Z]+(?![a-zß-ÿ])|[A-Z]?[a-zß-ÿ]+|\d+(?:\.\d+)?|[^\W\d_A-Za-z]+|[%#$€£@/±()\[\]]"
 )
+_BETTER = (
+    r"(?:[ _](?:values?|numbers?|scores?))?(?:[ _](?:is|are|the|means|indicates?|=))?[ _]better"
+)
 _UP = re.compile(
-    r"[↑⬆▲⇑🔼]\ufe0f?|\\uparrow|\b(?:higher|larger|greater|more)[ _](?:is[ _])?better", re.I
+    r"[↑⬆▲⇑🔼]\ufe0f?|\\uparrow|\b(?:higher|larger|greater|bigger|more)" + _BETTER, re.I
 )
-_DOWN = re.compile(
-    r"[↓⬇▼⇓🔽]\ufe0f?|\\downarrow|\b(?:lower|smaller|less)[ _](?:is[ _])?better", re.I
-)
+_DOWN = re.compile(r"[↓⬇▼⇓🔽]\ufe0f?|\\downarrow|\b(?:lower|smaller|less|fewer)" + _BETTER, re.I)
 _MARKUP = re.compile(r"</?(?:br|su[bp]|b|i|em|strong|span|div|small|p|a|font)\b[^<>]*>|\*\*|`")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*[/.#][^()]*\)")
 _MATHS = re.compile(r"\$([^$]*[\\^_][^$]*|\s*)\$")

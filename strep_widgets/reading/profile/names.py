@@ -52,10 +52,11 @@ def holds_downloads(column: Column) -> bool:
 
 
 def holds_prose(column: Column) -> bool:
-    """Sentences, whether long or ending in a full stop."""
+    """Sentences, by their length, their full stops or their little words."""
     texts = [str(cell).strip() for cell in column.sample]
-    ended = sum(text.count(" ") > 1 and text[-1] in ".!?" and "et al" not in text for text in texts)
-    return 2 * ended > len(texts) or sum(text.count(" ") for text in texts) > 6 * len(texts)
+    several = [text for text in texts if text.count(" ") > 1 and "et al" not in text]
+    sentences = sum(t[-1] in ".!?" or not listed("prose").isdisjoint(t.split()) for t in several)
+    return 2 * sentences > len(texts) or sum(text.count(" ") for text in texts) > 6 * len(texts)
 
 
 def holds_several_numbers(column: Column) -> bool:

@@ -121,11 +121,13 @@ def _fill_the_same_rows(first: Column, second: Column) -> bool:
 
 
 def _is_relative(column: Column, kept: Column) -> bool:
-    """A bare "ratio" that is another column divided by a baseline's value."""
-    if column.header.keys not in (("ratio",), ("relative",)) or kept.parsed.low <= 0:
+    """A "ratio" that is another column divided by a baseline's value."""
+    if column.header.keys[-1:] not in (("ratio",), ("relative",)) or kept.parsed.low < 0:
         return False
     ratios, theirs = side_by_side(column.cells, kept.cells)
     if len(ratios) < _FEWEST_ROWS or 1 not in ratios:
         return False
     expected = theirs / theirs[ratios == 1].mean()
-    return bool((np.abs(ratios - expected) <= rounding(ratios) + 0.03 * expected).all())
+    is_close = (np.abs(ratios - expected) <= rounding(ratios) + 0.03 * expected).all()
+    # A baseline that is rounded to a digit or two leaves the others in proportion only roughly.
+    return bool(is_close or (ratios.min() == 1 and np.corrcoef(ratios, theirs)[0, 1] > 0.999))

@@ -32,6 +32,7 @@ class Tool:
     rounds: str = ""
     closing: str = ""
     length: str = ""
+    sizes: str = ""
     common_words: bool = False
     headers: frozenset[str] = frozenset()
     """Those of the table at hand, as the tool spells them."""
@@ -64,6 +65,9 @@ class Tool:
 
     def is_objective(self, text: str) -> bool:
         return bool(self._match(self.objectives, text))
+
+    def is_size(self, text: str) -> bool:
+        return bool(self._match(self.sizes, text))
 
     def writes_zero_for_missing(self, text: str) -> bool:
         return bool(self._match(self.zero_is_missing, text))

@@ -158,7 +158,9 @@ def _settings(made: Decisions, role: str, columns: list[Column]) -> list[Column]
         told = made.grouped(also=settings)
         settings += [c for c in varying("progress") if c.splits(told, 1.2)]
     places = made.grouped(*ROLES)
-    if any(map(can_name, made.profile.headed("method"))) and not any(c.splits(places) for c in settings):
+    if any(map(can_name, made.profile.headed("method"))) and not any(
+        c.splits(places) for c in settings
+    ):
         return []  # one method, which was tuned for each dataset
     if len(settings) <= _MOST_SETTINGS:
         return settings

@@ -11,6 +11,7 @@ from ...core.schema import QUALITY, Property
 from ...core.unit_table import UNITS
 from ..cells.numbers import cell_of
 from ..cells.unit_names import unit_named
+from ..data import listed
 from ..evidence import Evidence, Tier
 from ..headers import Meaning, plain, read_header
 from ..headers.vocabulary import FIRM, GENERIC, Direction, Measure, measured_in, turned, vocabulary
@@ -87,6 +88,8 @@ def open_acronyms(profile: Profile) -> Iterator[Evidence]:
     for column, _ in _named(profile) if _are_datasets(profile) else ():
         if column.meaning.doubtful and len(column.text) <= 2 and not column.is_whole:
             yield Evidence(column, "meaning", Meaning(), Tier.GUESS, "acronym")
+        elif column.meaning.section != "benchmark" and {*column.header.keys} <= listed("datasets"):
+            yield _doubt(column, "acronym")
 
 
 def _top_k_errors(profile: Profile) -> list[Column]:
@@ -214,7 +217,8 @@ def caption(profile: Profile, text: str) -> Iterator[Evidence]:
 
 def _says_little(column: Column) -> bool:
     meaning = column.meaning
-    if column.header.kind != "measure" or meaning.section in ("score", "benchmark"):
+    is_dataset = {*column.header.keys} <= listed("datasets")
+    if column.header.kind != "measure" or meaning.section in ("score", "benchmark") or is_dataset:
         return not meaning.stated
     return meaning.doubtful and meaning.group == QUALITY and not meaning.altered
 
@@ -222,7 +226,9 @@ def _says_little(column: Column) -> bool:
 def _named_in(caption: str, named: set[Measure]) -> Meaning | None:
     """The one sort of measurement in its first sentence, unless that is what is guessed anyway."""
     sentence = re.split(r"\.\s", caption[:300])[0]
-    measures = (read_header(word.text).meaning.measure for word in words_of(sentence))
+    words = words_of(sentence)
+    words = [word for word in words if word.key in vocabulary().measures] or words  # or a unit
+    measures = (read_header(word.text).meaning.measure for word in words)
     found = [measure for measure in measures if measure and measure.strength == FIRM]
     # Where the headers name other measurements, the caption speaks of only a part of the table.
     sorts = {(measure.group, measure.better) for measure in (*found, *named)}

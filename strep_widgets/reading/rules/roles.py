@@ -60,7 +60,9 @@ def method_by_text(profile: Profile) -> list[Evidence]:
         return []
     texts = [c for c in profile.headed("unknown", "id", "measure", "value") if names.holds_names(c)]
     texts = [column for column in texts if column.varies and not names.holds_prose(column)]
-    settings = [c for c in profile.headed("setting") if names.holds_names(c) and _stands_for_method(c)]
+    settings = [
+        c for c in profile.headed("setting") if names.holds_names(c) and _stands_for_method(c)
+    ]
     texts += [c for c in settings if texts or (c.is_unique and _named_as_methods(profile))]
 
     def unlikelihood(column: Column) -> tuple[bool, bool, bool, int, int]:
@@ -154,7 +156,9 @@ def crossed_text(profile: Profile) -> Iterator[Evidence]:
 
 def problem_sizes(profile: Profile) -> list[Evidence]:
     numbers = profile.of_kind(*MEASURED, "whole", "undirected", "setting")
-    sizes = (c for c in numbers if key_of_name(c.text) in listed("problem_sizes") and c.is_whole)
+    named = listed("problem_sizes")
+    sizes = (c for c in numbers if key_of_name(c.text) in named or profile.tool.is_size(c.text))
+    sizes = (column for column in sizes if column.is_whole)
     return _claims(filter(_may_be_set, sizes), "dataset", Tier.GUESS, "crossed", Need.BALANCED)
 
 

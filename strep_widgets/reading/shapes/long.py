@@ -111,8 +111,12 @@ def _units_of_metrics(profile: Profile, value: Column) -> Column | None:
     """Units such as "samples/s" beside "ms" are all that tells the metrics apart."""
     if (unit := _unit_column(profile)) is None or value.header.statistic:
         return None
-    sections = {read_header(f"value ({str(cell)[:200]})").meaning.section for cell in unit.sample}
-    return unit if len(sections) > 1 else None
+    meanings = (read_header(f"value ({str(cell)[:200]})").meaning for cell in unit.sample)
+    # Samples and queries per second cannot be converted, as seconds and minutes can.
+    sorts = {
+        (m.section, m.unit.partition("/")[0] if m.section == "speed" else "") for m in meanings
+    }
+    return unit if len(sorts) > 1 else None
 
 
 def _with_unit_and_direction(draft: Draft, value: Column) -> Draft:

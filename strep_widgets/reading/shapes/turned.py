@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Set
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -62,8 +63,10 @@ def turned(draft: Draft) -> Fit | None:
     if taken or any(column.header.kind == "method" for column in others):
         return None
     of_measures = _mostly_measures(side.sample if side else labels.unique()[:50].tolist())
-    tier = Tier.NAME if is_declared or of_measures else _by_names(side, labels, methods, others)
-    if tier is None:
+    tier: Tier | None = Tier.NAME
+    if not (is_declared or of_measures):
+        tier, methods, others = _by_names(side, labels, methods, others)
+    if tier is None or len(methods) < 2 - is_declared:
         return None
     source = _turn(methods, labels, others, profile.decimal)
     draft = replace(
@@ -83,7 +86,8 @@ def _side(profile: Profile) -> tuple[Column | None, pd.Index] | None:
     if profile.is_named_by_index:
         return None, profile.frame.index.astype(str)
     texts = [column for column in profile.shown if column.form == "text"]
-    side = next((c for c in texts if _mostly_measures(c.sample)), next(iter(texts), None))
+    titled = (c for c in texts if c.header.kind == "dataset" and c.header.exact)
+    side = next(chain((c for c in texts if _mostly_measures(c.sample)), titled, texts), None)
     return (side, side.key.at(slice(None))) if side else None
 
 
@@ -109,24 +113,38 @@ def _describes_rows(column: Column) -> bool:
 
 
 def _by_names(
-    side: Column | None, labels: pd.Index, methods: list[Column], others: list[Column]
-) -> Tier | None:
-    """On what grounds the corner, the headers or the rows' names show the rows to be no methods."""
-    # A long header may have a unit only as part of a method's settings.
-    measured = [c for c in methods if c.header.kind == "measure" and "=" not in c.text]
-    if others or measured or not labels.is_unique or len(labels) < 2:
-        return None
-    corner = side.header if side else read_header("")
-    headers, rows = [column.text for column in methods], labels[:50].tolist()
-    if corner.kind in ("metric", "dataset", "task") and corner.exact:
-        return Tier.NAME
-    if corner.kind != "method" and any(map(_RIVALS.search, headers)):
-        return Tier.NAME
-    lead = share_of_methods(headers) - share_of_methods(rows)
-    lead += share_of_datasets(rows) - share_of_datasets(headers)
-    if corner.kind == "method" and corner.keys != ("name",):  # which may title the header instead
-        return Tier.GUESS if lead > 1.1 else None
-    return Tier.NAME if lead > 0.6 else Tier.GUESS if lead > 0.3 else None
+    side: Column | None, labels: pd.Index, numbers: list[Column], others: list[Column]
+) -> tuple[Tier | None, list[Column], list[Column]]:
+    """On what grounds the rows are no methods; the methods; and what else names the rows."""
+    corner, rows = side.header if side else read_header(""), labels[:50].tolist()
+    headers = [column.text for column in numbers]
+    texts = [rows, *(column.sample for column in others)]
+    known = share_of_methods(headers) - max(map(share_of_methods, texts))
+    lead = known + share_of_datasets(rows) - share_of_datasets(headers)
+    is_plain = labels.is_unique and not others and not any(map(_is_measured, numbers))
+    is_titled = corner.kind in ("metric", "dataset", "task") and corner.exact
+    has_rivals = corner.kind != "method" and any(map(_RIVALS.search, headers))
+    if len(labels) < 2 or not (is_plain or (known >= 0.5 and (labels.is_unique or others))):
+        return None, [], []
+    # A corner that says "method" or "optimizer" more often titles the rows than the header.
+    names_rows = corner.kind in ("method", "setting") and corner.keys != ("name",)
+    tier = Tier.GUESS if lead > (1.1 if names_rows else 0.3) else None
+    if is_titled or has_rivals or (lead > 1.1 and not names_rows):
+        tier = Tier.NAME
+    # Beside known methods, a size or a number of classes describes the row.
+    methods = [c for c in numbers if not _is_measured(c) and (known < 0.5 or not _is_known(c))]
+    return tier, methods, [] if labels.is_unique else others
+
+
+def _is_measured(column: Column) -> bool:
+    """A method's name may hold a metric's by chance, and its settings a unit."""
+    is_named = column.header.kind == "measure" and "=" not in column.text
+    return is_named and not share_of_methods([column.text])
+
+
+def _is_known(column: Column) -> bool:
+    is_count = column.header.kind in ("setting", "undirected", "progress") and column.is_whole
+    return is_count and not share_of_methods([column.text])
 
 
 def _header_of_row(name: str, side: Column | None) -> Header:
