@@ -14,9 +14,9 @@ from ..core.table import Table
 from . import row_names
 from .cells.numbers import cell_of
 from .cells.text import MISSING
-from .data import key_of_name, listed
 from .evidence import NOT_GIVEN
 from .profile import Column
+from .profile.names import is_unfinished
 from .resolve import Resolution
 from .resolve.rows import CONTAINERS
 from .shapes import Draft
@@ -53,10 +53,12 @@ def _unfinished(resolved: Resolution) -> Bools | None:
     """The rows that failed, were pruned or still run."""
     found = _stopped_early(resolved)
     for column in (column for column, kind in resolved.unscored.kinds.items() if kind == "status"):
-        names = [key_of_name(name.rpartition(".")[2] or name) for name in column.key.names]
-        is_flag = column.header.keys[-1] in ("failed", "crashed")
-        words = ("true", "yes", "1") if is_flag else listed("unfinished")
-        found |= np.array([name.partition(":")[0] in words for name in names])[column.key.codes]
+        names = column.key.names.tolist()
+        if column.header.keys[-1] in ("failed", "crashed"):
+            flags = [name.lower() in ("true", "yes", "1") for name in names]
+        else:
+            flags = [*map(is_unfinished, names)]
+        found |= np.array(flags)[column.key.codes]
     return found if found.any() else None
 
 
@@ -75,6 +77,8 @@ def _stopped_early(resolved: Resolution) -> Bools:
 
 
 def _attribute_frame(columns: Sequence[Column], index: pd.Index) -> pd.DataFrame:
+    if not columns:
+        return pd.DataFrame(index=index)
     typed = {at: _typed(column).array for at, column in enumerate(columns)}
     names = pd.Index([column.name for column in columns], dtype=object, tupleize_cols=False)
     return pd.DataFrame(typed, index=index, copy=False).set_axis(names, axis=1)
@@ -88,7 +92,7 @@ def _typed(column: Column) -> "pd.Series[Any]":
     if any(isinstance(cell, CONTAINERS) for cell in column.sample):
         return series.map(str, na_action="ignore")
     if column.header.kind == "setting" and "None" in map(str, column.sample):
-        return series.map(text_of, na_action="ignore")  # a choice, as in max_depth=None
+        return _with_none_as_a_choice(series)
     if {"version", "ver"} & {*column.header.keys} or _values(column.sample) is None:
         return series.infer_objects() if series.dtype == object else series
     codes, distinct = pd.factorize(series.astype(str).where(series.notna()))
@@ -100,6 +104,15 @@ def _typed(column: Column) -> "pd.Series[Any]":
     numbers = pd.Series(np.array([*values, None], dtype=float)[codes])
     is_whole = codes.min() >= 0 and all(isinstance(value, int) for value in values)
     return numbers.astype(np.int64) if is_whole else numbers
+
+
+def _with_none_as_a_choice(series: "pd.Series[Any]") -> "pd.Series[Any]":
+    """As in max_depth=None, which comes after the numbers."""
+    texts = series.map(text_of, na_action="ignore")
+    levels = {*texts.dropna()} - {"None"}
+    if not levels or not all(map(_NUMBER.fullmatch, levels)):
+        return texts
+    return texts.astype(pd.CategoricalDtype([*sorted(levels, key=float), "None"], ordered=True))
 
 
 def _values(cells: Sequence[object]) -> list[bool | float | None] | None:

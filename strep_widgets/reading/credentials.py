@@ -8,7 +8,7 @@ from .profile import Column
 
 HIDDEN = "***"
 
-_CHECKED_ROWS = 50_000
+_CHECKED_ROWS = 20_000
 """Of a longer table, so many rows from all over it are looked at."""
 _CREDENTIAL = re.compile(
     r"""(?<![\w+.-])[\w+.:-]{1,40}://[^\s/@:]{0,200}:[^\s@]{1,200}@\S*  # a URL with a password
@@ -24,8 +24,22 @@ _CREDENTIAL = re.compile(
       ['"]?(?!None|null|[Tt]rue|[Ff]alse)[^\s'",;&}]{4,}""",
     re.X,
 )
-_CLUE = re.compile(r"[:=]|[\w-]{14}|Bearer|key ")
-"""Every credential has one of these, which are far quicker to look for."""
+_CLUES: tuple[str, ...] = (
+    ":",
+    "=",
+    "k-",
+    "k_",
+    "gh",
+    "github_",
+    "glpat",
+    "hf_",
+    "xox",
+    "xai",
+    "pplx",
+    "r8_",
+)
+_CLUES += ("nvapi", "pypi", "AKIA", "ASIA", "AIza", "eyJ", "Bearer", "KEY", "key ")
+"""Every such credential has one of these, which are far quicker to look for."""
 _RUN = re.compile(r"[A-Za-z0-9]{20,}")
 _HASH = re.compile(r"(?!\d*$)[0-9a-fA-F]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
@@ -39,8 +53,12 @@ def without_credentials(text: str) -> str:
 
 
 def holds_credentials(column: Column) -> bool:
-    """Whether some cell plainly has one in it."""
-    return any(map(_CREDENTIAL.search, _suspects(column)))
+    """Whether one of the names that it gives the rows plainly has one in it."""
+    if not column.holds_objects:
+        return False
+    names = column.key.names
+    some = names if len(names) <= _CHECKED_ROWS else names[:: len(names) // _CHECKED_ROWS]
+    return _is_in("\n".join(some.tolist()))
 
 
 def is_secret(column: Column) -> bool:
@@ -52,10 +70,13 @@ def is_secret(column: Column) -> bool:
         return True
     # Runs and commits go by their hashes, and a model's name may hold one.
     hashed = header.kind in ("run", "id") or column.says("hashed")
-    return any(
-        _CREDENTIAL.search(cell) or (header.kind not in _NAMING and _is_token(cell, hashed))
-        for cell in _suspects(column)
-    )
+    cells = _suspects(column)
+    tokens = (_is_token(cell, hashed) for cell in cells if len(cell) >= 20)
+    return _is_in("\n".join(cells)) or (header.kind not in _NAMING and any(tokens))
+
+
+def _is_in(text: str) -> bool:
+    return any(clue in text for clue in _CLUES) and bool(_CREDENTIAL.search(text))
 
 
 def _is_named_as_secret(column: Column) -> bool:
@@ -72,8 +93,8 @@ def _suspects(column: Column) -> list[str]:
     if not column.holds_objects or (column.header.kind == "measure" and column.form == "number"):
         return []
     cells = column.series.iloc[:: len(column.series) // _CHECKED_ROWS + 1].dropna()
-    distinct = cells.map(str) if cells.dtype == object else cells
-    return [*filter(_CLUE.search, map(str, distinct.unique().tolist()))]
+    texts = {*map(str, cells.tolist() if cells.dtype == object else cells.unique().tolist())}
+    return [text for text in texts if len(text) >= 8]
 
 
 def _is_token(cell: str, hashed: bool) -> bool:

@@ -58,6 +58,12 @@ class Options:
         return isinstance(self.repeats, str) and self.repeats != "auto"
 
     @property
+    def has_directions(self) -> bool:
+        """Whether the caller has listed the properties, each with its direction."""
+        described = self.properties.values() if isinstance(self.properties, Mapping) else [None]
+        return all(isinstance(one, Property) and one.better for one in described)
+
+    @property
     def averages(self) -> bool:
         return self.settles_repeats and self.repeats == "mean"
 

@@ -28,7 +28,8 @@ def sweep():
 
 def test_attributes_have_the_types_of_their_values(sweep):
     scores = score(sweep)
-    assert scores.attributes.fillna(-1).to_dict("list") == {
+    assert scores.attributes["params.cap"].cat.categories.tolist() == ["5", "None"]
+    assert scores.attributes.to_dict("list") == {
         "params.depth": [2, 8],
         "params.lr": [0.1, 0.001],
         "params.cap": ["None", "5"],

@@ -119,7 +119,7 @@ def test_values_overrule_a_name():
 
 def test_gflops_among_timings_may_be_a_speed(csv, directions):
     scores = csv("name,time,GFLOPS\nnaive,9.5,1.2\ntiled,1.5,7.6")
-    assert directions(scores) == {"time": "lower", "GFLOPS": "lower?"}
+    assert directions(scores) == {"time": "lower", "GFLOPS": "higher?"}
 
 
 def test_a_power_below_1_may_be_that_of_a_statistical_test(csv, directions):

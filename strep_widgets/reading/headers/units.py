@@ -231,7 +231,8 @@ def _speed(
 def _may_be_a_load(last: Word, base: Measure | None, top: Unit | None) -> bool:
     if last.key in listed("adverse") or last.key in listed("loads"):
         return True
-    return any(one is not None and one.family in _LOADS for one in (base, top))
+    is_load = any(one is not None and one.family in _LOADS for one in (base, top))
+    return is_load and last.text.lower() not in ("op", "ops")
 
 
 def _efficiency(above: list[Word], base: Measure | None, unit: Unit) -> Meaning:

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...core.arrays import Ints, combine
+from ...core.arrays import Ints, combine, in_parallel
+from ...core.keys import column_key
 from ..cells.numbers import cell_of
 from ..cells.text import proven_marks
 from ..headers import Header, in_context, text_of_name
@@ -23,12 +24,20 @@ MEASURED = ("measure", "unknown")
 
 
 class Profile:
-    """The columns of a frame whose names are distinct. No rule sees the `hidden` ones."""
+    """The columns of a frame whose names are distinct.
+
+    No rule sees the `hidden` ones, and the cells of those that the user gave for `naming` the rows
+    are not examined.
+    """
 
     def __init__(
-        self, frame: pd.DataFrame, decimal: str | None = None, hidden: Set[Hashable] = frozenset()
+        self,
+        frame: pd.DataFrame,
+        decimal: str | None = None,
+        hidden: Set[Hashable] = frozenset(),
+        naming: Set[Hashable] = frozenset(),
     ) -> None:
-        self.frame, self.decimal, self.hidden = frame, decimal, hidden
+        self.frame, self.decimal, self.hidden, self.naming = frame, decimal, hidden, naming
         self._reread: Mapping[Hashable, Header] = {}
         texts = {name: text_of_name(name) for name in frame.columns.tolist()}
         written = frozenset(texts.values())
@@ -57,8 +66,7 @@ class Profile:
     @cached_property
     def kinds(self) -> dict[Column, str]:
         """What each column is by its own header and cells."""
-        rows = {column: next(matching("kind", column), None) for column in self.shown}
-        return {column: row["kind"] if row else column.header.kind for column, row in rows.items()}
+        return {c: "text" if c.name in self.naming else _kind_of(c) for c in self.shown}
 
     @cached_property
     def labels(self) -> frozenset[str]:
@@ -73,8 +81,8 @@ class Profile:
 
     def written(self, text: str) -> Column | None:
         """The column to which the table's tool gave this very header."""
-        spelled = self.tool.spelled
-        return next((c for c in self.shown if text and spelled(c.text) == spelled(text)), None)
+        spelled, columns = self.tool.spelled, self.shown if text else ()
+        return next((column for column in columns if spelled(column.text) == spelled(text)), None)
 
     def grouped(self, columns: Iterable[Column]) -> Ints:
         """For each row, the number of its combination of values."""
@@ -98,7 +106,24 @@ class Profile:
         }
         return other
 
+    def find_keys(self, names: Set[Hashable]) -> None:
+        """Works out these columns' keys side by side, since in a long table they take the time."""
+        columns = [column for column in self.shown if column.name in names and column.holds_objects]
+        keys = in_parallel(column_key, [column.series for column in columns], len(self.frame))
+        for column, key in zip(columns, keys, strict=True):
+            vars(column)["key"] = key
+
+    def of(self, frame: pd.DataFrame) -> "Profile":
+        """The profile of a frame that was made from this one, and so is the same tool's."""
+        other = Profile(frame, self.decimal, self.hidden, self.naming)
+        other.tool = other.tool if other.tool.name else self.tool
+        return other
+
     def with_cells(self, frame: pd.DataFrame) -> "Profile":
-        """The profile of a frame that was made from this one, under the headers known so far."""
-        other = Profile(frame, self.decimal, self.hidden)
+        """The same, under the headers known so far."""
+        other = self.of(frame)
         return other.reread({n: h for n, h in self._reread.items() if n in other.columns})
+
+
+def _kind_of(column: Column) -> str:
+    return next((str(row["kind"]) for row in matching("kind", column)), column.header.kind)

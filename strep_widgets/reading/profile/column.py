@@ -76,7 +76,7 @@ class Column:
         series: pd.Series[Any] = self.numbered[self.at]
         return series
 
-    @property
+    @cached_property
     def holds_objects(self) -> bool:
         return self.series.dtype.kind in "OU"
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..cells.text import failure_in
 from ..data import keys_in, listed, load
 from ..headers.vocabulary import FIRM
 from . import names, values
@@ -43,6 +44,9 @@ FACTS: dict[str, Callable[[Column], object]] = {
     "since_1970": _since_1970,
     "dates": lambda c: all(_DIGITS_OF_A_DATE.fullmatch(f"{v:.0f}") for v in c.some_values[:20]),
     "clock": lambda c: c.holds_objects and all(_CLOCK.fullmatch(str(v).strip()) for v in c.sample),
+    "failures": lambda c: any(
+        map(failure_in if c.header.kind == "measure" else names.is_unfinished, map(str, c.sample))
+    ),
     "prose": names.holds_prose,
     "ticks": lambda c: c.form == "empty" and re.search("[✓✔☑✅√]", str(c.sample)),
 }
@@ -77,7 +81,7 @@ def labels_of(column: Column) -> frozenset[str]:
 
 
 @cache
-def _rows_for(claim: str, labels: frozenset[str], form: str) -> list[Row]:
+def _rows_for(claim: str, labels: frozenset[str], form: str | None) -> list[Row]:
     return [
         row
         for row in load("rules")[claim]
@@ -89,7 +93,7 @@ def _rows_for(claim: str, labels: frozenset[str], form: str) -> list[Row]:
 
 def matching(claim: str, column: Column, beside: Set[str] = frozenset()) -> Iterator[Row]:
     """`beside` holds the labels of the table's columns."""
-    for row in _rows_for(claim, labels_of(column), column.form):
+    for row in _rows_for(claim, labels_of(column), column.form if claim == "kind" else None):
         holds = (test(column, row[key]) for key in row if (test := _CONDITIONS.get(key)))
         if beside.isdisjoint(row.get("not_beside", ())) and all(holds):
             yield row

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..cells.text import LINK
+from ..cells.text import LINK, failure_in
 from ..data import key_of_name, listed
 from .column import Column
 
@@ -38,8 +38,10 @@ def is_mostly_empty(column: Column) -> bool:
 
 
 def holds_names(column: Column) -> bool:
-    unfit = (bool(_NO_NAME.fullmatch(str(cell)[:300])) for cell in column.sample)
-    return is_text(column) and 2 * sum(unfit) <= len(column.sample)
+    if not is_text(column):
+        return False
+    unfit = sum(bool(_NO_NAME.fullmatch(str(cell)[:300])) for cell in column.sample)
+    return 2 * unfit <= len(column.sample)
 
 
 def holds_downloads(column: Column) -> bool:
@@ -86,6 +88,12 @@ def names_problems(column: Column) -> bool:
     """By its header: a country, a subject or a problem instance stands for the dataset."""
     core = {*column.header.keys} - listed("naming")
     return column.says("sources") or (len(core) == 1 and core <= listed("problems"))
+
+
+def is_unfinished(status: str) -> bool:
+    """Of a cell such as "pruned", "TrialState.FAIL" or "error: no GPU"."""
+    word = key_of_name(status.partition(":")[0].rpartition(".")[2])
+    return word in listed("unfinished") or bool(failure_in(status))
 
 
 def share_of_datasets(names: Sequence[object]) -> float:

@@ -24,6 +24,7 @@ from ..profile.values import PLACEHOLDERS
 from .decisions import Decisions
 
 _INFERRED = tuple(f.name for f in fields(Property) if f.default is None)
+_OPEN = Property()
 _UNDESCRIBED = {"quality": "A measure of quality.", "resources": "A resource that it uses."}
 _NOUNS = {"accuracy": "accuracy", "mistakes": "error"}
 
@@ -71,7 +72,7 @@ def _meaning(made: Decisions, column: Column) -> tuple[Meaning, Evidence]:
 
 def _stated(made: Decisions, column: Column) -> Property:
     """What the user and the source say of it, field by field."""
-    stated = reduce(_over, (one.value for one in made.about(column, "property")), Property())
+    stated: Property = reduce(_over, [e.value for e in made.about(column, "property")] or [_OPEN])
     for one in made.about(column, "group"):
         stated = replace(stated, group=one.value)
     for one in (one for one in made.about(column, "better") if one.tier is Tier.USER):
@@ -82,7 +83,7 @@ def _stated(made: Decisions, column: Column) -> Property:
 
 
 def _over(upper: Property, lower: Property) -> Property:
-    if upper == Property():
+    if upper == _OPEN:
         return lower
     if None not in (upper.group, upper.better, upper.label):
         return upper

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...core.errors import NoResultsYet, StrepError, listing
 from ...core.notices import Notice
+from ...core.schema import ROLES
 from .. import limits
 from ..credentials import HIDDEN, holds_credentials, is_secret, without_credentials
 from ..headers.header import distinct_names, is_blank
@@ -62,7 +63,10 @@ def _first_draft(raw: RawTable, options: Options) -> Draft:
     stacked = turned.stacked(raw.frame, options.mentioned(raw.schema))
     source = raw.frame if stacked is None else stacked
     frame, said = _with_distinct_names(source)
-    profile = Profile(_with_index_columns(frame), raw.decimal, options.left_out)
+    naming = replace(options, schema=None).naming(*ROLES)
+    profile = Profile(_with_index_columns(frame), raw.decimal, options.left_out, naming)
+    titled = (column.name for column in profile.headed(*ROLES) if column.header.exact)
+    profile.find_keys(naming or {*titled})
     draft = Draft(raw, options, source if raw.source is None else raw.source, profile)
     return draft.saying(*([] if stacked is None else [turned.NOTICE]), *said)
 

@@ -216,7 +216,7 @@ def pivot(draft: Draft, metric: Column, value: Column) -> Draft:
     frame = frame_of(
         ((name, cells) for name, (_, cells) in wide.items()), profile.frame.index[first]
     )
-    draft = draft.regrouped(Profile(frame, profile.decimal, profile.hidden), rows)
+    draft = draft.regrouped(profile.of(frame), rows)
     draft = draft.reread({name: header for name, (header, _) in wide.items()})
     return draft.saying(*_notices(metric, value, metrics, is_unpaired))
 

@@ -53,6 +53,8 @@ def turned(draft: Draft) -> Fit | None:
     """Each row becomes a property, since it is a metric or a dataset."""
     profile = draft.profile
     is_declared = _names_methods(profile.frame.columns.name)
+    if profile.naming >= {c.name for c in profile.shown if c.holds_objects} > set():
+        return None  # whatever might name the rows has its role
     if len(methods := _possible_methods(profile)) < (1 if is_declared else 2):
         return None
     if (found := _side(profile)) is None:
@@ -73,7 +75,7 @@ def turned(draft: Draft) -> Fit | None:
         draft,
         source=source,
         source_rows=None,
-        profile=Profile(source, profile.decimal, profile.hidden),
+        profile=profile.of(source),
     )
     if not of_measures:
         draft = draft.reread({n: _header_of_row(n, side) for n in {*labels} & {*source.columns}})
@@ -95,11 +97,13 @@ def _possible_methods(profile: Profile) -> list[Column]:
     """The columns of numbers, unless their headers show them to be something else."""
     if len(profile.frame) > limits.COLUMNS or profile.tool.name:
         return []
+    if 4 * sum(bool(_measure(column.text)) for column in profile.shown[1:]) > len(profile.shown):
+        return []
     numbers = [c for c in profile.shown if c.form == "number" and c.header.kind != "id"]
     is_long = any(
         c.header.kind in ("value", "spread") or c.header.keys == ("score",) for c in numbers
     )
-    if is_long or 4 * sum(bool(_measure(column.text)) for column in numbers) > len(profile.shown):
+    if is_long:
         return []
     comparing = listed("differences") | listed("comparing")
     compares = [c for c in numbers if c.header.keys and {*c.header.keys} <= comparing]
