@@ -12,7 +12,7 @@ from ..core.errors import counted, listing, shorten
 from ..core.keys import UNKNOWN, Key
 from ..core.notices import Notice
 from ..core.schema import ROLES
-from .data import folded, load
+from .data import folded, worded
 from .evidence import Tier
 from .headers.vocabulary import turned
 from .profile import MEASURED, Column
@@ -28,17 +28,6 @@ _GAP = 5
 """How many times larger than every fraction the least percentage must be."""
 
 _Scored = Mapping[Column, Scored]
-
-
-def worded(
-    key: str, columns: Iterable[Hashable] = (), rows: tuple[Hashable, ...] = (), **parts: object
-) -> Notice:
-    """The notice that `data/notices.toml` words under this key."""
-    entry, names = load("notices")[key], tuple(columns)
-    parts = {"names": listing(names), "first": repr(names[0]) if names else "", **parts}
-    finding, fix = (entry.get(part, "").format(**parts) for part in ("finding", "fix"))
-    warns = bool(parts.get("warns", entry.get("warns")))
-    return Notice(entry.get("kind", key), finding, names, rows, warns, fix=fix)
 
 
 def about_reading(resolved: Resolution, is_verbatim: bool) -> Iterator[Notice]:

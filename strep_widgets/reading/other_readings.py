@@ -12,8 +12,8 @@ from ..core.notices import Notice
 from ..core.outcome import Outcome
 from ..core.rules import check_rules
 from ..core.table import Table
+from .data import worded
 from .evidence import Alternative
-from .notices import worded
 from .options import Options
 
 _MOST_CELLS = 300_000

@@ -160,7 +160,7 @@ def cases(**by_answer):
         lower="""epoch_sec; first_token_sec; load_images_seconds; cosine distance; IoU distance;
             Self-BLEU; val_l2; loss_orchard; time_tokenise_ms; orchard energy (J);
             epochs to converge; accuracy decline; B/op; us/op; compression time""",
-        higher_guessed="""load_images_sec; widgets_sec; mb_sec; ops/s; accuracy wobble; FLOPs↓ (%);
+        higher_guessed="""load_images_sec; widgets_sec; mb_sec; accuracy wobble; FLOPs↓ (%);
             time_spared_s; 100 - WER; errors corrected; reward_rejected;
             5-way 1-shot; rate over PSNR; ADE20K; wall; water; tv; EuroSAT""",
         lower_guessed="""attack accuracy; forget acc; accuracy forgetting; binding energy; l2;

@@ -1,10 +1,14 @@
-"""The word lists in this folder, and the spelling under which their names are looked up."""
+"""The word lists and notices in this folder, and the spelling under which names are looked up."""
 
 import re
 import unicodedata
+from collections.abc import Hashable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from ...core.errors import listing
+from ...core.notices import Notice
 
 _SEPARATOR = re.compile(r"[\s_\-./]")
 
@@ -41,3 +45,14 @@ def listed(name: str) -> frozenset[str]:
     """The keys of one list in `words.toml` or `kinds.toml`, or of the words of a kind."""
     kinds = load("kinds")
     return keys_in((kinds["kinds"] | kinds["lists"] | load("words")["lists"])[name])
+
+
+def worded(
+    key: str, columns: Iterable[Hashable] = (), rows: tuple[Hashable, ...] = (), **parts: object
+) -> Notice:
+    """The notice that `notices.toml` words under this key."""
+    entry, names = load("notices")[key], tuple(columns)
+    parts = {"names": listing(names), "first": repr(names[0]) if names else "", **parts}
+    finding, fix = (entry.get(part, "").format(**parts) for part in ("finding", "fix"))
+    warns = bool(parts.get("warns", entry.get("warns")))
+    return Notice(entry.get("kind", key), finding, names, rows, warns, fix=fix)

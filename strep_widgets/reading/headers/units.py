@@ -78,9 +78,7 @@ def _is_plainly_a_unit(words: list[Word], at: int, unit: Unit) -> bool:
 
 def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     word, family = words[at], meaning.measure.family if meaning.measure else ""
-    if (at and _is_bound_to(words[at - 1], word)) or _starts_a_name(words, at):
-        return None
-    if len(word.key) == 2 and "-" in word.text:  # the "T-B" of "ViT-B"
+    if (at and _is_bound_to(words[at - 1], word)) or _is_part_of_a_name(words, at):
         return None
     if word.key in ("m", "b") and _is_a_size(words, meaning):
         return None if word.key == "b" else unit_named("m", "count")
@@ -122,8 +120,10 @@ def _may_be_a_lone_letter(words: list[Word], at: int, meaning: Meaning) -> bool:
     return word.key == "s" or word.bracketed or _is_per(words, at)
 
 
-def _starts_a_name(words: list[Word], at: int) -> bool:
-    """As the "Euro" of "EuroSAT" does."""
+def _is_part_of_a_name(words: list[Word], at: int) -> bool:
+    """As the "Euro" of "EuroSAT" does, or as "T-B" lies inside "ViT-B"."""
+    if len(words[at].key) == 2 and "-" in words[at].text:
+        return True
     following = words[min(at + 1, len(words) - 1)]
     if at or following is words[at] or following.gap or not words[at].text.istitle():
         return False

@@ -87,7 +87,9 @@ def _is_high_fraction(column: Column) -> bool:
     if column.form != "number" or column.is_whole:
         return False
     return (
-        column.parsed.low >= 0 and column.parsed.high <= 1 and np.median(column.some_values) > 0.5
+        column.parsed.low >= 0
+        and column.parsed.high <= 1
+        and float(np.median(column.some_values)) > 0.5
     )
 
 

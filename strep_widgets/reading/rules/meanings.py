@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.schema import QUALITY, Property
-from ...core.unit_table import UNITS
+from ...core.unit_table import UNITS, Unit
 from ..cells.numbers import cell_of
 from ..cells.unit_names import unit_named
 from ..data import listed
@@ -125,10 +125,10 @@ def units_of_cells(profile: Profile) -> Iterator[Evidence]:
 
 def _in_unit(meaning: Meaning, unit: str) -> Meaning | None:
     measure = meaning.measure
-    if unit == "×" and measure and measure.better == "lower":  # as much, or that much less?
+    if unit == "×" and meaning.better == "lower":  # as much, or that much less?
         return replace(meaning, doubtful=True)
-    per = UNITS.get(unit.partition("/")[2])
-    is_speed = "/" in unit and per is not None and per.family == "time"
+    above, _, below = (UNITS.get(part) if part else None for part in unit.partition("/"))
+    is_speed = below is not None and below.family == "time"
     implied = vocabulary().sections["speed"] if is_speed else measured_in(UNITS.get(unit))
     if implied is None or meaning.section == "agreement":  # as a profit in dollars is
         return None
@@ -137,11 +137,14 @@ def _in_unit(meaning: Meaning, unit: str) -> Meaning | None:
     if measure and measure.family == implied.family:
         return None if meaning.altered else replace(meaning, doubtful=False)
     if measure is None or measure.strength < FIRM or meaning.doubtful:
-        above = UNITS.get(unit.partition("/")[0])  # bytes per second may be traffic, not a speed
-        is_load = "/" in unit and above is not None and above.family in ("bytes", "flop")
+        is_load = is_speed and _may_be_traffic(above)
         return Meaning(implied, better=implied.better, doubtful=is_load)
     is_contrary = measure.group != QUALITY and measure.better != implied.better
     return Meaning(implied, better=implied.better, doubtful=True) if is_contrary else None
+
+
+def _may_be_traffic(per_second: Unit | None) -> bool:
+    return per_second is not None and per_second.family in ("bytes", "flop")
 
 
 def signs(profile: Profile) -> Iterator[Evidence]:

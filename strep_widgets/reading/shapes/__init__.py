@@ -11,6 +11,7 @@ from ...core.notices import Notice
 from ...core.schema import ROLES
 from .. import limits
 from ..credentials import HIDDEN, holds_credentials, is_secret, without_credentials
+from ..data import worded
 from ..headers.header import distinct_names, is_blank
 from ..options import Options
 from ..profile import Profile
@@ -68,7 +69,7 @@ def _first_draft(raw: RawTable, options: Options) -> Draft:
     titled = (column.name for column in profile.headed(*ROLES) if column.header.exact)
     profile.find_keys(naming or {*titled})
     draft = Draft(raw, options, source if raw.source is None else raw.source, profile)
-    return draft.saying(*([] if stacked is None else [turned.NOTICE]), *said)
+    return draft.saying(*([] if stacked is None else [worded("turned")]), *said)
 
 
 def _with_distinct_names(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
@@ -85,8 +86,7 @@ def _with_distinct_names(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice
     frame = frame.copy(deep=False)
     frame.columns = pd.Index(new, dtype=object, name=frame.columns.name, tupleize_cols=False)
     renamed = tuple(name for name, was in changed if not is_blank(was))
-    finding = f"Some columns share a name, so the later ones are called {listing(renamed)}."
-    return frame, [Notice("duplicate_headers", finding, renamed)] if renamed else []
+    return frame, [worded("duplicate_headers", renamed)] if renamed else []
 
 
 def _with_index_columns(frame: pd.DataFrame) -> pd.DataFrame:
@@ -115,6 +115,5 @@ def _with_credentials_hidden(draft: Draft) -> Draft:
     }
     if not (names := (*secrets, *blanked)):
         return draft
-    finding = f"{listing(names)} may hold credentials, so those are hidden and enter no name."
-    notice = Notice("credentials", finding, names)
+    notice = worded("credentials", names)
     return replace(draft.with_cells(secrets | blanked), secrets=frozenset(secrets)).saying(notice)

@@ -11,9 +11,8 @@ import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints, combine, first_rows, largest, positions, smallest
 from ...core.errors import counted
-from ...core.notices import Notice
 from ...core.schema import QUALITY, ROLES
-from ..data import listed
+from ..data import listed, worded
 from ..evidence import Alternative, Tier
 from ..profile import MEASURED, Column, Profile, count, split_by
 from ..profile.names import can_name
@@ -218,8 +217,7 @@ def _without_closing_row(draft: Draft) -> Draft:
         closing |= _filled(profile, [summary])
     if not closing.any():
         return draft
-    finding = "Left out the closing summary or test of the run, which is none of its steps."
-    return draft.only(~closing).saying(Notice("summary_row", finding))
+    return draft.only(~closing).saying(worded("summary_row"))
 
 
 def _by_step(draft: Draft, clocks: Sequence[Column]) -> Draft:
@@ -242,15 +240,12 @@ def _by_step(draft: Draft, clocks: Sequence[Column]) -> Draft:
     evaluated = np.bincount(groups, _filled(profile, held_out)) > 0
     if count(groups) == size and evaluated.all():
         return draft
-    finding = (
-        f"The table is the log of one run, whose {counted(size, 'line')} are gathered by "
-        f"{step.name!r} into {counted(int(evaluated.sum()), 'evaluation')}."
-    )
+    lines, evaluations = counted(size, "line"), counted(int(evaluated.sum()), "evaluation")
     # The steps make the rows' names, and a scheduled setting does not.
     headers = {c.name: replace(c.header, kind="passing") for c in profile.headed("setting")}
     headers |= {c.name: replace(c.header, kind="setting", setting=c.text) for c in steps}
     draft = _merged(draft, groups, steps[-1]).only(evaluated).reread(headers)
-    return draft.saying(Notice("log", finding, (step.name,)))
+    return draft.saying(worded("log", [step.name], lines=lines, evaluations=evaluations))
 
 
 def _filled(profile: Profile, columns: Sequence[Column]) -> Bools:

@@ -1,7 +1,7 @@
 """Tables in which one column names the metric and another holds its value, made wide."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from ...core.keys import UNKNOWN, Key, column_key, named
 from ...core.notices import Notice
 from ...core.schema import ROLES
 from .. import limits
-from ..data import folded, key_of_name, listed
+from ..data import folded, key_of_name, listed, worded
 from ..evidence import Tier
 from ..headers import Header, read_header, text_of_name
 from ..headers.vocabulary import FIRM, Measure
@@ -286,24 +286,10 @@ def _wide_rows(runs: Ints, metrics: Ints, others: Sequence[Column]) -> tuple[Int
     return combine(runs, np.asarray(place, dtype=np.intp)), date is None
 
 
-def _notices(metric: Column, value: Column, metrics: Key, is_unpaired: bool) -> list[Notice]:
-    names = metric.name, value.name
-    finding = (
-        f"The table is in long form: {metric.name!r} names "
-        f"{counted(len(metrics.names), 'metric')}, whose values are in {value.name!r}."
-    )
-    notices = [Notice("long_form", finding, names)]
+def _notices(metric: Column, value: Column, metrics: Key, is_unpaired: bool) -> Iterator[Notice]:
+    names, count = (metric.name, value.name), counted(len(metrics.names), "metric")
+    yield worded("long_form", names, count=count, value=repr(value.name))
     if respelt := metric.key.names.difference(metrics.names).tolist():
-        finding = (
-            f"{listing(respelt)} in {metric.name!r} is read as the metric that is spelt nearly so."
-        )
-        notices.append(Notice("metric_spelling", finding, names[:1]))
+        yield worded("metric_spelling", names[:1], respelt=listing(respelt))
     if is_unpaired and len(metrics.names) > 1:
-        finding = (
-            f"A metric in {metric.name!r} has several values for one method, and no column says "
-            f"which run each belongs to, so those in {value.name!r} are paired in the order of "
-            "the rows."
-        )
-        fix = "Add a column such as 'run' or 'seed'."
-        notices.append(Notice("unpaired", finding, names, warns=True, fix=fix))
-    return notices
+        yield worded("unpaired", names, value=repr(value.name))

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.errors import listing, shorten
-from ...core.notices import Notice
+from ...core.errors import listing
 from ..cells.text import MISSING, read_cell
+from ..data import worded
 from ..evidence import Tier
 from ..headers import read_header
 from ..headers.vocabulary import FIRM
@@ -33,28 +33,23 @@ def paired_cells(draft: Draft) -> Fit | None:
     profile, kept = draft.profile, draft.mentioned
     free = [column for column in profile.shown if column.name not in kept]
     named = {c: parts for c in free if "/" in c.text and (parts := _split(c.text, c.series))}
-    notices = [_notice(column, parts) for column, parts in named.items()]
+    notices = [
+        worded("paired_cells", (title for title, _ in parts), paired=listing([column.name]))
+        for column, parts in named.items()
+    ]
     titles = _CAPTIONED.findall(draft.raw.caption[:300])
     if paired := [c for c in free if len(titles) == 1 and c not in named and _holds_pairs(c)]:
         named |= {column: _halves(column, titles[0]) for column in paired}
-        finding = (
-            f"Each cell of {listing(column.name for column in paired)} holds two numbers, read as "
-            f"{listing(titles[0])} by the caption."
-        )
-        notices.append(Notice("paired_cells", finding))
+        paired_names = listing(column.name for column in paired)
+        notices.append(worded("captioned pairs", paired=paired_names, titles=listing(titles[0])))
     if not named:
         return None
     columns: list[tuple[Hashable, Any]] = []
     for column in profile.columns.values():
-        columns += named.get(column) or [(column.name, column.series.array)]
+        whole: list[tuple[Hashable, Any]] = [(column.name, column.series.array)]
+        columns += named.get(column, whole)
     frame = frame_of(columns, profile.frame.index)
     return Fit(Tier.NAME, draft.with_frame(frame).saying(*notices))
-
-
-def _notice(column: Column, parts: list[tuple[str, Any]]) -> Notice:
-    name, titles = shorten(repr(column.name)), tuple(title for title, _ in parts)
-    finding = f"Each cell of {name} holds several numbers, read as {listing(titles)}."
-    return Notice("paired_cells", finding, titles)
 
 
 def _holds_pairs(column: Column) -> bool:

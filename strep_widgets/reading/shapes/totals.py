@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.arrays import Bools, Floats
 from ...core.errors import listing
-from ...core.notices import Notice
+from ..data import worded
 from ..evidence import Tier
 from ..profile import Profile
 from .draft import Draft, Fit
@@ -46,9 +46,8 @@ def total_rows(draft: Draft) -> Fit | None:
     if not (labels := _proven(draft.profile)):
         return None
     draft = draft.only(~np.isin(np.arange(len(draft.profile.frame)), [*labels]))
-    finding = f"Left out {listing(labels.values())}, whose numbers sum up the other rows."
     draft = draft.with_frame(draft.profile.frame.infer_objects())
-    return Fit(Tier.SHAPE, draft.saying(Notice("totals", finding)))
+    return Fit(Tier.SHAPE, draft.saying(worded("totals", labels=listing(labels.values()))))
 
 
 def _proven(profile: Profile) -> dict[int, str]:

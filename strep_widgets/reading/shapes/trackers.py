@@ -8,8 +8,8 @@ import pandas as pd
 
 from ...core.arrays import Bools, Ints, any_in_group, combine, varies_in_group
 from ...core.errors import counted
-from ...core.notices import Notice
 from ...core.schema import ROLES
+from ..data import worded
 from ..evidence import Tier
 from ..profile import MEASURED, Column, Profile, split_by
 from .draft import Draft, Fit
@@ -46,12 +46,7 @@ def rounds(draft: Draft) -> Fit | None:
     if draft.options.settles_repeats or column.name in draft.in_roles:
         return None
     kept = column.numbers() == column.parsed.high
-    finding = (
-        f"Only the last round of the search competes, and not the "
-        f"{counted(int((~kept).sum()), 'row')} of earlier ones, which had fewer resources."
-    )
-    fix = f"To compare within each round, pass task={column.name!r}."
-    notice = Notice("last_round", finding, (column.name,), fix=fix)
+    notice = worded("last_round", [column.name], count=counted(int((~kept).sum()), "row"))
     return Fit(Tier.SOURCE, draft.only(kept).saying(notice))
 
 
@@ -76,12 +71,7 @@ def nested_runs(draft: Draft) -> Fit | None:
         draft = draft.with_cells(
             {name.name: name.series.array.take(np.where(repeated, above, rows))}
         )
-    finding = (
-        f"The runs under {counted(int(replaced.sum()), 'parent run')} stand in for it, and those "
-        "with the same settings are its repeats."
-    )
-    fix = f"To rank every run, pass ignore=[{parent.name!r}]."
-    notice = Notice("nested", finding, (parent.name,), fix=fix)
+    notice = worded("nested", [parent.name], count=counted(int(replaced.sum()), "parent run"))
     return Fit(Tier.SOURCE, draft.only(~replaced).saying(notice))
 
 

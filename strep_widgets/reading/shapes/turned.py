@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.notices import Notice
 from .. import limits
-from ..data import listed
+from ..data import listed, worded
 from ..evidence import Tier
 from ..headers import Header, read_header, text_of_name
 from ..headers.vocabulary import GENERIC, Measure
@@ -22,7 +21,6 @@ from ..raw_table import RawTable
 from .draft import Draft, Fit, frame_of
 from .long import pivot
 
-NOTICE = Notice("turned", "The methods stand in the columns, so the table is turned round.")
 _RIVALS = re.compile(r"(?i)^(baseline|ours|proposed)( ?\(.*\))?$|\(ours\)")
 
 
@@ -53,34 +51,22 @@ def turned(draft: Draft) -> Fit | None:
     """Each row becomes a property, since it is a metric or a dataset."""
     profile = draft.profile
     is_declared = _names_methods(profile.frame.columns.name)
-    if profile.naming >= {c.name for c in profile.shown if c.holds_objects} > set():
-        return None  # whatever might name the rows has its role
-    if len(methods := _possible_methods(profile)) < (1 if is_declared else 2):
-        return None
-    if (found := _side(profile)) is None:
+    fewest = 1 if is_declared else 2
+    if len(methods := _possible_methods(profile)) < fewest or not (found := _side(profile)):
         return None
     side, labels = found
     others = [c for c in profile.shown if _describes_rows(c) and c is not side]
     taken = {column.name for column in (*methods, side) if column} & draft.mentioned
     if taken or any(column.header.kind == "method" for column in others):
         return None
-    of_measures = _mostly_measures(side.sample if side else labels.unique()[:50].tolist())
-    tier: Tier | None = Tier.NAME
-    if not (is_declared or of_measures):
-        tier, methods, others = _by_names(side, labels, methods, others)
-    if tier is None or len(methods) < 2 - is_declared:
+    if _mostly_measures(side.sample if side else labels.unique()[:50].tolist()):
+        return Fit(Tier.NAME, _turn(draft, methods, labels, others).saying(worded("turned")))
+    tier = Tier.NAME if is_declared else _tier_by_names(side, labels, methods, others)
+    if not is_declared:
+        methods, others = _without_descriptions(methods), [] if labels.is_unique else others
+    if tier is None or len(methods) < fewest:
         return None
-    source = _turn(methods, labels, others, profile.decimal)
-    draft = replace(
-        draft,
-        source=source,
-        source_rows=None,
-        profile=profile.of(source),
-    )
-    if not of_measures:
-        draft = draft.reread({n: _header_of_row(n, side) for n in {*labels} & {*source.columns}})
-    fix = f"If its rows are the methods, pass method={side.name!r}." if side else ""
-    return Fit(tier, draft.saying(replace(NOTICE, warns=tier is Tier.GUESS, fix=fix)))
+    return Fit(tier, _of_datasets(_turn(draft, methods, labels, others), side, labels, tier))
 
 
 def _side(profile: Profile) -> tuple[Column | None, pd.Index] | None:
@@ -95,7 +81,9 @@ def _side(profile: Profile) -> tuple[Column | None, pd.Index] | None:
 
 def _possible_methods(profile: Profile) -> list[Column]:
     """The columns of numbers, unless their headers show them to be something else."""
-    if len(profile.frame) > limits.COLUMNS or profile.tool.name:
+    # Whatever might name the rows may have been given its role.
+    is_named = profile.naming >= {c.name for c in profile.shown if c.holds_objects} > set()
+    if len(profile.frame) > limits.COLUMNS or profile.tool.name or is_named:
         return []
     if 4 * sum(bool(_measure(column.text)) for column in profile.shown[1:]) > len(profile.shown):
         return []
@@ -116,28 +104,30 @@ def _describes_rows(column: Column) -> bool:
     return column.form == "text" or (named and column.is_whole and column.recurs)
 
 
-def _by_names(
+def _tier_by_names(
     side: Column | None, labels: pd.Index, numbers: list[Column], others: list[Column]
-) -> tuple[Tier | None, list[Column], list[Column]]:
-    """On what grounds the rows are no methods; the methods; and what else names the rows."""
+) -> Tier | None:
+    """On what grounds the corner, the headers or the rows' names show the rows to be no methods."""
     corner, rows = side.header if side else read_header(""), labels[:50].tolist()
     headers = [column.text for column in numbers]
     texts = [rows, *(column.sample for column in others)]
     known = share_of_methods(headers) - max(map(share_of_methods, texts))
-    lead = known + share_of_datasets(rows) - share_of_datasets(headers)
     is_plain = labels.is_unique and not others and not any(map(_is_measured, numbers))
-    is_titled = corner.kind in ("metric", "dataset", "task") and corner.exact
-    has_rivals = corner.kind != "method" and any(map(_RIVALS.search, headers))
     if len(labels) < 2 or not (is_plain or (known >= 0.5 and (labels.is_unique or others))):
-        return None, [], []
+        return None
+    return _tier(corner, headers, known + share_of_datasets(rows) - share_of_datasets(headers))
+
+
+def _tier(corner: Header, headers: list[str], lead: float) -> Tier | None:
+    """`lead` is 2 where all headers are known methods and all rows known datasets."""
+    if corner.kind in ("metric", "dataset", "task") and corner.exact:
+        return Tier.NAME
+    if corner.kind != "method" and any(map(_RIVALS.search, headers)):
+        return Tier.NAME
     # A corner that says "method" or "optimizer" more often titles the rows than the header.
-    names_rows = corner.kind in ("method", "setting") and corner.keys != ("name",)
-    tier = Tier.GUESS if lead > (1.1 if names_rows else 0.3) else None
-    if is_titled or has_rivals or (lead > 1.1 and not names_rows):
-        tier = Tier.NAME
-    # Beside known methods, a size or a number of classes describes the row.
-    methods = [c for c in numbers if not _is_measured(c) and (known < 0.5 or not _is_known(c))]
-    return tier, methods, [] if labels.is_unique else others
+    if corner.kind in ("method", "setting") and corner.keys != ("name",):
+        return Tier.GUESS if lead > 1.1 else None
+    return Tier.NAME if lead > 1.1 else Tier.GUESS if lead > 0.3 else None
 
 
 def _is_measured(column: Column) -> bool:
@@ -146,9 +136,24 @@ def _is_measured(column: Column) -> bool:
     return is_named and not share_of_methods([column.text])
 
 
-def _is_known(column: Column) -> bool:
-    is_count = column.header.kind in ("setting", "undirected", "progress") and column.is_whole
-    return is_count and not share_of_methods([column.text])
+def _without_descriptions(numbers: list[Column]) -> list[Column]:
+    """Beside known methods, a size or a number of classes describes the row."""
+    if share_of_methods([column.text for column in numbers]) < 0.5:
+        return numbers
+    counts = [
+        c for c in numbers if c.header.kind in ("setting", "undirected", "progress") and c.is_whole
+    ]
+    return [
+        c for c in numbers if share_of_methods([c.text]) or not (c in counts or _is_measured(c))
+    ]
+
+
+def _of_datasets(draft: Draft, side: Column | None, labels: pd.Index, tier: Tier) -> Draft:
+    headers = {name: _header_of_row(name, side) for name in labels if name in draft.profile.columns}
+    fix = f"If its rows are the methods, pass method={side.name!r}." if side else ""
+    return draft.reread(headers).saying(
+        replace(worded("turned"), warns=tier is Tier.GUESS, fix=fix)
+    )
 
 
 def _header_of_row(name: str, side: Column | None) -> Header:
@@ -179,9 +184,7 @@ def _mostly_measures(labels: list[Any]) -> bool:
     return len(measures) >= 0.6 * len(labels) and (varied or at_points)
 
 
-def _turn(
-    methods: list[Column], labels: pd.Index, others: list[Column], decimal: str | None
-) -> pd.DataFrame:
+def _turn(draft: Draft, methods: list[Column], labels: pd.Index, others: list[Column]) -> Draft:
     parts: list[tuple[Hashable, Any]] = [
         ("method", np.repeat([text_of_name(column.name) for column in methods], len(labels))),
         *((c.name, np.tile(c.series.to_numpy(dtype=object), len(methods))) for c in others),
@@ -189,6 +192,7 @@ def _turn(
         ("value", np.concatenate([column.series.to_numpy(dtype=object) for column in methods])),
     ]
     frame = frame_of(parts, pd.RangeIndex(len(methods) * len(labels)))
-    long = Draft(RawTable(frame=frame), Options(), frame, Profile(frame, decimal))
+    long = Draft(RawTable(frame=frame), Options(), frame, Profile(frame, draft.raw.decimal))
     *_, metric, value = long.profile.shown
-    return pivot(long, metric, value).profile.frame.reset_index(drop=True)
+    source = pivot(long, metric, value).profile.frame.reset_index(drop=True)
+    return replace(draft, source=source, source_rows=None, profile=draft.profile.of(source))
