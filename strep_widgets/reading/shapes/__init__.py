@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.errors import NoResultsYet, StrepError, listing
+from ...core.errors import NoResultsYet, StrepError
 from ...core.notices import Notice
 from ...core.schema import ROLES
 from .. import limits
