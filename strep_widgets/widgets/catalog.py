@@ -24,6 +24,14 @@ from .settings_file import reading_part, unscored_roles
 from .state import State
 from .view import unfiltered
 
+_NAMED = 5
+_found: WeakKeyDictionary[Evaluations, list[Notice]] = WeakKeyDictionary()
+
+
+def property_ids(evaluations: Evaluations) -> dict[Hashable, str]:
+    """What the page calls each property."""
+    return {name: f"p{i}" for i, name in enumerate(evaluations.table.schema.properties)}
+
 
 def catalog(state: State) -> dict[str, Any]:
     """A notebook or a report may store this, so it says nothing of the unscored columns."""
@@ -31,20 +39,15 @@ def catalog(state: State) -> dict[str, Any]:
     schema = evaluations.table.schema
     of_comparison = first_rows(evaluations.comparison)
     of_benchmark = first_rows(evaluations.benchmark)
-    groups = enumerate(evaluations.groups)
-    ids: dict[Hashable, str] = {group_key(evaluations, g): f"g{i}" for i, g in groups}
-    ids |= {name: f"p{i}" for i, name in enumerate(schema.properties)}
+    groups = [group_key(evaluations, group) for group in evaluations.groups]
+    ids = {key: f"g{i}" for i, key in enumerate(groups)} | property_ids(evaluations)
     return {
         "roles": {role: bool(getattr(schema, role)) for role in findings.SETTING},
         "score": score_key(evaluations),
         "method": str(method_key(evaluations)),
         "groups": [
-            {
-                "name": g,
-                "weight": _named(group_key(evaluations, g)),
-                "score": score_key(evaluations, g),
-            }
-            for g in evaluations.groups
+            {"name": group, "weight": {"text": key}, "score": score_key(evaluations, group)}
+            for group, key in zip(evaluations.groups, groups, strict=True)
         ],
         "properties": [_property(evaluations, name, p) for name, p in schema.properties.items()],
         "benchmarks": {r: list(evaluations.keys[r].at(of_benchmark)) for r in ("dataset", "task")},
@@ -69,13 +72,9 @@ def reading_of(state: State, private: bool) -> dict[str, Any]:
     }
 
 
-def _named(name: Hashable) -> dict[str, str]:
-    return {"text": str(name)}
-
-
 def _property(evaluations: Evaluations, name: Hashable, p: Property) -> dict[str, Any]:
     return {
-        "name": _named(name),
+        "name": {"text": str(name)},
         "label": p.label or str(name),
         "group": evaluations.groups.index(str(p.group)),
         "quality": p.group == QUALITY,
@@ -95,8 +94,7 @@ def _property(evaluations: Evaluations, name: Hashable, p: Property) -> dict[str
 
 
 def _columns(evaluations: Evaluations, private: bool) -> list[dict[str, Any]]:
-    schema = evaluations.table.schema
-    ids = {name: f"p{i}" for i, name in enumerate(schema.properties)}
+    schema, ids = evaluations.table.schema, property_ids(evaluations)
     roles: dict[Hashable, str] = {name: role for role in ROLES for name in getattr(schema, role)}
     roles |= dict.fromkeys(ids, "property") | ({} if private else unscored_roles(evaluations.table))
     return [
@@ -110,30 +108,26 @@ def _columns(evaluations: Evaluations, private: bool) -> list[dict[str, Any]]:
     ]
 
 
-_NAMED = 5
-_found: WeakKeyDictionary[Evaluations, list[Notice]] = WeakKeyDictionary()
-
-
 def _about(evaluations: Evaluations) -> list[Notice]:
     if evaluations not in _found:
         _found[evaluations] = list(findings.about_table(evaluations))
     return _found[evaluations]
 
 
-def notices_of(state: State, private: bool) -> tuple[Notice, ...]:
+def notices_of(state: State, evaluations: Evaluations, private: bool) -> tuple[Notice, ...]:
     """If `private`, only those that say nothing of a column that is not scored."""
     table = state.whole.table
     unseen = set(table.schema.ignored if private else ())
     quoted = [repr(name) for name in table.left_out if private]
     return gather(
         notice
-        for notice in (*state.about_settings, *_about(state.whole))
+        for notice in (*state.about_settings, *_about(evaluations))
         if unseen.isdisjoint(notice.columns) and not any(q in notice.message for q in quoted)
     )
 
 
 def for_page(state: State, private: bool) -> list[dict[str, Any]]:
-    ids = {name: f"p{i}" for i, name in enumerate(state.whole.table.schema.properties)}
+    ids = property_ids(state.whole)
     return [
         {
             "kind": notice.kind,
@@ -143,7 +137,7 @@ def for_page(state: State, private: bool) -> list[dict[str, Any]]:
             "columns": [ids.get(name, f"a:{name}") for name in notice.columns],
             "local": bool(notice.rows),
         }
-        for notice in notices_of(state, private)
+        for notice in notices_of(state, state.whole, private)
     ]
 
 

@@ -177,7 +177,8 @@ class StrepModel(Traits):
     ) -> None:
         with self._lock:
             before, values = self._state, self._values
-            after = change(before)
+            if (after := change(before)) is before:
+                return
             if warns:
                 _warn(after, before, quiet=self._wire is not None and self._wire.shows_notices)
             self._state, self._values = after, values | _values(after, before)

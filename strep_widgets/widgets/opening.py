@@ -18,6 +18,8 @@ from .table_change import LOST, Layout, sizes_in
 from .view import PLACE
 
 _FREE_OF_THE_TABLE = ("aggregate", "missing", "scale", "show", "issuer")
+_UNSCORED = "not scored when the settings were saved"
+_DAMAGE = (KeyError, TypeError, AttributeError, StrepError)
 
 
 @dataclass(frozen=True)
@@ -85,10 +87,6 @@ def _arrived(waiting: Waiting, data: Any) -> AnyState:
     values = {name: value for name, value in waiting.settings.items() if name != "selection"}
     state = with_settings(scoring_too(state, values), values, Layout({}))
     return replace(state, opening=state.rules.weights)
-
-
-_UNSCORED = "not scored when the settings were saved"
-_DAMAGE = (KeyError, TypeError, AttributeError, StrepError)
 
 
 def restore(data: Any, results: Results, file: SettingsFile, given: Mapping[str, Any]) -> State:

@@ -30,6 +30,10 @@ from .repeats import RepeatsPacker
 from .settings import SETTINGS, attribute_names
 from .state import State
 
+_UNASKED_CELLS, _UNASKED_COLUMNS = 600_000, 40
+"""As much goes to a page that has only said hello. It asks for more when it needs it."""
+_DETAIL_LENGTH = 300
+
 
 def cells_per_comparison(evaluations: Evaluations) -> Ints:
     """What each comparison weighs in the browser: its rows times its properties."""
@@ -153,11 +157,6 @@ def _links(evaluations: Evaluations, rows: Ints) -> Key:
         codes = np.where(usable[key.codes], key.codes + len(names), codes)
         names += links
     return named(codes, names)
-
-
-_UNASKED_CELLS, _UNASKED_COLUMNS = 600_000, 40
-"""As much goes to a page that has only said hello. It asks for more when it needs it."""
-_DETAIL_LENGTH = 300
 
 
 def in_use(state: State) -> list[Hashable]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..core.arrays import Bools, first_rows
-from ..core.errors import listing
+from ..core.errors import StrepError, listing
 from ..core.evaluations import Evaluations
 from ..core.filters import Filters, is_by_name
 from ..core.frozen import FrozenDict
@@ -40,6 +40,11 @@ class Removed:
 
 def published(state: State) -> tuple[State, Removed]:
     """The same scores and view, of a table that has only the kept rows and no filters."""
+    if idle := [one.key for one in state.waiting if one.name == "filters"]:
+        raise StrepError(
+            f"The filter on {listing(idle)} waits for a table that it fits, so a report would hold "
+            "the rows that it is meant to remove. Refresh the table, or drop that filter."
+        )
     state, whole = replace(state, losses=(), waiting=()), state.whole
     if not state.rules.filters:
         return state, Removed(rows=[0] * len(whole.sizes))

@@ -13,7 +13,7 @@ from ..core.evaluations import Evaluations
 from ..core.filters import WITHOUT, Filter, method_key, passing
 from ..core.keys import text_of
 from ..core.rules import score_key, score_keys
-from .catalog import catalog, for_page
+from .catalog import catalog, for_page, property_ids
 from .packing import cells_per_comparison, holds_numbers, in_use, pack, pack_attributes
 from .settings import SETTINGS
 from .state import State
@@ -41,11 +41,10 @@ def goes_whole(evaluations: Evaluations) -> bool:
     return bool(small and len(evaluations.sizes) <= WHOLE_COMPARISONS)
 
 
-def too_large(rows: Bools) -> str:
+def _too_large(rows: Bools, purpose: str, mend: str) -> str:
     return (
-        f"These {rows.sum():,} evaluations are too many to draw: the explorer takes "
-        f"{DRAWN_ROWS:,} rows and {DRAWN_CELLS:,} measurements at a time. Choose fewer "
-        "environments or pass a smaller table. score(df) and model.scores still cover all of it."
+        f"These {rows.sum():,} evaluations are too many {purpose}: the most is {DRAWN_ROWS:,} "
+        f"rows and {DRAWN_CELLS:,} measurements. {mend}"
     )
 
 
@@ -94,7 +93,7 @@ def cuts_of(state: State) -> dict[str, Any]:
     outcome, evaluations = state.outcome, state.evaluations
     if state.rules.boundaries == "comparison":
         return {}
-    ids = {name: f"p{i}" for i, name in enumerate(evaluations.table.schema.properties)}
+    ids = property_ids(evaluations)
     cuts = {ids[column.name]: outcome.index_cuts(column) for column in evaluations.columns}
     for key, group in score_keys(evaluations).items():
         own = "score" if group is None else f"g{evaluations.groups.index(group)}"
@@ -107,9 +106,7 @@ def report_snapshot(state: State) -> dict[str, Any]:
     whole, rows = state.whole, np.ones(len(state.whole), dtype=bool)
     if not fits(whole, rows):
         raise StrepError(
-            f"These {len(rows):,} evaluations are too many for one file, which takes "
-            f"{DRAWN_ROWS:,} rows and {DRAWN_CELLS:,} measurements. "
-            "Pass a smaller table, or write a file per dataset."
+            _too_large(rows, "for one file", "Filter it, or write a file per dataset.")
         )
     unsaved = {n: own.checked(whole, None) for n, own in SETTINGS.items() if not own.saved}
     values = state.settings | unsaved | {f"past_{axis}": [state.view[axis]] for axis in "xy"}
@@ -130,6 +127,8 @@ def report_snapshot(state: State) -> dict[str, Any]:
 
 
 class PageCopy:
+    """What the page has of a state, so that only the parts that change are sent again."""
+
     def __init__(self) -> None:
         self.state: State | None = None
         self.revision = self.edition = 0
@@ -174,10 +173,11 @@ class PageCopy:
     def _new_blocks(self, state: State) -> dict[str, Any]:
         rows = rows_at(state.whole, state.view) | self._catalog["whole"]
         drawable = fits(state.whole, rows)
+        mend = "Choose fewer environments or pass a smaller table. model.scores covers all of it."
         self.edition += 1
         self.rows = np.flatnonzero(rows & drawable)
         return {
             "blocks": pack(unfiltered(state.outcome), rows & drawable),
-            "refusal": "" if drawable else too_large(rows),
+            "refusal": "" if drawable else _too_large(rows, "to draw", mend),
             "edition": self.edition,
         }

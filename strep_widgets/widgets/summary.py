@@ -141,7 +141,8 @@ def stand_ins(state: AnyState, parts: Sequence[str], marker: str) -> StandIns:
         note = f'<p class="{marker}">Run this cell to explore the results. {_WAITING}</p>'
         return StandIns(_WAITING, f"<p>{_WAITING}</p>", note)
     summary = Summary(state)
-    warned = [n.message for n in notices_of(state, private=True) if n.warns and "answer" in parts]
+    notices = notices_of(state, state.evaluations, private=True) if "answer" in parts else ()
+    warned = [notice.message for notice in notices if notice.warns]
     warnings = "".join(f"<p>⚠ {escape(message)}</p>" for message in warned[:_WARNINGS])
     # Hidden unless styles run and the first output's HTML is absent, so that nothing is said twice.
     again = summary.html([part for part in parts if part != "label"] or parts) + warnings

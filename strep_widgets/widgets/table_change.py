@@ -22,6 +22,8 @@ from .settings import SETTINGS, Setting
 
 SHARES = {"fraction", "%"}
 """The reader tells these apart by the size of the values, so one new value may turn the unit."""
+LOST = "lost_"
+"""With a setting's name after it, the kind of a notice on that setting."""
 _SAMPLE = 2000
 _ALIKE = 3
 """Typical values within this factor of each other are taken to be in one unit."""
@@ -161,10 +163,6 @@ def sizes_in(ranges: Mapping[Hashable, Any]) -> Iterator[tuple[Hashable, float]]
     for name, ends in ranges.items():
         if isinstance(ends, list | tuple):
             yield from ((name, abs(end)) for end in ends if is_number(end) and end)
-
-
-LOST = "lost_"
-"""With a setting's name after it, the kind of a notice on that setting."""
 
 
 @dataclass(frozen=True)

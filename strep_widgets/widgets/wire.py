@@ -134,18 +134,16 @@ class Wire(SelfClosing):
         if not self._greeted:
             return
         state, following = self._owner._state, self._owner._following is not None
-        status = {
+        status: dict[str, Any] = {
             "error": without_credentials(self._objection or self._failure),
             "following": following,
         }
         if isinstance(state, State):
             python = python_line(state, self._owner._source, self._owner)
-            self._tell(
-                "status",
-                status | {"python": python, "waitingSettings": [*page_edits.waiting_of(state)]},
-            )
+            status |= {"python": python, "waitingSettings": [*page_edits.waiting_of(state)]}
         else:
-            self._tell("status", status | {"waiting": without_credentials(state.reason)})
+            status["waiting"] = without_credentials(state.reason)
+        self._tell("status", status)
 
     def _receive(self, message: dict[str, Any], _buffers: object) -> None:
         if self.comm is None:

@@ -86,6 +86,17 @@ def test_a_report_of_version_2_opens_whole():
     assert scores.attributes.licence.tolist() == ["mit"] * 4
 
 
+def test_a_report_of_version_3_opens_whole():
+    model = StrepModel(FIXTURES / "report_version_3.html")
+    table = model.scores.table
+    assert table.method.tolist() == ["small", "medium", "large", "huge"]
+    assert table["rank"].fillna(0).tolist() == [3, 2, 1, 0]
+    assert table.score[:3].tolist() == pytest.approx([0.48884663, 0.62818677, 0.81219767])
+    assert (model.scale, model.workload.price_per_hour) == ("balanced", 2)
+    assert model.scores.schema.properties["accuracy"].samples == 1000
+    assert "without 1 method" in " ".join(notice.message for notice in model.scores.notices)
+
+
 @pytest.mark.parametrize(
     ("pattern", "new", "said"),
     [

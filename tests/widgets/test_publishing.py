@@ -9,7 +9,7 @@ import pytest
 from page import Page
 from samples import seeded
 
-from strep_widgets import StrepExplorer, StrepModel, StrepWarning, export, score
+from strep_widgets import StrepError, StrepExplorer, StrepModel, StrepWarning, export, score
 
 pytestmark = pytest.mark.filterwarnings("ignore::strep_widgets.StrepWarning")
 LONG = "hushed-" + "long" * 30
@@ -100,3 +100,10 @@ def test_a_reports_settings_keep_its_ranges_and_warn_of_the_filters_that_it_with
     path.write_text(json.dumps(saved))
     with pytest.warns(StrepWarning, match="saved from a report"):
         assert StrepModel(table(), settings=path).filters == {"latency_ms": (None, 9000)}
+
+
+def test_no_report_is_written_while_a_filter_waits(tmp_path):
+    model = StrepModel(table(), filters={"family": ["open"]})
+    model.data = table().drop(columns="family")
+    with pytest.raises(StrepError, match="filter on 'family' waits"):
+        export.to_html(model, tmp_path / "report.html")

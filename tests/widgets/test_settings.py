@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from samples import five, seeded
 
-from strep_widgets import Property, StrepError, StrepModel, StrepWarning
+from strep_widgets import Property, StrepError, StrepModel, StrepWarning, Workload
 from strep_widgets.widgets.snapshot import report_snapshot
 
 FORMAT_1 = Path(__file__).with_name("settings_format_1.json")
@@ -15,6 +15,9 @@ FORMAT_1 = Path(__file__).with_name("settings_format_1.json")
 
 FORMAT_2 = FORMAT_1.with_name("settings_format_2.json")
 """Likewise, by the release that added filters."""
+
+FORMAT_3 = FORMAT_1.with_name("settings_format_3.json")
+"""Likewise, by the release that added the balanced scale and workloads."""
 
 OPTIONS = {
     "weights": {"quality": 3, "latency_ms": 0.5},
@@ -49,6 +52,8 @@ ADDED_IN_2 = {
     "highlight": ("m3",),
     "x": "depth",
 }
+ADDED_IN_3 = {"scale": "balanced", "workload": Workload(1e6, time="latency_ms", price_per_hour=2)}
+READING_3 = READING | {"properties": READING["properties"] | {"f1": Property(samples=500)}}
 
 
 def wider():
@@ -76,6 +81,22 @@ def test_format_2_opens_whole():
     assert "token" not in model.scores.attributes
     same = StrepModel(wider(), **options, **READING, ignore=["token"])
     pd.testing.assert_frame_equal(model.scores.table, same.scores.table)
+
+
+def test_format_3_opens_whole():
+    model, options = StrepModel(wider(), settings=FORMAT_3), OPTIONS | ADDED_IN_2 | ADDED_IN_3
+    assert {name: getattr(model, name) for name in options} == options
+    assert model.scores.schema.properties["f1"].samples == 500
+    same = StrepModel(wider(), **options, **READING_3, ignore=["token"])
+    pd.testing.assert_frame_equal(model.scores.table, same.scores.table)
+
+
+@pytest.mark.parametrize(("file", "scale"), [(FORMAT_2, "ratio"), (FORMAT_3, "balanced")])
+def test_a_file_that_names_no_scale_has_the_default_of_its_time(tmp_path, file, scale):
+    stored = json.loads(file.read_text())
+    del stored["scale"]
+    (path := tmp_path / "settings.json").write_text(json.dumps(stored))
+    assert StrepModel(wider(), settings=path).scale == scale
 
 
 @pytest.mark.filterwarnings("error:The settings know nothing")
