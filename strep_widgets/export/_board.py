@@ -11,6 +11,7 @@ from ..core.blocks import Block, Where, comparisons, matching
 from ..core.errors import StrepError
 from ..core.failures import failure_notes
 from ..core.findings import SETTING
+from ..core.keys import Key
 from ..core.outcome import Outcome
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters, some
@@ -104,13 +105,16 @@ def leaderboards(outcome: Outcome, layout: Layout) -> Iterator[Board]:
     if layout.properties is None:
         names.sort(key=lambda name: evaluations.groups.index(evaluations.by_name[name].group))
     subjects = {name: Subject(outcome, column=evaluations.by_name[name]) for name in names}
+    failures = failure_notes(evaluations)
     for block in blocks_of(outcome, layout.where):
         here = {column.name for column in block.columns}
         own = [subject for name, subject in subjects.items() if name in here]
-        yield _board(block, finder.of(block), own, layout)
+        yield _board(block, finder.of(block), own, layout, failures)
 
 
-def _board(block: Block, runs: Runs | None, subjects: list[Subject], layout: Layout) -> Board:
+def _board(
+    block: Block, runs: Runs | None, subjects: list[Subject], layout: Layout, failures: Key
+) -> Board:
     outcome, order, names = block.outcome, best_first(block), block.names()
     order = order[layout.shown([names[row] for row in order])]
     rank, grades = outcome.rank[block.rows], outcome.score().grades[block.rows]
@@ -127,6 +131,7 @@ def _board(block: Block, runs: Runs | None, subjects: list[Subject], layout: Lay
         fields.append(
             Measured(subject, block, runs).field(title, order, best, display, layout.spread)
         )
+    failed = [names[row] for row in order if failures.name(int(block.rows[row]))]
     sentences = [
         layout.cut_note(len(order), len(names)),
         score_note([block]),
@@ -137,7 +142,7 @@ def _board(block: Block, runs: Runs | None, subjects: list[Subject], layout: Lay
         "A dash is a value not reported." if np.isnan(block.values).any() else "",
         limits_note([block]),
         "Methods outside the limits have no rank." * is_limited(block),
-        failure_note(block, [names[row] for row in order], order),
+        f"Runs failed for {some(failed)}." if failed else "",
     ]
     ranks = Field("Rank", [str(own or NOTHING) for own in rank[order]])
     keys = [ranks, layout.methods([names[row] for row in order])]
@@ -180,12 +185,6 @@ def limits_note(blocks: Sequence[Block]) -> str:
 
 def is_limited(block: Block) -> bool:
     return not (block.eligible | block.outcome.evaluations.failed[block.rows]).all()
-
-
-def failure_note(block: Block, methods: Sequence[str], order: Ints) -> str:
-    notes = failure_notes(block.outcome.evaluations).at(block.rows[order])
-    failed = [name for name, note in zip(methods, notes, strict=True) if note]
-    return f"Runs failed for {some(failed)}." if failed else ""
 
 
 def note_of(outcome: Outcome, sentences: Iterable[str]) -> str:

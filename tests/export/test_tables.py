@@ -375,3 +375,11 @@ def test_our_csv_reads_back_with_every_name_unchanged(names, tmp_path):
     assert list(again.schema.properties) == ["=a", "b"]
     for role in ("method", "dataset"):
         assert sorted(again.table[role]) == sorted(scores.table[role])
+
+
+def test_a_failed_run_is_in_the_caption_and_reads_back_from_the_csv(tmp_path):
+    scores = score({"model": [*"abc"], "accuracy": [0.9, 0.8, 0.7], "latency_ms": ["OOM", 2, 3]})
+    text = export.to_markdown(scores)
+    assert "Runs failed for a." in text and "limits" not in text
+    export.to_csv(scores, tmp_path / "ours.csv")
+    assert score(tmp_path / "ours.csv").table["rank"].isna().tolist() == [False, False, True]
