@@ -285,6 +285,15 @@ def test_an_overview_with_no_favourite_speaks_of_each_choice(report):
     expect(brief(page)).to_contain_text("The choice for each dataset also has the best quality.")
 
 
+def test_an_overview_marks_a_lead_on_gaps(report):
+    whole = five().assign(f1=[0.5, 0.8, 0.84, 0.85, 0.4], latency_ms=[1, 2, 2, 20, 10])
+    gaps = whole.assign(f1=whole.f1.mask(whole.model == "medium"))
+    page = report(score(pd.concat([whole.assign(dataset="a"), gaps.assign(dataset="b")])))
+    page.get_by_role("button", name="Overview of all 2 datasets").click()
+    marked = brief(page).locator("tbody tr", has_text="rests on what rivals do not report")
+    expect(marked.get_by_role("button")).to_have_text("b")
+
+
 def test_a_report_says_how_many_methods_a_filter_removed(report):
     page = report(score(five(), filters={"latency_ms": (None, 6)}))
     expect(brief(page)).to_contain_text("3 methods.")

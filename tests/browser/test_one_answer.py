@@ -47,6 +47,7 @@ def check(model, page, command, line):
         picks(page).first.locator(".strep-pick-name b"),
         page.locator(".strep-brief h2 b"),
         page.locator(".strep-details > .strep-heading b"),
+        page.locator(".strep-star-key .strep-name").first,
         rows(page).first.get_by_title(method, exact=True),
     ):
         expect(named).to_have_attribute("title", method)

@@ -25,7 +25,7 @@ function givesUp(list: Shortlist): string {
   const cheaper = picks.length > 1 && particulars(list, picks[1].row);
   return cheaper
     ? `Only cost. A cheaper method is nearly as good: ${cheaper}.`
-    : `Nothing in quality, and no method that is nearly as good is cheaper. Its figures: ${own}.`;
+    : `It has the best quality, and no method that is nearly as good is cheaper. Its figures: ${own}.`;
 }
 
 export function ofOne(list: Shortlist): Summary {

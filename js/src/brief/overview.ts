@@ -1,5 +1,6 @@
 /** The report's overview of several datasets, tasks or environments: who is chosen how often. */
 import { doubts } from "../analysis/confidence";
+import { leadOnGaps } from "../analysis/gaps";
 import { isNoisy } from "../analysis/noise";
 import { cellsOf } from "../analysis/robustness";
 import type { Work } from "../analysis/sampling";
@@ -102,7 +103,7 @@ function summary(lists: Shortlist[], total: number, places: Places): Summary {
     return { eyebrow: "Overview", headline, reason: [reason], givesUp: gives };
   }
   const alone = lists.every(({ outcome }) => outcome.standing.ranked.length === 1);
-  const what = alone ? "is the only method" : "ranks first";
+  const what = alone ? "the only method" : "the choice";
   const often =
     most < total
       ? `${thousands(most)} of ${counted(total, noun)}, more often than any other method`
@@ -112,7 +113,7 @@ function summary(lists: Shortlist[], total: number, places: Places): Summary {
   return {
     eyebrow: "Overview",
     headline: [{ short: shortNames([favourite], HEADING)[0], whole: favourite }],
-    reason: [`It ${what} ${on} ${often}.`],
+    reason: [`It is ${what} ${on} ${often}.`],
     givesUp: gives,
   };
 }
@@ -128,6 +129,7 @@ export function overviewPlan(store: Store, outcomes: Outcome[]): Plan<Overview> 
       row === list.best ? `It has the best quality: ${own}` : own,
       load && yearly(catalog, load, list, row),
       list.outcome.comparison.failure(row),
+      leadOnGaps(list.outcome) && "its lead rests on what rivals do not report",
     ];
     return capitalised(parts.filter(Boolean).join("; "));
   }
