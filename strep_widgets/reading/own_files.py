@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.schema import ROLES, Schema
-from .formats.own_csv import COMPUTED, roles_of, unprefixed
+from .formats.own_csv import computed_columns, roles_of
 from .formats.report import FROM_REPORT
 from .results import Results
 
@@ -58,16 +58,5 @@ def _of_report(results: Results) -> tuple[pd.DataFrame, dict[str, Hashable]] | N
 
 def _of_csv(frame: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Hashable]] | None:
     """Without the computed columns, and with each role's column."""
-    if not (own := roles_of(frame.columns)):
-        return None
-    plain, end = [*map(unprefixed, frame.columns)], len(own) + len(COMPUTED)
-    while _is_group(plain[end : end + 2]):
-        end += 2
-    if plain[end : end + 1] == ["note"] and frame.iloc[:, end].dtype.kind not in "iuf":
-        end += 1
-    return frame.drop(columns=frame.columns[len(own) : end]), own
-
-
-def _is_group(pair: list[str]) -> bool:
-    group = pair[0].removesuffix("_score") if pair else ""
-    return pair == [f"{group}_score", f"{group}_rating"]
+    own = roles_of(frame.columns)
+    return (frame.drop(columns=computed_columns(frame)), own) if own else None

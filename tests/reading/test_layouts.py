@@ -224,7 +224,9 @@ def test_our_own_csv_keeps_every_name(tmp_path):
     assert sorted(again[["method", "dataset", "-error"]].itertuples(index=False)) == sorted(
         frame.loc[first.table.index].itertuples(index=False)
     )
-    assert set(score(tmp_path / "r.csv").table["method"]) == set(first.table["method"])
+    second = score(tmp_path / "r.csv")
+    assert set(second.table["method"]) == set(first.table["method"])
+    assert {"score", "coverage", "quality_score"} <= {*second.schema.ignored}
 
 
 def test_polars_own_types(tmp_path):
