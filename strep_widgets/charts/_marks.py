@@ -24,7 +24,7 @@ LEGEND |= {"orient": "bottom", "direction": "vertical", "labelLimit": 0}
 _SHIFT = {"left": 0, "center": 0.5, "right": 1}
 _CHARACTER = 6.4
 """A safe guess in pixels at 11 px, since the reader's fonts are not known."""
-_OUTLINE, _CLEARLY = 6, 3
+_OUTLINE, _CLEARLY, _MOST_COVERED = 6, 3, 3
 Spot = tuple[str, float, float]
 """How a name is aligned, and how far across and down it stands from its point."""
 
@@ -63,11 +63,13 @@ class Named:
     """Its point has an outline, of which the name keeps clear."""
 
 
-def _spots(marked: bool) -> list[Spot]:
-    def beyond(offset: int) -> int:
-        return offset + marked * _OUTLINE * int(np.sign(offset))
-
-    return [(align, beyond(dx), beyond(dy)) for align, dx, dy in STYLE["names"]["spots"]]
+def _spots(marked: bool) -> list[tuple[str, float, float, int]]:
+    """The name of an outlined point steps further away, sooner than be left out."""
+    return [
+        (align, dx + beyond * int(np.sign(dx)), dy + beyond * int(np.sign(dy)), far)
+        for far, beyond in enumerate((_OUTLINE, 2 * _OUTLINE) if marked else (0,))
+        for align, dx, dy in STYLE["names"]["spots"]
+    ]
 
 
 def place_names(
@@ -83,17 +85,19 @@ def place_names(
     placed: list[Spot | None] = []
     for name in names:
         span, own = width(name.text) * _CHARACTER, np.array([[name.x, name.y]])
-        rivals = np.vstack([named, outlines[(outlines != own).any(axis=1)]])
+        apart = (np.hypot(*(outlines - own).T) > _OUTLINE) | (not name.marked)
+        rivals, clearly = np.vstack([named, outlines[apart]]), _CLEARLY * (1 if name.marked else 3)
         options: list[tuple[int, Floats, Spot]] = []
-        for align, dx, dy in _spots(name.marked):
+        for align, dx, dy, far in _spots(name.marked):
             left = name.x + dx - span * _SHIFT[align]
             box = np.array([left, name.y + dy - 7, left + span, name.y + dy + 7])
             inside = box[:2].min() >= 0 and (box[2:] <= size).all()
             unclear = ((box[:2] < taken[:, 2:]) & (box[2:] > taken[:, :2])).all(axis=1).any()
-            unclear |= (_gaps(box, rivals) < _gaps(box, own) + _CLEARLY).any()
-            if inside and not (unclear and placed):
-                covered = ((points > box[:2] - 2) & (points < box[2:] + 2)).all(axis=1).sum()
-                options.append((covered + unclear * points.size, box, (align, dx, dy)))
+            unclear |= (_gaps(box, rivals) < _gaps(box, own) + clearly).any()
+            covered = ((points > box[:2] - 2) & (points < box[2:] + 2)).all(axis=1).sum()
+            hides = covered > _MOST_COVERED and not name.marked
+            if inside and not (placed and (unclear or hides)):
+                options.append((covered + points.size * (far + 2 * unclear), box, (align, dx, dy)))
         if options:
             _, box, spot = min(options, key=lambda option: option[0])
             taken = np.vstack([taken, box, np.hstack([own - 4, own + 4])])

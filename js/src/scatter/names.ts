@@ -11,7 +11,14 @@ const SHIFT: Record<string, number> = { left: 0, center: 0.5, right: 1 };
 /** A safe guess in pixels at 11 px, since the reader's fonts are not known. */
 const CHARACTER = 6.4;
 const [OUTLINE, CLEARLY] = [6, 3];
-const MOST_NAMES = 20;
+const [MOST_NAMES, MOST_COVERED] = [20, 3];
+const spots = (beyond: number, far = 0) =>
+  SPOTS.map(
+    ([align, dx, dy]) =>
+      [align, dx + beyond * Math.sign(dx), dy + beyond * Math.sign(dy), far] as const,
+  );
+/** The name of an outlined point steps further away, sooner than be left out. */
+const [BESIDE_POINT, BESIDE_OUTLINE] = [spots(0), [...spots(OUTLINE), ...spots(2 * OUTLINE, 1)]];
 const SEARCHED = 3000;
 
 interface Named {
@@ -66,18 +73,21 @@ export function placeNames(
   const named: number[][] = [];
   return names.map(({ x, y, text, marked }, i) => {
     const span = widthOf(text) * CHARACTER;
-    const rivals = [...named, ...outlines.filter((at) => at[0] !== x || at[1] !== y)];
+    const rivals = [
+      ...named,
+      ...outlines.filter((at) => !marked || Math.hypot(at[0] - x, at[1] - y) > OUTLINE),
+    ];
     let best: { count: number; box: Box; spot: Spot } | undefined;
-    for (const [align, ...offsets] of SPOTS) {
-      const [dx, dy] = offsets.map((by) => by + (marked ? OUTLINE * Math.sign(by) : 0));
+    for (const [align, dx, dy, far] of marked ? BESIDE_OUTLINE : BESIDE_POINT) {
       const left = x + dx - span * SHIFT[align];
       const box = { left, right: left + span, top: y + dy - 7, bottom: y + dy + 7 };
       const inside = Math.min(left, box.top, size.width - box.right, size.height - box.bottom) >= 0;
       const unclear =
         taken.some((other) => overlap(box, other)) ||
-        rivals.some((at) => gap(box, at) < gap(box, [x, y]) + CLEARLY);
+        rivals.some((at) => gap(box, at) < gap(box, [x, y]) + CLEARLY * (marked ? 1 : 3));
       if (!inside || (unclear && i > 0)) continue;
-      const count = covered(box, points) + (unclear ? points.length : 0);
+      const count = covered(box, points) + points.length * (far + 2 * Number(unclear));
+      if (count > MOST_COVERED && i > 0 && !marked) continue;
       if (!best || count < best.count) best = { count, box, spot: { align, dx, dy } };
     }
     if (best) {
