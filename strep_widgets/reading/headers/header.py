@@ -114,7 +114,7 @@ def read_header(header: str) -> Header:
             return _setting(rest)
         text = rest if _is_neutral(prefix, rest) else text
     words = words_of(text)
-    cut = next((i for i, word in enumerate(words) if i and word.key in _CUTS), len(words))
+    cut = next((at for at in range(1, len(words)) if _only_qualifies(words, at)), len(words))
     meaning = _meaning(words, cut, arrow)
     shown = [word for word in words if not any(word is unit for unit in meaning.unit_words)]
     kind = _kind(words, cut, meaning)
@@ -130,6 +130,14 @@ def read_header(header: str) -> Header:
         preference=kind.preference,
         exact=kind.exact,
     )
+
+
+def _only_qualifies(words: list[Word], at: int) -> bool:
+    """Whether the words from here on only say how or where the others were measured."""
+    if words[at].key == "on":
+        return words[at - 1].key in vocabulary().measures
+    is_error_rate = words[at].text == "PER" and all(word.key == "%" for word in words[at + 1 :])
+    return words[at].key in _CUTS and not is_error_rate
 
 
 def _is_neutral(prefix: str, rest: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..cells.text import failure_in
 from ..data import keys_in, listed, load
-from ..headers.vocabulary import FIRM
+from ..headers.vocabulary import FIRM, vocabulary
 from . import names, values
 from .column import Column
 
@@ -32,6 +32,7 @@ FACTS: dict[str, Callable[[Column], object]] = {
     "averaged": lambda c: c.header.statistic == "centre",
     "extreme": lambda c: c.header.statistic == "extreme",
     "weak_share": lambda c: (m := c.meaning.measure) and m.share and m.strength < FIRM,
+    "named_by_unit": lambda c: c.header.keys[c.meaning.at] not in vocabulary().measures,
     "higher": lambda c: c.meaning.better == "higher",
     "bare": lambda c: c.is_bare,
     "whole": lambda c: c.is_whole,

@@ -18,7 +18,12 @@ _KINDS = (
     kinds.sibling_scores,
     kinds.false_spreads,
 )
-_METHOD_BY_NAME = (roles.method_by_name, roles.method_by_text, roles.constant_model)
+_METHOD_BY_NAME = (
+    roles.method_by_name,
+    roles.method_in_corner,
+    roles.method_by_text,
+    roles.constant_model,
+)
 _METHOD_BY_GUESS = (
     roles.method_by_settings,
     roles.constant_name,

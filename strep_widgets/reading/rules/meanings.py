@@ -86,7 +86,8 @@ def tool_habits(profile: Profile) -> Iterator[Evidence]:
 def open_acronyms(profile: Profile) -> Iterator[Evidence]:
     """Among datasets, "MR" is no miss rate but a set of movie reviews."""
     for column, _ in _named(profile) if _are_datasets(profile) else ():
-        if column.meaning.doubtful and len(column.text) <= 2 and not column.is_whole:
+        is_short = len(column.header.keys[column.meaning.at]) <= 2 and len(column.text) <= 6
+        if column.meaning.doubtful and is_short and not column.is_whole:
             yield Evidence(column, "meaning", Meaning(), Tier.GUESS, "acronym")
         elif column.meaning.section != "benchmark" and {*column.header.keys} <= listed("datasets"):
             yield _doubt(column, "acronym")

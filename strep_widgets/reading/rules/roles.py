@@ -43,6 +43,17 @@ def method_by_name(profile: Profile) -> list[Evidence]:
     return _claims(varying, "method", Tier.NAME, "name", Need.NO_RUN_NAME)
 
 
+def method_in_corner(profile: Profile) -> list[Evidence]:
+    """A "dataset" in the corner may title the header, above the names of the methods."""
+    corner = [c for c in profile.shown[:1] if c.header.kind == "dataset" and names.is_text(c)]
+    if not corner or not corner[0].is_unique or len(profile.shown) < 2:
+        return []
+    rows, headers = corner[0].sample, [column.text for column in profile.shown[1:50]]
+    lead = names.share_of_datasets(headers) - names.share_of_datasets(rows)
+    fits = lead + names.share_of_methods(rows) > 0.4 or corner[0].says("method")
+    return _claims(corner if fits else [], "method", Tier.NAME, "text", Need.VACANT)
+
+
 def constant_model(profile: Profile) -> list[Evidence]:
     """One model that is the same in every row yields to other text, and keeps its settings."""
     named = filter(names.is_titled_method, _named_as_methods(profile))
@@ -77,7 +88,9 @@ def _stands_for_method(setting: Column) -> bool:
     """A "backbone" or a "strategy" does, and any setting that is new in every row."""
     keys = setting.header.keys
     is_named = setting.says("nearly_methods") if len(keys) == 1 else keys[-1] in ("type", "kind")
-    return setting.varies and (is_named or setting.is_unique)
+    return setting.varies and (
+        is_named or (setting.is_unique and not setting.says("circumstantial"))
+    )
 
 
 def method_by_settings(profile: Profile) -> Iterator[Evidence]:

@@ -121,7 +121,7 @@ def _tier_by_names(
 def _tier(corner: Header, headers: list[str], lead: float) -> Tier | None:
     """`lead` is 2 where all headers are known methods and all rows known datasets."""
     if corner.kind in ("metric", "dataset", "task") and corner.exact:
-        return Tier.NAME
+        return Tier.NAME if lead > -0.4 else None
     if corner.kind != "method" and any(map(_RIVALS.search, headers)):
         return Tier.NAME
     # A corner that says "method" or "optimizer" more often titles the rows than the header.
