@@ -22,7 +22,6 @@ _DIGITS = (4, 7, None)
 """Numbers in a name get as few of these as keep the whole names apart."""
 _UNNAMED = pd.Index([UNKNOWN])
 _ANCHOR = re.compile(r"<a\s[^<>]*?href=[\"']([^\"'<>]*)[\"'][^<>]*>([^<>]*)</a>", re.I)
-_REFERENCE = re.compile(r"^\[([^\[\]]*[^\W\d][^\[\]]*)\]\[[\w -]*\]")
 _EMPHASIS = re.compile(r"(\*\*|`)(?!\s)(.+?)\1")
 _WEB = re.compile(r"https?://\S+", re.I)
 
@@ -82,7 +81,7 @@ def _without_markup(key: Key, where: object) -> tuple[Key, Key | None]:
         limits.check_length(max(map(len, some)), shorten(repr(where)))
     if not text.isascii():
         key = _with_one_spelling(key)
-    if not any(mark in text for mark in ("](", "][", "**", "`", "</a>")):
+    if not any(mark in text for mark in ("](", "**", "`", "</a>")):
         return key, None
     names, links = zip(*map(_name_and_link, key.names), strict=True)
     return named(key.codes, list(names)), named(key.codes, list(links)) if any(links) else None
@@ -101,9 +100,7 @@ def _name_and_link(cell: str) -> tuple[str, str]:
         return cell, ""
     targets = [found[2] for found in LINK.finditer(cell)]
     targets += [html.unescape(found[1]) for found in _ANCHOR.finditer(cell)]
-    name = _EMPHASIS.sub(
-        r"\2", _ANCHOR.sub(r"\2", _REFERENCE.sub(r"\1", LINK.sub(r"\1", cell)))
-    ).strip()
+    name = _EMPHASIS.sub(r"\2", _ANCHOR.sub(r"\2", LINK.sub(r"\1", cell))).strip()
     return name or cell, next((url for url in targets if _WEB.fullmatch(url)), "")
 
 
