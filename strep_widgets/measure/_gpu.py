@@ -26,7 +26,7 @@ def _devices() -> list[int]:
 def _waits() -> list[Callable[[], object]]:
     """A call returns before the GPU has done its work. These wait for it."""
     if module := cuda():
-        return [partial(module.synchronize, device) for device in [*_devices()] or [None]]
+        return [partial(module.synchronize, n) for n in _devices()] or [module.synchronize]
     with suppress(KeyError, AttributeError):
         torch = sys.modules["torch"]
         return [torch.mps.synchronize] if torch.backends.mps.is_available() else []

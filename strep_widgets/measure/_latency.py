@@ -41,11 +41,13 @@ def time_calls(function: Callable[[], object], seconds: float) -> Timing:
 
     Another program that takes the processor adds milliseconds to some calls, which would decide
     the 95th percentile. So that is taken without such waits, and the median from the calls that
-    had none.
+    had none. If all had, the waits are taken off there too, unless this process's other threads
+    may have caused them.
     """
     timer = timeit.Timer(function, timer=time.perf_counter)
     least, samples = max(_SAMPLE_SECONDS, seconds / _MOST_SAMPLES), array("d")
     batch, calls, end = 1, 0, time.perf_counter() + _WARM_UP * seconds
+    others = time.process_time() - time.thread_time()
     with _waiting() as waited:
         warm = False
         while not samples or time.perf_counter() + samples[-2] / 2 < end:
@@ -59,10 +61,12 @@ def time_calls(function: Callable[[], object], seconds: float) -> Timing:
                 end = time.perf_counter() + seconds
     times, waits = np.frombuffer(samples).reshape(-1, 2).T
     calm = times[waits < 0.05 * times]
-    usual = calm if len(calm) >= 3 else times
+    alone = time.process_time() - time.thread_time() - others < 0.05 * times.sum()
+    own = np.maximum(times - waits, times / 100)  # a wait just outside the call counts too
+    usual = calm if len(calm) >= 3 else own if alone else times
     median = float(np.median(usual))
     spread = _MAD_TO_STD * float(np.median(abs(usual - median))) / batch if len(usual) > 1 else None
-    p95 = max(median, float(np.quantile(times - waits, 0.95)))
+    p95 = max(median, float(np.quantile(own, 0.95)))
     return Timing(median / batch, spread, p95 / batch, calls, 2 * len(calm) < len(times))
 
 

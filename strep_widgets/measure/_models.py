@@ -23,7 +23,7 @@ from ..core.notices import Notice, warn
 from ..core.schema import is_whole
 from ..files import PathLike
 from ..reading.formats.runs import ASKED, about_threads
-from ..reading.formats.runs_file import Record
+from ..reading.formats.runs_file import Plain, Record
 from . import _machine, _worker
 from ._latency import check_seconds
 from ._runs import Runs, about_failures
@@ -124,7 +124,11 @@ class _Model:
         for size, step in sorted(steps.items()):
             self.disturbed |= step.disturbed
             failure = step.failure or (judged.failure if judged else None)
-            own = {"task": f"batch size {size}", "batch_size": size, "repeat": repeat}
+            own: dict[str, Plain] = {
+                "task": f"batch size {size}",
+                "batch_size": size,
+                "repeat": repeat,
+            }
             yield replace(
                 self.record,
                 settings={**self.record.settings, **own},

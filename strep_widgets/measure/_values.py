@@ -97,7 +97,7 @@ def digest(value: Any) -> str:
 def _spelled(value: Any, depth: int) -> str:
     parts: Any
     if isinstance(value, os.PathLike):
-        return os.path.realpath(value)
+        return str(Path(value).resolve())
     if isinstance(value, partial):
         parts = value.func, value.args, value.keywords
     elif inspect.ismethod(value):

@@ -182,7 +182,7 @@ def test_counted_energy_holds_every_visible_gpu_and_no_other(
 
 
 def test_a_gpu_that_only_pytorch_knows_makes_an_estimate(rapl, monkeypatch):
-    card = SimpleNamespace(device_count=int, synchronize=id, get_device_name=lambda: "Radeon")
+    card = SimpleNamespace(device_count=int, synchronize=int, get_device_name=lambda: "Radeon")
     monkeypatch.setattr(_machine, "_cards", list)
     monkeypatch.setattr(_gpu, "cuda", lambda: card)
     assert trained(rapl)["train_energy_source"] == "estimated"

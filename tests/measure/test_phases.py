@@ -126,13 +126,16 @@ def test_a_phase_that_raises_counts_too(clock):
 
 
 @pytest.mark.parametrize(("every", "p95"), [(10, 0.005), (50, 0.001)])
-def test_the_tail_is_the_models_own_and_not_another_programs(clock, monkeypatch, every, p95):
+@pytest.mark.parametrize("calm_every", [3, 10**6])
+def test_the_tail_is_the_models_own_and_not_another_programs(
+    clock, monkeypatch, every, p95, calm_every
+):
     state = SimpleNamespace(calls=0, waited=0.0)
     monkeypatch.setattr(_latency, "_waiting", lambda: nullcontext(lambda: state.waited))
 
     def call():
         state.calls += 1
-        wait = 0.004 * (state.calls % 3 > 0)
+        wait = 0.004 * (state.calls % calm_every > 0)
         state.waited += wait
         clock.seconds += wait + (0.005 if state.calls % every == 0 else 0.001)
 

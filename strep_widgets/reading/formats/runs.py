@@ -94,24 +94,14 @@ def table_of(records: Sequence[Record], notices: Sequence[Notice] = ()) -> RawTa
     # Without the reasons of failures, which are others' words and have no place in a report.
     records = _with_estimates_apart(_with_details(records))
     stated = _stated(records)
-    frame = _with_attempts(frame_of(records), records)
-    ratios = [record.test_ratio for record in records]
-    if split := any(ratios) and _RATIO not in frame:
-        frame[_RATIO] = pd.Series(ratios, dtype=float)
-    once = {n for r in records for n, figure in r.figures.items() if figure.once or figure.unscored}
-    alike = _configurations(records, "repeat")
-    for name in (name for name, figure in stated.items() if figure.unscored):
-        frame[name] = frame[name].groupby(alike).transform("mean")  # an attribute has one value
-    about = About(
-        measured={name: str(figure.how) for name, figure in stated.items()},
-        measured_once=frozenset(once),
-        test_ratio=_RATIO if split else None,
-    )
+    frame = _with_means(_with_attempts(frame_of(records), records), records, stated)
+    if split := _RATIO not in frame and any(record.test_ratio for record in records):
+        frame[_RATIO] = pd.Series([record.test_ratio for record in records], dtype=float)
     estimates = [name for name, figure in stated.items() if figure.how == ESTIMATED]
     return RawTable(
         frame=frame.drop(columns=[f"{n}_source" for n, f in stated.items() if f.unit == "J"]),
         schema=_schema(frame, records, stated, estimates),
-        about=about,
+        about=_about(records, stated, split),
         notices=(
             *notices,
             *_lacking(records),
@@ -119,6 +109,24 @@ def table_of(records: Sequence[Record], notices: Sequence[Notice] = ()) -> RawTa
             *_about_estimates(estimates),
         ),
     )
+
+
+def _about(records: Sequence[Record], stated: Mapping[str, Figure], split: bool) -> About:
+    once = (n for r in records for n, figure in r.figures.items() if figure.once or figure.unscored)
+    return About(
+        measured={name: str(figure.how) for name, figure in stated.items()},
+        measured_once=frozenset(once),
+        test_ratio=_RATIO if split else None,
+    )
+
+
+def _with_means(
+    frame: pd.DataFrame, records: Sequence[Record], stated: Mapping[str, Figure]
+) -> pd.DataFrame:
+    """What is only shown is an attribute, which needs one value for all repeats."""
+    shown = [name for name, figure in stated.items() if figure.unscored]
+    alike = _configurations(records, "repeat")
+    return frame.assign(**{name: frame[name].groupby(alike).transform("mean") for name in shown})
 
 
 def _stated(records: Sequence[Record]) -> dict[str, Figure]:
