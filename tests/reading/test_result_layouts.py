@@ -21,7 +21,14 @@ def winners(scores):
         ([",Zorp,Blip", "CIFAR-10,91.2,93.1", "SVHN,95.2,96.1"], "Blip"),
         (["Domain,Dataset,Size,GCN,GAT", "a,x,150,81.5,83.1", "a,y,977,70.3,72.5"], "GAT"),
         (["Metric,Zorp,Blip,Improvement", "RMSE,4.5,3.4,-24.3%", "R2,.92,.95,+3.3%"], "Blip"),
-        (["Dataset,Cora,PTC-MR,Pubmed,Sway,Slip", "Zorp,81,55,3,4,5", "Blip,83,59,4,5,6"], "Blip"),
+        (
+            [
+                "Dataset,Cora,PTC-MR,Pubmed,Sway,Slip",
+                "Zorp,81.2,55.3,73.4,4.1,5.2",
+                "Blip,83.1,59.6,74.8,5.3,6.4",
+            ],
+            "Blip",
+        ),
         (["Method,ResNet-50,ViT-B", "Zorp,76.2,77.1", "Blip,77.2,79.1"], "Blip"),
         ([",CIFAR-10,SVHN", "Zorp,91.2,93.1", "Blip,95.2,96.1"], "Blip"),
     ],
