@@ -79,12 +79,13 @@ def test_the_sliders_say_why_a_property_has_no_share(report):
     frame = seeded(8).assign(f1=0.5, params_m=7.0)
     page = report(StrepModel(frame, groups={"params_m": "complexity"}))
     expect(slider(page, "complexity")).to_be_disabled()
-    page.get_by_role("button", name="Quality 1 of 2 counted").click()
-    why = page.locator(".strep-properties").get_by_text("Every method has the same value")
+    expect(page.locator(".strep-slider-head").first).to_contain_text("1 of 2 counted")
+    page.get_by_role("button", name="Each property").click()
+    why = page.locator(".strep-properties").first.get_by_text("Every method has the same value")
     expect(why).to_be_visible()
     slider(page, "f1").fill("50")
     expect(why).to_be_hidden()
-    expect(shares(page)).to_have_text(["67 %", "33 %", "33 %", "33 %", "0 %"])
+    expect(shares(page)).to_have_text(["67 %", "33 %", "33 %", "33 %", "17 %", "17 %", "0 %", "0 %"])
 
 
 def test_the_strips_say_who_wins_where(report):

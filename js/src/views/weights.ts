@@ -2,7 +2,6 @@
 import { computed } from "@preact/signals-core";
 import { tolerance } from "../answer/tolerance";
 import { workload } from "../answer/workload";
-import { groupsOf } from "../core/comparison";
 import { capitalised } from "../core/format";
 import { DEFAULT_SCALE, SCALES } from "../core/scales";
 import { sameJson } from "../store/deferred";
@@ -125,12 +124,7 @@ export const weights: View = (store, scope) => {
     computed(() => store.shown.value[0]),
     (comparison, inner) =>
       keepingFocus(groups, () =>
-        fill(
-          groups,
-          ...(comparison ? groupsOf(comparison) : []).map((g) =>
-            sliders.group(inner, comparison, g),
-          ),
-        ),
+        fill(groups, ...(comparison ? sliders.of(inner, comparison) : [])),
       ),
   );
   const hint = h("p", { class: "strep-note" });

@@ -1,7 +1,7 @@
 /** A slider for each group, opening into one for each of its properties. */
 import { computed, type ReadonlySignal, signal } from "@preact/signals-core";
 import type { TippingPoint } from "../analysis/tipping";
-import type { Column, Comparison } from "../core/comparison";
+import { type Column, type Comparison, groupsOf } from "../core/comparison";
 import { capitalised, percent } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { ownWeights, sum } from "../core/weighing";
@@ -21,6 +21,8 @@ import { type Child, directed, dot, fill, h, name, setText } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import type { Weights } from "../wire/types";
 import { Track } from "./track";
+
+const EVERY_GROUP = "";
 
 interface Slider {
   id: string;
@@ -122,7 +124,35 @@ export class Sliders {
     );
   }
 
-  group(scope: Scope, comparison: Comparison, group: number): HTMLElement {
+  /** Each of two groups opens by itself. More of them share one button, for a calmer panel. */
+  of(scope: Scope, comparison: Comparison): Child[] {
+    const groups = groupsOf(comparison);
+    const together = groups.length > 2;
+    const sliders = groups.map((group) => this.#group(scope, comparison, group, together));
+    const { columns } = comparison;
+    const more = columns.length > groups.length || columns.some(({ counts }) => !counts);
+    return [...sliders, together && more && this.#opener(scope, EVERY_GROUP, "Each property")];
+  }
+
+  #opener(scope: Scope, key: string, ...children: Child[]): HTMLElement {
+    const onclick = () => {
+      const opened = this.#opened.value;
+      this.#opened.value = opened.includes(key)
+        ? opened.filter((own) => own !== key)
+        : [...opened, key];
+    };
+    const element = h(
+      "button",
+      { type: "button", class: "strep-disclosure", onclick },
+      ...children,
+    );
+    scope.watch(() =>
+      element.setAttribute("aria-expanded", String(this.#opened.value.includes(key))),
+    );
+    return element;
+  }
+
+  #group(scope: Scope, comparison: Comparison, group: number, together: boolean): HTMLElement {
     const { store } = this;
     const { columns } = comparison;
     const label = store.catalog.value.groups[group].name;
@@ -130,11 +160,8 @@ export class Sliders {
     // Where nothing counts, everything does.
     const counted = ({ counts }: Column) => counts || columns.every((own) => !own.counts);
     const opens = members.length > 1 || !counted(members[0]);
-    const open = computed(() => opens && this.#opened.value.includes(label));
-    const onclick = () => {
-      const others = this.#opened.value.filter((own) => own !== label);
-      this.#opened.value = open.value ? others : [...others, label];
-    };
+    const key = together ? EVERY_GROUP : label;
+    const open = computed(() => opens && this.#opened.value.includes(key));
     const size = members.length > 1 ? `${members.length} properties` : members[0].property.label;
     const beside = h("span", { class: "strep-note strep-name" });
     scope.watch(() => {
@@ -142,14 +169,14 @@ export class Sliders {
       setText(beside, length < members.length ? `${length} of ${members.length} counted` : size);
     });
     const words = [dot(groupColour(group)), name(capitalised(label), "b"), beside];
-    const title = opens
-      ? h("button", { type: "button", class: "strep-disclosure", onclick }, ...words)
-      : h("span", { class: "strep-entry" }, ...words);
+    const title =
+      opens && !together
+        ? this.#opener(scope, label, ...words)
+        : h("span", { class: "strep-entry" }, ...words);
     const inside = h("div", { class: "strep-properties" });
-    scope.rebuild(open, (isOpen, inner) => {
-      if (opens) title.setAttribute("aria-expanded", String(isOpen));
-      fill(inside, ...(isOpen ? this.#properties(inner, comparison, members) : []));
-    });
+    scope.rebuild(open, (isOpen, inner) =>
+      fill(inside, ...(isOpen ? this.#properties(inner, comparison, members) : [])),
+    );
 
     // A group dragged to 0 and back gets its properties' proportions again.
     let shape: Weights = {};
