@@ -85,7 +85,9 @@ def test_the_sliders_say_why_a_property_has_no_share(report):
     expect(why).to_be_visible()
     slider(page, "f1").fill("50")
     expect(why).to_be_hidden()
-    expect(shares(page)).to_have_text(["67 %", "33 %", "33 %", "33 %", "17 %", "17 %", "0 %", "0 %"])
+    expect(shares(page)).to_have_text(
+        ["67 %", "33 %", "33 %", "33 %", "17 %", "17 %", "0 %", "0 %"]
+    )
 
 
 def test_the_strips_say_who_wins_where(report):
