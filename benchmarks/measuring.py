@@ -1,7 +1,8 @@
 """What measuring costs, and whether its numbers are right and repeat. Prints Markdown.
 
 Name the parts to run, or none for all: phases, latency, memory, gate. The last three need PyTorch,
-and the gate takes four minutes.
+and the gate takes four minutes. Run it on a quiet machine: the baselines count waits for a
+processor, which `latency` leaves out.
 """
 
 import contextlib
