@@ -120,28 +120,37 @@ class Answer:
         if len(self._level) and not self._all_tie:
             yield say("caveat.shared", rivals=self._others(self._level))
         own = self._table.outcome
-        first = own.rank[self.block.rows] == 1
-        if first.any() and not first[self.places[0]]:
+        if self._outranked:
             scale, aggregate = own.rules.scale, own.rules.aggregate
-            rules = [say("caveat.scale", scale=SCALES[scale].words)] * (scale != DEFAULT_SCALE)
+            named = say(
+                f"caveat.{'paper' if scale == 'ratio' else 'scale'}", scale=SCALES[scale].words
+            )
+            rules = [] if scale == DEFAULT_SCALE else [named]
             rules += [] if aggregate == "mean" else [say(f"caveat.{aggregate}")]
             leader = own.order[np.isin(own.order, self.block.rows)][0]
             method = own.evaluations.keys["method"].name(int(leader))
             yield say("caveat.other_rules", rules=capitalised(listed(rules)), method=method)
 
+    @property
+    def _outranked(self) -> bool:
+        """Whether the user's own scale or aggregate puts another method first."""
+        return bool(self._table.outcome.rank[self.cards[0].row] > 1)
+
     def chance(self) -> str:
-        """Whether the lead may be chance. With repeats, that takes a simulation."""
+        """Whether the lead may be chance. With repeats, the leaderboard's scores are redrawn."""
         block, places = self.block, np.flatnonzero(self.block.shares > 0).tolist()
         noisy = [j for j in places if (block.errors[:, j] > 0).any()]
         known = self._labels(noisy)
-        if block.ranked.sum() < 2 or (known and self._all_tie):
+        if block.ranked.sum() < 2 or (known and (self._all_tie or self._outranked)):
             return ""
         if not known:
             repeated = self._table.runs[block.rows].max() > 1
             return say("sure.same_runs" if repeated else "sure.one_run")
         samples = int(np.clip(_NOISE_BUDGET // block.cells.size // 100 * 100, 100, 1000))
         where = {role: block.setting(role) for role in SETTING}
-        tied = np.flatnonzero(noise(Scores(block.outcome), samples=samples, where=where)["tied"])
+        tied = np.flatnonzero(
+            noise(Scores(self._table.outcome), samples=samples, where=where)["tied"]
+        )
         if len(rivals := tied[tied != self.places[0]]):
             return say("sure.within_noise", rivals=self._others(rivals))
         which = "beyond_some" if len(known) < len(self._labels(places)) else "beyond"

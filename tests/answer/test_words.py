@@ -51,7 +51,7 @@ def test_the_recommendation_comes_first_with_what_it_gives_up():
         ({"limits": {"latency_ms": (None, 0.1)}}, "No method has a rank."),
         ({"weights": {"quality": 1, "resources": 0}}, "large has the best quality."),
         ({"weights": {"quality": 0, "resources": 1}}, "Cheapest: fast (latency 1.00 ms)."),
-        ({"scale": "ratio"}, "On the ratio scale, fast ranks first instead."),
+        ({"scale": "ratio"}, "On the paper's ratio scale, fast ranks first instead."),
         ({"aggregate": "max"}, "By the highest index, large ranks first instead."),
     ],
 )

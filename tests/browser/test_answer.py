@@ -84,7 +84,7 @@ def test_another_scales_leader_is_named_with_the_way_back(report):
     expect(leader(page)).to_have_text("fast")
     expect(brief(page).get_by_role("heading")).to_have_text("medium")
     for part in (verdict(page), brief(page)):
-        expect(part).to_contain_text("On the ratio scale, fast ranks first instead.")
+        expect(part).to_contain_text("On the paper's ratio scale, fast ranks first instead.")
     page.get_by_role("button", name="Back to the balanced scale").click()
     expect(leader(page)).to_have_text("medium")
     expect(verdict(page)).not_to_contain_text("instead")

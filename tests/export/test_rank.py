@@ -29,7 +29,9 @@ def test_it_prints_the_answer_above_the_leaderboard(command):
 def test_another_scale_ranks_the_table_and_is_told_from_the_recommendation(command):
     text = command("rank a.csv --scale ratio", a=five())[1]
     assert text.startswith("medium is the best value")
-    assert "On the ratio scale, fast ranks first instead." in text and "\n   1  fast " in text
+    assert (
+        "On the paper's ratio scale, fast ranks first instead." in text and "\n   1  fast " in text
+    )
     [found] = json.loads(command("rank a.csv --scale ratio -f json")[1])["comparisons"]
     assert (found["recommended"], found["leaderboard"][0]["method"]) == ("medium", "fast")
 

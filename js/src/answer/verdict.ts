@@ -1,7 +1,7 @@
 /** Which method to take, and how sure that is. The twin of `answer/verdict.py`. */
 import { valueSpan } from "../analysis/confidence";
 import type { GapLead } from "../analysis/gaps";
-import { isNoisy } from "../analysis/noise";
+import { isNoisy, type Noise } from "../analysis/noise";
 import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist";
 import type { Column } from "../core/comparison";
 import { capitalised } from "../core/format";
@@ -67,9 +67,10 @@ export function sentence(list: Shortlist, subject?: string): Words {
 /** Where the user's own scale or aggregate puts another method first. */
 export function otherLeader({ recommended }: Shortlist, shown: Outcome, scale: ScaleName): Words {
   const { winner, comparison, rules, standing } = shown;
-  if (winner < 0 || standing.rank[recommended.row] === 1) return [];
+  if (standing.rank[recommended.row] <= 1) return [];
   const given = [
-    scale !== DEFAULT_SCALE && say("caveat.scale", { scale: SCALES[scale].words }),
+    scale !== DEFAULT_SCALE &&
+      say(scale === "ratio" ? "caveat.paper" : "caveat.scale", { scale: SCALES[scale].words }),
     rules.aggregate !== "mean" && say(`caveat.${rules.aggregate}`),
   ];
   return words("caveat.other_rules", {
@@ -118,19 +119,29 @@ export function beyondNoise(outcomes: Outcome[], lead = say("sure.lead")): strin
   return say(`sure.${unknown ? "unknown" : some}_noise`, { lead, known: listed(known, 2) });
 }
 
-/** `rivals` are those that noise does not tell apart from the leader, once they are worked out. */
-export function chance({ outcome }: Shortlist, rivals?: number[]): Words {
+/**
+ * Whether the lead may be chance, in agreement with the leaderboard on screen: `noise` is that of
+ * `shown`, once it is worked out.
+ */
+export function chance(
+  { outcome, recommended: { row } }: Shortlist,
+  shown: Outcome,
+  noise?: Noise,
+): Words {
   if (outcome.standing.ranked.length < 2) return [];
   if (!isNoisy(outcome))
     return words(outcome.comparison.repeats ? "sure.same_runs" : "sure.one_run");
-  if (!rivals || allTie(outcome)) return [];
+  if (!noise || allTie(outcome) || shown.standing.rank[row] > 1) return [];
+  const tied = noise.rivals.size ? [shown.winner, ...noise.rivals] : [];
+  const rivals = tied.filter((other) => other !== row);
   if (rivals.length)
     return words("sure.within_noise", { rivals: others(outcome.comparison, rivals) });
   return [beyondNoise([outcome])];
 }
 
-/** Over which weights the recommendation holds. */
-export function underOtherWeights(list: Shortlist): Words {
+/** Over which weights the recommendation holds, if the sliders on screen show the same. */
+export function underOtherWeights(list: Shortlist, shown: Outcome): Words {
+  if (list.outcome !== shown) return [];
   const span = list.outcome.standing.ranked.length > 1 && !allTie(list.outcome) && valueSpan(list);
   if (!span) return [];
   if (span[0] <= 0 && span[1] >= 1) return words("sure.any_weights");

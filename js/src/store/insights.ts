@@ -3,7 +3,7 @@ import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { doubts } from "../analysis/confidence";
 import { fragileWinner } from "../analysis/fragile-winner";
 import { leadOnGaps } from "../analysis/gaps";
-import { isNoisy, type Noise, noise, noiseCells } from "../analysis/noise";
+import { isNoisy, noise, noiseCells } from "../analysis/noise";
 import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
 import { qualityGroup, type Shortlist, shortlist, type Tolerance } from "../analysis/shortlist";
@@ -59,11 +59,6 @@ export function tippingPlan(
       return found;
     },
   };
-}
-
-function noisePlan(outcome?: Outcome): Plan<Noise> | null {
-  if (!outcome || outcome.winner < 0 || !isNoisy(outcome)) return null;
-  return { cost: 100 * noiseCells(outcome) * SAMPLES, work: () => noise(outcome) };
 }
 
 export class Insights {
@@ -131,15 +126,10 @@ export class Insights {
     return tippingPlan(lead, lead ? groupsOf(lead.comparison).map((group) => `g${group}`) : []);
   });
 
-  readonly noise = deferred(() => noisePlan(this.#store.lead.value));
-
-  readonly #balancedNoise = deferred(() => noisePlan(this.shortlist.value?.outcome));
-
-  /** The rows that noise does not tell apart from the recommendation. */
-  readonly rivals = computed((): number[] | undefined => {
-    const outcome = this.shortlist.value?.outcome;
-    const found = (outcome === this.#store.lead.value ? this.noise : this.#balancedNoise).value;
-    return found && [...found.rivals];
+  readonly noise = deferred(() => {
+    const lead = this.#store.lead.value;
+    if (!lead || lead.winner < 0 || !isNoisy(lead)) return null;
+    return { cost: 100 * noiseCells(lead) * SAMPLES, work: () => noise(lead) };
   });
 
   /** Null where the recommendation's lead rests on no gap. */

@@ -5,7 +5,6 @@ import { whyNoRanking } from "../answer/no-ranking";
 import { shownNotices } from "../answer/notices";
 import { showWords } from "../answer/parts";
 import { placeOnScreen, placesOf } from "../answer/places";
-import { otherLeader } from "../answer/verdict";
 import { requestsField } from "../answer/workload";
 import { yearly } from "../answer/yearly";
 import { compared, subjectOf } from "../brief/compared";
@@ -66,7 +65,7 @@ interface Content {
 }
 
 function onScreen(store: Store, scope: Scope): Content {
-  const [{ shortlist }, { workload, scale }] = [store.insights, store.settings];
+  const [{ shortlist }, { workload }] = [store.insights, store.settings];
   const [place, catalog] = [computed(() => placeOnScreen(store)), store.catalog];
   const summary = computed((): Summary => {
     const reason = () => [whyNoRanking(catalog.value, store.lead.value)];
@@ -76,16 +75,12 @@ function onScreen(store: Store, scope: Scope): Content {
     const where = place.value && ` for ${place.value}`;
     return { ...own, eyebrow: own.eyebrow + where };
   });
-  const other = showWords(scope, h("span"), () => {
-    const [list, lead] = [shortlist.value, store.lead.value];
-    return list && lead ? otherLeader(list, lead, scale.value) : [];
-  });
   const saving = () => {
     const [list, load] = [shortlist.value, workload.value];
     if (!list || !load) return "";
     return `it ${yearly(catalog.value, load, list, list.recommended.row)}`;
   };
-  return { summary: () => summary.value, sure: [...howSure(store, scope), " ", other], saving };
+  return { summary: () => summary.value, sure: howSure(store, scope), saving };
 }
 
 function overall(

@@ -19,6 +19,8 @@ interface Card extends TitledPick, Texts {
   year: string;
 }
 
+const WITH_UNIT = /((?:^| )[−\d.,]*\d) (?=\D)/g;
+
 /** That the best value may be chance is for the verdict to say. */
 function doubtAbout(store: Store, { row, kinds }: Card): Words | undefined {
   const [lead, doubts] = [store.lead.value, store.insights.doubts.value];
@@ -72,7 +74,7 @@ function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLEle
     line("text", ({ tradeOff }) => [
       tradeOff && capitalised(say("term.against", { terms: tradeOff })),
     ]),
-    line("text", ({ figures }) => [capitalised(figures)]),
+    line("text", ({ figures }) => [capitalised(figures).replace(WITH_UNIT, "$1\u00a0")]),
     line("year", ({ year }) => [capitalised(year)]),
     line("failure", ({ failure }) => [failure]),
     line("doubt", doubt),

@@ -2,11 +2,13 @@
 
 import { computed } from "@preact/signals-core";
 import { isNoisy } from "../analysis/noise";
+import type { Shortlist } from "../analysis/shortlist";
 import { unreportedLimits, whyNoRanking } from "../answer/no-ranking";
 import { showWords } from "../answer/parts";
 import { placeOnScreen } from "../answer/places";
 import { caveats, chance, otherLeader, sentence, underOtherWeights } from "../answer/verdict";
 import type { Words } from "../answer/words";
+import type { Outcome } from "../core/outcome";
 import { DEFAULT_SCALE } from "../core/scales";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
@@ -15,45 +17,47 @@ import { keepHeight } from "../ui/height";
 import type { Scope, View } from "../ui/scope";
 
 /** What weakens the recommendation, over which weights it holds, and whether it may be chance. */
-export function howSure(store: Store, scope: Scope): Child[] {
-  const { shortlist, rivals, gaps } = store.insights;
-  const part = (name: string, words: (list: NonNullable<typeof shortlist.value>) => Words) =>
-    showWords(scope, h("span", { class: name }), () =>
-      shortlist.value ? words(shortlist.value) : [],
-    );
+export function howSure(store: Store, scope: Scope, offer?: () => Child): Child[] {
+  const { shortlist, noise, gaps } = store.insights;
+  const part = (
+    name: string,
+    words: (list: Shortlist, shown: Outcome) => Words,
+    after?: () => Child,
+  ) => {
+    const read = () =>
+      shortlist.value && store.lead.value ? words(shortlist.value, store.lead.value) : [];
+    return [showWords(scope, h("span", { class: `strep-${name}` }), read, after), " "];
+  };
   return [
-    part("strep-caveat", (list) => caveats(list, gaps.value)),
-    " ",
-    part("strep-span", underOtherWeights),
-    " ",
-    part("strep-chance", (list) => chance(list, rivals.value)),
-  ];
+    part(
+      "other-rules",
+      (list, shown) => otherLeader(list, shown, store.settings.scale.value),
+      offer,
+    ),
+    part("caveat", (list) => caveats(list, gaps.value)),
+    part("span", underOtherWeights),
+    part("chance", (list, shown) => chance(list, shown, noise.value)),
+  ].flat();
 }
 
-/** One line, where the user's own scale or aggregate puts another method first. */
-function otherRules(store: Store, scope: Scope, left: () => void): HTMLElement {
+/** The way back from the user's own scale or aggregate. */
+function backToDefaults(store: Store, left: () => void): HTMLElement {
   const { scale, aggregate } = store.settings;
+  const rules = [
+    scale.value !== DEFAULT_SCALE && "balanced scale",
+    aggregate.value !== "mean" && "mean",
+  ];
   const back = () => {
     left();
     store.change({ scale: DEFAULT_SCALE, aggregate: "mean" });
   };
-  const read = () => {
-    const [lead, list] = [store.lead.value, store.insights.shortlist.value];
-    return lead && list ? otherLeader(list, lead, scale.value) : [];
-  };
-  return showWords(scope, h("p", { class: "strep-other-rules" }), read, () => {
-    const rules = [
-      scale.value !== DEFAULT_SCALE && "balanced scale",
-      aggregate.value !== "mean" && "mean",
-    ];
-    return button(`Back to the ${rules.filter(Boolean).join(" and the ")}`, back, {
-      class: "strep-link",
-    });
+  return button(`Back to the ${rules.filter(Boolean).join(" and the ")}`, back, {
+    class: "strep-link",
   });
 }
 
 export const verdict: View = (store, scope) => {
-  const { shortlist, rivals, gaps } = store.insights;
+  const { shortlist, noise, gaps } = store.insights;
   const element = h("div", { class: "strep-verdict", "aria-live": "polite", tabindex: -1 });
   // An offer goes once it is taken, and the keyboard stays here.
   const stay = () => element.focus({ preventScroll: true });
@@ -83,13 +87,11 @@ export const verdict: View = (store, scope) => {
   element.append(
     h("p", { class: "strep-sentence" }, where, showWords(scope, h("span"), said, offer)),
     " ",
-    h("p", { class: "strep-sure" }, ...howSure(store, scope)),
-    " ",
-    otherRules(store, scope, stay),
+    h("p", { class: "strep-sure" }, ...howSure(store, scope, () => backToDefaults(store, stay))),
   );
   const busy = computed(() => {
     const outcome = shortlist.value?.outcome;
-    return Boolean(outcome && (gaps.value === undefined || (isNoisy(outcome) && !rivals.value)));
+    return Boolean(outcome && (gaps.value === undefined || (isNoisy(outcome) && !noise.value)));
   });
   scope.watch(() => element.setAttribute("aria-busy", String(busy.value)));
   keepHeight(element, scope, () => store.shown.value);

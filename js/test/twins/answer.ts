@@ -17,7 +17,7 @@ export default (store: Store) =>
     const [{ comparison }, workload] = [list.outcome, store.settings.workload.value];
     const picks = titled(list, tolerance.value);
     const rows = picks.map(({ row }) => row);
-    const rivals = isNoisy(list.outcome) ? [...finish(noise(list.outcome)).rivals] : undefined;
+    const drawn = isNoisy(outcome) ? finish(noise(outcome)) : undefined;
     return {
       sentence: plain(sentence(list)),
       caveats: plain(
@@ -26,7 +26,7 @@ export default (store: Store) =>
           otherLeader(list, outcome, scale.value),
         ]),
       ),
-      chance: plain(chance(list, rivals)),
+      chance: plain(chance(list, outcome, drawn)),
       cards: textsOf(list, rows).map(({ tradeOff, figures }, i) => [
         picks[i].title,
         comparison.method(rows[i]),
