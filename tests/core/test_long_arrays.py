@@ -2,8 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from core.tables import balanced, random_table
 
-from strep_widgets import score
+from strep_widgets import analysis, score
+from strep_widgets.analysis import _sampling
+from strep_widgets.core import arrays
 from strep_widgets.core.arrays import combine
 
 
@@ -25,6 +28,30 @@ def test_scores_and_ratings_of_a_long_table():
     np.testing.assert_allclose(found["score"], expected, atol=1e-9)
     fifth = (expected.groupby(table["dataset"]).rank(ascending=False) - 1) // (size / 10)
     assert found["rating"].tolist() == ["ABCDE"[int(n)] for n in fifth]
+
+
+def test_several_cores_and_small_parts_change_no_result(monkeypatch):
+    frame = random_table(0, rows=600, datasets=3, coarse=True)
+
+    def results():
+        scores = balanced(frame)
+        return scores.table, scores.indices, analysis.robustness(scores, samples=400)
+
+    expected = results()
+    monkeypatch.setattr(arrays.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(arrays, "_WORTH_A_THREAD", 0)
+    for name in ("_CHUNK_CELLS", "_ROWS_AT_ONCE", "_RANKED_ALONE"):
+        monkeypatch.setattr(_sampling, name, 64)
+    for found, own in zip(results(), expected, strict=True):
+        pd.testing.assert_frame_equal(found, own, atol=1e-12, rtol=0)
+
+
+def test_new_weights_give_what_scoring_afresh_does():
+    frame = random_table(1)
+    scores = balanced(frame)
+    assert len(scores.table)  # so that its groups' scores are there to be shared
+    for weights in ({"quality": 3, "resources": 0}, {"q1": 2, "quality": 1, "resources": 1}):
+        assert scores.with_weights(weights).table.equals(balanced(frame, weights=weights).table)
 
 
 def test_scores_keep_their_names_when_the_frame_changes():
