@@ -15,7 +15,7 @@ from ..core.schema import QUALITY, Property
 from ..core.scores import Scores, outcome_of
 from ._redraws import LEAST_SHARE, redrawn
 from ._rows import Columns, per_row
-from ._sampling import SAMPLES, TAIL, Interval, Tally, check_sampling, chunks, ranks_in_samples
+from ._sampling import SAMPLES, TAIL, Interval, Tally, check_sampling, chunks
 
 _MOST_LUCK = 2
 """A draw near 0 has a ratio without bound."""
@@ -39,7 +39,7 @@ def noise(
 
     def compute(block: Block) -> Columns:
         tally, runs = Tally(samples, block.ranked), finder.of(block)
-        lower, upper = Interval(samples), Interval(samples)
+        lower, upper = Interval(samples, len(block.rows)), Interval(samples, len(block.rows))
         leader, level = block.winner, np.zeros(len(block.rows))
         for numbers in chunks(samples, (block.cells if runs is None else runs.values).size):
             uncut, cut, raised = _indices(block, runs, numbers, seed)
@@ -47,7 +47,7 @@ def noise(
             uncut /= np.fmax.reduce(uncut, axis=(1, 2), keepdims=True, initial=1)
             drawn = block.aggregate(uncut, block.shares)
             if block.ranked.any():
-                tally.add(ranks_in_samples(drawn[:, block.ranked]))
+                tally.add(len(drawn), drawn[:, block.ranked].__getitem__, len(block.rows))
             level += (drawn >= drawn[:, [leader]]).sum(axis=0)
             lower.add(block.aggregate(cut, block.shares))
             upper.add(block.aggregate(raised, block.shares))

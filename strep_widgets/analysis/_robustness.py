@@ -5,14 +5,12 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats, Ints, in_parallel
+from ..core.arrays import Floats, Ints
 from ..core.blocks import Block, Where
 from ..core.scores import Scores
 from ._rescoring import rescorer
 from ._rows import Columns, per_row
-from ._sampling import SAMPLES, Tally, check_sampling, chunks, ranks_in_samples, uniform
-
-_PARTS_AT_ONCE = 8
+from ._sampling import SAMPLES, Tally, check_sampling, uniform
 
 
 def robustness(
@@ -45,13 +43,7 @@ def robustness(
             rescore = rescorer(indices, block.outcome.rules)
             # Only the median holds every property of every sample at once.
             cells = indices.size if block.outcome.rules.aggregate == "median" else len(indices)
-            parts = [shares[numbers] for numbers in chunks(samples, cells)]
-            for start in range(0, len(parts), _PARTS_AT_ONCE):
-                some = parts[start : start + _PARTS_AT_ONCE]
-                for ranks in in_parallel(
-                    lambda own: ranks_in_samples(rescore(own)), some, len(some[0]) * cells
-                ):
-                    tally.add(ranks)
+            tally.add(samples, lambda numbers: rescore(shares[numbers]), cells)
         return tally.columns()
 
     return per_row(scores, where, compute)

@@ -4,22 +4,21 @@ The generator is a hash of a counter, which `js/src/analysis/sampling.ts` repeat
 shows the same win shares as Python.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ..core.arrays import Bools, Floats, Ints, in_parallel
 from ..core.errors import StrepError
-from ..core.ranking import Rated, together
+from ..core.ranking import rank_lines
 from ..core.schema import is_whole
 from ._rows import Columns
 
 SAMPLES = 1000
 TAIL = 0.025
 _CHUNK_CELLS = 1_000_000
-_TAILS_HELD = 10
+_TAILS_HELD = 8
 _ROWS_AT_ONCE = 512
-_RANKED_ALONE = 10_000
 """These three trade memory for speed, and keep the work within the processor's cache."""
 
 
@@ -57,25 +56,28 @@ def chunks(samples: int, cells: int) -> Iterator[Ints]:
 class Interval:
     """The central 95 % of each row's samples. Little more than the two tails is held in memory."""
 
-    def __init__(self, samples: int) -> None:
-        self._samples, self._keep = samples, int(samples * TAIL) + 1
-        self._held: np.ndarray | None = None
-        self._count = 0
+    def __init__(self, samples: int, size: int, dtype: type = float) -> None:
+        self._keep, self._count = int(samples * TAIL) + 1, 0
+        room = max(_TAILS_HELD * self._keep, _CHUNK_CELLS // max(size, 1))
+        self._held: np.ndarray = np.empty((min(samples, room), size), dtype)
 
     def add(self, draws: np.ndarray) -> None:
         """Some samples, each a line with a value for every row."""
-        if self._held is None:
-            room = max(_TAILS_HELD * self._keep, _CHUNK_CELLS // draws.shape[1])
-            self._held = np.empty((min(self._samples, room), draws.shape[1]), draws.dtype)
-        while len(draws):
-            if self._count == len(self._held):
-                self._keep_the_tails(self._held)
-            fitting, draws = np.split(draws, [len(self._held) - self._count])
-            self._held[self._count : self._count + len(fitting)] = fitting
-            self._count += len(fitting)
+        for numbers, lines in self.to_fill(len(draws)):
+            lines[:] = draws[numbers]
 
-    def _keep_the_tails(self, held: np.ndarray) -> None:
-        keep, count = self._keep, self._count
+    def to_fill(self, count: int) -> Iterator[tuple[Ints, np.ndarray]]:
+        """The lines for `count` more samples, as many at a time as there is room for."""
+        done = 0
+        while done < count:
+            if self._count == len(self._held):
+                self._keep_the_tails()
+            lines = self._held[self._count : self._count + count - done]
+            yield np.arange(done, done + len(lines)), lines
+            done, self._count = done + len(lines), self._count + len(lines)
+
+    def _keep_the_tails(self) -> None:
+        held, keep, count = self._held, self._keep, self._count
 
         def sort(start: int) -> None:
             own = held[:count, start : start + _ROWS_AT_ONCE]
@@ -88,18 +90,8 @@ class Interval:
             held[keep : 2 * keep], self._count = held[count - keep : count], 2 * keep
 
     def ends(self) -> tuple[np.ndarray, np.ndarray]:
-        assert self._held is not None
-        self._keep_the_tails(self._held)
+        self._keep_the_tails()
         return self._held[self._keep - 1].copy(), self._held[self._count - self._keep].copy()
-
-
-def ranks_in_samples(scores: Floats) -> np.ndarray:
-    """Each line is a sample, with the scores of the ranked methods."""
-    count, size = scores.shape
-    if size > _RANKED_ALONE:
-        return np.array([together(own).ranks() for own in scores], dtype=np.int32)
-    rated = Rated(scores.ravel(), np.repeat(np.arange(count), size), np.full(count, size))
-    return rated.ranks().astype(np.int32).reshape(count, size)
 
 
 class Tally:
@@ -107,13 +99,18 @@ class Tally:
 
     def __init__(self, samples: int, ranked: Bools) -> None:
         self._samples, self._ranked = samples, ranked
-        self._wins, self._ranks = np.zeros(ranked.sum()), Interval(samples)
+        self._wins, self._ranks = np.zeros(ranked.sum()), Interval(samples, ranked.sum(), np.int32)
 
-    def add(self, ranks: np.ndarray) -> None:
-        """Count some samples, as `ranks_in_samples` gives them."""
-        sample, winner = np.divmod(np.flatnonzero(ranks == 1), ranks.shape[1])
-        np.add.at(self._wins, winner, 1 / np.bincount(sample)[sample])
-        self._ranks.add(ranks)
+    def add(self, count: int, scores: Callable[[Ints], Floats], cells: int) -> None:
+        """Count more samples. Given their numbers, `scores` has a line of the ranked rows for each,
+        and takes `cells` of memory for each."""
+        for numbers, lines in self._ranks.to_fill(count):
+            parts = [
+                (numbers[own], lines[own[0] : own[-1] + 1]) for own in chunks(len(lines), cells)
+            ]
+            in_parallel(lambda part: rank_lines(scores(part[0]), part[1]), parts, parts[0][1].size)
+            sample, winner = np.divmod(np.flatnonzero(lines == 1), lines.shape[1])
+            np.add.at(self._wins, winner, 1 / np.bincount(sample)[sample])
 
     def columns(self) -> Columns:
         wins = np.zeros(len(self._ranked))

@@ -11,6 +11,7 @@ from .arrays import PRECISION, Floats, Grades, Ints, in_parts, rounded
 
 LETTERS = "ABCDE"
 _BITS = 40
+_CELLS_AT_ONCE = 2**16
 
 Keys = NDArray[np.int64]
 
@@ -48,9 +49,7 @@ class Rated:
             self._cuts = self._quantiles(ordered)
         places = np.repeat(np.cumsum(self._sizes), self._sizes)
         places -= np.arange(len(places))
-        tied = np.flatnonzero(ordered[:-1] == ordered[1:])
-        last = np.flatnonzero(np.diff(tied, append=-1) != 1)
-        places[tied] = np.repeat(places[tied[last] + 1], np.diff(last, prepend=-1))
+        _share_places(places, np.flatnonzero(ordered[:-1] == ordered[1:]))
         ranks = np.zeros(len(self.values), dtype=np.intp)
         ranks[order if self._present is None else np.flatnonzero(self._present)[order]] = places
         return ranks
@@ -96,6 +95,38 @@ class Rated:
 def together(values: Floats) -> Rated:
     """Values that are all of one group."""
     return Rated(values, np.zeros(len(values), dtype=np.intp), np.array([len(values)]))
+
+
+def rank_lines(values: Floats, out: NDArray[np.int32]) -> None:
+    """Rank each line of a matrix without NaN, a few at a time so that they stay in the cache."""
+    size, width = values.shape[1], values.shape[1].bit_length()
+    if width + _BITS > 63:
+        out[:] = [together(line).ranks() for line in values]
+        return
+    positions, step = np.arange(size), max(1, _CELLS_AT_ONCE // size)
+    descending = (size - positions).astype(np.int32)
+    for start in range(0, len(values), step):
+        steps = values[start : start + step] * PRECISION
+        steps += 0.5
+        keys = steps.astype(np.int64)
+        keys <<= width
+        keys |= positions
+        keys.sort()
+        order = keys & ((1 << width) - 1)
+        keys >>= width
+        places = np.tile(descending, len(keys))
+        line, tied = np.divmod(np.flatnonzero(keys[:, :-1] == keys[:, 1:]), max(size - 1, 1))
+        _share_places(places, line * size + tied)
+        if len(keys) > 1:
+            order += size * np.arange(len(keys))[:, None]
+        out[start : start + step].reshape(-1)[order.ravel()] = places
+
+
+def _share_places(places: np.ndarray, tied: Ints) -> None:
+    """Where values ascend, give each that is `tied` with the next the place of its last equal."""
+    if len(tied):
+        last = np.flatnonzero(np.diff(tied, append=-1) != 1)
+        places[tied] = np.repeat(places[tied[last] + 1], np.diff(last, prepend=-1))
 
 
 def _sorted(keys: Keys) -> tuple[Keys, Keys]:

@@ -65,7 +65,7 @@ def test_working_in_chunks_changes_nothing(monkeypatch):
 
 
 def test_an_interval_is_the_central_95_percent():
-    interval = _sampling.Interval(1000)
+    interval = _sampling.Interval(1000, 1)
     for draws in np.random.default_rng(0).permutation(1000).reshape(100, 10, 1):
         interval.add(draws)
     assert [end.item() for end in interval.ends()] == [25, 974]

@@ -40,7 +40,7 @@ def test_several_cores_and_small_parts_change_no_result(monkeypatch):
     expected = results()
     monkeypatch.setattr(arrays.os, "cpu_count", lambda: 2)
     monkeypatch.setattr(arrays, "_WORTH_A_THREAD", 0)
-    for name in ("_CHUNK_CELLS", "_ROWS_AT_ONCE", "_RANKED_ALONE"):
+    for name in ("_CHUNK_CELLS", "_ROWS_AT_ONCE"):
         monkeypatch.setattr(_sampling, name, 64)
     for found, own in zip(results(), expected, strict=True):
         pd.testing.assert_frame_equal(found, own, atol=1e-12, rtol=0)
