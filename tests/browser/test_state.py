@@ -189,3 +189,15 @@ def test_columns_says_why_a_property_has_no_share(report):
         "No share: every method has the same"
     )
     expect(listed.filter(has_text="No share")).to_have_count(1)
+
+
+def test_a_reader_can_narrow_a_filtered_report_but_not_widen_it(report):
+    page = report(StrepModel(sweep(), filters={"model": {"without": ["ash", "fig"]}}))
+    expect(page.get_by_text("without 2 methods").first).to_be_visible()
+    page.get_by_role("button", name="Filter", exact=True).click()
+    expect(page.locator(".strep-filter-menu").get_by_role("checkbox")).to_have_count(4)
+    page.get_by_role("checkbox", name="beech").click()
+    expect(rows(page)).to_have_count(3)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Compare all").click()
+    expect(rows(page)).to_have_count(4)
