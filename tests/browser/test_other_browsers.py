@@ -86,7 +86,7 @@ def test_every_tab_draws_and_a_brush_selects(page, report):
 
 def test_users_text_stays_text(page, report):
     report(StrepModel(five().assign(model=HOSTILE)))
-    page.find(FIRST_ROW, HOSTILE[0][:8])
+    page.find(".strep-grid tbody tr", HOSTILE[0][:8])
     assert (
         page.run("return [window.injected, document.querySelector('.strep-root img')]")
         == [None] * 2

@@ -29,18 +29,19 @@ export class Tooltip {
     [style.top, style.bottom] = side(y, height, above);
     style.maxWidth = `${Math.min(Math.max(x, width - x) - GAP, WIDEST)}px`;
     this.element.hidden = false;
+    // A finger never leaves, so its next touch anywhere ends this.
+    document.addEventListener("pointerdown", this.hide, { capture: true, once: true });
   }
 
-  hide(): void {
+  readonly hide = (): void => {
     this.element.hidden = true;
-  }
+  };
 }
 
 /** A finger cannot hover, so a tap shows the `title` of whatever is no control. */
 export function titlesOnTap(root: HTMLElement): HTMLElement {
   const tooltip = new Tooltip();
   const anchor = h("div", { class: "strep-tapped" }, tooltip.element);
-  root.addEventListener("pointerdown", () => tooltip.hide());
   root.addEventListener("pointerup", ({ pointerType, target, clientX, clientY }) => {
     const tapped = target as Element;
     const title = tapped.closest("[title]")?.getAttribute("title");
