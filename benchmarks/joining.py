@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 from figures import HEAD, Figure
 
-from strep_widgets import join
+from strep_widgets import join, read_results
 
 ROWS = 100_000
 
 
-def written(folder: Path, spell: Callable[[str], str]) -> list[Path]:
+def written(folder: Path, tag: str) -> list[Path]:
     """Every row has a name of its own, and one in fifty has no partner."""
     random = np.random.default_rng(0)
     names = [f"net{row % 97}_model_{row}" for row in range(ROWS)]
     timed = random.permutation([name + "x" * (row % 50 == 0) for row, name in enumerate(names)])
     tables = (
-        {"model": [*map(spell, names)], "top1": (60, 90), "top5": (90, 99)},
+        {"model": [name + tag for name in names], "top1": (60, 90), "top5": (90, 99)},
         {"model": timed, "latency_ms": (1, 90), "memory_mb": (90, 900)},
     )
     for place, table in enumerate(tables):
@@ -29,13 +29,15 @@ def written(folder: Path, spell: Callable[[str], str]) -> list[Path]:
     return sorted(folder.iterdir())
 
 
-def figure(spell: Callable[[str], str], tidy: Callable[[pd.Series], pd.Series]) -> Figure:
+def figure(tag: str, read: Callable[[Path], pd.DataFrame]) -> Figure:
     with tempfile.TemporaryDirectory() as folder:
-        paths = written(Path(folder), spell)
+        paths = written(Path(folder), tag)
 
         def by_hand() -> pd.DataFrame:
-            first, second = map(pd.read_csv, paths)
-            return first.assign(model=tidy(first["model"])).merge(second, on="model")
+            first, second = map(read, paths)
+            if tag:
+                first["model"] = first["model"].str.replace(r"\..*", "", regex=True)
+            return first.merge(second, on="model")
 
         assert len(join(*paths).frame) == len(by_hand())
         calls = (lambda: join(*paths), by_hand)
@@ -46,7 +48,10 @@ def figure(spell: Callable[[str], str], tidy: Callable[[pd.Series], pd.Series]) 
 
 if __name__ == "__main__":
     print(HEAD)
-    same = figure(str, lambda names: names)
-    print(same.within(3, "`join`, two files of 100,000 rows", "`read_csv` twice and `merge`"))
-    tagged = figure("{}.in1k".format, lambda names: names.str.replace(r"\..*", "", regex=True))
-    print(tagged.within(3, "The same, with a tag on every name", "The same, less the tags"))
+    for tag, work in (
+        ("", "`join`, two files of 100,000 rows"),
+        (".in1k", "With a tag on every name"),
+    ):
+        print(figure(tag, pd.read_csv).within(3, work, "`read_csv` twice and `merge`"))
+        own = figure(tag, lambda path: read_results(path).frame)
+        print(own.row("The same", "`read_results` twice and `merge`"))

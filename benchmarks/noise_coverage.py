@@ -1,4 +1,4 @@
-"""How often `analysis.noise` is right, in simulation. Prints the table of docs/statistics.md.
+"""How often `analysis.noise` is right, in simulation. Prints the table of docs/performance.md.
 
 `python benchmarks/noise_coverage.py 0 4` runs only the first four cases.
 """

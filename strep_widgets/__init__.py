@@ -28,7 +28,7 @@ if _TYPE_CHECKING:
     )
     from .workload import Workload
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Label",
     "LabelCard",

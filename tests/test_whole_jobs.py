@@ -59,8 +59,10 @@ def test_what_is_published_states_the_limits():
 
 def test_the_top_of_a_table_says_so_and_bolds_only_the_best_of_all():
     frame = pd.DataFrame({"model": [*"abc"], "accuracy": [0.9, 0.8, 0.7], "latency_ms": [60, 9, 1]})
-    text = export.to_markdown(score(frame), top=1)
-    assert "| 1 | c | **0.889** | A | 70.0 | **1.00** |\n\nThe best 1 of 3 methods." in text
+    text = export.to_markdown(score(frame, scale="ratio"), top=1)
+    assert (
+        "| 1 | c | **0.889** | A | 70.0 | **1.00** |" in text and "The best 1 of 3 methods." in text
+    )
 
 
 RUNS = pd.DataFrame(

@@ -131,14 +131,16 @@ def _shared(was: Side, now: Side, rows: Ints, ratio: float) -> Floats:
     paired = differences.count()
     whole = paired.where((paired == differences.size()) & (paired > 1))
     count, variance = (own.reindex(rows).to_numpy(float) for own in (whole, differences.var()))
-    return np.asarray(_quantile(count - 1) * np.sqrt((1 / count + ratio) * variance))
+    return np.asarray(
+        _quantile(np.asarray(count - 1, float)) * np.sqrt((1 / count + ratio) * variance)
+    )
 
 
 def newly_failed(was: Side, now: Side, rows: Ints, tables: tuple[TableRuns, TableRuns]) -> Ints:
     """For each row, how many later runs lack the property, if some did not earlier; else 0."""
 
     def by_row(flags: "pd.Series[bool]") -> Ints:
-        return flags.groupby(level=0).sum().reindex(rows, fill_value=0).to_numpy(np.intp)
+        return np.asarray(flags.groupby(level=0).sum().reindex(rows, fill_value=0), np.intp)
 
     tried = [table.tried for table in tables]
     sound = [by_row(side.runs.notna()) for side in (was, now)]

@@ -67,7 +67,7 @@ class Pairs:
 
     @cached_property
     def tested(self) -> Bools:
-        return pd.Index(self.test).isin(self.tests)
+        return np.asarray(pd.Index(self.test).isin(self.tests))
 
     @cached_property
     def p_adjusted(self) -> Floats:

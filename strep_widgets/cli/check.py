@@ -118,9 +118,10 @@ def _lost_repeats(found: Compared, cells: pd.DataFrame) -> Iterator[Finding]:
     """The survivors' mean is no evidence. A crash may also leave no row at all."""
     was, now = (own.tried.groupby(level=0).size().drop(-1, errors="ignore") for own in found.tables)
     failed = cells[cells["failed"] > 0]
-    for row, own in failed.groupby(level=0):
-        text = f"{own['failed'].max():,} of {now.loc[[row]].item():,} repeats failed"
-        yield Finding(int(str(row)), text, True, tuple(own["property"]), lost=True)
+    for row in failed.index.unique().tolist():
+        own = failed.loc[[row]]
+        text = f"{own['failed'].max():,} of {now[row]:,} repeats failed"
+        yield Finding(row, text, True, tuple(own["property"]), lost=True)
     was, now = was.align(now, join="inner")
     for row in was.index[now < was].tolist():
         # Where every method has fewer, the user has chosen to run fewer.

@@ -76,6 +76,8 @@ def column_key(column: pd.Series) -> Key:
         codes = np.where(codes < 0, len(distinct), codes)
     if len(distinct) > _MANY and isinstance(distinct.dtype, pd.StringDtype):
         names = pd.Index(distinct).str.strip().astype(str)
+        if not unnamed and names.equals(pd.Index(distinct)) and not (names == "").any():
+            return Key(codes, names, column.array.copy() if column.dtype == "str" else None)
         return named(codes, names.where(names != "", UNKNOWN).append(pd.Index(unnamed, dtype=str)))
     cells = distinct.tolist()
     is_text = distinct.dtype == "str" and not unnamed  # pandas' own type, from version 3 on

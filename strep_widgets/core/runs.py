@@ -147,7 +147,7 @@ def by_fold(table: Table, measured: Measured, name: Hashable) -> Floats:
     """A property by row of the table: in one column, or in one for each fold of a search."""
     if columns := table.about.folds.get(name):
         folds = table.frame[list(columns)].apply(pd.to_numeric, errors="coerce")
-        return folds.to_numpy(float, na_value=np.nan)
+        return np.asarray(folds.to_numpy(float, na_value=np.nan))
     return spread_out(measured[name].rows, measured[name].values, len(table.frame))[:, None]
 
 

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools
+from ..core.arrays import Bools, Ints
 
 _OWNER, _TAG = r"^.*/", r"\.[A-Za-z][^/]*$"
 _DROPPED = {"spelling": (), "tag": (_TAG,), "owner": (_OWNER,), "owner and tag": (_OWNER, _TAG)}
@@ -19,7 +19,10 @@ _MOST_SUGGESTED, _MOST_SEARCHED = 40, 2000
 
 def folded(names: Iterable[object]) -> pd.Index:
     """Without case, `_`, `-` and spaces, except between digits: llama-3-1b is not llama-31b."""
-    text = (names if isinstance(names, pd.Index) else pd.Index([*map(str, names)], str)).str.lower()
+    text: pd.Index = (
+        names if isinstance(names, pd.Index) else pd.Index([*map(str, names)]).astype(str)
+    )
+    text = text.str.lower()
     while text.str.contains(r"\d[-_ ]+\d").any():
         text = text.str.replace(_BETWEEN_DIGITS, "\\1\t\\2", regex=True)
     for separator in "-_ ":
@@ -45,8 +48,9 @@ def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> p
         return folded(own).map(lambda name: same.get(name, name)) if same else folded(own)
 
     @cache
-    def spellings() -> pd.Index:
-        return plain(names)
+    def spellings() -> tuple[Ints, pd.Index]:
+        codes, distinct = plain(names).factorize()
+        return codes, pd.Index(distinct)
 
     exact = np.flatnonzero(has[0] & has[1])
     found = [pd.DataFrame({0: exact, 1: exact, "how": 0, "shown": exact})]
@@ -58,13 +62,14 @@ def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> p
                 loose = loose[names[loose].str.contains(mark, regex=False)]
             if not len(loose):
                 continue
-            short = plain(_without(parts, names[loose])) if parts else spellings()[loose]
-            theirs = np.flatnonzero(has[other])
-            codes, distinct = short.append(spellings()[theirs]).factorize()
-            asked, offered = np.split(codes, [len(loose)])
-            target = np.zeros(len(distinct), dtype=np.intp)
-            target[offered] = theirs
-            one = np.bincount(offered, minlength=len(distinct))[asked] == 1
+            (codes, distinct), theirs = spellings(), np.flatnonzero(has[other])
+            asked, size = codes[loose], len(distinct) + len(loose)
+            if parts:
+                short = plain(_without(parts, names[loose]))
+                asked = distinct.append(short).factorize()[0][len(distinct) :]
+            target = np.zeros(size, dtype=np.intp)
+            target[codes[theirs]] = theirs
+            one = np.bincount(codes[theirs], minlength=size)[asked] == 1
             pairs = {own: loose[one], other: target[asked[one]]}
             lone[own][pairs[own]] = lone[other][pairs[other]] = False
             shown = pairs[own if _TAG in parts else 0]
@@ -80,7 +85,7 @@ def _one_owner_each(pairs: pd.DataFrame, names: pd.Index) -> pd.DataFrame:
     dropped = pairs["how"].isin(["owner", "owner and tag"])
     for own, other in ((0, 1), (1, 0)) if dropped.any() else ():
         shared = pairs[pairs[other].duplicated(keep=False)]
-        owners = [name.rpartition("/")[0].casefold() for name in names.take(shared[own])]
+        owners = [name.rpartition("/")[0].casefold() for name in names[shared[own].to_numpy()]]
         several = pd.Series(owners, shared.index).groupby(shared[other]).transform("nunique") > 1
         pairs = pairs.drop(shared.index[several & dropped[shared.index]])
     return pairs

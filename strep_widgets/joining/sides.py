@@ -15,7 +15,7 @@ from ..core.evaluations import Evaluations
 from ..core.keys import column_key
 from ..core.notices import Notice
 from ..core.schema import ROLES, Property
-from ..core.table import About
+from ..core.table import About, Table
 from ..scoring import read_and_scale
 from .names import folded
 
@@ -61,38 +61,27 @@ def side_of(
     evaluations: Evaluations, position: int, on: Sequence[Hashable]
 ) -> tuple[Side, pd.Index]:
     """The table's side, and the method of each row; none where it was averaged into another."""
-    table, first, size = evaluations.table, evaluations.first_run, len(evaluations)
-    schema = table.schema
-    roles: dict[Hashable, str] = {name: role for role in ROLES for name in getattr(schema, role)}
-    roles |= {name: SETTING for name in table.variant_columns if name not in roles}
-    for name in on:
-        if name not in table.frame or name in table.left_out:
-            raise unknown(f"key for table {position}:", name, [*table.frame])
-    extra = (name for name in (*table.attributes, *on) if name not in schema.properties)
-    roles |= {name: ATTRIBUTE for name in extra if name not in roles}
+    table, size = evaluations.table, len(evaluations)
+    roles = _roles(table, position, on)
     columns: dict[Hashable, Any] = {}
     for name, role in roles.items():
         own = table.attributes[name] if name in table.attributes else table.frame[name]
-        if role in ROLES and len(getattr(schema, role)) == 1 and own.dtype.kind == "O":
+        if role in ROLES and len(getattr(table.schema, role)) == 1 and own.dtype.kind == "O":
             own = pd.Series(table.keys[role].spelled)  # without the links and marks of its cells
-        columns[name] = of_evaluations(own, evaluations.of_run, first)
-    for column in evaluations.columns:
+        columns[name] = of_evaluations(own, evaluations.of_run, evaluations.first_run)
+    for name, column in evaluations.by_name.items():
         cells = column.cells
-        columns[column.name] = spread_out(cells.rows, cells.values, size)
-        if cells.spread is not None and error_of(column.name) not in columns:
-            errors = cells.spread / np.sqrt(
-                1 if cells.count is None else np.nan_to_num(cells.count, nan=1)
-            )
-            columns[error_of(column.name)] = spread_out(cells.rows, errors, size)
-            roles[error_of(column.name)] = ERROR
-    properties = {column.name: schema.properties[column.name] for column in evaluations.columns}
+        columns[name] = spread_out(cells.rows, cells.values, size)
+        if cells.spread is not None and error_of(name) not in columns:
+            count = 1 if cells.count is None else np.nan_to_num(cells.count, nan=1)
+            columns[error_of(name)] = spread_out(cells.rows, cells.spread / np.sqrt(count), size)
+            roles[error_of(name)] = ERROR
+    properties = {name: table.schema.properties[name] for name in evaluations.by_name}
     kept = [n for n in evaluations.row_notices if n.warns or n.kind == "averaged"]
     notices = tuple(replace(notice, rows=()) for notice in kept)
-    frame, methods = pd.DataFrame(columns, copy=False), table.keys["method"].at(first)
-    about = About(
-        table.about.methods, table.about.datasets, table.about.caveat, table.about.measured
-    )
-    side = Side(frame, roles, properties, pd.DataFrame({position: frame.index}), about, notices)
+    frame, origins = pd.DataFrame(columns, copy=False), pd.DataFrame({position: range(size)})
+    side = Side(frame, roles, properties, origins, table.about, notices)
+    methods = pd.Index(table.keys["method"].spelled.take(evaluations.first_run))
     # Beside another table's costs, a run that ran out of memory would look sound.
     side = side.rows(np.flatnonzero(~evaluations.failed)) if evaluations.failed.any() else side
     if any(notice.kind == "numbered" for notice in evaluations.row_notices):
@@ -102,18 +91,29 @@ def side_of(
     return side, methods
 
 
+def _roles(table: Table, position: int, on: Sequence[Hashable]) -> dict[Hashable, str]:
+    for name in on:
+        if name not in table.frame or name in table.left_out:
+            raise unknown(f"key for table {position}:", name, [*table.frame])
+    schema = table.schema
+    roles: dict[Hashable, str] = {name: role for role in ROLES for name in getattr(schema, role)}
+    roles |= {name: SETTING for name in table.variant_columns if name not in roles}
+    others = (name for name in (*table.attributes, *on) if name not in schema.properties)
+    return roles | {name: ATTRIBUTE for name in others if name not in roles}
+
+
 def _averaged(side: Side, position: int) -> Side:
     """Rows that nothing tells apart would each meet every partner."""
     keys = [column_key(side.frame[name]).codes for name in side.named(*KEY_ROLES)]
     same = combine(*keys) if keys else np.arange(len(side.frame))
-    means = side.frame[[*side.properties]].groupby(same).mean()
+    means = side.frame[pd.Index([*side.properties])].groupby(same).mean()
     count = int((np.bincount(same)[same] > 1).sum())
     finding = (
         f"Nothing tells {counted(count, 'row')} of table {position} apart, so they are averaged."
     )
     notice = Notice("join_averaged", finding, warns=True, fix="Add a column that does.")
     side = side.rows(first_rows(same))
-    side.frame[[*side.properties]] = means.to_numpy()
+    side.frame[means.columns] = means.to_numpy()
     return replace(side, notices=(*side.notices, notice))
 
 

@@ -16,7 +16,7 @@ FACTOR = "a setting that every method was run at"
 Claim = Literal[
     "kind",  # what the column is: a name from data/kinds.toml
     "role",  # one of ROLES, "property", "repeat", "attribute", "unused" or "left_out"
-    "wanted",  # a weight or a limit names it, so it is scored if it may be a measurement
+    "named_in_rule",  # a weight or a limit names it, so it is scored if it may be a measurement
     "needless",  # it says nothing, or nothing that the column in `value` does not
     "meaning",  # a `Meaning`: the measure that it holds
     "doubt",  # its name may have another sense here

@@ -30,15 +30,15 @@ class Options:
     ignore: Names = None
     schema: Schema | None = None
     repeats: str | None = None
-    wanted: frozenset[Hashable] = frozenset()
+    named_in_rules: frozenset[Hashable] = frozenset()
     """Names in weights, limits and the like: such a column is scored if it may be a measurement."""
 
     @classmethod
-    def of(cls, given: Mapping[str, Any], wanted: Iterable[object] = ()) -> "Options":
+    def of(cls, given: Mapping[str, Any], named_in_rules: Iterable[object] = ()) -> "Options":
         """Those of `given` that bear on reading."""
         own = {name: given.get(name) for name in (*COLUMN_OPTIONS, "repeats")}
         own = {name: [*v] if isinstance(v, Iterator) else v for name, v in own.items()}
-        return cls(**own, wanted=_hashables(wanted) - {"score"})
+        return cls(**own, named_in_rules=_hashables(named_in_rules) - {"score"})
 
     def adding(self, more: Mapping[str, Any]) -> "Options":
         """These options, with more columns in their lists and mappings."""
@@ -88,7 +88,9 @@ class Options:
         )
 
 
-COLUMN_OPTIONS = tuple(f.name for f in fields(Options) if f.name not in ("repeats", "wanted"))
+COLUMN_OPTIONS = tuple(
+    f.name for f in fields(Options) if f.name not in ("repeats", "named_in_rules")
+)
 
 
 def _is_many(given: Any) -> bool:

@@ -18,16 +18,12 @@ MOST_CELLS = 1_000_000
 class RepeatsPacker:
     """`add` appends an array to the message, and returns its offset."""
 
-    def __init__(
-        self, outcome: Outcome, wanted: Bools, add: Callable[[ArrayLike, str], int]
-    ) -> None:
+    def __init__(self, outcome: Outcome, sent: Bools, add: Callable[[ArrayLike, str], int]) -> None:
         self._finder, self._add = RunFinder(outcome), add
         self._places = {
             name: j for j, name in enumerate(outcome.evaluations.table.schema.properties)
         }
-        blocks = (
-            comparisons(outcome, wanted) if self._finder.anything_repeated and wanted.any() else ()
-        )
+        blocks = comparisons(outcome, sent) if self._finder.anything_repeated and sent.any() else ()
         self._fits = sum(self._finder.count(b) * len(b.members) for b in blocks) <= MOST_CELLS
 
     def of(self, block: Block) -> dict[str, Any] | None:

@@ -32,12 +32,12 @@ export function acrossComparisons(
   id: string,
   methods = finish(methodsWith(outcomes, id)),
 ): Field {
-  const wanted = new Set(methods);
+  const entered = new Set(methods);
   const columns = outcomes.flatMap((outcome) => {
     const [{ values, sign }, { method }] = [measureOf(outcome, id), outcome.comparison];
     const column = new Map<string, number>();
     values.forEach((value, row) => {
-      if (!Number.isNaN(value) && wanted.has(method(row))) column.set(method(row), sign * value);
+      if (!Number.isNaN(value) && entered.has(method(row))) column.set(method(row), sign * value);
     });
     return column.size ? column : [];
   });

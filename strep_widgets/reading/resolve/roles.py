@@ -65,7 +65,7 @@ def _give_properties(made: Decisions) -> None:
             column in scored
             and column not in made.roles
             and is_kept
-            and not made.about(column, "wanted")
+            and not made.about(column, "named_in_rule")
         ):
             scored.remove(column)
             needless[column] = Evidence(column, "role", "unused", one.tier, one.rule, one.reason)
@@ -80,7 +80,9 @@ def _measurements(made: Decisions) -> list[Column]:
     whole = [column for column in made.free("whole") if not _counts_rows(column)]
     if decimals := made.free("unknown"):
         whole = [
-            c for c in whole if made.about(c, "wanted") or not values.are_multiples(c.some_values)
+            c
+            for c in whole
+            if made.about(c, "named_in_rule") or not values.are_multiples(c.some_values)
         ]
     return [*decimals, *whole] or [c for c in made.free("undirected") if not c.is_whole]
 
@@ -199,7 +201,7 @@ def _divides(made: Decisions, role: str, columns: list[Column]) -> Iterator[Colu
     for column in (column for column in columns[:_MOST_TRIED] if column.varies):
         if column.splits(made.grouped(*ROLES), 1.2) if has_methods else not column.is_unique:
             if has_methods and _is_dispensable(made, column):
-                made.doubt("spare", [column], ignore=[column.name])
+                made.doubt("dispensable_role", [column], ignore=[column.name])
             yield column
     yield from _vacant(made, role, [c for c in columns if c.header.exact and not c.varies])
 
@@ -238,7 +240,7 @@ def _crossed(made: Decisions, role: str, columns: list[Column]) -> Iterator[Colu
 
 
 def _balanced(made: Decisions, role: str, columns: list[Column]) -> Iterator[Column]:
-    tried = [c for c in columns if made.kinds[c] != "grid" and not made.about(c, "wanted")]
+    tried = [c for c in columns if made.kinds[c] != "grid" and not made.about(c, "named_in_rule")]
     for column in tried[:_MOST_TRIED] if made.having("method") else ():
         groups = made.grouped(*ROLES)
         cells = np.bincount(combine(groups, column.codes))

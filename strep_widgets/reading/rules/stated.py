@@ -38,7 +38,9 @@ def by_user_and_source(draft: Draft) -> Iterator[Evidence]:
         yield from _of_schema(schema, profile, Tier.SCHEMA, "given in the schema")
     if (own := draft.raw.schema) is not None:
         # A source may describe a property and yet ignore it: an attribute, until it is asked for.
-        idle = tuple(n for n in own.properties if n in own.ignored and n not in options.wanted)
+        idle = tuple(
+            n for n in own.properties if n in own.ignored and n not in options.named_in_rules
+        )
         yield from _of_schema(own, profile, Tier.SOURCE, "stated in the file", idle)
         for column in (c for c in profile.shown if c.name in own.attributes):
             if column.name not in own.properties:
@@ -79,8 +81,8 @@ def _of_options(options: Options, profile: Profile) -> Iterator[Evidence]:
 
 
 def _wanted(profile: Profile, options: Options) -> Iterator[Evidence]:
-    for column in (column for column in profile.shown if column.name in options.wanted):
-        yield Evidence(column, "wanted", True, Tier.USER, "stated")
+    for column in (column for column in profile.shown if column.name in options.named_in_rules):
+        yield Evidence(column, "named_in_rule", True, Tier.USER, "stated")
         kind = profile.kinds[column]
         if (
             column.header.kind in MEASURED

@@ -1,0 +1,175 @@
+"""Two sides as one: which rows meet, and which columns they bring."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Ints, combine
+from ..core.errors import StrepError, counted, listing
+from ..core.keys import column_key
+from ..core.notices import Notice
+from ..core.schema import ROLES, Property
+from ..core.table import About
+from ..core.units import conversion, convertible
+from .names import folded, near_misses, partners
+from .sides import ATTRIBUTE, ERROR, SETTING, Side, error_of, shared_keys
+
+Keys = dict[Hashable, Hashable]
+"""Each key column of the earlier tables, and its name in the next."""
+_MOST_APART = 0.01
+
+
+def merged(
+    left: Side, right: Side, keys: Keys, aliases: dict[str, str], suggested: dict[str, str]
+) -> Side:
+    """The rows that have a partner. Near misses among the others are added to `suggested`."""
+    naming = [n for n in keys if "method" in (left.roles.get(n), right.roles.get(keys[n]))]
+    by_name = (naming or [*keys])[0]
+    texts = [_texts(left, by_name), _texts(right, keys[by_name])]
+    codes, distinct = texts[0].append(texts[1]).factorize()
+    names = pd.Index(distinct)
+    sides = np.split(codes, [len(left.frame)])
+    has = [np.bincount(own, minlength=len(names)) > 0 for own in sides]
+    pairs = partners(names, has, aliases)
+    lone = (has[own] & (np.bincount(pairs[own], minlength=len(names)) == 0) for own in (0, 1))
+    suggested |= near_misses(*(names[own] for own in lone))
+    others = {own: theirs for own, theirs in keys.items() if own != by_name}
+    settings = _settings(left, right, others)
+    width = settings[0].max(initial=0) + settings[1].max(initial=0) + 1
+    met = pd.DataFrame({0: sides[0], "here": np.arange(len(sides[0]))}).merge(pairs, on=0)
+    met["key"] = met[1] * width + settings[0][met["here"]]
+    met = met.merge(
+        pd.Series(sides[1] * width + settings[1], name="key").rename_axis("there").reset_index()
+    )
+    if met.empty:
+        alike = f"The names in both never agree in {listing(others)}. Choose the key with on=."
+        raise StrepError(
+            f"No row has a partner. One table has {listing(names[has[0]], 4)}, and the other "
+            f"{listing(names[has[1]], 4)}. {alike if len(pairs) else aliases_line(suggested)}"
+        )
+    here, there, places = (met[own].to_numpy() for own in ("here", "there", "shown"))
+    _refuse_multiplying(left, right, keys, here, there)
+    notices = (*left.notices, *right.notices, *_shortened(met, names))
+    left, right = left.rows(here), right.rows(there)
+    if (places != met[0]).any():
+        left.frame[by_name] = names.take(places)
+    left = replace(left, origins=pd.concat([left.origins, right.origins], axis=1), notices=notices)
+    return _with_columns(left, right, keys, pd.Index(left.frame[by_name]))
+
+
+def _texts(side: Side, name: Hashable) -> pd.Index:
+    column = side.frame[name]
+    tidy = side.named("method") == [name] and column.dtype.kind == "O"
+    texts: pd.Index = pd.Index(column if tidy else column_key(column).spelled)
+    return texts
+
+
+def _settings(left: Side, right: Side, keys: Keys) -> list[Ints]:
+    """For the rows of each side, a number that is equal where all these keys are."""
+    codes = [np.zeros(len(left.frame) + len(right.frame), dtype=np.intp)]
+    for own, theirs in keys.items():
+        one, other = column_key(left.frame[own]), column_key(right.frame[theirs])
+        texts = [*one.names, *other.names]
+        spelled = [
+            "−" * text.startswith("-") + fold
+            for text, fold in zip(texts, folded(texts), strict=True)
+        ]
+        same = pd.factorize(np.array(spelled, dtype=object))[0]
+        codes.append(same[np.concatenate([one.codes, len(one.names) + other.codes])])
+    return np.split(combine(*codes), [len(left.frame)])
+
+
+def _refuse_multiplying(left: Side, right: Side, keys: Keys, here: Ints, there: Ints) -> None:
+    """Several rows may meet several only where each side has a reason of its own to have them."""
+    if not ((np.bincount(here)[here] > 1) & (np.bincount(there)[there] > 1)).any():
+        return
+    try:
+        usual = shared_keys(left, right)
+    except StrepError:
+        usual = {}
+    for own, theirs in usual.items():
+        values = left.frame[own].iloc[here], right.frame[theirs].iloc[there]
+        pairs = pd.DataFrame({"here": here, "there": there, 0: values[0].array, 1: values[1].array})
+        if own not in keys and all(
+            pairs.groupby(by)[n].nunique().max() > 1 for by, n in (("there", 0), ("here", 1))
+        ):
+            raise StrepError(
+                f"With the key {listing(keys)}, several rows of each table would meet several of "
+                f"the other. They differ in {own!r}: add that to on=."
+            )
+
+
+def _with_columns(left: Side, right: Side, keys: Keys, names: pd.Index) -> Side:
+    """`left`, and beside it the columns of `right` that it lacks."""
+    frame, roles, properties = left.frame.copy(deep=False), dict(left.roles), dict(left.properties)
+    notices, measured = [*left.notices], dict(left.about.measured)
+
+    def add(name: Hashable, new: Hashable = None) -> Hashable:
+        new = name if new is None else new
+        while new in frame:
+            new = f"{new} ({right.origins.columns[0]})"
+        frame[new] = right.frame[name]
+        return new
+
+    for own, theirs in keys.items():
+        if right.roles.get(theirs) in ROLES[1:] and roles.get(own) in (SETTING, ATTRIBUTE):
+            roles[own] = right.roles[theirs]
+    for name, role in right.roles.items():
+        if (
+            name not in keys.values()
+            and role != ERROR
+            and not (role == ATTRIBUTE and name in frame)
+        ):
+            roles[add(name)] = SETTING if role == "method" and left.named("method") else role
+    for name, described in right.properties.items():
+        if (twin := _twin(name, described, left.properties)) is not None:
+            factor = float(conversion(described.unit, properties[twin].unit))
+            notices.append(_disagreements(twin, frame[twin], right.frame[name] * factor, names))
+            continue
+        properties[new := add(name)] = described
+        if name in right.about.measured:
+            measured[new] = right.about.measured[name]
+        if right.roles.get(error_of(name)) == ERROR:
+            roles[add(error_of(name), error_of(new))] = ERROR
+    a, b = left.about, right.about
+    caveat = " ".join(dict.fromkeys(filter(None, (a.caveat, b.caveat))))
+    about = About({**b.methods, **a.methods}, {**b.datasets, **a.datasets}, caveat, measured)
+    return Side(frame, roles, properties, left.origins, about, tuple(notices))
+
+
+def _twin(name: Hashable, described: Property, among: Mapping[Hashable, Property]) -> Hashable:
+    """The property that measures the same: by its name, or by what its name says."""
+    if name in among:
+        return name
+    for own, other in among.items():
+        alike = len({*folded([other.label or str(own), described.label or str(name)])}) == 1
+        comparable = not (other.unit and described.unit) or convertible(other.unit, described.unit)
+        if alike and comparable and other.better == described.better:
+            return own
+    return None
+
+
+def _disagreements(name: Hashable, kept: pd.Series, other: pd.Series, names: pd.Index) -> Notice:
+    rows = np.flatnonzero(abs(other - kept) > _MOST_APART * abs(kept))
+    finding = f"{name!r} is in two tables, and counts once, from the first."
+    if not len(rows):
+        return Notice("join_twice", finding, (name,))
+    apart = f"{counted(len(rows), 'row')}: {listing(names[rows].unique(), 4)}"
+    return Notice(
+        "join_differs", f"{finding} They differ by over 1 % in {apart}.", (name,), warns=True
+    )
+
+
+def _shortened(met: pd.DataFrame, names: pd.Index) -> Iterator[Notice]:
+    for how, own in met[met["how"] != "spelling"].groupby("how", observed=True):
+        example = " with ".join(repr(names[own[side].iloc[0]]) for side in (0, 1))
+        count = counted(own["shown"].nunique(), "name")
+        yield Notice("join_names", f"Matched {count} without the {how}, such as {example}.")
+
+
+def aliases_line(suggested: Mapping[str, str]) -> str:
+    if suggested:
+        return f"If these are the same methods, pass aliases={suggested!r} to join."
+    return "If some are the same methods, pass aliases={'one name': 'the other'} to join."
