@@ -9,6 +9,7 @@ Where a host does not allow that, they live until they are closed, as any widget
 import gzip
 import hashlib
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,10 @@ class SelfClosing(anywidget.AnyWidget):
             self._own_layout = self.layout
         if not in_marimo():  # marimo closes a cell's widgets itself
             private_access.hold_weakly(self)
+
+    def __del__(self, exiting: Callable[[], bool] = sys.is_finalizing) -> None:
+        if not exiting():  # by then, the modules that closing needs are being emptied
+            self.close()
 
     def close(self) -> None:
         if layout := self.__dict__.pop("_own_layout", None):
