@@ -20,14 +20,18 @@ _BASE_UNITS = {"time": "s", "energy": "J", "power": "W"}
 _ICONS = {"time": "time", "speed": "rate", "energy": "energy", "power": "power", "money": "price"}
 _EXAMPLE_UNITS = {"time": "ms", "rate": "requests/s", "energy": "J", "power": "W"}
 _CURRENCIES = {"USD": "$", "EUR": "€", "GBP": "£"}
-_ONCE = re.compile(
-    r"\b((pre)?train\w*|fit(ting)?|(fine ?)?tun\w+|epochs?|build|load(ing)?|compil\w+|set ?up)\b"
+_OTHER_CURRENCY = re.compile(
+    r"\b(jpy|yen|cny|rmb|yuan|inr|krw|chf|cad|aud|brl|rub|credits)\b|[¥₹₩]"
 )
-_OTHER_WORK = re.compile(
-    r"\b(tok(en)?s?|ttft|tpot|speed ?up|\w*b/s)\b|(\bper|/) ?(hour|hr?|month|year|batch|step)\b"
+_NOT_A_REQUEST = re.compile(
+    r"""\b( (pre)?train\w* | fit(ting)? | (fine\ ?)?tun\w+ | search\ cost | epochs? | build
+        | load(ing)? | compil\w+ | (set|start|warm)\ ?up | cold\ start | [cgt]pu\ (hours|hrs?|days)
+        | tok(en)?s? | ttft | tpot | speed\ ?up | \w*b/s | (hour|dai|month|year)ly | annual )\b
+    | (\bper|/)\ ?(hour|hr?|day|month|year|batch|step)\b""",
+    re.VERBOSE,
 )
 _PER_MANY = re.compile(r"(?:\bper|/) ?(\d[\d,]*)? ?(k|m|thousand|million)?\b")
-_MANY = {None: 1, "k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
+_MANY = {"": 1, "k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 
 
 @dataclass(frozen=True)
@@ -99,12 +103,16 @@ def cost_of(name: Hashable, described: Property) -> Cost | None:
     kind, factor = _kind_and_factor(described)
     if kind is None or described.group == QUALITY:
         return None
-    words = re.sub(r"[_.\-]", " ", f"{name} {described.label or ''}").lower()
-    other_work = _OTHER_WORK.search(f"{words} {(described.unit or '').lower()}")
-    counts = (
-        float((n or "1").replace(",", "")) * _MANY[m or None] for n, m in _PER_MANY.findall(words)
-    )
-    return Cost(kind, factor, max([1, *counts]), not (_ONCE.search(words) or other_work))
+    words = _words(name, described)
+    many = (float((n or "1").replace(",", "")) * _MANY[m] for n, m in _PER_MANY.findall(words))
+    if kind == "price" and re.search(r"\bcents?\b|¢", words):
+        factor = 0.01
+    counted = words.replace("/h", " ") if kind == "rate" else words  # as in requests/h
+    return Cost(kind, factor, max([1, *many]), not _NOT_A_REQUEST.search(counted))
+
+
+def _words(name: Hashable, described: Property) -> str:
+    return re.sub(r"[_.\-]", " ", f"{name} {described.label or ''} {described.unit or ''}").lower()
 
 
 def _kind_and_factor(described: Property) -> tuple[str | None, float | None]:
@@ -175,10 +183,12 @@ def _check_unit(name: Hashable, described: Property, cost: Cost, currency: str) 
             f"The unit of {name!r} is unknown. State it when scoring, as in "
             f"schema=Schema(properties={{{name!r}: Property(unit={_EXAMPLE_UNITS[cost.kind]!r})}})."
         )
-    sign = _CURRENCIES.get(described.unit or "")
-    if sign and currency.strip() not in (sign, described.unit):
+    other = _OTHER_CURRENCY.search(_words(name, described)) if cost.kind == "price" else None
+    sign = _CURRENCIES.get(described.unit or "") or (other and other[0].upper())
+    fits = currency.strip() in (sign, described.unit) or (other and currency not in "$€£")
+    if sign and not fits:
         raise StrepError(
-            f"{name!r} is in {described.unit}, and the workload in {currency!r}. "
+            f"{name!r} is in {sign}, and the workload in {currency}. "
             f"Pass currency={sign!r}, or convert the column."
         )
 

@@ -163,7 +163,8 @@ def test_the_spread_of_single_calls_is_no_noise(command):
         ("accuracy", [0.91], [45], 1, "| 91.0 % | 45.0 % |"),
         ("accuracy", [0.91, 0.8], [45, 0.8], 1, "1 regression"),
         ("accuracy", [91, 80], [0.91, 0.8], 0, "compared in one unit"),
-        ("loss", [0.05], [5], 1, "worse by"),
+        ("loss", [0.05, 0.2, 0.3], [5, 20, 30], 1, "3 regressions"),
+        ("accuracy (%)", [90, 80], [0.9, 0.8], 1, "2 regressions"),
         ("latency_ms", [0.5, 0.7, 0.9], [50, 70, 90], 1, "3 regressions"),
     ],
 )

@@ -4,7 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from strep_widgets import StrepError, StrepModel, StrepWarning, analysis, join, read_results, score
+from strep_widgets import (
+    StrepError,
+    StrepModel,
+    StrepWarning,
+    analysis,
+    export,
+    join,
+    read_results,
+    score,
+)
 
 
 def quality(names, **more):
@@ -152,3 +161,16 @@ def test_timms_accuracies_meet_its_speeds_at_the_same_size(shared):
     assert {
         *found[["model", "img_size", "infer_samples_per_sec"]].itertuples(index=False, name=None)
     } == {*expected}
+
+
+def test_a_row_left_out_for_its_setting_says_so():
+    found = join(quality([*"ab"], img_size=[224, 288]), speed([*"ab"], infer_img_size=224))
+    assert "not with the same 'img_size'" in said(found, "unmatched")
+
+
+def test_failed_seeds_stay_marked_after_a_join_and_in_its_report(tmp_path):
+    seeds = quality([*"aaabbb"], seed=[0, 1, 2] * 2, status=["finished"] * 4 + ["failed"] * 2)
+    found = join(speed([*"ab"]), seeds)
+    report = export.to_html(score(found), tmp_path / "report.html")
+    for results in (found, read_results(report)):
+        assert "'b' rests on 1 of 3 runs" in said(results, "fewer_repeats")

@@ -1,5 +1,6 @@
 """What differs between two tables of results, measurement by measurement."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,16 +86,16 @@ def _factors(old: Column, new: Column, was: Floats, now: Floats) -> tuple[Floats
     """
     units, ones = (old.described.unit, new.described.unit), np.ones(len(was))
     ratio, both = now / was, np.isfinite(now / was)
-    unitless = not any(units) and new.group == QUALITY
-    if not (unitless or any(unit in _SHARES for unit in units)):
+    shares = any(unit in _SHARES for unit in units)
+    if not (shares or (not any(units) and new.group == QUALITY and old.higher)):
         return ones * float(conversion(*units)), ones < 0, False
-    # A loss has no per cent, so only several rows that agree show that its unit has changed.
-    if both.sum() >= (3 if unitless and not old.higher else 1):
-        for factor, fractions in ((100, was), (0.01, now)):
-            in_step = abs(np.log(ratio[both] / factor)) < np.log(_ABOUT)
-            if in_step.all() and abs(fractions[both]).min() <= 1:
-                return ones * factor, ones < 0, True
-    if unitless or units == ("%", "%"):
+    if all(re.search("%|pct|per ?cent", str(column.name).lower()) for column in (old, new)):
+        return ones, ones < 0, False
+    for factor, fractions in ((100, was), (0.01, now)) if both.any() else ():
+        in_step = abs(np.log(ratio[both] / factor)) < np.log(_ABOUT)
+        if in_step.all() and abs(fractions[both]).min() <= 1:
+            return ones * factor, ones < 0, True
+    if not shares or units == ("%", "%"):
         return ones, ones < 0, False
     other = np.select([(was <= 1) & (now > 1), (was > 1) & (now <= 1)], [100, 0.01], 1)
     in_doubt = (other != 1) & ~(abs(np.log(ratio)) < np.log(2))

@@ -24,7 +24,7 @@ class Failures:
 
 def failures_of(evaluations: Evaluations) -> Failures:
     runs, keys = evaluations.failed_runs, evaluations.table.keys
-    lost = np.zeros(len(evaluations), dtype=np.intp)
+    lost = _counted(evaluations, failed=True)
     if not len(runs):
         return Failures(lost, runs, runs)
     setting = combine(*(keys[role].codes for role in ("dataset", "task", "environment")))
@@ -47,13 +47,24 @@ def failures_of(evaluations: Evaluations) -> Failures:
     count = len(scored.names)
     pairs, times = np.unique(comparison[known] * count + method[known], return_counts=True)
     row = pd.Index(evaluations.comparison * count + scored.codes).get_indexer(pd.Index(pairs))
-    lost[row[row >= 0]] = times[row >= 0]
+    lost[row[row >= 0]] += times[row >= 0]
     return Failures(lost, pairs[row < 0] % count, pairs[row < 0] // count)
 
 
 def runs_behind(evaluations: Evaluations) -> Ints:
     """For each evaluation, how many runs were averaged into it."""
-    return np.bincount(evaluations.of_run[evaluations.of_run >= 0])
+    return _counted(evaluations, failed=False)
+
+
+def _counted(evaluations: Evaluations, failed: bool) -> Ints:
+    """A row is one sound run, unless its source says how many it stands for."""
+    table, kept = evaluations.table, evaluations.of_run >= 0
+    if not table.about.run_counts:
+        return (
+            np.zeros(len(evaluations), np.intp) if failed else np.bincount(evaluations.of_run[kept])
+        )
+    counts = table.frame[table.about.run_counts[failed]].to_numpy(float)
+    return np.bincount(evaluations.of_run[kept], counts[kept]).astype(np.intp)
 
 
 def failure_notes(evaluations: Evaluations) -> Key:
@@ -104,7 +115,7 @@ def _about_failed_cells(evaluations: Evaluations) -> Iterator[Notice]:
 
 
 def _about_lost_runs(evaluations: Evaluations) -> Iterator[Notice]:
-    if not len(evaluations.failed_runs):
+    if not len(evaluations.failed_runs) and not evaluations.table.about.run_counts:
         return
     lost = failures_of(evaluations).lost_runs
     rows = np.flatnonzero(lost)

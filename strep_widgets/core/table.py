@@ -45,6 +45,7 @@ class Cells:
 
 
 Measured = Mapping[Hashable, Cells]
+RUN_COUNTS = ("sound_runs", "failed_runs")
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ class About:
     """For a property that is a mean over folds, the unscored columns that hold each fold."""
     test_ratio: float | str | None = None
     """A fold's test size over its training size, or the unscored column that holds it."""
+    run_counts: tuple[str, ...] = ()
+    """For rows that are already means, the unscored columns of their sound and failed runs."""
 
 
 @dataclass(frozen=True, kw_only=True)

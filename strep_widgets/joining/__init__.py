@@ -10,7 +10,8 @@ import pandas as pd
 from ..core.errors import StrepError, counted, listing
 from ..core.keys import text_of
 from ..core.notices import Notice, gather
-from ..core.schema import Schema
+from ..core.schema import ROLES, Schema
+from ..core.table import RUN_COUNTS
 from ..reading import Results, can_be_read_again, open_results
 from ..reading.raw_table import RawTable
 from ..reading.results import results_of
@@ -54,8 +55,8 @@ def join(
             "method": lone[0].append(lone[1:]),
         }
     )
-    notices = gather([*joined.notices, *_left_out(lone, methods, suggested)])
-    raw = RawTable(frame=joined.frame, schema=_schema(joined), about=joined.about, notices=notices)
+    notices = gather([*_left_out(lone, methods, suggested), *joined.notices])
+    raw = _raw_table(joined, notices)
 
     def again() -> Results:
         return join(*(open_results(data, again=True) for data in tables), on=on, aliases=same)
@@ -109,14 +110,16 @@ def _left_out(
         yield Notice("unmatched", finding, warns=True, fix=fix)
 
 
-def _schema(side: Side) -> Schema:
+def _raw_table(side: Side, notices: tuple[Notice, ...]) -> RawTable:
     reasons = {SETTING: "a setting", ATTRIBUTE: "describes the row"}
-    return Schema(
-        method=tuple(side.named("method")),
-        dataset=tuple(side.named("dataset")),
-        task=tuple(side.named("task")),
-        environment=tuple(side.named("environment")),
+    ignored = {name: reasons[side.roles[name]] for name in side.named(*reasons)}
+    counts = dict(zip(RUN_COUNTS, side.runs.T, strict=True)) if side.runs[:, 1].any() else {}
+    roles: dict[str, Any] = {role: side.named(role) for role in ROLES}
+    schema = Schema(
+        **roles,
         properties=side.properties,
-        ignored={name: reasons[side.roles[name]] for name in side.named(*reasons)},
-        attributes=tuple(side.named(*reasons)),
+        ignored={**ignored, **dict.fromkeys(counts, "a count of runs")},
+        attributes=tuple(ignored),
     )
+    about = replace(side.about, run_counts=tuple(counts))
+    return RawTable(frame=side.frame.assign(**counts), schema=schema, about=about, notices=notices)

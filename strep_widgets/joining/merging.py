@@ -33,7 +33,7 @@ def merged(
     sides = np.split(codes, [len(left.frame)])
     has = [np.bincount(own, minlength=len(names)) > 0 for own in sides]
     pairs = partners(names, has, aliases)
-    lone = (has[own] & (np.bincount(pairs[own], minlength=len(names)) == 0) for own in (0, 1))
+    lone = [has[own] & (np.bincount(pairs[own], minlength=len(names)) == 0) for own in (0, 1)]
     suggested |= near_misses(*(names[own] for own in lone))
     others = {own: theirs for own, theirs in keys.items() if own != by_name}
     settings = _settings(left, right, others)
@@ -52,6 +52,9 @@ def merged(
     here, there, places = (met[own].to_numpy() for own in ("here", "there", "shown"))
     _refuse_multiplying(left, right, keys, here, there)
     notices = (*left.notices, *right.notices, *_shortened(met, names))
+    if count := int((~lone[0][sides[0]] & (np.bincount(here, minlength=len(sides[0])) == 0)).sum()):
+        finding = f"The other table has the name of {counted(count, 'row')}, but not with the same"
+        notices += (Notice("unmatched", f"{finding} {listing(others)}."),)
     left, right = left.rows(here), right.rows(there)
     if (places != met[0]).any():
         left.frame[by_name] = names.take(places)
@@ -136,7 +139,8 @@ def _with_columns(left: Side, right: Side, keys: Keys, names: pd.Index) -> Side:
     a, b = left.about, right.about
     caveat = " ".join(dict.fromkeys(filter(None, (a.caveat, b.caveat))))
     about = About({**b.methods, **a.methods}, {**b.datasets, **a.datasets}, caveat, measured)
-    return Side(frame, roles, properties, left.origins, about, tuple(notices))
+    runs = np.where(right.runs[:, 1:] > left.runs[:, 1:], right.runs, left.runs)
+    return Side(frame, roles, properties, left.origins, runs, about, tuple(notices))
 
 
 def _twin(name: Hashable, described: Property, among: Mapping[Hashable, Property]) -> Hashable:

@@ -12,6 +12,7 @@ from ..core.arrays import Ints, combine, first_rows, spread_out
 from ..core.attributes import of_evaluations
 from ..core.errors import StrepError, counted, listing, unknown
 from ..core.evaluations import Evaluations
+from ..core.failures import failures_of, runs_behind
 from ..core.keys import column_key
 from ..core.notices import Notice
 from ..core.schema import ROLES, Property
@@ -33,6 +34,8 @@ class Side:
     properties: dict[Hashable, Property]
     origins: pd.DataFrame
     """For each row, and each table by its position, the row that it came from."""
+    runs: Ints
+    """For each row, how many sound runs are behind it, and how many failed."""
     about: About
     notices: tuple[Notice, ...]
 
@@ -43,7 +46,7 @@ class Side:
         frame, origins = (
             own.take(rows).reset_index(drop=True) for own in (self.frame, self.origins)
         )
-        return replace(self, frame=frame, origins=origins)
+        return replace(self, frame=frame, origins=origins, runs=self.runs[rows])
 
 
 def error_of(name: Hashable) -> str:
@@ -80,7 +83,8 @@ def side_of(
     kept = [n for n in evaluations.row_notices if n.warns or n.kind == "averaged"]
     notices = tuple(replace(notice, rows=()) for notice in kept)
     frame, origins = pd.DataFrame(columns, copy=False), pd.DataFrame({position: range(size)})
-    side = Side(frame, roles, properties, origins, table.about, notices)
+    runs = np.column_stack([runs_behind(evaluations), failures_of(evaluations).lost_runs])
+    side = Side(frame, roles, properties, origins, runs, table.about, notices)
     methods = pd.Index(table.keys["method"].spelled.take(evaluations.first_run))
     # Beside another table's costs, a run that ran out of memory would look sound.
     side = side.rows(np.flatnonzero(~evaluations.failed)) if evaluations.failed.any() else side

@@ -12,10 +12,15 @@ _CHECKED_ROWS = 20_000
 """Of a longer table, so many rows from all over it are looked at."""
 _CREDENTIAL = re.compile(
     r"""(?<![\w+.-])[\w+.:-]{1,40}://[^\s/@:]{0,200}:[^\s@]{1,200}@\S*  # a URL with a password
+    | \bhttps?://(?=[^\s/@]*\d)[\w-]{16,200}@\S+  # or with a token for its user
+    | (?<![\w+.-])\w{1,40}:[^\s@:]{3,200}@(?:tcp|unix)\(\S* | \bjdbc:\S*?:\w+/[^\s@]{3,200}@\S*
     | \bhttps?://(?:hooks\.slack\.com|discord(?:app)?\.com/api/webhooks)/\S+
     | \b(?:sk|pk|rk|gh[pousr]|github_pat|glpat|hf|xox[abprs]|xai|gsk|pplx|r8|nvapi|pypi)[-_]
       (?:[a-z0-9]{1,8}[-_]){0,2}(?=[\w-]{0,200}\d)(?=[\w-]{0,6}[A-Za-z0-9]{14})[\w-]{16,}
     | \b(?:AKIA|ASIA)[A-Z0-9]{16}\b | \bAIza[\w-]{30,} | \beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
+    | \bBasic\ (?=\S*[\d=+]|\S*[a-z][A-Z]\S*[a-z][A-Z]\S*[a-z][A-Z])[A-Za-z0-9+/]{16,}=*
+    | (?i:--(?:passw(?:or)?d|secret|(?:\w+[_-])?token)\ (?!-)\S{4,})
+    | ['"](?i:token|auth|authorization)['"]:\ ?['"][^\s'"<\[]{8,}
     | \bBearer\ [\w.~+/=-]{8,} | -----BEGIN\ [A-Z ]*PRIVATE\ KEY-----[^'"]*
     | (?i:(?:passw(?:or)?d|(?<![a-z])pwd|secret
       | (?:api|access|secret|private|account|openai|wandb)[_-]?key
@@ -24,21 +29,8 @@ _CREDENTIAL = re.compile(
       ['"]?(?!None|null|[Tt]rue|[Ff]alse)[^\s'",;&}]{4,}""",
     re.X,
 )
-_CLUES: tuple[str, ...] = (
-    ":",
-    "=",
-    "k-",
-    "k_",
-    "gh",
-    "github_",
-    "glpat",
-    "hf_",
-    "xox",
-    "xai",
-    "pplx",
-    "r8_",
-)
-_CLUES += ("nvapi", "pypi", "AKIA", "ASIA", "AIza", "eyJ", "Bearer", "KEY", "key ")
+_CLUES = [":", "=", "--", "k-", "k_", "gh", "github_", "glpat", "hf_", "xox", "xai", "pplx", "r8_"]
+_CLUES += ["nvapi", "pypi", "AKIA", "ASIA", "AIza", "eyJ", "Basic", "Bearer", "KEY", "key "]
 """Every such credential has one of these, which are far quicker to look for."""
 _RUN = re.compile(r"[A-Za-z0-9]{20,}")
 _HASH = re.compile(r"(?!\d*$)[0-9a-fA-F]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -86,7 +78,7 @@ def _is_named_as_secret(column: Column) -> bool:
     if not keys or not column.holds_objects or column.form != "text":
         return False
     harmless = column.says("not_secret") or keys == ("key",)
-    return keys[-1] in listed("secret_text") and not harmless
+    return (keys[-1] in listed("secret_text") or keys[-2:] == ("auth", "header")) and not harmless
 
 
 def _suspects(column: Column) -> list[str]:
@@ -104,7 +96,7 @@ def _is_token(cell: str, hashed: bool) -> bool:
     if _HASH.fullmatch(cell):
         return not hashed
     letters = (
-        re.sub("[-_+/=]", "", cell) if len(re.findall("[-_+/]", cell)) * 10 < len(cell) else cell
+        re.sub("[-_+/=.]", "", cell) if len(re.findall("[-_+/.]", cell)) * 10 < len(cell) else cell
     )
     return any(_is_random(run) for run in _RUN.findall(letters) if 2 * len(run) > len(cell))
 

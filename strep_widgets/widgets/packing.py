@@ -74,6 +74,7 @@ def pack(outcome: Outcome, sent: Bools) -> bytes:
     blocks = list(comparisons(outcome, sent)) if len(rows) else []
     failures = failures_of(evaluations)
     runs = _runs(evaluations, failures, rows) if len(rows) else []
+    counts = runs_behind(evaluations), failures.lost_runs
     repeats = RepeatsPacker(outcome, sent, arrays.add)
     header = {
         "size": len(rows),
@@ -81,6 +82,7 @@ def pack(outcome: Outcome, sent: Bools) -> bytes:
         "methods": arrays.texts(evaluations.keys["method"].take(rows)),
         "links": arrays.texts(_links(evaluations, rows)),
         "failures": arrays.texts(failure_notes(evaluations).take(rows)),
+        "runs": [arrays.add(own[rows], "<i4") for own in counts] if counts[1].any() else None,
         "details": [{"label": label, **arrays.texts(key)} for label, key in runs],
         "comparisons": [
             _comparison(block, rows, places, arrays) | {"repeats": repeats.of(block)}

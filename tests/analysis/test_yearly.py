@@ -49,6 +49,10 @@ def test_costs_of_training_and_of_tokens_count_only_when_named():
     assert yearly(scores, Workload(1000, time="train_time_s")).hours.iloc[0] == pytest.approx(3650)
 
 
+def test_cents_are_hundredths():
+    assert yearly(scored(price_cents=[1, 2]), Workload(1000)).money.iloc[0] == pytest.approx(3650)
+
+
 def test_the_line_in_the_error_states_the_unit():
     frame = pd.DataFrame({"model": ["a", "b"], "accuracy": [0.8, 0.9], "latency": [36.0, 72.5]})
     with pytest.raises(StrepError, match="unit of 'latency' is unknown") as caught:
@@ -66,6 +70,8 @@ def test_the_line_in_the_error_states_the_unit():
         ({"latency_ms": [1, 2]}, {"time": "latency"}, "Did you mean 'latency_ms'"),
         ({"latency_ms": [1, 2]}, {"energy": "latency_ms"}, "unit of energy"),
         ({"latency_ms": [1, 2]}, {"per": {"ms": 2}}, "column in per"),
+        ({"hourly_price_usd": [1, 2], "gpu_hours": [7, 3]}, {}, "never assumed"),
+        ({"cost_jpy": [1, 2]}, {}, "currency='JPY'"),
         ({"cost_eur": [1, 2]}, {}, "currency='€'"),
         ({}, {"price_per_hour": -1}, "price_per_hour is -1"),
         ({}, {"g_per_kwh": np.inf}, "finite"),

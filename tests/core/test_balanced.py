@@ -225,3 +225,11 @@ def test_the_analyses_follow_the_scale():
         ):
             moved = scores.with_weights({"quality": share, "resources": 1 - share}).table
             assert moved.query("rank == 1")["method"].item() == winner
+
+
+@pytest.mark.parametrize(("name", "whole"), [("top1_err", 100), ("error", 1), ("test_error", 1)])
+def test_the_usual_names_of_an_error_rate_score_as_its_accuracy(name, whole):
+    costs = pd.DataFrame({"model": [*"abcde"], "latency_ms": [100, 40, 10, 4, 2]})
+    accuracy = np.array([0.95, 0.9, 0.85, 0.8, 0.6])
+    one, other = costs.assign(accuracy=accuracy), costs.assign(**{name: whole * (1 - accuracy)})
+    assert score(other).table["score"].tolist() == pytest.approx(score(one).table["score"].tolist())

@@ -101,3 +101,21 @@ def test_nearly_every_pair_of_random_tokens_is_seen_as_such(alphabet):
 def test_a_message_keeps_all_but_its_credentials():
     message = "Cannot reach mysql://app:hush@example.invalid/runs with password='hush' in time"
     assert without_credentials(message) == "Cannot reach *** with ***' in time"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Basic {}QWxhZGRpbjpvcGVu1",
+        "app:{}@tcp(db.invalid:3306)/runs",
+        "https://{}9a8b7c6d5e4f3a2b@git.invalid/r.git",
+        "jdbc:oracle:thin:app/{}@db.invalid:1521",
+        "train --password {}",
+        '{{"token": "{}"}}',
+        "Xq7Lm2Vt9RkB4w.{}Zp8NcY3hJd6.FsG1aUe5TiO0yKr",
+    ],
+)
+def test_a_credential_is_known_by_its_look_under_an_innocent_name(form):
+    cells = [form.format(secret) for secret in ("qzhvkwpt", "lmxrbdyc")]
+    scores = score(pd.DataFrame({"params_extra": cells, "params_lr": 0.1, "accuracy": [0.7, 0.8]}))
+    assert "qzhvkwpt" not in scores.table.to_csv() + scores.attributes.to_csv()

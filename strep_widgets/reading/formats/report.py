@@ -19,7 +19,7 @@ from ...core.arrays import Bools, Floats, Ints
 from ...core.errors import StrepError, counted, shorten
 from ...core.notices import Notice
 from ...core.schema import QUALITY, ROLES, Property, Schema
-from ...core.table import About
+from ...core.table import RUN_COUNTS, About
 from .. import limits
 from ..raw_table import RawTable
 from .file import File
@@ -130,6 +130,11 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
     limits.check_shape(blocks.size, len(properties))
     roles = _role_columns(reading["schema"], properties)
     columns = _columns(blocks, catalog, roles, properties)
+    counts = {
+        _unused(name, columns): blocks.array(offset, "<i4", blocks.size)
+        for name, offset in zip(RUN_COUNTS, blocks.header.get("runs") or (), strict=False)
+    }
+    columns |= counts
     attributes = {n: v for n, v in _attributes(stored, blocks.size) if n not in columns}
     frame = pd.DataFrame(dict(enumerate([*columns.values(), *attributes.values()])))
     frame.columns = pd.Index([*columns, *attributes], tupleize_cols=False)
@@ -142,14 +147,23 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
         finding += f" It is without {counted(removed, 'method')} that its author's filters removed."
     return RawTable(
         frame=frame,
-        schema=Schema(**own, properties=properties, attributes=tuple(attributes)),
+        schema=Schema(
+            **own,
+            properties=properties,
+            attributes=tuple(attributes),
+            ignored=dict.fromkeys(counts, "a count of runs"),
+        ),
         defaults={
             **{role: [] for role in ROLES if role not in roles},
             "keep_failed": reading["keep_failed"],
             "scale": "ratio",  # of a report that names none
             **_rules(stored, {str(name): name for name in properties}, roles["method"]),
         },
-        about=About(caveat=catalog["caveat"], measured={n: how for n, how in origins if how}),
+        about=About(
+            caveat=catalog["caveat"],
+            measured={n: how for n, how in origins if how},
+            run_counts=tuple(counts),
+        ),
         notices=(Notice(FROM_REPORT, finding),),
         verbatim=True,
     )

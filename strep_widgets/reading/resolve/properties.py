@@ -15,6 +15,7 @@ from ...core.table import Cells
 from ...core.unit_table import UNITS
 from ...core.units import conversion, convertible
 from ..cells.unit_names import unit_of
+from ..data import listed
 from ..evidence import Evidence, Tier
 from ..headers import Meaning, text_of_name
 from ..headers.vocabulary import FIRM, Direction, Measure, measured_in
@@ -219,6 +220,9 @@ def _by_header(column: Column, meaning: Meaning) -> tuple[str, str]:
     ):
         return "fraction", "fraction"
     is_plain = not (meaning.unit or meaning.altered or meaning.negated or meaning.doubtful)
+    words = {*column.header.keys} - {*listed("qualifier")}
+    if is_plain and words in ({"error"}, {"err"}) and column.parsed.low >= 0 and 0.01 < high <= 1:
+        return "fraction", ""  # "test error" is the share of wrong predictions
     if measure is None or not measure.share or not is_plain or high > 100:
         return meaning.unit, ""
     # A stray value just past 1 does not make percentages of the rest.
