@@ -1,5 +1,6 @@
-"""The manual's code runs, a page at a time, and its links lead somewhere."""
+"""The manual's code runs and prints what the page shows, and its links lead somewhere."""
 
+import json
 import re
 from pathlib import Path
 
@@ -7,36 +8,46 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+PYTHON = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
+CONSOLE = re.compile(r"^```console\n\$ strep-widgets (.*?)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-def code_of(page):
-    return [code for kind, code in FENCED.findall(page.read_text("utf-8")) if kind == "python"]
+def prose_of(page):
+    text = page.read_text("utf-8")
+    if page.suffix == ".md":
+        return FENCED.sub("", text)
+    cells = json.loads(text)["cells"]
+    return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text("utf-8")), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", [*filter(code_of, PAGES)], ids=lambda page: page.name)
-def test_the_code_runs(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for code in code_of(page):
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if PYTHON.search(page.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_the_code_prints_what_is_shown(page, command, capsys):
+    text, names = page.read_text("utf-8"), {}
+    for code, shown in PYTHON.findall(text):
         exec(compile(code, page.name, "exec"), names)
-    assert {"score", "StrepExplorer"} & set(names)
+        assert capsys.readouterr().out.split() == shown.split(), code
+    for line, shown in CONSOLE.findall(text):
+        assert command(line)[1].split() == shown.split(), line
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + NOTEBOOKS, ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
-    for path, anchor in links:
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page)):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+def test_the_readme_lists_every_page_and_notebook():
+    readme = prose_of(PAGES[0])
+    paths = [path.relative_to(ROOT).as_posix() for path in PAGES[1:] + NOTEBOOKS]
+    assert [path for path in paths if f"({path})" not in readme] == []
