@@ -1,7 +1,6 @@
 """The sliders and their strips."""
 
 import json
-import re
 
 import pandas as pd
 import pytest
@@ -97,6 +96,7 @@ def test_the_strips_say_who_wins_where(report):
     ranges = strip.locator("span")
     expect(ranges.first).to_have_attribute("title", "fast wins from 0 % to 68 %")
     expect(ranges.last).to_have_attribute("title", "large wins from 82 % to 100 %")
+    expect(strip.locator("b, i")).to_have_text(["fast", "small", "large"])
     for part in ranges.all():
         winner, box = part.get_attribute("title").split()[0], part.bounding_box()
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 9)
@@ -104,13 +104,13 @@ def test_the_strips_say_who_wins_where(report):
         expect(strip.locator("b")).to_have_text(winner)
 
 
-def test_the_strips_name_the_leader_whole_and_tell_the_others_apart(report):
+def test_the_strips_name_the_leader_whole_and_show_no_scrap_of_another(report):
     names = [f"convolutional_net_{size}" for size in ("tiny", "base", "huge")]
     table = pd.DataFrame({"model": names, "accuracy": [0.3, 0.7, 0.9], "energy_kwh": [1, 1.25, 4]})
     page = report(StrepModel(table, scale="ratio"))
     strip = page.locator(".strep-track").first
     expect(strip.locator("b")).to_have_text(names[1])
-    slider(page, "quality").fill("0")
-    expect(strip.locator("b, i")).to_have_text([names[0], re.compile("…huge$")])
+    slider(page, "quality").fill("100")
+    expect(strip.locator("b, i")).to_have_text([names[2]])
     fits = "all => all.every(own => own.scrollWidth <= own.clientWidth)"
     assert strip.locator("b, i").evaluate_all(fits)

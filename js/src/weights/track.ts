@@ -4,15 +4,21 @@ import type { TippingPoint } from "../analysis/tipping";
 import type { Comparison } from "../core/comparison";
 import { percent } from "../core/format";
 import type { Outcome } from "../core/outcome";
+import { textWidth } from "../label/text";
 import { seriesColour } from "../style";
 import { h } from "../ui/dom";
 import { refill } from "../ui/morph";
-import { roomIn, shortNames, widthOf } from "../ui/names";
+import { shortNames } from "../ui/names";
 import type { Scope, Size } from "../ui/scope";
 
-const FONT = 10;
-/** In fewer characters than this, a name that was cut says nothing. */
-const LEAST_ROOM = 7;
+const [FONT, GAP] = [10, 6];
+/** In fewer pixels than this, a name that was cut says nothing. */
+const LEAST_ROOM = 70;
+
+const within =
+  (pixels: number, bold = false) =>
+  (text: string) =>
+    textWidth(text, bold, FONT) + GAP <= pixels;
 
 const colours = new WeakMap<Comparison, Map<number, string>>();
 
@@ -51,7 +57,7 @@ export class Track {
   ): void {
     this.element.classList.toggle("strep-stale", !ranges);
     if (!ranges) return;
-    const whole = roomIn(this.#size.value.width, FONT) || 30;
+    const whole = this.#size.value.width || 200;
     // Of equals, the page names one; at a tipping point, the range beside it has that one.
     const reached = ranges.findLastIndex(({ from }) => from <= share);
     const now =
@@ -62,8 +68,8 @@ export class Track {
     const ends = shares.map((from) => (from ? positionAt(from) : 0));
 
     colourOf(comparison, rows[now]);
-    const named = shortNames(names, whole - 3)[now] ?? "";
-    const half = Math.min((50 * (widthOf(named) + 2)) / whole, 50);
+    const named = shortNames(names, within(whole, true))[now] ?? "";
+    const half = Math.min((50 * (textWidth(named, true, FONT) + GAP)) / whole, 50);
     const middle = Math.min(Math.max((ends[now] + ends[now + 1]) / 2, half), 100 - half);
     const parts = rows.flatMap((row, i) => {
       const colour = colourOf(comparison, row);
@@ -72,9 +78,9 @@ export class Track {
       if (i === now) return [range, placed("b", middle - half, middle + half, colour, named)];
       const left = i > now ? Math.max(ends[i], middle + half) : ends[i];
       const right = i < now ? Math.min(ends[i + 1], middle - half) : ends[i + 1];
-      const room = Math.floor((whole * (right - left)) / 100);
-      if (room < Math.min(LEAST_ROOM, widthOf(names[i]))) return [range];
-      return [range, placed("i", left, right, colour, shortNames(names, room)[i])];
+      const room = (whole * (right - left)) / 100;
+      if (room < LEAST_ROOM && !within(room)(names[i])) return [range];
+      return [range, placed("i", left, right, colour, shortNames(names, within(room))[i])];
     });
     refill(this.element, ...parts);
   }
