@@ -134,7 +134,10 @@ def _warm_up(trial: "Trial", estimator: Any) -> None:
 
 
 def _measure(run: Run, trial: "Trial", estimator: Any, fold: int) -> None:
-    run._details, run._test_ratio = parameters(estimator), trial.test_ratio
+    run._details = parameters(estimator) | {
+        "data": "×".join(map(str, getattr(trial.X, "shape", ())))
+    }
+    run._test_ratio = trial.test_ratio
     model = trial.copy_of(estimator)
     train, test = (trial.rows(model, rows, trial.folds[fold][0]) for rows in trial.folds[fold])
     with run.phase("fit"):

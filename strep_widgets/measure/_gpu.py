@@ -38,9 +38,8 @@ def synchronise() -> None:
         wait()
 
 
-def waiting_for(function: Callable[[], object]) -> Callable[[], object]:
-    """`function`, which ends only when the GPU has. It is called once, since it may start CUDA."""
-    first = function()
+def waiting_for(function: Callable[[], object], first: object) -> Callable[[], object]:
+    """`function`, which ends only when the GPU has. Its `first` call may have started CUDA."""
     waits, jax = _waits(), sys.modules.get("jax")
 
     def finish(result: object) -> None:

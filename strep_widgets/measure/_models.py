@@ -77,6 +77,9 @@ def models(
     job = partial(
         Job, batches=batches, quality=judge, threads=threads, seconds=seconds, energy=energy
     )
+    shapes = digest(
+        for_each(pickle.loads(batches[sizes[0]][1]), lambda one: getattr(one, "shape", ())[1:])
+    )
     shared = Record(
         method="",
         settings={} if dataset is None else {"dataset": setting(dataset)},
@@ -88,7 +91,7 @@ def models(
     entrants = [
         _Model(
             job(loader=_pickled(loader, f"The loader {name!r}")),
-            replace(shared, method=str(name), details={"loader": digest(loader)}),
+            replace(shared, method=str(name), details={"loader": digest(loader), "inputs": shapes}),
         )
         for name, loader in loaders.items()
     ]
@@ -264,6 +267,8 @@ def _in_a_process(job: Job, timeout: float | None) -> list[Step]:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
                 steps.append(pickle.load(file))
+    if steps and steps[-1].failure:
+        return steps
     return [*steps, ending][: 1 + len(job.batches) + (job.quality is not None)]
 
 

@@ -88,7 +88,7 @@ class Run:
                 "Write run.latency(lambda: model(batch))."
             )
         check_seconds(seconds)
-        timing = time_calls(_gpu.waiting_for(function), seconds)
+        timing = time_calls(_gpu.waiting_for(function, function()), seconds)
         self._figures["latency"] = Figure(timing.median, "s", "measured", timing.spread)
         self._note_threads()
         return timing.median

@@ -49,6 +49,8 @@ def measurement(name: str, value: Any) -> Any:
 
 
 def setting(value: Any) -> Any:
+    if isinstance(value, float) and math.isinf(value):
+        return str(value)
     if _is_plain(value := _unwrapped(value)):
         return value
     if isinstance(value, os.PathLike):  # its folders may hold the user's name
@@ -113,11 +115,19 @@ def _spelled(value: Any, depth: int) -> str:
         return repr(sorted(_spelled(item, depth - 1) for item in items)) if depth > 0 else ""
     elif isinstance(value, list | tuple):
         parts = value
-    elif " at 0x" in (text := repr(value)):
-        parts = type(value).__name__, _public(value)
-    else:
-        return text
+    elif isinstance(parts := _content(value), str):
+        return parts
     return f"({', '.join(_spelled(part, depth - 1) for part in parts)})" if depth > 0 else ""
+
+
+def _content(value: Any) -> Any:
+    """An object's text, or the parts that tell it from another with the same text."""
+    if isinstance(value, np.ndarray) and value.dtype.kind != "O":
+        return f"{value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}"
+    text, own = repr(value), getattr(value, "__dict__", {})
+    if hasattr(value, "get_params") and not isinstance(value, type):
+        return text, [learnt for learnt in own.values() if isinstance(learnt, np.ndarray)]
+    return (type(value).__name__, _public(value) or own) if " at 0x" in text else text
 
 
 def _captured(function: Any) -> dict[str, Any]:

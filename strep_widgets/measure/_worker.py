@@ -1,5 +1,7 @@
 """The process in which `models` measures one model. It imports no framework itself."""
 
+import asyncio
+import inspect
 import os
 import pickle
 import re
@@ -16,6 +18,7 @@ from typing import Any
 
 import cloudpickle
 import numpy as np
+import pandas as pd
 import psutil
 
 from ..core.errors import StrepError, shorten
@@ -92,7 +95,7 @@ def _steps(job: Job) -> Iterator[Step]:
     for size, (given, arrays) in job.batches.items():
         call = _call(function, model, pickle.loads(given if callable(model) else arrays))
         _without_gradients()
-        call = _gpu.waiting_for(call)
+        call = _gpu.waiting_for(*_to_its_end(call))
         _without_gradients()  # the first call may have imported PyTorch
         yield replace(_timed(call, size, job.seconds, meter, idle), threads=_threads(model))
         del call
@@ -134,11 +137,36 @@ def for_each(batch: Any, change: Callable[[Any], Any]) -> Any:
     return tuple(map(change, batch)) if isinstance(batch, tuple) else change(batch)
 
 
+def _as_tensor(weights: Any, part: Any) -> Any:
+    """An array or a frame, on the device of a module's weights and in their precision."""
+    part = part.to_numpy(copy=True) if isinstance(part, pd.DataFrame) else part
+    if not isinstance(part, np.ndarray):
+        return part
+    floats = weights is not None and weights.is_floating_point() and part.dtype.kind == "f"
+    device = getattr(weights, "device", None)
+    return sys.modules["torch"].as_tensor(
+        part, dtype=weights.dtype if floats else None, device=device
+    )
+
+
+def _to_its_end(call: Callable[[], Any]) -> tuple[Callable[[], object], object]:
+    """A generator or a coroutine has done nothing when it returns. With the first call's result."""
+
+    async def drained(result: Any) -> object:
+        return [one async for one in result] if inspect.isasyncgen(result) else await result
+
+    first = call()
+    if inspect.isgenerator(first):
+        return lambda: [*call()], [*first]
+    if inspect.isawaitable(first) or inspect.isasyncgen(first):
+        run = asyncio.new_event_loop().run_until_complete
+        return lambda: run(drained(call())), run(drained(first))
+    return call, first
+
+
 def _call(function: Any, model: Any, batch: Any) -> Callable[[], object]:
     if _is_module(model):  # so that the same arrays serve every kind of model
-        device = getattr(next(model.parameters(), None), "device", None)
-        tensor = partial(sys.modules["torch"].as_tensor, device=device)
-        batch = for_each(batch, lambda one: tensor(one) if isinstance(one, np.ndarray) else one)
+        batch = for_each(batch, partial(_as_tensor, next(model.parameters(), None)))
     if isinstance(batch, Mapping):
         return partial(function, **batch)
     return partial(function, *batch) if isinstance(batch, tuple) else partial(function, batch)

@@ -315,3 +315,32 @@ def test_pytorch_trains_with_gradients_and_is_measured_without():
     assert 0.5 < net["accuracy"] <= 1
     assert net["memory"] > 30 * MB and plain["memory"] < 2 * MB  # it never imported PyTorch
     assert score(runs).schema.ignored["model_size"] == "not known of every model"
+
+
+def test_a_batch_size_that_fails_takes_no_other_with_it():
+    def call(batch):
+        if len(batch) == 2:
+            raise MemoryError("too large")
+
+    frame = measure.models({"m": lambda: call}, np.zeros(4), batch_sizes=(1, 2, 4), **QUICK).frame
+    assert frame.status.tolist() == ["finished", "failed", "finished"]
+
+
+def test_generators_and_coroutines_are_run_to_their_end():
+    def streams(batch):
+        time.sleep(0.005)
+        yield batch
+
+    async def awaits(batch):
+        time.sleep(0.005)
+
+    frame = measure.models({"a": lambda: streams, "b": lambda: awaits}, np.zeros(1), **QUICK).frame
+    assert (frame.latency >= 0.005).all()
+
+
+def test_other_inputs_with_one_path_are_no_repeat(tmp_path):
+    for width in (2, 3):
+        runs = measure.models(
+            {"m": lambda: len}, np.zeros((1, width)), path=tmp_path / "r.jsonl", **QUICK
+        )
+    assert len(score(runs).table) == 2

@@ -242,3 +242,19 @@ def test_what_only_looks_like_an_amount_is_no_cost(column, unit):
     cells = [f"{value}{unit}" for value in VALUES]
     described = score(pd.DataFrame({"model": METHODS, column: cells})).schema.properties[column]
     assert (described.better, described.guessed) == ("higher", True)
+
+
+@pytest.mark.parametrize(
+    ("above", "directions"),
+    [
+        ("The lower the value, the better.", "lower lower lower"),
+        ("For perplexity, lower is better.", "lower higher higher"),
+        ("Lower is better, except for PIQA.", "lower higher lower"),
+        ("Higher is better for Sway; lower is better for the others.", "lower lower higher"),
+    ],
+)
+def test_a_direction_reaches_only_the_columns_that_it_is_for(tmp_path, above, directions):
+    rows = "| a | 5.2 | 71.5 | 3.25 |\n| b | 6.4 | 74.1 | 2.75 |\n| c | 5.9 | 70.3 | 4.15 |\n"
+    path = tmp_path / "table.md"
+    path.write_text(f"{above}\n\n| Model | Wiki PPL | PIQA | Sway |\n|--|--|--|--|\n{rows}")
+    assert [p.better for p in score(path).schema.properties.values()] == directions.split()

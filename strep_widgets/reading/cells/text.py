@@ -120,7 +120,7 @@ def failure_in(text: str) -> str:
 
 
 def _failure(text: str) -> str:
-    word = _REMARK.sub("", text.strip("<>[]"))
+    word = _REMARK.sub("", re.sub(r"(?i)^(n/?a|[-–—]) ?(?=\()", "", text).strip("<>[]"))
     key = key_of_name(word).strip("()!")
     if not _FAILURE.fullmatch(key) or (len(key) == 2 and not word.isupper()):
         return ""

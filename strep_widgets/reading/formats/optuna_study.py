@@ -101,7 +101,7 @@ def _objectives(study: Any) -> dict[Hashable, Property]:
 
 def with_constraints(table: RawTable) -> RawTable:
     """`trials_dataframe()` has a column per constraint, or a list of all in one cell."""
-    names = [n for n in table.frame.columns if str(n).startswith("system_attrs_constraints")]
+    names = [n for n in table.frame.columns if re.match(r"\W*system_attrs\W*_?constraints", str(n))]
     if not names or "state" not in table.frame:
         return table
     rows = table.frame[names].astype(object).itertuples(index=False)

@@ -130,7 +130,7 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
     limits.check_shape(blocks.size, len(properties))
     roles = _role_columns(reading["schema"], properties)
     columns = _columns(blocks, catalog, roles, properties)
-    counts = {
+    counts: dict[Any, Any] = {
         _unused(name, columns): blocks.array(offset, "<i4", blocks.size)
         for name, offset in zip(RUN_COUNTS, blocks.header.get("runs") or (), strict=False)
     }

@@ -17,7 +17,8 @@ _PIECE = re.compile(
     r"[A-Z]+(?![a-zß-ÿ])|[A-Z]?[a-zß-ÿ]+|\d+(?:\.\d+)?|[^\W\d_A-Za-z]+|[%#$€£@/±()\[\]]"
 )
 _BETTER = (
-    r"(?:[ _](?:values?|numbers?|scores?))?(?:[ _](?:is|are|the|means|indicates?|=))?[ _]better"
+    r"(?:(?: the)?[ _](?:values?|numbers?|scores?))?,?"
+    r"(?:[ _](?:is|are|the|means|indicates?|=))?[ _]better"
 )
 _UP = re.compile(
     r"[↑⬆▲⇑🔼]\ufe0f?|\\uparrow|\b(?:higher|larger|greater|bigger|more)" + _BETTER, re.I

@@ -213,16 +213,11 @@ def _by_row(cells: Cells, units: Column, family: str) -> tuple[str, Cells] | Non
 def _by_header(column: Column, meaning: Meaning) -> tuple[str, str]:
     """Of a share, the size of the values tells a fraction from a percentage."""
     measure, high = meaning.measure, column.parsed.high
-    if (
-        (meaning.unit, meaning.better) == ("%", "higher")
-        and column.parsed.low >= -1
-        and 0 < high <= 1
-    ):
+    if _is_fraction_called_per_cent(column, meaning):
         return "fraction", "fraction"
     is_plain = not (meaning.unit or meaning.altered or meaning.negated or meaning.doubtful)
-    words = {*column.header.keys} - {*listed("qualifier")}
-    if is_plain and words in ({"error"}, {"err"}) and column.parsed.low >= 0 and 0.01 < high <= 1:
-        return "fraction", ""  # "test error" is the share of wrong predictions
+    if is_plain and _is_error_rate(column):
+        return "fraction", ""
     if measure is None or not measure.share or not is_plain or high > 100:
         return meaning.unit, ""
     # A stray value just past 1 does not make percentages of the rest.
@@ -232,6 +227,19 @@ def _by_header(column: Column, meaning: Meaning) -> tuple[str, str]:
     if is_stray and measure.better == "higher" and high < 1.5:
         return "fraction", "" if high < 1 + 1e-6 else "impossible"
     return "%", ""
+
+
+def _is_fraction_called_per_cent(column: Column, meaning: Meaning) -> bool:
+    within = column.parsed.low >= -1 and 0 < column.parsed.high <= 1
+    return within and (meaning.unit, meaning.better) == ("%", "higher")
+
+
+def _is_error_rate(column: Column) -> bool:
+    """A bare "test error" between 0 and 1 is the share of wrong predictions."""
+    words = {*column.header.keys} - {*listed("qualifier")}
+    return (
+        words in ({"error"}, {"err"}) and column.parsed.low >= 0 and 0.01 < column.parsed.high <= 1
+    )
 
 
 def _scaled(cells: Cells, factor: "float | np.ndarray") -> Cells:

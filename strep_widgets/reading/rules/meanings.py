@@ -195,9 +195,9 @@ def caption(profile: Profile, text: str) -> Iterator[Evidence]:
     columns = profile.of_kind(*MEASURED, "whole", "undirected") if text else []
     vague = [column for column in columns if _says_little(column)]
     named = {m for column in columns if column not in vague and (m := column.meaning.measure)}
-    stated = next(filter(None, (plain(part)[1] for part in text.split(". ")[:20])), None)
     meant = _named_in(text, named) if vague else None
     for column in vague:
+        stated = _stated_for(column, text, columns, named)
         own = (
             column.meaning if column.header.kind == "measure" else Meaning(unit=column.meaning.unit)
         )
@@ -219,6 +219,32 @@ def caption(profile: Profile, text: str) -> Iterator[Evidence]:
         )
 
 
+def _stated_for(
+    column: Column, text: str, columns: list[Column], named: set[Measure]
+) -> Direction | None:
+    """A clause that names the column comes first. One that is for another does not reach it."""
+
+    def is_in(one: Column, part: str) -> bool:
+        return bool(one.header.keys) and {*one.header.keys} <= {w.key for w in words_of(part)}
+
+    general = []
+    for clause in re.split(r"\. |; ", text)[:20]:
+        if not (better := plain(clause)[1]):
+            continue
+        rule, *exception = re.split(r"(?i)\bexcept\b", clause, maxsplit=1)
+        if exception and is_in(column, exception[0]):
+            return "lower" if better == "higher" else "higher"
+        about = re.search(r"(?i)\bfor (?!all|each|every|both|the other|the rest)([^,(]+)", rule)
+        if about and is_in(column, about[1]):
+            return better
+        others = about and (
+            any(is_in(one, about[1]) for one in columns)
+            or read_header(about[1]).meaning.measure in named
+        )
+        general += [] if others else [better]
+    return next(iter(general), None)
+
+
 def _says_little(column: Column) -> bool:
     meaning = column.meaning
     is_dataset = {*column.header.keys} <= listed("datasets")
@@ -230,7 +256,7 @@ def _says_little(column: Column) -> bool:
 def _named_in(caption: str, named: set[Measure]) -> Meaning | None:
     """The one sort of measurement in its first sentence, unless that is what is guessed anyway."""
     sentence = re.split(r"\.\s", caption[:300])[0]
-    words = words_of(sentence)
+    words = words_of(re.sub(r"(?i)\bfor [^,(]+", "", sentence) if named else sentence)
     words = [word for word in words if word.key in vocabulary().measures] or words  # or a unit
     measures = (read_header(word.text).meaning.measure for word in words)
     found = [measure for measure in measures if measure and measure.strength == FIRM]
