@@ -148,11 +148,12 @@ class Answer:
             return say("sure.same_runs" if repeated else "sure.one_run")
         samples = int(np.clip(_NOISE_BUDGET // block.cells.size // 100 * 100, 100, 1000))
         where = {role: block.setting(role) for role in SETTING}
-        tied = np.flatnonzero(
-            noise(Scores(self._table.outcome), samples=samples, where=where)["tied"]
-        )
+        drawn = noise(Scores(self._table.outcome), samples=samples, where=where)
+        tied, lowest = np.flatnonzero(drawn["tied"]), int(drawn["rank_high"].iloc[self.places[0]])
         if len(rivals := tied[tied != self.places[0]]):
             return say("sure.within_noise", rivals=self._others(rivals))
+        if lowest > 1:
+            return say("sure.rank", rank=lowest)
         which = "beyond_some" if len(known) < len(self._labels(places)) else "beyond"
         if not set(noisy).issuperset(weighted(block, True)):
             which = "unknown"
@@ -163,13 +164,15 @@ class Answer:
         """Each card's `trade_off`, `figures`, `yearly` and `failure`, any of which may be empty."""
         workload, best = self._table.workload, self._best
         texts, found = texts_of(self.block, self.places, best), []
-        for place, (trade_off, figures) in zip(self.places, texts, strict=True):
-            years = self.year(place), self.year(place if best is None else best)
+        years = [self.year(place) for place in self.places]
+        of_best = None if best is None else self.year(best)
+        savings = yearly(years, of_best, workload) if workload else [""] * len(years)
+        for place, (trade_off, figures), saving in zip(self.places, texts, savings, strict=True):
             found.append(
                 {
                     "trade_off": trade_off,
                     "figures": figures,
-                    "yearly": yearly(*years, workload) if workload else "",
+                    "yearly": saving,
                     "failure": self._table.failures.name(int(self.block.rows[place])),
                 }
             )

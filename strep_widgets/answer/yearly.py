@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 
 from ..core.rule_words import exactly
+from ..core.units import significant
 from ..wording import listed, say, two_digits
 from ..workload import Workload
 
@@ -12,10 +13,11 @@ Year = Mapping[str, float]
 """One method's `hours`, `kwh`, `kg_co2` and `money`; NaN where they are unknown."""
 
 
-def _text(figure: str, value: float, currency: str) -> str:
+def _text(figure: str, value: float, digits: int, currency: str) -> str:
+    count = significant(value, digits).removesuffix(".0")
     if figure != "money":
-        return say(f"yearly.{figure}", count=two_digits(value))
-    amount = re.sub(r"\.\d$", r"\g<0>0", two_digits(value))
+        return say(f"yearly.{figure}", count=count)
+    amount = re.sub(r"\.\d$", r"\g<0>0", count)
     return f"{amount} {currency}" if currency[-1].isalpha() else currency + amount
 
 
@@ -24,12 +26,23 @@ def _telling(year: Year) -> Year:
     return {figure: value for figure, value in year.items() if figure != "hours"} or year
 
 
-def yearly(own: Year, best: Year, workload: Workload) -> str:
-    """What a method saves against the best quality; where that cannot be told, what it takes."""
+def yearly(years: list[Year], best: Year | None, workload: Workload) -> list[str]:
+    """For each pick. A third digit is given where a saving would read like the whole cost."""
+    alike = best and any(
+        own[figure] > 0 and two_digits(total - own[figure]) == two_digits(total)
+        for own in years
+        for figure, total in best.items()
+        if total > 0
+    )
+    return [_saving(own, best or own, 3 if alike else 2, workload.currency) for own in years]
+
+
+def _saving(own: Year, best: Year, digits: int, currency: str) -> str:
+    """What a method saves against the best quality; where that cannot be told, what it costs."""
 
     def texts(year: Year, sign: int = 1) -> list[str]:
         amounts = ((figure, sign * value) for figure, value in year.items())
-        return [_text(figure, value, workload.currency) for figure, value in amounts if value >= 0]
+        return [_text(figure, value, digits, currency) for figure, value in amounts if value >= 0]
 
     saved = _telling({f: best[f] - own[f] for f in own if abs(best[f] - own[f]) > 0})
     if saved:

@@ -6,7 +6,7 @@ import pytest
 from samples import five, seeded
 from twins import in_page
 
-from strep_widgets import Property, StrepModel, Workload
+from strep_widgets import Property, StrepModel, Workload, analysis, datasets
 from strep_widgets.answer import answers
 from strep_widgets.core.scores import outcome_of
 
@@ -106,6 +106,21 @@ def test_the_answer_is_no_surer_than_its_evidence():
     assert said(five(), properties=counted)[-1].endswith("known only for accuracy.")
 
 
+def test_no_lead_is_called_safe_whose_rank_interval_reaches_below_1():
+    model = StrepModel(datasets.load("tabular"))
+    lowest = analysis.noise(model.scores)["rank_high"]
+    [found] = in_page("answer", [model])
+    for answer, own in zip(answers_of(model), found, strict=True):
+        assert own["chance"] == answer.chance()
+        assert ("may be chance" in answer.chance()) == (lowest.iloc[answer.cards[0].row] > 1)
+
+
+def test_a_saving_never_reads_like_the_whole_cost():
+    frame = five().assign(latency_ms=[1, 2, 5, 601, 10])
+    lines = said(frame, workload=Workload(1e6, price_per_hour=2))
+    assert "saves $121,000 a year" in lines[1] and "costs $122,000 a year" in " ".join(lines)
+
+
 def test_failed_seeds_are_marked():
     runs = repeated(five(), spread=1e-5).astype({"accuracy": object})
     runs.loc[2, "accuracy"] = "timeout"
@@ -118,7 +133,7 @@ def test_a_year_is_told_from_the_prices_given_and_no_others():
     frame = five().assign(energy_j=[1, 3.6, 8, 39.6, 30.0])
     hours = said(frame, workload=Workload(1e6, price_per_hour=2))
     assert "saves 3,200 kWh and $3,000 a year against the best quality" in hours[1]
-    assert "takes 4,000 kWh and $4,100 a year" in hours[2]
+    assert "costs 4,000 kWh and $4,100 a year" in hours[2]
     assert "A year at 1,000,000 requests a day, counting busy time only." in hours
     unpriced = " ".join(said(five(), workload=Workload(1e6)))
     assert "saves 1,500 hours a year" in unpriced and "$" not in unpriced and "CO₂" not in unpriced

@@ -137,7 +137,7 @@ def test_a_reader_enters_traffic_and_prices_and_none_is_assumed(report):
     typed(fields.get_by_label("Price of an hour"), "2")
     typed(fields.get_by_label("Grams of CO₂ a kWh"), "400")
     expect(brief(page)).to_contain_text("saves 3,200 kWh, 1,300 kg of CO₂ and $3,000 a year")
-    expect(page.locator(".strep-details")).to_contain_text("Takes 510 hours, 810 kWh, 320 kg")
+    expect(page.locator(".strep-details")).to_contain_text("Costs 510 hours, 810 kWh, 320 kg")
     typed(fields.get_by_label("Requests a day"), "")
     expect(picks(page).first).not_to_contain_text("a year")
 

@@ -136,7 +136,8 @@ export function chance(
   const rivals = tied.filter((other) => other !== row);
   if (rivals.length)
     return words("sure.within_noise", { rivals: others(outcome.comparison, rivals) });
-  return [beyondNoise([outcome])];
+  const rank = noise.intervals.get(row)?.rank[1] ?? 1;
+  return rank > 1 ? words("sure.rank", { rank }) : [beyondNoise([outcome])];
 }
 
 /** Over which weights the recommendation holds, if the sliders on screen show the same. */

@@ -1,6 +1,7 @@
 /** What a year of the workload costs. The twin of `workload.py` and `answer/yearly.py`. */
 import type { Shortlist } from "../analysis/shortlist";
 import type { Evaluation } from "../core/comparison";
+import { significant } from "../core/format";
 import { exactly } from "../label/rule-words";
 import type { Catalog, Property, Workload } from "../wire/types";
 import { listed, say, twoDigits } from "./words";
@@ -49,8 +50,13 @@ export function yearOf(
   return { hours, kwh, kg_co2: (kwh * (workload.g_per_kwh ?? NaN)) / 1000, money };
 }
 
-function figureText(figure: keyof Year, value: number, { currency }: Workload): string {
-  const count = twoDigits(value);
+function figureText(
+  figure: keyof Year,
+  value: number,
+  digits: number,
+  { currency }: Workload,
+): string {
+  const count = significant(value, digits).replace(/\.0$/, "");
   if (figure !== "money") return say(`yearly.${figure}`, { count });
   const amount = count.replace(/\.\d$/, "$&0");
   return /\p{L}$/u.test(currency) ? `${amount} ${currency}` : currency + amount;
@@ -62,29 +68,43 @@ function telling(known: (figure: keyof Year) => boolean): (keyof Year)[] {
   return figures.length > 1 ? figures.filter((figure) => figure !== "hours") : figures;
 }
 
-/** Such as "takes 30 kWh and $400 a year"; in `full`, with the hours too. */
-export function takes(year: Year, workload: Workload, full = false): string {
+/** Such as "costs 30 kWh and $400 a year"; in `full`, with the hours too. */
+export function takes(year: Year, workload: Workload, digits: number, full = false): string {
   const known = (figure: keyof Year) => !Number.isNaN(year[figure]);
   const figures = full ? FIGURES.filter(known) : telling(known);
-  const texts = figures.map((figure) => figureText(figure, year[figure], workload));
+  const texts = figures.map((figure) => figureText(figure, year[figure], digits, workload));
   return texts.length ? say("yearly.takes", { figures: listed(texts) }) : say("yearly.unknown");
 }
 
-/** What a row saves against the best quality; where that cannot be told, what it takes. */
+const yearsOf = (catalog: Catalog, workload: Workload, { outcome }: Shortlist, rows: number[]) =>
+  rows.map((row) => yearOf(catalog, workload, { comparison: outcome.comparison, row }));
+
+/** A third digit is given where a pick's saving would read like the whole cost. */
+export function digitsFor(catalog: Catalog, workload: Workload, list: Shortlist | null): number {
+  if (!list || list.best < 0) return 2;
+  const [best, ...all] = yearsOf(catalog, workload, list, [
+    list.best,
+    ...list.picks.map(({ row }) => row),
+  ]);
+  const alike = (own: number, total: number) =>
+    own > 0 && total > 0 && twoDigits(total - own) === twoDigits(total);
+  return all.some((own) => FIGURES.some((figure) => alike(own[figure], best[figure]))) ? 3 : 2;
+}
+
+/** What a row saves against the best quality; where that cannot be told, what it costs. */
 export function yearly(catalog: Catalog, workload: Workload, list: Shortlist, row: number): string {
-  const [own, best] = [row, list.best < 0 ? row : list.best].map((one) =>
-    yearOf(catalog, workload, { comparison: list.outcome.comparison, row: one }),
-  );
+  const [own, best] = yearsOf(catalog, workload, list, [row, list.best < 0 ? row : list.best]);
+  const digits = digitsFor(catalog, workload, list);
   const differing = telling((figure) => Math.abs(best[figure] - own[figure]) > 0);
   const [figures, more] = [1, -1].map((sign) =>
     listed(
       differing.flatMap((figure) => {
         const amount = sign * (best[figure] - own[figure]);
-        return amount > 0 ? figureText(figure, amount, workload) : [];
+        return amount > 0 ? figureText(figure, amount, digits, workload) : [];
       }),
     ),
   );
-  if (!figures && !more) return takes(own, workload);
+  if (!figures && !more) return takes(own, workload, digits);
   return say(`yearly.${figures && more ? "saves_and_adds" : more ? "adds" : "saves"}`, {
     figures,
     more,

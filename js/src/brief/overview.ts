@@ -89,7 +89,7 @@ function chance(lists: Shortlist[], open: number, { noun, on }: Places): string 
   const single = outcomes.filter((own) => !isNoisy(own)).length;
   const runs = single ? `${some(single)} the noise is unknown, so chance is not ruled out.` : "";
   if (open) return `${some(open)}, the lead is within the noise, so it may be chance. ${runs}`;
-  return runs || beyondNoise(outcomes, "Each lead");
+  return runs || beyondNoise(outcomes, "Each lead over any one rival");
 }
 
 /** `total` also counts the comparisons in which nothing has a rank. */

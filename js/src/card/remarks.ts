@@ -7,7 +7,7 @@ import { type Needed, toWin, toWinCost } from "../analysis/to-win";
 import { showWords } from "../answer/parts";
 import { difference, ratio } from "../answer/trade-offs";
 import { inSentence, method } from "../answer/words";
-import { takes, yearOf } from "../answer/yearly";
+import { digitsFor, takes, yearOf } from "../answer/yearly";
 import { columnOf, type Evaluation } from "../core/comparison";
 import { capitalised, decimals, measurement, percentInText, thousands } from "../core/format";
 import { reach } from "../core/outcome";
@@ -42,7 +42,8 @@ function yearlyCost(store: Store): string {
   const [workload, focus] = [store.settings.workload.value, store.focus.value];
   if (!workload || !focus) return "";
   const year = yearOf(store.catalog.value, workload, focus);
-  return `${capitalised(takes(year, workload, true))}, counting busy time only.`;
+  const digits = digitsFor(store.catalog.value, workload, store.insights.shortlist.value);
+  return `${capitalised(takes(year, workload, digits, true))}, counting busy time only.`;
 }
 
 export const standing: View = (store, scope) => {

@@ -32,7 +32,7 @@ function otherColumns(store: Store, evaluation: Evaluation): Child[] {
   return known.flatMap(([label, text]) => {
     const linked =
       destination(text) &&
-      h("a", { href: text, target: "_blank", rel: "noopener noreferrer" }, text);
+      h("a", { href: text, title: text, target: "_blank", rel: "noopener noreferrer" }, text);
     return text
       ? [h("dt", {}, ...wrapping(label)), h("dd", {}, ...(linked ? [linked] : wrapping(text)))]
       : [];
