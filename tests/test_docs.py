@@ -2,9 +2,12 @@
 
 import json
 import re
+import runpy
 from pathlib import Path
 
 import pytest
+
+from strep_widgets import datasets
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -45,6 +48,12 @@ def test_the_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_table_of_scales_is_what_its_script_prints():
+    script = runpy.run_path(str(ROOT / "scripts" / "compare_scales.py"))
+    printed = script["summary"]({name: datasets.load(name) for name in script["EXAMPLES"]})
+    assert printed in prose_of(ROOT / "docs" / "choose-a-model.md")
 
 
 def test_the_readme_lists_every_page_and_notebook():
