@@ -15,13 +15,15 @@ Year = Mapping[str, float]
 
 def _text(figure: str, value: float, digits: int, currency: str) -> str:
     count = significant(value, digits).removesuffix(".0")
-    if figure != "money":
-        return say(f"yearly.{figure}", count=count)
+    return _money(count, currency) if figure == "money" else say(f"yearly.{figure}", count=count)
+
+
+def _money(count: str, currency: str) -> str:
     amount = re.sub(r"\.\d$", r"\g<0>0", count)
     return f"{amount} {currency}" if currency[-1].isalpha() else currency + amount
 
 
-def _telling(year: Year) -> Year:
+def _without_hours(year: Year) -> Year:
     """Hours are named only where nothing else is known."""
     return {figure: value for figure, value in year.items() if figure != "hours"} or year
 
@@ -44,14 +46,22 @@ def _saving(own: Year, best: Year, digits: int, currency: str) -> str:
         amounts = ((figure, sign * value) for figure, value in year.items())
         return [_text(figure, value, digits, currency) for figure, value in amounts if value >= 0]
 
-    saved = _telling({f: best[f] - own[f] for f in own if abs(best[f] - own[f]) > 0})
+    saved = _without_hours({f: best[f] - own[f] for f in own if abs(best[f] - own[f]) > 0})
     if saved:
         figures, more = listed(texts(saved)), listed(texts(saved, -1))
         key = "saves_and_adds" if figures and more else "adds" if more else "saves"
         return say(f"yearly.{key}", figures=figures, more=more)
-    known = _telling({figure: value for figure, value in own.items() if not math.isnan(value)})
+    known = _without_hours(
+        {figure: value for figure, value in own.items() if not math.isnan(value)}
+    )
     return say("yearly.takes" if known else "yearly.unknown", figures=listed(texts(known)))
 
 
 def basis(workload: Workload) -> str:
-    return say("yearly.basis", count=exactly(workload.requests_per_day))
+    prices = [
+        say(f"yearly.{key}", amount=text if key == "g_per_kwh" else _money(text, workload.currency))
+        for key in ("price_per_hour", "price_per_kwh", "g_per_kwh")
+        if (price := getattr(workload, key)) is not None and (text := exactly(price))
+    ]
+    assumed = f" {say('yearly.assumes', prices=listed(prices))}" if prices else ""
+    return say("yearly.basis", count=exactly(workload.requests_per_day)) + assumed

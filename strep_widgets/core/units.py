@@ -29,7 +29,8 @@ class Display:
         return f"{significant(value * self.factor)} {self.unit}".rstrip()
 
     def title(self, label: str) -> str:
-        return f"{label} ({self.unit})" if self.unit else label
+        repeats = label.rpartition(" ")[2] in (self.unit, f"{self.unit}s")
+        return f"{label} ({self.unit})" if self.unit and not repeats else label
 
 
 def conversion(old: str | None, new: str | None) -> Decimal:

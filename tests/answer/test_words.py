@@ -134,7 +134,8 @@ def test_a_year_is_told_from_the_prices_given_and_no_others():
     hours = said(frame, workload=Workload(1e6, price_per_hour=2))
     assert "saves 3,200 kWh and $3,000 a year against the best quality" in hours[1]
     assert "costs 4,000 kWh and $4,100 a year" in hours[2]
-    assert "A year at 1,000,000 requests a day, counting busy time only." in hours
+    basis = "A year at 1,000,000 requests a day, counting busy time only."
+    assert f"{basis} It assumes $2 an hour." in hours
     unpriced = " ".join(said(five(), workload=Workload(1e6)))
     assert "saves 1,500 hours a year" in unpriced and "$" not in unpriced and "CO₂" not in unpriced
 

@@ -3,6 +3,7 @@
 import io
 import json
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -251,3 +252,83 @@ def test_measurements_in_a_column_of_dicts(directions):
     scores = score(runs)
     assert directions(scores) == {"summary.accuracy": "higher", "summary.latency_ms": "lower"}
     assert scores.table["method"].tolist() == ["a", "b"]
+
+
+def test_a_row_of_words_below_the_header_of_a_turned_table_is_no_header(tmp_path):
+    path = tmp_path / "table.md"
+    path.write_text(
+        "| | Benchmark (Metric) | Zorp-MoE | Qwen 7B | LLaMA 8B |\n|--|--|--|--|--|\n"
+        "| | Architecture | MoE | Dense | Dense |\n"
+        "| English | MMLU (Acc.) | 71.2 | 64.5 | 66.1 |\n"
+        "| | DROP (F1) | 80.1 | 70.3 | 72.8 |\n"
+        "| Math | GSM8K (EM) | 81.5 | 60.2 | 55.4 |\n"
+    )
+    scores = score(path)
+    assert scores.table.method.tolist() == ["Zorp-MoE", "Qwen 7B", "LLaMA 8B"]
+    assert {p.better for p in scores.schema.properties.values()} == {"higher"}
+
+
+def test_a_frame_printed_between_the_banners_of_a_log_is_found(tmp_path):
+    frame = pd.DataFrame({"model": ["oak", "elm"], "accuracy": [0.61, 0.59], "f1": [0.57, 0.55]})
+    printed, rule = frame.set_index("model").to_string(), "=" * 40
+    path = tmp_path / "log.txt"
+    path.write_text(f"{rule}\nRESULTS\n{rule}\n\n{printed}\n\n{rule}\nSo take oak, we say.\n")
+    assert score(path).measurements.to_numpy().tolist() == [[0.61, 0.57], [0.59, 0.55]]
+
+
+def test_a_first_column_of_names_comes_before_a_numeric_setting():
+    frame = pd.DataFrame({"Hash Name": [*"abc"], "Width": [64, 32, 64], "GB/s": [3.1, 9.5, 22.4]})
+    assert score(frame).schema.method == ("Hash Name",)
+
+
+def markdown(tmp_path, *rows):
+    path = tmp_path / "table.md"
+    path.write_text("\n".join([rows[0], "|--" * (rows[0].count("|") - 1) + "|", *rows[1:]]))
+    return path
+
+
+def test_one_bold_value_in_each_row_shows_that_the_columns_compete(tmp_path):
+    rows = [
+        f"| {work} | {9 * n}.5 ms | **{n}.5 ms** |"
+        for n, work in enumerate(["put", "get", "scan"], 1)
+    ]
+    scores = score(markdown(tmp_path, "| | zorp | blip |", *rows))
+    assert scores.table.set_index("method")["rank"].to_dict() == {"zorp": 2, "blip": 1}
+
+
+def test_a_metric_above_the_names_heads_the_columns_beside_it(tmp_path):
+    rows = (
+        "| sparsity | ppl | zorp | blip |",
+        "| 2:4 | oak | 5.1 | 4.5 |",
+        "| 4:8 | elm | 6.5 | 5.6 |",
+    )
+    assert {p.better for p in score(markdown(tmp_path, *rows)).schema.properties.values()} == {
+        "lower"
+    }
+
+
+@pytest.mark.parametrize("title", ["Models", "Metric name"])
+def test_a_plural_or_a_metric_may_title_the_methods(title):
+    frame = pd.DataFrame({title: ["oak", "elm", "fir"], "SRCC": [0.61, 0.72, 0.68]})
+    assert score(frame).schema.method == (title,)
+
+
+def test_a_file_without_a_header_is_refused_though_it_starts_with_two_words(tmp_path):
+    path = tmp_path / "times.csv"
+    path.write_text("c,sort,27.4\nc,parse,0.1\ngo,sort,31.2\ngo,parse,0.2\n")
+    with pytest.raises(StrepError, match="Add a header row"):
+        score(path)
+
+
+def test_datasets_that_share_no_method_are_in_doubt():
+    frame = pd.DataFrame({"model": [*"abcd"], "dataset": [*"xxyy"], "f1": [0.6, 0.7, 0.8, 0.9]})
+    assert "unshared" in {notice.kind for notice in score(frame).notices if notice.warns}
+
+
+def test_among_many_tasks_whole_scores_and_generation_count():
+    random = np.random.default_rng(0)
+    tasks = {
+        name: random.uniform(20, 80, 9).round(2) for name in "zorp blip fnord quux wug".split()
+    }
+    frame = pd.DataFrame(tasks | {"story_generation": tasks["wug"][::-1], "grob": range(30, 66, 4)})
+    assert len(score(frame.assign(model=[*"abcdefghi"])).schema.properties) == 7

@@ -57,13 +57,16 @@ function figureText(
   { currency }: Workload,
 ): string {
   const count = significant(value, digits).replace(/\.0$/, "");
-  if (figure !== "money") return say(`yearly.${figure}`, { count });
+  return figure === "money" ? money(count, currency) : say(`yearly.${figure}`, { count });
+}
+
+function money(count: string, currency: string): string {
   const amount = count.replace(/\.\d$/, "$&0");
   return /\p{L}$/u.test(currency) ? `${amount} ${currency}` : currency + amount;
 }
 
 /** Hours are named only where nothing else is known. */
-function telling(known: (figure: keyof Year) => boolean): (keyof Year)[] {
+function withoutHours(known: (figure: keyof Year) => boolean): (keyof Year)[] {
   const figures = FIGURES.filter(known);
   return figures.length > 1 ? figures.filter((figure) => figure !== "hours") : figures;
 }
@@ -71,7 +74,7 @@ function telling(known: (figure: keyof Year) => boolean): (keyof Year)[] {
 /** Such as "costs 30 kWh and $400 a year"; in `full`, with the hours too. */
 export function takes(year: Year, workload: Workload, digits: number, full = false): string {
   const known = (figure: keyof Year) => !Number.isNaN(year[figure]);
-  const figures = full ? FIGURES.filter(known) : telling(known);
+  const figures = full ? FIGURES.filter(known) : withoutHours(known);
   const texts = figures.map((figure) => figureText(figure, year[figure], digits, workload));
   return texts.length ? say("yearly.takes", { figures: listed(texts) }) : say("yearly.unknown");
 }
@@ -95,7 +98,7 @@ export function digitsFor(catalog: Catalog, workload: Workload, list: Shortlist 
 export function yearly(catalog: Catalog, workload: Workload, list: Shortlist, row: number): string {
   const [own, best] = yearsOf(catalog, workload, list, [row, list.best < 0 ? row : list.best]);
   const digits = digitsFor(catalog, workload, list);
-  const differing = telling((figure) => Math.abs(best[figure] - own[figure]) > 0);
+  const differing = withoutHours((figure) => Math.abs(best[figure] - own[figure]) > 0);
   const [figures, more] = [1, -1].map((sign) =>
     listed(
       differing.flatMap((figure) => {
@@ -111,5 +114,16 @@ export function yearly(catalog: Catalog, workload: Workload, list: Shortlist, ro
   });
 }
 
-export const basis = ({ requests_per_day }: Workload): string =>
-  say("yearly.basis", { count: exactly(requests_per_day) });
+/** The user's prices as a sentence, which follows another; empty without any. */
+export function assumptions(workload: Workload): string {
+  const prices = (["price_per_hour", "price_per_kwh", "g_per_kwh"] as const).flatMap((key) => {
+    const price = workload[key];
+    if (price === null) return [];
+    const amount = key === "g_per_kwh" ? exactly(price) : money(exactly(price), workload.currency);
+    return say(`yearly.${key}`, { amount });
+  });
+  return prices.length ? ` ${say("yearly.assumes", { prices: listed(prices) })}` : "";
+}
+
+export const basis = (workload: Workload): string =>
+  say("yearly.basis", { count: exactly(workload.requests_per_day) }) + assumptions(workload);

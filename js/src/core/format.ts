@@ -26,7 +26,7 @@ export const measurement = (value: number, { factor, unit }: Display): string =>
   `${significant(value * factor)} ${unit}`.trimEnd();
 
 export const titled = (label: string, unit: string): string =>
-  unit ? `${label} (${unit})` : label;
+  unit && ![unit, `${unit}s`].includes(label.replace(/.* /, "")) ? `${label} (${unit})` : label;
 
 /** A share as a whole percentage that never rounds to all or nothing. */
 export function percent(share: number): string {

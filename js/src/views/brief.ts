@@ -6,7 +6,7 @@ import { shownNotices } from "../answer/notices";
 import { showWords } from "../answer/parts";
 import { placeOnScreen, placesOf } from "../answer/places";
 import { requestsField } from "../answer/workload";
-import { yearly } from "../answer/yearly";
+import { assumptions, yearly } from "../answer/yearly";
 import { compared, subjectOf } from "../brief/compared";
 import { ofOne, type Summary } from "../brief/one";
 import { type Overview, overviewPlan } from "../brief/overview";
@@ -51,7 +51,10 @@ function yearLine(store: Store, scope: Scope, saving: () => string): HTMLElement
     if (!given) return fill(element);
     const { input, note } = requestsField(store, inner, true);
     const text = showWords(inner, h("span"), () => [` requests a day, ${saving()}. `]);
-    const busy = h("span", { class: "strep-where" }, "That counts busy time only. ");
+    const busy = showWords(inner, h("span", { class: "strep-where" }), () => {
+      const workload = store.settings.workload.value;
+      return [`That counts busy time only.${workload ? assumptions(workload) : ""} `];
+    });
     fill(element, "At ", input, text, busy, note);
   });
   return element;

@@ -60,7 +60,7 @@ def find_heading(rows: Sequence[Row]) -> Heading | None:
     if not filled:
         return None
     start = _start(rows, filled)
-    refuse_numbers(rows[start])
+    refuse_numbers(rows[start], rows[start + 1 : start + 2])
     levels = _levels(rows, filled, start)
     names, end = _names([rows[at] for at in levels]), levels[-1] + 1
     if len(levels) > 1 and end in filled and _names_index(rows[end], names):
@@ -120,9 +120,11 @@ def _usual(counts: list[int]) -> int:
     return max(common[0][0], counts[len(counts) // 2])
 
 
-def refuse_numbers(row: Row) -> None:
-    fractions = all(map(is_number, row[1:])) and any("." in str(cell) for cell in row[1:])
-    if fractions and not is_blank(row[0]) and not read_header(str(row[0])).exact:
+def refuse_numbers(row: Row, below: Sequence[Row] = ()) -> None:
+    """A name that comes again in the row `below` heads no column either."""
+    start = 2 if len(row) > 2 and any(own[:1] == row[:1] for own in below) else 1
+    fractions = all(map(is_number, row[start:])) and any("." in str(cell) for cell in row[start:])
+    if fractions and not is_blank(row[0]) and (start > 1 or not read_header(str(row[0])).exact):
         raise StrepError(
             f"Its first row, {listing(row, 4)}, holds numbers rather than names. "
             "Add a header row that names each column."
@@ -149,6 +151,8 @@ def _continues_heading(header: Row, row: Row, body: list[Row]) -> bool:
     cells = [_at(row, at) for at in numeric]
     words = [cell for cell in cells if is_word(cell) or str(cell).strip(" ()[]") == "%"]
     divided = is_blank(row[0]) and len(words) == len(cells) > 1 and _spans(header, row)
+    labels = range(min(numeric, default=0))
+    divided &= not any(is_word(_at(header, at)) and is_word(_at(row, at)) for at in labels)
     if any(map(is_number, cells)) or not (divided or any(map(_may_head, words))):
         return False
     if is_blank(row[0]) or is_blank(header[0]) or cell_of(row[0]) == MISSING:

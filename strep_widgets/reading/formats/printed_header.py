@@ -141,7 +141,8 @@ def _continues(above: Line, line: Line, values: list[int], rule_follows: bool) -
 def _names_values(above: Line, line: Line, values: list[int], rule_follows: bool) -> bool:
     texts = [line.cells[at].text for at in values]
     divides = any(above.spans(at) for at in values)
-    unlabelled = not line.cells[0].text or not above.cells[0].text
+    labels = zip(above.texts[: max(values[0], 1)], line.texts, strict=False)
+    unlabelled = not any(upper and lower for upper, lower in labels)
     if any(map(is_number, texts)):
         # Numbers can be names too, such as the 1, 5 and 10 below "Recall@k".
         names_only = not any("." in text for text in texts) or (rule_follows and not line.ruled)

@@ -29,6 +29,7 @@ _UNDERLINE = re.compile(r" *[-=]{8,}")
 _BLANK = re.compile(r"(?<=\d)\n\n(?=[^\n|]+\|[^\n]*\d\.\d)")
 """An empty line between two rows."""
 _DECIMAL = re.compile(r"-?\d+\.\d+%?")
+_NO_HEADER = re.compile(r"\d\.\d+(?!\S)|[|,;\t]")
 _SQL_TYPE = re.compile(r"varchar|double|float|u?int(\d+|eger)|bigint|boolean|decimal.*|date")
 _LONGEST_LOG = 5_000_000
 _GAPS = frozenset(("…", "·", "..."))
@@ -56,10 +57,10 @@ def tables(file: File) -> list[Candidate]:
 def candidates(text: str, decimal: str | None, first: int = 0) -> list[Candidate]:
     if benchmarks.is_printout(text):
         return [Candidate(first, partial(benchmarks.read_printout, text))]
-    if not any(sign * 3 in text for sign in "-=─━═"):
+    if not any(sign in text for sign in ("---", "===", "───", "━━━", "═══", "  ")):
         return []
     lines = [line.rstrip() for line in _BLANK.sub("\n", text).split("\n")]
-    found = [*_drawn(lines, _BAR)] or [*_drawn(lines, _APART)]
+    found = [*_drawn(lines, _BAR)] or [*_drawn(lines, _APART)] or [*_aligned(lines)]
     return [
         Candidate(at, partial(_read, own, title, decimal), title)
         for at, (title, own) in enumerate(found, first)
@@ -79,6 +80,20 @@ def _drawn(lines: list[str], divider: re.Pattern[str]) -> Iterator[tuple[str, li
         ends = [at for at, two in enumerate(pairwise(own), 1) if all(map(_RULE.fullmatch, two))]
         parts = (own[start:end] for start, end in pairwise([0, *ends, len(own)]))
         yield from ((title, part) for part in parts if _is_table(part))
+
+
+def _aligned(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Columns that pandas or a script only lined up, amid the other lines of a log."""
+    title, filled = "", sum(map(bool, lines))
+    for _, run in groupby(lines, lambda line: bool(line) and not _RULE.fullmatch(line)):
+        own = list(run)
+        start = next((at for at, line in enumerate(own) if _APART.search(line)), len(own))
+        title = next((s.strip() for s in own[:start][::-1] if re.search(r"\w", s)), title)
+        head, *rows = own[start:] or [""]
+        numeric = [row for row in rows if _APART.search(row) and _DECIMAL.search(row)]
+        is_whole_file = len(rows) + 1 == filled
+        if len(numeric) >= max(2, len(rows) - 1) and not (is_whole_file or _NO_HEADER.search(head)):
+            yield title[:LONGEST_CAPTION], [head, "-" * len(head), *rows]
 
 
 def _is_table(lines: list[str]) -> bool:

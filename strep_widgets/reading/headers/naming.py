@@ -265,7 +265,7 @@ def modified(words: list[Word], meaning: Meaning) -> Meaning:
     measure = meaning.measure
     if measure is None:
         return meaning
-    before = {word.key for word in words[: meaning.at]}
+    before = {word.key for word in words[: meaning.at] if word.text != "DROP"}  # a benchmark
     others = before | {word.key for word in words[meaning.at + 1 :]}
     if before & listed("negating") and meaning.better == "lower":
         return replace(meaning, better="higher", negated=True, doubtful="neg" not in before)

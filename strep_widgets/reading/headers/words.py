@@ -17,7 +17,7 @@ _PIECE = re.compile(
     r"[A-Z]+(?![a-zß-ÿ])|[A-Z]?[a-zß-ÿ]+|\d+(?:\.\d+)?|[^\W\d_A-Za-z]+|[%#$€£@/±()\[\]]"
 )
 _BETTER = (
-    r"(?:(?: the)?[ _](?:values?|numbers?|scores?))?,?"
+    r"(?:(?: [a-z]+)?[ _](?:values?|numbers?|scores?))?,?"
     r"(?:[ _](?:is|are|the|means|indicates?|=))?[ _]better"
 )
 _UP = re.compile(

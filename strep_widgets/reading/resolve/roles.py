@@ -16,6 +16,7 @@ from .decisions import Decisions
 _MOST_TRIED = 16
 """How many columns are tried against the methods for one role, since each try reads them all."""
 _MOST_SETTINGS = 6
+_FEW_ROWS = 200
 _FILLED = 0.6
 """The share of all pairs of method and value that a column crossed with the methods has."""
 
@@ -25,6 +26,7 @@ _Constraint = Callable[[Decisions, str, list[Column]], Iterable[Column]]
 
 def give_roles(made: Decisions) -> None:
     _give_claimed(made)
+    _doubt_unshared_datasets(made)
     if "property" not in made.closed:
         _give_properties(made)
     for column in made.free(*made.kinds.values()):
@@ -47,6 +49,14 @@ def _give_claimed(made: Decisions) -> None:
             made.roles[column] = offers[column]
         if None in offers or (free and role in ROLES and tier >= Tier.SOURCE):
             made.closed[role] = tier
+
+
+def _doubt_unshared_datasets(made: Decisions) -> None:
+    """Where no method comes up on two of them, they may be what each was trained on."""
+    for column in made.having("dataset") if made.having("method") else ():
+        is_short = made.roles[column].tier < Tier.SOURCE and len(column.series) <= _FEW_ROWS
+        if is_short and column.varies and not column.splits(made.grouped("method"), 1.001):
+            made.doubt("unshared", [column], attributes=[column.name])
 
 
 def _leave_unused(made: Decisions, column: Column, kind: str) -> None:

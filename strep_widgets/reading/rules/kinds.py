@@ -66,7 +66,7 @@ def sibling_scores(profile: Profile) -> Iterator[Evidence]:
     low, high = min(one.low for one in scores), max(one.high for one in scores)
     for column in profile.of_kind("whole", "rank", "undirected", "progress", "setting"):
         if (
-            _may_be_score(column)
+            _may_be_score(column, among_many=len(scores) >= 5)
             and _is_percent(column)
             and low <= np.median(column.some_values) <= high
         ):
@@ -97,15 +97,17 @@ def _is_percent(column: Column) -> bool:
     return column.parsed.low >= 0 and 10 < column.parsed.high <= 100
 
 
-def _may_be_score(column: Column) -> bool:
+def _may_be_score(column: Column, among_many: bool) -> bool:
     header = column.header
-    if column.form != "number":
+    if column.form != "number" or header.setting or column.says("drawn"):
         return False
+    is_task = header.kind == "unknown" or (header.kind == "progress" and column.says("produced"))
+    if among_many and is_task and len(np.unique(column.some_values)) > 5:
+        return True
     if column.is_whole:
         is_chosen = _values_recur(column) or values.are_multiples(column.some_values)
         return header.kind == "unknown" and not is_chosen
-    is_plain = len(header.keys) == 1 and not header.setting and not column.says("drawn")
-    return is_plain and values.look_measured(column.some_values)
+    return len(header.keys) == 1 and values.look_measured(column.some_values)
 
 
 def false_spreads(profile: Profile) -> Iterator[Evidence]:

@@ -190,7 +190,12 @@ def _all_negative(column: Column, measure: Measure, negates: bool) -> Meaning | 
 
 def caption(profile: Profile, text: str) -> Iterator[Evidence]:
     """Like a metric in the corner, it speaks for columns whose names say little, as a guess."""
-    corner = [c.text for c in profile.shown[:1] if c.header.kind == "measure" and c.form == "text"]
+    corner = [
+        c.text
+        for c in profile.shown[:3]
+        if (c.header.kind, c.form) == ("measure", "text")
+        and (c.at == 0 or c.meaning.section in ("error", "edits", "mistakes"))
+    ]
     text = ". ".join(filter(None, [*corner, text]))
     columns = profile.of_kind(*MEASURED, "whole", "undirected") if text else []
     vague = [column for column in columns if _says_little(column)]

@@ -70,7 +70,12 @@ def method_by_text(profile: Profile) -> list[Evidence]:
     if profile.is_named_by_index or any(c.header.setting for c in profile.headed("setting")):
         return []
     texts = [c for c in profile.headed("unknown", "id", "measure", "value") if names.holds_names(c)]
-    texts = [column for column in texts if column.varies and not names.holds_prose(column)]
+    texts += filter(
+        _is_titled_as_names, profile.headed("incidental", "note", "undirected", "metric")
+    )
+    texts = [
+        c for c in texts if c.varies and not (names.holds_prose(c) or names.is_mostly_empty(c))
+    ]
     settings = [
         c for c in profile.headed("setting") if names.holds_names(c) and _stands_for_method(c)
     ]
@@ -82,6 +87,12 @@ def method_by_text(profile: Profile) -> list[Evidence]:
         return is_problem, column.header.kind != "id", not leads, -column.distinct, column.at
 
     return _claims(sorted(texts, key=unlikelihood), "method", Tier.SHAPE, "text", Need.NO_RUN_NAME)
+
+
+def _is_titled_as_names(column: Column) -> bool:
+    """A "hash name", "models" or a "paper" that opens the table, and is new in every row."""
+    is_titled = column.header.keys[-1] in ("name", "models", "paper", "reference", "author")
+    return is_titled and column.at == 0 and column.is_unique and names.holds_names(column)
 
 
 def _stands_for_method(setting: Column) -> bool:
@@ -106,7 +117,9 @@ def method_by_settings(profile: Profile) -> Iterator[Evidence]:
 
 
 def method_by_any_text(profile: Profile) -> list[Evidence]:
-    headed = _likeliest(profile, "setting", "run", "note", "incidental", "unknown", "id")
+    headed = _likeliest(
+        profile, "setting", "run", "note", "incidental", "unknown", "id", "undirected"
+    )
     texts = [c for c in headed if names.is_text(c) and not names.holds_downloads(c)]
     texts.sort(key=lambda column: (not names.holds_names(column), column.header.kind != "run"))
     return _claims(

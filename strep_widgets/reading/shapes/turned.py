@@ -112,10 +112,21 @@ def _tier_by_names(
     headers = [column.text for column in numbers]
     texts = [rows, *(column.sample for column in others)]
     known = share_of_methods(headers) - max(map(share_of_methods, texts))
+    if len(labels) > 2 and corner.kind != "method" and not others and _is_bold_by_row(numbers):
+        return Tier.GUESS
     is_plain = labels.is_unique and not others and not any(map(_is_measured, numbers))
     if len(labels) < 2 or not (is_plain or (known >= 0.5 and (labels.is_unique or others))):
         return None
     return _tier(corner, headers, known + share_of_datasets(rows) - share_of_datasets(headers))
+
+
+def _is_bold_by_row(numbers: list[Column]) -> bool:
+    """Papers print the best value in bold, so one in each row shows that the columns compete."""
+    bold = pd.DataFrame({c.at: c.series.astype(str).str.startswith("**") for c in numbers})
+    values = pd.DataFrame({c.at: c.numbers() for c in numbers}, bold.index)
+    ends = (values.eq(end, axis=0) for end in (values.min(axis=1), values.max(axis=1)))
+    is_best = any((bold & end).any(axis=1).mean() >= 0.8 for end in ends)
+    return len(numbers) > 1 and is_best and values.where(bold).nunique().max() > 2
 
 
 def _tier(corner: Header, headers: list[str], lead: float) -> Tier | None:
