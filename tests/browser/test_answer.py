@@ -353,3 +353,17 @@ def test_a_report_claims_no_lead_for_a_lone_method(report):
     page.get_by_role("button", name="Overview").click()
     expect(brief(page)).to_contain_text("It is the only method on both datasets")
     expect(brief(page)).to_contain_text("nothing to compare it with")
+
+
+def test_a_limit_that_empties_the_first_environment_leaves_one_answer(report):
+    slow = five().assign(gpu="T4", latency_ms=five().latency_ms * 100)
+    frame = pd.concat([slow, five().assign(gpu="A100")], ignore_index=True)
+    page = report(StrepModel(frame, limits={"latency_ms": (None, 6)}))
+    expect(leader(page)).to_have_text("medium")
+    expect(page.locator(".strep-verdict")).to_contain_text("A100: medium is the best value")
+
+
+def test_a_report_without_a_ranking_has_no_empty_heading(report):
+    page = report(StrepModel(five(), limits={"latency_ms": (None, 0.1)}))
+    expect(page.get_by_text("What was compared")).to_be_visible()
+    expect(page.get_by_text("What it gives up")).to_be_hidden()

@@ -38,6 +38,6 @@ def test_it_shows(sources, source, lab, tmp_path):
     assert (site / "strep_widgets/py.typed").exists()
 
     notebook = lab(f"import sys\nsys.path.insert(0, {str(site)!r}){SETUP}StrepExplorer(five())")
-    expect(leader(notebook.page)).to_have_text("fast")
+    expect(leader(notebook.page)).to_have_text("medium")
     assert notebook.python("sys.modules['strep_widgets'].__file__").startswith(str(site))
     assert notebook.python("len(datasets.load('imagenet_cpu').frame)") == 120

@@ -11,7 +11,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from strep_widgets import export, read_results, score
+from strep_widgets import StrepError, export, read_results, score
 from strep_widgets.reading import raw_table_of
 
 COLUMNS = {
@@ -328,7 +328,8 @@ def test_datasets_that_share_no_method_are_in_doubt():
 def test_among_many_tasks_whole_scores_and_generation_count():
     random = np.random.default_rng(0)
     tasks = {
-        name: random.uniform(20, 80, 9).round(2) for name in "zorp blip fnord quux wug".split()
+        name: random.uniform(20, 80, 9).round(2)
+        for name in ("zorp", "blip", "fnord", "quux", "wug")
     }
     frame = pd.DataFrame(tasks | {"story_generation": tasks["wug"][::-1], "grob": range(30, 66, 4)})
     assert len(score(frame.assign(model=[*"abcdefghi"])).schema.properties) == 7

@@ -67,10 +67,11 @@ function givesUp(lists: Shortlist[], favourite: string | undefined, places: Plac
       ? `, ${on} the ${counted(found.length, noun)} where that can be told`
       : "";
   const worst = found.reduce((a, b) => (b.kept < a.kept ? b : a));
-  if (worst.kept === 1) return `${who} also has the best quality${where}.`;
+  const limited = Object.keys(lists[0].outcome.rules.limits).length ? " within the limits" : "";
+  if (worst.kept === 1) return `${who} also has the best quality${limited}${where}.`;
   const kept = shareInText(median(found.map((own) => own.kept)));
   const cost = costWords(median(found.map((own) => own.cheaper)));
-  const typical = `${who} typically keeps ${kept} of the best quality at ${cost}${where}.`;
+  const typical = `${who} typically keeps ${kept} of the best quality${limited} at ${cost}${where}.`;
   if (shareInText(worst.kept) === kept) return typical;
   const [place] = shortNames([nameOf(worst.comparison)], 40);
   return `${typical} At worst it keeps ${shareInText(worst.kept)}, ${on} ${place}.`;

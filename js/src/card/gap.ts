@@ -27,7 +27,7 @@ function measuredCell(pair: Evaluation[], column: Column): HTMLElement {
 }
 
 function table(label: string, last: string, rows: HTMLElement[]): HTMLElement {
-  const titles = ["Property", "Measured", last].map((title, i) =>
+  const titles = ["Property", "First against second", last].map((title, i) =>
     h("th", { scope: "col", class: i > 0 && "strep-number" }, title),
   );
   return h(

@@ -1,7 +1,7 @@
 /** The page's one reactive state for a model. Every view reads it, and changes it by `change`. */
 import { batch, computed, type Signal, signal } from "@preact/signals-core";
 import { type Comparison, type Evaluation, same } from "../core/comparison";
-import { Outcome, type Rules } from "../core/outcome";
+import { eligibleIn, Outcome, type Rules } from "../core/outcome";
 import { aligned, bytesOf } from "../wire/bytes";
 import { DECLARED } from "../wire/declared";
 import { GONE, Kernel } from "../wire/kernel";
@@ -109,10 +109,14 @@ export class Store {
   /** Whether the comparisons that are asked for have come from the kernel. */
   readonly arrived = computed(() => this.settings.shown.value.every(this.compared.value));
 
-  /** The comparisons on screen, less those that the filters leave empty. */
+  /** The comparisons on screen, less those that the filters leave empty. Those with a pick lead. */
   readonly shown = steady(() => {
     const found = this.arrived.value ? this.settings.shown.value.map(this.compared.value) : [];
-    return found.filter((own): own is Comparison => Boolean(own?.size));
+    const filled = found.filter((own): own is Comparison => Boolean(own?.size));
+    if (filled.length < 2) return filled;
+    const { limits } = this.rules.value;
+    const open = filled.filter((own) => eligibleIn(own, limits).includes(1));
+    return [...new Set([...open, ...filled])];
   }, sameItems);
 
   readonly outcomes = computed(() => this.shown.value.map((c) => new Outcome(c, this.rules.value)));

@@ -109,7 +109,12 @@ def _start(rows: Sequence[Row], filled: dict[int, list[int]]) -> int:
     start = next((at for at in wide[:12] if names_columns(rows[at])), wide[0])
     if any(sum(map(is_number, rows[at])) > 1 for at in wide if at < start):
         start = wide[0]
-    if start - 1 in filled and start - 1 not in lines and len(filled[start - 1]) >= usual:
+    is_remark = start - 1 in filled and start - 1 not in lines and len(filled[start - 1]) >= usual
+    # Below a header, a row of words has a name in the column of names, as the rows of numbers do.
+    near = rows[start - 1 : start + 2] if start - 1 in wide else []
+    if is_remark or (
+        len(near) == 3 and all(is_word(_at(row, 1)) for row in near) and is_blank(near[1][0])
+    ):
         start -= 1
     return start
 
@@ -136,7 +141,7 @@ def _at(row: Row, at: int) -> Any:
 
 
 def names_columns(row: Row) -> bool:
-    headers = [read_header(cell) for cell in row[:60] if isinstance(cell, str) and cell.strip()]
+    headers = [read_header(cell) for cell in row[:60] if isinstance(cell, str) and is_word(cell)]
     known = sum(header.kind == "measure" or header.exact for header in headers)
     return known >= 2 or (known == 1 and is_blank(row[0]) and not any(map(is_number, row)))
 
@@ -152,8 +157,8 @@ def _continues_heading(header: Row, row: Row, body: list[Row]) -> bool:
     words = [cell for cell in cells if is_word(cell) or str(cell).strip(" ()[]") == "%"]
     divided = is_blank(row[0]) and len(words) == len(cells) > 1 and _spans(header, row)
     labels = range(min(numeric, default=0))
-    divided &= not any(is_word(_at(header, at)) and is_word(_at(row, at)) for at in labels)
-    if any(map(is_number, cells)) or not (divided or any(map(_may_head, words))):
+    is_labelled = any(is_word(_at(header, at)) and is_word(_at(row, at)) for at in labels[1:])
+    if is_labelled or any(map(is_number, cells)) or not (divided or any(map(_may_head, words))):
         return False
     if is_blank(row[0]) or is_blank(header[0]) or cell_of(row[0]) == MISSING:
         return True

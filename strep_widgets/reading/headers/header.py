@@ -287,7 +287,7 @@ def _is_part_of_a_title(words: list[Word], cue: _Cue) -> bool:
         return True
     if before.is_number and word.gap in ("", " ", "-") and (cue.at == 1 or before.gap):
         return True
-    return _is_numbered(words, cue.at) and "=" in words[cue.at + 1].gap
+    return _is_numbered(words, cue.at) and words[cue.at + 1].gap.strip() in ("=", "-")
 
 
 def _is_spread(words: list[Word]) -> bool:

@@ -208,7 +208,8 @@ def _divides(made: Decisions, role: str, columns: list[Column]) -> Iterator[Colu
     has_methods = bool(made.having("method"))
     if columns[0].header.kind != role and (made.having(role) or not has_methods):
         return
-    for column in (column for column in columns[:_MOST_TRIED] if column.varies):
+    each_once = made.profile.is_named_by_index and made.profile.frame.index.is_unique
+    for column in (c for c in columns[:_MOST_TRIED] if c.varies and (has_methods or not each_once)):
         if column.splits(made.grouped(*ROLES), 1.2) if has_methods else not column.is_unique:
             if has_methods and _is_dispensable(made, column):
                 made.doubt("dispensable_role", [column], ignore=[column.name])
