@@ -195,3 +195,14 @@ def test_the_harnesss_results_as_python_returns_them():
     assert set(score(one).table["method"]) == {"oak"}
     assert set(score({"first": one, "second": one}).table["method"]) == {"first", "second"}
     assert set(score(one["results"]).table["task"]) == set(one["results"])
+
+
+def test_the_log_of_go_test(tmp_path):
+    path = tmp_path / "bench.txt"
+    path.write_text(
+        "goos: linux\nBenchmarkOak\nBenchmarkOak-12 \t 1000\t 118 ns/op\t 64 B/op\t 2 allocs/op\n"
+        "BenchmarkElm-12 \t 9000\t 10.5 ns/op\t 0 B/op\t 0 allocs/op\nPASS\n"
+    )
+    scores = score(path)
+    assert scores.table.set_index("method")["rank"].to_dict() == {"Oak": 2, "Elm": 1}
+    assert scores.measurements.to_numpy().tolist() == [[118, 64], [10.5, 0]]

@@ -333,3 +333,9 @@ def test_among_many_tasks_whole_scores_and_generation_count():
     }
     frame = pd.DataFrame(tasks | {"story_generation": tasks["wug"][::-1], "grob": range(30, 66, 4)})
     assert len(score(frame.assign(model=[*"abcdefghi"])).schema.properties) == 7
+
+
+def test_a_second_row_may_name_the_parts_of_paired_cells(tmp_path):
+    rows = "| Model | SQuAD | RTE |", "| | F1/EM | Acc |", "| oak | 90.9/84.1 | 70.4 |"
+    scores = score(markdown(tmp_path, *rows, "| elm | 94.6/88.9 | 86.6 |"))
+    assert scores.measurements.iloc[0].tolist() == [90.9, 84.1, 70.4]

@@ -41,6 +41,6 @@ export function placesOf({ benchmarks, comparisons, roles }: Catalog): Places {
 
 /** The dataset, task and environment on screen, as far as the table has several. */
 export function placeOnScreen(store: Store): string {
-  const first = store.unfiltered.value.get(store.settings.shown.value[0]);
+  const first = store.shown.value[0] ?? store.unfiltered.value.get(store.settings.shown.value[0]);
   return first ? shortNames([placesOf(store.catalog.value).nameOf(first)], 56)[0] : "";
 }

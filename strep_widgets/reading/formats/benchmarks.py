@@ -38,6 +38,12 @@ _GOOGLE_ROW = re.compile(
 )
 
 
+_GO_ROW = re.compile(
+    r"^Benchmark(?P<name>\S+?)(?:-\d+)?\s+\d+\s+(?P<time>[\d.]+) ns/op(?:.*?(?P<bytes>\d+) B/op)?",
+    re.M,
+)
+
+
 class _Timing(NamedTuple):
     name: str
     task: str | None
@@ -136,6 +142,13 @@ class _Harness(NamedTuple):
     timings: Callable[[Sequence[Record]], Iterator[_Timing]]
 
 
+def _go(records: Sequence[Record]) -> Iterator[_Timing]:
+    for record in records:
+        costs = {"time": (record["time"], "ns"), "allocated memory": (record["bytes"], "B")}
+        yield _Timing(record["name"], None, {}, costs)
+
+
+_GO = _Harness("go test", "", set(), _go)
 _JMH = _Harness("JMH", "", {"benchmark", "primaryMetric"}, _jmh)
 _GOOGLE = _Harness("Google Benchmark", "benchmarks", {"name", "cpu_time", "time_unit"}, _google)
 _PYTEST = _Harness("pytest-benchmark", "benchmarks", {"name", "fullname", "stats"}, _pytest)
@@ -228,6 +241,7 @@ _PRINTOUTS = (
     (_JMH_HEADER, _JMH, _printed_by_jmh),
     (_GOOGLE_HEADER, _GOOGLE, _printed_by_google),
     (_PYTEST_HEADER, _PYTEST, _printed_by_pytest),
+    (_GO_ROW, _GO, lambda text: [row.groupdict() for row in _GO_ROW.finditer(text)]),
 )
 
 

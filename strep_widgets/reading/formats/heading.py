@@ -127,8 +127,10 @@ def _usual(counts: list[int]) -> int:
 
 def refuse_numbers(row: Row, below: Sequence[Row] = ()) -> None:
     """A name that comes again in the row `below` heads no column either."""
-    start = 2 if len(row) > 2 and any(own[:1] == row[:1] for own in below) else 1
-    fractions = all(map(is_number, row[start:])) and any("." in str(cell) for cell in row[start:])
+    recurs = len(row) > 2 and any(own[:1] == row[:1] or own[1:2] == row[1:2] for own in below)
+    start = 2 if recurs and is_word(row[1]) else 1
+    has_point = start > 1 or any("." in str(cell) for cell in row[start:])
+    fractions = all(map(is_number, row[start:])) and has_point
     if fractions and not is_blank(row[0]) and (start > 1 or not read_header(str(row[0])).exact):
         raise StrepError(
             f"Its first row, {listing(row, 4)}, holds numbers rather than names. "
@@ -156,8 +158,7 @@ def _continues_heading(header: Row, row: Row, body: list[Row]) -> bool:
     cells = [_at(row, at) for at in numeric]
     words = [cell for cell in cells if is_word(cell) or str(cell).strip(" ()[]") == "%"]
     divided = is_blank(row[0]) and len(words) == len(cells) > 1 and _spans(header, row)
-    labels = range(min(numeric, default=0))
-    is_labelled = any(is_word(_at(header, at)) and is_word(_at(row, at)) for at in labels[1:])
+    is_labelled = both_name_rows(header, row, min(numeric, default=0))
     if is_labelled or any(map(is_number, cells)) or not (divided or any(map(_may_head, words))):
         return False
     if is_blank(row[0]) or is_blank(header[0]) or cell_of(row[0]) == MISSING:
@@ -165,6 +166,11 @@ def _continues_heading(header: Row, row: Row, body: list[Row]) -> bool:
     # With a name in its first cell it is a method's row, unless the header is incomplete without.
     incomplete = len({*map(cell_text, header)} - {""}) < len(header)
     return len(words) * 2 >= len(cells) and (incomplete or (_may_head(row[0]) and len(words) > 1))
+
+
+def both_name_rows(header: Row, row: Row, labels: int) -> bool:
+    """Beside a first column of groups, the second names each row, and so heads nothing."""
+    return labels > 1 and is_blank(header[0]) and is_word(_at(header, 1)) and is_word(_at(row, 1))
 
 
 def _may_head(cell: object) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...core.notices import Notice
 from ..headers import read_header
-from .heading import is_number, is_word, joined_levels
+from .heading import both_name_rows, is_number, is_word, joined_levels
 from .printed_lines import Cell, Line
 
 _DEEPEST = 5
@@ -141,8 +141,8 @@ def _continues(above: Line, line: Line, values: list[int], rule_follows: bool) -
 def _names_values(above: Line, line: Line, values: list[int], rule_follows: bool) -> bool:
     texts = [line.cells[at].text for at in values]
     divides = any(above.spans(at) for at in values)
-    labels = zip(above.texts[: max(values[0], 1)], line.texts, strict=False)
-    unlabelled = not any(upper and lower for upper, lower in labels)
+    unlabelled = not line.cells[0].text or not above.cells[0].text
+    unlabelled &= not both_name_rows(above.texts, line.texts, values[0])
     if any(map(is_number, texts)):
         # Numbers can be names too, such as the 1, 5 and 10 below "Recall@k".
         names_only = not any("." in text for text in texts) or (rule_follows and not line.ruled)

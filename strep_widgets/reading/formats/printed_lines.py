@@ -78,7 +78,8 @@ class Outline:
         above = texts[-1].rpartition("\n")[2] if self._previous in ("text", "note") else ""
         if self._previous == "note":
             self._captions[-1][1].clear()  # it introduces this table
-        own = [caption or above * (len(above) <= LONGEST_CAPTION), "" if caption else self.title]
+        is_text = len(above) <= LONGEST_CAPTION and not above.startswith(("![", "<img", "```"))
+        own = [caption or above * is_text, "" if caption else self.title]
         around = [text for section in self._sections.values() for text in section]
         self._captions.append([own, [], around[::-1][:20]])
         texts[1:], self._previous = [], "table"

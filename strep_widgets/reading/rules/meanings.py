@@ -190,12 +190,7 @@ def _all_negative(column: Column, measure: Measure, negates: bool) -> Meaning | 
 
 def caption(profile: Profile, text: str) -> Iterator[Evidence]:
     """Like a metric in the corner, it speaks for columns whose names say little, as a guess."""
-    corner = [
-        c.text
-        for c in profile.shown[:3]
-        if (c.header.kind, c.form) == ("measure", "text")
-        and (c.at == 0 or c.meaning.section in ("error", "edits", "mistakes"))
-    ]
+    corner = [column.text for column in profile.shown[:3] if _is_metric_in_corner(column)]
     text = ". ".join(filter(None, [*corner, text]))
     columns = profile.of_kind(*MEASURED, "whole", "undirected") if text else []
     vague = [column for column in columns if _says_little(column)]
@@ -224,6 +219,17 @@ def caption(profile: Profile, text: str) -> Iterator[Evidence]:
         )
 
 
+def _is_metric_in_corner(column: Column) -> bool:
+    """A "ppl" above the names. Text under "params" or "runtime" is what it says."""
+    section = column.meaning.section
+    if (column.header.kind, column.form) != ("measure", "text") or section in (
+        "parameters",
+        "size",
+    ):
+        return False
+    return column.at == 0 or section in ("error", "edits", "mistakes")
+
+
 def _stated_for(
     column: Column, text: str, columns: list[Column], named: set[Measure]
 ) -> Direction | None:
@@ -246,7 +252,8 @@ def _stated_for(
             any(is_in(one, about[1]) for one in columns)
             or read_header(about[1]).meaning.measure in named
         )
-        general += [] if others else [better]
+        elsewhere = any(one.meaning.stated and is_in(one, rule) for one in columns)
+        general += [] if others or elsewhere else [better]
     return next(iter(general), None)
 
 
