@@ -8,7 +8,7 @@ export PATH := $(BIN):$(PATH)
 PIP := "$(BIN)/python" -m pip install --quiet --constraint $(CONSTRAINTS)
 BUNDLE := strep_widgets/static/bundle.js
 
-.PHONY: lab check test lint bench screenshot setup chromium constraints
+.PHONY: lab check test lint bench screenshot setup chromium torch constraints
 
 lab: $(VENV)/.lab $(BUNDLE)
 	"$(BIN)/jupyter" lab notebooks/quickstart.ipynb $(if $(filter 0,$(shell id -u)),--allow-root) $(ARGS)
@@ -30,7 +30,7 @@ lint: setup
 	cd js && npx biome ci --error-on-warnings && npm run typecheck
 
 # Compiled first, as pip compiles what it installs.
-bench: setup chromium
+bench: setup chromium torch
 	cd benchmarks/lineup && npm ci --ignore-scripts --no-audit --no-fund
 	"$(BIN)/python" -m compileall -q strep_widgets
 	"$(BIN)/python" benchmarks/scoring.py
@@ -48,6 +48,10 @@ chromium: $(VENV)/.test
 	@command -v chromium || command -v chromium-browser || command -v google-chrome \
 		|| "$(BIN)/playwright" install --with-deps chromium || "$(BIN)/playwright" install chromium \
 		|| echo "NO CHROMIUM: the browser tests will be skipped, or fail if CI is set."
+
+# Large, so not part of `setup`. Without it, the tests on PyTorch skip.
+torch: $(VENV)/.test
+	$(PIP) torch==2.13.0
 
 constraints: $(VENV)/.pip
 	"$(BIN)/python" -m pip install --quiet uv

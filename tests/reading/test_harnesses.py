@@ -205,4 +205,4 @@ def test_the_log_of_go_test(tmp_path):
     )
     scores = score(path)
     assert scores.table.set_index("method")["rank"].to_dict() == {"Oak": 2, "Elm": 1}
-    assert scores.measurements.to_numpy().tolist() == [[118, 64], [10.5, 0]]
+    assert scores.measurements.to_numpy().tolist() == [[118, 64, 2], [10.5, 0, 0]]

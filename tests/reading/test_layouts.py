@@ -339,3 +339,21 @@ def test_a_second_row_may_name_the_parts_of_paired_cells(tmp_path):
     rows = "| Model | SQuAD | RTE |", "| | F1/EM | Acc |", "| oak | 90.9/84.1 | 70.4 |"
     scores = score(markdown(tmp_path, *rows, "| elm | 94.6/88.9 | 86.6 |"))
     assert scores.measurements.iloc[0].tolist() == [90.9, 84.1, 70.4]
+
+
+def test_a_row_with_a_number_does_not_replace_the_header_above_it(tmp_path):
+    path = tmp_path / "times.csv"
+    path.write_text("label,query,best_ms,plan\nbaseline,q1,9.7,score_a\nbrin,q1,8.9,score_b\n")
+    assert score(path).measurements["best_ms"].tolist() == [9.7, 8.9]
+
+
+def test_aligned_names_need_no_heading_in_a_log(tmp_path):
+    path = tmp_path / "log.txt"
+    rows = "    oak   0.47 ± 0.01  0.31 ± 0.02\n    larch  0.66 ± 0.02  0.49 ± 0.01\n"
+    path.write_text(f"Results:\n\n          F1           recall\n{rows}")
+    assert score(path).measurements.to_numpy().tolist() == [[0.47, 0.31], [0.66, 0.49]]
+
+
+def test_bold_cells_outweigh_a_metric_in_the_corner(tmp_path):
+    rows = "| RMSD < 2 | Zorp |", "| oak | 17.8 |", "| elm | 37.9 |", "| fir | **77.6** |"
+    assert score(markdown(tmp_path, *rows)).schema.properties["Zorp"].better == "higher"

@@ -39,7 +39,8 @@ _GOOGLE_ROW = re.compile(
 
 
 _GO_ROW = re.compile(
-    r"^Benchmark(?P<name>\S+?)(?:-\d+)?\s+\d+\s+(?P<time>[\d.]+) ns/op(?:.*?(?P<bytes>\d+) B/op)?",
+    r"^Benchmark(?P<name>\S+?)(?:-\d+)?\s+\d+\s+(?P<time>[\d.]+) ns/op"
+    r"(?:.*?(?P<bytes>\d+) B/op)?(?:.*?(?P<count>\d+) allocs/op)?",
     re.M,
 )
 
@@ -145,7 +146,7 @@ class _Harness(NamedTuple):
 def _go(records: Sequence[Record]) -> Iterator[_Timing]:
     for record in records:
         costs = {"time": (record["time"], "ns"), "allocated memory": (record["bytes"], "B")}
-        yield _Timing(record["name"], None, {}, costs)
+        yield _Timing(record["name"], None, {}, costs | {"allocs/op": (record["count"], "allocs")})
 
 
 _GO = _Harness("go test", "", set(), _go)

@@ -107,16 +107,18 @@ def _start(rows: Sequence[Row], filled: dict[int, list[int]]) -> int:
     wide = [at for at in lines if len(filled[at]) >= max(min(2, usual), usual * 0.6)] or [*filled]
     # "Exported:, 2024-05-01" is as wide as a narrow table, but names no column.
     start = next((at for at in wide[:12] if names_columns(rows[at])), wide[0])
-    if any(sum(map(is_number, rows[at])) > 1 for at in wide if at < start):
+    is_data = any(map(is_number, rows[start])) and len(filled[wide[0]]) >= usual > 2
+    if is_data or any(sum(map(is_number, rows[at])) > 1 for at in wide if at < start):
         start = wide[0]
     is_remark = start - 1 in filled and start - 1 not in lines and len(filled[start - 1]) >= usual
-    # Below a header, a row of words has a name in the column of names, as the rows of numbers do.
-    near = rows[start - 1 : start + 2] if start - 1 in wide else []
-    if is_remark or (
-        len(near) == 3 and all(is_word(_at(row, 1)) for row in near) and is_blank(near[1][0])
-    ):
+    if is_remark or (start - 1 in wide and _is_row_of_words(rows[start - 1 : start + 2])):
         start -= 1
     return start
+
+
+def _is_row_of_words(near: Sequence[Row]) -> bool:
+    """Whether the middle row has its name in the second column, as the rows of numbers do."""
+    return len(near) == 3 and is_blank(near[1][0]) and all(is_word(_at(row, 1)) for row in near)
 
 
 def _usual(counts: list[int]) -> int:

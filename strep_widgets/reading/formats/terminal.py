@@ -93,7 +93,15 @@ def _aligned(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
         numeric = [row for row in rows if _APART.search(row) and _DECIMAL.search(row)]
         is_whole_file = len(rows) + 1 == filled
         if len(numeric) >= max(2, len(rows) - 1) and not (is_whole_file or _NO_HEADER.search(head)):
-            yield title[:LONGEST_CAPTION], [head, "-" * len(head), *rows]
+            yield title[:LONGEST_CAPTION], _ruled(head, rows)
+
+
+def _ruled(head: str, rows: list[str]) -> list[str]:
+    """With bars where the gaps leave no doubt, as when only the rows' names have no heading."""
+    names, *cells = (_APART.split(line.strip()) for line in (head, *rows))
+    if {*map(len, cells)} == {len(names) + 1}:
+        head, *rows = (f"| {' | '.join(own)} |" for own in (["", *names], *cells))
+    return [head, "-" * len(head), *rows]
 
 
 def _is_table(lines: list[str]) -> bool:

@@ -201,7 +201,7 @@ def caption(profile: Profile, text: str) -> Iterator[Evidence]:
         own = (
             column.meaning if column.header.kind == "measure" else Meaning(unit=column.meaning.unit)
         )
-        if meant and stated in (None, meant.better) and column.is_bare:
+        if meant and stated in (None, meant.better) and _may_hold(column, meant):
             own = meant
         elif stated:
             own = replace(own, better=stated)
@@ -217,6 +217,11 @@ def caption(profile: Profile, text: str) -> Iterator[Evidence]:
             "caption",
             "by the caption",
         )
+
+
+def _may_hold(column: Column, meant: Meaning) -> bool:
+    fits = column.is_bare or (column.parsed.unit == "%" and meant.is_share)
+    return fits and _by_bold_cell(column) in (None, meant.better)
 
 
 def _is_metric_in_corner(column: Column) -> bool:

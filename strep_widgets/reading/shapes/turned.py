@@ -85,7 +85,7 @@ def _possible_methods(profile: Profile) -> list[Column]:
     is_named = profile.naming >= {c.name for c in profile.shown if c.holds_objects} > set()
     if len(profile.frame) > limits.COLUMNS or profile.tool.name or is_named:
         return []
-    if 4 * sum(bool(_measure(column.text)) for column in profile.shown[1:]) > len(profile.shown):
+    if _heads_measurements(profile):
         return []
     numbers = [c for c in profile.shown if c.form == "number" and c.header.kind != "id"]
     is_long = any(
@@ -96,6 +96,13 @@ def _possible_methods(profile: Profile) -> list[Column]:
     comparing = listed("differences") | listed("comparing")
     compares = [c for c in numbers if c.header.keys and {*c.header.keys} <= comparing]
     return [column for column in numbers if not _describes_rows(column) and column not in compares]
+
+
+def _heads_measurements(profile: Profile) -> bool:
+    """Beside a column that names the metrics, a doubtful name such as "ETS" is a method's."""
+    named = [column for column in profile.shown[1:] if _measure(column.text)]
+    sure = [column for column in named if not column.meaning.doubtful]
+    return 4 * len(sure if profile.of_kind("metric") else named) > len(profile.shown)
 
 
 def _describes_rows(column: Column) -> bool:
