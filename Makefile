@@ -35,7 +35,7 @@ bench: setup chromium torch
 	"$(BIN)/python" -m compileall -q strep_widgets
 	"$(BIN)/python" benchmarks/scoring.py
 	"$(BIN)/python" benchmarks/joining.py
-	"$(BIN)/python" benchmarks/measuring.py
+	TQDM_DISABLE=1 "$(BIN)/python" benchmarks/measuring.py
 	"$(BIN)/python" benchmarks/browser.py
 	"$(BIN)/python" benchmarks/parallel.py
 

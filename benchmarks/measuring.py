@@ -149,25 +149,27 @@ def alone(path: Path, method: str) -> Path:
     return own
 
 
-def gate() -> Iterator[str]:
-    """Each measurement is checked against the one before. A quarter of the usual time is timed."""
+def gate(threads: int | None) -> Iterator[str]:
+    """Each measurement is checked against the one before."""
     import torch
 
     loaders, images = {"usual": convolutional, "slow": twice_as_slow}, torch.from_numpy(IMAGES)
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{trial}.jsonl") for trial in range(TRIALS + 1)]
         for path in paths:
-            measure.models(loaders, images, batch_sizes=BATCH, seconds=0.25, path=path)
+            measure.models(loaders, images, batch_sizes=BATCH, threads=threads, path=path)
         passed = sum(passes(before, after) for before, after in pairwise(paths))
         failed = sum(not passes(alone(a, "usual"), alone(b, "slow")) for a, b in pairwise(paths))
     for work, count, least in (
         ("Two unchanged networks, measured again, pass `check`", passed, TRIALS - 1),
         ("A network made twice as slow fails it", failed, TRIALS),
     ):
-        yield beside(count, TRIALS, "times").row(work, "Trials", f"≥ {least}", count >= least)
+        figure = beside(count, TRIALS, "times")
+        yield figure.row(f"{work}, `threads={threads}`", "Trials", f"≥ {least}", count >= least)
 
 
-PARTS = {part.__name__: part for part in (phases, latency, memory, gate)}
+PARTS = {part.__name__: part for part in (phases, latency, memory)}
+PARTS |= {"gate": lambda: gate(None), "gate_on_one_thread": lambda: gate(1)}
 
 if __name__ == "__main__":
     print(HEAD)

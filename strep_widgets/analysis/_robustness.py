@@ -1,9 +1,11 @@
 """How the ranking holds up under other weights: stochastic multicriteria acceptability analysis."""
 
+from contextlib import nullcontext
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from ..core.arrays import Floats, Ints
 from ..core.blocks import Block, Where
@@ -11,6 +13,8 @@ from ..core.scores import Scores
 from ._rescoring import rescorer
 from ._rows import Columns, per_row
 from ._sampling import SAMPLES, Tally, check_sampling, uniform
+
+_WORTH_A_LIMIT = 10_000
 
 
 def robustness(
@@ -43,7 +47,9 @@ def robustness(
             rescore = rescorer(indices, block.outcome.rules)
             # Only the median holds every property of every sample at once.
             cells = indices.size if block.outcome.rules.aggregate == "median" else len(indices)
-            tally.add(samples, lambda numbers: rescore(shares[numbers]), cells)
+            # BLAS's idle threads spin, and would take the cores from those that rank.
+            with threadpool_limits(1, "blas") if cells > _WORTH_A_LIMIT else nullcontext():
+                tally.add(samples, lambda numbers: rescore(shares[numbers]), cells)
         return tally.columns()
 
     return per_row(scores, where, compute)

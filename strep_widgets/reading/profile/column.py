@@ -118,7 +118,7 @@ class Column:
         before, after = count(groups), self.count_within(groups)
         return after > before and after >= by * before
 
-    @cached_property
+    @property
     def _stored(self) -> "tuple[Rows, pd.Series[Any]]":
         """The cells that may be filled: of a sparse column, only those that it stores."""
         if not isinstance(self.series.dtype, pd.SparseDtype):
@@ -144,7 +144,7 @@ class Column:
     @cached_property
     def form(self) -> Form:
         """What sort of thing its cells hold."""
-        kind = self._stored[1].dtype.kind
+        kind = self.series.dtype.kind
         if kind in "Mb" and self.sample:
             return "date" if kind == "M" else "flag"
         if kind not in "iufm":
