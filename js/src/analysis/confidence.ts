@@ -28,15 +28,18 @@ export interface Doubt {
 export function valueSpan({ outcome, merits, costs }: Shortlist): [number, number] | null {
   const { comparison, indices, eligible, rules, winner } = outcome;
   if (!sum(merits) || !sum(costs)) return null;
-  const key = JSON.stringify([keyOf([...merits, ...costs]), rules.limits, rules.missing, winner]);
+  const parts = keyOf([...merits, ...costs]);
+  const key = JSON.stringify([parts, rules.limits, rules.missing, winner]);
   const isMerit = merits.map(Boolean);
   const now = sum(outcome.shares.filter((_, j) => isMerit[j]));
   const [low, high] = lastSpan(comparison, key, () => {
-    const [merit, thrift] = [merits, costs].map((own) => weightedSum(indices, own));
+    const sums = () => [merits, costs].map((own) => weightedSum(indices, own));
+    const [merit, thrift] = lastSums(comparison, parts, sums);
     let [low, high] = [0, 1];
     for (let row = 0; row < merit.length; row++) {
       if (!eligible[row]) continue;
-      const [atNone, atAll] = [thrift[winner] - thrift[row], merit[winner] - merit[row]];
+      const atNone = thrift[winner] - thrift[row];
+      const atAll = merit[winner] - merit[row];
       const level = atNone / (atNone - atAll);
       if (atNone < -TIE) low = Math.max(low, level);
       if (atAll < -TIE) high = Math.min(high, level);
@@ -47,6 +50,7 @@ export function valueSpan({ outcome, merits, costs }: Shortlist): [number, numbe
   return linear && low <= now + 1e-9 && now <= high + 1e-9 ? [low, high] : null;
 }
 
+const lastSums = lastBy<Comparison, Float64Array[]>();
 const lastSpan = lastBy<Comparison, [number, number]>();
 
 /** The places of the highest values, highest first, but for those that are NaN. */
