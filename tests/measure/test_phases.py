@@ -99,6 +99,7 @@ def clock(monkeypatch):
     """Time that passes only when a test says so."""
     now = SimpleNamespace(seconds=0.0)
     monkeypatch.setattr(time, "perf_counter", lambda: now.seconds)
+    monkeypatch.setattr(_latency, "_waiting", lambda: nullcontext(float))
     return now
 
 
