@@ -8,6 +8,7 @@ from ..core.errors import NoResultsYet, StrepError, listing
 from ..core.notices import Notice
 from ..core.schema import ROLES, Property, Schema
 from ..reading import Results, open_results
+from ..reading.formats.report import stored_name
 from ..reading.own_files import under_schema
 from . import reading_options
 from .new_table import in_new_units, reread, scoring_too, with_data
@@ -146,15 +147,11 @@ def _opened(data: Any, results: Results, file: SettingsFile, reading: Mapping[st
         ) from error
 
 
-def _name(stored: Any) -> Hashable:
-    return tuple(map(_name, stored)) if isinstance(stored, list) else stored
-
-
 def _reading(document: Mapping[str, Any], columns: Mapping[str, Hashable]) -> dict[str, Any]:
     """The file's options for reading; `columns` finds a column whose name JSON cannot hold."""
 
     def column(stored: Any) -> Hashable:
-        return columns.get(stored, stored) if isinstance(stored, str) else _name(stored)
+        return columns.get(stored, stored) if isinstance(stored, str) else stored_name(stored)
 
     stored, unnamed = document["schema"], document.get("unnamed", {})
     properties = {

@@ -115,15 +115,16 @@ def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
     return stored | {"settings": settings | rules | others}
 
 
-def _name(stored: Any) -> Hashable:
-    return tuple(map(_name, stored)) if isinstance(stored, list) else stored
+def stored_name(stored: Any) -> Hashable:
+    """A column's name back from JSON, which holds a tuple as a list."""
+    return tuple(map(stored_name, stored)) if isinstance(stored, list) else stored
 
 
 def _table(stored: Mapping[str, Any]) -> RawTable:
     catalog = stored["catalog"]
     reading = catalog["settings"]
     properties = {
-        _name(entry["column"]): Property(**{k: v for k, v in entry.items() if k != "column"})
+        stored_name(entry["column"]): Property(**{k: v for k, v in entry.items() if k != "column"})
         for entry in reading["schema"]["properties"]
     }
     blocks = Blocks(stored["blocks"])
@@ -197,7 +198,7 @@ def _role_columns(
     schema: Mapping[str, Any], properties: Mapping[Hashable, Any]
 ) -> dict[str, Hashable]:
     """A role's own column, or one named after the role where it had none or several."""
-    single = {role: _name(schema[role][0]) for role in ROLES if len(schema[role]) == 1}
+    single = {role: stored_name(schema[role][0]) for role in ROLES if len(schema[role]) == 1}
     taken = {**properties, **dict.fromkeys(single.values())}
     used = [role for role in ROLES if schema[role] or role == "method"]
     return {role: single[role] if role in single else _unused(role, taken) for role in used}
