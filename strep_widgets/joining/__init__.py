@@ -46,9 +46,7 @@ def join(
     for position, side in enumerate(sides[1:], 1):
         given = dict(zip(keys[0], keys[position], strict=True))
         joined = merged(joined, side, given or shared_keys(joined, side), same, suggested)
-    lone = [
-        own.delete(joined.origins[place].unique()).dropna() for place, own in enumerate(methods)
-    ]
+    lone = [own.delete(joined.origins[at].to_numpy()).dropna() for at, own in enumerate(methods)]
     unmatched = pd.DataFrame(
         {
             "table": np.repeat(np.arange(len(lone)), [*map(len, lone)]),
@@ -100,7 +98,7 @@ def _left_out(
 ) -> Iterator[Notice]:
     counts = [
         f"{len(own):,} of {counted(len(methods[place].dropna()), 'row')} of table {place} "
-        f"({listing(own.unique(), 2)})"
+        f"({listing(own.unique().to_numpy(), 2)})"
         for place, own in enumerate(lone)
         if len(own)
     ]

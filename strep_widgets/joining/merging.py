@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Ints, combine
+from ..core.arrays import Ints, combine, first_rows
 from ..core.errors import StrepError, counted, listing
 from ..core.keys import column_key
 from ..core.notices import Notice
@@ -37,29 +37,42 @@ def merged(
     suggested |= near_misses(*(names[own] for own in lone))
     others = {own: theirs for own, theirs in keys.items() if own != by_name}
     settings = _settings(left, right, others)
-    width = settings[0].max(initial=0) + settings[1].max(initial=0) + 1
-    met = pd.DataFrame({0: sides[0], "here": np.arange(len(sides[0]))}).merge(pairs, on=0)
-    met["key"] = met[1] * width + settings[0][met["here"]]
-    met = met.merge(
-        pd.Series(sides[1] * width + settings[1], name="key").rename_axis("there").reset_index()
+    named, pair = _equal(sides[0], pairs[0].to_numpy())
+    whole_keys = combine(
+        np.append(pairs[1].to_numpy()[pair], sides[1]), np.append(settings[0][named], settings[1])
     )
+    found, there = _equal(*np.split(whole_keys, [len(named)]))
+    here, met = named[found], pairs.take(pair[found])
     if met.empty:
         alike = f"The names in both never agree in {listing(others)}. Choose the key with on=."
         raise StrepError(
             f"No row has a partner. One table has {listing(names[has[0]], 4)}, and the other "
             f"{listing(names[has[1]], 4)}. {alike if len(pairs) else aliases_line(suggested)}"
         )
-    here, there, places = (met[own].to_numpy() for own in ("here", "there", "shown"))
     _refuse_multiplying(left, right, keys, here, there)
     notices = (*left.notices, *right.notices, *_shortened(met, names))
     if count := int((~lone[0][sides[0]] & (np.bincount(here, minlength=len(sides[0])) == 0)).sum()):
         finding = f"The other table has the name of {counted(count, 'row')}, but not with the same"
         notices += (Notice("unmatched", f"{finding} {listing(others)}."),)
     left, right = left.rows(here), right.rows(there)
-    if (places != met[0]).any():
-        left.frame[by_name] = names.take(places)
+    if (met["shown"] != met[0]).any():
+        left.frame[by_name] = names.take(met["shown"].to_numpy())
     left = replace(left, origins=pd.concat([left.origins, right.origins], axis=1), notices=notices)
     return _with_columns(left, right, keys, pd.Index(left.frame[by_name]))
+
+
+def _equal(one: Ints, other: Ints) -> tuple[Ints, Ints]:
+    """The places of every pair of equal numbers, in the order of `one`.
+
+    The numbers are small, so counting them is several times faster than `merge`'s hashing.
+    """
+    counts = np.bincount(other, minlength=one.max(initial=0) + 1)
+    if counts.max() > 1:
+        order = np.argsort(other, kind="stable")
+    else:
+        order = first_rows(other)[counts[: other.max(initial=-1) + 1] > 0]
+    here = np.repeat(np.arange(len(one)), counts[one])
+    return here, order[np.arange(len(here)) + (counts.cumsum()[one] - counts[one].cumsum())[here]]
 
 
 def _texts(side: Side, name: Hashable) -> pd.Index:
@@ -147,10 +160,10 @@ def _twin(name: Hashable, described: Property, among: Mapping[Hashable, Property
     """The property that measures the same: by its name, or by what its name says."""
     if name in among:
         return name
-    for own, other in among.items():
-        alike = len({*folded([other.label or str(own), described.label or str(name)])}) == 1
+    label, *labels = folded([described.label or name, *(p.label or n for n, p in among.items())])
+    for (own, other), known_as in zip(among.items(), labels, strict=True):
         comparable = not (other.unit and described.unit) or convertible(other.unit, described.unit)
-        if alike and comparable and other.better == described.better:
+        if known_as == label and comparable and other.better == described.better:
             return own
     return None
 

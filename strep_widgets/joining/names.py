@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Ints
+from ..core.arrays import Bools
 
 _OWNER, _TAG = r"^.*/", r"\.[A-Za-z][^/]*$"
 _DROPPED = {"spelling": (), "tag": (_TAG,), "owner": (_OWNER,), "owner and tag": (_OWNER, _TAG)}
@@ -19,9 +19,7 @@ _MOST_SUGGESTED, _MOST_SEARCHED = 40, 2000
 
 def folded(names: Iterable[object]) -> pd.Index:
     """Without case, `_`, `-` and spaces, except between digits: llama-3-1b is not llama-31b."""
-    text: pd.Index = (
-        names if isinstance(names, pd.Index) else pd.Index([*map(str, names)]).astype(str)
-    )
+    text = names if isinstance(names, pd.Index) else pd.Index([*map(str, names)], dtype=str)
     text = text.str.lower()
     while text.str.contains(r"\d[-_ ]+\d").any():
         text = text.str.replace(_BETWEEN_DIGITS, "\\1\t\\2", regex=True)
@@ -42,16 +40,13 @@ def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> p
     Columns 0 and 1 are places among the names, `how` says what was dropped, and `shown` is the
     place of the name that the pair goes by.
     """
-    same = dict(zip(folded(aliases), folded(aliases.values()), strict=True))
+    same = dict(zip(folded(aliases), folded(aliases.values()), strict=True)) if aliases else {}
 
     def plain(own: pd.Index) -> pd.Index:
         return folded(own).map(lambda name: same.get(name, name)) if same else folded(own)
 
-    @cache
-    def spellings() -> tuple[Ints, pd.Index]:
-        codes, distinct = plain(names).factorize()
-        return codes, pd.Index(distinct)
-
+    spellings = cache(lambda: plain(names))
+    spelled_alike = cache(lambda: spellings().factorize()[0])
     exact = np.flatnonzero(has[0] & has[1])
     found = [pd.DataFrame({0: exact, 1: exact, "how": 0, "shown": exact})]
     lone = [has[0] & ~has[1], has[1] & ~has[0]]
@@ -62,14 +57,16 @@ def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> p
                 loose = loose[names[loose].str.contains(mark, regex=False)]
             if not len(loose):
                 continue
-            (codes, distinct), theirs = spellings(), np.flatnonzero(has[other])
-            asked, size = codes[loose], len(distinct) + len(loose)
+            theirs = np.flatnonzero(has[other])
             if parts:
                 short = plain(_without(parts, names[loose]))
-                asked = distinct.append(short).factorize()[0][len(distinct) :]
-            target = np.zeros(size, dtype=np.intp)
-            target[codes[theirs]] = theirs
-            one = np.bincount(codes[theirs], minlength=size)[asked] == 1
+                codes = spellings()[theirs].append(short).factorize()[0]
+                offered, asked = np.split(codes, [len(theirs)])
+            else:
+                offered, asked = spelled_alike()[theirs], spelled_alike()[loose]
+            target = np.zeros(2 * len(names), dtype=np.intp)
+            target[offered] = theirs
+            one = np.bincount(offered, minlength=len(target))[asked] == 1
             pairs = {own: loose[one], other: target[asked[one]]}
             lone[own][pairs[own]] = lone[other][pairs[other]] = False
             shown = pairs[own if _TAG in parts else 0]
@@ -95,7 +92,8 @@ def near_misses(first: pd.Index, second: pd.Index) -> dict[str, str]:
     """Among names without a partner, those that one slip or one short word sets apart."""
 
     def by_core(names: pd.Index) -> dict[str, str]:
-        return dict(zip(folded(_without((_OWNER, _TAG), names)), names, strict=True))
+        cores = folded(_without((_OWNER, _TAG), names))
+        return dict(zip(cores.to_numpy(), names.to_numpy(), strict=True))
 
     others, found = by_core(second[:_MOST_SEARCHED]), []
     ordered = sorted(others)

@@ -46,7 +46,7 @@ class Side:
         frame, origins = (
             own.take(rows).reset_index(drop=True) for own in (self.frame, self.origins)
         )
-        return replace(self, frame=frame, origins=origins, runs=self.runs[rows])
+        return replace(self, frame=frame, origins=origins, runs=self.runs.take(rows, axis=0))
 
 
 def error_of(name: Hashable) -> str:
@@ -137,8 +137,9 @@ def shared_keys(left: Side, right: Side) -> dict[Hashable, Hashable]:
                 pairs[name] = alike[0]
                 theirs.remove(alike[0])
 
-    pair_by(lambda name: folded([name])[0], *KEY_ROLES)
-    pair_by(lambda name: folded([_PHASE.sub("", str(name).lower())])[0], *KEY_ROLES)
+    names = [*left.roles, *right.roles]
+    for spelled in (names, [_PHASE.sub("", str(name).lower()) for name in names]):
+        pair_by(dict(zip(names, folded(spelled), strict=True)).get, *KEY_ROLES)
     for role in ROLES:
         if not pairs.keys() & left.named(role) or not {*pairs.values()} & {*right.named(role)}:
             pair_by(lambda _: role, role)  # noqa: B023
