@@ -1,10 +1,9 @@
 """Questions about a table of results: `Scores` in, pandas out."""
 
 from ._across import across_datasets
-from ._agreement import rank_agreement
 from ._census import filter_benchmarks, funnel, sparsity, statistics
 from ._changes import changes
-from ._correlations import correlation_distribution, correlations
+from ._correlations import correlation_distribution, correlations, rank_agreement
 from ._environments import environments
 from ._gap import gap
 from ._noise import noise, score_range

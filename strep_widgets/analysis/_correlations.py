@@ -1,20 +1,43 @@
 """Pearson correlation between properties, within each benchmark."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats, Ints
-from ..core.blocks import Block, Where, matching, split
-from ..core.errors import choose
+from ..core.arrays import Floats, Ints, rounded
+from ..core.blocks import Block, Where, comparisons, matching, split
+from ..core.errors import StrepError, choose
 from ..core.evaluations import Column
+from ..core.findings import SETTING
 from ..core.outcome import Outcome
-from ..core.schema import RESOURCES
+from ..core.schema import QUALITY, RESOURCES
 from ..core.scores import Scores, outcome_of
-from ._databases import Databases, stacked
+
+Databases: TypeAlias = Scores | Mapping[str, Scores]
+
+
+def by_name(scores: Databases) -> dict[str, Scores]:
+    """Each database under its name; a lone one has the empty name."""
+    if not isinstance(scores, Mapping):
+        return {"": scores}
+    if not scores:
+        raise StrepError("The mapping holds no database. Pass Scores, or {'name': scores, ...}.")
+    return {str(name): one for name, one in scores.items()}
+
+
+def stacked(scores: Databases, analyse: Callable[[Outcome], pd.DataFrame]) -> pd.DataFrame:
+    """One database's frame, or those of several under a first column, `database`."""
+    if not isinstance(scores, Mapping):
+        return analyse(outcome_of(scores))
+    frames = []
+    for name, one in by_name(scores).items():
+        frames.append(analyse(outcome_of(one)))
+        frames[-1].insert(0, "database", name)
+    return pd.concat([frame for frame in frames if len(frame)] or frames[:1], ignore_index=True)
+
 
 On: TypeAlias = Literal["indices", "measurements"]
 SCALES = ("indices", "measurements")
@@ -120,3 +143,40 @@ def correlation_distribution(
         return pd.DataFrame(rows, columns=["dataset", "task", "x", "y", *types]).astype(types)
 
     return stacked(scores, pairs)
+
+
+def _most_reported(block: Block) -> int:
+    """Among equals, the first quality property, since that is what leaderboards sort by."""
+    counts = (block.cells >= 0).sum(axis=0)
+    return max(range(len(counts)), key=lambda j: (counts[j], block.columns[j].group == QUALITY))
+
+
+def rank_agreement(scores: Databases, *, where: Where | None = None) -> pd.DataFrame:
+    """Spearman's ρ between ranking by the most reported property and by score, as in Fig. 11.
+
+    A method that lacks the property has the index 0, as it has in the score. Methods that have no
+    rank, such as those outside the limits, take no part.
+
+    Args:
+        scores: `Scores`, or a mapping from name to `Scores`, which adds the column `database`.
+        where: Narrows to a dataset, task or environment.
+
+    Returns:
+        A row per comparison that has a ranking: `dataset`, `task`, `environment`, the `property`,
+        `rho`, and the number `n` of methods. `rho` is NaN for fewer than three methods, and where
+        either ranking is one tie.
+    """
+
+    def agreement(outcome: Outcome) -> pd.DataFrame:
+        rows = []
+        ranked = matching(outcome.evaluations, where) & (outcome.rank > 0)
+        for block in comparisons(outcome, ranked) if ranked.any() else ():
+            j = _most_reported(block)
+            index = rounded(np.nan_to_num(block.indices[:, j]))
+            both = pd.DataFrame(np.column_stack([index, outcome.score().values[block.rows]]))
+            rho = both.corr("spearman", FEWEST).iloc[0, 1]
+            rows.append((*map(block.setting, SETTING), block.columns[j].name, rho, len(index)))
+        types = {"rho": float, "n": int}
+        return pd.DataFrame(rows, columns=[*SETTING, "property", *types]).astype(types)
+
+    return stacked(scores, agreement)

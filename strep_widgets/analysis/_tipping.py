@@ -13,7 +13,7 @@ from ..core.errors import StrepError
 from ..core.findings import SETTING
 from ..core.rules import Rules
 from ..core.scores import Scores, outcome_of
-from ._rescoring import Rescore, is_linear, rescorer
+from ._robustness import Rescore, is_linear, rescorer
 from ._sampling import chunks
 
 Change = tuple[int, float, int, int]

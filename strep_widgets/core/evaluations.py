@@ -23,10 +23,9 @@ from .arrays import (
     numbered_in_order,
     spread_out,
 )
-from .attributes import of_evaluations
 from .errors import NoResultsYet, StrepError, choose, listing, unknown
 from .grouping import Grouping
-from .keys import Key
+from .keys import Key, of_evaluations
 from .notices import Notice
 from .restated import Restated, percentile_families, restated_costs
 from .schema import QUALITY, WHOLES, Property, follows_table

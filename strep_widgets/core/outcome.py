@@ -1,6 +1,6 @@
 """Evaluations under rules: scores, ranks and ratings as arrays, each computed when first asked."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,9 +8,10 @@ import numpy as np
 
 from . import weighing
 from .arrays import EVERY, Bools, Floats, Ints, positions, rounded, spread_out
+from .errors import unknown
 from .evaluations import Column, Evaluations
-from .filters import kept_by
-from .ranges import within
+from .filters import kept_by, within
+from .keys import text_of
 from .ranking import Rated, together
 from .rules import Cuts, Rules, score_key
 from .scales import SCALES
@@ -134,3 +135,17 @@ def _compared(whole: Evaluations, rules: Rules) -> Evaluations:
         columns = tuple(SCALES[rules.scale].columns(own))
         found = whole.derived[key] = replace(own, columns=columns, origin=whole, kept=rows)
     return found
+
+
+Highlight = Iterable[str] | str | None
+
+
+def highlighted_names(outcome: Outcome, highlight: Highlight) -> frozenset[str]:
+    """Each must be a method of the table, though a filter may have taken it out."""
+    several = isinstance(highlight, Iterable) and not isinstance(highlight, str)
+    given = () if highlight is None else highlight if several else [highlight]
+    names, known = [text_of(name) for name in given], outcome.whole.keys["method"].names
+    for name in names:
+        if name not in known:
+            raise unknown("method in highlight:", name, known)
+    return frozenset(names)

@@ -14,9 +14,9 @@ from . import weighing
 from .arrays import Bools, Floats, Ints, add_product_at, largest, rounded, smallest, spread_out
 from .errors import StrepError, shorten, unknown
 from .evaluations import Evaluations
+from .filters import SLACK
 from .frozen import FrozenDict
 from .outcome import Outcome
-from .ranges import SLACK
 from .rules import group_key
 from .schema import QUALITY, is_number
 

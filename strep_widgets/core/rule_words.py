@@ -12,10 +12,9 @@ import numpy as np
 
 from .errors import counted, shorten
 from .evaluations import Evaluations
-from .filters import WITHOUT, Filter, method_key, passing
+from .filters import WITHOUT, Filter, Range, method_key, passing
 from .keys import text_of
 from .outcome import Outcome
-from .ranges import Range
 from .scales import DEFAULT_SCALE, SCALES
 from .schema import Property, Schema, is_number
 from .units import significant

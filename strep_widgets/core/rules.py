@@ -8,10 +8,9 @@ import pandas as pd
 
 from .errors import StrepError, choose, unknown
 from .evaluations import Evaluations
-from .filters import Filters, check_filters
+from .filters import Filters, Range, check_filters, check_range
 from .frozen import FrozenDict
 from .keys import text_of
-from .ranges import Range, check_range
 from .scales import DEFAULT_SCALE
 from .scales import SCALES as SCALES
 from .schema import is_number

@@ -4,7 +4,7 @@ from core.tables import AGGREGATES, ROLES, near, random_table, scored
 
 from strep_widgets import StrepError, analysis
 from strep_widgets.analysis import _sampling
-from strep_widgets.analysis._rescoring import rescorer
+from strep_widgets.analysis._robustness import rescorer
 from strep_widgets.core.scores import outcome_of
 
 # With the share w on quality, a scores 0.25 + 0.75 w and b scores 1 - 0.25 w: a wins from 3/4 on.

@@ -13,8 +13,7 @@ from scipy import stats
 
 from strep_widgets import Property, StrepError, StrepWarning, score
 from strep_widgets.analysis import significance
-from strep_widgets.analysis._mean_ranks import mean_ranks
-from strep_widgets.analysis._significance import contest_of
+from strep_widgets.analysis._significance import contest_of, mean_ranks
 from strep_widgets.analysis._subject import subject_of
 from strep_widgets.core.scores import outcome_of
 

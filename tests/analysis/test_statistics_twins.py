@@ -7,8 +7,7 @@ from core.tables import cost, merit
 from twins import in_page
 
 from strep_widgets import StrepModel, analysis
-from strep_widgets.analysis._mean_ranks import mean_ranks
-from strep_widgets.analysis._significance import contest_of
+from strep_widgets.analysis._significance import contest_of, mean_ranks
 from strep_widgets.analysis._subject import subject_of
 from strep_widgets.charts._critical_difference import laid_out
 from strep_widgets.core.rules import AGGREGATES

@@ -1,13 +1,15 @@
 /** Which method to take, and how sure that is. The twin of `answer/verdict.py`. */
 import { valueSpan } from "../analysis/confidence";
-import type { GapLead } from "../analysis/gaps";
 import { isNoisy, type Noise } from "../analysis/noise";
 import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist";
-import type { Column } from "../core/comparison";
-import { capitalised } from "../core/format";
-import type { Outcome } from "../core/outcome";
+import type { GapLead } from "../analysis/winner-warnings";
+import { type Column, columnOf } from "../core/comparison";
+import { capitalised, counted, thousands } from "../core/format";
+import { meeting, type Outcome } from "../core/outcome";
 import { DEFAULT_SCALE, SCALES, type ScaleName } from "../core/scales";
-import { TIMES_FROM } from "./trade-offs";
+import { propertyOf } from "../wire/ids";
+import type { Catalog } from "../wire/types";
+import { TIMES_FROM } from "./cards";
 import {
   between,
   HEADING,
@@ -147,4 +149,35 @@ export function underOtherWeights(list: Shortlist, shown: Outcome): Words {
   if (!span) return [];
   if (span[0] <= 0 && span[1] >= 1) return words("sure.any_weights");
   return words("sure.weights", { span: between(...span) });
+}
+
+/** The limits on properties that nobody reports here. */
+export const unreportedLimits = ({ comparison, rules }: Outcome): string[] =>
+  Object.keys(rules.limits).filter((id) => !columnOf(comparison, id));
+
+export function whyNoRanking(catalog: Catalog, outcome?: Outcome): string {
+  if (!outcome) return "The filters leave no method here.";
+  const { comparison, rules, shares, eligible } = outcome;
+  if (!Object.values(rules.weights).some(Boolean)) {
+    return "All weights are 0, so nothing is ranked. Raise a slider, or press Reset.";
+  }
+  const unreported = unreportedLimits(outcome).map((id) =>
+    inSentence(propertyOf(catalog, id).label),
+  );
+  if (unreported.length) {
+    const its = unreported.length > 1 ? "their limits" : "its limit";
+    return `None of these methods reports ${listed(unreported)}, so ${its} cannot be checked and nothing is ranked.`;
+  }
+  if (!shares.some(Boolean)) return "These methods report nothing that has weight. Raise a slider.";
+  if (eligible.includes(1))
+    return "No method within the limits reports a property that has weight.";
+  if (comparison.unscored?.every(Boolean))
+    return "Every method's run failed, so nothing is ranked.";
+  const [[id, excluded]] = Object.entries(rules.limits)
+    .map(
+      ([id, limit]) => [id, meeting(comparison, id, limit).filter((met) => !met).length] as const,
+    )
+    .sort((a, b) => b[1] - a[1]);
+  const share = `${thousands(excluded)} of ${counted(comparison.size, "method")}`;
+  return `No method is within the limits. The limit on ${inSentence(propertyOf(catalog, id).label)} excludes most: ${share}.`;
 }

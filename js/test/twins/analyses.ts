@@ -1,9 +1,9 @@
-import { fragileWinner } from "../../src/analysis/fragile-winner";
 import { scoreRange } from "../../src/analysis/noise";
 import { dominator } from "../../src/analysis/pareto";
 import { rankIntervals, winShares } from "../../src/analysis/robustness";
 import { finish } from "../../src/analysis/sampling";
 import { tippingPoints } from "../../src/analysis/tipping";
+import { fragileWinner } from "../../src/analysis/winner-warnings";
 import type { Outcome } from "../../src/core/outcome";
 import type { Store } from "../../src/store/store";
 import { outcomesOf } from "../twin";

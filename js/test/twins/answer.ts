@@ -1,6 +1,6 @@
-import { leadOnGaps } from "../../src/analysis/gaps";
 import { isNoisy, noise } from "../../src/analysis/noise";
 import { finish } from "../../src/analysis/sampling";
+import { leadOnGaps } from "../../src/analysis/winner-warnings";
 import { textsOf, titled } from "../../src/answer/cards";
 import { caveats, chance, otherLeader, sentence } from "../../src/answer/verdict";
 import { plain, sentences } from "../../src/answer/words";

@@ -1,5 +1,4 @@
 import { valueSpan, withinNoise } from "../../src/analysis/confidence";
-import { leadOnGaps } from "../../src/analysis/gaps";
 import { finish } from "../../src/analysis/sampling";
 import {
   KINDS,
@@ -8,6 +7,7 @@ import {
   shortlist,
   timesCheaper,
 } from "../../src/analysis/shortlist";
+import { leadOnGaps } from "../../src/analysis/winner-warnings";
 import type { Store } from "../../src/store/store";
 import { outcomesOf } from "../twin";
 

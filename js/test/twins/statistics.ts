@@ -1,8 +1,7 @@
 import { across } from "../../src/analysis/across";
-import { meanRanks } from "../../src/analysis/mean-ranks";
 import { isNoisy, noise } from "../../src/analysis/noise";
 import { finish } from "../../src/analysis/sampling";
-import { acrossComparisons, allPairs, amongRuns } from "../../src/analysis/significance";
+import { acrossComparisons, allPairs, amongRuns, meanRanks } from "../../src/analysis/significance";
 import { gapsOf } from "../../src/card/gap";
 import type { Outcome } from "../../src/core/outcome";
 import { laidOut } from "../../src/datasets/layout";
