@@ -1,4 +1,5 @@
 /** Numbers as text. `significant` is the twin of the one in `core/units.py`. */
+import { nameAndUnit } from "./figure-names";
 
 /** A measurement times `factor` is in `unit`. */
 export interface Display {
@@ -25,8 +26,10 @@ export function significant(value: number, digits = 3): string {
 export const measurement = (value: number, { factor, unit }: Display): string =>
   `${significant(value * factor)} ${unit}`.trimEnd();
 
-export const titled = (label: string, unit: string): string =>
-  unit && ![unit, `${unit}s`].includes(label.replace(/.* /, "")) ? `${label} (${unit})` : label;
+export function titled(label: string, given: string): string {
+  const [name, unit] = nameAndUnit(label, given);
+  return unit ? `${name} (${unit})` : name;
+}
 
 /** A share as a whole percentage that never rounds to all or nothing. */
 export function percent(share: number): string {
