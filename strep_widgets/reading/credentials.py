@@ -68,7 +68,9 @@ def is_secret(column: Column) -> bool:
 
 
 def _is_in(text: str) -> bool:
-    return any(clue in text for clue in _CLUES) and bool(_CREDENTIAL.search(text))
+    # One character is found, or not, many times faster than two.
+    clues = (clue for clue in _CLUES if all(sign in text for sign in clue))
+    return any(clue in text for clue in clues) and bool(_CREDENTIAL.search(text))
 
 
 def _is_named_as_secret(column: Column) -> bool:
@@ -77,7 +79,8 @@ def _is_named_as_secret(column: Column) -> bool:
         return column.form != "flag"
     if not keys or not column.holds_objects or column.form != "text":
         return False
-    harmless = column.says("not_secret") or keys == ("key",)
+    counts = column.text.lower().rstrip(" ↓↑").endswith("tokens")
+    harmless = counts or column.says("not_secret") or keys == ("key",)
     return (keys[-1] in listed("secret_text") or keys[-2:] == ("auth", "header")) and not harmless
 
 

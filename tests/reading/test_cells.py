@@ -222,3 +222,8 @@ def test_the_parts_of_paired_cells_are_scored(notices):
 def test_a_cell_may_say_why_it_has_no_number(cause, texts):
     assert [failure_in(text) for text in texts] == [cause] * len(texts)
     assert not cause or {read_cell(text) for text in texts} == {MISSING}
+
+
+def test_a_column_named_tokens_is_no_credential():
+    frame = pd.DataFrame({"model": ["a", "b"], "f1": [0.5, 0.6], "Tokens": ["few", "many"]})
+    assert "credentials" not in [notice.kind for notice in score(frame).notices]

@@ -32,20 +32,16 @@ _NUMBERS, _WORDS, _TEXT = "numbers", "words", "text"
 
 def tables(file: File) -> Tables:
     text, decimal = file.text, file.choices.decimal
-    lines = text.count("\n")
-    limits.check_shape(lines - HEAD_ROWS, 0)
     stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text)
     text = text[stated.end() :] if stated else text
-    head = "\n".join(text[:2_000_000].split("\n", 2 * HEAD_ROWS)[: 2 * HEAD_ROWS])
-    separator = stated[1] if stated else _separator(head)
+    lines = text.split("\n", grid.TYPED_BY_HAND + 1)
+    head = "\n".join(lines[: 2 * HEAD_ROWS])[:2_000_000]
+    separator, is_long = stated[1] if stated else _separator(head), len(lines) > grid.TYPED_BY_HAND
     if separator and (whole := _own(text, separator, head)):
         return whole
-    if (
-        separator
-        and lines > grid.TYPED_BY_HAND
-        and (whole := _long(text, separator, head, decimal))
-    ):
+    if separator and is_long and (whole := _long(text, separator, head, decimal)):
         return whole
+    limits.check_shape(text.count("\n") - HEAD_ROWS, 0)
     rows = _rows(text, separator) if separator else _printed_rows(text)
     limits.check_shape(0, max(map(len, rows), default=0))
     return [
@@ -150,10 +146,9 @@ def _long(text: str, separator: str, first: str, decimal: str | None) -> RawTabl
         name: _typed(name, frame[at], sample.decimal, padded) for at, name in enumerate(names)
     }
     frame = pd.DataFrame(columns, copy=False)
-    filled = frame.notna()
-    if not filled.iloc[:, 1:].any(axis=1).all():
+    if frame[names[-1]].hasnans and frame.iloc[:, 1:].isna().all(axis=1).any():
         return None  # a blank line, a remark or a section's heading
-    used = [name for name in names if name in sample.frame or filled[name].any()]
+    used = [name for name in names if name in sample.frame or frame[name].notna().any()]
     return grid.finished(frame[used], sample.decimal, sample.caption)
 
 
@@ -181,6 +176,7 @@ def _even(
                 io.BytesIO((text.rstrip("\n") if text.endswith("\n\n") else text).encode()),
                 sep=separator,
                 skiprows=skipped,
+                nrows=limits.ROWS + 1,
                 names=range(width),
                 index_col=False,
                 keep_default_na=False,
