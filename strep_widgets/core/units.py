@@ -10,6 +10,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 import numpy as np
 
 from .arrays import Floats
+from .figure_names import name_and_unit
 from .unit_table import LADDERS, SPELLINGS, UNCONVERTIBLE, UNITS
 
 _SINGULAR = {name: name[:-1] for name in LADDERS[""] if name}
@@ -29,8 +30,8 @@ class Display:
         return f"{significant(value * self.factor)} {self.unit}".rstrip()
 
     def title(self, label: str) -> str:
-        repeats = label.rpartition(" ")[2] in (self.unit, f"{self.unit}s")
-        return f"{label} ({self.unit})" if self.unit and not repeats else label
+        name, unit = name_and_unit(label, self.unit)
+        return f"{name} ({unit})" if unit else name
 
 
 def conversion(old: str | None, new: str | None) -> Decimal:
