@@ -14,6 +14,7 @@ from ...core.errors import StrepError
 from ...core.schema import QUALITY, is_number
 from .. import limits
 from ..headers import read_header, text_of_name
+from .parameters import is_parameter
 
 Nested = Mapping[Any, Any]
 _PARTS = frozenset(("metrics", "params", "config", "train", "test", "val", "valid", "eval"))
@@ -205,13 +206,19 @@ def _free_name(frame: pd.DataFrame) -> str:
 
 def _frame_of(data: Any) -> pd.DataFrame:
     try:
-        return pd.DataFrame(data, copy=True)
+        frame = pd.DataFrame(data, copy=True)
     except OverflowError:  # an integer past the largest float
         return pd.DataFrame(data, dtype=object)
     except UnicodeEncodeError as error:
         raise StrepError(
             f"The text {error.object[:60]!a} holds half of a character. Remove that."
         ) from error
+    # Or pandas would turn a parameter's None into a gap, and whole numbers beside it into floats.
+    for name in filter(is_parameter, frame.columns if frame.index.is_unique else ()):
+        if frame[name].dtype.kind == "f" or frame[name].hasnans:
+            cells = pd.DataFrame(data, frame.index, [name], object)[name]
+            frame[name] = cells if {*map(type, cells)} & {type(None), int} else frame[name]
+    return frame
 
 
 def of_records(records: Sequence[Mapping[Any, Any]]) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from ...core.schema import QUALITY, RESOURCES, ROLES, Property, Schema
 from .. import limits
 from ..headers import read_header
 from ..raw_table import RawTable
-from .sklearn_search import with_parameters
+from .parameters import with_parameters
 
 _TIMED = 1.0
 """Seconds. Below this, a usual trial's duration is mostly the sampler's time and chance."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ...core.errors import NoResultsYet, StrepError, shorten
 from .. import limits
 from ..raw_table import RawTable
-from . import benchmarks, frames, lm_eval, optuna_study, own_csv, sklearn_search
+from . import benchmarks, frames, lm_eval, optuna_study, own_csv, parameters, sklearn_search
 from .candidates import Merit, Tables, by_measurements, by_quality, by_trade_off, one_table
 from .file import FORMATS, Choices, File
 from .runs_file import is_runs_file
@@ -126,21 +126,22 @@ def read_file(path: Path, choices: Choices) -> RawTable:
         kind = NoResultsYet if isinstance(error, NoResultsYet) else StrepError
         raise kind(f"Cannot read {shorten(str(path), 200)!r}. {error}") from error.__cause__
     table = replace(table, decimal=choices.decimal or table.decimal)
-    return _completed(table.with_notices(*file.notices))
+    return _completed(table.with_notices(*file.notices), has_none=found.read is _json)
 
 
 def read_object(data: Any) -> RawTable:
     tables = _of_tool(data, "model") or RawTable(frame=frames.as_frame(data))
-    return _completed(one_table(tables, None, by_measurements))
+    return _completed(one_table(tables, None, by_measurements), has_none=True)
 
 
 def _of_tool(data: Any, name: str) -> Tables | None:
     return next((read(data, name) for fits, read in TOOLS if fits(data)), None)
 
 
-def _completed(table: RawTable) -> RawTable:
+def _completed(table: RawTable, has_none: bool) -> RawTable:
     """A source that states its schema has said all there is."""
     if table.schema is None and table.frame.columns.is_unique:
         for step in FRAMES:
             table = step(table)
+        table = parameters.with_types(table, has_none)
     return table

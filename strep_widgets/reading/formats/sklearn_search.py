@@ -1,13 +1,14 @@
 """A scikit-learn search: grid, randomised or halving."""
 
+import ast
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ...core.errors import NoResultsYet
 from ...core.schema import QUALITY, Property, Schema
@@ -15,6 +16,7 @@ from ...core.table import About
 from ..headers import read_header
 from ..raw_table import RawTable
 from .frames import as_frame
+from .parameters import with_parameters
 
 _SCORE = "mean_test_"
 _SPLIT = re.compile(r"split\d+_(test_.+)")
@@ -56,31 +58,24 @@ def with_candidates(table: RawTable) -> RawTable:
         if (split := _SPLIT.fullmatch(str(name))) and (mean := f"mean_{split[1]}") in frame:
             folds[mean] = (*folds.get(mean, ()), name)
     table = replace(table, about=replace(table.about, folds=folds)) if folds else table
-    candidates: list[Any] = (
-        frame["params"].tolist() if {"params", "mean_fit_time"} <= {*frame.columns} else [None]
-    )
+    if "mean_fit_time" not in frame:
+        return table
+    if spread := [name for name in frame if str(name).startswith("params.")]:  # as from JSON
+        rows = frame[spread].rename(columns=lambda name: name[7:]).to_dict("records")
+        given: Any = [{k: v for k, v in row.items() if v == v} for row in rows]
+        frame = frame.drop(columns=spread).assign(params=given)
+    candidates = [*map(_as_written, frame.get("params", [None]))]
     if not all(isinstance(settings, Mapping) for settings in candidates):
         return table
+    table = replace(table, frame=frame.assign(params=candidates))
     return with_parameters(table, "param_", candidates)
 
 
-def with_parameters(table: RawTable, prefix: str, rows: Sequence[Mapping[str, Any]]) -> RawTable:
-    """A column is empty only where a row has no such parameter: None is a choice like any other."""
-    shown, source = table.frame.copy(deep=False), table.frame.copy(deep=False)
-    for name in dict.fromkeys(name for row in rows for name in row):
-        if (column := f"{prefix}{name}") in shown:
-            own = pd.Series([row.get(name, np.nan) for row in rows], shown.index, object)
-            shown[column] = _typed(pd.Series([*map(_plain, own)], shown.index, object))
-            # Whole numbers among others, or beside gaps, would turn into floats.
-            source[column] = own.infer_objects() if len({*map(type, own)}) == 1 else own
-    return replace(table, frame=shown, source=source)
-
-
-def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    kind = pd.api.types.infer_dtype(column, skipna=True)
-    if kind in ("integer", "boolean") and column.hasnans:
-        return column.convert_dtypes()
-    return column.astype(float) if "float" in kind else column.infer_objects()
+def _as_written(cell: Any) -> Any:
+    """A CSV file has each candidate as Python text."""
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return ast.literal_eval(re.sub(r"np\.\w+\(([^()]*)\)", r"\1", cell))
+    return cell
 
 
 def _test_ratio(cv: Any, splits: int) -> float | None:
@@ -114,15 +109,6 @@ def _is_negated(column: Hashable, results: Mapping[Any, Any]) -> bool:
     """A scorer of a cost returns its negative, so that higher is better."""
     lower = read_header(str(column)).meaning.better == "lower"
     return lower and _is_cost(column) and not (np.asarray(results[column]) > 0).any()
-
-
-def _plain(value: Any) -> Any:
-    """A number, or the text by which a value such as None or an estimator is known."""
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, str | int | float):
-        return value
-    return getattr(value, "__name__", None) or " ".join(repr(value).split())
 
 
 def _scorer(search: Any) -> str:
