@@ -14,7 +14,9 @@ from ...core.schema import Schema
 from .. import limits
 from ..raw_table import RawTable
 from .file import File
-from .nested import names_measure, of_mapping, of_records
+from .levels import names_measure
+from .nested import of_nested
+from .records import of_records
 
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 
@@ -58,10 +60,10 @@ def _of_array(array: Any) -> pd.DataFrame:
 def _of_rows(rows: Any) -> pd.DataFrame:
     if not all(isinstance(row, Mapping) for row in rows):
         raise _no_table(rows)
-    return of_records(rows)
+    return of_nested(rows)
 
 
-as_frame.register(Mapping, of_mapping)
+as_frame.register(Mapping, of_nested)
 
 
 def _no_table(data: Any) -> StrepError:

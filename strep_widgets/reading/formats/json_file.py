@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -14,17 +14,14 @@ from .. import limits
 from ..raw_table import RawTable
 from . import grid
 from .candidates import Candidate
-from .frames import as_frame
-from .nested import has_numbers, names_quality, names_rows, rows_by_key
+from .levels import is_aside, names_quality
+from .nested import is_table, of_nested
 
 _BETWEEN = re.compile(r"(?:[\s,\x1e]|//[^\n]*+|/\*.*?\*/)*+", re.S)
 _LOOSE = re.compile(r",?\s*+(?:[\]}]|/[/*])")
 """Where strict JSON fails on a comment, or on a comma after the last item."""
 _SURROGATE = re.compile(r"\\ud[89a-f]", re.I)
 _DEEPEST = 4
-
-Found = dict[str, Any]
-"""The parts of a document that may be tables, by their dotted path."""
 
 
 def content_of(text: str) -> Any:
@@ -78,90 +75,46 @@ def _invalid(error: json.JSONDecodeError) -> StrepError:
     )
 
 
-def tables(content: Any, decimal: str | None) -> list[Candidate]:
-    found = _tables(content) if isinstance(content, dict) else {"": content}
+def tables(content: Any, decimal: str | None = None) -> list[Candidate]:
+    """By their dotted keys. A part of a table, or a detail of one run, is read only on request."""
+    found = dict(_parts(content, ()))
+    is_run = isinstance(content, Mapping) and names_quality(content)
+    main = [path for path in found if not any(path[:at] in found for at in range(len(path)))]
+    results = [path for path in main if not any(map(is_aside, path))]
+    # Without results, a history is still a table. A run's scores by class are none.
+    main = results or [path for path in main if not is_run and isinstance(found[path], list)]
+    if not main:
+        wrapper = next((key for key in ("results", "data") if _wraps(content, key)), None)
+        found, main = {**found, (): content[wrapper] if wrapper else content}, [()]
     return [
-        Candidate(name, partial(_table, part, decimal), on_request=bool(name) and "" in found)
-        for name, part in found.items()
+        Candidate(".".join(path), partial(_table, part, path, decimal), on_request=path not in main)
+        for path, part in found.items()
     ]
 
 
-def _is_records(content: object) -> bool:
-    return isinstance(content, list) and any(isinstance(row, dict) for row in content)
+def _is_split(content: Any) -> bool:
+    """As pandas writes with orient="split"."""
+    return isinstance(content, Mapping) and {"columns", "data"} <= {*content}
 
 
-def _tables(content: dict[str, Any]) -> Found:
-    """Lists of records, and objects that hold a record per key; or else the content itself."""
-    lists = _lists(content, "", 0)
-    inner = [content[key] for key in ("results", "data") if isinstance(content.get(key), dict)]
-    if not inner and _is_keyed(content):
-        return lists | {"": content}
-    keyed = {path: part for path, part in _keyed(content, "", 0).items() if path not in lists}
-    if lists:
-        return lists | keyed
-    if inner and not _is_columns(content):
-        return keyed if len(keyed) > 1 and "results" in [*keyed][:1] else {"": inner[0]}
-    return keyed if _only_wraps(content, keyed) else {"": content}
+def _wraps(content: Any, key: str) -> bool:
+    return isinstance(content, Mapping) and isinstance(content.get(key), Mapping)
 
 
-def _only_wraps(content: dict[str, Any], keyed: Found) -> bool:
-    """Whether what stands beside the tables only describes them."""
-    beside = {key: part for key, part in content.items() if not _holds(key, keyed)}
-    if not keyed or not beside:
-        return False
-    if all(isinstance(part, dict) for part in content.values()):
-        return not any(map(names_quality, beside.values()))
-    return not names_rows(beside) and not names_quality(beside)
+def _parts(content: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if is_whole := _is_split(content) or is_table(content):
+        yield path, content
+    if isinstance(content, Mapping) and len(path) < _DEEPEST and not (is_whole and path):
+        for key, value in content.items():
+            if key != "schema" or "data" not in content:  # which pandas writes for orient="table"
+                yield from _parts(value, (*path, str(key)))
 
 
-def _holds(key: str, found: Found) -> bool:
-    return any(path == key or path.startswith(f"{key}.") for path in found)
-
-
-def _is_columns(content: dict[str, Any]) -> bool:
-    """As pandas writes with orient="split", or columns of which one holds records."""
-    lists = [value for value in content.values() if isinstance(value, list)]
-    mixed = len(lists) > 1 and not all(map(_is_records, lists)) and len({*map(len, lists)}) == 1
-    return mixed or {"columns", "data"} <= {*content}
-
-
-def _is_keyed(content: dict[str, Any]) -> bool:
-    """Whether it holds a row, or a list of runs, under each method's name."""
-    rows = rows_by_key(content)
-    return bool(rows) and all(map(has_numbers, rows.values()))
-
-
-def _lists(content: dict[str, Any], path: str, depth: int) -> Found:
-    if depth >= _DEEPEST or {"columns", "data"} <= {*content}:
-        return {}
-    if _is_columns(content):
-        return {path: content}
-    found: Found = {}
-    for key, value in content.items():
-        if _is_records(value):
-            found[f"{path}{key}"] = value
-        elif isinstance(value, dict):
-            found |= _lists(value, f"{path}{key}.", depth + 1)
-    if "data" in found:
-        found.pop("schema.fields", None)
-    return found
-
-
-def _keyed(content: dict[str, Any], path: str, depth: int) -> Found:
-    found: Found = {}
-    for key, value in content.items() if depth < _DEEPEST else ():
-        if isinstance(value, dict):
-            name = f"{path}{key}"
-            found |= {name: value} if _is_keyed(value) else _keyed(value, f"{name}.", depth + 1)
-    return found
-
-
-def _table(content: Any, decimal: str | None) -> RawTable:
-    if _is_records(content):
-        return RawTable(frame=as_frame([row for row in content if isinstance(row, dict)]))
-    if isinstance(content, dict):
-        is_split = {"columns", "data"} <= {*content}
-        return RawTable(frame=_of_split(content) if is_split else as_frame(content))
+def _table(content: Any, path: tuple[str, ...], decimal: str | None) -> RawTable:
+    if _is_split(content):
+        return RawTable(frame=_of_split(content))
+    if isinstance(content, Mapping) or is_table(content):
+        return RawTable(frame=of_nested(content, "".join(path[-1:])))
     if isinstance(content, list) and all(isinstance(row, list) for row in content):
         rows = [[str(c) if isinstance(c, list | dict) else c for c in row] for row in content]
         return grid.of_rows(rows, decimal)

@@ -1,255 +1,189 @@
-"""Records and mappings as a frame: of columns, or by method, by dataset and method, and so on."""
+"""Records, however they are nested, as a frame.
+
+The levels of keys are taken from the outside in. One that names rows, such as methods, datasets or
+seeds, becomes a level of the index. One that names columns, such as metrics, changes places with
+the rows below it. What is left is a record, whose keys are joined with dots.
+"""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import islice
-from numbers import Real
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from itertools import islice, zip_longest
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from ...core.errors import StrepError
-from ...core.schema import QUALITY, is_number
-from .. import limits
-from ..headers import read_header, text_of_name
-from .parameters import is_parameter
-
-Nested = Mapping[Any, Any]
-_PARTS = frozenset(("metrics", "params", "config", "train", "test", "val", "valid", "eval"))
-"""Keys that hold the parts of one record, and so name no rows."""
-_REPEAT = re.compile(r"(seed|fold|run|repeat)[ _=-]?\d+", re.I)
-_LEVELS = 4
-_DEEPEST = 8
-_DENSE_CELLS = 1_000_000
-"""A larger table of which under a twentieth is filled gets sparse columns."""
+from ...core.schema import ROLES, is_number
+from ..profile.names import share_of_datasets, share_of_methods
+from . import levels
+from .levels import SAMPLE, Nested, names_measure, names_quality, records_in
+from .records import flat, frame_of, is_column, of_columns, of_records
 
 
-def of_mapping(data: Nested) -> pd.DataFrame:
-    rows = rows_by_key(data)
-    data = rows or data
-    values = list(data.values())
-    if rows and all(map(_is_runs, values)):
-        return _stacked({(name,): of_records(runs) for name, runs in data.items()})
-    if values and all(isinstance(value, Mapping) for value in values):
-        return _of_nested(data)
-    if any(map(_is_column, values)):
-        return _of_columns(data)
-    if len(data) > 1 and not _known(data) and not any(isinstance(v, str) for v in values):
-        return _frame_of({"method": list(data), "value": values})
+class _Branch(NamedTuple):
+    node: Nested
+    labels: tuple[Any, ...]
+    shared: Nested
+    """What stood beside the rows on the way here, and holds for each of them."""
+
+    def beside(self, keys: Collection[Any]) -> Nested:
+        return {**self.shared, **{k: value for k, value in self.node.items() if k not in keys}}
+
+
+def is_table(node: Any) -> bool:
+    """Whether it is one table as it stands, and does not only hold some."""
+    return levels.is_runs(node) or (isinstance(node, Mapping) and bool(_own_keys(node)))
+
+
+def of_nested(data: Any, title: str = "") -> pd.DataFrame:
+    """`title` is the key under which the data stand."""
+    if isinstance(data, Mapping):
+        if _is_columns(data) or not (own := _own_keys(data)):
+            return _of_one_level(data)
+        data = {key: data[key] for key in own}  # the rest describes the whole
+    if not levels.below((records := records_in(data))[:SAMPLE]):
+        return of_records(records)
+    branches, names = _descended([_Branch(record, (), {}) for record in records], title)
+    return _labelled([row for branch in branches for row in _with_folds(branch)], names)
+
+
+def _descended(branches: list[_Branch], title: str) -> tuple[list[_Branch], list[str | None]]:
+    """A branch for each row, and the names of the levels that label them."""
+    names = list[str | None]()
+    for depth in range(levels.DEEPEST):
+        nodes = [branch.node for branch in branches]
+        keys = levels.row_keys(nodes) or (() if depth or nodes[1:] else _lone_key(nodes[0]))
+        if keys and _divides(branches, keys, names, are_rows=True):
+            names.append(levels.level_name(title, keys))
+            branches, title = [row for branch in branches for row in _rows(branch, keys)], ""
+        elif (keys := levels.holding_keys(nodes)) and _divides(branches, keys, names):
+            branches = [row for branch in branches for row in _turned(branch, keys)]
+            title = str(next(iter(keys)))
+        else:
+            break
+    return branches, names
+
+
+def _is_numbers(value: Any) -> bool:
+    return is_column(value) and any(map(is_number, islice(value, SAMPLE)))
+
+
+def _is_columns(data: Nested) -> bool:
+    lengths = [len(value) for value in data.values() if is_column(value)]
+    numbers = (key for key, value in data.items() if _is_numbers(value))
+    return len(lengths) > 1 == len({*lengths}) and names_measure(numbers)
+
+
+def _own_keys(data: Nested) -> Collection[Any]:
+    """Those that make up its table; none if it is one record, or only wraps a table."""
+    if keys := data if _is_columns(data) else levels.row_keys([data]) or _lone_key(data):
+        return keys
+    keys = [key for key in levels.holding_keys([data]) if isinstance(data[key], Mapping)]
+    return keys if (len(keys) > 1 or names_measure(keys)) and not names_quality(data) else ()
+
+
+def _lone_key(data: Nested) -> Collection[Any]:
+    """That of one machine or method with rows of its own, unlike that of a wrapper."""
+    if len(data) != 1 or not isinstance(node := data[key := next(iter(data))], Mapping):
+        return ()
+    wraps = re.search("(?i)result|report|data|summary|model", str(key))
+    is_name = not wraps and levels.header(key).kind in ("unknown", "environment")
+    return [key] if is_name and levels.row_keys([node]) else ()
+
+
+def _of_one_level(data: Nested) -> pd.DataFrame:
+    if any(map(is_column, data.values())) and not names_quality(data):
+        return of_columns(data)
+    is_record = any(levels.header(key).exact or levels.is_field(key) for key in data)
+    if (
+        len(data) > 1
+        and not is_record
+        and not any(isinstance(v, str | Mapping) for v in data.values())
+    ):
+        return frame_of({"method": [*data], "value": [*data.values()]})
     return of_records([data] if data else [])
 
 
-def rows_by_key(data: Nested) -> Nested:
-    """The siblings that share their keys, whatever stands beside them; empty if they are no rows.
-
-    A list of records counts where it does not name its method itself.
-    """
-    objects = {key: value for key, value in data.items() if isinstance(value, Mapping)}
-    runs = {key: value[0] for key, value in data.items() if _is_runs(value)}
-    if len(runs) > len(objects):
-        keys = [] if any(map(names_rows, runs.values())) else _siblings(runs)
-    else:
-        is_table = sum(map(_is_column, data.values())) > 1 and names_measure(data)
-        is_record = "macro avg" in objects or (names_rows(data) and _known(objects) > 0)
-        keys = [] if is_table or is_record else _siblings(objects)
-    return {key: data[key] for key in keys}
-
-
-def _siblings(records: Nested) -> list[Any]:
-    counts = Counter(name for record in records.values() for name in record)
-    alike = {key for key, record in records.items() if any(counts[name] > 1 for name in record)}
-    keys = [key for key in records if key in alike or not _is_aside(key, records[key])]
-    are_fields = _PARTS & {*keys} or _known(keys, exact=False) > 0.5
-    return [] if are_fields or len(alike) < max(2, len(keys) / 2) else keys
+def _divides(
+    branches: list[_Branch], keys: Collection[Any], names: list[str | None], are_rows: bool = False
+) -> bool:
+    """Whether a record is divided into the rows that its `keys` name or hold, or stays one row."""
+    node = next(own.node for own in branches if any(key in keys for key in own.node))
+    first = next(key for key in node if key in keys)
+    rows = keys if are_rows else node[first]
+    beside = {k: value for k, value in node.items() if k not in keys and not levels.is_aside(k)}
+    if len(branches) == 1 and not beside:
+        return True
+    if (has_quality := names_quality(flat(beside))) or levels.is_runs(rows):
+        return not has_quality
+    if any(map(levels.is_statistic, rows)):
+        return False
+    if (named := levels.level_name("" if are_rows else str(first), rows)) not in (None, *ROLES):
+        return True  # repeats
+    if not beside and (are_rows or not names_measure(keys)):
+        return True
+    return _are_methods([*rows], branches, named, {*names, *levels.roles_in(beside)})
 
 
-def _is_aside(key: object, record: Nested) -> bool:
-    """Whether an object that is unlike the rows describes the whole, and is no row itself."""
-    words = {*read_header(text_of_name(key)).keys}
-    about = {"config", "configuration", "meta", "metadata", "info", "summary", "settings", "args"}
-    return bool(words & about) or not names_measure(_flat(record))
+def _are_methods(rows: list[Any], above: list[_Branch], named: str | None, roles: set[Any]) -> bool:
+    """Whether they are likelier to be the methods than the keys above them, in these `roles`."""
+    labels = [branch.labels[-1] for branch in above[:SAMPLE] if branch.labels] or [""]
+    inner, outer = (
+        share_of_methods(own) - share_of_datasets(own) for own in (rows[:SAMPLE], labels)
+    )
+    is_likely = named == "method" or bool(roles & {"dataset", "task"}) or inner - outer > 0.3
+    return is_likely and "method" not in roles
 
 
-def names_rows(record: Nested) -> bool:
-    """Whether a record says itself which method it is about."""
-    texts = [key for key, value in record.items() if isinstance(value, str)]
-    headers = (read_header(text_of_name(key)) for key in texts[:50])
-    return any(header.kind == "method" and "best" not in header.keys for header in headers)
+def _rows(branch: _Branch, keys: Collection[Any]) -> list[_Branch]:
+    shared = branch.beside(keys)
+    return [
+        _Branch(row, (*branch.labels, key), shared)
+        for key, value in branch.node.items()
+        for row in (records_in(value) if key in keys else ())
+    ] or [_Branch({}, (*branch.labels, None), shared)]
 
 
-def has_numbers(data: Any, depth: int = 0) -> bool:
-    """Whether numbers stand in it, but for those in a list of records further down."""
-    if isinstance(data, list):
-        return any(map(is_number, data[:5])) or (not depth and any(map(has_numbers, data[:5])))
-    if isinstance(data, Mapping) and depth < 2 * _LEVELS:
-        return any(has_numbers(value, depth + 1) for value in data.values())
-    return is_number(data)
+def _turned(branch: _Branch, keys: Collection[Any]) -> list[_Branch]:
+    """With the level below the keys in their place."""
+    first = next(iter(keys))
+    node = branch.node.get(first)
+    if len(keys) > 1 or (levels.is_field(first) and not levels.is_runs(node)):
+        node = defaultdict[Any, dict[Any, Any]](dict)
+        for key in keys:
+            for inner, value in (branch.node.get(key) or {}).items():
+                node[inner][key] = value
+    return [_Branch(row, branch.labels, branch.beside(keys)) for row in records_in(node) or [{}]]
 
 
-def names_quality(record: Nested) -> bool:
-    """Whether a measure of quality stands in it directly, so that it is a row itself."""
-    numbers = [key for key, value in record.items() if is_number(value)]
-    measures = (read_header(text_of_name(key)).meaning.measure for key in numbers[:50])
-    return any(measure and measure.group == QUALITY for measure in measures)
-
-
-def names_measure(names: Iterable[Any]) -> bool:
-    return any(read_header(text_of_name(name)).kind == "measure" for name in islice(names, 50))
-
-
-def _known(names: Iterable[Any], exact: bool = True) -> float:
-    """The share of some keys that read as measurements, or with `exact` as any header."""
-    headers = [read_header(text_of_name(name)) for name in islice(names, 50)]
-    known = [h.kind == "measure" or (exact and h.exact and h.kind != "id") for h in headers]
-    return sum(known) / max(len(known), 1)
-
-
-def _is_column(value: object) -> bool:
-    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1
-
-
-def _is_runs(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, Mapping) for v in value)
-
-
-def _of_columns(data: Nested) -> pd.DataFrame:
-    lengths = {name: len(value) for name, value in data.items() if _is_column(value)}
-    if len(set(lengths.values())) > 1:
-        shown = ", ".join(f"{name!r} has {length}" for name, length in list(lengths.items())[:8])
-        raise StrepError(f"The columns differ in length: {shown}. Fill the gaps with None.")
-    size = max(lengths.values())
-    limits.check_shape(size, len(data))
-    if all(isinstance(value, pd.Series) for value in data.values()):
-        return _frame_of(dict(data))
-    return _frame_of({n: _cells(v) if n in lengths else [v] * size for n, v in data.items()})
-
-
-def _cells(column: Any) -> Any:
-    if isinstance(column, np.ma.MaskedArray):
-        return column.tolist()
-    return column if isinstance(column, np.ndarray) else list(column)
-
-
-def _of_nested(data: Nested) -> pd.DataFrame:
-    inner = next(iter(data.values()))
-    numbered = bool(inner) and all(str(key).isdecimal() for key in inner)
-    if not _all_mappings([inner]) and (numbered or _known(data) > _known(inner)):
-        frame = _frame_of({name: dict(column) for name, column in data.items()})
-        return frame.reset_index(drop=True) if numbered else frame
-    records = {(key,): record for key, record in data.items()}
-    for _ in range(_LEVELS - 1):
-        first = next(iter(records.values()))
-        if not first or not _all_mappings(records.values()) or _are_fields(first):
-            break
-        records = {(*path, k): v for path, record in records.items() for k, v in record.items()}
-    return _of_paths(records)
-
-
-def _all_mappings(records: Iterable[Nested]) -> bool:
-    return all(isinstance(value, Mapping) for record in records for value in record.values())
-
-
-def _are_fields(record: Nested) -> bool:
-    return bool(_known(record) or _PARTS & {*record})
-
-
-def _of_paths(records: Mapping[tuple[Any, ...], Nested]) -> pd.DataFrame:
-    """A row per record, labelled by the keys that lead to it."""
-    values = [value for record in records.values() for value in record.values()]
-    if values and all(map(_is_runs, values)):
-        lists = {(*path, k): runs for path, record in records.items() for k, runs in record.items()}
-        return _stacked({path: of_records(runs) for path, runs in lists.items()})
-    if values and all(map(_is_column, values)) and len(next(iter(records))) == 1:
-        return _of_folds({path[0]: of_mapping(record) for path, record in records.items()})
-    frame = of_records(list(records.values()))
-    if len(next(iter(records))) > 1:
-        return frame.set_axis(_levels(list(records)))
-    names = [path[0] for path in records]
-    if all(str(name).isdecimal() for name in names):
-        return frame
-    return frame.set_axis(pd.Index(names, tupleize_cols=True))
-
-
-def _of_folds(parts: Mapping[Any, pd.DataFrame]) -> pd.DataFrame:
-    frame = pd.concat(parts.values(), ignore_index=True)
-    added = {
-        "method": [name for name, part in parts.items() for _ in range(len(part))],
-        "fold": [number for part in parts.values() for number in range(len(part))],
-    }
-    return pd.concat([_frame_of({k: v for k, v in added.items() if k not in frame}), frame], axis=1)
-
-
-def _stacked(parts: Mapping[tuple[Any, ...], pd.DataFrame]) -> pd.DataFrame:
-    frame = pd.concat(parts.values(), ignore_index=True)
-    paths = [path for path, part in parts.items() for _ in range(len(part))]
-    if len(paths[0]) > 1:
-        return frame.set_axis(_levels(paths))
-    return frame.set_axis(pd.Index([path[0] for path in paths], name=_free_name(frame)))
-
-
-def _levels(paths: list[tuple[Any, ...]]) -> pd.MultiIndex:
-    """A level of keys such as "seed_0" is named for what it counts."""
-    names: list[str | None] = []
-    for keys in zip(*paths, strict=True):
-        found = {
-            counted[1].lower() if (counted := _REPEAT.fullmatch(str(k))) else None for k in keys
+def _with_folds(branch: _Branch) -> list[_Branch]:
+    """A record whose measurements are all lists has a row for each place in them."""
+    cells = flat(branch.beside(()))
+    lists = {key: value for key, value in cells.items() if _is_numbers(value)}
+    if len(lists) < len(cells):
+        lists = {
+            k: own for k, own in lists.items() if names_measure([k]) and not levels.is_aside(k)
         }
-        names.append(found.pop() if len(found) == 1 and not found & {*names} else None)
-    return pd.MultiIndex.from_tuples(paths, names=names)
+    if not lists or names_measure(key for key, value in cells.items() if is_number(value)):
+        return [branch._replace(node=cells)]
+    counter = "epoch" if any(re.search("(?<!log_)loss$", str(key)) for key in lists) else "fold"
+    return [
+        branch._replace(node={counter: at, **cells, **dict(zip(lists, values, strict=True))})
+        for at, values in enumerate(zip_longest(*lists.values()))
+    ]
 
 
-def _free_name(frame: pd.DataFrame) -> str:
-    return "key" if "method" in frame else "method"
-
-
-def _frame_of(data: Any) -> pd.DataFrame:
-    try:
-        frame = pd.DataFrame(data, copy=True)
-    except OverflowError:  # an integer past the largest float
-        return pd.DataFrame(data, dtype=object)
-    except UnicodeEncodeError as error:
-        raise StrepError(
-            f"The text {error.object[:60]!a} holds half of a character. Remove that."
-        ) from error
-    # Or pandas would turn a parameter's None into a gap, and whole numbers beside it into floats.
-    for name in filter(is_parameter, frame.columns if frame.index.is_unique else ()):
-        if frame[name].dtype.kind == "f" or frame[name].hasnans:
-            cells = pd.DataFrame(data, frame.index, [name], object)[name]
-            frame[name] = cells if {*map(type, cells)} & {type(None), int} else frame[name]
-    return frame
-
-
-def of_records(records: Sequence[Mapping[Any, Any]]) -> pd.DataFrame:
-    limits.check_shape(len(records), 0)
-    rows = [_flat(record) for record in records]
-    width = len({name for row in rows for name in row})
-    limits.check_shape(len(rows), width)
-    cells, filled = len(rows) * width, sum(map(len, rows))
-    if cells <= max(_DENSE_CELLS, 20 * filled):
-        return _frame_of(rows)
-    columns = defaultdict[Hashable, dict[int, Any]](dict)
-    for at, row in enumerate(rows):
-        for name, value in row.items():
-            columns[name][at] = value
-    return pd.DataFrame({name: _column(cells, len(rows)) for name, cells in columns.items()})
-
-
-def _column(cells: dict[int, Any], size: int) -> Any:
-    numeric = all(isinstance(c, Real) and not isinstance(c, bool) for c in cells.values())
-    values = np.full(size, np.nan, dtype=float if numeric else object)
-    values[list(cells)] = pd.Series(list(cells.values()), dtype=object).to_numpy()
-    return pd.arrays.SparseArray(values) if len(cells) * 20 < size else values
-
-
-def _flat(record: Mapping[Any, Any], prefix: str = "", depth: int = 0) -> dict[Hashable, Any]:
-    """Nested keys joined with dots."""
-    found: dict[Hashable, Any] = {}
-    for key, value in record.items():
-        name = f"{prefix}{key}" if prefix else key
-        if isinstance(value, Mapping) and depth < _DEEPEST:
-            found |= _flat(value, f"{name}.", depth + 1)
-        else:
-            found[name] = value
-    return found
+def _labelled(rows: list[_Branch], names: list[str | None]) -> pd.DataFrame:
+    frame, labels = of_records([row.node for row in rows]), [row.labels for row in rows]
+    names = [None if name in frame or names.count(name) > 1 else name for name in names]
+    if len(names) != 1:
+        return frame.set_axis(pd.MultiIndex.from_tuples(labels, names=names)) if names else frame
+    keys, own = pd.Index([key for (key,) in labels]), levels.roles_in(rows[0].node).get("method")
+    if levels.are_numbered(keys) and (own or str(keys[0]) == "0"):
+        return frame
+    name = names[0]
+    if not keys.is_unique:  # of several runs each
+        name = name or ("group" if own else "method")
+    elif own and frame[own].astype(str).duplicated().any():
+        name = name or "run name"
+    return frame.set_axis(keys if keys.nlevels > 1 or name in frame else keys.rename(name))

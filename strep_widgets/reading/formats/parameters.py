@@ -49,10 +49,12 @@ def with_types(table: RawTable, has_none: bool) -> RawTable:
         elif (is_prefixed or not has_methods or str(name).startswith("max_")) and column.hasnans:
             # On the page it stays a gap, since it may also be what nobody wrote down.
             own[name] = _restored(column, column.isna())
-    for name, column in shown.items():
-        if "float" in (kind := pd.api.types.infer_dtype(column)) or kind == "integer":
-            shown[name] = column.astype(float) if column.nunique() > _CHOICES else column
-    return _holding(table, own, shown) if own else table
+    return _holding(table, own, {n: _as_axis(c) for n, c in shown.items()}) if own else table
+
+
+def _as_axis(column: pd.Series) -> pd.Series:
+    is_numeric = "float" in (kind := pd.api.types.infer_dtype(column)) or kind == "integer"
+    return column.astype(float) if is_numeric and column.nunique() > _CHOICES else column
 
 
 def _restored(column: pd.Series, chosen: pd.Series) -> pd.Series:

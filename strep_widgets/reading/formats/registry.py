@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -130,8 +130,11 @@ def read_file(path: Path, choices: Choices) -> RawTable:
 
 
 def read_object(data: Any) -> RawTable:
-    tables = _of_tool(data, "model") or RawTable(frame=frames.as_frame(data))
-    return _completed(one_table(tables, None, by_measurements), has_none=True)
+    tables = _of_tool(data, "model")
+    if not tables and isinstance(data, Mapping) and any(isinstance(v, dict) for v in data.values()):
+        tables = import_module(".json_file", __package__).tables(data)
+    tables = tables or RawTable(frame=frames.as_frame(data))
+    return _completed(one_table(tables, None, by_trade_off), has_none=True)
 
 
 def _of_tool(data: Any, name: str) -> Tables | None:
