@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import altair as alt
+import numpy as np
 
 from strep_widgets.charts import (
     _correlations,
@@ -19,26 +20,35 @@ from strep_widgets.charts import (
     _scatter,
     _star,
 )
-from strep_widgets.charts._theme import GRID, INK, MUTED, PAPER, styled
+from strep_widgets.charts._parts import RATINGS
+from strep_widgets.charts._quantities import Colouring, Quantity
+from strep_widgets.charts._showing import CONFIG, GRID, INK, MUTED, PAPER
 
 TARGET = Path(__file__).parent.parent / "strep_widgets/widgets/specs.json"
 
 
 def templates() -> dict[str, Any]:
     rows = alt.NamedData("rows")
+    names = (*_scatter.LAYERS, *_parallel.LAYERS, *_star.LAYERS)
+    layers = {name: alt.NamedData(name) for name in names}
+    axis = _scatter.Axis(Quantity("", np.empty(0), higher=True), np.empty(0), (0, 1))
+    keys = _scatter.Keys(["one", "another"], RATINGS, {})
     charts = {
-        "scatter": _scatter.template(),
-        "parallel": _parallel.template(),
-        "star": _star.template(),
+        "scatter": _scatter.figure(layers, axis, axis, keys),
+        "parallel": _parallel.figure(layers, Colouring("", [], [], []), {}),
+        "star": _star.figure(layers),
         "robustness": _robustness.figure(rows),
         "critical_difference": _critical_difference.figure(rows),
-        "correlations": styled(_correlations.figure(rows)),
-        "environments": styled(_environments.figure(rows)),
+        "correlations": _correlations.figure(rows),
+        "environments": _environments.figure(rows),
     }
     # Serialised as if nested, so that the user's Altair theme and transformers play no part.
     context = {"top_level": False}
     return {
-        "specs": {name: c.to_dict(validate=False, context=context) for name, c in charts.items()},
+        "specs": {
+            name: chart.to_dict(validate=False, context=context) | {"config": CONFIG}
+            for name, chart in charts.items()
+        },
         "colours": {"ink": INK, "muted": MUTED, "line": GRID, "paper": PAPER},
     }
 

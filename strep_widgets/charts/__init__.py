@@ -1,13 +1,11 @@
 """`Scores` in, ordinary Altair charts out, to show, restyle or save."""
 
 from ._across import across_datasets
-from ._census import funnel, sparsity, statistics
-from ._correlations import correlations
+from ._census import funnel, report_card, sparsity, statistics
+from ._correlations import correlation_distribution, correlations, rank_agreement
 from ._critical_difference import critical_difference
-from ._distributions import correlation_distribution, rank_agreement
 from ._environments import environments
 from ._parallel import parallel
-from ._report_card import report_card
 from ._robustness import robustness
 from ._scatter import scatter
 from ._star import star

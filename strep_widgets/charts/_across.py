@@ -1,7 +1,8 @@
 """The method-by-dataset heat map."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -14,18 +15,8 @@ from ..core.blocks import Where
 from ..core.errors import counted
 from ..core.keys import joined
 from ..core.scores import Scores, outcome_of
-from ._theme import (
-    INK,
-    MUTED,
-    PAPER,
-    Source,
-    footnote,
-    in_order,
-    inline,
-    names_axis,
-    rule_notes,
-    styled,
-)
+from ._parts import footnoted, in_order, names_axis, rule_notes, tooltips
+from ._showing import INK, MUTED, PAPER, inline
 
 _SHOWN = 40
 
@@ -48,12 +39,11 @@ def across_datasets(
     cells["summary"] = cells["method"].map({name: _summary(row, unit) for name, row in rows})
     count = cells["dataset"].nunique()
     width = count * max(12, min(44, 600 // count))
-    title = f"{subject.label}, index" if subject.column else subject.label
-    chart = figure(inline(cells), shown.index, cells["dataset"], title)
+    layers = _layers(cells, f"{subject.label}, index" if subject.column else subject.label)
+    chart = alt.LayerChart(inline(cells), layers, width=width, height=alt.Step(20))
     cut = f"The best {len(shown)} of {len(standing):,} methods" * (len(standing) > len(shown))
     key = f"Beside each row: its mean {'index' if subject.column else 'score'} and its mean rank"
-    chart = chart.properties(width=width, height=alt.Step(20))
-    return footnote(chart, [cut, key, *rule_notes(subject.outcome)], width + 200)
+    return footnoted(chart, [cut, key, *rule_notes(subject.outcome)], width + 200)
 
 
 def _cells(subject: Subject, where: Where | None, methods: pd.Index) -> pd.DataFrame:
@@ -61,15 +51,11 @@ def _cells(subject: Subject, where: Where | None, methods: pd.Index) -> pd.DataF
     rows = entries.rows
     several_tasks = len(np.unique(keys["task"].codes[rows])) > 1
     dataset = joined([keys["dataset"], keys["task"]]) if several_tasks else keys["dataset"]
-    table = pd.DataFrame(
-        {
-            "method": keys["method"].at(rows),
-            "dataset": dataset.at(rows),
-            "score": entries.index[: len(rows)],
-            "won": entries.rank[: len(rows)] == 1,
-            "outside": ~subject.outcome.eligible[rows],
-            "column": pd.factorize(dataset.codes[rows])[0],
-        }
+    table = pd.DataFrame({"method": keys["method"].at(rows), "dataset": dataset.at(rows)}).assign(
+        score=entries.index[: len(rows)],
+        won=entries.rank[: len(rows)] == 1,
+        outside=~subject.outcome.eligible[rows],
+        column=pd.factorize(dataset.codes[rows])[0],
     )
     grouped = table[table["method"].isin(methods)].groupby(["method", "dataset"], as_index=False)
     each = {"won": ("won", "any"), "column": ("column", "first"), "entries": ("won", "size")}
@@ -77,56 +63,33 @@ def _cells(subject: Subject, where: Where | None, methods: pd.Index) -> pd.DataF
 
 
 def _summary(row: pd.Series, unit: str) -> str:
-    partial = row.coverage < 1 and not row.failures
+    partial, estimate = row.coverage < 1 and not row.failures, row.estimated_rank
     parts = [
         f"{row.mean_score:.2f} · rank {row.mean_rank:.1f} · {counted(int(row.wins), 'win')}",
         row.failures and f"{int(row.failures):,} failed",
         partial and f"in {row.coverage:.0%}",
-        partial
-        and not math.isnan(row.estimated_rank)
-        and f"estimated rank {row.estimated_rank:.1f}",
+        partial and not math.isnan(estimate) and f"estimated rank {estimate:.1f}",
         row.outside and f"outside the limits on {counted(int(row.outside), unit)}",
     ]
     return " · ".join(part for part in parts if part)
 
 
-def figure(
-    data: Source, methods: Iterable[str] = (), datasets: Iterable[str] = (), title: str = "Score"
-) -> alt.LayerChart:
-    """Reads rows of method, order, summary, dataset, column, score and won."""
-    rows = names_axis(methods, 30, labelColor=INK, labelPadding=6)
-    columns = names_axis(datasets, 26, labelAngle=-60, labelOverlap=False, labelFontSize=10)
-    y = alt.Y("method:N", sort=in_order(), axis=rows)
-    x = alt.X("dataset:N", sort=in_order("column"), axis=columns)
-    cells = alt.Chart().encode(
-        x=x,
-        y=y,
-        tooltip=[
-            alt.Tooltip("method:N", title="Method"),
-            alt.Tooltip("dataset:N", title="Dataset"),
-            alt.Tooltip("score:Q", title=title, format=".3f"),
-        ],
-    )
-    shade = alt.Color(
-        "score:Q",
-        scale=alt.Scale(zero=False, nice=True, scheme="blues"),
-        legend=alt.Legend(
-            title=f"{title} (dot: winner)",
-            orient="top",
-            gradientLength=120,
-            gradientThickness=8,
-            titleOrient="left",
-        ),
-    )
-    layers = [
+def _layers(rows: pd.DataFrame, title: str) -> list[alt.Chart]:
+    methods = names_axis(rows.sort_values("order")["method"], 30, labelColor=INK, labelPadding=6)
+    datasets = names_axis(rows["dataset"], 26, labelAngle=-60, labelOverlap=False, labelFontSize=10)
+    y = alt.Y("method:N", sort=in_order(), axis=methods)
+    x = alt.X("dataset:N", sort=in_order("column"), axis=datasets)
+    tooltip = tooltips(method="Method", dataset="Dataset", score=(title, ".3f"))
+    cells = alt.Chart().encode(x=x, y=y, tooltip=tooltip)
+    bar: dict[str, Any] = {"gradientLength": 120, "gradientThickness": 8}
+    key = alt.Legend(title=f"{title} (dot: winner)", orient="top", titleOrient="left", **bar)
+    blues = alt.Scale(zero=False, nice=True, scheme="blues")
+    shade = alt.Color("score:Q", scale=blues, legend=key)
+    winners = cells.transform_filter("datum.won")
+    once = alt.Chart().transform_aggregate(order="min(order)", groupby=["method", "summary"])
+    beside = once.mark_text(align="left", x=alt.ExprRef("width + 8"), fontSize=11, color=MUTED)
+    return [
         cells.mark_rect(stroke=PAPER, strokeWidth=0.5).encode(color=shade),
-        cells.transform_filter("datum.won").mark_circle(
-            size=40, opacity=1, color="white", stroke="black", strokeWidth=1
-        ),
-        alt.Chart()
-        .transform_aggregate(order="min(order)", groupby=["method", "summary"])
-        .mark_text(align="left", x=alt.ExprRef("width + 8"), fontSize=11, color=MUTED)
-        .encode(y=y, text="summary:N"),
+        winners.mark_circle(size=40, opacity=1, color="white", stroke="black", strokeWidth=1),
+        beside.encode(y=y, text="summary:N"),
     ]
-    chart = alt.LayerChart(layer=layers, data=data)
-    return styled(chart)

@@ -20,7 +20,8 @@ from ..core.notices import Notice, warn
 from ..core.schema import is_number
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
-from ._theme import INK, MUTED, Source, inline, rule_notes, styled
+from ._parts import Source, rule_notes, tooltips
+from ._showing import INK, MUTED, inline, styled
 
 WIDTH = 320
 """One column of a two-column paper, at 96 pixels to the inch."""
@@ -66,7 +67,7 @@ def critical_difference(
     title = f"{subject.label}: {ranks}"
     chart = figure(inline(pd.DataFrame(drawn.rows)), drawn.domain, drawn.ticks, title)
     chart.title = alt.Title(lines, orient="bottom", fontSize=10, fontWeight=400, color=MUTED)
-    return chart.properties(width=drawn.width, height=drawn.height)
+    return styled(chart.properties(width=drawn.width, height=drawn.height))
 
 
 @dataclass(frozen=True)
@@ -134,44 +135,26 @@ def figure(
 ) -> alt.LayerChart:
     """Reads the rows of a `Layout`, whose x is a rank and whose y is in pixels."""
     scale = alt.Scale(domain=list(domain), nice=False, zero=False)
+    bare: dict[str, Any] = {"grid": False, "domain": False, "labelColor": INK, "tickColor": INK}
     axis = alt.Axis(
-        orient="top",
-        title=title,
-        values=list(ticks),
-        format="d",
-        grid=False,
-        domain=False,
-        labelColor=INK,
-        tickColor=INK,
-        titleFontSize=11,
+        **bare, orient="top", title=title, titleFontSize=11, values=[*ticks], format="d"
     )
     x, rank = (alt.X(f"{field}:Q", scale=scale, axis=axis) for field in ("x", "mean_rank"))
-    placed = alt.Chart().encode(y=alt.Y("y:Q", scale=None))
-    own = "datum.highlighted"
-    methods = placed.transform_filter("isValid(datum.mean_rank)").encode(
+    placed, own = alt.Chart().encode(y=alt.Y("y:Q", scale=None)), "datum.highlighted"
+    lines = placed.transform_filter("isValid(datum.mean_rank)").encode(
+        x=rank,
         color=alt.condition(own, alt.value(STYLE["highlight"]), alt.value(INK)),
         strokeWidth=alt.condition(own, alt.value(2), alt.value(0.75)),
     )
-    names = [
-        placed.transform_filter(f"datum.kind == '{side}'")
-        .mark_text(
-            align=side,
-            baseline="bottom",
-            dy=-1,
-            fontSize=11,
-            fontWeight=alt.ExprRef(f"{own} ? 700 : 400"),
+    layers = [lines.mark_rule().encode(y2=alt.value(0)), lines.mark_rule().encode(x2="x")]
+    for kind, thickness in (("axis", 1), ("bar", 3.5)):
+        spans = placed.transform_filter(f"datum.kind == '{kind}'").encode(x=x, x2="x2")
+        layers.append(spans.mark_rule(color=INK, strokeWidth=thickness, strokeCap="round"))
+    weight = alt.ExprRef(f"{own} ? 700 : 400")
+    for side in ("left", "right"):
+        names = placed.transform_filter(f"datum.kind == '{side}'")
+        names = names.mark_text(
+            align=side, baseline="bottom", dy=-1, fontSize=11, fontWeight=weight
         )
-        .encode(x=x, text="text:N", tooltip=alt.Tooltip("method:N", title="Method"))
-        for side in ("left", "right")
-    ]
-    spans = [
-        placed.transform_filter(f"datum.kind == '{kind}'")
-        .mark_rule(color=INK, strokeWidth=thickness, strokeCap="round")
-        .encode(x=x, x2="x2")
-        for kind, thickness in (("axis", 1), ("bar", 3.5))
-    ]
-    lines = [
-        methods.mark_rule().encode(x=rank, y2=alt.value(0)),
-        methods.mark_rule().encode(x=rank, x2="x"),
-    ]
-    return styled(alt.LayerChart(layer=[*lines, *spans, *names], data=data))
+        layers.append(names.encode(x=x, text="text:N", tooltip=tooltips(method="Method")))
+    return alt.LayerChart(data, layers)

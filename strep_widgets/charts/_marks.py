@@ -3,10 +3,11 @@
 `js/src/scatter/marks.ts` and `names.ts` are the twins.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import altair as alt
 import numpy as np
 
 from ..answer import cards_of
@@ -16,11 +17,9 @@ from ..core.highlight import Highlight, highlighted_names
 from ..core.names import width
 from ..core.picks import Tolerance
 from ..style import STYLE
+from ._showing import INK
 
 HIGHLIGHT = "highlight"
-LEGEND: dict[str, Any] = {"title": None, "symbolSize": 130, "symbolFillColor": "transparent"}
-LEGEND |= {"orient": "bottom", "direction": "vertical", "labelLimit": 0}
-"""Below the plot, where the longest title of a pick has room."""
 _SHIFT = {"left": 0, "center": 0.5, "right": 1}
 _CHARACTER = 6.4
 """A safe guess in pixels at 11 px, since the reader's fonts are not known."""
@@ -52,6 +51,14 @@ def picked(block: Block, tolerance: Tolerance) -> list[Mark]:
         Mark(int(np.searchsorted(block.rows, card.row)), card.kinds[0], card.title)
         for card in cards_of(outcome, among, tolerance)
     ]
+
+
+def mark_strokes(marks: Mapping[str, str], **symbols: Any) -> alt.Stroke:
+    """`marks` maps titles to shapes. The legend is below, where the longest title has room."""
+    inks = [STYLE[HIGHLIGHT] if shape == HIGHLIGHT else INK for shape in marks.values()]
+    symbols |= {"symbolSize": 130, "symbolFillColor": "transparent"}
+    key = alt.Legend(title=None, orient="bottom", direction="vertical", labelLimit=0, **symbols)
+    return alt.Stroke("mark:N", legend=key if marks else None).scale(domain=[*marks], range=inks)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
-"""Parallel coordinates of attributes, properties and the score."""
+"""Parallel coordinates of attributes, properties and the score. `js/src/parallel/` is the twin."""
 
+import math
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,23 +10,27 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Ints
-from ..core.blocks import Block, Where, block_of, comparisons, matching, single
+from ..core.blocks import Block, Where
 from ..core.errors import StrepError, shorten
 from ..core.findings import place
 from ..core.highlight import Highlight
 from ..core.names import short_names
 from ..core.picks import TOLERANCE
-from ..core.scores import Scores, outcome_of
-from ..style import STYLE
-from ._colours import RATING, Colouring, by_attribute, by_rating
-from ._marks import HIGHLIGHT, LEGEND, Mark, highlighted, picked
-from ._parallel_data import NONE_AT, Ruler, default_columns, ruler_of
-from ._quantities import quantity_of
-from ._theme import INK, MUTED, PAPER, Source, footnote, inline, rule_notes, styled
+from ..core.rules import score_key
+from ..core.scores import Scores
+from ..core.units import Display
+from ._marks import highlighted, mark_strokes, picked
+from ._parts import HALO, Source, footnoted, from_fields, rule_notes, tooltips
+from ._quantities import RATING, Colouring, Quantity, benchmark_of, colouring_of, plain, quantity_of
+from ._showing import MUTED, PAPER, inline
 
 LAYERS = ("lines", "marked", "ticks", "titles")
-_MOST_LINES = 2000
-_STEP, _HEIGHT = 110, 280
+_STEP, _HEIGHT, _MOST_LINES, _MOST_TICKS, _CLEARANCE = 110, 280, 2000, 16, 0.07
+_NONE_AT = -0.1
+"""Values lie from 0 to 1, and a row that has none passes here, below them."""
+_MOST_ATTRIBUTES, _MOST_PROPERTIES, _MOST_CATEGORIES = 5, 3, 12
+_LOGGED = re.compile(r"(params?|config|hparams?)[._/]")
+"""How trackers name the settings that they log, which come before other attributes."""
 
 
 def parallel(
@@ -46,31 +52,36 @@ def parallel(
         color: `"rating"` or an attribute.
         highlight: Methods to draw in bold, as the best value is.
     """
-    outcome = outcome_of(scores)
-    evaluations = outcome.evaluations
-    rows = single(evaluations, matching(evaluations, where), ("dataset", "task"), "The chart")
-    block, lead = block_of(outcome, rows), next(comparisons(outcome, rows))
-    names = default_columns(block) if columns is None else _checked(columns)
+    block, lead = benchmark_of(scores, where, "The chart")
+    names = _default_columns(block) if columns is None else _checked(columns)
     quantities = [quantity_of(block, lead, name, "measurements") for name in names]
-    rulers = [ruler_of(quantity) for quantity in quantities]
-    colouring = by_attribute(block, color) or by_rating(block)
-    best = [mark for mark in picked(block, TOLERANCE) if mark.shape == "best_value"]
-    marks = [*best, *highlighted(block, highlight)]
+    colouring = colouring_of(block, color)
+    marks = [mark for mark in picked(block, TOLERANCE) if mark.shape == "best_value"]
+    marks += highlighted(block, highlight)
+    heights = [np.nan_to_num(q.along(q.values, q.extent), nan=_NONE_AT) for q in quantities]
 
-    drawn = _drawn(block)
+    def paths(rows: Ints, **each: Any) -> pd.DataFrame:
+        lines = pd.DataFrame({"line": range(len(rows)), "method": np.array(block.names())[rows]})
+        return pd.concat(lines.assign(**each, x=x, y=at[rows]) for x, at in enumerate(heights))
+
+    # From the worst to the best, which so lies on top.
+    score = np.nan_to_num(block.outcome.score().values[block.rows], nan=-1)
+    drawn = np.argsort(-score, kind="stable")[:: math.ceil(len(score) / _MOST_LINES)][::-1]
+    opacity = np.where(block.eligible[drawn], np.clip(12 / np.sqrt(len(drawn)), 0.3, 0.85), 0.08)
     layers = {
-        "lines": _lines(block, rulers, colouring, drawn),
-        "marked": _marked(block, rulers, marks),
-        **_guides(rulers),
+        "lines": paths(drawn, colour=[colouring.values[row] for row in drawn], opacity=opacity),
+        "marked": paths(np.array([m.row for m in marks], np.intp), mark=[m.title for m in marks]),
+        "ticks": pd.concat(_ticks(quantity).assign(x=x) for x, quantity in enumerate(quantities)),
+        "titles": _titles(quantities),
     }
-    width = _STEP * (len(rulers) - 1)
-    keys = {mark.title: mark.shape for mark in marks}
+    width, keys = _STEP * (len(names) - 1), {mark.title: mark.shape for mark in marks}
     chart = figure({name: inline(frame) for name, frame in layers.items()}, colouring, keys)
-    notes = [place(evaluations, int(block.rows[0]), ("dataset", "task")), *rule_notes(outcome)]
+    notes = [place(block.outcome.evaluations, int(block.rows[0]), ("dataset", "task"))]
+    notes += rule_notes(block.outcome)
     if len(drawn) < len(block.rows):
         notes.append(f"{len(drawn):,} of {len(block.rows):,} lines, evenly through the ranking")
     notes += [colouring.note, *(quantity.note for quantity in quantities)]
-    return footnote(chart.properties(width=width, height=_HEIGHT), notes, width)
+    return footnoted(chart.properties(width=width, height=_HEIGHT), notes, width)
 
 
 def _checked(columns: object) -> list[Hashable]:
@@ -83,87 +94,84 @@ def _checked(columns: object) -> list[Hashable]:
     return names
 
 
-def _drawn(block: Block) -> Ints:
-    """From the worst to the best, which so lies on top."""
-    score = np.nan_to_num(block.outcome.score().values[block.rows], nan=-1)
-    order = np.argsort(-score, kind="stable")
-    return order[:: -(-len(order) // _MOST_LINES)][::-1]
+def _default_columns(block: Block) -> list[Hashable]:
+    """The first attributes that tell of settings, a property of each group, and the score."""
+    whole = block.outcome.whole
+    attributes = [n for n in whole.table.attributes if _is_setting(whole.attribute(n))]
+    attributes.sort(key=lambda name: not _LOGGED.match(str(name)))
+    groups = [column.group for column in block.columns]
+    turns = [groups[:j].count(group) for j, group in enumerate(groups)]
+    chosen = sorted(np.argsort(turns, kind="stable")[:_MOST_PROPERTIES])
+    properties = [block.columns[j].name for j in chosen]
+    return [*attributes[:_MOST_ATTRIBUTES], *properties, score_key(block.outcome.evaluations)]
 
 
-def _paths(rulers: list[Ruler], rows: Ints, **each: Any) -> pd.DataFrame:
-    lines = pd.DataFrame({"line": np.arange(len(rows)), **each})
-    return pd.concat([lines.assign(x=x, y=ruler.at[rows]) for x, ruler in enumerate(rulers)])
+def _is_setting(column: pd.Series) -> bool:
+    """Not constant, and neither a note nor a running number."""
+    if column.dtype.kind not in "iuf":
+        return 1 < column.dropna().astype(str).nunique() <= _MOST_CATEGORIES
+    count = column.nunique()
+    numbers = column.dropna().to_numpy(dtype=float)
+    return count > 1 and not (count == len(column) > _MOST_CATEGORIES and not (numbers % 1).any())
 
 
-def _lines(block: Block, rulers: list[Ruler], colouring: Colouring, rows: Ints) -> pd.DataFrame:
-    opacity = np.clip(12 / np.sqrt(len(rows)), 0.3, 0.85)
-    return _paths(
-        rulers,
-        rows,
-        method=np.array(block.names())[rows],
-        colour=[colouring.values[row] for row in rows],
-        opacity=np.where(block.eligible[rows], opacity, 0.08),
-    )
-
-
-def _marked(block: Block, rulers: list[Ruler], marks: list[Mark]) -> pd.DataFrame:
-    rows = np.array([mark.row for mark in marks], dtype=np.intp)
-    methods = np.array(block.names())[rows]
-    return _paths(rulers, rows, method=methods, mark=[mark.title for mark in marks])
-
-
-def _guides(rulers: list[Ruler]) -> dict[str, pd.DataFrame]:
-    ticks = []
-    for x, ruler in enumerate(rulers):
-        texts = short_names([text for _, text in ruler.ticks], 16)
-        ticks += [(x, at, text) for (at, _), text in zip(ruler.ticks, texts, strict=True)]
-    titles = short_names([ruler.title for ruler in rulers], 30)
+def _titles(quantities: list[Quantity]) -> pd.DataFrame:
+    arrows = {None: "", True: " ↑", False: " ↓"}
+    whole = [Display(1, q.unit).title(q.label) + arrows[q.higher] for q in quantities]
+    titles = short_names(whole, 30)
     raised = max(map(len, titles)) > 15
     rows = [(x, text, 0, -24 if raised and x % 2 else -11) for x, text in enumerate(titles)]
-    return {
-        "ticks": pd.DataFrame(ticks, columns=["x", "y", "text"]),
-        "titles": pd.DataFrame(rows, columns=["x", "text", "dx", "dy"]),
-    }
+    return pd.DataFrame(rows, columns=["x", "text", "dx", "dy"])
 
 
-def template() -> alt.LayerChart:
-    sources = {name: alt.NamedData(name) for name in LAYERS}
-    return figure(sources, Colouring("", [], [], []), {})
+def _ticks(quantity: Quantity) -> pd.DataFrame:
+    values, names = _tick_values(quantity), quantity.categories
+    ticks: dict[float, str] = {}
+    for at, value in zip(quantity.along(np.array(values), quantity.extent), values, strict=True):
+        if names or all(abs(at - other) >= _CLEARANCE for other in ticks):
+            ticks[at] = names[int(value)] if names else plain(value, 3)
+    if np.isnan(quantity.values).any():
+        ticks[_NONE_AT] = "none"
+    return pd.DataFrame({"y": list(ticks), "text": short_names(list(ticks.values()), 16)})
+
+
+def _tick_values(quantity: Quantity) -> list[float]:
+    """The ends first, then a grid's own steps or round numbers."""
+    if count := len(quantity.categories):
+        return list(range(0, count, -(-count // _MOST_TICKS)))
+    steps = np.unique(quantity.values[~np.isnan(quantity.values)]).tolist()
+    if len(steps) <= _MOST_CATEGORIES:
+        return [*steps[:1], *steps[-1:], *steps]
+    low, high = quantity.extent
+    if quantity.log:
+        powers = range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)
+        return [low, high, *(10.0**power for power in powers)]
+    power = 10.0 ** math.floor(math.log10((high - low) / 5))
+    step = next(power * times for times in (1, 2, 5, 10) if (high - low) / (power * times) <= 6)
+    multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return [low, high, *(times * step for times in multiples)]
 
 
 def figure(
     data: Mapping[str, Source], colouring: Colouring, marks: Mapping[str, str]
 ) -> alt.LayerChart:
     """`marks` maps the title of each kind of bold line to its shape."""
-    x = alt.X("x:Q", axis=None, scale=alt.Scale(nice=False))
-    y = alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[NONE_AT, 1], nice=False))
-    layer = {name: alt.Chart(data[name]).encode(x=x) for name in LAYERS}
-    lines, marked = (
-        layer[name].encode(y=y, detail="line:Q", tooltip=[alt.Tooltip("method:N", title="Method")])
-        for name in ("lines", "marked")
-    )
-    inks = [STYLE[HIGHLIGHT] if shape == HIGHLIGHT else INK for shape in marks.values()]
-    key = alt.Legend(**LEGEND, symbolType="stroke", symbolStrokeWidth=2.5)
-    bold = alt.Stroke(
-        "mark:N", scale=alt.Scale(domain=list(marks), range=inks), legend=key if marks else None
-    )
-    ticks = layer["ticks"].encode(y=y)
+    x = alt.X("x:Q", axis=None).scale(nice=False)
+    y = alt.Y("y:Q", axis=None).scale(domain=[_NONE_AT, 1], nice=False)
+    lines, marked, ticks, titles = (alt.Chart(data[name]).encode(x=x, y=y) for name in LAYERS)
+    each: dict[str, Any] = {"detail": "line:Q", "tooltip": tooltips(method="Method")}
+    colour, opacity = colouring.channel(symbolStrokeWidth=3), alt.Opacity("opacity:Q", scale=None)
+    bold = mark_strokes(marks, symbolType="stroke", symbolStrokeWidth=2.5)
     texts = ticks.mark_text(align="right", dx=-5, fontSize=10, aria=False).encode(text="text:N")
-    halo = {"stroke": alt.value(PAPER), "strokeWidth": alt.value(3), "opacity": alt.value(0.85)}
-    titles = layer["titles"].encode(y=alt.YDatum(1, axis=None))
+    titles = titles.encode(y=alt.YDatum(1, axis=None))
     layers = [
-        lines.mark_line(strokeWidth=1, invalid=None, aria=False).encode(
-            color=colouring.channel(symbolStrokeWidth=3),
-            opacity=alt.Opacity("opacity:Q", scale=None),
-        ),
-        marked.mark_line(color=PAPER, strokeWidth=4.5, aria=False),
-        marked.mark_line(strokeWidth=2.2, aria=False).encode(stroke=bold),
+        lines.mark_line(strokeWidth=1, invalid=None, aria=False).encode(colour, opacity, **each),
+        marked.mark_line(color=PAPER, strokeWidth=4.5, aria=False).encode(**each),
+        marked.mark_line(strokeWidth=2.2, aria=False).encode(bold, **each),
         titles.mark_rule(color=MUTED, aria=False).encode(y2=alt.datum(0)),
         ticks.mark_tick(color=MUTED, orient="horizontal", size=6, opacity=1, aria=False),
-        texts.encode(**halo),
+        texts.encode(**HALO),
         texts,
-        titles.mark_text(
-            dy=alt.ExprRef("datum.dy"), dx=alt.ExprRef("datum.dx"), fontWeight=600
-        ).encode(text="text:N"),
+        titles.mark_text(**from_fields(dx="dx", dy="dy"), fontWeight=600).encode(text="text:N"),
     ]
-    return styled(alt.LayerChart(layer=layers))
+    return alt.LayerChart(layer=layers)

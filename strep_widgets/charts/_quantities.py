@@ -1,25 +1,32 @@
 """What an axis or a colour can show: a property, a score or an attribute.
 
-`js/src/scatter/quantity.ts` is the twin.
+`js/src/scatter/quantity.ts` and `colours.ts` are the twins.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
+import altair as alt
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats, Grades
 from ..core.axes import available
-from ..core.blocks import Block
+from ..core.blocks import Block, Where, block_of, comparisons, matching, single
 from ..core.errors import unknown
 from ..core.keys import column_key
+from ..core.names import distinct, short_names
 from ..core.rules import score_keys
 from ..core.scales import SCALES
+from ..core.scores import Scores, outcome_of
 from ..core.units import display_of, significant
+from ..style import STYLE
+from ._parts import RATING_FILLS, RATINGS
 
-_WIDE_RANGE = 50
-_FEW = 12
+RATING = "rating"
+_WIDE_RANGE, _FEW, _KEY_LENGTH = 50, 12, 24
+_NO_VALUE = STYLE["unrated"]["fill"]
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,20 @@ class Quantity:
         present = self.values[~np.isnan(self.values)]
         return (float(present.min()), float(present.max())) if len(present) else (0.0, 1.0)
 
+    def along(self, values: Floats, ends: tuple[float, float]) -> Floats:
+        """How far the values lie from one end to the other, from 0 to 1."""
+        turn = np.log if self.log else np.asarray
+        low, high = turn(np.array(ends))
+        return np.asarray((turn(values) - low) / (high - low) if high > low else values * 0 + 0.5)
+
+
+def benchmark_of(scores: Scores, where: Where | None, what: str) -> tuple[Block, Block]:
+    """The rows of one dataset and task, and the first comparison among them."""
+    outcome = outcome_of(scores)
+    evaluations = outcome.evaluations
+    rows = single(evaluations, matching(evaluations, where), ("dataset", "task"), what)
+    return block_of(outcome, rows), next(comparisons(outcome, rows))
+
 
 def quantity_of(block: Block, lead: Block, name: Hashable, show: str) -> Quantity:
     """`lead` is the comparison that sets the unit."""
@@ -52,7 +73,7 @@ def quantity_of(block: Block, lead: Block, name: Hashable, show: str) -> Quantit
         known = [*block.outcome.whole.by_name, *score_keys(evaluations)]
         raise unknown("axis for this benchmark:" if name in known else "axis", name, valid)
     if name not in available(block):
-        return attribute_of(block, name)
+        return _attribute(block, name)
     if name in (scores := score_keys(evaluations)):
         return _score(block, scores[str(name)])
     if show == "indices":
@@ -104,7 +125,7 @@ def _measurement(block: Block, lead: Block, j: int) -> Quantity:
     return Quantity(column.label, scaled, unit, title, column.higher, errors, grades, note=note)
 
 
-def attribute_of(block: Block, name: Hashable) -> Quantity:
+def _attribute(block: Block, name: Hashable) -> Quantity:
     column = block.outcome.evaluations.attribute(name).iloc[block.rows]
     label = str(name)
     if column.dtype.kind in "iuf":
@@ -134,3 +155,64 @@ def plain(value: float, digits: int = 4) -> str:
         return f"{int(value):,}".replace("-", "−")
     number, mark, power = significant(value, digits).partition("e")
     return (number.rstrip("0").rstrip(".") if "." in number else number) + mark + power
+
+
+@dataclass(frozen=True)
+class Colouring:
+    title: str
+    values: Sequence[str | float]
+    """For each row, its entry in `domain`, or its number."""
+    domain: Sequence[str | float]
+    colours: Sequence[str]
+    scale: Any = "ordinal"
+    note: str = ""
+
+    def channel(self, **legend: Any) -> alt.Color:
+        """Reads the field `colour`."""
+        ends: dict[str, Any] = {"domain": list(self.domain), "range": list(self.colours)}
+        if self.scale == "ordinal":
+            key = alt.Legend(title=self.title, symbolOpacity=1, **legend)
+            return alt.Color("colour:N", scale=alt.Scale(**ends), legend=key)
+        bar: dict[str, Any] = {"gradientLength": 100, "gradientThickness": 12, "gradientOpacity": 1}
+        key = alt.Legend(title=self.title, format=",.4~g", **bar)
+        grey: Any = {"test": "!isValid(datum.colour)", "value": _NO_VALUE}
+        ramp = alt.Scale(**ends, type=self.scale, interpolate="rgb", nice=False)
+        return alt.Color("colour:Q", scale=ramp, legend=key, condition=grey)
+
+
+def colouring_of(block: Block, color: Hashable | None) -> Colouring:
+    if color in (None, RATING):
+        grades = block.outcome.score().grades[block.rows]
+        count = len(RATINGS) - (grades >= 0).all()
+        letters = np.array(RATINGS)[grades].tolist()
+        return Colouring("Rating", letters, RATINGS[:count], RATING_FILLS[:count])
+    attributes = list(block.outcome.evaluations.table.attributes.columns)
+    if color not in attributes:
+        raise unknown("value for color:", color, [RATING, *attributes])
+    quantity = _attribute(block, color)
+    missing = np.isnan(quantity.values)
+    if quantity.categories or missing.all():
+        return _by_category(quantity)
+    note = f"grey: no {quantity.label}" if missing.any() else ""
+    scale = "log" if quantity.log else "linear"
+    values = quantity.values.tolist()
+    return Colouring(quantity.label, values, list(quantity.extent), STYLE["ramp"], scale, note)
+
+
+def _by_category(quantity: Quantity) -> Colouring:
+    count, missing = len(quantity.categories), np.isnan(quantity.values)
+    codes = np.nan_to_num(quantity.values).astype(int)
+    uses = np.bincount(codes[~missing], minlength=count)
+    # With more categories than colours, the rarest share the last.
+    room = len(STYLE["series"])
+    named = np.sort(np.argsort(-uses, kind="stable")[: room - (count > room)])
+    texts = short_names([quantity.categories[code] for code in named], _KEY_LENGTH)
+    if len(named) < count:
+        texts.append(f"{count - len(named):,} others")
+    colours = [*STYLE["series"][: len(texts)], _NO_VALUE]
+    keys = distinct([*texts, "none"])
+    place = np.full(count + 1, len(named))
+    place[named] = np.arange(len(named))
+    values = [keys[i] for i in np.where(missing, len(texts), place[codes])]
+    shown = len(texts) + missing.any()
+    return Colouring(quantity.label, values, keys[:shown], colours[:shown])

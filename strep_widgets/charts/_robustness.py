@@ -11,17 +11,8 @@ from ..core.blocks import Where, one_comparison
 from ..core.errors import StrepError
 from ..core.findings import SETTING, place
 from ..core.scores import Scores, outcome_of
-from ..style import STYLE
-from ._theme import (
-    INK,
-    Source,
-    footnote,
-    in_order,
-    inline,
-    names_axis,
-    rule_notes,
-    styled,
-)
+from ._parts import BLUE, Source, footnoted, in_order, names_axis, rule_notes, tooltips
+from ._showing import INK, inline
 
 _SHOWN = 12
 
@@ -40,57 +31,35 @@ def robustness(
     if not rank.any():
         raise StrepError("No method has a rank here. Loosen the limits, or change the weights.")
     rows = analysis.robustness(scores, samples=samples, seed=seed, near=near, where=where)
-    rows = (
-        rows.reset_index(drop=True)
-        .assign(rank=rank)[rank > 0]
-        .sort_values(["win_share", "rank"], ascending=[False, True])
-    )
+    rows = rows.reset_index(drop=True).assign(rank=rank)[rank > 0]
+    rows = rows.sort_values(["win_share", "rank"], ascending=[False, True])
     shown = rows.head(_SHOWN)[["method", "win_share", "rank", "rank_low", "rank_high"]]
     chart = figure(inline(shown.assign(order=np.arange(len(shown)))), shown["method"])
     note = f"{len(shown):,} of {len(rows):,} methods, under {samples:,} random weightings"
     setting = place(block.outcome.evaluations, int(block.rows[0]), SETTING)
-    return footnote(chart, [setting, note, *rule_notes(block.outcome)], 500)
+    return footnoted(chart, [setting, note, *rule_notes(block.outcome)], 500)
 
 
 def figure(data: Source, methods: Iterable[str] = ()) -> alt.HConcatChart:
     """Reads rows of method, order, win_share, rank, rank_low and rank_high."""
-    order = in_order()
-    rows = alt.Chart().encode(
-        tooltip=[
-            alt.Tooltip("method:N", title="Method"),
-            alt.Tooltip("win_share:Q", title="Wins", format=".1%"),
-            alt.Tooltip("rank:Q", title="Rank now"),
-            alt.Tooltip("rank_low:Q", title="Rank from"),
-            alt.Tooltip("rank_high:Q", title="Rank to"),
-        ]
-    )
-    names = names_axis(methods, 30, labelPadding=6, labelColor=INK)
+    tooltip = tooltips(method="Method", win_share=("Wins", ".1%"), rank=("Rank now", ""))
+    tooltip += tooltips(rank_low=("Rank from", ""), rank_high=("Rank to", ""))
+    rows, y = alt.Chart().encode(tooltip=tooltip), alt.Y("method:N", sort=in_order())
+    share = alt.X("win_share:Q", title="Share of weightings won").scale(domain=[0, 1.2], nice=False)
     wins = rows.encode(
-        y=alt.Y("method:N", sort=order, axis=names),
-        x=alt.X(
-            "win_share:Q",
-            title="Share of weightings won",
-            scale=alt.Scale(domain=[0, 1.2], nice=False),
-            axis=alt.Axis(format="%", values=[0, 0.5, 1]),
-        ),
+        y=y.axis(names_axis(methods, 30, labelPadding=6, labelColor=INK)),
+        x=share.axis(format="%", values=[0, 0.5, 1]),
     )
-    ranks = rows.encode(y=alt.Y("method:N", sort=order, axis=None))
-    along = alt.X(
-        "rank_low:Q",
-        title="Rank now, and 95 % range",
-        scale=alt.Scale(zero=False, nice=False, padding=8),
-        axis=alt.Axis(format=",d", tickMinStep=1, tickCount=5),
-    )
-    blue = STYLE["series"][0]
+    bars = wins.mark_bar(color=BLUE, size=12, cornerRadiusEnd=2)
+    figures = wins.mark_text(align="left", dx=4, fontSize=11)
+    ranks = rows.encode(y=y.axis(None))
+    low = alt.X("rank_low:Q", title="Rank now, and 95 % range")
+    low = low.scale(zero=False, nice=False, padding=8).axis(format=",d", tickMinStep=1, tickCount=5)
+    spans = ranks.mark_rule(color=BLUE, opacity=0.4, strokeWidth=7, strokeCap="round")
+    now = ranks.mark_circle(color=INK, size=36, opacity=1).encode(x="rank:Q")
     panels = [
-        wins.mark_bar(color=blue, size=12, cornerRadiusEnd=2)
-        + wins.mark_text(align="left", dx=4, fontSize=11).encode(
-            text=alt.Text("win_share:Q", format=".0%")
-        ),
-        ranks.mark_rule(color=blue, opacity=0.4, strokeWidth=7, strokeCap="round").encode(
-            x=along, x2="rank_high"
-        )
-        + ranks.mark_circle(color=INK, size=36, opacity=1).encode(x="rank:Q"),
+        bars + figures.encode(text=alt.Text("win_share:Q", format=".0%")),
+        spans.encode(x=low, x2="rank_high") + now,
     ]
     sized = [panel.properties(width=190, height=alt.Step(22)) for panel in panels]
-    return styled(alt.hconcat(*sized, data=data, spacing=16))
+    return alt.hconcat(*sized, data=data, spacing=16)

@@ -1,7 +1,7 @@
-"""The trade-off scatter (the paper's Figs. 5 and 6), for a paper and for the explorer."""
+"""The trade-off scatter (the paper's Figs. 5 and 6). `js/src/scatter/` makes the same rows live."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Any
 
@@ -9,36 +9,27 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from ..analysis._pareto import front
+from ..core.arrays import Floats, Ints
 from ..core.axes import SHOW, default_axes
-from ..core.blocks import Block, Where, block_of, comparisons, matching, single
+from ..core.blocks import Block, Where
 from ..core.errors import choose, counted
 from ..core.findings import place
 from ..core.highlight import Highlight
 from ..core.names import short_names
 from ..core.picks import TOLERANCE, Tolerance
-from ..core.scores import Scores, outcome_of
+from ..core.scores import Scores
 from ..style import STYLE
-from ._colours import RATING, Colouring, by_attribute
-from ._marks import HIGHLIGHT, LEGEND, highlighted, picked
-from ._quantities import Quantity, quantity_of
-from ._scatter_data import HEIGHT, WIDTH, Axis, axis_of, layers_of
-from ._theme import (
-    INK,
-    MUTED,
-    PAPER,
-    RATING_FILLS,
-    RATINGS,
-    Source,
-    footnote,
-    inline,
-    relabelled,
-    rule_notes,
-    shortened,
-    styled,
-)
+from . import _parts as parts
+from ._marks import HIGHLIGHT, Mark, Named, highlighted, mark_strokes, picked, place_names
+from ._parts import HALO, RATING_FILLS, RATINGS, Source, tooltips
+from ._quantities import RATING, Colouring, Quantity, benchmark_of, colouring_of, quantity_of
+from ._showing import INK, MUTED, PAPER, inline
 
 LAYERS = ("cells", "links", "bars", "front", "points", "marks", "names")
-_MOST_TICKS = 20
+_WIDTH, _HEIGHT, _MOST_TICKS, _MOST_NAMES, _MARGIN, _SPREAD = 460, 320, 20, 20, 0.06, 0.5
+_STRIDES = {"x": 0.6180339887, "y": 0.7548776662}
+"""Multiples of these fill an interval evenly, so they spread a category's points with no chance."""
 
 
 def scatter(
@@ -62,40 +53,154 @@ def scatter(
         highlight: Methods to ring and name.
         tolerance: That of `analysis.shortlist`.
     """
-    outcome = outcome_of(scores)
-    evaluations = outcome.evaluations
     choose("show", show, SHOW)
-    rows = single(evaluations, matching(evaluations, where), ("dataset", "task"), "The scatter")
-    block, lead = block_of(outcome, rows), next(comparisons(outcome, rows))
+    block, lead = benchmark_of(scores, where, "The scatter")
     across, up = (
-        axis_of(block, lead, quantity_of(block, lead, default if own is None else own, show), name)
+        _axis(block, lead, quantity_of(block, lead, default if own is None else own, show), name)
         for name, own, default in zip("xy", (x, y), default_axes(lead), strict=True)
     )
-    colouring = by_attribute(block, color)
+    colouring = None if color in (None, RATING) else colouring_of(block, color)
     marks = [*highlighted(block, highlight), *picked(block, tolerance)]
-    layers = layers_of(block, across, up, colouring, marks)
-
-    unrated = (layers["points"]["rating"] == RATINGS[-1]).any()
+    layers = _layers(block, across, up, colouring, marks)
     keys = Keys(
         environments=list(dict.fromkeys(block.names("environment"))),
-        ratings=RATINGS if unrated else RATINGS[:-1],
+        ratings=RATINGS if RATINGS[-1] in set(layers["points"]["rating"]) else RATINGS[:-1],
         marks=dict(zip(layers["marks"]["mark"], layers["marks"]["shape"], strict=True)),
         colouring=colouring,
         front=len(layers["front"]) > 0,
     )
     chart = figure({name: inline(frame) for name, frame in layers.items()}, across, up, keys)
-    notes = [across.quantity.note, up.quantity.note, colouring.note if colouring else ""]
-    return footnote(chart, [*_notes(block, lead, layers), *notes], WIDTH)
-
-
-def _notes(block: Block, lead: Block, layers: dict[str, pd.DataFrame]) -> list[str]:
     notes = [place(block.outcome.evaluations, int(block.rows[0]), ("dataset", "task"))]
-    notes += rule_notes(block.outcome)
+    notes += parts.rule_notes(block.outcome)
     if len(lead.rows) < len(block.rows) and len(layers["cells"]):
         notes.append(f"Rating cells: {lead.setting('environment')}")
     if hidden := len(block.rows) - len(layers["points"]):
         notes.append(f"{counted(hidden, 'point')} hidden by a missing value")
-    return notes
+    notes += [across.quantity.note, up.quantity.note, colouring.note if colouring else ""]
+    return parts.footnoted(chart, notes, _WIDTH)
+
+
+@dataclass(frozen=True)
+class Axis:
+    quantity: Quantity
+    at: Floats
+    """Where each row is drawn: at its value, or somewhere about its category."""
+    domain: tuple[float, float]
+    edges: Sequence[float] = ()
+    """Of the rating cells, from the best end on; none where nothing is rated."""
+
+
+def _axis(block: Block, lead: Block, quantity: Quantity, name: str) -> Axis:
+    """`lead` is the comparison whose boundaries draw the rating cells; `name` is "x" or "y"."""
+    values, grades = quantity.values, quantity.grades
+    if quantity.categories:
+        aside = (block.outcome.kept[block.rows] * _STRIDES[name] % 1 - 0.5) * _SPREAD
+        return Axis(quantity, values + aside, (-0.5, len(quantity.categories) - 0.5))
+    domain = _padded(*quantity.extent, quantity.log)
+    rated = np.isin(block.rows, lead.rows) & ~np.isnan(values)
+    if grades is None or not (rated := rated & (grades >= 0)).any():
+        return Axis(quantity, values, domain)
+    sign = 1 if quantity.higher else -1
+    cuts = [(sign * values[rated & (grades <= g)]).min(initial=np.inf) for g in range(4)]
+    edges = (sign * np.array([np.inf, *cuts, -np.inf])).clip(*domain)
+    return Axis(quantity, values, domain, edges.tolist())
+
+
+def _padded(low: float, high: float, log: bool) -> tuple[float, float]:
+    if log:
+        margin = (high / low) ** _MARGIN
+        return low / margin, high * margin
+    margin = (high - low) * _MARGIN or abs(high) * 0.1 or 1
+    return low - margin, high + margin
+
+
+def _layers(
+    block: Block, across: Axis, up: Axis, colouring: Colouring | None, marks: list[Mark]
+) -> dict[str, pd.DataFrame]:
+    score = block.outcome.score()
+    every = pd.DataFrame({"x": across.at, "y": up.at, "method": block.names()}).assign(
+        environment=block.names("environment"),
+        score=score.values[block.rows],
+        rating=np.array(RATINGS)[score.grades[block.rows]],
+        opacity=np.where(block.eligible, 0.95, 0.2),
+    )
+    if colouring:
+        every["colour"] = colouring.values
+    for name, quantity in (("x", across.quantity), ("y", up.quantity)):
+        if texts := dict(enumerate(quantity.categories)):
+            every[f"{name}_text"] = pd.Series(quantity.values).map(texts)
+    points = every.dropna(subset=["x", "y"])
+    linked = points[points.duplicated("method", keep=False)].sort_values("x")
+    marks = [mark for mark in marks if mark.row in points.index]
+    outlines = [(across.at[m.row], up.at[m.row], m.title, m.shape) for m in marks]
+    # Beside the colours of an attribute, those of the rating cells would mislead.
+    rated = range(5 if across.edges and up.edges and not colouring else 0)
+    x, y = across.edges, up.edges
+    cells = [
+        (*x[i : i + 2], *y[j : j + 2], RATINGS[(i + j + 1) // 2]) for i in rated for j in rated
+    ]
+    return {
+        "cells": pd.DataFrame(cells, columns=["x", "x2", "y", "y2", "rating"]),
+        "links": linked[["x", "y"]].assign(line=linked["method"], order=np.arange(len(linked))),
+        "bars": _bars(across, up, points.index.to_numpy()),
+        "front": _fronts(points[block.eligible[points.index]], across, up),
+        "points": points.sort_values("score", na_position="first", kind="stable"),
+        "marks": pd.DataFrame(outlines, columns=["x", "y", "mark", "shape"]),
+        "names": _names(points, block.outcome.rank[block.rows], marks, across, up),
+    }
+
+
+def _names(
+    points: pd.DataFrame, rank: Ints, marks: list[Mark], across: Axis, up: Axis
+) -> pd.DataFrame:
+    """Rank 1, the marked methods, then the next ranks."""
+
+    def pixels(rows: pd.DataFrame) -> Floats:
+        x = across.quantity.along(rows["x"].to_numpy(), across.domain)
+        y = up.quantity.along(rows["y"].to_numpy(), up.domain)
+        return np.column_stack([x * _WIDTH, (1 - y) * _HEIGHT])
+
+    ranked = points.index[rank[points.index] > 0]
+    ranked, marked = ranked[np.argsort(rank[ranked], kind="stable")], [mark.row for mark in marks]
+    first = [*ranked[:1], *marked]
+    leaders = points.loc[[*first, *ranked]]
+    count = max(STYLE["names"]["most"], points.loc[first, "method"].nunique())
+    leaders = leaders.drop_duplicates("method").head(min(count, _MOST_NAMES))
+    texts = short_names(leaders["method"], STYLE["names"]["length"])
+    places = zip(leaders.index, pixels(leaders), texts, strict=True)
+    named = [Named(x, y, text, row in marked) for row, (x, y), text in places]
+    spots = place_names(named, pixels(points), pixels(points.loc[marked]), (_WIDTH, _HEIGHT))
+    bold = {mark.row for mark in marks if mark.shape == HIGHLIGHT}
+    rows = [
+        (across.at[row], up.at[row], text, *spot, 700 if row in bold else 400)
+        for row, text, spot in zip(leaders.index, texts, spots, strict=True)
+        if spot
+    ]
+    return pd.DataFrame(rows, columns=["x", "y", "text", "align", "dx", "dy", "weight"])
+
+
+def _bars(across: Axis, up: Axis, rows: Ints) -> pd.DataFrame:
+    x, y = across.at[rows], up.at[rows]
+    centres = pd.DataFrame({"x": x, "x2": x, "y": y, "y2": y})
+    bars = [centres.head(0)]
+    for name, axis in (("x", across), ("y", up)):
+        if axis.quantity.errors is not None:
+            value, error = axis.at[rows], axis.quantity.errors[rows]
+            ends = {name: np.maximum(value - error, axis.domain[0]), f"{name}2": value + error}
+            bars.append(centres.assign(**ends)[error > 0])
+    return pd.concat(bars)
+
+
+def _fronts(points: pd.DataFrame, across: Axis, up: Axis) -> pd.DataFrame:
+    """Each environment's Pareto front, from the best `x` on. An attribute's axis has none."""
+    directions = [axis.quantity.higher for axis in (across, up)]
+    signs = [1 if higher else -1 for higher in directions]
+    on_front = np.zeros(len(points), dtype=bool)
+    for rows in points.groupby("environment").indices.values():
+        if None not in directions:
+            on_front[rows] = front(points[["x", "y"]].to_numpy()[rows] * signs)
+    kept = points[on_front].sort_values("x", ascending=not directions[0])
+    return kept[["x", "y"]].assign(line=kept["environment"], order=np.arange(len(kept)))
 
 
 @dataclass(frozen=True)
@@ -104,17 +209,10 @@ class Keys:
 
     environments: Sequence[str]
     ratings: Sequence[str]
-    marks: Mapping[str, str] = field(default_factory=dict)
+    marks: Mapping[str, str]
     """The title of each kind of outline, to its shape."""
     colouring: Colouring | None = None
     front: bool = True
-
-
-def template() -> alt.LayerChart:
-    """The figure with named datasets; the browser supplies data and scales."""
-    sources = {name: alt.NamedData(name) for name in LAYERS}
-    empty = Axis(Quantity("", np.empty(0), higher=True), np.empty(0), np.empty(0), (0, 1))
-    return figure(sources, empty, empty, Keys(["one", "another"], RATINGS))
 
 
 def _channel(axis: Axis, length: str) -> dict[str, Any]:
@@ -124,10 +222,10 @@ def _channel(axis: Axis, length: str) -> dict[str, Any]:
     guide |= {"labelOverlap": "greedy", "labelSeparation": 6, "labelFlush": False}
     if count := len(quantity.categories):
         ticks = list(range(0, count, -(-count // _MOST_TICKS)))
-        room = 16 if length == "height" else max(WIDTH / 6.4 / len(ticks) - 1, 10)
+        room = 16 if length == "height" else max(_WIDTH / 6.4 / len(ticks) - 1, 10)
         texts = short_names([quantity.categories[tick] for tick in ticks], room)
         guide |= {"values": ticks, "tickCount": count, "labelLimit": 0}
-        guide["labelExpr"] = relabelled(dict(zip(ticks, texts, strict=True)))
+        guide["labelExpr"] = parts.relabelled(dict(zip(ticks, texts, strict=True)))
     elif quantity.higher is None and not np.nansum(quantity.values % 1):
         guide["tickMinStep"] = 1
     kind: Any = "log" if quantity.log else "linear"
@@ -137,115 +235,70 @@ def _channel(axis: Axis, length: str) -> dict[str, Any]:
 
 def figure(data: Mapping[str, Source], across: Axis, up: Axis, keys: Keys) -> alt.LayerChart:
     x, y = alt.X("x:Q", **_channel(across, "width")), alt.Y("y:Q", **_channel(up, "height"))
-    layer = {name: alt.Chart(data[name]).encode(x=x, y=y) for name in LAYERS}
-    ratings = alt.Scale(domain=list(keys.ratings), range=RATING_FILLS[: len(keys.ratings)])
-    legend = alt.Legend(title="Rating", symbolStrokeColor=INK, symbolOpacity=1)
-    rated = alt.Fill("rating:O", scale=ratings, legend=legend)
-    faint: dict[str, Any] = {"clip": True, "color": MUTED, "aria": False}
-    layers = [
-        layer["cells"]
-        .mark_rect(clip=True, opacity=0.13, aria=False)
-        .encode(x2="x2", y2="y2", fill=alt.value(PAPER) if keys.colouring else rated),
-        layer["links"]
-        .mark_line(**faint, opacity=0.35, strokeWidth=1)
-        .encode(detail="line:N", order="order:Q"),
-        layer["bars"].mark_rule(**faint, opacity=0.45).encode(x2="x2", y2="y2"),
-        _front(layer["front"], keys.front),
-        _points(layer["points"], keys, rated, legend).encode(
-            tooltip=_tooltip(across, up, keys.colouring)
-        ),
-        *_names(layer["names"]),
-        _outlines(layer["marks"], keys.marks),
-    ]
-    chart: alt.LayerChart = alt.LayerChart(layer=layers).resolve_scale(
-        shape="independent", stroke="independent"
+    cells, links, bars, best, points, marks, names = (
+        alt.Chart(data[name]).encode(x=x, y=y) for name in LAYERS
     )
-    return styled(chart.properties(width=WIDTH, height=HEIGHT))
+    key = alt.Legend(title="Rating", symbolStrokeColor=INK, symbolOpacity=1)
+    fills = RATING_FILLS[: len(keys.ratings)]
+    rated = alt.Fill("rating:O", legend=key).scale(domain=list(keys.ratings), range=fills)
+    cells = cells.encode(x2="x2", y2="y2", fill=alt.value(PAPER) if keys.colouring else rated)
+    faint: dict[str, Any] = {"clip": True, "color": MUTED, "aria": False}
+    look = parts.from_fields(align="align", dx="dx", dy="dy", fontWeight="weight")
+    names = names.mark_text(**look, baseline="middle", fontSize=11, aria=False)
+    layers = [
+        cells.mark_rect(clip=True, opacity=0.13, aria=False),
+        links.mark_line(**faint, opacity=0.35, strokeWidth=1).encode(**parts.PATH),
+        bars.mark_rule(**faint, opacity=0.45).encode(x2="x2", y2="y2"),
+        _front(best, keys.front),
+        _points(points, keys, rated, key).encode(tooltip=_tooltip(across, up, keys.colouring)),
+        names.encode(**HALO, text="text:N"),
+        names.encode(text="text:N"),
+        _outlines(marks, keys.marks),
+    ]
+    chart = alt.LayerChart(layer=layers, width=_WIDTH, height=_HEIGHT)
+    return chart.resolve_scale(shape="independent", stroke="independent")
 
 
-def _front(base: alt.Chart, keyed: bool) -> alt.Chart:
-    legend = alt.Legend(title=None, symbolType="stroke", symbolStrokeColor=INK, symbolSize=300)
-    line: alt.Chart = base.transform_calculate(key="'Pareto front'").mark_line(
+def _front(base: alt.Chart, keyed: bool) -> Any:
+    key = alt.Legend(title=None, symbolType="stroke", symbolStrokeColor=INK, symbolSize=300)
+    dashes = alt.StrokeDash("key:N", legend=key if keyed else None).scale(range=[[4, 3]])
+    line = base.transform_calculate(key="'Pareto front'").encode(dashes, **parts.PATH)
+    return line.mark_line(
         clip=True, interpolate="step-after", color=INK, opacity=0.6, strokeWidth=1.2, aria=False
     )
-    dashes = alt.StrokeDash(
-        "key:N", scale=alt.Scale(range=[[4, 3]]), legend=legend if keyed else None
-    )
-    return line.encode(detail="line:N", order="order:Q", strokeDash=dashes)
 
 
-def _points(base: alt.Chart, keys: Keys, rated: alt.Fill, legend: alt.Legend) -> alt.Chart:
+def _points(base: alt.Chart, keys: Keys, rated: alt.Fill, key: alt.Legend) -> Any:
+    if keys.colouring:
+        grey = RATING_FILLS[-1]
+        key = alt.Legend(
+            title="Rating", symbolFillColor=grey, direction="horizontal", columnPadding=4
+        )
     sizes = [*STYLE["pointSizes"], STYLE["pointSizes"][2]][: len(keys.ratings)]
     names = list(keys.environments)
     shapes = alt.Scale(domain=names, range=list(islice(cycle(STYLE["shapes"]), len(names))))
-    environments = alt.Legend(
-        title="Environment", symbolFillColor=MUTED, symbolStrokeWidth=0, **shortened(names, 32)
-    )
-    if keys.colouring:
-        legend = alt.Legend(
-            title="Rating",
-            symbolFillColor=RATING_FILLS[-1],
-            direction="horizontal",
-            columnPadding=4,
-        )
-    points: alt.Chart = base.mark_point(
-        clip=True, filled=True, stroke=INK, strokeWidth=0.6, invalid=None
-    )
+    labels = parts.shortened(names, 32)
+    named = alt.Legend(title="Environment", symbolFillColor=MUTED, symbolStrokeWidth=0, **labels)
+    points = base.mark_point(clip=True, filled=True, stroke=INK, strokeWidth=0.6, invalid=None)
     return points.encode(
         keys.colouring.channel() if keys.colouring else rated,
-        size=alt.Size(
-            "rating:O",
-            scale=alt.Scale(type="ordinal", domain=list(keys.ratings), range=sizes),
-            legend=legend,
-        ),
-        shape=alt.Shape(
-            "environment:N", scale=shapes, legend=environments if len(names) > 1 else None
-        ),
-        opacity=alt.Opacity("opacity:Q", scale=None),
+        alt.Size("rating:O", legend=key).scale(type="ordinal", domain=keys.ratings, range=sizes),
+        alt.Shape("environment:N", scale=shapes, legend=named if len(names) > 1 else None),
+        alt.Opacity("opacity:Q", scale=None),
     )
 
 
-def _outlines(base: alt.Chart, marks: Mapping[str, str]) -> alt.Chart:
-    titles = list(marks)
-    shapes = alt.Scale(domain=titles, range=[STYLE["marks"][shape] for shape in marks.values()])
-    inks = [STYLE[HIGHLIGHT] if shape == HIGHLIGHT else INK for shape in marks.values()]
-    legend = alt.Legend(**LEGEND) if marks else None
-    outlines: alt.Chart = base.mark_point(
+def _outlines(base: alt.Chart, marks: Mapping[str, str]) -> Any:
+    stroke, shapes = mark_strokes(marks), [STYLE["marks"][shape] for shape in marks.values()]
+    shape = alt.Shape("mark:N", legend=stroke["legend"]).scale(domain=list(marks), range=shapes)
+    return base.encode(shape, stroke).mark_point(
         filled=False, size=400, strokeWidth=1.5, strokeJoin="round", opacity=1, aria=False
     )
-    return outlines.encode(
-        shape=alt.Shape("mark:N", scale=shapes, legend=legend),
-        stroke=alt.Stroke("mark:N", scale=alt.Scale(domain=titles, range=inks), legend=legend),
-    )
-
-
-def _names(base: alt.Chart) -> list[alt.Chart]:
-    """Each name is drawn twice: first as a halo, so that it stays legible over lines."""
-    names = base.mark_text(
-        align=alt.ExprRef("datum.align"),
-        dx=alt.ExprRef("datum.dx"),
-        dy=alt.ExprRef("datum.dy"),
-        fontWeight=alt.ExprRef("datum.weight"),
-        baseline="middle",
-        fontSize=11,
-        aria=False,
-    ).encode(text="text:N")
-    halo = {"stroke": alt.value(PAPER), "strokeWidth": alt.value(3), "opacity": alt.value(0.85)}
-    return [names.encode(**halo), names]
 
 
 def _tooltip(across: Axis, up: Axis, colouring: Colouring | None) -> list[alt.Tooltip]:
-    values = [
-        alt.Tooltip(f"{name}_text:N", title=title)
-        if axis.quantity.categories
-        else alt.Tooltip(f"{name}:Q", title=title, format=",.4~g")
-        for name, title, axis in (("x", "Across", across), ("y", "Up", up))
-    ]
-    return [
-        alt.Tooltip("method:N", title="Method"),
-        alt.Tooltip("environment:N", title="Environment"),
-        alt.Tooltip("rating:O", title="Rating"),
-        alt.Tooltip("score:Q", title="Score", format=".3f"),
-        *values,
-        *([alt.Tooltip("colour:N", title="Colour")] if colouring else []),
-    ]
+    titles: dict[str, Any] = {"rating": "Rating", "score": ("Score", ".3f")}
+    for name, title, axis in (("x", "Across", across), ("y", "Up", up)):
+        titles |= {f"{name}_text": title} if axis.quantity.categories else {name: (title, ",.4~g")}
+    titles |= {"colour": "Colour"} if colouring else {}
+    return tooltips(method="Method", environment="Environment", **titles)

@@ -1,32 +1,24 @@
 """The star chart (the paper's Fig. 7). `js/src/views/star-data.ts` makes the same rows live."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Final
+from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats
-from ..core.blocks import Block, Where, block_of, comparisons, matching, single
+from ..core.blocks import Block, Where
 from ..core.errors import StrepError, unknown
 from ..core.keys import text_of
 from ..core.names import distinct, short_names
 from ..core.picks import TOLERANCE
-from ..core.scores import Scores, outcome_of
+from ..core.scores import Scores
 from ..style import STYLE
 from ._marks import picked
-from ._theme import (
-    GRID,
-    MUTED,
-    Source,
-    footnote,
-    in_order,
-    inline,
-    rule_notes,
-    shortened,
-    styled,
-)
+from ._parts import PATH, Source, footnoted, from_fields, in_order, rule_notes, shortened, tooltips
+from ._quantities import benchmark_of
+from ._showing import GRID, MUTED, inline
 
 LAYERS = ("guides", "spokes", "shapes")
 _RINGS = (0.25, 0.5, 0.75, 1)
@@ -41,34 +33,27 @@ def star(
 
     The outer ring is index 1. A property that is not reported sits at the centre.
     """
-    outcome = outcome_of(scores)
-    evaluations = outcome.evaluations
-    rows = single(evaluations, matching(evaluations, where), ("dataset", "task"), "The star chart")
-    block = block_of(outcome, rows)
+    block, lead = benchmark_of(scores, where, "The star chart")
     names, environments = block.names(), block.names("environment")
     if len(set(environments)) > 1:
         names = [f"{name} ({where})" for name, where in zip(names, environments, strict=True)]
-    shapes = [
-        _shape(block, row, names[row], place) for place, row in enumerate(_chosen(block, methods))
-    ]
+    rows = _picks(block, lead) if methods is None else _named(block, methods)
+    shapes = pd.concat(_shape(block, row, names[row], place) for place, row in enumerate(rows))
     labels = short_names(distinct(column.label for column in block.columns), 26)
-    layers = _frame(labels) | {"shapes": pd.concat(shapes)}
-    sources = {name: inline(frame) for name, frame in layers.items()}
-    return footnote(figure(sources, layers["shapes"]["method"]), rule_notes(outcome), 300)
+    sources = {name: inline(rows) for name, rows in (_frame(labels) | {"shapes": shapes}).items()}
+    return footnoted(figure(sources, shapes["method"]), rule_notes(block.outcome), 300)
 
 
-def template() -> alt.LayerChart:
-    return figure({name: alt.NamedData(name) for name in LAYERS})
+def _picks(block: Block, lead: Block) -> list[int]:
+    """With rank 1, and with the runner-up where one method is all of these."""
+    order = block.outcome.order
+    leaders = order[np.isin(order, lead.rows)].tolist()
+    rows = [*(int(lead.rows[mark.row]) for mark in picked(lead, TOLERANCE)), leaders[0]]
+    rows += leaders[: min(2, lead.ranked.sum())] * (len(set(rows)) < 2)
+    return list(dict.fromkeys(np.searchsorted(block.rows, rows).tolist()))
 
 
-def _chosen(block: Block, methods: Sequence[str] | str | None) -> list[int]:
-    if methods is None:
-        outcome = block.outcome
-        lead = next(comparisons(outcome, np.isin(np.arange(len(outcome.evaluations)), block.rows)))
-        leaders = outcome.order[np.isin(outcome.order, lead.rows)].tolist()
-        rows = [*(int(lead.rows[mark.row]) for mark in picked(lead, TOLERANCE)), leaders[0]]
-        rows += leaders[: min(2, lead.ranked.sum())] * (len(set(rows)) < 2)
-        return list(dict.fromkeys(np.searchsorted(block.rows, rows).tolist()))
+def _named(block: Block, methods: Sequence[str] | str) -> list[int]:
     names = block.names()
     chosen = [text_of(name) for name in ([methods] if isinstance(methods, str) else methods)]
     if not chosen:
@@ -128,59 +113,28 @@ def _frame(labels: list[str]) -> dict[str, pd.DataFrame]:
 
 
 def figure(data: Mapping[str, Source], methods: Iterable[str] = ()) -> alt.LayerChart:
-    def layer(name: str) -> alt.Chart:
-        scale = alt.Scale(domain=[-1, 1], nice=False)
-        x, y = alt.X("x:Q", scale=scale, axis=None), alt.Y("y:Q", scale=scale, axis=None)
-        return alt.Chart(data[name]).encode(x=x, y=y)
-
+    scale = alt.Scale(domain=[-1, 1], nice=False)
+    x, y = alt.X("x:Q", scale=scale, axis=None), alt.Y("y:Q", scale=scale, axis=None)
+    guides, spokes, shapes = (alt.Chart(data[name]).encode(x=x, y=y) for name in LAYERS)
+    names, order = shortened(methods, 64), in_order("place")
     key = alt.Legend(
-        title=None,
-        orient="bottom",
-        direction="vertical",
-        symbolType="stroke",
-        **shortened(methods, 64),
+        title=None, orient="bottom", direction="vertical", symbolType="stroke", **names
     )
-    order = in_order("place")
     colour = alt.Color("method:N", sort=order, legend=key)
-    dashes = alt.StrokeDash(
-        "method:N", sort=order, scale=alt.Scale(range=STYLE["dashes"]), legend=key
-    )
+    dashes = alt.StrokeDash("method:N", sort=order, legend=key).scale(range=STYLE["dashes"])
     fill = alt.Fill("method:N", sort=order, legend=None)
-    outline = layer("shapes").encode(detail="line:N", order="order:Q")
-    closed: Final = "linear-closed"
+    closed: dict[str, Any] = {"interpolate": "linear-closed"}
+    tips = shapes.transform_filter("datum.tip").mark_circle(size=26, opacity=1)
+    tooltip = tooltips(method="Method", property="Property", index=("Index", ".3f"))
+    look = from_fields(align="align", angle="angle", fontSize="size")
     layers = [
-        layer("guides")
-        .mark_line(interpolate=closed, color=GRID, strokeWidth=1, aria=False)
-        .encode(detail="line:N", order="order:Q"),
-        outline.mark_line(interpolate=closed, fillOpacity=0.1, strokeWidth=0, aria=False).encode(
-            fill=fill
+        guides.mark_line(**closed, color=GRID, strokeWidth=1, aria=False).encode(**PATH),
+        shapes.mark_line(**closed, fillOpacity=0.1, strokeWidth=0, aria=False).encode(fill, **PATH),
+        shapes.mark_line(**closed, strokeWidth=1.8).encode(colour, dashes, **PATH),
+        tips.encode(fill, tooltip=tooltip),
+        spokes.mark_text(**look, baseline="middle", lineBreak="\n", color=MUTED).encode(
+            text="text:N"
         ),
-        outline.mark_line(interpolate=closed, strokeWidth=1.8).encode(
-            color=colour, strokeDash=dashes
-        ),
-        layer("shapes")
-        .transform_filter("datum.tip")
-        .mark_circle(size=26, opacity=1)
-        .encode(
-            fill=fill,
-            tooltip=[
-                alt.Tooltip("method:N", title="Method"),
-                alt.Tooltip("property:N", title="Property"),
-                alt.Tooltip("index:Q", title="Index", format=".3f"),
-            ],
-        ),
-        layer("spokes")
-        .mark_text(
-            align=alt.ExprRef("datum.align"),
-            angle=alt.ExprRef("datum.angle"),
-            fontSize=alt.ExprRef("datum.size"),
-            baseline="middle",
-            lineBreak="\n",
-            color=MUTED,
-        )
-        .encode(text="text:N"),
     ]
-    chart: alt.LayerChart = alt.LayerChart(layer=layers).resolve_legend(
-        color="independent", strokeDash="independent"
-    )
-    return styled(chart.properties(width=260, height=260))
+    chart = alt.LayerChart(layer=layers, width=260, height=260)
+    return chart.resolve_legend(color="independent", strokeDash="independent")

@@ -235,6 +235,9 @@ several = ["across_datasets", "critical_difference", "rank_agreement", "sparsity
 for name in charts.__all__:
     where = {"environment": "e0"} if name in ("robustness", "parallel") else None
     display(getattr(charts, name)(two if name in several else one, where=where))
+import altair as alt
+scatter, rule = charts.scatter(one), alt.Chart().mark_rule().encode(y=alt.datum(70))
+display(alt.hconcat(scatter, charts.star(one)), alt.layer(rule, scatter))
 """
 
 
@@ -242,7 +245,7 @@ def test_in_a_notebook_charts_show_offline_and_a_zoom_outlasts_longer_data(lab):
     opening = "explorer = StrepExplorer(five()); explorer"
     notebook = lab(SETUP + "sys.modules['vl_convert'] = None", opening, CHARTS)
     page = notebook.page
-    expect(notebook.output(2).locator(".vega-embed canvas")).to_have_count(len(charts.__all__))
+    expect(notebook.output(2).locator(".vega-embed canvas")).to_have_count(len(charts.__all__) + 2)
     page.get_by_role("button", name="Chart options").click()
     page.get_by_role("button", name="Zoom in").click()
     expect(page.get_by_role("button", name="Reset zoom")).to_be_visible()
