@@ -15,7 +15,7 @@ from ..core.blocks import Where
 from ..core.errors import counted
 from ..core.keys import joined
 from ..core.scores import Scores, outcome_of
-from ._parts import footnoted, in_order, names_axis, rule_notes, tooltips
+from ._parts import footnoted, in_order, layered, names_axis, rule_notes, tooltips
 from ._showing import INK, MUTED, PAPER, inline
 
 _SHOWN = 40
@@ -40,7 +40,7 @@ def across_datasets(
     count = cells["dataset"].nunique()
     width = count * max(12, min(44, 600 // count))
     layers = _layers(cells, f"{subject.label}, index" if subject.column else subject.label)
-    chart = alt.LayerChart(inline(cells), layers, width=width, height=alt.Step(20))
+    chart = layered(inline(cells), layers, width=width, height=alt.Step(20))
     cut = f"The best {len(shown)} of {len(standing):,} methods" * (len(standing) > len(shown))
     key = f"Beside each row: its mean {'index' if subject.column else 'score'} and its mean rank"
     return footnoted(chart, [cut, key, *rule_notes(subject.outcome)], width + 200)

@@ -8,12 +8,12 @@ import pandas as pd
 
 from .. import analysis
 from ..analysis._census import MIN_EVALUATIONS, MIN_FILLED, MIN_PROPERTIES
-from ..analysis._databases import Databases, by_name
+from ..analysis._correlations import Databases, by_name
 from ..core.blocks import Where
 from ..core.errors import counted
 from ..core.scores import Scores
 from ..style import STYLE
-from ._parts import BLUE, names_axis, tooltips
+from ._parts import BLUE, layered, names_axis, tooltips
 from ._showing import GRID, INK, MUTED, PAPER, inline, styled
 
 _HEADS: dict[str, Any] = {"labelFontWeight": 600, "labelColor": INK}
@@ -40,7 +40,7 @@ def statistics(scores: Databases, *, where: Where | None = None) -> alt.LayerCha
         alt.Chart().mark_rule(color=MUTED).encode(**across, y=alt.value(0)),
         base.mark_text(align="right", fontSize=12).encode(x=x, text="text:N"),
     ]
-    return styled(alt.LayerChart(inline(rows), layers, width=744, height=26 * len(databases)))
+    return styled(layered(inline(rows), layers, width=744, height=26 * len(databases)))
 
 
 def _log_axis(counts: pd.Series) -> dict[str, Any]:
@@ -69,14 +69,15 @@ def sparsity(scores: Scores, *, where: Where | None = None) -> alt.Chart:
     count = counted(len(benchmarks), "benchmark")
     title = alt.Title("How much each benchmark reports", subtitle=count, offset=10)
     data = inline(rows.sort_values("benchmarks", ascending=False))
-    chart: alt.Chart = alt.Chart(data, title=title, width=440, height=280).encode(
+    bubbles = alt.Chart(data, title=title, width=440, height=280).encode(
         x=alt.X("evaluations:Q", title="Evaluations", **_log_axis(rows["evaluations"])),
         y=alt.Y("properties:Q", title="Properties", **_log_axis(rows["properties"])),
         size=size.scale(domain=[1, max(most, 8)], range=[60, 480]),
         color=alt.Color("filled:Q", title="Cells filled", scale=ramp, legend=bar),
         tooltip=tooltip + tooltips(filled=("Cells filled", ".0%")),
     )
-    return styled(chart.mark_circle(opacity=0.85, stroke=PAPER, strokeWidth=0.6))
+    chart: alt.Chart = bubbles.mark_circle(opacity=0.85, stroke=PAPER, strokeWidth=0.6)
+    return styled(chart)
 
 
 def funnel(
@@ -103,7 +104,7 @@ def funnel(
     heads = alt.Header(**_HEADS, title=None, labelAnchor="start", labelPadding=4)
     column = alt.Column("what:N", sort=list(steps.columns), header=heads)
     title = alt.Title("What each step of the filter leaves", offset=10)
-    chart = alt.LayerChart(inline(rows), [bars, counts])
+    chart = layered(inline(rows), [bars, counts])
     return styled(chart.facet(column=column, spacing=8, title=title))
 
 
@@ -131,5 +132,5 @@ def report_card(scores: Scores, *, where: Where | None = None) -> alt.LayerChart
         base.mark_text(align="right", x=236, fontSize=12, fontWeight=600).encode(text="value:N"),
         findings.encode(text="finding:N"),
     ]
-    chart = alt.LayerChart(inline(rows), layers, title="Report card")
+    chart = layered(inline(rows), layers, title="Report card")
     return styled(chart.properties(width=_CARD_WIDTH, height=int(rows["height"].sum())))

@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from .. import analysis
-from ..analysis._correlations import SCALES, On, correlate
-from ..analysis._databases import Databases, by_name
+from ..analysis._correlations import SCALES, Databases, On, by_name, correlate
 from ..core.blocks import Where
 from ..core.errors import choose, counted
 from ..core.scores import Scores, outcome_of
-from ._parts import BLUE, Source, in_order, names_axis, rule_notes, shortened, tooltips
+from ._parts import BLUE, Source, in_order, layered, names_axis, rule_notes, shortened, tooltips
 from ._showing import GRID, INK, MUTED, inline, styled
 
 _MOST = 40
@@ -77,7 +76,7 @@ def figure(data: Source, labels: Sequence[str] = ()) -> alt.LayerChart:
         undefined.mark_text(color=MUTED, opacity=legible).encode(text="shown:N"),
     ]
     shown = "isValid(datum.r) ? format(datum.r, '.2f') : '–'"
-    return alt.LayerChart(data, layers).transform_calculate(shown=shown)
+    return layered(data, layers).transform_calculate(shown=shown)
 
 
 def correlation_distribution(
@@ -159,7 +158,7 @@ def _histograms(
     ]
     heads: dict[str, Any] = {"labelFontWeight": 600, "labelColor": INK, "labelFontSize": 12}
     names = alt.Header(**heads, labelAngle=0, labelAlign="left", **shortened(panels, 40))
-    chart = alt.LayerChart(inline(rows), layers).facet(
+    chart = layered(inline(rows), layers).facet(
         row=alt.Row("panel:N", title=None, sort=list(panels), header=names),
         column=alt.Column("series:N", title=None, sort=series).header(
             **heads, labels=len(series) > 1

@@ -9,18 +9,17 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ..analysis._mean_ranks import MeanRanks, mean_ranks
-from ..analysis._significance import ALPHA, contest_of, doubts
+from ..analysis._significance import ALPHA, MeanRanks, contest_of, doubts, mean_ranks
 from ..analysis._subject import subject_of
 from ..core.blocks import Where
 from ..core.errors import StrepError, counted
-from ..core.highlight import Highlight, highlighted_names
 from ..core.names import short_names, width
 from ..core.notices import Notice, warn
+from ..core.outcome import Highlight, highlighted_names
 from ..core.schema import is_number
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
-from ._parts import Source, rule_notes, tooltips
+from ._parts import Source, layered, rule_notes, tooltips
 from ._showing import INK, MUTED, inline, styled
 
 WIDTH = 320
@@ -157,4 +156,4 @@ def figure(
             align=side, baseline="bottom", dy=-1, fontSize=11, fontWeight=weight
         )
         layers.append(names.encode(x=x, text="text:N", tooltip=tooltips(method="Method")))
-    return alt.LayerChart(data, layers)
+    return layered(data, layers)

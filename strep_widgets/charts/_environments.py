@@ -10,7 +10,7 @@ from .. import analysis
 from ..core.blocks import Where
 from ..core.scores import Scores, outcome_of
 from ..style import STYLE
-from ._parts import Source, in_order, names_axis, rule_notes, shortened, tooltips
+from ._parts import Source, in_order, layered, names_axis, rule_notes, shortened, tooltips
 from ._showing import MUTED, PAPER, inline, styled
 
 _MOST = 60
@@ -47,4 +47,4 @@ def figure(data: Source, methods: Iterable[str] = (), names: Iterable[str] = ())
         shape=alt.Shape("environment:N", legend=key).scale(range=STYLE["shapes"][:-1]),
         tooltip=tooltips(method="Method", environment="Environment", score=("Score", ".3f")),
     ).mark_point(filled=True, size=70, opacity=0.9, stroke=PAPER, strokeWidth=0.6)
-    return alt.LayerChart(data, [spans.mark_rule(color=MUTED, opacity=0.45, strokeWidth=2), points])
+    return layered(data, [spans.mark_rule(color=MUTED, opacity=0.45, strokeWidth=2), points])

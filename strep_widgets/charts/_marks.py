@@ -13,8 +13,8 @@ import numpy as np
 from ..answer import cards_of
 from ..core.arrays import Floats
 from ..core.blocks import Block
-from ..core.highlight import Highlight, highlighted_names
 from ..core.names import width
+from ..core.outcome import Highlight, highlighted_names
 from ..core.picks import Tolerance
 from ..style import STYLE
 from ._showing import INK

@@ -13,8 +13,8 @@ from ..core.arrays import Ints
 from ..core.blocks import Block, Where
 from ..core.errors import StrepError, shorten
 from ..core.findings import place
-from ..core.highlight import Highlight
 from ..core.names import short_names
+from ..core.outcome import Highlight
 from ..core.picks import TOLERANCE
 from ..core.rules import score_key
 from ..core.scores import Scores

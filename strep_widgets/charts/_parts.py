@@ -28,6 +28,10 @@ PATH: dict[str, Any] = {"detail": "line:N", "order": "order:Q"}
 Source = alt.NamedData | alt.InlineData
 
 
+def layered(data: Source, layers: list[alt.Chart], **options: Any) -> alt.LayerChart:
+    return alt.LayerChart(data=data, layer=layers, **options)
+
+
 def tooltips(**titles: str | tuple[str, str]) -> list[alt.Tooltip]:
     """Each field's title. That of a number comes with its format, which may be empty."""
     return [

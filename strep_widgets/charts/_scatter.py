@@ -15,8 +15,8 @@ from ..core.axes import SHOW, default_axes
 from ..core.blocks import Block, Where
 from ..core.errors import choose, counted
 from ..core.findings import place
-from ..core.highlight import Highlight
 from ..core.names import short_names
+from ..core.outcome import Highlight
 from ..core.picks import TOLERANCE, Tolerance
 from ..core.scores import Scores
 from ..style import STYLE
@@ -153,7 +153,7 @@ def _layers(
 def _names(
     points: pd.DataFrame, rank: Ints, marks: list[Mark], across: Axis, up: Axis
 ) -> pd.DataFrame:
-    """Rank 1, the marked methods, then the next ranks."""
+    """Rank 1, the marked methods, then the next ranks unless the points are a crowd."""
 
     def pixels(rows: pd.DataFrame) -> Floats:
         x = across.quantity.along(rows["x"].to_numpy(), across.domain)
@@ -164,7 +164,8 @@ def _names(
     ranked, marked = ranked[np.argsort(rank[ranked], kind="stable")], [mark.row for mark in marks]
     first = [*ranked[:1], *marked]
     leaders = points.loc[[*first, *ranked]]
-    count = max(STYLE["names"]["most"], points.loc[first, "method"].nunique())
+    most = STYLE["names"]["most"] if len(rank) <= STYLE["names"]["crowd"] else 0
+    count = max(most, points.loc[first, "method"].nunique())
     leaders = leaders.drop_duplicates("method").head(min(count, _MOST_NAMES))
     texts = short_names(leaders["method"], STYLE["names"]["length"])
     places = zip(leaders.index, pixels(leaders), texts, strict=True)
@@ -255,8 +256,8 @@ def figure(data: Mapping[str, Source], across: Axis, up: Axis, keys: Keys) -> al
         names.encode(text="text:N"),
         _outlines(marks, keys.marks),
     ]
-    chart = alt.LayerChart(layer=layers, width=_WIDTH, height=_HEIGHT)
-    return chart.resolve_scale(shape="independent", stroke="independent")
+    scales = alt.Resolve(scale={"shape": "independent", "stroke": "independent"})
+    return alt.LayerChart(layer=layers, resolve=scales, width=_WIDTH, height=_HEIGHT)
 
 
 def _front(base: alt.Chart, keyed: bool) -> Any:

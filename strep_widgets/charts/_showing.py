@@ -33,8 +33,8 @@ CONFIG: dict[str, Any] = {
     "text": {"color": INK},
     "range": {"category": STYLE["series"]},
 }
-_OURS: Any = {"parse": {"strep_widgets": None}}
-"""A data format that changes nothing, and that every way of combining charts keeps."""
+_OURS: Any = {"parse": {"strep_widgets": "string"}}
+"""A data format for a field that no row has: a mark that every way of combining charts keeps."""
 
 
 def inline(frame: pd.DataFrame) -> alt.InlineData:
@@ -113,6 +113,9 @@ class FacetChart(_Styled, alt.FacetChart): ...
 
 def styled(chart: AnyChart) -> AnyChart:
     """The same chart with the shared look, which a user's own `configure_*` calls override."""
+    if type(chart) is alt.LayerChart:  # Else a chart beside it would share these scales.
+        keyed = ("color", "shape", "stroke", "strokeDash")
+        chart = chart.resolve_scale(**dict.fromkeys(keyed, "independent"))
     kinds = {kind.__name__: kind for kind in _Styled.__subclasses__()}
     object.__setattr__(chart, "__class__", kinds.get(type(chart).__name__, type(chart)))
     return chart

@@ -136,5 +136,5 @@ def figure(data: Mapping[str, Source], methods: Iterable[str] = ()) -> alt.Layer
             text="text:N"
         ),
     ]
-    chart = alt.LayerChart(layer=layers, width=260, height=260)
-    return chart.resolve_legend(color="independent", strokeDash="independent")
+    scales = alt.Resolve(scale=dict.fromkeys(("color", "fill", "strokeDash"), "independent"))
+    return alt.LayerChart(layer=layers, resolve=scales, width=260, height=260)

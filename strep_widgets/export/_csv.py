@@ -10,9 +10,8 @@ import pandas as pd
 from ..core.arrays import Floats, Ints
 from ..core.blocks import Block, Where
 from ..core.filters import is_by_name
-from ..core.highlight import Highlight, highlighted_names
 from ..core.keys import text_of
-from ..core.outcome import Outcome
+from ..core.outcome import Highlight, Outcome, highlighted_names
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
 from ..core.schema import QUALITY, ROLES

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from ..core.blocks import Where
 from ..core.errors import StrepError, shorten
-from ..core.highlight import Highlight
+from ..core.outcome import Highlight
 from ..core.schema import is_number
 from ..files import PathLike
 from ._board import Board

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from ..core.blocks import Where
-from ..core.highlight import Highlight
+from ..core.outcome import Highlight
 from ..files import PathLike
 from ..label.text import printable
 from ._board import Board

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.blocks import Where
 from ..core.errors import StrepError, choose
-from ..core.highlight import Highlight, highlighted_names
+from ..core.outcome import Highlight, highlighted_names
 from ..core.schema import is_whole
 from ..core.scores import outcome_of
 from ._board import Board, Layout, check_list, leaderboards

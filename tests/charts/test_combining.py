@@ -46,7 +46,7 @@ def test_a_combined_chart_shows_offline_and_keeps_its_look(ours, way):
 def test_different_charts_go_side_by_side():
     scores = score(five())
     both = alt.hconcat(charts.scatter(scores), charts.star(scores))
-    assert {"Pareto front", "Accuracy"} <= set(texts(both))
+    assert "Accuracy" in texts(both) and texts(both).count("Pareto front") == 1
 
 
 def test_a_users_configuration_is_laid_over_ours(ours):

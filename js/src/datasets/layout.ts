@@ -1,5 +1,5 @@
 /** Where the diagram's lines and names go. The twin of `laid_out` in `charts/_critical_difference.py`. */
-import type { MeanRanks } from "../analysis/mean-ranks";
+import type { MeanRanks } from "../analysis/significance";
 import { shortNames, widthOf } from "../ui/names";
 
 export const SHOWN = 30;

@@ -1,8 +1,12 @@
 /** All that the Datasets tab shows, worked out off the slider's path. */
 import { type Across, across } from "../analysis/across";
-import { type MeanRanks, meanRanks } from "../analysis/mean-ranks";
 import type { Work } from "../analysis/sampling";
-import { acrossComparisons, MOST_METHODS } from "../analysis/significance";
+import {
+  acrossComparisons,
+  type MeanRanks,
+  MOST_METHODS,
+  meanRanks,
+} from "../analysis/significance";
 import { counted, thousands } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { shortNames } from "../ui/names";

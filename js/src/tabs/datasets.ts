@@ -1,6 +1,6 @@
 /** Who can be told from whom across datasets: a sentence, the diagram of mean ranks, a heat map. */
 import { computed } from "@preact/signals-core";
-import type { MeanRanks } from "../analysis/mean-ranks";
+import type { MeanRanks } from "../analysis/significance";
 import { capitalised, counted } from "../core/format";
 import { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";

@@ -1,5 +1,5 @@
 /** A comparison as a leaderboard of plain text. The twin of `export/_board.py`. */
-import { runsOf } from "../../analysis/redraws";
+import { runsOf } from "../../analysis/noise";
 import { finish } from "../../analysis/sampling";
 import { ALPHA, allPairs, amongRuns, MOST_METHODS } from "../../analysis/significance";
 import { measureOf, meritsOfRuns, toTwelveDigits } from "../../analysis/subject";
