@@ -15,13 +15,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..core.arrays import Bools, Ints, combine, first_rows
-from ..core.attributes import of_evaluations
 from ..core.blocks import Block, comparisons
 from ..core.errors import shorten
 from ..core.evaluations import Evaluations
 from ..core.failures import Failures, failure_notes, failures_of, runs_behind
 from ..core.filters import method_key
-from ..core.keys import UNKNOWN, Key, column_key, named, rounded_text
+from ..core.keys import UNKNOWN, Key, column_key, named, of_evaluations, rounded_text
 from ..core.outcome import Outcome
 from ..core.units import display_of
 from ..label.link import destination

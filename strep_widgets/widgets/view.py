@@ -13,12 +13,11 @@ from ..core.axes import available, default_axes
 from ..core.blocks import block_of, matching
 from ..core.errors import StrepError, listing, unknown
 from ..core.evaluations import Evaluations
-from ..core.filters import passing
+from ..core.filters import passing, within
 from ..core.findings import FEW
 from ..core.frozen import FrozenDict
 from ..core.keys import text_of
 from ..core.outcome import Outcome
-from ..core.ranges import within
 from ..core.rules import score_keys
 from .settings import SETTINGS, VIEW, attribute_names, check_axis, several
 

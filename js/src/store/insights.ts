@@ -1,13 +1,12 @@
 /** The picks, and how far the leader can be trusted. Each is worked out only while shown. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { doubts } from "../analysis/confidence";
-import { fragileWinner } from "../analysis/fragile-winner";
-import { leadOnGaps } from "../analysis/gaps";
 import { isNoisy, noise, noiseCells } from "../analysis/noise";
 import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
 import { qualityGroup, type Shortlist, shortlist, type Tolerance } from "../analysis/shortlist";
 import { type TippingPoint, tippingCost, tippingPoints } from "../analysis/tipping";
+import { fragileWinner, leadOnGaps } from "../analysis/winner-warnings";
 import { type TitledPick, titled } from "../answer/cards";
 import { type Comparison, type Evaluation, groupsOf, same } from "../core/comparison";
 import { keyOf } from "../core/memo";
