@@ -1,4 +1,4 @@
-"""Every view names the same method: on real tables, and in the shipped notebooks."""
+"""Every view names the same method: in JupyterLab, in the report and from the command."""
 
 import json
 import os
@@ -6,10 +6,9 @@ import re
 from pathlib import Path
 
 import pytest
-from parts import picks, rows
+from hosts import Notebook, offline_page
+from parts import SETUP, picks, rows
 from playwright.sync_api import expect
-
-from strep_widgets import StrepModel
 
 pytestmark = pytest.mark.filterwarnings("ignore::strep_widgets.StrepWarning")
 
@@ -30,22 +29,50 @@ NOTEBOOKS = {
 }
 
 
-def check(model, page, command, line):
-    """Names that may be cut short are whole in their titles."""
-    place = {
-        "dataset": model.current_dataset,
-        "task": model.current_task,
-        "environment": model.current_environments[0],
-    }
-    status, printed, _ = command(f"rank {line} --top 1 -f json")
-    [ranked] = (own for own in json.loads(printed)["comparisons"] if place.items() <= own.items())
-    method = ranked["recommended"]
-    assert status == 0 and ranked["leaderboard"][0]["method"] == method
+@pytest.fixture(scope="module")
+def notebook(browser, lab_server):
+    """One kernel for all cases, since starting one takes longer than a case."""
+    page = offline_page(browser, height=2400)
+    opened = Notebook(page, lab_server, "explorer")
+    opened.python("None", f"{SETUP}\nfrom in_kernel import explorers_of, published")
+    yield opened
+    faults = list(page.faults)
+    page.context.close()
+    lab_server.end_kernels()
+    assert faults == []
 
+
+@pytest.fixture
+def check(notebook, pages, command, tmp_path):
+    """Runs cells in the kernel, and holds each live explorer and its report against `rank`."""
+
+    def run(cells, source):
+        count = notebook.python("len(made)", f"made = explorers_of({cells!r}, {str(tmp_path)!r})")
+        assert count
+        report = pages(height=1700)
+        for at in range(count):
+            place = notebook.python("published(explorer.model)", f"explorer = made[{at}]")
+            notebook.run(0)
+            report.goto((tmp_path / "report.html").as_uri())
+            status, printed, _ = command(f"rank {source} --top 1 -f json")
+            assert status == 0
+            comparisons = json.loads(printed)["comparisons"]
+            [ranked] = (own for own in comparisons if place.items() <= own.items())
+            assert ranked["leaderboard"][0]["method"] == ranked["recommended"]
+            expect_the_answer(notebook.output(0), ranked)
+            expect_the_answer(report, ranked)
+            headline = report.locator(".strep-brief h2 b")
+            expect(headline).to_have_attribute("title", ranked["recommended"])
+
+    return run
+
+
+def expect_the_answer(page, ranked):
+    """Names that may be cut short are whole in their titles."""
+    method = ranked["recommended"]
     for named in (
         page.locator(".strep-sentence b"),
         picks(page).first.locator(".strep-pick-name b"),
-        page.locator(".strep-brief h2 b"),
         page.locator(".strep-details > .strep-heading b"),
         page.locator(".strep-star-key .strep-name").first,
         rows(page).first.get_by_title(method, exact=True),
@@ -64,28 +91,11 @@ def check(model, page, command, line):
 @pytest.mark.parametrize(
     "name", sorted(p.name for p in TABLES.glob("*.*") if p.name != "expected.json") or [None]
 )
-def test_on_a_real_table(shared, name, report, command):
-    model = StrepModel(shared / "tables" / name)
+def test_on_a_real_table(shared, name, check):
     Path(name).symlink_to(shared / "tables" / name)
-    check(model, report(model), command, name)
+    check([f"from strep_widgets import StrepExplorer; StrepExplorer({name!r})"], name)
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_in_a_notebook(name, report, command, monkeypatch, capsys):
-    models, make = [], StrepModel.__init__
-
-    def recorded(model, *arguments, **options):
-        make(model, *arguments, **options)
-        models.append(model)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(StrepModel, "__init__", recorded)
-        names = {"display": lambda *_: None}
-        for cell in NOTEBOOKS[name]:
-            exec(cell, names)
-    capsys.readouterr()
-    scored = [model for model in models if model.scores is not None]
-    assert scored
-    for model in scored:
-        model.save_settings("settings.json")
-        check(model, report(model), command, "report.html --settings settings.json")
+def test_in_a_notebook(name, check):
+    check(NOTEBOOKS[name], "report.html --settings settings.json")
