@@ -17,7 +17,7 @@ def source() -> str:
         if setting.typescript:
             types.append(f"  {name}: {setting.typescript};\n")
             saved = "null" if not setting.saved else '"rules"' if name in RULES else '"view"'
-            names = setting.names and f', at: "{setting.names.at}", among: "{setting.names.among}"'
+            names = setting.names and f', at: "{setting.names[0]}", among: "{setting.names[1]}"'
             facts.append(f"  {name}: {{ saved: {saved}{names or ''} }},\n")
     return (
         f"{HEAD}\nexport interface Declared {{\n{''.join(types)}}}\n\n"

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from strep_widgets.widgets.opening import assigned
+from strep_widgets.widgets.new_table import assigned
 
 
 def sweep(rows=120, seed=0):

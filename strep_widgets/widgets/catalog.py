@@ -1,30 +1,30 @@
-"""What the browser is told about the whole table, whichever benchmark it shows.
+"""What the browser is told as JSON: the catalog of the whole table, and the settings.
 
 `js/src/wire/types.ts` states the same shapes.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import pandas as pd
 
 from ..analysis import report_card
 from ..core import findings
-from ..core.arrays import Bools, Ints, combine, first_rows
+from ..core.arrays import first_rows
 from ..core.evaluations import Evaluations
-from ..core.filters import method_key
+from ..core.filters import WITHOUT, Filter, method_key, passing
+from ..core.keys import text_of
 from ..core.notices import Notice, gather
-from ..core.rules import group_key, score_key
+from ..core.rules import group_key, score_key, score_keys
 from ..core.schema import QUALITY, ROLES, Property
 from ..core.scores import Scores
 from ..workload import cost_of
+from .settings import SETTINGS
 from .settings_file import reading_part, unscored_roles
 from .state import State
 from .view import unfiltered
 
-_NAMED = 5
 _found: WeakKeyDictionary[Evaluations, list[Notice]] = WeakKeyDictionary()
 
 
@@ -108,7 +108,7 @@ def _columns(evaluations: Evaluations, private: bool) -> list[dict[str, Any]]:
     ]
 
 
-def _about(evaluations: Evaluations) -> list[Notice]:
+def about_table(evaluations: Evaluations) -> list[Notice]:
     if evaluations not in _found:
         _found[evaluations] = list(findings.about_table(evaluations))
     return _found[evaluations]
@@ -121,7 +121,7 @@ def notices_of(state: State, evaluations: Evaluations, private: bool) -> tuple[N
     quoted = [repr(name) for name in table.left_out if private]
     return gather(
         notice
-        for notice in (*state.about_settings, *_about(evaluations))
+        for notice in (*state.about_settings, *about_table(evaluations))
         if unseen.isdisjoint(notice.columns) and not any(q in notice.message for q in quoted)
     )
 
@@ -141,33 +141,49 @@ def for_page(state: State, private: bool) -> list[dict[str, Any]]:
     ]
 
 
-def concerns(evaluations: Evaluations, sent: Bools) -> dict[int, dict[str, Any]]:
-    """By comparison and kind of notice: the first few methods that it concerns, and how many."""
-    found: dict[int, dict[str, Any]] = {}
-    shown = np.unique(evaluations.comparison[sent])
-    for notice in (notice for notice in gather(_about(evaluations)) if notice.rows):
-        rows = _rows(evaluations, notice.rows)
-        rows = rows[rows["comparison"].isin(shown)].drop_duplicates()
-        counts = rows["comparison"].value_counts().to_dict()
-        first = rows.groupby("comparison", sort=False).head(_NAMED)
-        for comparison, method in zip(*(first[c].tolist() for c in first), strict=True):
-            entry = {"methods": [], "count": int(counts[comparison])}
-            found.setdefault(comparison, {}).setdefault(notice.kind, entry)["methods"] += [method]
-    return found
+def settings_of(state: State, values: Mapping[str, Any]) -> dict[str, Any]:
+    """By name, as in a settings file."""
+    filters = {key: _as_listed(state.whole, key, own) for key, own in values["filters"].items()}
+    values = {**values, "filters": filters}
+    return {name: own.to_json(values[name]) for name, own in SETTINGS.items() if own.typescript}
 
 
-def _rows(evaluations: Evaluations, labels: tuple[Hashable, ...]) -> pd.DataFrame:
-    """The comparison and the method of some runs, whether those are scored or left out."""
-    table = evaluations.table
-    index = table.frame.index if table.frame.index.is_unique else pd.RangeIndex(len(table.frame))
-    runs: Ints = index.to_flat_index().get_indexer(pd.Index(list(labels), tupleize_cols=False))
-    runs = runs[runs >= 0]
-    own = evaluations.of_run[runs]
-    comparison, names = evaluations.comparison[own], evaluations.keys["method"].at(own)
-    if (own < 0).any():
-        setting = combine(*(table.keys[role].codes for role in findings.SETTING))
-        of_setting = np.full(setting.max() + 1, -1)
-        of_setting[setting[evaluations.first_run]] = evaluations.comparison
-        comparison = of_setting[setting[runs]]
-        names = names.where(own >= 0, table.keys["method"].at(runs))
-    return pd.DataFrame({"comparison": comparison, "method": names})
+def _as_listed(evaluations: Evaluations, key: Hashable, rule: Filter) -> Filter:
+    """A filter whose values are exactly the page's: numbers, texts and methods' whole names."""
+    if isinstance(rule, tuple):
+        return rule
+    given = rule[WITHOUT] if isinstance(rule, Mapping) else rule
+    values: list[Any] = [text_of(value) for value in given]
+    if key in evaluations.table.schema.properties or holds_numbers(evaluations, key):
+        values = [_number(text) for text in values]
+    elif key == method_key(evaluations):
+        answering = evaluations.keys["method"].take(
+            np.flatnonzero(passing(evaluations, key, given))
+        )
+        values = list(dict.fromkeys([*values, *answering.used()]))
+    return {WITHOUT: values} if isinstance(rule, Mapping) else values
+
+
+def _number(text: str) -> float | str:
+    try:
+        return float(text) if np.isfinite(float(text)) else text
+    except ValueError:
+        return text
+
+
+def cuts_of(state: State) -> dict[str, Any]:
+    """By id, the cuts of whatever is not rated within its comparison."""
+    outcome, evaluations = state.outcome, state.evaluations
+    if state.rules.boundaries == "comparison":
+        return {}
+    ids = property_ids(evaluations)
+    cuts = {ids[column.name]: outcome.index_cuts(column) for column in evaluations.columns}
+    for key, group in score_keys(evaluations).items():
+        own = "score" if group is None else f"g{evaluations.groups.index(group)}"
+        cuts[own] = outcome.fixed_cuts(key, score_key(evaluations))
+    return {own: four for own, four in cuts.items() if four}
+
+
+def holds_numbers(evaluations: Evaluations, name: Hashable) -> bool:
+    attributes = evaluations.table.attributes
+    return name in attributes.columns and attributes[name].dtype.kind in "iuf"

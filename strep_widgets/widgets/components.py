@@ -62,12 +62,8 @@ class _Component(Displayed):
     def _outputs(self) -> tuple[dict[str, Any], dict[str, Any], str]:
         self._hold()
         data, metadata = super()._repr_mimebundle_() or ({}, {})
-        instead = stand_ins(self._shared._state, self._SUMMARY, self._marker)
-        return (
-            data | {"text/plain": instead.text, "text/html": instead.html},
-            metadata,
-            instead.note,
-        )
+        text, html, note = stand_ins(self._shared._state, self._SUMMARY, self._marker)
+        return data | {"text/plain": text, "text/html": html}, metadata, note
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._shared!r})"

@@ -13,17 +13,18 @@ import traitlets
 
 from ..core import findings
 from ..core.errors import StrepError, unknown
-from ..core.notices import Notice, gather, warn
+from ..core.notices import gather, warn
 from ..core.schema import is_number
+from ..core.scores import Scores
 from ..files import PathLike
 from ..reading import can_be_read_again
 from ..scoring import refuse_unknown
 from . import private_access, settings_file
 from .hosts import in_marimo
-from .opening import AnyState, assigned, begin, with_source
+from .new_table import assigned, begin, with_source
 from .python_line import DataSource, source_of
 from .settings import TRAITS, ModelTrait, Traits
-from .state import State
+from .state import AnyState, State, opened
 from .wire import Wire
 
 _REST = 4
@@ -50,9 +51,9 @@ class StrepModel(Traits):
         self._held = False
         self._wire: Wire | None = None
         self._following: threading.Event | None = None  # set to stop
-        self._source: DataSource = source_of(data)
-        file = None if settings is None else settings_file.load(settings)
-        self._state = begin(data, file, options)
+        self._source = source_of(data)
+        opener = opened if settings is None else settings_file.load(settings)
+        self._state = begin(data, opener, options)
         self._values = _values(self._state, None)
         self._validate_in_place(
             {n: self._values[n] for n in ("data", *options) if n in self._values}
@@ -184,7 +185,7 @@ class StrepModel(Traits):
             self._state, self._values = after, values | _values(after, before)
             self._source = source or self._source
         if not self._held:
-            self._announce(values, _is_new_data(after, before))
+            self._announce(values, new_data=after.results is not before.results)
 
     def _announce(self, old: Mapping[str, Any], new_data: bool = False) -> None:
         with self._lock:
@@ -215,12 +216,6 @@ def _differing(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]
     return {name: value for name, value in new.items() if value is not old[name]}
 
 
-def _is_new_data(state: AnyState, before: AnyState) -> bool:
-    if isinstance(state, State) and isinstance(before, State):
-        return state.results is not before.results or state.data is not before.data
-    return type(state) is not type(before) or state.data is not before.data
-
-
 def _values(state: AnyState, before: AnyState | None) -> dict[str, Any]:
     """The traits that differ from `before`."""
     if not isinstance(state, State):
@@ -231,28 +226,22 @@ def _values(state: AnyState, before: AnyState | None) -> dict[str, Any]:
     values = {name: new[name] for name in TRAITS if not old or new[name] != earlier[name]}
     values["data"] = state.data
     if not old or state.outcome is not old.outcome:
-        values["scores"] = state.scores
+        values["scores"] = Scores(state.outcome)
     if not old or state.whole is not old.whole or "selection" in values:
         values["selected"] = state.selected()
     return values
 
 
 def _warn(state: AnyState, before: AnyState | None, quiet: bool) -> None:
-    """If `quiet`, only of what an assignment has done to the settings."""
-    if isinstance(state, State):
-        old = before if isinstance(before, State) else None
-        known = old.about_settings if old else []
-        news = [notice for notice in state.about_settings if notice not in known]
-        warn(gather([*news, *_news(state, old, quiet)]))
-
-
-def _news(state: State, old: State | None, quiet: bool) -> Iterator[Notice]:
-    if old is None or state.whole is not old.whole:
-        if not quiet:
-            yield from findings.about_table(state.evaluations)
-            yield from findings.about_rules(state.outcome)
-    elif state.outcome is not old.outcome:
-        if not quiet and state.evaluations is not old.evaluations:
-            known = list(findings.about_table(old.evaluations))
-            yield from (n for n in findings.about_table(state.evaluations) if n not in known)
-        yield from findings.about_rules(state.outcome)
+    """Of what is new. If `quiet`, only of what an assignment has done to the settings."""
+    if not isinstance(state, State):
+        return
+    old = before if isinstance(before, State) else None
+    news = [n for n in state.about_settings if old is None or n not in old.about_settings]
+    same = old if old and old.whole is state.whole else None
+    if not quiet and (same is None or state.evaluations is not same.evaluations):
+        known = list(findings.about_table(same.evaluations)) if same else []
+        news += (n for n in findings.about_table(state.evaluations) if n not in known)
+    if state.outcome is not same.outcome if same else not quiet:
+        news += findings.about_rules(state.outcome)
+    warn(gather(news))

@@ -1,25 +1,77 @@
-"""Another table, or the same one read another way, under the settings that still apply."""
+"""A model's first table, another one, or the same read another way, under what still applies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Bools, Ints, combine, spread_out
-from ..core.errors import NoResultsYet, StrepError
+from ..core.errors import NoResultsYet, StrepError, listing
 from ..core.evaluations import Evaluations
+from ..core.notices import Notice
 from ..core.schema import ROLES
-from ..reading import Results
+from ..reading import Results, open_results
 from . import reading_options
-from .state import State, changed, named_to_score, opened, selecting_ranges, with_settings
-from .table_change import LOST, Carried, Layout, TableChange, carried_weights, layout_of, lost_ends
-from .view import rows_of
+from .settings import SETTINGS
+from .state import (
+    AnyState,
+    State,
+    Waiting,
+    changed,
+    named_to_score,
+    opened,
+    selecting_ranges,
+    set_anew,
+    with_settings,
+)
+from .table_change import LOST, Carried, Layout, TableChange, carried_weights, layout_of
+from .view import PLACE, rows_of
+
+_FREE_OF_THE_TABLE = ("aggregate", "missing", "scale", "show", "issuer")
 
 
-def with_data(state: State, data: Any, results: Results) -> State:
-    """Score another table, or the same source again, under the settings that still apply."""
+def begin(data: Any, opener: Callable[..., State], options: Mapping[str, Any]) -> AnyState:
+    """`opener` is `opened`, or the like for a settings file."""
+    try:
+        return opener(data, open_results(data), options)
+    except NoResultsYet as reason:
+        later = partial(opener, options=reading_options.own_copy(options))
+        settings = {name: value for name, value in options.items() if name in SETTINGS}
+        return _holding(Waiting(data, later, {}, str(reason)), settings)
+
+
+def assigned(state: AnyState, changes: Mapping[str, Any]) -> AnyState:
+    """The state after an assignment to `data` or to settings."""
+    if "data" in changes:
+        state = with_source(state, changes["data"])
+    settings = {name: value for name, value in changes.items() if name != "data"}
+    if isinstance(state, Waiting):
+        return _holding(state, settings)
+    if "ranges" not in settings and settings.keys() & {"selection", *PLACE}:
+        settings["ranges"] = None
+    return changed(set_anew(scoring_too(state, settings), settings), settings)
+
+
+def _holding(waiting: Waiting, changes: Mapping[str, Any]) -> Waiting:
+    no_table: Any = None
+    held = {**waiting.settings}
+    for name, value in changes.items():
+        if name in _FREE_OF_THE_TABLE:
+            SETTINGS[name].checked(no_table, value)
+        held[name] = dict(value) if isinstance(value, Mapping) else value
+    return replace(waiting, settings={n: v for n, v in held.items() if v is not None})
+
+
+def with_source(state: AnyState, data: Any, only_if_new: bool = False) -> AnyState:
+    """The state for what `data` holds now; `only_if_new`, the same one if no cell differs."""
+    if isinstance(state, Waiting):
+        return _arrived(state, data)
+    results = open_results(data, again=data is state.data)
+    if only_if_new and results.frame.equals(state.results.frame):
+        return state
     results, borrows = _described_as(results, state.results)
     asked = state.waiting_reading or Carried("reading", state.reading, layout_of(state.whole))
     try:
@@ -33,6 +85,17 @@ def with_data(state: State, data: Any, results: Results) -> State:
         waiting = asked
     fresh = in_new_units(fresh, asked.value, asked.layout)
     return _taking_over(replace(fresh, borrows=borrows, waiting_reading=waiting), state)
+
+
+def _arrived(waiting: Waiting, data: Any) -> AnyState:
+    """The first rows may lack what a setting names, which must not keep them from the screen."""
+    try:
+        state = waiting.open(data, open_results(data))
+    except NoResultsYet as reason:
+        return replace(waiting, data=data, reason=str(reason))
+    values = {name: value for name, value in waiting.settings.items() if name != "selection"}
+    state = with_settings(scoring_too(state, values), values, Layout({}))
+    return replace(state, opening=state.rules.weights)
 
 
 def _described_as(results: Results, earlier: Results) -> tuple[Results, bool]:
@@ -67,15 +130,18 @@ def in_new_units(state: State, reading: Mapping[str, Any], before: Layout) -> St
         for name, p in reading_options.described_in(followed).items()
         if (p.best, p.worst) != (None, None) and name not in state.whole.table.schema.properties
     ]
-    return replace(state, losses=tuple(lost_ends(lost)))
+    finding = (
+        f"The table as it is now lacks {listing(lost)}, so the fixed best or worst value of that "
+        "does not apply."
+    )
+    notice = Notice(LOST + "ends", finding, tuple(lost), warns=True)
+    return replace(state, losses=(notice,) if lost else ())
 
 
 def reread(state: State, reading: Mapping[str, Any]) -> State:
     """Read the table again under other options, keeping the settings that still apply."""
-    fresh = replace(
-        opened(state.data, state.results, reading, state.named_columns), borrows=state.borrows
-    )
-    return _taking_over(fresh, state)
+    fresh = opened(state.data, state.results, reading, state.named_columns)
+    return _taking_over(replace(fresh, borrows=state.borrows), state)
 
 
 def scoring_too(state: State, changes: Mapping[str, Any]) -> State:

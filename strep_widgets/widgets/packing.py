@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..core import findings
 from ..core.arrays import Bools, Ints, combine, first_rows
 from ..core.blocks import Block, comparisons
 from ..core.errors import shorten
@@ -21,25 +22,49 @@ from ..core.evaluations import Evaluations
 from ..core.failures import Failures, failure_notes, failures_of, runs_behind
 from ..core.filters import method_key
 from ..core.keys import UNKNOWN, Key, column_key, named, of_evaluations, rounded_text
+from ..core.notices import gather
 from ..core.outcome import Outcome
+from ..core.runs import RunFinder
 from ..core.units import display_of
 from ..label.link import destination
-from .catalog import concerns
-from .repeats import RepeatsPacker
+from .catalog import about_table, holds_numbers
 from .settings import SETTINGS, attribute_names
 from .state import State
 
+WHOLE_CELLS, WHOLE_COMPARISONS = 1_500_000, 1_000
+"""A table within both is sent whole. A larger one goes as its comparisons are shown."""
+DRAWN_ROWS, DRAWN_CELLS = 300_000, 6_000_000
+"""Past either, what is asked for is too large to draw."""
+RUN_CELLS = 1_000_000
+"""Past this many runs times properties in one message, the page gets only means and errors."""
 _UNASKED_CELLS, _UNASKED_COLUMNS = 600_000, 40
 """As much goes to a page that has only said hello. It asks for more when it needs it."""
 _DETAIL_LENGTH = 300
+_NAMED = 5
 
 
-def cells_per_comparison(evaluations: Evaluations) -> Ints:
+def _cells_per_comparison(evaluations: Evaluations) -> Ints:
     """What each comparison weighs in the browser: its rows times its properties."""
     reported = np.zeros(len(evaluations.sizes), dtype=np.intp)
     for column in evaluations.columns:
         reported[column.comparisons] += 1
     return reported * evaluations.sizes
+
+
+def goes_whole(evaluations: Evaluations) -> bool:
+    few = len(evaluations.sizes) <= WHOLE_COMPARISONS and len(evaluations) <= DRAWN_ROWS
+    return bool(few and _cells_per_comparison(evaluations).sum() <= WHOLE_CELLS)
+
+
+def too_many(evaluations: Evaluations, rows: Bools, purpose: str, mend: str) -> str:
+    """Why the browser cannot take these rows; empty if it can."""
+    shown = np.bincount(evaluations.comparison[rows], minlength=len(evaluations.sizes)) > 0
+    if rows.sum() <= DRAWN_ROWS and _cells_per_comparison(evaluations)[shown].sum() <= DRAWN_CELLS:
+        return ""
+    return (
+        f"These {rows.sum():,} evaluations are too many {purpose}: the most is {DRAWN_ROWS:,} "
+        f"rows and {DRAWN_CELLS:,} measurements. {mend}"
+    )
 
 
 class Arrays:
@@ -74,7 +99,7 @@ def pack(outcome: Outcome, sent: Bools) -> bytes:
     failures = failures_of(evaluations)
     runs = _runs(evaluations, failures, rows) if len(rows) else []
     counts = runs_behind(evaluations), failures.lost_runs
-    repeats = RepeatsPacker(outcome, sent, arrays.add)
+    repeats = _repeats(RunFinder(outcome), blocks, places, arrays)
     header = {
         "size": len(rows),
         "rows": arrays.add(rows, "<i4"),
@@ -84,11 +109,11 @@ def pack(outcome: Outcome, sent: Bools) -> bytes:
         "runs": [arrays.add(own[rows], "<i4") for own in counts] if counts[1].any() else None,
         "details": [{"label": label, **arrays.texts(key)} for label, key in runs],
         "comparisons": [
-            _comparison(block, rows, places, arrays) | {"repeats": repeats.of(block)}
-            for block in blocks
+            _comparison(block, rows, places, arrays) | {"repeats": own}
+            for block, own in zip(blocks, repeats, strict=True)
         ],
         "failed": _failed(evaluations, failures),
-        "concerns": concerns(evaluations, sent),
+        "concerns": _concerns(evaluations, sent),
     }
     return arrays.after(header)
 
@@ -116,6 +141,61 @@ def _comparison(
         "places": arrays.add(np.searchsorted(rows, block.rows), "<i4"),
         "columns": columns,
     }
+
+
+def _repeats(
+    finder: RunFinder, blocks: list[Block], places: dict[Hashable, int], arrays: Arrays
+) -> Iterator[dict[str, Any] | None]:
+    """The single runs of each comparison, for `js/src/core/repeats.ts`."""
+    counted = blocks if finder.anything_repeated else ()
+    fit = sum(finder.count(block) * len(block.members) for block in counted) <= RUN_CELLS
+    for block in blocks:
+        runs = finder.of(block) if fit else None
+        packed = runs and {
+            "count": len(runs.row),
+            "starts": arrays.add(np.append(runs.starts, len(runs.row)), "<i4"),
+            "draws": arrays.add(runs.draw, "<i4"),
+            "folds": None if runs.fold is None else arrays.add(runs.fold, "<i4"),
+            "testRatio": runs.test_ratio,
+            "values": {
+                f"p{places[column.name]}": arrays.add(runs.values[:, j], "<f8")
+                for j, column in enumerate(block.columns)
+            },
+        }
+        has_runs = packed or (not fit and finder.count(block))
+        yield {"size": len(block.rows), "runs": packed} if has_runs else None
+
+
+def _concerns(evaluations: Evaluations, sent: Bools) -> dict[int, dict[str, Any]]:
+    """By comparison and kind of notice: the first few methods that it concerns, and how many."""
+    found: dict[int, dict[str, Any]] = {}
+    shown = np.unique(evaluations.comparison[sent])
+    for notice in (notice for notice in gather(about_table(evaluations)) if notice.rows):
+        rows = _runs_at(evaluations, notice.rows)
+        rows = rows[rows["comparison"].isin(shown)].drop_duplicates()
+        counts = rows["comparison"].value_counts().to_dict()
+        first = rows.groupby("comparison", sort=False).head(_NAMED)
+        for comparison, method in zip(*(first[c].tolist() for c in first), strict=True):
+            entry = {"methods": [], "count": int(counts[comparison])}
+            found.setdefault(comparison, {}).setdefault(notice.kind, entry)["methods"] += [method]
+    return found
+
+
+def _runs_at(evaluations: Evaluations, labels: tuple[Hashable, ...]) -> pd.DataFrame:
+    """The comparison and the method of some runs, whether those are scored or left out."""
+    table = evaluations.table
+    index = table.frame.index if table.frame.index.is_unique else pd.RangeIndex(len(table.frame))
+    runs: Ints = index.to_flat_index().get_indexer(pd.Index(list(labels), tupleize_cols=False))
+    runs = runs[runs >= 0]
+    own = evaluations.of_run[runs]
+    comparison, names = evaluations.comparison[own], evaluations.keys["method"].at(own)
+    if (own < 0).any():
+        setting = combine(*(table.keys[role].codes for role in findings.SETTING))
+        of_setting = np.full(setting.max() + 1, -1)
+        of_setting[setting[evaluations.first_run]] = evaluations.comparison
+        comparison = of_setting[setting[runs]]
+        names = names.where(own >= 0, table.keys["method"].at(runs))
+    return pd.DataFrame({"comparison": comparison, "method": names})
 
 
 def _failed(evaluations: Evaluations, failures: Failures) -> dict[int, list[str]]:
@@ -173,11 +253,6 @@ def _values(evaluations: Evaluations, name: Hashable, rows: Ints) -> pd.Series:
     table = evaluations.table
     column = (table.attributes if name in table.attributes.columns else table.frame)[name]
     return of_evaluations(column, evaluations.of_run, evaluations.first_run).iloc[rows]
-
-
-def holds_numbers(evaluations: Evaluations, name: Hashable) -> bool:
-    attributes = evaluations.table.attributes
-    return name in attributes.columns and attributes[name].dtype.kind in "iuf"
 
 
 def _categories(values: pd.Series) -> tuple[Ints, list[str]]:

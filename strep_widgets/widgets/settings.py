@@ -7,7 +7,7 @@ the page's types: after a change here, run `python scripts/settings_types.py`.
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal, TypeAlias
+from typing import Any, Final, Literal, TypeAlias
 
 import traitlets
 
@@ -22,14 +22,8 @@ from ..workload import KINDS, Workload, columns_of
 
 Check: TypeAlias = Callable[[Evaluations, Any], Any]
 Rename: TypeAlias = Callable[[Any], Hashable]
-
-
-@dataclass(frozen=True)
-class Names:
-    """Where a setting's value names columns, and which of them it may name."""
-
-    at: Literal["keys", "items", "value"]
-    among: Literal["weights", "properties", "axes", "filters", "attributes"]
+Among: TypeAlias = Literal["weights", "properties", "axes", "filters", "attributes"]
+RATING = "rating"
 
 
 class ModelTrait(traitlets.Any):
@@ -43,38 +37,29 @@ class ModelTrait(traitlets.Any):
         obj._assign({self.name: value})
 
 
+@dataclass(eq=False, repr=False)
 class Setting(ModelTrait):
-    """One setting.
+    typescript: str | None
+    """Its type in the page, or None if it does not cross as JSON."""
+    check: Check | None = None
+    """Returns the value that stands for what is given, or raises `StrepError`. Given None, it
+    returns the default. Settings that depend on each other have none: see `view.py`."""
+    names: tuple[Literal["keys", "items", "value"], Among] | None = None
+    """Which part of the value is columns, which another table may lack or rename."""
+    in_units: bool = False
+    """Its numbers are in the units of the columns that are its keys."""
+    of_methods: bool = False
+    """It holds methods' names, which may change as runs arrive."""
+    missed: bool = False
+    """It is announced while it waits for a table that it fits."""
+    saved: bool = True
+    """It is part of a settings file and of a report."""
+    json: tuple[Callable[[Any], Any], Callable[[Any], Any]] | None = None
+    """What turns a value into JSON and back, where that is not plain."""
+    doc: str = ""
 
-    Args:
-        typescript: Its type in the page, or None if it does not cross as JSON.
-        check: Returns the value that stands for what is given, or raises `StrepError`. Given None,
-            it returns the default. Settings that depend on each other have none: see `view.py`.
-        names: Which part of the value is columns, which another table may lack or rename.
-        in_units: Its numbers are in the units of the columns that are its keys.
-        of_methods: It holds methods' names, which may change as runs arrive.
-        missed: It is announced while it waits for a table that it fits.
-        saved: It is part of a settings file and of a report.
-        json: What turns a value into JSON and back, where that is not plain.
-    """
-
-    def __init__(
-        self,
-        typescript: str | None,
-        check: Check | None = None,
-        *,
-        names: Names | None = None,
-        in_units: bool = False,
-        of_methods: bool = False,
-        missed: bool = False,
-        saved: bool = True,
-        json: tuple[Callable[[Any], Any], Callable[[Any], Any]] | None = None,
-        doc: str = "",
-    ) -> None:
-        super().__init__(help=doc)
-        self.typescript, self.check, self.names = typescript, check, names
-        self.in_units, self.of_methods = in_units, of_methods
-        self.missed, self.saved, self._json = missed, saved, json
+    def __post_init__(self) -> None:
+        super().__init__(help=self.doc)
 
     def checked(self, evaluations: Evaluations, given: Any) -> Any:
         return given if self.check is None else self.check(evaluations, given)
@@ -88,7 +73,7 @@ class Setting(ModelTrait):
     def renamed(self, value: Any, rename: Rename) -> Any:
         if isinstance(value, Workload):
             return _with_columns(value, rename)
-        at = None if self.names is None or value is None else self.names.at
+        at = None if self.names is None or value is None else self.names[0]
         if at == "keys" and isinstance(value, Mapping):
             return {rename(name): entry for name, entry in value.items()}
         if at == "items" and isinstance(value, list | tuple):
@@ -98,16 +83,13 @@ class Setting(ModelTrait):
     def to_json(self, value: Any) -> Any:
         """JSON's keys are text, so a column is stored as its `str`."""
         named = self.renamed(value, str)
-        return self._json[0](named) if self._json and named is not None else named
+        return self.json[0](named) if self.json and named is not None else named
 
     def from_json(self, stored: Any, columns: Mapping[str, Hashable]) -> Any:
         """Unchecked. `columns` finds a column whose name JSON cannot hold."""
-        if self._json and stored is not None:
-            stored = self._json[1](stored)
+        if self.json and stored is not None:
+            stored = self.json[1](stored)
         return self.renamed(stored, lambda text: columns.get(text, text))
-
-
-RATING = "rating"
 
 
 def several(given: Any) -> list[Any]:
@@ -194,8 +176,9 @@ def _like(default: Any) -> Check:
     return lambda _, given: given if isinstance(given, type(default)) else default
 
 
-_BY_PROPERTY = Names("keys", "properties")
-_AXIS, _AXES = Names("value", "axes"), Names("items", "axes")
+_BY_PROPERTY: Final = ("keys", "properties")
+_AXIS: Final = ("value", "axes")
+_AXES: Final = ("items", "axes")
 _Unsaved = partial(Setting, saved=False)
 
 
@@ -239,13 +222,13 @@ class Traits(traitlets.HasTraits):
     """The settings that are traits of `StrepModel`, and keywords of its constructor."""
 
     weights = Setting(
-        "Weights", CHECKS["weights"], names=Names("keys", "weights"), doc="By group or property."
+        "Weights", CHECKS["weights"], names=("keys", "weights"), doc="By group or property."
     )
     aggregate = Setting(_either(AGGREGATES), CHECKS["aggregate"])
     boundaries = Setting(
         "string | number[] | Record<string, number[]>",
         CHECKS["boundaries"],
-        names=Names("keys", "axes"),
+        names=("keys", "axes"),
         missed=True,
     )
     missing = Setting(_either(MISSING), CHECKS["missing"])
@@ -257,7 +240,7 @@ class Traits(traitlets.HasTraits):
     filters = Setting(
         "Record<string, Filter>",
         _filters,
-        names=Names("keys", "filters"),
+        names=("keys", "filters"),
         in_units=True,
         of_methods=True,
         missed=True,
@@ -280,7 +263,7 @@ class Traits(traitlets.HasTraits):
     badges = Setting(
         "string[] | null",
         _badges,
-        names=Names("items", "properties"),
+        names=("items", "properties"),
         doc="The properties on the labels; None for the weightiest.",
     )
     tolerance = Setting(
@@ -294,16 +277,12 @@ class Traits(traitlets.HasTraits):
     color = Setting(
         "string",
         _color,
-        names=Names("value", "attributes"),
+        names=("value", "attributes"),
         missed=True,
         doc="'rating' or an attribute.",
     )
     highlight = Setting(
-        "string[]",
-        _highlight,
-        of_methods=True,
-        missed=True,
-        doc="A tuple of methods to mark.",
+        "string[]", _highlight, of_methods=True, missed=True, doc="A tuple of methods to mark."
     )
     workload = Setting(
         "Workload | null",
@@ -316,7 +295,7 @@ class Traits(traitlets.HasTraits):
 
 
 _OF_THE_PAGE = {
-    "listed": Setting("string[]", _attributes, names=Names("items", "attributes")),
+    "listed": Setting("string[]", _attributes, names=("items", "attributes")),
     "parallel": Setting("string[] | null", _axes_or_none, names=_AXES),
     "past_x": _Unsaved("string[]", _axes, names=_AXES),
     "past_y": _Unsaved("string[]", _axes, names=_AXES),
@@ -326,9 +305,7 @@ _OF_THE_PAGE = {
     "search": _Unsaved("string", _like("")),
     "selected_only": _Unsaved("boolean", _like(False)),
     "tab": _Unsaved("string", _like("")),
-    "ranges": _Unsaved(
-        "Record<string, Brush>", _ranges, names=Names("keys", "axes"), in_units=True
-    ),
+    "ranges": _Unsaved("Record<string, Brush>", _ranges, names=("keys", "axes"), in_units=True),
     "zooms": _Unsaved("Record<string, Zoom>", _like({})),
 }
 """Only the page changes these. The kernel keeps them, so that they are there after a reload."""

@@ -1,9 +1,9 @@
 """A model's state as one frozen value. A change makes a new one, or fails and loses nothing."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,6 @@ from ..core.evaluations import Evaluations
 from ..core.notices import Notice
 from ..core.outcome import Outcome
 from ..core.rules import Rules, Weights, check_rules, check_weights
-from ..core.scores import Scores
 from ..reading import Results, open_results
 from ..scoring import read_and_scale
 from . import reading_options
@@ -83,9 +82,20 @@ class State:
             runs = runs[table.source_rows] & (table.source_rows >= 0)
         return table.source[runs].copy()
 
-    @property
-    def scores(self) -> Scores:
-        return Scores(self.outcome)
+
+@dataclass(frozen=True)
+class Waiting:
+    """In place of a state, until the source has its first result."""
+
+    data: Any
+    open: Callable[[Any, Results], State]
+    settings: Mapping[str, Any]
+    """As they were given, since there is no table to check them against."""
+    reason: str
+    results: None = None
+
+
+AnyState: TypeAlias = State | Waiting
 
 
 def named_to_score(options: Mapping[str, Any]) -> tuple[Hashable, ...]:
@@ -140,18 +150,18 @@ def of_outcome(outcome: Outcome) -> State:
     )
 
 
-def _ruled(evaluations: Evaluations, given: Mapping[str, Any], all_zero: bool) -> dict[str, Any]:
+def _ruled(state: State, given: Mapping[str, Any], all_zero: bool) -> Outcome:
     names = [name for name in RULES if name in given and name != "weights"]
-    rules = {name: SETTINGS[name].checked(evaluations, given[name]) for name in names}
+    checked = {name: SETTINGS[name].checked(state.whole, given[name]) for name in names}
     if "weights" in given:
-        rules["weights"] = check_weights(evaluations, given["weights"], all_zero)
-    return rules
+        checked["weights"] = check_weights(state.whole, given["weights"], all_zero)
+    rules = replace(state.rules, **checked)
+    return state.outcome if rules == state.rules else Outcome(state.whole, rules)
 
 
 def changed(state: State, changes: Mapping[str, Any], all_zero: bool = False) -> State:
     """`all_zero` admits weights that are all 0, which the sliders can reach."""
-    rules = replace(state.rules, **_ruled(state.whole, changes, all_zero))
-    outcome = state.outcome if rules == state.rules else Outcome(state.whole, rules)
+    outcome = _ruled(state, changes, all_zero)
     asked = {name: changes[name] for name in VIEW if name in changes}
     view = settle(outcome, asked, state.view) if asked or "filters" in changes else state.view
     mended = {LOST + name for name in changes}
@@ -180,8 +190,7 @@ def with_settings(
     given = [*(Carried(name, value, meant_for) for name, value in values.items()), *waited]
     fitted = Fitted(given, state.whole, state.renamed)
     kept = fitted.values
-    rules = replace(state.rules, **_ruled(state.whole, kept, all_zero=True))
-    outcome = Outcome(state.whole, rules)
+    outcome = _ruled(state, kept, all_zero=True)
     earlier = state.view | {name: kept[name] for name in VIEW if name in kept}
     asked = {name: kept[name] for name in VIEW if name in kept and SETTINGS[name].check}
     for axis in {"x", "y"} & set(kept):

@@ -7,7 +7,7 @@ its kernel choose the widget and fail, so a second output speaks there. A live v
 
 import base64
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from html import escape
 
 import numpy as np
@@ -15,7 +15,8 @@ import numpy as np
 from ..answer import answers
 from ..core.arrays import Bools
 from ..core.errors import counted
-from ..core.findings import SETTING, place
+from ..core.filters import Filters
+from ..core.findings import place
 from ..core.names import short_names
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
@@ -23,9 +24,8 @@ from ..core.units import decimals
 from ..label.facts import common_of, facts_of
 from ..label.render import label_svg
 from .catalog import notices_of
-from .opening import AnyState
-from .publishing import Removed
-from .state import State
+from .state import AnyState, State
+from .view import rows_at
 
 _TOP = 5
 _LONGEST_NAME = 60
@@ -34,18 +34,27 @@ _WAITING = "No results yet."
 AS_TEXT = "tex2jax_ignore mathjax_ignore"
 
 
+@dataclass(frozen=True)
+class Removed:
+    """All that a report says of what its author's filters took out."""
+
+    methods: int = 0
+    """How many have lost a row."""
+    rows: list[int] = field(default_factory=list)
+    """For each comparison that is left."""
+    filters: Filters = field(default_factory=dict)
+    """Those that name nothing that is gone."""
+    words: list[str] = field(default_factory=list)
+    """The same filters, as readers are told them."""
+
+
 def _lead(state: State) -> Bools:
     """The first comparison on screen that the filters leave, or else the table's first."""
-    evaluations, view = state.evaluations, state.view
-    for environment in view.current_environments:
-        rows = np.ones(len(evaluations), dtype=bool)
-        for role, name in zip(
-            SETTING, (view.current_dataset, view.current_task, environment), strict=True
-        ):
-            rows &= (evaluations.keys[role].names == name)[evaluations.keys[role].codes]
-        if rows.any():
+    for environment in state.view.current_environments:
+        place = state.view | {"current_environments": environment}
+        if (rows := rows_at(state.whole, place)[state.outcome.kept]).any():
             return rows
-    return np.asarray(evaluations.comparison == 0)
+    return np.asarray(state.evaluations.comparison == 0)
 
 
 def _table(caption: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -67,28 +76,18 @@ class Summary:
         top = np.flatnonzero(rows & (outcome.rank > 0))
         others = ~np.isin(top, [card.row for card in self.answer.cards[:1]])
         top, rated = top[np.lexsort((others, outcome.rank[top]))][:_TOP], outcome.score()
+        ratings = (letter(grade) or "–" for grade in rated.grades[top])
         names = short_names(state.evaluations.keys["method"].at(top).tolist(), _LONGEST_NAME)
-        self._rows = [
-            (
-                str(outcome.rank[at]),
-                letter(rated.grades[at]) or "–",
-                name,
-                decimals(rated.values[at]),
-            )
-            for at, name in zip(top, names, strict=True)
-        ]
+        ranks, scores = map(str, outcome.rank[top]), map(decimals, rated.values[top])
+        self._rows = list(zip(ranks, ratings, names, scores, strict=True))
         where = place(state.evaluations, int(rows.argmax()))
         self.compared = counted(int(rows.sum()), "method") + (where and f" on {where}")
         self._removed = removed
-        notes = (
-            [*removed.words, f"without {counted(removed.methods, 'method')}"]
-            if removed and removed.methods
-            else []
-        )
         heading = f"Best {len(top)} of {{}}" if len(top) else "None of {} has a rank"
-        self._heading = "; ".join(
-            [heading.format(self.compared), *scale_and_filters(outcome), *notes]
-        )
+        self._heading = "; ".join([heading.format(self.compared), *scale_and_filters(outcome)])
+        if removed and removed.methods:
+            without = f"without {counted(removed.methods, 'method')}"
+            self._heading = "; ".join([self._heading, *removed.words, without])
 
     def text(self) -> str:
         lines = (f"{rank}. {name}: {score}, rating {own}" for rank, own, name, score in self._rows)
@@ -127,19 +126,14 @@ class Summary:
         )
 
 
-@dataclass(frozen=True)
-class StandIns:
-    text: str
-    html: str
-    note: str
-    """The second output."""
+def stand_ins(state: AnyState, parts: Sequence[str], marker: str) -> tuple[str, str, str]:
+    """The text and the HTML of the first output, and the second output.
 
-
-def stand_ins(state: AnyState, parts: Sequence[str], marker: str) -> StandIns:
-    """`parts` are those of `Summary.html`, and `marker` is the class that a live view hides."""
+    `parts` are those of `Summary.html`, and `marker` is the class that a live view hides.
+    """
     if not isinstance(state, State):
         note = f'<p class="{marker}">Run this cell to explore the results. {_WAITING}</p>'
-        return StandIns(_WAITING, f"<p>{_WAITING}</p>", note)
+        return _WAITING, f"<p>{_WAITING}</p>", note
     summary = Summary(state)
     notices = notices_of(state, state.evaluations, private=True) if "answer" in parts else ()
     warned = [notice.message for notice in notices if notice.warns]
@@ -150,7 +144,7 @@ def stand_ins(state: AnyState, parts: Sequence[str], marker: str) -> StandIns:
     overrule = f"<style>div.{marker}-again{{display:none!important}}</style>"
     leaders = f"At its last run: {summary.answer.sentence}" if len(parts) > 1 else ""
     line = escape(f"Run this cell to explore the results. {leaders}".strip())
-    return StandIns(
+    return (
         "\n".join([summary.text(), *(f"Warning: {message}" for message in warned)]),
         f'<div class="{AS_TEXT}">{overrule}{summary.html(parts)}{warnings}</div>',
         f'<div class="{marker} {AS_TEXT}"><style>{style}</style><p>{line}</p>'

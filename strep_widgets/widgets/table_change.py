@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.errors import StrepError, listing, shorten
+from ..core.errors import StrepError, shorten
 from ..core.evaluations import Evaluations
 from ..core.filters import WITHOUT, method_key
 from ..core.frozen import FrozenDict
@@ -158,13 +158,6 @@ def _times(value: Any, factor: Decimal) -> Any:
     return float(Decimal(str(value)) * factor) if is_number(value) else value
 
 
-def sizes_in(ranges: Mapping[Hashable, Any]) -> Iterator[tuple[Hashable, float]]:
-    """Stand-ins for `Layout.typical` where only the settings are known: an end of each range."""
-    for name, ends in ranges.items():
-        if isinstance(ends, list | tuple):
-            yield from ((name, abs(end)) for end in ends if is_number(end) and end)
-
-
 @dataclass(frozen=True)
 class Carried:
     """A setting's value, or one entry of it, with the table that gives its names and units."""
@@ -204,29 +197,19 @@ class Fitted:
         changes: dict[int, TableChange] = {}
         for one in given:
             change = TableChange(one.layout, evaluations, methods)
-            change = changes.setdefault(id(one.layout), change)
-            if one.name == "weights":
-                self._add_weights(one, change)
-            else:
-                self._add(one, change)
-
-    def _add_weights(self, one: Carried, change: TableChange) -> None:
-        old, after = one.value, change.after
-        known = {*after.properties, *after.groups.values()}
-        if change.before.properties:
-            kept, whole = carried_weights(old, change), known.issuperset(map(change.renamed, old))
-        else:
-            kept, whole = _fitting(SETTINGS["weights"], old, change.evaluations)
-        self.values |= {"weights": kept} if kept else {}
-        self.waiting += [] if whole else [one]
+            self._add(one, changes.setdefault(id(one.layout), change))
 
     def _add(self, one: Carried, change: TableChange) -> None:
-        setting, value = SETTINGS[one.name], _translated(one, change)
+        setting, value, after = SETTINGS[one.name], _translated(one, change), change.evaluations
         earlier = self.values.get(one.name)
-        by_entry = isinstance(value, Mapping) and setting.names is not None
-        base = earlier if by_entry and isinstance(earlier, Mapping) else {}
-        joined = {**base, **value} if by_entry else value
-        if _fits(setting, joined, change.evaluations):
+        by_entry = one.name != "weights" and isinstance(value, Mapping) and bool(setting.names)
+        joined = {**earlier, **value} if by_entry and isinstance(earlier, Mapping) else value
+        if one.name == "weights" and change.before.properties:
+            if kept := carried_weights(one.value, change):
+                self.values["weights"] = kept
+            known = {*change.after.properties, *change.after.groups.values()}
+            self.waiting += [] if known.issuperset(value) else [one]
+        elif _fits(setting, joined, after):
             self.values[one.name] = joined
             if setting.in_units and by_entry:
                 self.doubts += _in_doubt(one.name, one.value, change)
@@ -234,8 +217,10 @@ class Fitted:
             for key, own in one.value.items():
                 self._add(replace(one, value={key: own}), change)
         else:
-            part = None if by_entry else _fitting(setting, value, change.evaluations)[0]
-            self.values[one.name] = part or earlier
+            if not by_entry and (part := _part_that_fits(setting, value, after)):
+                self.values[one.name] = part
+            elif one.name != "weights":
+                self.values[one.name] = earlier
             self.waiting.append(one)
 
 
@@ -277,16 +262,13 @@ def _fits(setting: Setting, value: Any, evaluations: Evaluations) -> bool:
     return True
 
 
-def _fitting(setting: Setting, value: Any, evaluations: Evaluations) -> tuple[Any, bool]:
-    """As much of a value as passes its check, and whether that is all of it."""
-    if _fits(setting, value, evaluations):
-        return value, True
-    rest: Any = None
+def _part_that_fits(setting: Setting, value: Any, evaluations: Evaluations) -> Any:
+    part: Any = None
     if isinstance(value, Mapping):
-        rest = {key: own for key, own in value.items() if _fits(setting, {key: own}, evaluations)}
+        part = {key: own for key, own in value.items() if _fits(setting, {key: own}, evaluations)}
     elif isinstance(value, list | tuple):
-        rest = [item for item in value if _fits(setting, [item], evaluations)]
-    return rest if rest and _fits(setting, rest, evaluations) else None, False
+        part = [item for item in value if _fits(setting, [item], evaluations)]
+    return part if part and _fits(setting, part, evaluations) else None
 
 
 def _in_doubt(name: str, value: Mapping[Hashable, Any], change: TableChange) -> Iterator[Notice]:
@@ -297,15 +279,6 @@ def _in_doubt(name: str, value: Mapping[Hashable, Any], change: TableChange) -> 
             "was, so check that it still means what it should."
         )
         yield Notice(LOST + name, finding, (change.renamed(column),), warns=True)
-
-
-def lost_ends(columns: list[Hashable]) -> Iterator[Notice]:
-    if columns:
-        finding = (
-            f"The table as it is now lacks {listing(columns)}, so the fixed best or worst value "
-            "of that does not apply."
-        )
-        yield Notice(LOST + "ends", finding, tuple(columns), warns=True)
 
 
 def carried_weights(old: Weights, change: TableChange) -> Weights | None:

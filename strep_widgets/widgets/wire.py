@@ -2,6 +2,7 @@
 
 Its traits go one way, to the page. The page sends numbered changes, and keeps each laid over
 these traits until `received` has its number, so a busy kernel never makes a slider jump back.
+A change names everything and numbers nothing, so it still applies after other data has come.
 
 A notebook may store the traits. Whatever tells of a column that is not scored therefore goes by
 message, errors included, and only to a page that has said hello.
@@ -9,26 +10,33 @@ message, errors included, and only to a page that has said hello.
 
 import threading
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Protocol
 
 import anywidget
+import numpy as np
 import traitlets
 
-from ..core.errors import StrepError
+from ..core.errors import StrepError, unknown
+from ..core.rules import score_keys
+from ..core.schema import ROLES
 from ..reading import can_be_read_again
 from ..reading.credentials import without_credentials
-from . import page_edits
-from .catalog import reading_of
+from . import reading_options
+from .catalog import catalog, cuts_of, for_page, reading_of, settings_of
 from .hosts import SelfClosing, assets, in_marimo
-from .opening import AnyState
-from .packing import pack_attributes, pack_unasked
+from .new_table import reread, rows_named
+from .packing import goes_whole, in_use, pack, pack_attributes, pack_unasked, too_many
 from .python_line import DataSource, python_line
 from .report_page import page_of
-from .settings import attribute_names
-from .snapshot import PageCopy
-from .state import State
+from .settings import SETTINGS, attribute_names
+from .state import AnyState, State, changed, selecting_ranges, set_anew, with_settings
+from .table_change import Carried, Layout, layout_of
+from .view import PLACE, rows_at, unfiltered
 
+_SINGULAR = {"filters": "Filter", "limits": "Limit"}
 _PAGES = 8
 """So many pages, such as tabs on one notebook, have their changes confirmed at a time."""
 
@@ -67,7 +75,13 @@ class Wire(SelfClosing):
     def __init__(self, model: Model) -> None:
         self._owner = model
         self._views: weakref.WeakKeyDictionary[SelfClosing, bool] = weakref.WeakKeyDictionary()
-        self._copy = PageCopy()
+        self._shown: State | None = None
+        """What the traits hold, so that only the parts that change are sent again."""
+        self._rows, self._used = np.empty(0, dtype=np.intp), list[Hashable]()
+        self._revision = self._edition = 0
+        """These count the tables, and the sets of rows that were sent of them."""
+        self._layouts: dict[int, Layout] = {}
+        """The tables that pages may have made changes for, by their first revision."""
         self._greeted, self._failure, self._objection = False, "", ""
         self._confirmed: dict[str, int] = {}
         super().__init__(assets=assets(), **self._changes())
@@ -92,7 +106,7 @@ class Wire(SelfClosing):
             # JupyterLab keeps a closed widget's last two states until the page is reloaded.
             self.blocks = self.attributes = b""
             self.catalog = {}
-        self._copy = PageCopy()
+        self._shown = None
         self.__dict__.pop("_owner", None)  # so that the model is freed with its last variable
         super().close()
 
@@ -112,22 +126,56 @@ class Wire(SelfClosing):
         self._tell_status()
 
     def _changes(self) -> dict[str, Any]:
-        state, before = self._owner._state, self._copy.state
-        own = {"refreshable": can_be_read_again(state.data), "received": self._confirmed}
+        state, before = self._owner._state, self._shown
+        changes = {"refreshable": can_be_read_again(state.data), "received": self._confirmed}
         if not isinstance(state, State):
-            return own
+            return changes
+        self._shown = state
         if before is None or state.results is not before.results:
             self._failure = ""
-        return own | self._copy.changes(state)
+        if before is None or state.whole is not before.whole:
+            changes |= self._new_catalog(state) | self._new_blocks(state)
+        else:
+            if state.about_settings != before.about_settings:
+                changes["catalog"] = self.catalog | {"notices": for_page(state, private=True)}
+            moved = any(state.view[name] != before.view[name] for name in PLACE)
+            if moved and not self.catalog["whole"]:
+                changes |= self._new_blocks(state)
+        if (used := in_use(state)) != self._used or "blocks" in changes:
+            self._used, changes["attributes"] = used, pack_attributes(state.whole, self._rows, used)
+        return changes | {
+            "settings": settings_of(state, state.settings),
+            "selection": state.selected_rows.astype("<i4").tobytes(),
+            "cuts": cuts_of(state),
+        }
+
+    def _new_catalog(self, state: State) -> dict[str, Any]:
+        self._revision += 1
+        if (layout := layout_of(state.whole)) != self._layout_at(self._revision):
+            self._layouts[self._revision] = layout
+        facts = {"revision": self._revision, "whole": goes_whole(state.whole), "live": True}
+        return {"catalog": catalog(state) | facts}
+
+    def _layout_at(self, revision: int) -> Layout | None:
+        return next((own for at, own in reversed(self._layouts.items()) if at <= revision), None)
+
+    def _new_blocks(self, state: State) -> dict[str, Any]:
+        rows = rows_at(state.whole, state.view) | goes_whole(state.whole)
+        mend = "Choose fewer environments or pass a smaller table. model.scores covers all of it."
+        refusal = too_many(state.whole, rows, "to draw", mend)
+        rows &= not refusal
+        self._rows, self._edition = np.flatnonzero(rows), self._edition + 1
+        blocks = pack(unfiltered(state.outcome), rows)
+        return {"blocks": blocks, "refusal": refusal, "edition": self._edition}
 
     def _tell(self, kind: str, content: Mapping[str, Any], packed: bytes | None = None) -> None:
         if self.comm is not None:
-            message = {"kind": kind, "edition": self._copy.edition, **content}
+            message = {"kind": kind, "edition": self._edition, **content}
             self.send(message, [] if packed is None else [packed])
 
     def _tell_reading(self, with_columns: bool) -> None:
-        if self._greeted and (state := self._copy.state):
-            packed = pack_unasked(state.whole, self._copy.rows) if with_columns else None
+        if self._greeted and (state := self._shown):
+            packed = pack_unasked(state.whole, self._rows) if with_columns else None
             self._tell("reading", {"reading": reading_of(state, private=False)}, packed)
 
     def _tell_status(self) -> None:
@@ -140,7 +188,7 @@ class Wire(SelfClosing):
         }
         if isinstance(state, State):
             python = python_line(state, self._owner._source, self._owner)
-            status |= {"python": python, "waitingSettings": [*page_edits.waiting_of(state)]}
+            status |= {"python": python, "waitingSettings": [*_waiting(state)]}
         else:
             status["waiting"] = without_credentials(state.reason)
         self._tell("status", status)
@@ -174,30 +222,77 @@ class Wire(SelfClosing):
         self._confirm(message)
         if not isinstance(state, State):
             return state
-        if "edit" in message:
-            return page_edits.with_column(state, message["edit"])
+        columns = _columns(state)
+        if edit := message.get("edit"):
+            if edit["column"] not in columns:
+                raise unknown("column", edit["column"], columns)
+            schema, column = state.whole.table.schema, columns[edit["column"]]
+            return reread(state, reading_options.edited(state.reading, schema, column, edit))
         if "drop" in message:
-            return page_edits.without_waiting(state, message["drop"])
-        stale = message["revision"] != self._copy.revision
-        meant_for = self._copy.layout_at(message["revision"]) if stale else None
+            dropped = _waiting(state).get(message["drop"])
+            return replace(state, waiting=tuple(one for one in state.waiting if one is not dropped))
+        stale = message["revision"] != self._revision
+        meant_for = self._layout_at(message["revision"]) if stale else None
         try:
-            return page_edits.patched(state, message["patch"], meant_for)
+            return _patched(state, message["patch"], meant_for)
         except StrepError as refusal:
             self._objection = str(refusal)
-            return page_edits.one_by_one(state, message["patch"])
+        for name, value in message["patch"].items():  # so that one bad entry loses no other
+            with suppress(StrepError):
+                state = _patched(state, {name: value}, None)
+        return state
 
     def _answer(self, message: Mapping[str, Any]) -> None:
-        state = self._copy.state
+        state = self._shown
         if message["ask"] == "hello":
             self._greeted = True
             self._tell_reading(with_columns=True)
             self._tell_status()
         elif message["ask"] == "attributes" and state:
             names = [name for name in attribute_names(state.whole) if str(name) in message["names"]]
-            self._tell("attributes", {}, pack_attributes(state.whole, self._copy.rows, names))
+            self._tell("attributes", {}, pack_attributes(state.whole, self._rows, names))
         elif message["ask"] in ("report", "overview") and state:
             try:
                 reply = {"text": page_of(state, overview=message["ask"] == "overview")}
             except StrepError as refusal:
                 reply = {"error": str(refusal)}
             self._tell("reply", reply | {"ticket": message["ticket"]})
+
+
+def _columns(state: State) -> dict[str, Hashable]:
+    schema = state.whole.table.schema
+    named = (*(c for role in ROLES for c in getattr(schema, role)), *schema.ignored)
+    return {str(name): name for name in (*named, *score_keys(state.whole), *schema.properties)}
+
+
+def _patched(state: State, patch: Mapping[str, Any], meant_for: Layout | None) -> State:
+    """`meant_for` is the table that the page had, if that is no longer the model's."""
+    columns = _columns(state)
+    if meant_for:
+        columns |= {str(name): name for name in (meant_for.method, *meant_for.properties)}
+    values = {
+        name: setting.from_json(patch[name], columns)
+        for name, setting in SETTINGS.items()
+        if name in patch and setting.typescript
+    }
+    state = set_anew(state, {**patch, **values}, by_entry=True)
+    state = with_settings(state, values, meant_for) if meant_for else changed(state, values, True)
+    if "selection" not in patch:
+        return state
+    stretches = patch["selection"]  # each has a comparison's names, and the methods selected there
+    names = {r: [one[r] for one in stretches for _ in one["methods"]] for r in ROLES[1:]}
+    names["method"] = [name for one in stretches for name in one["methods"]]
+    rows = rows_named(state.evaluations, names, state.renamed if meant_for else {})
+    state = changed(state, {"selection": state.evaluations.labels[rows]})
+    return selecting_ranges(state) if meant_for else state
+
+
+def _waiting(state: State) -> dict[str, Carried]:
+    """Each setting that waits, by what the page calls it."""
+
+    def title(one: Carried) -> str:
+        if one.key is not None:
+            return f"{_SINGULAR.get(one.name, one.name.capitalize())} on {one.key}"
+        return f"Colour by {one.value}" if one.name == "color" else one.name.capitalize()
+
+    return {title(one): one for one in state.announced}

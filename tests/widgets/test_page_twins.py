@@ -8,8 +8,8 @@ from samples import seeded
 from twins import in_page
 
 from strep_widgets import StrepModel
+from strep_widgets.widgets.catalog import cuts_of
 from strep_widgets.widgets.settings_file import reading_part
-from strep_widgets.widgets.snapshot import cuts_of
 
 VISITS = [1, 2, 0, 3, 1, 0]
 

@@ -8,7 +8,7 @@ import pytest
 from samples import five, seeded
 
 from strep_widgets import Property, StrepError, StrepModel, StrepWarning, Workload
-from strep_widgets.widgets.snapshot import report_snapshot
+from strep_widgets.widgets.report_page import report_snapshot
 
 FORMAT_1 = Path(__file__).with_name("settings_format_1.json")
 """Written by the first release. Never edit it: it stands for the files that users hold."""

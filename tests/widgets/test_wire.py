@@ -10,8 +10,8 @@ from samples import five, seeded
 
 import strep_widgets
 from strep_widgets import Property, StrepExplorer, StrepModel, datasets, export
+from strep_widgets.widgets.report_page import report_snapshot
 from strep_widgets.widgets.settings import TRAITS
-from strep_widgets.widgets.snapshot import report_snapshot
 
 
 def test_only_attributes_in_use_are_stored(tmp_path):
