@@ -60,7 +60,8 @@ def score(
         boundaries: Where ratings change: the quantiles of the `"comparison"` (the default) or
             the `"database"`, or four fixed indices, for all or per property and score.
         repeats: What becomes of rows that share method, dataset, task and environment.
-        keep_failed: Score runs that failed, are unfinished or have no quality measurement.
+        keep_failed: Score runs that failed, are unfinished or have no quality measurement. A
+            method whose cost says "OOM" or "timeout" has no score even so.
         missing: Whether a missing index counts as `"zero"` (the default) or is skipped.
         limits: `(lowest, highest)` per property, in its own unit. Rows outside lose their rank.
         baseline: The method that `Scores.relative` divides by.

@@ -53,9 +53,8 @@ def share_covered(scores, truth):
             outcome.evaluations.columns, outcome_of(scores).evaluations.columns, strict=True
         )
     ]
-    true = weighing.scores(
-        outcome.evaluations, replace(outcome.shares, columns=columns), outcome.rules
-    )
+    on_curves, rules = replace(outcome.evaluations, columns=tuple(columns)), outcome.rules
+    true = weighing.scores(on_curves, outcome.shares, rules.aggregate, rules.skips)
     return np.mean((found["score_low"] - 1e-9 <= true) & (true <= found["score_high"] + 1e-9))
 
 

@@ -1,4 +1,4 @@
-"""Each method's standing across datasets. `js/src/analysis/across.ts` is the twin."""
+"""Each method across datasets and environments. `js/src/analysis/across.ts` is the twin."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -8,11 +8,10 @@ import pandas as pd
 
 from ..core import ranking
 from ..core.arrays import Bools, Floats, Ints, any_in_group, combine, rounded
-from ..core.blocks import Where, matching
+from ..core.blocks import Where, matching, single
 from ..core.errors import StrepError
 from ..core.failures import failures_of
 from ..core.notices import Notice, warn
-from ..core.outcome import Outcome
 from ..core.schema import QUALITY
 from ..core.scores import Scores, outcome_of
 from ._subject import Subject, subject_of, to_twelve_digits
@@ -114,7 +113,8 @@ def entries_of(subject: Subject, where: Where | None) -> Entries:
             if subject.column or subject.group
             else "No row has a score. Give weight to a property that is reported."
         )
-    rows = rows[_limits_are_reported(outcome)[evaluations.comparison[rows]]]
+    # Where a limit cannot be checked, nobody has a rank, and nobody has failed.
+    rows = rows[evaluations.reporting(outcome.rules.limits)[evaluations.comparison[rows]]]
     if not len(rows):
         raise StrepError("Nothing has a rank, since a limit is not reported here. Lift that limit.")
     methods, comparisons = evaluations.keys["method"].codes[rows], evaluations.comparison[rows]
@@ -135,15 +135,6 @@ def entries_of(subject: Subject, where: Where | None) -> Entries:
         rank=np.pad(rank.to_numpy(dtype=np.intp), failed),
         names=evaluations.keys["method"].names[pd.unique(methods)].rename("method"),
     )
-
-
-def _limits_are_reported(outcome: Outcome) -> Bools:
-    """For each comparison. Where they are not, nobody has a rank, and nobody has failed."""
-    evaluations = outcome.evaluations
-    reported = np.zeros(len(evaluations.sizes), dtype=np.intp)
-    for column in evaluations.columns:
-        reported[column.comparisons] += column.name in outcome.rules.limits
-    return np.asarray(reported == len(outcome.rules.limits))
 
 
 def _linked(method: Ints, comparison: Ints) -> bool:
@@ -193,3 +184,26 @@ def doubts(subject: Subject, where: Where | None, frame: pd.DataFrame) -> Iterat
         finding = f"The leader across datasets, {frame.index[0]!r}, rates {ranking.LETTERS[grade]}"
         fix = "Pass on='quality_score' to rank by quality."
         yield Notice("across", f"{finding} for quality.", warns=True, fix=fix)
+
+
+def environments(scores: Scores, *, where: Where | None = None) -> pd.DataFrame:
+    """Each method's score across the environments of one benchmark, as in Fig. 12 of the paper.
+
+    Returns:
+        A row per method, the best mean score first, and a column per environment, with NaN where
+        the method was not evaluated.
+
+    Raises:
+        StrepError: If there are several benchmarks and `where` does not pick one.
+    """
+    outcome = outcome_of(scores)
+    evaluations = outcome.evaluations
+    chosen = matching(evaluations, where)
+    rows = np.flatnonzero(single(evaluations, chosen, ("dataset", "task"), "The benchmark"))
+    down, methods = pd.factorize(evaluations.keys["method"].at(rows))
+    across, names = pd.factorize(evaluations.keys["environment"].at(rows))
+    matrix = np.full((len(methods), len(names)), np.nan)
+    matrix[down, across] = outcome.score().values[rows]
+    frame = pd.DataFrame(matrix, index=methods, columns=names)
+    order = np.argsort(-frame.mean(axis=1).to_numpy(), kind="stable")
+    return frame.take(order).rename_axis(index="method", columns="environment")

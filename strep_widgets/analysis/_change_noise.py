@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats, Ints, combine, positions
-from ..core.cleaning import without_placeholders
+from ..core.arrays import Floats, Ints, combine
 from ..core.evaluations import Column, Evaluations
 from ..core.keys import column_key, joined
 from ..core.runs import by_fold, draw_columns, is_fold, test_ratio
@@ -38,10 +37,10 @@ class TableRuns:
 
     def __init__(self, evaluations: Evaluations, numbers: Ints) -> None:
         table, of_run = evaluations.table, evaluations.of_run.copy()
-        self._table, self._numbers, self._kept = table, numbers, of_run >= 0
+        self._evaluations, self._numbers, self._kept = evaluations, numbers, of_run >= 0
+        self.about = table.about
         if len(failed := evaluations.failed_runs):
-            settings = (column_key(table.frame[name]) for name in table.variant_columns)
-            same = combine(*(key.codes for key in (*table.keys.values(), *settings)))
+            same = combine(*(key.codes for key in table.keys.values()), *table.variants())
             of_run[failed] = pd.Series(of_run).groupby(same).transform("max").to_numpy()[failed]
         keys = {name: column_key(table.frame[name]) for name in draw_columns(table)}
         keys = {name: key for name, key in keys.items() if len(key.names) > 1}
@@ -53,19 +52,18 @@ class TableRuns:
         self.test_ratio = test_ratio(table, slice(None))
         draws = joined([*keys.values()]).spelled if keys else np.arange(len(of_run)).astype(str)
         self._index = pd.MultiIndex.from_arrays([np.where(of_run < 0, -1, numbers[of_run]), draws])
-        self._measured = without_placeholders(table, pd.RangeIndex(len(of_run)))[0]
         self.tried = pd.Series(self._kept, self._index).groupby(level=[0, 1]).any()
         """For each evaluation and fold or seed, whether a run of it was kept."""
 
-    def is_measured(self, name: Hashable) -> bool:
-        """By this library, so that its limits are known."""
-        return name in self._table.about.measured
+    def rows_with(self, column: Column | None) -> Ints:
+        own = self._numbers[column.rows if column else slice(0)]
+        return own[own >= 0]
 
     def side(self, column: Column | None, rows: Ints) -> Side:
         found = np.full((3, len(rows)), np.nan)
         if column is None:
             return Side(found[0], found[1], found[2], self.tried.iloc[:0].astype(float))
-        own, cells = self._numbers[positions(column.rows, len(self._numbers))], column.cells
+        own, cells = self._numbers[column.rows], column.cells
         places = np.searchsorted(rows, own[own >= 0])
         for line, figures in zip(found, (cells.values, cells.spread, cells.count), strict=True):
             line[places] = np.nan if figures is None else figures[own >= 0]
@@ -73,19 +71,16 @@ class TableRuns:
             found[1] = np.nan  # the spread of single calls says nothing of the next run's median
         runs = self._runs(column.name)
         repeats = runs.groupby(level=0).agg(["std", "count"]).reindex(rows).to_numpy(float).T
-        if column.name not in self._table.about.measured_once:
+        if column.name not in self.about.measured_once:
             found[1:] = np.where(repeats[1] > 1, repeats, found[1:])
         return Side(found[0], found[1], found[2], runs)
 
     def _runs(self, name: Hashable) -> "pd.Series[float]":
-        if name in self._table.about.folds:
-            folds = by_fold(self._table, self._measured, name)[self._kept].T
-            rows = self._index[self._kept].get_level_values(0)
-            runs = pd.concat({str(k): pd.Series(fold, rows) for k, fold in enumerate(folds)})
-            return runs.swaplevel().dropna().groupby(level=[0, 1]).mean()
-        cells = self._measured[name]
-        runs = pd.Series(cells.values, self._index[cells.rows])[self._kept[cells.rows]]
-        return runs.groupby(level=[0, 1]).mean()
+        cells = pd.DataFrame(by_fold(self._evaluations, name), self._index)[self._kept]
+        runs = cells[0]
+        if name in self.about.folds:
+            runs = pd.concat({str(k): cells[k].droplevel(1) for k in cells}).swaplevel()
+        return runs.dropna().groupby(level=[0, 1]).mean()
 
 
 def _quantile(freedom: Floats) -> Floats:
@@ -131,9 +126,8 @@ def _shared(was: Side, now: Side, rows: Ints, ratio: float) -> Floats:
     paired = differences.count()
     whole = paired.where((paired == differences.size()) & (paired > 1))
     count, variance = (own.reindex(rows).to_numpy(float) for own in (whole, differences.var()))
-    return np.asarray(
-        _quantile(np.asarray(count - 1, float)) * np.sqrt((1 / count + ratio) * variance)
-    )
+    error = np.sqrt((1 / count + ratio) * variance)
+    return np.asarray(_quantile(np.asarray(count - 1, float)) * error)
 
 
 def newly_failed(was: Side, now: Side, rows: Ints, tables: tuple[TableRuns, TableRuns]) -> Ints:

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Floats, Ints, positions, spread_out
+from ..core.arrays import Bools, Floats, Ints
 from ..core.errors import listing
 from ..core.evaluations import Column, Evaluations
 from ..core.filters import SLACK
@@ -29,8 +29,7 @@ _LEAST_MEMORY = 1e6
 _PUBLIC = ["property", "before", "after", "change", "unit", "relative", "within_noise"]
 
 
-@dataclass(frozen=True)
-class Matched:
+class Matched(NamedTuple):
     """The evaluations of two outcomes, numbered alike. Those that both filter out are -1."""
 
     keys: pd.DataFrame
@@ -39,8 +38,7 @@ class Matched:
     """For each evaluation before the filters, its row of `keys`."""
 
 
-@dataclass(frozen=True)
-class Compared:
+class Compared(NamedTuple):
     rows: Matched
     tables: tuple[TableRuns, TableRuns]
     cells: pd.DataFrame
@@ -84,9 +82,9 @@ def changes(before: Scores, after: Scores) -> pd.DataFrame:
 
 
 def compared(before: Outcome, after: Outcome) -> Compared:
-    rows = matched(before, after)
+    rows = _matched(before, after)
     tables = TableRuns(before.whole, rows.before), TableRuns(after.whole, rows.after)
-    parts = [_of_property(rows, tables, *pair) for pair in paired(before.whole, after.whole)]
+    parts = [_of_property(tables, *pair) for pair in _paired(before.whole, after.whole)]
     return Compared(rows, tables, pd.concat(parts).sort_index(kind="stable"))
 
 
@@ -115,98 +113,71 @@ def _factors(old: Column, new: Column, was: Floats, now: Floats) -> tuple[Floats
     return np.where(in_doubt & ((other > 1) == old.higher), other, 1.0), in_doubt, False
 
 
-def _rows(column: Column | None, numbers: Ints) -> Ints:
-    return numbers[positions(column.rows, len(numbers))] if column else np.empty(0, np.intp)
-
-
+@np.errstate(all="ignore")
 def _of_property(
-    numbers: Matched, tables: tuple[TableRuns, TableRuns], old: Column | None, new: Column | None
+    tables: tuple[TableRuns, TableRuns], old: Column | None, new: Column | None
 ) -> pd.DataFrame:
     column = new or old
     assert column is not None
-    rows = np.union1d(_rows(old, numbers.before), _rows(new, numbers.after))
-    rows = rows[rows >= 0]
+    rows = np.union1d(tables[0].rows_with(old), tables[1].rows_with(new))
     was, now = tables[0].side(old, rows), tables[1].side(new, rows)
     factors, in_doubt, rescaled = _factors(old or column, column, was.values, now.values)
     was = was.times(pd.Series(factors, rows))
     difference, noise = now.values - was.values, margin(was, now, rows, tables)
-    counted = tables[1].is_measured(column.name) and column.described.icon == "memory"
-    too_fine = abs(difference) <= (
-        _LEAST_MEMORY if counted and column.described.unit == "B" else -1
-    )
+    counted = column.name in tables[1].about.measured and column.described.icon == "memory"
+    too_fine = (abs(difference) <= _LEAST_MEMORY) & (counted and column.described.unit == "B")
     kinds = {
         "added": np.isnan(was.values),
         "removed": np.isnan(now.values),
         "same": np.isclose(was.values, now.values, rtol=SLACK, atol=0),
         "better": (difference > 0) == (old or column).higher,
     }
-    with np.errstate(all="ignore"):
-        relative = difference / np.abs(was.values)
     unit: object = column.described.unit or ""
     if old and old.described.unit in _SHARES and unit in _SHARES:
         # A value that is compared as it stands keeps the unit that it had.
         unit = np.select([factors > 1, factors < 1], ["%", "fraction"], old.described.unit)
-    return pd.DataFrame(
-        {
-            "property": pd.Series([column.name] * len(rows), rows, dtype=object),
-            "before": was.values,
-            "after": now.values,
-            "change": np.select([*kinds.values()], [*kinds], "worse"),
-            "unit": unit,
-            "relative": relative,
-            "within_noise": pd.arrays.BooleanArray(
-                (abs(difference) <= noise) | too_fine, np.isnan(difference + noise) & ~too_fine
-            ),
-            "failed": newly_failed(was, now, rows, tables),
-            "too_fine": too_fine,
-            "in_doubt": in_doubt,
-            "rescaled": rescaled,
-        },
-        index=rows,
-    )
+    explained, unknown = abs(difference) <= noise, np.isnan(difference + noise)
+    columns = {
+        "property": pd.Series([column.name] * len(rows), rows, dtype=object),
+        "before": was.values,
+        "after": now.values,
+        "change": np.select([*kinds.values()], [*kinds], "worse"),
+        "unit": unit,
+        "relative": difference / np.abs(was.values),
+        "within_noise": pd.arrays.BooleanArray(explained | too_fine, unknown & ~too_fine),
+        "failed": newly_failed(was, now, rows, tables),
+    }
+    doubts = {"too_fine": too_fine, "in_doubt": in_doubt, "rescaled": rescaled}
+    return pd.DataFrame(columns | doubts, index=rows)
 
 
-def matched(before: Outcome, after: Outcome) -> Matched:
+def _matched(before: Outcome, after: Outcome) -> Matched:
     """A row that only crosses a filter has changed, and has neither come nor gone."""
-    sides = [
-        pd.DataFrame({role: one.whole.keys[role].spelled for role in ROLES})
-        for one in (after, before)
-    ]
+    keys = after.whole.keys, before.whole.keys
+    sides = [pd.DataFrame({role: own[role].spelled for role in ROLES}) for own in keys]
     sides[1]["method"] = _as_named_in(after.whole, before.whole)
     both = pd.concat(sides, ignore_index=True)
     numbers = both.groupby(list(ROLES), sort=False).ngroup().to_numpy()
     new, old = np.split(numbers, [len(after.whole)])
     compared = np.zeros(len(both), dtype=bool)
     compared[old[before.kept]] = compared[new[after.kept]] = True
-    keys = both.drop_duplicates(ignore_index=True)
-    return Matched(keys, np.where(compared[old], old, -1), np.where(compared[new], new, -1))
+    rows = both.drop_duplicates(ignore_index=True)
+    return Matched(rows, np.where(compared[old], old, -1), np.where(compared[new], new, -1))
 
 
-def paired(
-    before: Evaluations, after: Evaluations
-) -> Iterator[tuple[Column | None, Column | None]]:
+def _paired(before: Evaluations, after: Evaluations) -> Iterator[tuple[Column | None, ...]]:
     """Each property in both tables, or in the one that has it."""
-    left, earlier = dict(before.by_name), _earlier_names(before, after)
-    for column in after.columns:
-        old = left.get(earlier.get(column.name, column.name))
-        if old and _is_comparable(old.described.unit, column.described.unit):
-            yield left.pop(old.name), column
-        else:
-            yield None, column
-    yield from ((column, None) for column in left.values())
-
-
-def _earlier_names(before: Evaluations, after: Evaluations) -> dict[Hashable, Hashable]:
-    """For each renamed property that can be only one of those that have gone, that one's name."""
     gone = [column for column in before.columns if column.name not in after.by_name]
     come = [column for column in after.columns if column.name not in before.by_name]
     pairs = [(old.name, new.name) for old, new in product(gone, come) if _is_renamed(old, new)]
-    uses = Counter(chain(*pairs))
-    return {new: old for old, new in pairs if uses[old] == uses[new] == 1}
-
-
-def _is_comparable(old: str | None, new: str | None) -> bool:
-    return not old or not new or convertible(old, new)
+    uses, left = Counter(chain(*pairs)), dict(before.by_name)
+    earlier = {new: old for old, new in pairs if uses[old] == uses[new] == 1}
+    for column in after.columns:
+        old = left.get(earlier.get(column.name, column.name))
+        units = old.described.unit if old else None, column.described.unit
+        is_comparable = not all(units) or convertible(*units)
+        yield left.pop(old.name) if old and is_comparable else None, column
+    yield from ((column, None) for column in left.values())
 
 
 def _is_renamed(old: Column, new: Column) -> bool:
@@ -227,7 +198,7 @@ def _as_named_in(after: Evaluations, before: Evaluations) -> "pd.Series[str]":
     places = _identities(after, shared).get_indexer(_identities(before, shared))
     found = pd.Series(after.keys["method"].spelled.take(places)).where(places >= 0, names)
     # A row whose settings have changed keeps its name, unless another has come to that.
-    displaced = (places < 0) & _keys(before, found).duplicated(keep=False)
+    displaced = (places < 0) & found.to_frame().assign(at=before.comparison).duplicated(keep=False)
     return found.where(~displaced, names + " (earlier)")
 
 
@@ -236,16 +207,12 @@ def _has_additions(evaluations: Evaluations) -> bool:
     return bool((plain != evaluations.keys["method"].spelled).any())
 
 
-def _keys(evaluations: Evaluations, methods: "pd.Series[str]") -> pd.MultiIndex:
-    return pd.MultiIndex.from_arrays([methods, *(evaluations.keys[r].spelled for r in ROLES[1:])])
-
-
 def _identities(evaluations: Evaluations, settings: Sequence[Hashable]) -> pd.MultiIndex:
     """Rows that nothing else tells apart are told by the order of their measurements."""
     table, first, size = evaluations.table, evaluations.first_run, len(evaluations)
     keys = [*(table.keys[role] for role in ROLES), *(column_key(table.frame[n]) for n in settings)]
     frame = pd.DataFrame({place: key.at(first) for place, key in enumerate(keys)})
     columns = sorted(evaluations.columns, key=lambda column: column.label)
-    order = np.lexsort([spread_out(column.rows, column.cells.values, size) for column in columns])
+    order = np.lexsort([column.cells.by_row(size) for column in columns])
     place = frame.iloc[order].groupby(list(frame.columns), sort=False).cumcount()
     return pd.MultiIndex.from_frame(frame.assign(place=place))

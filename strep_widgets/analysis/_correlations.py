@@ -1,8 +1,7 @@
-"""Pearson correlation between properties, within each benchmark."""
+"""How properties go together within each benchmark, and how far each goes with the score."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,11 @@ from ..core.schema import QUALITY, RESOURCES
 from ..core.scores import Scores, outcome_of
 
 Databases: TypeAlias = Scores | Mapping[str, Scores]
+_Rows: TypeAlias = Iterator[tuple[object, ...]]
+On: TypeAlias = Literal["indices", "measurements"]
+SCALES = ("indices", "measurements")
+FEWEST = 3
+"""Two points always lie on a line, so a correlation needs three."""
 
 
 def by_name(scores: Databases) -> dict[str, Scores]:
@@ -28,29 +32,15 @@ def by_name(scores: Databases) -> dict[str, Scores]:
     return {str(name): one for name, one in scores.items()}
 
 
-def stacked(scores: Databases, analyse: Callable[[Outcome], pd.DataFrame]) -> pd.DataFrame:
-    """One database's frame, or those of several under a first column, `database`."""
-    if not isinstance(scores, Mapping):
-        return analyse(outcome_of(scores))
-    frames = []
-    for name, one in by_name(scores).items():
-        frames.append(analyse(outcome_of(one)))
-        frames[-1].insert(0, "database", name)
-    return pd.concat([frame for frame in frames if len(frame)] or frames[:1], ignore_index=True)
-
-
-On: TypeAlias = Literal["indices", "measurements"]
-SCALES = ("indices", "measurements")
-FEWEST = 3
-"""Two points always lie on a line, so a correlation needs three."""
-
-
-def pearson(matrix: Floats) -> Floats:
-    """Between columns, each pair on the rows that have both; NaN where it is undefined."""
-    size = np.nanmax(np.abs(matrix), axis=0)
-    scaled = matrix / np.where(size > 0, size, 1)  # so that no square overflows
-    r: Floats = pd.DataFrame(scaled, copy=False).corr(min_periods=FEWEST).to_numpy()
-    return np.clip(r, -1, 1)
+def _stacked(
+    scores: Databases, rows: Callable[[Outcome], _Rows], names: Sequence[str], **typed: type
+) -> pd.DataFrame:
+    """One database's rows, or those of several under a first column, `database`."""
+    found = [(name, *row) for name, one in by_name(scores).items() for row in rows(outcome_of(one))]
+    frame = pd.DataFrame(found, columns=["database", *names, *typed]).astype(typed)
+    if isinstance(scores, Mapping):
+        return frame.astype({"database": str})
+    return frame.drop(columns="database")
 
 
 def _within_benchmarks(
@@ -64,12 +54,14 @@ def _within_benchmarks(
         n = (filled.T @ filled).astype(np.intp)
         if len(block.rows) < FEWEST:
             yield block, np.full(n.shape, np.nan), n
-        else:
-            yield block, pearson(block.indices if on == "indices" else block.values), n
+            continue
+        matrix = block.indices if on == "indices" else block.values
+        size = np.nanmax(np.abs(matrix), axis=0)
+        scaled = matrix / np.where(size > 0, size, 1)  # so that no square overflows
+        yield block, pd.DataFrame(scaled).corr(min_periods=FEWEST).to_numpy().clip(-1, 1), n
 
 
-@dataclass(frozen=True)
-class Correlations:
+class Correlations(NamedTuple):
     columns: list[Column]
     r: Floats
     n: Ints
@@ -129,26 +121,16 @@ def correlation_distribution(
         benchmark has a property of the group `resources`.
     """
 
-    def pairs(outcome: Outcome) -> pd.DataFrame:
-        rows = []
+    def pairs(outcome: Outcome) -> _Rows:
         for block, r, n in _within_benchmarks(outcome, on, where):
             setting = block.setting("dataset"), block.setting("task")
-            names = [column.name for column in block.columns]
             reports = any(column.group == RESOURCES for column in block.columns)
-            rows += [
-                (*setting, names[i], names[j], r[i, j], n[i, j], reports)
-                for i, j in np.argwhere(np.triu(~np.isnan(r), 1)).tolist()
-            ]
-        types = {"r": float, "n": int, "reports_resources": bool}
-        return pd.DataFrame(rows, columns=["dataset", "task", "x", "y", *types]).astype(types)
+            for i, j in np.argwhere(np.triu(~np.isnan(r), 1)).tolist():
+                x, y = block.columns[i].name, block.columns[j].name
+                yield *setting, x, y, r[i, j], n[i, j], reports
 
-    return stacked(scores, pairs)
-
-
-def _most_reported(block: Block) -> int:
-    """Among equals, the first quality property, since that is what leaderboards sort by."""
-    counts = (block.cells >= 0).sum(axis=0)
-    return max(range(len(counts)), key=lambda j: (counts[j], block.columns[j].group == QUALITY))
+    names = "dataset", "task", "x", "y"
+    return _stacked(scores, pairs, names, r=float, n=int, reports_resources=bool)
 
 
 def rank_agreement(scores: Databases, *, where: Where | None = None) -> pd.DataFrame:
@@ -167,16 +149,15 @@ def rank_agreement(scores: Databases, *, where: Where | None = None) -> pd.DataF
         either ranking is one tie.
     """
 
-    def agreement(outcome: Outcome) -> pd.DataFrame:
-        rows = []
+    def agreement(outcome: Outcome) -> _Rows:
         ranked = matching(outcome.evaluations, where) & (outcome.rank > 0)
-        for block in comparisons(outcome, ranked) if ranked.any() else ():
-            j = _most_reported(block)
+        for block in comparisons(outcome, ranked):
+            # Among equals, the first quality property, since that is what leaderboards sort by.
+            is_quality = [column.group == QUALITY for column in block.columns]
+            j = int((2 * (block.cells >= 0).sum(axis=0) + is_quality).argmax())
             index = rounded(np.nan_to_num(block.indices[:, j]))
             both = pd.DataFrame(np.column_stack([index, outcome.score().values[block.rows]]))
             rho = both.corr("spearman", FEWEST).iloc[0, 1]
-            rows.append((*map(block.setting, SETTING), block.columns[j].name, rho, len(index)))
-        types = {"rho": float, "n": int}
-        return pd.DataFrame(rows, columns=[*SETTING, "property", *types]).astype(types)
+            yield *map(block.setting, SETTING), block.columns[j].name, rho, len(index)
 
-    return stacked(scores, agreement)
+    return _stacked(scores, agreement, (*SETTING, "property"), rho=float, n=int)

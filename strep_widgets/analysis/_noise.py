@@ -1,5 +1,6 @@
-"""What measurement noise and missing values leave open."""
+"""What noise and missing values leave open. `js/src/analysis/noise.ts` draws the same numbers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +14,20 @@ from ..core.runs import RunFinder, Runs
 from ..core.scales import curved
 from ..core.schema import QUALITY, Property
 from ..core.scores import Scores, outcome_of
-from ._redraws import LEAST_SHARE, redrawn
-from ._rows import Columns, per_row
-from ._sampling import SAMPLES, TAIL, Interval, Tally, check_sampling, chunks
+from ._sampling import (
+    SAMPLES,
+    TAIL,
+    Columns,
+    Interval,
+    Tally,
+    check_sampling,
+    chunks,
+    normal,
+    per_row,
+)
 
+_LEAST_SHARE = 0.01
+"""A measurement that must keep its sign is redrawn to no less than this share of itself."""
 _MOST_LUCK = 2
 """A draw near 0 has a ratio without bound."""
 _MOST_RATIO = 1e6
@@ -31,8 +42,8 @@ def noise(
 
     Properties that move together are redrawn together, and so are methods that share folds or
     seeds. A bare ±, or a proportion of known `samples`, is redrawn on its own, and any other
-    measurement stays fixed. `tied` marks the leader
-    and the rows that it fails to beat in more than 2.5 % of the samples, if any.
+    measurement stays fixed. `tied` marks the leader and the rows that it fails to beat in more
+    than 2.5 % of the samples, if any.
     """
     check_sampling(samples, seed)
     finder = RunFinder(outcome_of(scores))
@@ -65,38 +76,71 @@ def _unless_failed(block: Block, **scores: Floats) -> Columns:
 
 def _indices(block: Block, runs: Runs | None, numbers: Ints, seed: int) -> Floats:
     """Indices by sample, row and property: for ranking, and for each end of the interval."""
-    kinds = np.tile(block.indices, (3, len(numbers), 1, 1))
-    places = np.flatnonzero(block.shares > 0)
-    for place, (rows, drawn) in zip(
-        places, redrawn(block, runs, places, numbers, seed), strict=True
-    ):
-        if drawn is not None:
-            scaled = _on_scale(
-                block.values[rows, place], drawn, block.columns[place], block.slots[place]
-            )
-            for kind, indices in zip(kinds, scaled, strict=True):
-                kind[:, rows, place] = indices
+    kinds, (size, count) = np.tile(block.indices, (3, len(numbers), 1, 1)), block.cells.shape
+    shifts = runs and _shifts(block, runs, numbers, seed)
+    for j in np.flatnonzero((block.shares > 0) & (block.errors > 0).any(axis=0)).tolist():
+        rows, column = np.flatnonzero(block.cells[:, j] >= 0), block.columns[j]
+        values, errors = block.values[rows, j], np.nan_to_num(block.errors[rows, j])
+        drawn, bare = np.tile(values, (len(numbers), 1)), errors > 0
+        one_sign = not values.min() < 0 < values.max()
+        if runs and shifts:
+            bare &= runs.counts[rows, j] < 2
+            drawn += shifts(j)[:, rows]
+            drawn = _sign_kept(drawn, values) if one_sign else drawn
+        draws = normal(seed, (numbers[:, None] * count + j) * size + rows[bare])
+        own = values[bare] + errors[bare] * draws
+        if column.described.samples:
+            own = np.minimum(_sign_kept(own, values[bare]), block.whole(j))
+        elif one_sign:
+            own = _log_normal(values[bare], errors[bare], draws)
+        drawn[:, bare] = own
+        kinds[:, :, rows, j] = _on_scale(values, drawn, column, block.slots[j])
     return kinds
+
+
+def _shifts(block: Block, runs: Runs, numbers: Ints, seed: int) -> Callable[[int], Floats]:
+    """Each run's residuals times a normal multiplier that its fold or seed shares, over √(n χ²).
+
+    For one measurement that is Student's t. Between measurements it keeps whatever moves together.
+    """
+    draws, most = int(runs.draw.max()) + 1, int(np.bincount(runs.row).max())
+    # Negative counters, so as not to meet those of the bare ± figures.
+    random = normal(seed, -1 - (numbers[:, None] * (draws + most) + np.arange(draws + most)))
+    residuals = np.nan_to_num(runs.values - block.values[runs.row], posinf=0, neginf=0)
+    multipliers, chi_squared = random[:, runs.draw], np.cumsum(random[:, draws:] ** 2, axis=1)
+
+    def of_property(place: int) -> Floats:
+        count = np.maximum(runs.counts[:, place], 2)
+        total = np.add.reduceat(multipliers * residuals[:, place], runs.starts, axis=1)
+        return np.asarray(total / np.sqrt(count * chi_squared[:, count - 2]))
+
+    return of_property
+
+
+def _sign_kept(drawn: Floats, values: Floats) -> Floats:
+    least = _LEAST_SHARE * values
+    return np.where(values < 0, np.minimum(drawn, least), np.maximum(drawn, least))
+
+
+@np.errstate(all="ignore")
+def _log_normal(values: Floats, errors: Floats, draws: Floats) -> Floats:
+    """For values that share a sign, so that no time turns negative."""
+    width = np.sqrt(np.log1p(np.minimum(np.nan_to_num(errors / values) ** 2, 1e6)))
+    return np.asarray(values * np.exp(width * draws))
 
 
 def _on_scale(values: Floats, drawn: Floats, column: Column, slot: int) -> list[Floats]:
     """On the balanced scale, the curve stays that of the data."""
-    described, curve = column.described, column.curve
+    described, curve, is_quality = column.described, column.curve, column.group == QUALITY
     if column.scale == "percentile":
         described = replace(described, scale="percentile")
     if curve is None:
         return _scaled(values, drawn, described)
     if curve.whole is not None and not np.isnan(whole := curve.whole[slot]):
-        values, drawn, described = (
-            whole - values,
-            whole - drawn,
-            replace(described, better="higher"),
-        )
+        values, drawn = whole - values, whole - drawn
+        described = replace(described, better="higher")
     kinds = _scaled(values, drawn, described)
-    return [
-        curved(ratios.clip(max=_MOST_RATIO), curve.bend[slot], column.group == QUALITY)
-        for ratios in kinds
-    ]
+    return [curved(own.clip(max=_MOST_RATIO), curve.bend[slot], is_quality) for own in kinds]
 
 
 def _scaled(values: Floats, drawn: Floats, described: Property) -> list[Floats]:
@@ -127,7 +171,7 @@ def _against_reference(values: Floats, drawn: Floats, higher: bool) -> list[Floa
     order = np.argsort(-values if higher else values, kind="stable")
     best, next_best = order[0], order[min(1, len(order) - 1)]
     drawn = np.maximum(drawn, 0)
-    drawn[:, best] = np.maximum(drawn[:, best], LEAST_SHARE * values[best])
+    drawn[:, best] = np.maximum(drawn[:, best], _LEAST_SHARE * values[best])
     with np.errstate(divide="ignore", over="ignore"):
         uncut = drawn / drawn[:, [best]] if higher else drawn[:, [best]] / drawn
         cut = np.minimum(uncut, 1)

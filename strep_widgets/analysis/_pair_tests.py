@@ -5,11 +5,9 @@ Merits are signed so that higher is better. SciPy is slow to import, so each tes
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 
 from ..core.arrays import Bools, Floats, Ints
 
@@ -19,57 +17,37 @@ _EXACT = 50
 """Up to these many differences that are not 0, Wilcoxon's test counts signs exactly."""
 _MOST_FOLDS = 10
 """More folds than these are usually repeated or shuffled splits."""
-_UNTESTED = "none: "
 
 
-@dataclass(frozen=True)
 class Pairs:
-    """An entry for each tested pair of `size` methods. It begins with no test made."""
+    """Every pair of `size` methods, or those with one method first. Tests enter their results."""
 
-    size: int
-    first: Ints
-    second: Ints
-    test: np.ndarray
-    n: Ints
-    difference: Floats
-    p_value: Floats
-    """1 where there is no test."""
-
-    @classmethod
-    def among(cls, size: int, against: int | None = None) -> "Pairs":
-        """Every pair, or those with one method first."""
+    def __init__(self, size: int, against: int | None = None) -> None:
+        self.size = size
         if against is None:
-            first, second = np.triu_indices(size, 1)
+            self.first, self.second = np.triu_indices(size, 1)
         else:
-            first, second = np.full(size - 1, against), np.delete(np.arange(size), against)
-        test, ones = np.full(len(first), _UNTESTED, dtype=object), np.ones(len(first))
-        return cls(size, first, second, test, np.zeros_like(first), ones * np.nan, ones)
+            self.first, self.second = np.full(size - 1, against), np.delete(range(size), against)
+        count = len(self.first)
+        self.test, self.tested = np.full(count, "", dtype=object), np.zeros(count, dtype=bool)
+        self.n, self.difference = np.zeros_like(self.first), np.full(count, np.nan)
+        self.p_value = np.ones(count)
+        """1 where there is no test."""
 
-    def with_test(
-        self, fits: Bools, test: str, n: Ints, difference: Floats, p_value: Floats
-    ) -> "Pairs":
+    def untested(self, why: str, n: Ints, difference: Floats) -> None:
+        self.test[:], self.n[:], self.difference[:] = f"none: {why}", n, difference
+
+    def enter(self, fits: Bools, test: str, n: Ints, difference: Floats, p_value: Floats) -> None:
         """The pairs that `fits` marks get this result, and the others keep theirs."""
-        return replace(
-            self,
-            test=np.where(fits, test, self.test),
-            n=np.where(fits, n, self.n),
-            difference=np.where(fits, difference, self.difference),
-            p_value=np.where(fits, p_value, self.p_value),
-        )
+        self.n[fits], self.difference[fits] = n[fits], difference[fits]
+        self.test[fits], self.p_value[fits], self.tested[fits] = test, p_value[fits], True
 
-    def untested(self, why: str, n: Ints, difference: Floats) -> "Pairs":
-        return self.with_test(np.ones(len(n), bool), _UNTESTED + why, n, difference, self.p_value)
-
-    @cached_property
+    @property
     def tests(self) -> list[str]:
         """The names of the tests that were made."""
-        return sorted(name for name in set(self.test) if not name.startswith(_UNTESTED))
+        return sorted(set(self.test[self.tested]))
 
-    @cached_property
-    def tested(self) -> Bools:
-        return np.asarray(pd.Index(self.test).isin(self.tests))
-
-    @cached_property
+    @property
     def p_adjusted(self) -> Floats:
         """Holm's correction."""
         order = np.argsort(self.p_value, kind="stable")
@@ -78,19 +56,11 @@ class Pairs:
         adjusted[order] = np.minimum(np.maximum.accumulate(steps), 1)
         return adjusted
 
-    def matrix(self, flags: Bools) -> Bools:
-        """A flag per pair, laid out by method and method."""
-        square = np.zeros((self.size, self.size), dtype=bool)
-        square[self.first, self.second] = flags
-        return square | square.T
-
     def differences(self, merits: Floats) -> Iterator[Floats]:
         """A row per pair and a column per dataset or fold, for one first method at a time."""
         for first in np.unique(self.first).tolist():
-            entered = ~np.isnan(merits[first])
-            yield _less(
-                merits[first, entered], merits[:, entered][self.second[self.first == first]]
-            )
+            entered, others = ~np.isnan(merits[first]), self.second[self.first == first]
+            yield _less(merits[first, entered], merits[:, entered][others])
 
 
 def _less(first: Floats, second: Floats) -> Floats:
@@ -99,7 +69,7 @@ def _less(first: Floats, second: Floats) -> Floats:
     return np.where(abs(difference) <= _SAME * np.fmax(abs(first), abs(second)), 0, difference)
 
 
-def signed_rank(pairs: Pairs, merits: Floats) -> Pairs:
+def signed_rank(pairs: Pairs, merits: Floats) -> None:
     """Wilcoxon's test, from a row per method and a column per comparison, NaN where absent."""
     found = []
     for rows in pairs.differences(merits):
@@ -109,8 +79,8 @@ def signed_rank(pairs: Pairs, merits: Floats) -> Pairs:
             found.append((len(common), common.mean() if len(common) else np.nan, p_value))
     counts, difference, p_values = np.array(found).T
     n = counts.astype(np.intp)
-    pairs = pairs.untested("no comparison in common", n, difference)
-    return pairs.with_test(n > 0, "Wilcoxon signed-rank", n, difference, p_values)
+    pairs.untested("no comparison in common", n, difference)
+    pairs.enter(n > 0, "Wilcoxon signed-rank", n, difference, p_values)
 
 
 def _signed_steps(differences: Floats) -> tuple[int, ...]:
@@ -138,7 +108,7 @@ def _wilcoxon(steps: tuple[int, ...]) -> float:
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def welch(pairs: Pairs, merits: Floats, method: Ints) -> Pairs:
+def welch(pairs: Pairs, merits: Floats, method: Ints) -> None:
     """Welch's test, from each run's merit and method."""
     from scipy import stats
 
@@ -154,8 +124,8 @@ def welch(pairs: Pairs, merits: Floats, method: Ints) -> Pairs:
         one, other = ((mean[i[varies]], deviation[i[varies]], count[i[varies]]) for i in (a, b))
         found = stats.ttest_ind_from_stats(*one, *other, equal_var=False)
         p_value[varies] = np.nan_to_num(found.pvalue, nan=1)  # a spread too large to square
-    pairs = pairs.untested("too few repeats", n, difference)
-    return pairs.with_test(n > 1, "Welch's t-test", n, difference, p_value)
+    pairs.untested("too few repeats", n, difference)
+    pairs.enter(n > 1, "Welch's t-test", n, difference, p_value)
 
 
 def assumed_ratio(folds: int) -> float:
@@ -164,7 +134,7 @@ def assumed_ratio(folds: int) -> float:
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def corrected(pairs: Pairs, merits: Floats, ratio: float, assumed: bool) -> Pairs:
+def corrected(pairs: Pairs, merits: Floats, ratio: float, assumed: bool) -> None:
     """Nadeau and Bengio's test, from a row per method and a column per fold, NaN where absent.
 
     Training sets overlap, so the variance of the mean is s² (1/n + `ratio`). A pair with fewer than
@@ -181,14 +151,12 @@ def corrected(pairs: Pairs, merits: Floats, ratio: float, assumed: bool) -> Pair
     freedom = np.maximum(n - 1, 1)
     error = np.sqrt(squares / freedom * (1 / (freedom + 1) + ratio))
     t = np.divide(abs(mean), error, out=np.where(mean == 0, 0, np.inf), where=error > 0)
-    name = (
-        f"corrected resampled t-test, {'assuming' if assumed else 'with'} "
-        f"test/training size 1/{round(1 / ratio, 2):g}"
-    )
-    return pairs.with_test(n > 1, name, n, mean, 2 * stats.t.sf(t, freedom))
+    size = f"test/training size 1/{round(1 / ratio, 2):g}"
+    name = f"corrected resampled t-test, {'assuming' if assumed else 'with'} {size}"
+    pairs.enter(n > 1, name, n, mean, 2 * stats.t.sf(t, freedom))
 
 
-def two_proportions(pairs: Pairs, merits: Floats, whole: float, samples: int) -> Pairs:
+def two_proportions(pairs: Pairs, merits: Floats, whole: float, samples: int) -> None:
     """The pooled z-test, for the pairs that have no other. `whole` is 1, or 100 for per cent."""
     from scipy import stats
 
@@ -197,4 +165,4 @@ def two_proportions(pairs: Pairs, merits: Floats, whole: float, samples: int) ->
     error = whole * np.sqrt(pooled * (1 - pooled)) * math.sqrt(2 / samples)
     z = np.divide(abs(difference), error, out=np.zeros(len(a)), where=error > 0)
     n, name = np.full(len(a), samples), "z-test of two proportions"
-    return pairs.with_test(~pairs.tested, name, n, difference, 2 * stats.norm.sf(z))
+    pairs.enter(~pairs.tested, name, n, difference, 2 * stats.norm.sf(z))

@@ -13,10 +13,12 @@ from ..core.blocks import Block, Where
 from ..core.rules import Rules
 from ..core.scores import Scores
 from ..core.weighing import aggregate, middle
-from ._rows import Columns, per_row
-from ._sampling import SAMPLES, Tally, check_sampling, uniform
+from ._sampling import SAMPLES, Columns, Tally, check_sampling, per_row, uniform
 
 _WORTH_A_LIMIT = 10_000
+
+Rescore = Callable[[Floats], Floats]
+"""From a row of shares per weighting to a row of rounded scores per weighting."""
 
 
 def robustness(
@@ -74,23 +76,12 @@ def _draw(groups: Ints, count: int, start: Floats, samples: int, seed: int, near
     return np.asarray(shares[:, start > 0] / shares.sum(axis=1, keepdims=True))
 
 
-Rescore = Callable[[Floats], Floats]
-"""From a row of shares per weighting to a row of rounded scores per weighting."""
-
-
-def is_linear(indices: Floats, rules: Rules) -> bool:
-    """Whether the scores are a linear function of the weights."""
-    return rules.aggregate == "mean" and (rules.missing == "zero" or not np.isnan(indices).any())
-
-
 def rescorer(indices: Floats, rules: Rules) -> Rescore:
-    """For weightings that give every column of `indices` a share above 0, and add up to 1."""
-    skip = rules.missing == "skip"
+    """Scores under many weightings, each with shares above 0, with what they share done once."""
     if rules.aggregate in ("min", "max"):
-        fixed = rounded(aggregate(indices, np.ones(indices.shape[1]), rules.aggregate, skip))
+        fixed = rounded(aggregate(indices, np.ones(indices.shape[1]), rules.aggregate, rules.skips))
         return lambda shares: np.tile(fixed, (len(shares), 1))
-    counted = ~(np.isnan(indices) & skip)
-    filled = np.nan_to_num(indices)
+    counted, filled = ~(np.isnan(indices) & rules.skips), np.nan_to_num(indices)
     if rules.aggregate == "median":
         return _median_rescorer(filled, counted)
     geometric = rules.aggregate == "geometric"

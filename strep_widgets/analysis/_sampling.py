@@ -1,18 +1,22 @@
-"""Seeded random numbers and running intervals, shared by the analyses that simulate.
+"""What the analyses that simulate share: seeded random numbers, intervals and their table.
 
 The generator is a hash of a counter, which `js/src/analysis/sampling.ts` repeats, so the explorer
 shows the same win shares as Python.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
+import pandas as pd
 
 from ..core.arrays import Bools, Floats, Ints, in_parallel
+from ..core.blocks import Block, Where, comparisons, matching
 from ..core.errors import StrepError
 from ..core.ranking import rank_lines
-from ..core.schema import is_whole
-from ._rows import Columns
+from ..core.schema import ROLES, is_whole
+from ..core.scores import Scores, outcome_of
+
+Columns = Mapping[str, np.ndarray]
 
 SAMPLES = 1000
 TAIL = 0.025
@@ -119,3 +123,28 @@ class Tally:
             wins[self._ranked] = self._wins / self._samples
             low[self._ranked], high[self._ranked] = self._ranks.ends()
         return {"win_share": wins, "rank_low": low, "rank_high": high}
+
+
+def per_row(
+    scores: Scores, where: Where | None, compute: Callable[[Block], Columns]
+) -> pd.DataFrame:
+    """Each row's method and setting, beside the columns that `compute` gives its comparison.
+
+    Integer columns are ranks, in which 0 stands for none.
+    """
+    outcome = outcome_of(scores)
+    evaluations = outcome.evaluations
+    chosen = matching(evaluations, where)
+    found: dict[str, np.ndarray] = {}
+    for block in comparisons(outcome, chosen):
+        for name, values in compute(block).items():
+            if name not in found:
+                found[name] = np.empty(len(evaluations), values.dtype)
+            found[name][block.rows] = values
+    rows = np.flatnonzero(chosen)
+    columns: dict[str, object] = {role: evaluations.keys[role].at(rows) for role in ROLES}
+    for name, values in found.items():
+        own = values[rows]
+        is_rank = own.dtype.kind == "i"
+        columns[name] = pd.arrays.IntegerArray(own.astype(np.int64), own == 0) if is_rank else own
+    return pd.DataFrame(columns, index=evaluations.labels[rows])

@@ -1,8 +1,11 @@
-"""Which methods can be told apart: the test that suits what was measured, for every pair."""
+"""Which methods can be told apart: a suitable test of every pair, and their mean ranks.
+
+`js/src/analysis/significance.ts` is the twin.
+"""
 
 import math
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -71,17 +74,9 @@ def significance(
     contest = contest_of(subject_of(outcome_of(scores), on), where, against, ratio)
     warn(Notice("significance", doubt, warns=True) for doubt in doubts(contest, ALPHA))
     pairs, methods = contest.pairs, pd.Index(contest.methods)
-    return pd.DataFrame(
-        {
-            "first": methods[pairs.first],
-            "second": methods[pairs.second],
-            "test": pairs.test.tolist(),
-            "n": pairs.n,
-            "difference": pairs.difference,
-            "p_value": pairs.p_value,
-            "p_adjusted": pairs.p_adjusted,
-        }
-    )
+    named = {"first": methods[pairs.first], "second": methods[pairs.second]}
+    figures = {name: getattr(pairs, name) for name in ("n", "difference", "p_value", "p_adjusted")}
+    return pd.DataFrame(named | {"test": pairs.test.tolist()} | figures)
 
 
 def contest_of(
@@ -99,7 +94,7 @@ def contest_of(
     merits = _laid_out(subject.merits[rows], method, comparison)
     datasets = len(np.unique(evaluations.keys["dataset"].codes[rows]))
     unit = "dataset" if datasets == merits.shape[1] else "comparison"
-    pairs = signed_rank(pairs, merits)
+    signed_rank(pairs, merits)
     if not pairs.tests:
         raise StrepError(
             f"No two methods were run on the same {unit}, so there is nothing to test. "
@@ -118,13 +113,13 @@ def _pairs_of(subject: Subject, names: list[str], against: str | None) -> Pairs:
     if against is not None:
         if not isinstance(against, Hashable) or text_of(against) not in names:
             raise unknown(f"method with a value for {subject.label!r}:", against, names)
-        return Pairs.among(len(names), names.index(text_of(against)))
+        return Pairs(len(names), names.index(text_of(against)))
     if len(names) > MOST_METHODS:
         raise StrepError(
             f"{len(names):,} methods make {math.comb(len(names), 2):,} pairs, and the most that "
             f"are tested is {MOST_METHODS} methods. Choose some with against=, where= or filters=."
         )
-    return Pairs.among(len(names))
+    return Pairs(len(names))
 
 
 def _laid_out(values: Floats, rows: Ints, columns: Ints) -> Floats:
@@ -138,20 +133,17 @@ def _in_one(subject: Subject, block: Block, pairs: Pairs, ratio: float | None) -
     if subject.column and (samples := subject.column.described.samples):
         means = subject.merits[block.rows]
         whole = block.whole(block.position(subject.column.name))
-        contest = replace(contest, pairs=two_proportions(contest.pairs, means, whole, samples))
+        two_proportions(pairs, means, whole, samples)
     if contest.pairs.tests:
         return contest
     counted_on = [column.name for column in block.columns if column.described.samples]
+    mend = "proportion such as accuracy, give the test set's size: Property(samples=10_000)."
     raise StrepError(
         f"A test of {subject.label!r} needs several datasets, or repeats of at least two "
         "methods, and here is one comparison without them. Give a row for each seed or fold, "
         "with a column such as 'seed' or 'fold', and leave repeats= at its default. "
         "A ± figure is not enough for a test; analysis.noise uses it. For a single run of a "
-        + (
-            f"proportion, pass on={counted_on[0]!r}."
-            if counted_on
-            else "proportion such as accuracy, give the test set's size: Property(samples=10_000)."
-        )
+        + (f"proportion, pass on={counted_on[0]!r}." if counted_on else mend)
     )
 
 
@@ -174,7 +166,8 @@ def among_runs(
         merits[runs.starts[lacking]] = subject.merits[block.rows[lacking]]
         kept = entered[runs.row] & ~np.isnan(merits)
         merits, method, draw = merits[kept], combine(runs.row[kept]), combine(runs.draw[kept])
-    pairs = welch(pairs or Pairs.among(len(names)), merits, method)
+    pairs = pairs or Pairs(len(names))
+    welch(pairs, merits, method)
     folds = 0 if runs is None or runs.fold is None else len(np.unique(runs.fold))
     if runs is not None and (folds > 1 or ratio):
         if not folds and np.bincount(draw).max() == 1:
@@ -183,7 +176,7 @@ def among_runs(
                 "fold or seed. Number the splits alike for every method, in a column 'fold'."
             )
         by_fold, known = _laid_out(merits, method, draw), ratio or runs.test_ratio
-        pairs = corrected(pairs, by_fold, known or assumed_ratio(folds), not known)
+        corrected(pairs, by_fold, known or assumed_ratio(folds), not known)
         return Contest(names, by_fold, "fold", pairs)
     if (np.bincount(draw) == len(names)).sum() > 1:
         return Contest(names, _laid_out(merits, method, draw), "run", pairs)
@@ -195,7 +188,7 @@ def doubts(contest: Contest, alpha: float) -> Iterator[str]:
     pairs = contest.pairs
     count, most = len(pairs.n), int(pairs.n.max())
     needed = math.floor(math.log2(2 * count / alpha)) + 1
-    if _level(contest):
+    if (np.fmax.reduce(contest.merits) == np.fmin.reduce(contest.merits)).all():
         yield "All methods tie throughout."
     elif contest.across and most < needed and (pairs.p_adjusted >= alpha).all():
         yield (
@@ -205,10 +198,6 @@ def doubts(contest: Contest, alpha: float) -> Iterator[str]:
     if untested := int((~pairs.tested).sum()):
         why = f"no {contest.unit} in common" if contest.across else "too few repeats"
         yield f"Not tested, with {why}: {untested:,} of {counted(count, 'pair')}."
-
-
-def _level(contest: Contest) -> bool:
-    return bool((np.fmax.reduce(contest.merits) == np.fmin.reduce(contest.merits)).all())
 
 
 @dataclass(frozen=True)
@@ -238,22 +227,24 @@ def mean_ranks(contest: Contest, alpha: float) -> MeanRanks:
     friedman = _friedman(ranks) if contest.across else None
     tests = " or ".join(pairs.tests)
     notes = [
-        "" if friedman is None else f"Friedman's test: {p_text(friedman)}.",
+        "" if friedman is None else f"Friedman's test: {_p_text(friedman)}.",
         f"A bar joins methods that cannot be told apart ({tests}, Holm, α = {alpha:g}).",
         *doubts(contest, alpha),
         _left_out(contest, len(members), int(complete.sum())),
     ]
+    differs = np.zeros((pairs.size, pairs.size), dtype=bool)
+    differs[pairs.first, pairs.second] = pairs.p_adjusted < alpha
     return MeanRanks(
         methods=[contest.methods[method] for method in shown],
         ranks=ranks.mean(axis=1)[order],
-        bars=_bars(pairs.matrix(pairs.p_adjusted < alpha)[np.ix_(shown, shown)]),
+        bars=_bars((differs | differs.T)[np.ix_(shown, shown)]),
         count=int(complete.sum()),
         friedman=friedman,
         notes=list(filter(None, notes)),
     )
 
 
-def p_text(p_value: float) -> str:
+def _p_text(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 

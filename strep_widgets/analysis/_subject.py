@@ -37,9 +37,7 @@ class Subject:
         if self.column is None:
             return self.outcome.score(self.group).values
         failed = self.outcome.evaluations.failed
-        values = spread_out(self.column.rows, self.column.cells.values, len(failed))
-        values[failed] = np.nan
-        return values
+        return np.where(failed, np.nan, self.column.cells.by_row(len(failed)))
 
     @cached_property
     def merits(self) -> Floats:

@@ -13,7 +13,7 @@ from ..core.errors import StrepError
 from ..core.findings import SETTING
 from ..core.rules import Rules
 from ..core.scores import Scores, outcome_of
-from ._robustness import Rescore, is_linear, rescorer
+from ._robustness import Rescore, rescorer
 from ._sampling import chunks
 
 Change = tuple[int, float, int, int]
@@ -48,13 +48,11 @@ def tipping_points(scores: Scores, *, where: Where | None = None) -> pd.DataFram
         rows = block.rows[block.eligible]
         if len(rows) < 2 or len(block.columns) < 2 or not block.shares.any():
             continue
-        sliders = _sliders(block)
-        indices = block.indices[block.eligible]
-        changes = (
-            _exact(*_lines(np.nan_to_num(indices), block.shares, sliders))
-            if is_linear(indices, outcome.rules)
-            else _searched(indices, outcome.rules, block.shares, sliders)
-        )
+        sliders, indices, rules = _sliders(block), block.indices[block.eligible], outcome.rules
+        if rules.aggregate == "mean" and not (rules.skips and np.isnan(indices).any()):
+            changes = _exact(*_lines(np.nan_to_num(indices), block.shares, sliders))
+        else:
+            changes = _searched(indices, rules, block.shares, sliders)
         for place, share, below, above in sorted(changes, key=lambda change: change[0]):
             kind, name, members, _ = sliders[place]
             found.append((kind, name, block.shares[members].sum(), share, rows[below], rows[above]))
@@ -76,11 +74,8 @@ def _sliders(block: Block) -> list[_Slider]:
         _Slider("property", c.name, np.array([j]), np.ones(1)) for j, c in enumerate(block.columns)
     )
     weighted = np.count_nonzero(block.shares)
-    return [
-        slider
-        for slider in every
-        if len(slider.members) and np.count_nonzero(block.shares[slider.members]) < weighted
-    ]
+    present = (slider for slider in every if len(slider.members))
+    return [own for own in present if np.count_nonzero(block.shares[own.members]) < weighted]
 
 
 def _ends(shares: Floats, slider: _Slider) -> Floats:
@@ -97,10 +92,8 @@ def _lines(indices: Floats, shares: Floats, sliders: list[_Slider]) -> tuple[Flo
     alone = np.array([one.members[0] for one in sliders if one.kind == "property"], dtype=np.intp)
     others = _sums_of_others(indices.T * shares[:, None])[alone]
     others /= _sums_of_others(shares)[alone, None]
-    return (
-        np.vstack([*(ends[0] for ends in at_ends), others]),
-        np.vstack([*(ends[1] for ends in at_ends), indices.T[alone]]),
-    )
+    start = np.vstack([*(ends[0] for ends in at_ends), others])
+    return start, np.vstack([*(ends[1] for ends in at_ends), indices.T[alone]])
 
 
 def _sums_of_others(terms: Floats) -> Floats:

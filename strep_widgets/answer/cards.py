@@ -1,8 +1,8 @@
 """What is said of each pick. The twin of `js/src/answer/cards.ts`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,16 +12,19 @@ from ..core.outcome import Outcome
 from ..core.picks import PICKS, Tolerance, check_tolerance, picks
 from ..core.rule_words import exactly
 from ..core.schema import QUALITY
-from ..wording import capitalised, in_sentence, in_unit, listed, say
-from .trade_offs import joined, trade_off
+from ..wording import capitalised, in_sentence, in_unit, listed, say, two_digits
 
+TIMES_FROM = 2
+"""A smaller ratio is given in per cent."""
+_NOTABLY_WORSE = 1.25
+_PLURAL = re.compile(r"([^su]|[A-Z])s$")
+_AMOUNT = re.compile(r"(time|memory|energy|power|compute|carbon|weight|usage)$")
 _ORDER = ("best_value", "best_quality", "cheapest")
 _MOST_FIGURES = 3
 _PREFIX_AND_PLURAL = re.compile(r"^(?:[kKMGTP](?=[A-Z]))?(.{3,}?)s?$")
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(NamedTuple):
     """A method, with every pick that it is."""
 
     row: int
@@ -52,15 +55,11 @@ def by_comparison(
         for kind in filter(entries.__contains__, _ORDER):
             kinds.setdefault(int(found.rows[entries[kind]]), []).append(kind)
         near = _near(block, tolerance) if "best_quality" in entries else ""
-        cards = [
-            Card(row, tuple(own), _title(own, near), *figures[entries[own[0]]].tolist())
-            for row, own in kinds.items()
-        ]
+        cards = []
+        for row, own in kinds.items():
+            title = capitalised(listed([say(f"pick.{kind}", near=near).rstrip() for kind in own]))
+            cards.append(Card(row, tuple(own), title, *figures[entries[own[0]]].tolist()))
         yield block, sorted(cards, key=lambda card: card.row not in found.recommended)
-
-
-def _title(kinds: Sequence[str], near: str) -> str:
-    return capitalised(listed([say(f"pick.{kind}", near=near).rstrip() for kind in kinds]))
 
 
 def weighted(block: Block, quality: bool) -> list[int]:
@@ -81,6 +80,61 @@ def _near(block: Block, tolerance: Tolerance) -> str:
             amount = in_unit(exactly(tolerance[column.name] * display.factor), display.unit)
             amounts.append(say("near.property", amount=amount, property=in_sentence(column.label)))
     return say("near.amount", amount=listed(amounts) or "0 %")
+
+
+def _trade_off(block: Block, row: int, best: int) -> dict[int, str]:
+    """By property, terms such as "2.9 points less top-1 accuracy" and "14 times fewer parameters".
+
+    It names the quality in which `row` loses most and the cost in which it saves most, and adds a
+    quality that it does not report and a cost that is notably worse, if there are any.
+    """
+    own, other = block.values[[row, best]]
+    signs = np.array([1 if column.higher else -1 for column in block.columns])
+    # From -1 to 1, above 0 where the row is the better. A missing value is the worst.
+    lead = (own - other) / np.where(size := np.fmax(abs(own), abs(other)), size, 1)
+    gain = np.nan_to_num(signs * lead, nan=-1).clip(-1, 1)
+    weighed = (block.shares * gain).item
+    qualities, costs = (
+        [j for j in sorted(weighted(block, quality)) if not np.isnan(other[j])]
+        for quality in (True, False)
+    )
+    reported = [j for j in qualities if not np.isnan(own[j])]
+    reported = [j for j in reported if other[j] > 0] or reported  # around 0, a trifle looks large
+    lost = sorted(reported, key=weighed)[:1] + [j for j in qualities if np.isnan(own[j])][:1]
+    terms = {j: _term(block, j, own[j], other[j]) for j in lost}
+    if costs:
+        saved, paid = max(costs, key=weighed), min(costs, key=weighed)
+        terms[saved] = _term(block, saved, own[saved], other[saved])
+        if paid != saved and gain[paid] <= 1 / _NOTABLY_WORSE - 1:
+            terms[paid] = say("term.but", term=_term(block, paid, own[paid], other[paid]))
+    return terms
+
+
+def _term(block: Block, place: int, own: float, other: float) -> str:
+    """A quality's difference, or a cost's ratio where it has one."""
+    column, display = block.columns[place], block.displays[place]
+    label = in_sentence(column.label)
+    if np.isnan(own) or own == other:
+        return say("term.same" if own == other else "term.unreported", property=label)
+    if column.group == QUALITY or min(own, other) <= 0:
+        key = "amount" if display.unit else "by"
+        amount = in_unit(two_digits(abs(own - other) * display.factor), display.unit)
+    elif (times := max(own, other) / min(own, other)) >= TIMES_FROM:
+        key, amount = "times", two_digits(times)
+    else:
+        key, amount = "amount", f"{two_digits(100 * abs(own / other - 1))} %"
+    # As in "fewer parameters" and "less time", but "lower latency".
+    words = ("smaller", "larger") if label.endswith("size") else ("lower", "higher")
+    if key != "by" and _PLURAL.search(label) and not column.higher:
+        words = "fewer", "more"
+    elif key != "by" and (display.unit == "%" or _AMOUNT.search(label)):
+        words = "less", "more"
+    return say(f"term.{key}", property=label, direction=words[int(own > other)], amount=amount)
+
+
+def _joined(parts: Iterable[str]) -> str:
+    # "lower by 18, 10 times fewer" would read as a list of numbers.
+    return re.sub(r"(\d), (?=\d)", r"\1; ", ", ".join(parts))
 
 
 def _figure(block: Block, row: int, place: int) -> str:
@@ -106,19 +160,14 @@ def texts_of(block: Block, rows: list[int], best: int | None) -> list[tuple[str,
     The best is measured in the properties in which the others are held against it, and every row
     in those that have a limit.
     """
-    terms = [{} if best is None or row == best else trade_off(block, row, best) for row in rows]
-    named = {
-        j
-        for row, own in zip(rows, terms, strict=True)
-        for j in own
-        if not np.isnan(block.values[row, j])
-    }
+    terms = {row: _trade_off(block, row, best) for row in rows if best is not None and row != best}
+    named = {j for row in terms for j in terms[row] if not np.isnan(block.values[row, j])}
     of_best = sorted(named, key=lambda j: (block.columns[j].group != QUALITY, j))
     limits = block.outcome.rules.limits
     limited = [j for j, column in enumerate(block.columns) if column.name in limits]
 
     def figures(row: int) -> str:
-        own = (of_best or _weightiest(block, row))[:_MOST_FIGURES] if best in (None, row) else []
-        return joined([_figure(block, row, j) for j in dict.fromkeys(own + limited)])
+        own = (of_best or _weightiest(block, row))[:_MOST_FIGURES] if row not in terms else []
+        return _joined(_figure(block, row, j) for j in dict.fromkeys(own + limited))
 
-    return [(joined([*own.values()]), figures(row)) for row, own in zip(rows, terms, strict=True)]
+    return [(_joined(terms.get(row, {}).values()), figures(row)) for row in rows]

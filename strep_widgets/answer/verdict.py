@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +20,7 @@ from ..core.scores import Scores
 from ..core.winner_warnings import lead_on_gaps
 from ..wording import capitalised, in_sentence, listed, say, share_in_text, two_digits
 from ..workload import Workload, year_of
-from .cards import Card, by_comparison, texts_of, weighted
-from .trade_offs import TIMES_FROM
+from .cards import TIMES_FROM, Card, by_comparison, texts_of, weighted
 from .yearly import Year, basis, yearly
 
 _SAME_COST = 0.05
@@ -28,25 +28,15 @@ _NOISE_BUDGET = 1e7
 """So many measurements are redrawn at most, as in the page."""
 
 
-@dataclass(frozen=True)
-class _Table:
+class _Table(NamedTuple):
     """What the answers of one table share."""
 
     outcome: Outcome
     """Under the user's own scale and aggregate."""
     workload: Workload | None
-
-    @cached_property
-    def failures(self) -> Key:
-        return failure_notes(self.outcome.evaluations)
-
-    @cached_property
-    def runs(self) -> Ints:
-        return runs_behind(self.outcome.evaluations)
-
-    @cached_property
-    def years(self) -> dict[str, Floats]:
-        return year_of(self.workload, self.outcome.evaluations) if self.workload else {}
+    failures: Key
+    runs: Ints
+    years: dict[str, Floats]
 
 
 @dataclass(frozen=True)
@@ -114,18 +104,15 @@ class Answer:
             yield say("caveat.failed", failure=failure)
         if gaps := lead_on_gaps(self.block):
             lacked = listed([in_sentence(column.label) for column in gaps.columns], 2)
-            yield say(
-                "caveat.gaps", count=gaps.count, rival=self.name(gaps.rival), properties=lacked
-            )
+            rival = self.name(gaps.rival)
+            yield say("caveat.gaps", count=gaps.count, rival=rival, properties=lacked)
         if len(self._level) and not self._all_tie:
             yield say("caveat.shared", rivals=self._others(self._level))
         own = self._table.outcome
         if self._outranked:
             scale, aggregate = own.rules.scale, own.rules.aggregate
-            named = say(
-                f"caveat.{'paper' if scale == 'ratio' else 'scale'}", scale=SCALES[scale].words
-            )
-            rules = [] if scale == DEFAULT_SCALE else [named]
+            key = "caveat.paper" if scale == "ratio" else "caveat.scale"
+            rules = [] if scale == DEFAULT_SCALE else [say(key, scale=SCALES[scale].words)]
             rules += [] if aggregate == "mean" else [say(f"caveat.{aggregate}")]
             leader = own.order[np.isin(own.order, self.block.rows)][0]
             method = own.evaluations.keys["method"].name(int(leader))
@@ -163,20 +150,15 @@ class Answer:
     def particulars(self) -> list[dict[str, str]]:
         """Each card's `trade_off`, `figures`, `yearly` and `failure`, any of which may be empty."""
         workload, best = self._table.workload, self._best
-        texts, found = texts_of(self.block, self.places, best), []
         years = [self.year(place) for place in self.places]
         of_best = None if best is None else self.year(best)
         savings = yearly(years, of_best, workload) if workload else [""] * len(years)
-        for place, (trade_off, figures), saving in zip(self.places, texts, savings, strict=True):
-            found.append(
-                {
-                    "trade_off": trade_off,
-                    "figures": figures,
-                    "yearly": saving,
-                    "failure": self._table.failures.name(int(self.block.rows[place])),
-                }
-            )
-        return found
+        texts = zip(self.cards, texts_of(self.block, self.places, best), savings, strict=True)
+        failure = self._table.failures.name
+        return [
+            {"trade_off": terms, "figures": figures, "yearly": saving, "failure": failure(card.row)}
+            for card, (terms, figures), saving in texts
+        ]
 
     def year(self, place: int) -> Year:
         """Empty without a workload."""
@@ -206,7 +188,9 @@ def answers(
     workload: Workload | None = None,
 ) -> list[Answer]:
     """An answer for each comparison whose rows are marked."""
-    table = _Table(outcome, workload)
+    evaluations = outcome.evaluations
+    years = year_of(workload, evaluations) if workload else {}
+    table = _Table(outcome, workload, failure_notes(evaluations), runs_behind(evaluations), years)
     return [Answer(block, cards, table) for block, cards in by_comparison(outcome, rows, tolerance)]
 
 

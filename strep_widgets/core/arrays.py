@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -23,6 +24,8 @@ PRECISION = 1e12
 _PART = 2**15
 _WORTH_A_THREAD = 200_000
 _MOST_CORES = 4
+_MOST_PADDING = 3
+"""One matrix takes all groups if it has no more cells than this for each row."""
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -66,14 +69,18 @@ def spread_out(rows: Rows, values: Floats, size: int) -> Floats:
     return column
 
 
-def add_product_at(total: Floats, rows: Rows, values: Floats, factor: Floats | float) -> None:
-    if isinstance(rows, slice) and isinstance(factor, float):
-        for part in in_parts(len(total)):
-            total[part] += values[part] * factor
-    elif isinstance(rows, slice):
-        total += values * factor
-    else:
-        np.add.at(total, rows, values * factor)
+def marked(sets: Iterable[Rows], size: int) -> Bools:
+    """True for the rows that are in any of the sets."""
+    found = np.zeros(size, dtype=bool)
+    for rows in sets:
+        found[rows] = True
+    return found
+
+
+def divisors(values: Floats, groups: Ints) -> Floats:
+    """For each value its group's total, or 1 where that is 0."""
+    totals = np.bincount(groups, values)
+    return np.where(totals > 0, totals, 1.0).take(groups)
 
 
 def smallest(values: Floats, groups: Ints, count: int) -> Floats:
@@ -90,9 +97,7 @@ def largest(values: Floats, groups: Ints, count: int) -> Floats:
 
 def any_in_group(flags: Bools, groups: Ints) -> Bools:
     """For each row, whether some row of its group is flagged."""
-    found = np.zeros(groups.max(initial=-1) + 1, dtype=bool)
-    found[groups[flags]] = True
-    return found[groups]
+    return marked([groups[flags]], groups.max(initial=-1) + 1)[groups]
 
 
 def combine(*codes: Ints) -> Ints:
@@ -140,24 +145,74 @@ def varies_in_group(codes: Ints, groups: Ints) -> Bools:
     return any_in_group(codes != some.take(groups), groups)
 
 
-def sorted_in_groups(values: Floats, groups: Ints, count: int) -> tuple[Ints, Floats]:
-    """The order by group and then by value, and the values in that order.
+def sort_order(keys: Ints) -> tuple[Ints, Ints]:
+    """The order of some keys, none negative, and the keys in that order. It spoils `keys`.
 
-    Sorting is several times faster than `argsort`, so each value carries its position in its last
-    bits, and a second pass mends what that leaves out of order.
+    Sorting is several times faster than `argsort`, so each key carries its position in its last
+    bits. Where that crowds out some of its own, a second pass mends the nearly sorted result.
     """
-    position = (1 << len(values).bit_length()) - 1
-    tagged = np.ascontiguousarray(values).view(np.int64) & ~position
-    if tagged.min() < 0:  # a negative float's bits count its size, which is the wrong way round
-        tagged ^= (tagged >> 63) & (2**63 - 1) & ~position
-    tagged |= np.arange(len(values))
-    tagged.sort()
-    order = tagged & position
-    ordered = values.take(order)
+    width = len(keys).bit_length()
+    lost = max(0, int(keys.max(initial=0)).bit_length() + width - 63)
+    order = keys >> lost if lost else keys
+    order <<= width
+    order |= np.arange(len(keys))
+    order.sort()
+    if not lost:
+        return order & ((1 << width) - 1), np.right_shift(order, width, out=order)
+    order &= (1 << width) - 1
+    ordered = keys.take(order)
     if (ordered[1:] < ordered[:-1]).any():
-        order = order[np.argsort(ordered, kind="stable")]
-        ordered = values.take(order)
-    if count == 1:
-        return order, ordered
-    by_group = np.argsort(groups.astype(np.min_scalar_type(count))[order], kind="stable")
-    return order[by_group], ordered[by_group]
+        mended = np.argsort(ordered, kind="stable")
+        return order[mended], ordered[mended]
+    return order, ordered
+
+
+class Grouping:
+    """Rows laid out by their group, so that one NumPy call sorts every group."""
+
+    def __init__(self, groups: Ints, count: int, rows: Ints | None = None) -> None:
+        """`groups` numbers each row's group below `count`. With `rows`, only those are laid out."""
+        self._groups = groups if rows is None else groups.take(rows)
+        self._rows = rows
+        self.sizes = np.bincount(self._groups, minlength=count)
+        self.starts = np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def order(self) -> Ints:
+        """The rows by group, and in their own order within it."""
+        small = self._groups.astype(np.min_scalar_type(len(self.sizes)))  # for a radix sort
+        order = np.argsort(small, kind="stable")
+        return order if self._rows is None else self._rows.take(order)
+
+    def first(self, width: int, groups: Rows = EVERY) -> Ints:
+        """A line of `width` rows for each group, none empty. A short one repeats its last row."""
+        places = np.minimum(np.arange(width), self.sizes[groups, None] - 1)
+        return np.asarray(self.order.take(self.starts[groups, None] + places))
+
+    @cached_property
+    def _grids(self) -> list[tuple[Ints, Ints, Ints]]:
+        """Groups of like size share a matrix: the groups, their rows, and the cells that pad it."""
+        grids, bits = [], np.frexp(self.sizes)[1]
+        if self.sizes.max() * len(self.sizes) < _MOST_PADDING * self.sizes.sum():
+            bits = np.sign(bits)
+        for length in np.unique(bits[bits > 0]):
+            groups = np.flatnonzero(bits == length)
+            width = int(self.sizes[groups].max())
+            padding = np.flatnonzero(np.arange(width) >= self.sizes[groups, None])
+            grids.append((groups, self.first(width, groups), padding))
+        return grids
+
+    def geometric_medians(self, values: Floats) -> Floats:
+        """Of each group's values above 0; NaN where it has none. No value is negative."""
+        medians = np.full(len(self.sizes), np.nan)
+        for groups, rows, padding in self._grids:
+            grid = values.take(rows)
+            grid.put(padding, 0)
+            grid.sort()
+            count, lines = self.sizes[groups], np.arange(len(groups))
+            if not grid[lines, -count].all():
+                count = np.count_nonzero(grid, axis=1)
+            low, high = grid[lines, -1 - count // 2], grid[lines, -((count + 1) // 2)]
+            middle = np.where(low == high, low, np.sqrt(low) * np.sqrt(high))
+            medians[groups] = np.where(count > 0, middle, np.nan)
+        return medians

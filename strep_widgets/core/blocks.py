@@ -4,7 +4,7 @@ Analyses, charts, labels and the browser all work on these, so a sparse database
 laid out in full.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -13,7 +13,7 @@ import numpy as np
 
 from .arrays import Bools, Floats, Grades, Ints, positions, rounded
 from .errors import StrepError, counted, listing, unknown
-from .evaluations import CONSTANT, COUNTS, RESTATED, THIN, Column, Evaluations
+from .evaluations import Column, Evaluations
 from .findings import SETTING
 from .keys import UNKNOWN, text_of
 from .outcome import Outcome
@@ -94,23 +94,21 @@ class Block:
         return [int(c.slot[cell]) for c, cell in zip(self.columns, filled, strict=True)]
 
     @cached_property
-    def shares(self) -> Floats:
-        """For a block of one comparison: each property's share of the weight."""
-        return self._in_slots(self.outcome.shares.shares)
-
-    def shares_within(self, group: str) -> Floats:
-        """The shares within a group. Where it has no weight, they are those it has by default."""
-        members = np.array([column.group == group for column in self.columns], dtype=float)
-        options = members * self.shares, members * self._defaults, members
-        own = next((shares for shares in options if shares.any()), members)
-        return np.asarray(own / (own.sum() or 1))
+    def _numbers(self) -> Ints:
+        """The same slots, among all."""
+        return np.asarray(self.outcome.evaluations.slots.starts[self.members] + self.slots)
 
     @cached_property
-    def _defaults(self) -> Floats:
-        return self._in_slots(self.outcome.shares.defaults)
+    def shares(self) -> Floats:
+        """For a block of one comparison: each property's share of the weight."""
+        return self.outcome.shares[self._numbers]
 
-    def _in_slots(self, per_column: Sequence[Floats]) -> Floats:
-        return np.array([per_column[m][at] for m, at in zip(self.members, self.slots, strict=True)])
+    def shares_within(self, group: str) -> Floats:
+        return self.outcome.shares_within(group)[self._numbers]
+
+    @property
+    def default_parts(self) -> Floats:
+        return self.outcome.default_parts[self._numbers]
 
     @cached_property
     def displays(self) -> list[Display]:
@@ -129,23 +127,17 @@ class Block:
         found = {name: kept for (name, kept), where in pairs if where[here] and kept in names}
         return [found.get(name) for name in names]
 
-    @cached_property
+    @property
     def reasons(self) -> list[str]:
-        """For a block of one comparison: why each property has no full default share, or ""."""
-        found = []
-        for j, (column, slot) in enumerate(zip(self.columns, self.slots, strict=True)):
-            standing = COUNTS if column.standing is None else column.standing[slot]
-            if standing == CONSTANT:
-                found.append("Every method has the same value")
-            elif standing == RESTATED:
-                found.append(f"Only restates {self.columns[self.position(self.restates[j])].label}")
-            elif standing == THIN:
-                count = np.count_nonzero(self.cells[:, j] >= 0)
-                verb = "reports" if count == 1 else "report"
-                found.append(f"Only {count:,} of {len(self.rows):,} methods {verb} it")
-            else:
-                shared = self._defaults[j] < 1
-                found.append("Shares one weight with the other percentiles" if shared else "")
+        standing, found = self.outcome.evaluations.standing, []
+        for j, number in enumerate(self._numbers):
+            own, count = 0 if standing is None else standing[number], (self.cells[:, j] >= 0).sum()
+            verb = "reports" if count == 1 else "report"
+            kept = self.columns[self.position(self.restates[j]) if own == 2 else j].label
+            shared = "Shares one weight with the other percentiles" * int(self.default_parts[j] < 1)
+            thin = f"Only {count:,} of {len(self.rows):,} methods {verb} it"
+            same = "Every method has the same value"
+            found.append((shared, same, f"Only restates {kept}", thin)[own])
         return found
 
     @cached_property
@@ -167,7 +159,7 @@ class Block:
     def aggregate(self, indices: Floats, shares: Floats) -> Floats:
         """Rounded scores under the current rules; the last axis of both is the properties."""
         rules = self.outcome.rules
-        return rounded(aggregate(indices, shares, rules.aggregate, rules.missing == "skip"))
+        return rounded(aggregate(indices, shares, rules.aggregate, rules.skips))
 
     def names(self, role: str = "method") -> list[str]:
         return self.outcome.evaluations.keys[role].at(self.rows).tolist()
@@ -188,6 +180,8 @@ def split(outcome: Outcome, part: Ints) -> Iterator[Block]:
     """A block for each number in `part`, ascending; rows marked -1 are in none."""
     evaluations = outcome.evaluations
     count = int(part.max()) + 1
+    if not count:
+        return
     order = np.argsort(part, kind="stable")
     edges = np.searchsorted(part[order], np.arange(count + 1))
     place = np.empty_like(order)

@@ -1,24 +1,29 @@
 """Before scaling: failed measurements, task-independent values and failed runs."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from .arrays import EVERY, Bools, Floats, Ints, Rows, any_in_group, combine, narrow, spread_out
-from .errors import counted, listing
-from .keys import column_key
-from .notices import Notice
+from .arrays import EVERY, Bools, Floats, Ints, any_in_group, combine, marked, narrow, spread_out
+from .errors import NoResultsYet, StrepError, counted, listing
+from .notices import Notice, about_cells
 from .schema import QUALITY, WHOLES
 from .table import Cells, Measured, Table
 
 _KEEP = "Pass keep_failed=True to score such rows."
+_PLACEHOLDERS = {
+    "infinite": ("Infinity is a failed measurement, and", ""),
+    "placeholder": (
+        "A zero or negative value that means 'not measured' would win, so it",
+        "If a zero is real, use Property(zero_is_missing=False).",
+    ),
+}
 
 
 def without_placeholders(table: Table, labels: pd.Index) -> tuple[Measured, list[Notice]]:
     """Drop infinities, and the zeros and negative values that stand for "not measured"."""
-    found: dict[str, dict[Hashable, Ints]] = {"infinite": {}, "placeholder": {}}
+    found: dict[str, dict[Hashable, Ints]] = {kind: {} for kind in _PLACEHOLDERS}
     cleaned = {}
     for name, described in table.schema.properties.items():
         cells = table.cells[name]
@@ -27,41 +32,35 @@ def without_placeholders(table: Table, labels: pd.Index) -> tuple[Measured, list
             finite = np.isfinite(cells.values)
             found["infinite"][name] = narrow(cells.rows, ~finite)
             cells = cells.keep(finite)
+        whole = WHOLES.get(described.unit or "", 100)
+        if described.samples and (outside := (cells.values < 0) | (cells.values > whole)).any():
+            raise StrepError(
+                f"samples= is for a proportion such as an accuracy, but {name!r} holds "
+                f"{cells.values[outside][0]:g}. Leave out samples=, or correct its unit."
+            )
         if low <= 0 and (described.zero_is_missing or cells.never_negative):
             real = cells.values > 0 if described.zero_is_missing else cells.values >= 0
             if not real.all():
                 found["placeholder"][name] = narrow(cells.rows, ~real)
                 cells = cells.keep(real)
         cleaned[name] = cells
-    wording = {
-        "infinite": ("Infinity is a failed measurement, and", ""),
-        "placeholder": (
-            "A zero or negative value that means 'not measured' would win, so it",
-            "If a zero is real, use Property(zero_is_missing=False).",
-        ),
-    }
-    notices = []
-    for kind, columns in found.items():
-        if columns:
-            rows = np.concatenate(list(columns.values()))
-            (cause, fix), concerned = wording[kind], tuple(labels[np.unique(rows)])
-            finding = (
-                f"{cause} counts as missing: {counted(len(rows), 'cell')} of {listing(columns)}."
-            )
-            notices.append(Notice(kind, finding, tuple(columns), concerned, warns=True, fix=fix))
+    notices: list[Notice] = []
+    for kind, (cause, fix) in _PLACEHOLDERS.items():
+        count = counted(sum(map(len, found[kind].values())), "cell")
+        finding = f"{cause} counts as missing: {count} of {listing(found[kind])}."
+        notices += about_cells(kind, found[kind], labels, finding, fix)
     return cleaned, notices
 
 
-def filled_across_tasks(table: Table, measured: Measured) -> Measured:
+def _filled_across_tasks(table: Table, measured: Measured) -> Measured:
     """Fill in a task-independent property from the same method under another task."""
     names = [name for name, p in table.schema.properties.items() if p.independent_of_task]
     if not names or len(table.keys["task"].names) < 2:
         return measured
     same = combine(*(table.keys[role].codes for role in ("method", "dataset", "environment")))
-    variants = (column_key(table.frame[name]).codes for name in table.variant_columns)
     filled = dict(measured)
     # The same variant of the method is the best donor; failing that, the method as a whole.
-    for alike in (combine(same, *variants), same):
+    for alike in (combine(same, *table.variants()), same):
         per_task = combine(alike, table.keys["task"].codes)
         filled |= {name: _fill(filled[name], alike, per_task) for name in names}
     return filled
@@ -74,37 +73,34 @@ def _fill(cells: Cells, alike: Ints, per_task: Ints) -> Cells:
     gaps = (counts > 0) & (in_own_task == 0)
     if not gaps.any():
         return cells
-    values = spread_out(cells.rows, cells.values, size)
     sums = np.bincount(alike[cells.rows], cells.values, size)[alike]
-    values[gaps] = sums[gaps] / counts[gaps]
-    spread = None if cells.spread is None else spread_out(cells.rows, cells.spread, size)
-    count = None if cells.count is None else spread_out(cells.rows, cells.count, size)
-    whole = replace(cells, rows=EVERY, values=values, spread=spread)
-    return replace(whole, count=count).keep(~np.isnan(values))
+    whole = cells.changed(EVERY, lambda own: spread_out(cells.rows, own, size))
+    whole.values[gaps] = sums[gaps] / counts[gaps]
+    return whole.keep(~np.isnan(whole.values))
 
 
 class UsableRows:
     """Which runs to score. Those that are left out are either `empty`, or failed."""
 
-    def __init__(
-        self, table: Table, measured: Measured, comparison: Ints, labels: pd.Index
-    ) -> None:
-        self.table, self.measured = table, measured
-        self.comparison, self.labels = comparison, labels
+    def __init__(self, table: Table, comparison: Ints, labels: pd.Index) -> None:
+        self.table, self.comparison, self.labels = table, comparison, labels
+        self.reported, self.notices = without_placeholders(table, labels)
+        self.measured = _filled_across_tasks(table, self.reported)
         self.kept = np.ones(len(comparison), dtype=bool)
         self.empty = ~self.kept
-        self.notices: list[Notice] = []
+        self._size, properties = len(comparison), table.schema.properties
+        self._qualities = [name for name in properties if properties[name].group == QUALITY]
 
-    def check(self, keep_failed: bool, spot_failures: bool) -> None:
+    def leave_out_failures(self, keep_failed: bool, spot_failures: bool) -> None:
         table, measured = self.table, self.measured
         if table.unfinished is not None and not keep_failed:
             why = "marked as failed, pruned or running, since an unfinished run looks fast."
             self._leave_out(table.unfinished, "unfinished", why)
-        has_quality = self._rows_in(measured[name].rows for name in self._named(quality=True))
+        has_quality = marked((measured[name].rows for name in self._qualities), self._size)
         if not has_quality.all():
-            blank = ~self._rows_in(cells.rows for cells in measured.values())
+            blank = ~marked((cells.rows for cells in measured.values()), self._size)
             if spot_failures:
-                failed = blank & self._rows_in(table.failed_cells.values())
+                failed = blank & self._says_failed()
                 self._leave_out(failed, "failed", "in which the run failed.", fix="")
             self.empty = blank & self.kept
             self._leave_out(blank, "empty_rows", "with no measurement at all.", fix="")
@@ -115,28 +111,29 @@ class UsableRows:
         if spot_failures and not keep_failed:
             why = "whose errors are all exactly 0, as a crashed run's are."
             self._leave_out(self._crashed(), "crashed", why)
+        if not self.kept.any():
+            reasons = " ".join(notice.message for notice in self.notices)
+            raise NoResultsYet(
+                f"No row is left to score in {listing(table.schema.properties)}. {reasons} "
+                "Name columns that hold measurements with properties=[...]."
+            )
 
     def leave_out_failed_repeats(self, of_run: Ints) -> bool:
         """Those that would be averaged with a sound run. Says whether there were any."""
-        failed = self._rows_in(self.table.failed_cells.values()) & self.kept
+        failed = self._says_failed() & self.kept
         failed &= any_in_group(self.kept & ~failed, of_run + 1)
         self._leave_out(failed, "failed", "in which a cell says that the run failed.")
         return bool(failed.any())
 
-    @property
-    def failed_on_a_cost(self) -> Bools:
-        cells = self.table.failed_cells
-        return self._rows_in(cells[name] for name in self._named(quality=False) if name in cells)
+    def failed_on_a_cost(self, of_run: Ints) -> Bools:
+        """For each run, whether its evaluation has no sound run, and one that failed on a cost."""
+        costs = self.table.schema.properties.keys() - set(self._qualities)
+        failed = (rows for name, rows in self.table.failed_cells.items() if name in costs)
+        has_sound = any_in_group(~self._says_failed(), of_run + 1)
+        return any_in_group(marked(failed, self._size), of_run + 1) & ~has_sound
 
-    def _named(self, quality: bool) -> list[Hashable]:
-        properties = self.table.schema.properties
-        return [name for name, p in properties.items() if (p.group == QUALITY) == quality]
-
-    def _rows_in(self, sets: Iterable[Rows]) -> Bools:
-        found = np.zeros_like(self.kept)
-        for rows in sets:
-            found[rows] = True
-        return found
+    def _says_failed(self) -> Bools:
+        return marked(self.table.failed_cells.values(), self._size)
 
     def _leave_out(self, rows: Bools, kind: str, why: str, fix: str = _KEEP) -> None:
         dropped, keys = np.flatnonzero(rows & self.kept), self.table.keys
@@ -152,11 +149,12 @@ class UsableRows:
     def _crashed(self) -> Bools:
         """Errors that are all 0, beside a merit of 0 or rivals whose errors are all far from 0."""
         properties, measured = self.table.schema.properties, self.measured
-        known = [name for name in self._named(quality=True) if not properties[name].guessed]
+        known = [name for name in self._qualities if not properties[name].guessed]
         errors = [name for name in known if properties[name].better == "lower"]
 
         def rows_where(names: Iterable[Hashable], test: Callable[[Floats], Bools]) -> Bools:
-            return self._rows_in(narrow(measured[n].rows, test(measured[n].values)) for n in names)
+            found = (narrow(measured[name].rows, test(measured[name].values)) for name in names)
+            return marked(found, self._size)
 
         perfect = rows_where(errors, lambda values: values == 0) & self.kept
         if not perfect.any():

@@ -1,44 +1,32 @@
 """Everything about a table that no weight changes: its evaluations and their indices."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
 
-from . import cleaning, indices, repeats
-from .arrays import (
-    EVERY,
-    Bools,
-    Floats,
-    Grades,
-    Ints,
-    Rows,
-    combine,
-    first_rows,
-    in_parallel,
-    numbered_in_order,
-    spread_out,
-)
-from .errors import NoResultsYet, StrepError, choose, listing, unknown
-from .grouping import Grouping
+from . import arrays, indices
+from .arrays import EVERY, Bools, Floats, Grades, Grouping, Ints, Rows, combine, first_rows
+from .cleaning import UsableRows
+from .errors import StrepError, choose, unknown
 from .keys import Key, of_evaluations
 from .notices import Notice
+from .repeats import REPEATS, Repeats
 from .restated import Restated, percentile_families, restated_costs
-from .schema import QUALITY, WHOLES, Property, follows_table
+from .schema import QUALITY, ROLES, Property, follows_table
 from .table import Cells, Measured, Table
 
 _OUT_OF_STEP = 0.01
 _SORTED_WHOLE = 80
 """Where comparisons have more rows than this, their samples come from a random draw."""
-COUNTS, CONSTANT, RESTATED, THIN = range(4)
 
 
-@dataclass(frozen=True)
-class Curve:
+class Curve(NamedTuple):
     """What makes a property's balanced index, in each comparison that reports it."""
 
     bend: Floats
@@ -65,8 +53,6 @@ class Column:
     """For each cell, the position of its comparison in `comparisons`."""
     slots: int
     departures: indices.Departures
-    standing: Grades | None = None
-    """In each slot, `COUNTS` or why it does not. None on a scale where every property counts."""
     curve: Curve | None = None
 
     def per_cell(self, per_slot: Floats) -> Floats | float:
@@ -93,6 +79,34 @@ class Column:
         return self.cells.rows
 
 
+class Slots:
+    """A slot is a property in a comparison that reports it. They are listed column by column.
+
+    Whatever varies by both, such as a share of the weight, is one array with a value per slot.
+    """
+
+    def __init__(self, columns: Sequence[Column], count: int) -> None:
+        self._columns, self._sizes, every = columns, [c.slots for c in columns], np.arange(count)
+        self.starts, self._count = np.cumsum([0, *self._sizes]), count
+        self.comparison = np.concatenate([every[:0], *(every[c.comparisons] for c in columns)])
+        self.is_quality: Bools = self.where(lambda column: column.group == QUALITY)
+
+    def each(self, value: Callable[[Column], object], dtype: type = float) -> np.ndarray:
+        """A value for every column, in each of its slots."""
+        return np.array([*map(value, self._columns)], dtype).repeat(self._sizes)
+
+    def where(self, test: Callable[[Column], object]) -> Bools:
+        return self.each(test, bool)
+
+    def in_comparisons(self, values: Floats | Bools) -> Floats:
+        """For each comparison, the sum over its slots."""
+        return np.bincount(self.comparison, values, self._count)
+
+    def by_column(self, values: np.ndarray) -> Iterator[tuple[Column, np.ndarray]]:
+        parts = (values[start:end] for start, end in pairwise(self.starts.tolist()))
+        return zip(self._columns, parts, strict=True)
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluations:
     table: Table
@@ -108,6 +122,8 @@ class Evaluations:
     """Each evaluation's first row in `table.frame`."""
     of_run: Ints
     """For each row of `table.frame`, its evaluation, or -1 where it was left out."""
+    reported: Measured
+    """The cells of `table`, less those that only stand for a missing measurement."""
     failed_runs: Ints
     """The rows of `table.frame` that were left out as failed or unfinished."""
     failed: Bools
@@ -122,9 +138,15 @@ class Evaluations:
     origin: "Evaluations | None" = None
     kept: Rows = field(default_factory=lambda: EVERY)
     """The position of each evaluation in `whole`."""
+    standing: Grades | None = None
+    """For each slot, 0 or why it does not count. None on a scale where every property counts."""
 
     def __len__(self) -> int:
         return len(self.comparison)
+
+    @cached_property
+    def slots(self) -> Slots:
+        return Slots(self.columns, len(self.sizes))
 
     @cached_property
     def families(self) -> Mapping[Hashable, str]:
@@ -150,6 +172,10 @@ class Evaluations:
             raise unknown("property", name, self.by_name)
         return self.by_name[name]
 
+    def reporting(self, names: Collection[Hashable]) -> Bools:
+        """The comparisons that report all of these properties."""
+        return self.slots.in_comparisons(self.slots.where(lambda c: c.name in names)) == len(names)
+
     @property
     def whole(self) -> "Evaluations":
         return self if self.origin is None else self.origin
@@ -174,29 +200,24 @@ class Evaluations:
 
     def with_value(self, name: Hashable, row: int, value: float) -> "Evaluations":
         """With one measurement changed. A cost that moves is out of step with any other."""
-        values = spread_out(self.by_name[name].rows, self.by_name[name].cells.values, len(self))
+        values = self.by_name[name].cells.by_row(len(self)).copy()
         stays = abs(value - values[row]) <= _OUT_OF_STEP * abs(values[row])
         values[row] = value
         cells = Cells(EVERY, values).keep(~np.isnan(values))
         (changed,) = _scaled(self.table, {name: cells}, self.comparison)
-        return replace(
-            self,
-            columns=tuple(changed if own.name == name else own for own in self.columns),
-            restated={
-                pair: own for pair, own in self.restated.items() if stays or name not in pair
-            },
-        )
+        columns = tuple(changed if own.name == name else own for own in self.columns)
+        restated = {pair: own for pair, own in self.restated.items() if stays or name not in pair}
+        return replace(self, columns=columns, restated=restated)
 
     def among(self, kept: Bools) -> "Evaluations":
         """These evaluations on the ratio scale afresh, as if the others had never been."""
         renumbered, rows = np.cumsum(kept) - 1, np.flatnonzero(kept)
-        comparison, labels = combine(self.comparison[rows]), self.labels[rows]
+        comparison = combine(self.comparison[rows])
         measured = {column.name: column.cells.among(kept, renumbered) for column in self.columns}
-        columns = _scaled(self.table, measured, comparison)
         before = self.comparison[rows[first_rows(comparison)]]
         return replace(
             self,
-            labels=labels,
+            labels=self.labels[rows],
             keys={role: key.take(rows) for role, key in self.keys.items()},
             comparison=comparison,
             sizes=(sizes := np.bincount(comparison)),
@@ -205,9 +226,10 @@ class Evaluations:
             of_run=np.where((self.of_run >= 0) & kept[self.of_run], renumbered[self.of_run], -1),
             failed=self.failed[rows],
             restated={pair: where[before] for pair, where in self.restated.items()},
-            columns=columns,
+            columns=_scaled(self.table, measured, comparison),
             origin=None,
             kept=EVERY,
+            standing=None,
         )
 
 
@@ -218,83 +240,39 @@ def evaluate(
 
     Labels of version 1 were made without `spot_failures`: only a status or a gap was a failure.
     """
-    choose("repeats", repeat_mode, repeats.REPEATS)
+    choose("repeats", repeat_mode, REPEATS)
     if not isinstance(keep_failed, bool | np.bool_):
         raise StrepError(f"keep_failed is True or False, not {keep_failed!r}.")
-    _check_proportions(table)
     labels = table.frame.index if table.frame.index.is_unique else pd.RangeIndex(len(table.frame))
-    comparison = combine(*(table.keys[role].codes for role in ("dataset", "task", "environment")))
-    measured, notices = cleaning.without_placeholders(table, labels)
-    measured = cleaning.filled_across_tasks(table, measured)
-    usable = cleaning.UsableRows(table, measured, comparison, labels)
-    usable.check(keep_failed, spot_failures)
-    evaluations = _evaluated(usable, notices, repeat_mode, keep_failed)
-    if keep_failed or not spot_failures or not table.failed_cells:
-        return evaluations
-    if usable.leave_out_failed_repeats(evaluations.of_run):
-        evaluations = _evaluated(usable, notices, repeat_mode, keep_failed)
-    return replace(evaluations, failed=usable.failed_on_a_cost[evaluations.first_run])
+    comparison = combine(*(table.keys[role].codes for role in ROLES[1:]))
+    usable = UsableRows(table, comparison, labels)
+    usable.leave_out_failures(keep_failed, spot_failures)
+    repeats = Repeats(table, usable.kept, comparison, labels, repeat_mode)
+    failed = np.zeros(len(labels), dtype=bool)
+    if spot_failures and table.failed_cells:
+        if not keep_failed and usable.leave_out_failed_repeats(repeats.of_run):
+            repeats = Repeats(table, usable.kept, comparison, labels, repeat_mode)
+        failed = usable.failed_on_a_cost(repeats.of_run)
 
-
-def _check_proportions(table: Table) -> None:
-    for name, described in table.schema.properties.items():
-        if described.samples is not None:
-            values = table.cells[name].values
-            outside = (values < 0) | (values > WHOLES.get(described.unit or "", 100))
-            if (outside := outside & np.isfinite(values)).any():
-                raise StrepError(
-                    f"samples= is for a proportion such as an accuracy, but {name!r} holds "
-                    f"{values[outside][0]:g}. Leave out samples=, or correct its unit."
-                )
-
-
-def _evaluated(
-    usable: cleaning.UsableRows, earlier: list[Notice], repeat_mode: str, keep_failed: bool
-) -> Evaluations:
-    table, measured, kept = usable.table, usable.measured, usable.kept
-    comparison, labels, notices = usable.comparison, usable.labels, [*earlier, *usable.notices]
-    if not kept.any():
-        reasons = " ".join(notice.message for notice in notices)
-        raise NoResultsYet(
-            f"No row is left to score in {listing(table.schema.properties)}. {reasons} "
-            "Name columns that hold measurements with properties=[...]."
-        )
-
-    runs = of_run = np.arange(len(kept))
-    if not kept.all():
-        runs, renumbered = np.flatnonzero(kept), np.cumsum(kept) - 1
-        measured = {name: cells.among(kept, renumbered) for name, cells in measured.items()}
-        labels, comparison = labels[kept], combine(comparison[kept])
-        of_run = np.where(kept, renumbered, -1)
-
-    repeated = repeats.resolve(
-        table, EVERY if kept.all() else runs, comparison, labels, repeat_mode
-    )
-    method = repeated.method
-    if (into := repeated.evaluation) is not None:
-        first = first_rows(into)
-        measured = repeats.average(measured, into, first, table.about.measured_once)
-        runs, labels, comparison = runs[first], labels[first], comparison[first]
-        method, of_run = method.take(first), np.where(kept, into[of_run], -1)
-
-    whole = len(runs) == len(kept)
-    keys = {role: key if whole else key.take(runs) for role, key in table.keys.items()}
-    sizes = np.bincount(comparison)
-    sample = _sample(comparison, sizes)
+    first = EVERY if len(repeats.first_run) == len(labels) else repeats.first_run
+    comparison = comparison[first] if usable.kept.all() else combine(comparison[first])
+    setting = {role: table.keys[role].take(first) for role in ROLES[1:]}
+    measured, sizes = repeats.measured(usable.measured), np.bincount(comparison)
     return Evaluations(
         table=table,
-        labels=labels,
-        keys=keys | {"method": method},
+        labels=labels[first],
+        keys={"method": repeats.method, **setting},
         comparison=comparison,
         sizes=sizes,
-        sample=sample,
-        first_run=runs,
-        of_run=of_run,
-        failed_runs=np.flatnonzero(~kept & ~usable.empty),
-        failed=np.zeros(len(runs), dtype=bool),
+        sample=(sample := _sample(comparison, sizes)),
+        first_run=repeats.first_run,
+        of_run=repeats.of_run,
+        reported=usable.reported,
+        failed_runs=np.flatnonzero(~usable.kept & ~usable.empty),
+        failed=failed[first],
         restated=restated_costs(table, measured, comparison, sample),
         columns=_scaled(table, measured, comparison),
-        row_notices=(*table.notices, *notices, *repeated.notices),
+        row_notices=(*table.notices, *usable.notices, *repeats.notices),
         repeat_mode=repeat_mode,
         keep_failed=bool(keep_failed),
     )
@@ -305,33 +283,27 @@ def _scaled(table: Table, measured: Measured, comparison: Ints) -> tuple[Column,
 
     def column(name: Hashable) -> Column:
         cells, described = measured[name], table.schema.properties[name]
-        comparisons, slot, slots = _slots(cells.rows, comparison, count)
+        # Only the comparisons that it is in are numbered, so a sparse property costs little.
+        comparisons, slot = cells.rows, comparison
+        if not isinstance(cells.rows, slice):
+            comparisons, slot = arrays.numbered_in_order(comparison[cells.rows], count)
+        slots = count if isinstance(comparisons, slice) else len(comparisons)
         index, departures = indices.scale(cells.values, slot, slots, described)
         ratio = index
         if not follows_table(described):
-            ratio = indices.ratios(cells.values, slot, slots, described.better == "higher")
+            ratio = indices.scale(cells.values, slot, slots, Property(better=described.better))[0]
         scaled = described.scale, index, ratio
         return Column(name, described, cells, *scaled, comparisons, slot, slots, departures)
 
     filled = {name: len(cells.values) for name, cells in measured.items() if len(cells.values)}
-    return tuple(in_parallel(column, filled, max(filled.values(), default=0)))
+    return tuple(arrays.in_parallel(column, filled, max(filled.values(), default=0)))
 
 
 def _sample(comparison: Ints, sizes: Ints) -> Ints:
-    rows = None
-    if len(comparison) > _SORTED_WHOLE * len(sizes):
-        rows = np.random.default_rng(0).integers(
-            len(comparison), size=_SORTED_WHOLE // 4 * len(sizes)
-        )
+    rows, most = None, _SORTED_WHOLE * len(sizes)
+    if len(comparison) > most:
+        rows = np.random.default_rng(0).integers(len(comparison), size=most // 4)
         drawn = np.bincount(comparison[rows], minlength=len(sizes))
         if not drawn.all():
             rows = np.append(rows, np.flatnonzero((drawn == 0)[comparison]))
     return Grouping(comparison, len(sizes), rows).first(4).T
-
-
-def _slots(rows: Rows, comparison: Ints, count: int) -> tuple[Rows, Ints, int]:
-    """Number only the comparisons that a property is in, so a sparse one costs little."""
-    if isinstance(rows, slice):
-        return EVERY, comparison, count
-    comparisons, slot = numbered_in_order(comparison[rows], count)
-    return comparisons, slot, count if isinstance(comparisons, slice) else len(comparisons)

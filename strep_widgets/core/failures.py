@@ -1,7 +1,7 @@
 """What failed runs mean for their methods: a mean of fewer repeats, or no evaluation at all."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,12 +9,18 @@ import pandas as pd
 from .arrays import Ints, combine, first_rows
 from .errors import counted, listing
 from .evaluations import Evaluations
-from .keys import Key, column_key, named
-from .notices import Notice
+from .keys import Key, named
+from .notices import Notice, about_cells
+from .schema import ROLES
+
+_FAILED_CELLS = {
+    True: ("so there is no score or rank for", "To score such a row, empty that cell."),
+    False: ("which counts as missing, for", ""),
+}
+"""By whether the evaluation has failed: what follows from a cell that says so, and the fix."""
 
 
-@dataclass(frozen=True)
-class Failures:
+class Failures(NamedTuple):
     lost_runs: Ints
     """For each evaluation, how many of its runs failed."""
     method: Ints
@@ -23,28 +29,24 @@ class Failures:
 
 
 def failures_of(evaluations: Evaluations) -> Failures:
-    runs, keys = evaluations.failed_runs, evaluations.table.keys
-    lost = _counted(evaluations, failed=True)
+    runs, table, scored = evaluations.failed_runs, evaluations.table, evaluations.keys["method"]
+    lost = _stated_runs(evaluations, failed=True)
     if not len(runs):
         return Failures(lost, runs, runs)
-    setting = combine(*(keys[role].codes for role in ("dataset", "task", "environment")))
-    of_setting = np.full(setting.max() + 1, -1)
-    of_setting[setting[evaluations.first_run]] = evaluations.comparison
-    scored = evaluations.keys["method"]
+
+    def of_alike(codes: Ints, values: Ints) -> Ints:
+        """For each failed run, the value of an evaluation with the same code, or -1."""
+        found = np.full(codes.max() + 1, -1)
+        found[codes[evaluations.first_run]] = values
+        return np.asarray(found[codes[runs]])
+
+    setting = combine(*(table.keys[role].codes for role in ROLES[1:]))
+    comparison, plain = of_alike(setting, evaluations.comparison), table.keys["method"]
     # A run has the name of the evaluation whose settings it shares, with whatever was added to it.
-    variants = (
-        column_key(evaluations.table.frame[name]).codes
-        for name in evaluations.table.variant_columns
-    )
-    variant = combine(setting, keys["method"].codes, *variants)
-    of_variant = np.full(variant.max() + 1, -1)
-    of_variant[variant[evaluations.first_run]] = scored.codes
-    by_name = scored.names.get_indexer(keys["method"].at(runs))
-    is_repeat = (of_variant[variant[runs]] >= 0) & (evaluations.repeat_mode != "keep")
-    method = np.where(is_repeat, of_variant[variant[runs]], by_name)
-    comparison = of_setting[setting[runs]]
-    known = np.isin(method, scored.codes) & (comparison >= 0)
-    count = len(scored.names)
+    method = of_alike(combine(setting, plain.codes, *table.variants()), scored.codes)
+    is_repeat = (method >= 0) & (evaluations.repeat_mode != "keep")
+    method = np.where(is_repeat, method, scored.names.get_indexer(plain.at(runs)))
+    known, count = np.isin(method, scored.codes) & (comparison >= 0), len(scored.names)
     pairs, times = np.unique(comparison[known] * count + method[known], return_counts=True)
     row = pd.Index(evaluations.comparison * count + scored.codes).get_indexer(pd.Index(pairs))
     lost[row[row >= 0]] += times[row >= 0]
@@ -53,17 +55,15 @@ def failures_of(evaluations: Evaluations) -> Failures:
 
 def runs_behind(evaluations: Evaluations) -> Ints:
     """For each evaluation, how many runs were averaged into it."""
-    return _counted(evaluations, failed=False)
+    return _stated_runs(evaluations, failed=False)
 
 
-def _counted(evaluations: Evaluations, failed: bool) -> Ints:
+def _stated_runs(evaluations: Evaluations, failed: bool) -> Ints:
     """A row is one sound run, unless its source says how many it stands for."""
     table, kept = evaluations.table, evaluations.of_run >= 0
-    if not table.about.run_counts:
-        return (
-            np.zeros(len(evaluations), np.intp) if failed else np.bincount(evaluations.of_run[kept])
-        )
-    counts = table.frame[table.about.run_counts[failed]].to_numpy(float)
+    counts = np.full(len(kept), 0.0 if failed else 1.0)
+    if table.about.run_counts:
+        counts = table.frame[table.about.run_counts[failed]].to_numpy(float)
     return np.bincount(evaluations.of_run[kept], counts[kept]).astype(np.intp)
 
 
@@ -95,31 +95,18 @@ def _with_failed_cells(evaluations: Evaluations) -> dict[Hashable, Ints]:
 
 
 def about_failures(evaluations: Evaluations) -> Iterator[Notice]:
-    yield from _about_failed_cells(evaluations)
-    yield from _about_lost_runs(evaluations)
-
-
-def _about_failed_cells(evaluations: Evaluations) -> Iterator[Notice]:
     found = _with_failed_cells(evaluations)
-    for unscored, result, fix in (
-        (True, "so there is no score or rank for", "Pass keep_failed=True to score such rows."),
-        (False, "which counts as missing, for", ""),
-    ):
+    for unscored, (result, fix) in _FAILED_CELLS.items():
         own = {name: rows[evaluations.failed[rows] == unscored] for name, rows in found.items()}
-        if columns := tuple(name for name, rows in own.items() if len(rows)):
+        if own := {name: rows for name, rows in own.items() if len(rows)}:
             rows = np.unique(np.concatenate([*own.values()]))
             methods = listing(evaluations.keys["method"].take(rows).used(), 4)
-            finding = f"A cell of {listing(columns)} says that the run failed, {result} {methods}."
-            labels = tuple(evaluations.labels[rows])
-            yield Notice("failed_cells", finding, columns, labels, warns=True, fix=fix)
-
-
-def _about_lost_runs(evaluations: Evaluations) -> Iterator[Notice]:
+            finding = f"A cell of {listing(own)} says that the run failed, {result} {methods}."
+            yield from about_cells("failed_cells", own, evaluations.labels, finding, fix)
     if not len(evaluations.failed_runs) and not evaluations.table.about.run_counts:
         return
     lost = failures_of(evaluations).lost_runs
-    rows = np.flatnonzero(lost)
-    if len(rows):
+    if len(rows := np.flatnonzero(lost)):
         kept = runs_behind(evaluations)
         row = int(rows[np.argmin(kept[rows] / lost[rows])])
         method, dataset = (evaluations.keys[role].name(row) for role in ("method", "dataset"))

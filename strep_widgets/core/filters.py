@@ -1,4 +1,4 @@
-"""Filters: which evaluations are compared at all.
+"""Filters, which say what is compared at all, and the ranges that limits share with them.
 
 A filter is a range `(lowest, highest)`, a list of the values to keep, or `{"without": [...]}`.
 """
@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from .arrays import Bools, Floats, spread_out
+from .arrays import Bools, Floats
 from .errors import StrepError, listing, shorten, unknown
 from .evaluations import Evaluations
 from .frozen import FrozenDict, FrozenList
@@ -18,7 +18,10 @@ from .notices import Notice
 from .schema import ROLES, is_number
 
 Range: TypeAlias = tuple[float | None, float | None]
+Filter: TypeAlias = Range | list[Any] | Mapping[str, list[Any]]
+Filters: TypeAlias = Mapping[Any, Filter]
 
+WITHOUT = "without"
 SLACK = 1e-9
 """A value this near to an end, relatively, meets it: a mean of repeats is rarely exact."""
 
@@ -39,19 +42,8 @@ def check_range(kind: str, name: Hashable, ends: object, also: str = "") -> Rang
 
 def within(values: Floats, ends: Range) -> Bools:
     """NaN lies within no range."""
-    low, high = ends
-    inside = ~np.isnan(values)
-    if low is not None:
-        inside &= values >= low - SLACK * abs(low)
-    if high is not None:
-        inside &= values <= high + SLACK * abs(high)
-    return inside
-
-
-WITHOUT = "without"
-
-Filter: TypeAlias = Range | list[Any] | Mapping[str, list[Any]]
-Filters: TypeAlias = Mapping[Any, Filter]
+    low, high = (-np.inf if ends[0] is None else ends[0]), (np.inf if ends[1] is None else ends[1])
+    return (values >= low - SLACK * abs(low)) & (values <= high + SLACK * abs(high))
 
 
 def method_key(evaluations: Evaluations) -> Hashable:
@@ -138,7 +130,7 @@ def _values(evaluations: Evaluations, key: Hashable, given: object) -> list[Any]
 def _numbers(evaluations: Evaluations, key: Hashable) -> Floats | None:
     """A property's or an attribute's value in each evaluation, if those are numbers."""
     if column := evaluations.by_name.get(key):
-        return spread_out(column.rows, column.cells.values, len(evaluations))
+        return column.cells.by_row(len(evaluations))
     if key in evaluations.table.schema.properties:
         return np.full(len(evaluations), np.nan)
     if key not in evaluations.table.attributes.columns:

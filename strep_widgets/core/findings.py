@@ -5,19 +5,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Bools, Ints, any_in_group, narrow
-from .counting import about_counting, about_restated
-from .errors import counted, listing
+from .arrays import Bools, Ints, any_in_group, marked, narrow
+from .errors import counted, listing, shorten
 from .evaluations import Evaluations
 from .failures import about_failures
 from .filters import about_filters
-from .notices import Notice
+from .notices import Notice, about_cells
 from .outcome import Outcome
 from .rules import Weights, group_key
-from .schema import QUALITY
+from .scales import CONSTANT, THIN
 
 FEW = 5
 SETTING = ("dataset", "task", "environment")
+_UNCOUNTED = {
+    CONSTANT: "every method has the same value",
+    THIN: "fewer than half the methods report it",
+}
+_LACKS = {
+    "no_resources": (
+        "No resource property is reported{where}, so the ranking says nothing about cost.",
+        "Measure time, memory and size with strep_widgets.measure, or mark a column with "
+        "groups={name: 'resources'}.",
+    ),
+    "no_quality": (
+        "No quality property is reported{where}, so the ranking rewards being cheap alone.",
+        "Add one such as accuracy, or mark a column with groups={name: 'quality'}.",
+    ),
+}
 _DEPARTURES = {
     "negated": (
         "Where no value of {} in a comparison is above 0, they are scaled by their size, "
@@ -42,26 +56,20 @@ def place(evaluations: Evaluations, row: int, roles: tuple[str, ...] = SETTING) 
     return " / ".join(key.name(row) for key in keys if len(key.names) > 1)
 
 
-def concerning(
-    evaluations: Evaluations,
-    rows: Bools,
-    kind: str,
-    finding: str,
-    warns: bool = False,
-    fix: str = "",
-) -> Iterator[Notice]:
-    """A notice if any row is concerned; `{where}` in its finding names their comparisons."""
-    if not rows.any():
-        return
-    count, where = len(evaluations.sizes), ""
-    if count > 1:
-        concerned = np.count_nonzero(np.bincount(evaluations.comparison[rows]))
-        example = place(evaluations, int(rows.argmax()))
-        where = f" in {example!r}"
+def _located(evaluations: Evaluations, comparisons: Bools, notice: Notice) -> Iterator[Notice]:
+    """The notice if any comparison is concerned; `{where}` in its finding names them."""
+    if concerned := np.count_nonzero(comparisons):
+        rows = comparisons[evaluations.comparison]
+        example, count = repr(place(evaluations, int(rows.argmax()))), len(comparisons)
         if concerned > 1:
-            where = f" in {concerned:,} of {count:,} comparisons, such as {example!r}"
-    labels = tuple(evaluations.labels[rows].tolist())
-    yield Notice(kind, finding.replace("{where}", where, 1), rows=labels, warns=warns, fix=fix)
+            example = f"{concerned:,} of {count:,} comparisons, such as {example}"
+        finding = notice.finding.replace("{where}", f" in {example}" if count > 1 else "", 1)
+        yield replace(notice, finding=finding, rows=tuple(evaluations.labels[rows].tolist()))
+
+
+def _lacking(evaluations: Evaluations, rows: Bools) -> Bools:
+    """The comparisons that have none of these rows."""
+    return ~marked([evaluations.comparison[rows]], len(evaluations.sizes))
 
 
 def about_table(evaluations: Evaluations, weights: Weights | None = None) -> Iterator[Notice]:
@@ -69,35 +77,16 @@ def about_table(evaluations: Evaluations, weights: Weights | None = None) -> Ite
     yield from evaluations.row_notices
     yield from _departures(evaluations)
     yield from about_failures(evaluations)
-    yield from about_restated(evaluations, weights or {})
-    count = len(evaluations.sizes)
-    has_quality, has_cost = np.zeros(count, dtype=bool), np.zeros(count, dtype=bool)
-    for column in evaluations.columns:
-        (has_quality if column.group == QUALITY else has_cost)[column.comparisons] = True
-    lacks = {
-        "no_resources": (
-            has_cost,
-            "No resource property is reported{where}, so the ranking says nothing about cost.",
-            "Measure time, memory and size with strep_widgets.measure, or mark a column with "
-            "groups={name: 'resources'}.",
-        ),
-        "no_quality": (
-            has_quality,
-            "No quality property is reported{where}, so the ranking rewards being cheap alone.",
-            "Add one such as accuracy, or mark a column with groups={name: 'quality'}.",
-        ),
-    }
-    for kind, (has, finding, fix) in lacks.items():
-        if not has.all():
-            rows = ~any_in_group(has[evaluations.comparison], evaluations.benchmark)
-            yield from concerning(evaluations, rows, kind, finding, warns=True, fix=fix)
-    if evaluations.sizes.min() < FEW:
-        yield from concerning(
-            evaluations,
-            (evaluations.sizes < FEW)[evaluations.comparison],
-            "few_methods",
-            "Fewer than five methods are compared{where}, so the five ratings say little.",
-        )
+    yield from _restated(evaluations, weights or {})
+    slots = evaluations.slots
+    for kind, (finding, fix) in _LACKS.items():
+        has = slots.in_comparisons(slots.is_quality == (kind == "no_quality")) > 0
+        if not has.all():  # another environment of the benchmark may have one
+            rows = any_in_group(has[evaluations.comparison], evaluations.benchmark)
+            notice = Notice(kind, finding, warns=True, fix=fix)
+            yield from _located(evaluations, _lacking(evaluations, rows), notice)
+    finding = "Fewer than five methods are compared{where}, so the five ratings say little."
+    yield from _located(evaluations, evaluations.sizes < FEW, Notice("few_methods", finding))
 
 
 def _departures(evaluations: Evaluations) -> Iterator[Notice]:
@@ -109,40 +98,49 @@ def _departures(evaluations: Evaluations) -> Iterator[Notice]:
                 departed.setdefault(kind, {})[column.name] = narrow(column.rows, applied)
     for kind, found in departed.items():
         finding = _DEPARTURES[kind].format(listing(found))
-        labels = tuple(evaluations.labels[np.unique(np.concatenate(list(found.values())))])
         fix = "Property(scale='range') tells them apart." if kind == "negative" else ""
-        yield Notice(kind, finding, tuple(found), labels, warns=True, fix=fix)
+        yield from about_cells(kind, found, evaluations.labels, finding, fix)
+
+
+def _restated(evaluations: Evaluations, weights: Weights) -> Iterator[Notice]:
+    """One notice, whose columns are pairs: a cost, then the one that it restates."""
+    columns, sentences, originals, twice = evaluations.by_name, [], {}, []
+    for (name, kept), where in evaluations.restated.items():
+        if name in columns and kept in columns and where.any() and name not in originals:
+            own, other, originals[name] = columns[name], shorten(repr(kept)), kept
+            counts = weights.get(name, evaluations.standing is None) and weights.get(kept, 1)
+            twice += [name] if counts else []
+            alike = own.higher == columns[kept].higher
+            how = f"{other} times a constant" if alike else f"a constant over {other}"
+            extent = "" if where[own.comparisons].all() else " in some comparisons"
+            result = "one cost counts twice" if counts else "the two count once"
+            sentences.append(f"{shorten(repr(name))} is only {how}{extent}, so {result}.")
+    if originals:
+        fix = f"To count {'it' if len(twice) == 1 else 'each'} once, pass ignore={twice!r}."
+        pairs = tuple(name for pair in originals.items() for name in pair)
+        finding = " ".join(sentences)
+        yield Notice("restated_cost", finding, pairs, warns=bool(twice), fix=fix if twice else "")
 
 
 def about_rules(outcome: Outcome) -> Iterator[Notice]:
     """What the weights, the limits, the filters and the baseline leave out."""
     evaluations, rules = outcome.evaluations, outcome.rules
-    yield from _unweighted(outcome)
-    yield from about_counting(evaluations, rules.weights)
-    if not outcome.shares.weighted.all():
-        yield from concerning(
-            evaluations,
-            ~outcome.shares.weighted[evaluations.comparison],
-            "no_scores",
-            "No property with weight is reported{where}, so there are no scores.",
-            warns=True,
-        )
+    yield from _unweighted(evaluations, rules.weights)
+    yield from _uncounted(evaluations, rules.weights)
+    unscored = evaluations.slots.in_comparisons(outcome.shares) == 0
+    finding = "No property with weight is reported{where}, so there are no scores."
+    yield from _located(evaluations, unscored, Notice("no_scores", finding, warns=True))
     if rules.limits:
         yield from _shut_out(outcome)
     yield from about_filters(evaluations, rules.filters)
-    if rules.baseline is not None:
+    if (baseline := rules.baseline) is not None:
         method = evaluations.keys["method"]
-        is_baseline = method.codes == method.names.get_loc(rules.baseline)
-        yield from concerning(
-            evaluations,
-            ~any_in_group(is_baseline, evaluations.comparison),
-            "no_baseline",
-            f"There are no relative values{{where}}: the baseline {rules.baseline!r} is absent.",
-        )
+        absent = _lacking(evaluations, method.codes == method.names.get_loc(baseline))
+        finding = f"There are no relative values{{where}}: the baseline {baseline!r} is absent."
+        yield from _located(evaluations, absent, Notice("no_baseline", finding))
 
 
-def _unweighted(outcome: Outcome) -> Iterator[Notice]:
-    evaluations, weights = outcome.evaluations, outcome.rules.weights
+def _unweighted(evaluations: Evaluations, weights: Weights) -> Iterator[Notice]:
     named = {g for g in evaluations.groups if group_key(evaluations, g) in weights}
     touched = named | {c.group for c in evaluations.columns if c.name in weights}
     unnamed = [group for group in evaluations.groups if group not in touched]
@@ -153,30 +151,37 @@ def _unweighted(outcome: Outcome) -> Iterator[Notice]:
         yield Notice("unweighted_group", finding, columns, warns=True, fix=fix)
 
 
+def _uncounted(evaluations: Evaluations, weights: Weights) -> Iterator[Notice]:
+    if evaluations.standing is None or not evaluations.standing.any():
+        return
+    where = "where" if len(evaluations.sizes) > 1 else "since"
+    for standing, why in _UNCOUNTED.items():
+        found = evaluations.slots.by_column(evaluations.standing == standing)
+        if names := tuple(c.name for c, own in found if c.name not in weights and own.any()):
+            finding = f"A property has no share of the weight {where} {why}: {listing(names)}."
+            yield Notice("not_counted", finding, names, fix="To count one, name it in weights=.")
+
+
 def _shut_out(outcome: Outcome) -> Iterator[Notice]:
     """The comparisons in which no row is within the limits, and why."""
-    evaluations = outcome.evaluations
-    failing = ~any_in_group(outcome.eligible, evaluations.comparison)
+    evaluations, fix = outcome.evaluations, "To rank them, lift that limit."
+    failing = _lacking(evaluations, outcome.eligible)
     for name in outcome.rules.limits:
-        reported = np.zeros(len(evaluations.sizes), dtype=bool)
-        if column := evaluations.by_name.get(name):
-            reported[column.comparisons] = True
-        rows = ~reported[evaluations.comparison]
-        finding = (
-            f"A limit cannot be checked{{where}}: {name!r} is not reported, so no method has a "
-            "rank there."
-        )
-        for notice in concerning(evaluations, rows, "limit_unreported", finding, warns=True):
-            yield replace(notice, columns=(name,), fix="To rank them, lift that limit.")
-        failing &= ~rows
-    excluded = {name: int((failing & ~met).sum()) for name, met in outcome.meets.items()}
+        reported = evaluations.reporting([name])
+        finding = f"A limit cannot be checked{{where}}: {name!r} is not reported, so no method "
+        finding += "has a rank there."
+        notice = Notice("limit_unreported", finding, (name,), warns=True, fix=fix)
+        yield from _located(evaluations, ~reported, notice)
+        failing &= reported
+    rows = failing[evaluations.comparison]
+    excluded = {name: int((rows & ~met).sum()) for name, met in outcome.meets.items()}
     tightest = max(excluded, key=excluded.__getitem__)
     finding = (
         f"No method is within the limits{{where}}. The limit on {tightest!r} excludes most: "
-        f"{excluded[tightest]:,} of {counted(int(failing.sum()), 'evaluation')}."
+        f"{excluded[tightest]:,} of {counted(int(rows.sum()), 'evaluation')}."
     )
-    for notice in concerning(evaluations, failing, "nothing_fits", finding, warns=True):
-        yield replace(notice, columns=(tightest,))
+    notice = Notice("nothing_fits", finding, (tightest,), warns=True)
+    yield from _located(evaluations, failing, notice)
 
 
 def about(outcome: Outcome) -> Iterator[Notice]:

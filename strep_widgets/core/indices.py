@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, in_parts, largest, smallest, sorted_in_groups
+from .arrays import Bools, Floats, Grouping, Ints, in_parts, largest, smallest, sort_order
 from .schema import Property
 
 SAME = 1e-12
@@ -15,35 +15,33 @@ Departures = dict[str, Bools]
 """For each rule beyond the paper's that applied, the values that it applied to."""
 
 
+@np.errstate(all="ignore")
 def scale(values: Floats, slot: Ints, slots: int, described: Property) -> tuple[Floats, Departures]:
     """The index of each value, where `slot` numbers its comparison from 0 to `slots` - 1."""
-    with np.errstate(all="ignore"):
-        if described.scale == "percentile":
-            return percentiles(values, slot, slots, described.better == "higher"), {}
-        if described.scale != "ratio":
-            return _between_bounds(values, slot, slots, described)
-        index, departures = (
-            _against_best(values, slot, slots, described.better == "higher")
-            if described.best is None
-            else (_against_fixed(values, described.best, described.better == "higher"), {})
-        )
+    higher, departures = described.better == "higher", Departures()
+    if described.scale == "percentile":
+        return _percentiles(values if higher else -values, slot, slots), {}
+    if described.scale != "ratio":
+        return _between_bounds(values, slot, slots, described)
+    if described.best is None:
+        index, departures = _against_best(values, slot, slots, higher)
+    else:
+        index = _against_fixed(values, described.best, higher)
     if described.worst is not None:
-        sign = 1 if described.better == "higher" else -1
-        index[sign * values < sign * described.worst] = 0
+        index[values < described.worst if higher else values > described.worst] = 0
     return index, departures
 
 
-def ratios(values: Floats, slot: Ints, slots: int, higher: bool) -> Floats:
-    """The paper's index, with no fixed end."""
-    with np.errstate(all="ignore"):
-        return _against_best(values, slot, slots, higher)[0]
-
-
-def percentiles(values: Floats, slot: Ints, slots: int, higher: bool) -> Floats:
-    """The share of its comparison's values that each one matches or beats."""
-    order, ordered = sorted_in_groups(values if higher else -values, slot, slots)
-    sizes = np.bincount(slot, minlength=slots) if slots > 1 else np.array([len(values)])
-    ends = np.cumsum(sizes)
+def _percentiles(values: Floats, slot: Ints, slots: int) -> Floats:
+    """The share of its comparison's values that each one matches or exceeds."""
+    bits = np.ascontiguousarray(values).view(np.int64)
+    # A negative float's bits count its size, which is the wrong way round. The last bit only ties.
+    order = sort_order(((bits ^ ((bits >> 63) & (2**63 - 1))) >> 1) + 2**62)[0]
+    sizes = np.array([len(values)])
+    if slots > 1:
+        grouped = Grouping(slot, slots, order)
+        order, sizes = grouped.order, grouped.sizes
+    ordered, ends = values.take(order), np.cumsum(sizes)
     tied = ordered[:-1] >= ordered[1:] - SAME * np.abs(ordered[1:])
     tied[ends[(ends > 0) & (ends < len(values))] - 1] = False
     place = np.arange(1.0, len(values) + 1)
@@ -51,10 +49,7 @@ def percentiles(values: Floats, slot: Ints, slots: int, higher: bool) -> Floats:
         place[:-1][tied] = len(values)
         place = np.minimum.accumulate(place[::-1])[::-1]
     index = np.empty(len(values))
-    if slots == 1:
-        index[order] = place / len(values)
-    else:
-        index[order] = (place - np.repeat(ends - sizes, sizes)) / np.repeat(sizes, sizes)
+    index[order] = (place - np.repeat(ends - sizes, sizes)) / np.repeat(sizes, sizes)
     return index
 
 
@@ -79,22 +74,11 @@ def _against_best(
     downward = varied & ~upward
     from_zero, mixed = downward & (low == 0), downward & (low < 0)
     floor = smallest(np.where(values > 0, values, np.inf), slot, slots)[slot] / 2
-    index = np.select(
-        [upward, from_zero & (values > 0), mixed, downward & (low > 0)],
-        [
-            np.maximum(values, 0) / high,
-            floor / values,
-            _between(-values, -low, -high),
-            low / values,
-        ],
-        default=1.0,
-    )
-    return index, {
-        "negated": turned,
-        "negative": upward & (values < 0),
-        "zero_best": from_zero,
-        "mixed_signs": mixed,
-    }
+    index = np.where(upward, np.maximum(values, 0) / high, 1.0)
+    index = np.where(downward & (values > 0), np.where(from_zero, floor, low) / values, index)
+    index = np.where(mixed, _between(-values, -low, -high), index)
+    signs = {"negated": turned, "negative": upward & (values < 0)}
+    return index, signs | {"zero_best": from_zero, "mixed_signs": mixed}
 
 
 def _against_fixed(values: Floats, best: float, higher: bool) -> Floats:
@@ -107,8 +91,7 @@ def _between_bounds(
     values: Floats, slot: Ints, slots: int, described: Property
 ) -> tuple[Floats, Departures]:
     sign = 1.0 if described.better == "higher" else -1.0
-    bounds = [np.nan if bound is None else bound for bound in (described.best, described.worst)]
-    fixed = np.array(bounds)
+    fixed = np.array([described.best, described.worst], dtype=float)  # NaN for an open end
     departures: Departures = {}
     if described.scale == "log":
         values, departures = _logarithms(values, slot, slots, fixed)

@@ -2,10 +2,14 @@
 
 import inspect
 import warnings
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
+from .arrays import Ints
 from .errors import StrepWarning
 
 _PACKAGE = str(Path(__file__).parent.parent)
@@ -31,6 +35,15 @@ class Notice:
 
     def __str__(self) -> str:
         return self.message
+
+
+def about_cells(
+    kind: str, cells: Mapping[Hashable, Ints], labels: pd.Index, finding: str, fix: str = ""
+) -> Iterator[Notice]:
+    """A warning, if there are any `cells`: for some columns, the rows concerned."""
+    if cells:
+        rows = np.unique(np.concatenate([*cells.values()]))
+        yield Notice(kind, finding, tuple(cells), tuple(labels[rows]), warns=True, fix=fix)
 
 
 def gather(notices: Iterable[Notice]) -> tuple[Notice, ...]:

@@ -10,12 +10,15 @@ from . import weighing
 from .arrays import EVERY, Bools, Floats, Ints, positions, rounded, spread_out
 from .errors import unknown
 from .evaluations import Column, Evaluations
-from .filters import kept_by, within
+from .filters import kept_by, passing
 from .keys import text_of
 from .ranking import Rated, together
 from .rules import Cuts, Rules, score_key
 from .scales import SCALES
 from .schema import QUALITY
+
+Highlight = Iterable[str] | str | None
+"""The methods that a chart or a table marks as the author's own."""
 
 
 class Outcome:
@@ -25,6 +28,7 @@ class Outcome:
         self.evaluations = _compared(self.whole, rules)
         """Those that pass the filters, scaled among themselves."""
         self.rules = rules
+        self._within: dict[str, Floats] = {}
         self._scores: dict[str | None, Rated] = {}
         self._indices: dict[Hashable, Rated] = {}
 
@@ -34,8 +38,21 @@ class Outcome:
         return positions(self.evaluations.kept, len(self.whole))
 
     @cached_property
-    def shares(self) -> weighing.Shares:
+    def shares(self) -> Floats:
+        """Each slot's share of the weight in its comparison."""
         return weighing.share_out(self.evaluations, self.rules.weights)
+
+    @cached_property
+    def default_parts(self) -> Floats:
+        return weighing.default_parts(self.evaluations)
+
+    def shares_within(self, group: str) -> Floats:
+        """A group's own shares. Where it has no weight, they are those that it has by default."""
+        if group not in self._within:
+            members = self.evaluations.slots.each(lambda column: column.group == group)
+            options = members * self.shares, members * self.default_parts, members
+            self._within[group] = weighing.normalised(self.evaluations, *options)
+        return self._within[group]
 
     def score(self, group: str | None = None) -> Rated:
         """The overall score, or a group's, with a value for every row."""
@@ -43,17 +60,14 @@ class Outcome:
             evaluations, rules = self.evaluations, self.rules
             fixed = self.fixed_cuts(score_key(evaluations, group), score_key(evaluations))
             # Unless the weights name one of its properties, no weight changes a group's score.
-            shared = group and not any(
-                c.group == group and c.name in rules.weights for c in evaluations.columns
-            )
+            named = {column.group for column in evaluations.columns if column.name in rules.weights}
+            shared = evaluations.derived if group and group not in named else {}
             key = group, rules.aggregate, rules.missing, fixed
-            if not shared or (rated := evaluations.derived.get(key)) is None:
-                shares = self.shares if group is None else weighing.within_group(self.shares, group)
-                values = weighing.scores(evaluations, shares, rules)
+            if (rated := shared.get(key)) is None:
+                shares = self.shares if group is None else self.shares_within(group)
+                values = weighing.scores(evaluations, shares, rules.aggregate, rules.skips)
                 rated = Rated(values, evaluations.comparison, evaluations.sizes, fixed)
-            if shared:
-                evaluations.derived[key] = rated
-            self._scores[group] = rated
+            self._scores[group] = shared[key] = rated
         return self._scores[group]
 
     def index(self, column: Column) -> Rated:
@@ -78,28 +92,18 @@ class Outcome:
 
     @cached_property
     def coverage(self) -> Floats:
-        covered = weighing.coverage(self.evaluations, self.shares)
-        if not self.shares.weighted.all():
-            covered[~self.shares.weighted[self.evaluations.comparison]] = np.nan
-        return rounded(covered, out=covered)
+        return rounded(weighing.coverage(self.evaluations, self.shares))
 
     @cached_property
     def meets(self) -> dict[Hashable, Bools]:
         """For each limit, the rows that report the property and lie within it."""
-        met = {}
-        for name, ends in self.rules.limits.items():
-            met[name] = np.zeros(len(self.evaluations), dtype=bool)
-            if column := self.evaluations.by_name.get(name):
-                met[name][column.rows] = within(column.cells.values, ends)
-        return met
+        limits = self.rules.limits.items()
+        return {name: passing(self.evaluations, name, ends) for name, ends in limits}
 
     @cached_property
     def eligible(self) -> Bools:
         """The rows that did not fail and are within every limit."""
-        within = ~self.evaluations.failed
-        for met in self.meets.values():
-            within &= met
-        return within
+        return np.asarray(np.logical_and.reduce([~self.evaluations.failed, *self.meets.values()]))
 
     @cached_property
     def rank(self) -> Ints:
@@ -132,12 +136,9 @@ def _compared(whole: Evaluations, rules: Rules) -> Evaluations:
     if (found := whole.derived.get(key)) is None:
         kept = kept_by(whole, rules.filters)
         own, rows = (whole, EVERY) if kept.all() else (whole.among(kept), np.flatnonzero(kept))
-        columns = tuple(SCALES[rules.scale].columns(own))
-        found = whole.derived[key] = replace(own, columns=columns, origin=whole, kept=rows)
+        found = SCALES[rules.scale].apply(replace(own, origin=whole, kept=rows))
+        whole.derived[key] = found
     return found
-
-
-Highlight = Iterable[str] | str | None
 
 
 def highlighted_names(outcome: Outcome, highlight: Highlight) -> frozenset[str]:

@@ -5,19 +5,18 @@ It is made on the balanced scale with the mean, for every comparison at once.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from . import weighing
-from .arrays import Bools, Floats, Ints, add_product_at, largest, rounded, smallest, spread_out
+from .arrays import Bools, Floats, Ints, largest, rounded, smallest
 from .errors import StrepError, shorten, unknown
 from .evaluations import Evaluations
 from .filters import SLACK
 from .frozen import FrozenDict
 from .outcome import Outcome
-from .rules import group_key
 from .schema import QUALITY, is_number
 
 PICKS = ("best_quality", "best_value", "cheapest")
@@ -26,8 +25,7 @@ TOLERANCE = 0.01
 Tolerance: TypeAlias = float | Mapping[Any, float]
 
 
-@dataclass(frozen=True)
-class Picks:
+class Picks(NamedTuple):
     """An entry per comparison and pick, in the order of the comparisons and then of `PICKS`."""
 
     outcome: Outcome
@@ -40,9 +38,6 @@ class Picks:
     times_cheaper: Floats
     recommended: Ints
     """The row that ranks first, for each comparison that has picks."""
-
-    def rows_of(self, pick: str) -> Ints:
-        return np.asarray(self.rows[self.kinds == PICKS.index(pick)])
 
 
 def check_tolerance(evaluations: Evaluations, given: object) -> Tolerance:
@@ -77,8 +72,13 @@ def picks(outcome: Outcome, tolerance: Tolerance = TOLERANCE, among: Bools | Non
     evaluations = outcome.evaluations
     score, merit = outcome.score().values, outcome.score(QUALITY).values
     ranked = outcome.eligible & ~np.isnan(score) & (True if among is None else among)
-    quality, (thrift, has_cost) = _quality(outcome), _thrift(outcome)
-    asks_quality, asks_cost = _asked(outcome)
+    slots, weights = evaluations.slots, outcome.rules.weights
+    quality = weighing.weighted_sum(evaluations, outcome.shares_within(QUALITY), lambda c: c.ratio)
+    costs = weighing.normalised(evaluations, outcome.shares * ~slots.is_quality)
+    thrift, has_cost = _thrift(evaluations, costs), slots.in_comparisons(costs) > 0
+    asked = slots.where(lambda column: weighing.weight_of(evaluations, weights, column))
+    asks_quality = slots.in_comparisons(asked & slots.is_quality) > 0
+    asks_cost = slots.in_comparisons(asked & ~slots.is_quality) > 0
 
     first = _highest(evaluations, ranked, score, merit)
     best = np.where(asks_quality, _highest(evaluations, ranked, merit, score), -1)
@@ -99,40 +99,21 @@ def picks(outcome: Outcome, tolerance: Tolerance = TOLERANCE, among: Bools | Non
     return Picks(outcome, kinds, own, kept, over_best(thrift), first[first >= 0])
 
 
-def _asked(outcome: Outcome) -> tuple[Bools, Bools]:
-    """The comparisons that report a quality, and a cost, that the weights name or take in."""
-    evaluations, weights = outcome.evaluations, outcome.rules.weights
-    quality, cost = np.zeros((2, len(evaluations.sizes)), dtype=bool)
-    for column in evaluations.columns:
-        if weights.get(column.name, weights.get(group_key(evaluations, column.group))):
-            (quality if column.group == QUALITY else cost)[column.comparisons] = True
-    return quality, cost
-
-
-def _quality(outcome: Outcome) -> Floats:
-    """The weighted mean of the qualities' ratios to the best, a missing one as 0."""
-    quality = np.zeros(len(outcome.evaluations))
-    for column, share in weighing.within_group(outcome.shares, QUALITY):
-        add_product_at(quality, column.rows, column.ratio, column.per_cell(share))
-    return quality
-
-
-def _thrift(outcome: Outcome) -> tuple[Floats, Bools]:
-    """The weighted geometric mean of the costs' ratios, and the comparisons where any has weight.
+def _thrift(evaluations: Evaluations, shares: Floats) -> Floats:
+    """The weighted geometric mean of the costs' ratios.
 
     A cost that is missing or has the ratio 0 counts as the dearest, so not reporting never pays.
     """
-    evaluations = outcome.evaluations
-    logs, unreported = np.zeros(len(evaluations)), np.zeros(len(evaluations.sizes))
-    costs = weighing.normalised(outcome.shares.of(lambda column: column.group != QUALITY))
-    for column, share in costs:
+    unreported, above_floor = np.zeros(len(evaluations.sizes)), {}
+    for column, share in weighing.with_share(evaluations, shares):
         ratio = column.ratio
         if not isinstance(column.rows, slice) or ratio.min() == 0:
             floor = smallest(np.where(ratio > 0, ratio, 1), column.slot, column.slots)
             ratio = np.maximum(ratio / floor[column.slot], 1)
             unreported[column.comparisons] += share * np.log(floor)
-        add_product_at(logs, column.rows, np.log(ratio), column.per_cell(share))
-    return np.exp(logs + unreported.take(evaluations.comparison)), costs.weighted
+        above_floor[column.name] = ratio
+    logs = weighing.weighted_sum(evaluations, shares, lambda c: np.log(above_floor[c.name]))
+    return np.exp(logs + unreported.take(evaluations.comparison))
 
 
 def _highest(evaluations: Evaluations, admitted: Bools, *figures: Floats) -> Ints:
@@ -158,7 +139,7 @@ def _near(evaluations: Evaluations, quality: Floats, best: Ints, tolerance: Tole
     within, judged = np.ones_like(near), np.zeros_like(near)
     for name, amount in tolerance.items():
         if column := evaluations.by_name.get(name):
-            values = spread_out(column.rows, column.cells.values, len(rival))
+            values = column.cells.by_row(len(rival))
             merit = values if column.higher else -values
             known = ~np.isnan(merit[rival]) & (rival >= 0)
             within &= ~known | (merit[rival] - merit <= amount + SLACK * np.abs(merit[rival]))

@@ -4,16 +4,16 @@ A value in [0, 1] with 12 decimals fits in 40 bits, so its group and it make one
 sort of those integers orders every group at once.
 """
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import PRECISION, Floats, Grades, Ints, in_parts, rounded
+from .arrays import PRECISION, Floats, Grades, Ints, in_parts, rounded, sort_order
 
 LETTERS = "ABCDE"
 _BITS = 40
 _CELLS_AT_ONCE = 2**16
-
-Keys = NDArray[np.int64]
 
 
 class Rated:
@@ -29,9 +29,8 @@ class Rated:
             self._present = ~np.isnan(values)
             self._sizes = np.bincount(groups[self._present], minlength=len(sizes))
         self._cuts = None if fixed is None else np.tile(rounded(np.array(fixed)), (len(sizes), 1))
-        self._grades: Grades | None = None
 
-    def _keys(self) -> Keys:
+    def _keys(self) -> Ints:
         values, groups = self.values, self._groups
         if self._present is not None:
             values, groups = values[self._present], groups[self._present]
@@ -44,7 +43,7 @@ class Rated:
 
     def ranks(self) -> Ints:
         """1 for the highest of each group, equal values sharing the better rank; 0 for NaN."""
-        order, ordered = _sorted(self._keys())
+        order, ordered = sort_order(self._keys())
         if self._cuts is None:
             self._cuts = self._quantiles(ordered)
         places = np.repeat(np.cumsum(self._sizes), self._sizes)
@@ -58,12 +57,10 @@ class Rated:
     def cuts(self) -> Floats:
         """For each group, the least value that earns A, B, C and D."""
         if self._cuts is None:
-            ordered = self._keys()
-            ordered.sort()
-            self._cuts = self._quantiles(ordered)
+            self._cuts = self._quantiles(np.sort(self._keys()))
         return self._cuts
 
-    def _quantiles(self, ordered: Keys) -> Floats:
+    def _quantiles(self, ordered: Ints) -> Floats:
         """A value reaches the linearly interpolated quantile j/5 exactly when it is at least the
         sorted value at position ceil(j(n-1)/5), which needs no floating-point arithmetic."""
         sizes = self._sizes[:, None]
@@ -73,23 +70,19 @@ class Rated:
         cuts = (ordered.take(at, mode="clip") & (2**_BITS - 1)) / PRECISION
         return np.where(sizes > 0, cuts, np.nan)
 
-    @property
+    @cached_property
     def grades(self) -> Grades:
         """A missing or a lone value has no rating."""
-        if self._grades is None:
-            values, groups = self.values, self._groups
-            grades, by_letter = np.zeros(len(values), dtype=np.int8), self.cuts.T.copy()
-            for part in in_parts(len(values)):
-                for cut in by_letter:
-                    grades[part] += values[part] < (
-                        cut if len(cut) == 1 else cut.take(groups[part])
-                    )
-            if self._present is not None:
-                grades[~self._present] = -1
-            if (self._sizes == 1).any():
-                grades[self._sizes[groups] == 1] = -1
-            self._grades = grades
-        return self._grades
+        values, groups = self.values, self._groups
+        grades, by_letter = np.zeros(len(values), dtype=np.int8), self.cuts.T.copy()
+        for part in in_parts(len(values)):
+            for cut in by_letter:
+                grades[part] += values[part] < (cut if len(cut) == 1 else cut.take(groups[part]))
+        if self._present is not None:
+            grades[~self._present] = -1
+        if (self._sizes == 1).any():
+            grades[self._sizes[groups] == 1] = -1
+        return grades
 
 
 def together(values: Floats) -> Rated:
@@ -127,28 +120,6 @@ def _share_places(places: np.ndarray, tied: Ints) -> None:
     if len(tied):
         last = np.flatnonzero(np.diff(tied, append=-1) != 1)
         places[tied] = np.repeat(places[tied[last] + 1], np.diff(last, prepend=-1))
-
-
-def _sorted(keys: Keys) -> tuple[Keys, Keys]:
-    """The order of the keys, and the keys in that order.
-
-    Sorting is several times faster than `argsort`, so each key carries its position in its last
-    bits. Where that crowds out some of its own, a second pass mends the nearly sorted result.
-    """
-    width = len(keys).bit_length()
-    lost = max(0, int(keys.max(initial=0)).bit_length() + width - 63)
-    order = keys >> lost if lost else keys
-    order <<= width
-    order |= np.arange(len(keys))
-    order.sort()
-    if not lost:
-        return order & ((1 << width) - 1), np.right_shift(order, width, out=order)
-    order &= (1 << width) - 1
-    ordered = keys.take(order)
-    if (ordered[1:] < ordered[:-1]).any():
-        mended = np.argsort(ordered, kind="stable")
-        return order[mended], ordered[mended]
-    return order, ordered
 
 
 def letter(grade: int) -> str | None:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, largest, smallest, spread_out
+from .arrays import Bools, Floats, Ints, largest, smallest
 from .schema import QUALITY, Property
-from .table import Cells, Measured, Table
+from .table import Measured, Table
 
 Restated = Mapping[tuple[Hashable, Hashable], Bools]
 """For a cost and the one that it restates, the comparisons in which it does."""
@@ -54,8 +54,7 @@ def percentile_families(properties: Mapping[Hashable, Property]) -> dict[Hashabl
     return {name: repr(names[0]) for names in found for name in names}
 
 
-@dataclass(frozen=True)
-class _Costs:
+class _Costs(NamedTuple):
     values: Sequence[Floats]
     """Each cost in every row, or NaN."""
     signs: Floats
@@ -86,7 +85,7 @@ def restated_costs(table: Table, measured: Measured, comparison: Ints, few: Ints
     if len(names) < 2:
         return {}
     costs = _Costs(
-        [_in_every_row(measured[name], len(comparison)) for name in names],
+        [measured[name].by_row(len(comparison)) for name in names],
         np.array([1.0 if properties[name].better == "lower" else -1.0 for name in names]),
         np.array([_rounding(table.cells[name].values) for name in names]),
     )
@@ -103,11 +102,6 @@ def restated_costs(table: Table, measured: Measured, comparison: Ints, few: Ints
             taken[other] |= where
             found[names[other], names[kept]] = where
     return found
-
-
-def _in_every_row(cells: Cells, size: int) -> Floats:
-    whole = isinstance(cells.rows, slice)
-    return cells.values if whole else spread_out(cells.rows, cells.values, size)
 
 
 def _rounding(values: Floats) -> float:

@@ -14,6 +14,7 @@ from .keys import text_of
 from .scales import DEFAULT_SCALE
 from .scales import SCALES as SCALES
 from .schema import is_number
+from .weighing import group_key as group_key
 
 AGGREGATES = ("mean", "geometric", "median", "min", "max")
 MISSING = ("zero", "skip")
@@ -35,10 +36,9 @@ class Rules:
     scale: str = DEFAULT_SCALE
     filters: Filters = field(default_factory=FrozenDict)
 
-
-def group_key(evaluations: Evaluations, group: str) -> str:
-    """A group's key in `weights`. A column wins a clash, and the group is then "group:name"."""
-    return f"group:{group}" if group in evaluations.table.schema.properties else group
+    @property
+    def skips(self) -> bool:
+        return self.missing == "skip"
 
 
 def score_key(evaluations: Evaluations, group: str | None = None) -> str:

@@ -11,13 +11,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats, Ints, combine, first_rows, spread_out
+from .arrays import Floats, Ints, combine, first_rows
 from .blocks import Block
-from .cleaning import without_placeholders
 from .evaluations import Evaluations
 from .keys import UNKNOWN, column_key
 from .outcome import Outcome
-from .table import Measured, Table
+from .table import Table
 
 _FOLD = re.compile(r"fold|split|(?<![a-z])cv(?![a-z])", re.IGNORECASE)
 _SEED = re.compile(r"seed|random.?state", re.IGNORECASE)
@@ -54,10 +53,6 @@ class Runs:
     def counts(self) -> Ints:
         """For each row and property, how many runs report it."""
         return np.add.reduceat(~np.isnan(self.values), self.starts, dtype=np.intp)
-
-    def residuals(self, means: Floats) -> Floats:
-        """How far each run lies from its evaluation's mean; 0 where it reports nothing."""
-        return np.nan_to_num(self.values - means[self.row], posinf=0, neginf=0)
 
 
 class RunFinder:
@@ -130,7 +125,7 @@ class RunFinder:
     def _cells(self, name: Hashable, runs: Ints, row: Ints) -> Floats:
         """A row per run, and a column for each fold that stands beside it."""
         if name not in self._columns:
-            self._columns[name] = by_fold(self._table, self._measured, name)
+            self._columns[name] = by_fold(self._outcome.whole, name)
         found = np.full((len(runs), self._folds_a_row), np.nan)
         found[:, : self._columns[name].shape[1]] = self._columns[name][runs]
         if name in self._table.about.measured_once:
@@ -138,17 +133,14 @@ class RunFinder:
             found[np.diff(row, prepend=-1) == 0] = np.nan
         return found
 
-    @cached_property
-    def _measured(self) -> Measured:
-        return without_placeholders(self._table, pd.RangeIndex(len(self._table.frame)))[0]
 
-
-def by_fold(table: Table, measured: Measured, name: Hashable) -> Floats:
+def by_fold(evaluations: Evaluations, name: Hashable) -> Floats:
     """A property by row of the table: in one column, or in one for each fold of a search."""
+    table = evaluations.table
     if columns := table.about.folds.get(name):
         folds = table.frame[list(columns)].apply(pd.to_numeric, errors="coerce")
         return np.asarray(folds.to_numpy(float, na_value=np.nan))
-    return spread_out(measured[name].rows, measured[name].values, len(table.frame))[:, None]
+    return evaluations.reported[name].by_row(len(table.frame))[:, None]
 
 
 def test_ratio(table: Table, rows: Ints | slice) -> float | None:

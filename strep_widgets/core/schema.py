@@ -1,7 +1,7 @@
 """What the columns of a results table mean."""
 
-import html
 import math
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
@@ -17,6 +17,7 @@ RESOURCES = "resources"
 WHOLES = {"fraction": 1.0, "%": 100.0}
 """By unit, the most that a proportion can be."""
 ROLES = ("method", "dataset", "task", "environment")
+NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
 
 
 def is_number(value: object) -> bool:
@@ -154,23 +155,12 @@ class Schema:
         rows += [(column, "ignored", "", "", "", why) for column, why in self.ignored.items()]
         return pd.DataFrame(rows, columns=["column", "role", "group", "better", "unit", "reason"])
 
-    def _cells(self) -> list[list[str]]:
-        frame = self.to_frame()
-        return [list(frame.columns), *([str(cell) for cell in row] for row in frame.to_numpy())]
-
     def __repr__(self) -> str:
-        cells = self._cells()
+        frame = self.to_frame()
+        cells = [list(frame.columns), *([str(cell) for cell in row] for row in frame.to_numpy())]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
     def _repr_html_(self) -> str:
-        def line(tag: str, row: list[str]) -> str:
-            opening = f'<{tag} style="text-align:left">'
-            return f"<tr>{''.join(f'{opening}{html.escape(cell)}</{tag}>' for cell in row)}</tr>"
-
-        head, *body = self._cells()
-        rows = "".join(line("td", row) for row in body)
-        return (
-            '<table class="tex2jax_ignore mathjax_ignore">'
-            f"<thead>{line('th', head)}</thead><tbody>{rows}</tbody></table>"
-        )
+        table = self.to_frame().map(str).to_html(index=False, border=0, classes=NO_MATHJAX)
+        return re.sub("<(t[dh])>", r'<\1 style="text-align:left">', table)

@@ -16,7 +16,7 @@ from .notices import Notice, gather, warn
 from .outcome import Outcome
 from .ranking import LETTERS
 from .rules import Weights, check_weights
-from .schema import ROLES, Schema
+from .schema import NO_MATHJAX, ROLES, Schema
 
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 _LETTERS = pd.Series([*LETTERS]).array
@@ -143,7 +143,7 @@ class Scores:
         return f"{self._heading()}\n{self._table!r}"
 
     def _repr_html_(self) -> str:
-        table = self._table.to_html(max_rows=12, classes="tex2jax_ignore mathjax_ignore")
+        table = self._table.to_html(max_rows=12, classes=NO_MATHJAX)
         return f"<p>{self._heading()}</p>{table}"
 
     def _heading(self) -> str:

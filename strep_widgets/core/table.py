@@ -1,12 +1,12 @@
 """What reading hands to the core: a results table with its meaning settled."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from .arrays import EVERY, Bools, Floats, Ints, Rows, narrow
-from .keys import Key
+from .arrays import EVERY, Bools, Floats, Ints, Rows, narrow, spread_out
+from .keys import Key, column_key
 from .notices import Notice
 from .schema import Schema
 
@@ -26,16 +26,19 @@ class Cells:
     never_negative: bool = False
     """A time or a price, say: 0 is real, but a negative value is a placeholder."""
 
+    def by_row(self, size: int) -> Floats:
+        """The values in a column of `size` rows, with NaN in the gaps. Not to be written to."""
+        if isinstance(self.rows, slice):
+            return self.values
+        return spread_out(self.rows, self.values, size)
+
+    def changed(self, rows: Rows, change: Callable[[Floats], Floats]) -> "Cells":
+        """In other rows, with the same change to the values and to what stands beside them."""
+        spread, count = (None if own is None else change(own) for own in (self.spread, self.count))
+        return replace(self, rows=rows, values=change(self.values), spread=spread, count=count)
+
     def keep(self, kept: Bools) -> "Cells":
-        if kept.all():
-            return self
-        return replace(
-            self,
-            rows=narrow(self.rows, kept),
-            values=self.values[kept],
-            spread=None if self.spread is None else self.spread[kept],
-            count=None if self.count is None else self.count[kept],
-        )
+        return self if kept.all() else self.changed(narrow(self.rows, kept), lambda own: own[kept])
 
     def among(self, kept: Bools, renumbered: Ints) -> "Cells":
         """The cells of the kept rows, where old row `i` is now row `renumbered[i]`."""
@@ -99,3 +102,6 @@ class Table:
     """Each row's http or https link; the empty name where it has none."""
     about: About = field(default_factory=About)
     notices: tuple[Notice, ...] = ()
+
+    def variants(self) -> list[Ints]:
+        return [column_key(self.frame[name]).codes for name in self.variant_columns]

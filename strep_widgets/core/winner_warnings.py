@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from .arrays import Floats, Ints, any_in_group, largest, positions, smallest
-from .blocks import Block, comparisons
+from .blocks import Block, block_of, comparisons
 from .errors import counted, listing
 from .evaluations import Column
 from .findings import place
@@ -40,7 +40,7 @@ class GapLead:
 def lead_on_gaps(block: Block) -> GapLead | None:
     """For a block of one comparison. The twin of `js/src/analysis/gaps.ts`."""
     outcome = block.outcome
-    if outcome.rules.missing == "skip" or not block.ranked.any():
+    if outcome.rules.skips or not block.ranked.any():
         return None
     winner = block.winner
     lacks = (block.cells < 0) & (block.cells[winner] >= 0) & (block.shares > 0)
@@ -57,8 +57,9 @@ def lead_on_gaps(block: Block) -> GapLead | None:
 def _on_gaps(outcome: Outcome) -> Iterator[Notice]:
     evaluations = outcome.evaluations
     among = any_in_group(outcome.coverage < 1, evaluations.comparison)
-    blocks = comparisons(outcome, among) if among.any() else ()
-    found = [(block, lead) for block in blocks if (lead := lead_on_gaps(block))]
+    found = [
+        (block, lead) for block in comparisons(outcome, among) if (lead := lead_on_gaps(block))
+    ]
     if found:
         (block, lead), winners = found[0], np.array([b.rows[own.winner] for b, own in found])
         winner, rival = (block.names()[row] for row in (lead.winner, lead.rival))
@@ -85,14 +86,15 @@ def _in(outcome: Outcome, row: int, concerned: Ints) -> tuple[str, str]:
 
 def _poor_quality(outcome: Outcome) -> Iterator[Notice]:
     evaluations = outcome.evaluations
-    if QUALITY not in evaluations.groups:
-        return
     grades = outcome.score(QUALITY).grades
     winners = np.flatnonzero((outcome.rank == 1) & (grades >= _D))
     if not len(winners):
         return
     row = int(winners[0])
-    column, values = _weightiest_quality(outcome, evaluations.comparison[row])
+    block = block_of(outcome, evaluations.comparison == evaluations.comparison[row])
+    is_quality = [column.group == QUALITY for column in block.columns]
+    j = int(np.where(is_quality, block.shares, -1).argmax())
+    column, values = block.columns[j], block.values[block.cells[:, j] >= 0, j]
     middle = _middle(values) if column.higher else -_middle(-values)
     limit = {column.name: (middle, None) if column.higher else (None, middle)}
     where, more = _in(outcome, row, winners)
@@ -115,19 +117,10 @@ def _middle(values: Floats) -> float:
     return next(v for v in shorter if np.array_equal(values >= v, values >= exact))
 
 
-def _weightiest_quality(outcome: Outcome, comparison: int) -> tuple[Column, Floats]:
-    options = []
-    for column, share in zip(outcome.shares.columns, outcome.shares.shares, strict=True):
-        here = outcome.evaluations.comparison[column.rows] == comparison
-        if column.group == QUALITY and here.any():
-            options.append((share[column.slot[here][0]], column, column.cells.values[here]))
-    return max(options, key=lambda option: option[0])[1:]
-
-
 def _anchors(outcome: Outcome) -> Ints:
     """The rows that can move other rows' indices: those alone at an end of a weighted scale."""
     size, found = len(outcome.evaluations), [np.empty(0, dtype=np.intp)]
-    for column, share in zip(outcome.shares.columns, outcome.shares.shares, strict=True):
+    for column, share in outcome.evaluations.slots.by_column(outcome.shares):
         if column.scale in ("balanced", "percentile"):  # there every row moves the others
             continue
         values, slot = column.cells.values, column.slot

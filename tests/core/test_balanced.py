@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from core.tables import balanced, cost, kinds, merit, nan, near, notice, random_table, ranks, scored
+from twins import in_page
 
-from strep_widgets import analysis, score
+from strep_widgets import StrepModel, analysis, score
 from strep_widgets.core.blocks import one_comparison
 from strep_widgets.core.restated import percentile_families
 from strep_widgets.core.scores import outcome_of
@@ -140,7 +141,9 @@ def test_what_has_no_share_and_why():
     scores = score(frame)
     assert scores.table["score"].equals(score(ladder()).table["score"])
     assert scores.table["coverage"].tolist() == [1] * 5
-    assert one_comparison(outcome_of(scores), None).reasons[2:] == [
+    assert one_comparison(outcome_of(scores), None).default_parts.tolist() == [1, 1, 0, 0, 0]
+    [[in_the_page]] = in_page("shortlist", [StrepModel(frame)])
+    assert in_the_page["reasons"][2:] == [
         "Every method has the same value",
         "Only 2 of 5 methods report it",
         "Only restates Latency",

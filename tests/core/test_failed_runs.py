@@ -23,7 +23,9 @@ def notes(scores):
     return failure_notes(outcome_of(scores).evaluations).at(slice(None)).tolist()
 
 
-@pytest.mark.parametrize("options", [{}, {"scale": "ratio"}, {"missing": "skip"}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{}, {"scale": "ratio"}, {"missing": "skip"}, {"keep_failed": True}], ids=str
+)
 def test_a_row_whose_cost_says_that_it_failed_has_no_score_and_is_in_no_pick(options):
     scores = score(MEMORY, **options)
     assert scores.table.loc[1, ["score", "rank", "rating", "quality_rating"]].isna().all()
@@ -33,7 +35,6 @@ def test_a_row_whose_cost_says_that_it_failed_has_no_score_and_is_in_no_pick(opt
     assert "b" not in analysis.shortlist(scores)["method"].tolist()
     assert not analysis.pareto(scores)[1] and analysis.robustness(scores)["win_share"][1] == 0
     assert analysis.to_win(scores, "b")["needed"].isna().all()
-    assert all(ranks(score(MEMORY, keep_failed=True, **options)))
 
 
 def test_across_datasets_it_counts_as_a_failure():
@@ -43,9 +44,9 @@ def test_across_datasets_it_counts_as_a_failure():
         assert analysis.across_datasets(scores, on=on).loc["b", "failures"] == 1
 
 
-def seeds(*times):
+def seeds(*times, **options):
     frame = pd.DataFrame({"model": [*"aaabbb"], "seed": [0, 1, 2] * 2, "time_s": times})
-    return score(frame.assign(accuracy=[0.8, 0.81, 0.82, 0.9, 0.3, 0.92]))
+    return score(frame.assign(accuracy=[0.8, 0.81, 0.82, 0.9, 0.3, 0.92]), **options)
 
 
 def test_a_failed_seed_is_left_out_and_its_method_marked():
@@ -55,8 +56,21 @@ def test_a_failed_seed_is_left_out_and_its_method_marked():
     assert "'b' rests on 2 of 3" in notice(scores, "fewer_repeats").finding
 
 
-def test_a_method_whose_every_seed_failed_has_no_rank():
-    scores = seeds("5", "6", "7", "timeout", "timeout", "timeout")
+def test_keep_failed_keeps_a_failed_seed_among_sound_ones():
+    scores = seeds("5", "6", "7", "timeout", "8", "9", keep_failed=True)
+    assert scores.measurements["accuracy"].tolist() == near([0.81, 2.12 / 3])
+    assert all(ranks(scores)) and notes(scores)[1].startswith("A run failed")
+
+
+def test_seeds_that_fail_in_different_cells_leave_no_sound_run():
+    frame = pd.DataFrame({"model": [*"aabb"], "seed": [0, 1] * 2, "f1": [0.5, 0.6, 0.9, 0.9]})
+    cells = {"accuracy": ["0.8", "0.7", "crashed", "0.9"], "time_s": ["5", "6", "1", "timeout"]}
+    assert ranks(score(frame.assign(**cells))) == [1, 0]
+
+
+@pytest.mark.parametrize("keep_failed", [False, True])
+def test_a_method_whose_every_seed_failed_has_no_rank(keep_failed):
+    scores = seeds("5", "6", "7", "timeout", "timeout", "timeout", keep_failed=keep_failed)
     assert ranks(scores) == [1, 0]
     assert notes(scores)[1].startswith("All 3 runs failed")
 

@@ -55,7 +55,7 @@ export function ratio(pair: Pair): string {
   const { own, other } = pair;
   if (!(own > 0 && other > 0) || own === other) return difference(pair);
   const times = Math.max(own, other) / Math.min(own, other);
-  if (times >= TIMES_FROM) return term(pair, "times", { times: twoDigits(times) });
+  if (times >= TIMES_FROM) return term(pair, "times", { amount: twoDigits(times) });
   return term(pair, "amount", { amount: `${twoDigits(100 * Math.abs(own / other - 1))} %` });
 }
 

@@ -1,24 +1,100 @@
-"""What it takes to win. `js/src/analysis/to-win.ts` is the twin."""
+"""Choosing a method: the shortlist, why one beats another, what it takes to win, and its cost."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats, any_in_group
-from ..core.blocks import Block, Where, block_of, matching, single
+from ..core.blocks import Block, Where, block_of, matching, one_comparison, single
 from ..core.errors import unknown
+from ..core.findings import SETTING
 from ..core.keys import text_of
 from ..core.outcome import Outcome
+from ..core.picks import PICKS, TOLERANCE, Tolerance, check_tolerance, picks
 from ..core.schema import QUALITY, WHOLES
 from ..core.scores import Scores, outcome_of
+from ..workload import Workload, year_of
 
 _PRECISION = 1e-10
 _GRID_CELLS = 200_000
 """In a small table one row moves the scale, so the way to the best value is tried in steps."""
 _MOST_STEPS = 24
 _TOWARDS_AN_OPEN_END = 1 - np.array([1e-2, 1e-4, 1e-9])
+
+
+def shortlist(
+    scores: Scores, *, tolerance: Tolerance = TOLERANCE, where: Where | None = None
+) -> pd.DataFrame:
+    """Each comparison's `best_quality`, its `best_value`, and the `cheapest` near the best.
+
+    The best value is rank 1 on the balanced scale with the mean, whatever the scores' own scale and
+    aggregate. The picks follow the weights, limits and filters.
+
+    Args:
+        tolerance: The share of the best quality that `cheapest` may give up, or amounts by quality
+            property in its own unit, such as `{"top1": 0.5}`.
+        where: Narrows it to some datasets, tasks or environments.
+
+    Returns:
+        A row per comparison and `pick`, with its `method`, its `row` in `scores.table`, and
+        `quality_kept` and `times_cheaper` against the best quality.
+    """
+    outcome = outcome_of(scores)
+    evaluations = outcome.evaluations
+    found = picks(outcome, check_tolerance(evaluations, tolerance), matching(evaluations, where))
+    columns = {role: evaluations.keys[role].at(found.rows) for role in SETTING} | {
+        "pick": pd.Index(np.array(PICKS)[found.kinds], dtype=str),
+        "method": evaluations.keys["method"].at(found.rows),
+        "row": evaluations.labels[found.rows].to_flat_index(),
+        "quality_kept": found.quality_kept,
+        "times_cheaper": found.times_cheaper,
+    }
+    return pd.DataFrame(columns)
+
+
+def gap(scores: Scores, first: str, second: str, *, where: Where | None = None) -> pd.DataFrame:
+    """For each property: both measurements, its weight, and what it adds to the first's lead.
+
+    The column `gap` adds up to the difference of the weighted means, which is the difference of
+    the scores under the default aggregate.
+    """
+    block = one_comparison(outcome_of(scores), where, "The gap")
+    names = block.names()
+    for name in (first, second):
+        if text_of(name) not in names:
+            raise unknown("method", name, names)
+    one, other = names.index(text_of(first)), names.index(text_of(second))
+
+    def contributions(row: int) -> Floats:
+        shares = block.shares
+        if block.outcome.rules.skips:
+            shares = shares / (shares[block.cells[row] >= 0].sum() or 1)
+        return np.asarray(np.nan_to_num(block.indices[row]) * shares)
+
+    columns = {
+        "group": [column.group for column in block.columns],
+        "first": block.values[one],
+        "second": block.values[other],
+        "weight": block.shares,
+        "gap": contributions(one) - contributions(other),
+    }
+    index = pd.Index([c.name for c in block.columns], name="property", tupleize_cols=False)
+    return pd.DataFrame(columns, index=index).sort_values("gap", ascending=False, kind="stable")
+
+
+def yearly(scores: Scores, workload: Workload, *, where: Where | None = None) -> pd.DataFrame:
+    """For each row, the busy `hours`, `kwh`, `kg_co2` and `money` of 365 days of the workload.
+
+    `money` is the sum over the prices given. A figure is missing if any of its inputs is.
+    """
+    evaluations = outcome_of(scores).evaluations
+    rows = np.flatnonzero(matching(evaluations, where))
+    figures = {name: values[rows] for name, values in year_of(workload, evaluations).items()}
+    methods = evaluations.keys["method"].at(rows)
+    return pd.DataFrame({"method": methods, **figures}, index=evaluations.labels[rows])
 
 
 def to_win(scores: Scores, name: str, *, where: Where | None = None) -> pd.DataFrame:
@@ -52,7 +128,9 @@ def to_win(scores: Scores, name: str, *, where: Where | None = None) -> pd.DataF
     now = needed = block.values[row, places]
     if outcome.rank[block.rows[row]] != 1:
         ways = (_way(block, row, j) for j in places)
-        needed = np.array([_first_win(n, way, lead) for n, way in zip(names, ways, strict=True)])
+        needed = np.array(
+            [_first_win(way, partial(lead, n)) for n, way in zip(names, ways, strict=True)]
+        )
     with np.errstate(divide="ignore", invalid="ignore"):
         relative = np.where(needed == now, 0, needed / now - 1)
     properties = pd.Index(names, tupleize_cols=False)
@@ -84,21 +162,18 @@ def _way(block: Block, row: int, place: int) -> Floats:
     return np.asarray(start * (1 - shares) + end * shares)
 
 
-def _first_win(name: Hashable, way: Floats, lead: Callable[[Hashable, float], float]) -> float:
-    before = None
-    for value in way.tolist():
-        point = value, lead(name, value)
-        if point[1] >= 0:
-            return _narrowed(lambda v: lead(name, v), before, point) if before else float(value)
-        before = point
-    return np.nan
+def _first_win(way: Floats, lead: Callable[[float], float]) -> float:
+    """The first value on the way that wins. `js/src/analysis/to-win.ts` is the twin.
 
-
-def _narrowed(
-    lead: Callable[[float], float], losing: tuple[float, float], winning: tuple[float, float]
-) -> float:
-    """The Illinois method, which halves the interval instead where the lead jumps or is flat."""
-    (lose, behind), (win, ahead) = losing, winning
+    It is narrowed down by the Illinois method, or by halving where the lead jumps or is flat.
+    """
+    lose = behind = np.nan
+    for win in way.tolist():
+        if (ahead := lead(win)) >= 0:
+            break
+        lose, behind = win, ahead
+    else:
+        return np.nan
     widths, won_last = [np.inf] * 3, None
     least = _PRECISION**2 * abs(win - lose)
     while (width := abs(win - lose)) > (enough := max(_PRECISION * abs(win), least)):
@@ -111,4 +186,4 @@ def _narrowed(
         else:
             lose, behind, ahead = value, own, ahead / (2 if won_last is False else 1)
         won_last = won
-    return win
+    return float(win)
