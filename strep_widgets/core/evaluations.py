@@ -100,7 +100,7 @@ class Slots:
 
     def in_comparisons(self, values: Floats | Bools) -> Floats:
         """For each comparison, the sum over its slots."""
-        return np.bincount(self.comparison, values, self._count)
+        return np.asarray(np.bincount(self.comparison, values, self._count), float)
 
     def by_column(self, values: np.ndarray) -> Iterator[tuple[Column, np.ndarray]]:
         parts = (values[start:end] for start, end in pairwise(self.starts.tolist()))
@@ -174,7 +174,7 @@ class Evaluations:
 
     def reporting(self, names: Collection[Hashable]) -> Bools:
         """The comparisons that report all of these properties."""
-        return self.slots.in_comparisons(self.slots.where(lambda c: c.name in names)) == len(names)
+        return self.slots.in_comparisons(self.slots.where(lambda c: c.name in names)) >= len(names)
 
     @property
     def whole(self) -> "Evaluations":

@@ -46,7 +46,8 @@ def share_out(evaluations: Evaluations, weights: Mapping[Any, float]) -> Floats:
         return np.where(unnamed, given * parts / divisors(parts, peers), given)
 
     # Where every group would drop out, none does.
-    return normalised(evaluations, split(default_parts(evaluations, unnamed)), split(1.0 * unnamed))
+    own, equal = split(default_parts(evaluations, unnamed)), split(unnamed.astype(float))
+    return normalised(evaluations, own, equal)
 
 
 def weight_of(evaluations: Evaluations, weights: Mapping[Any, float], column: Column) -> float:
