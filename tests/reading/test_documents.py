@@ -211,3 +211,18 @@ TEXT = "model,acc ± €\nMüller,0.9\n"
 )
 def test_bytes_whatever_the_file_is_called(read, content):
     assert rows(read("results", content)) == [["model", "acc ± €"], ["Müller", 0.9]]
+
+
+def test_cells_outside_any_row_make_one(read):
+    page = "<table><tbody><th>Model</th><th>F1</th><tr><td>a<td>0.5</tr><tr></tr></table>"
+    assert rows(read("r.html", page)) == [["Model", "F1"], ["a", 0.5]]
+
+
+def test_formulas_and_anchors_in_markdown(read):
+    text = r"""| <a href="https://example.org">Model</a> | F1 ↑ | Price |
+    |-|-|-|
+    | <a href="https://example.org/a">$\beta$-net</a> | $0.5 \pm 0.1$ | $1 to $2 |"""
+    assert rows(read("r.md", text)) == [
+        ["Model", "F1 ↑", "Price"],
+        ["[β-net](https://example.org/a)", "0.5 ± 0.1", "$1 to $2"],
+    ]

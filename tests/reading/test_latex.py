@@ -59,6 +59,7 @@ def test_a_name_reads_as_it_prints(tex, source, printed):
         (r"\num{1.5e3}", 1500),
         (r"\underline{76.1}\% % or 80.2", 76.1),
         (r"76.1 \textcolor{green}{(+1.2)}", 76.1),
+        (r"76.1%$_{[70.2%,80.3%]}$ \\", 76.1),
         (r"\result{76}{3}", 76),
         (r"76\std{3}", 76),
         (r"\shade{20}76", 76),

@@ -66,7 +66,7 @@ def _candidates(data: bytes, small: bool, choices: Choices) -> list[Candidate]:
             name = sheet.title if number == 1 else f"{sheet.title} ({number})"
             read = partial(_table, rows[part], notices, choices)
             (first if number == 1 else further).append(Candidate(name, read))
-    return first + further
+    return first + further or [Candidate(0, partial(_table, [], [], choices))]
 
 
 def _table(rows: Sequence[Row], notices: list[Notice], choices: Choices) -> RawTable:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 
 import lxml.etree
@@ -16,7 +16,7 @@ from .file import FORMATS, File
 from .heading import caption_of, is_word
 from .printed import read_lines
 from .printed_header import Panel, panels
-from .printed_lines import LEVEL, LOWERED, RAISED, Cell, Line, Outline, of_one_width, settled
+from .printed_lines import LEVEL, LOWERED, RAISED, Cell, Line, Outline, settled
 
 _UNSEEN = ("script", "style", "template", "rt")
 _HIDDEN = re.compile(r"display:\s*none|\b(reference|sortkey|mw-ref|sr-only|noprint)\b")
@@ -61,13 +61,15 @@ def candidates(text: str, decimal: str | None, first: int = 0) -> list[Candidate
 
 
 def _lines(table: Any) -> list[Line]:
-    rows = [row for row in table.iter("tr") if not _is_hidden(row)]
+    """Cells that stand in no <tr> make a row too, as in a browser."""
+    grouped = groupby(table.iter("td", "th"), lambda element: element.getparent())
+    rows = [[*cells] for parent, cells in grouped if not _is_hidden(parent)]
     heads = [_is_head(row) for row in rows]
     places: list[dict[int, Cell]] = [{} for _ in rows]
     size = 0
     for number, row in enumerate(rows):
         at = 0
-        for element in row.iter("td", "th"):
+        for element in row:
             while at in places[number]:
                 at += 1
             cell, across = _cell(element, linked=number > 0), _span(element, "colspan")
@@ -78,24 +80,20 @@ def _lines(table: Any) -> list[Line]:
     width = max((max(line, default=0) + 1 for line in places), default=0)
     limits.check_shape(len(rows), width)
     limits.check_spanned(len(rows) * width)
-    tells = sum(heads) * 2 < len(heads) or any(row.find("td") is not None for row in rows[-1:])
-    return of_one_width(
-        [
-            Line([line.get(at) or Cell() for at in range(width)], head=head and tells)
-            for line, head in zip(places, heads, strict=True)
-        ]
-    )
+    tells = sum(heads) * 2 < len(heads) or any(c.tag == "td" for row in rows[-1:] for c in row)
+    return [
+        Line([line.get(at) or Cell() for at in range(width)], head=head and tells)
+        for line, head in zip(places, heads, strict=True)
+    ]
 
 
-def _is_head(row: Any) -> bool:
-    cells = row.findall("th")
-    if len(cells) + len(row.findall("td")) == 1 and _span(row[0], "colspan") > 1:
+def _is_head(row: list[Any]) -> bool:
+    if len(row) == 1 and _span(row[0], "colspan") > 1:
         return False  # a group's heading
-    if row.getparent().tag == "thead":
-        return row.getparent().getnext() is not None
-    texts = [text for cell in cells if (text := _text(cell))]
-    has_decimals = any(re.match(r"\d+\.\d", text) for text in texts)
-    return sum(map(is_word, texts)) > 1 and row.find("td") is None and not has_decimals
+    if (head := next(row[0].iterancestors("thead"), None)) is not None:
+        return head.getnext() is not None
+    texts = [*map(_text, row)] if all(cell.tag == "th" for cell in row) else []
+    return sum(map(is_word, texts)) > 1 and not any(re.match(r"\d+\.\d", text) for text in texts)
 
 
 def _span(element: Any, name: str) -> int:
@@ -114,8 +112,7 @@ def _cell(element: Any, linked: bool) -> Cell:
         linked
         and text
         and element.tag == "td"
-        and links
-        and re.fullmatch(r"https?://\S+", links[0])
+        and re.fullmatch(r"https?://\S+", "".join(links[:1]))
     ):
         text = f"[{text}]({links[0]})"
     return Cell(text, element.tag == "th" or bool(styles), bool(styles & {"b", "strong"}))

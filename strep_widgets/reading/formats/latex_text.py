@@ -13,7 +13,8 @@ from .. import limits
 from .heading import is_number, is_word
 from .printed_lines import LEVEL, LOWERED, RAISED, settled
 
-_COMMENT = re.compile(r"(\\.|\(%\))|%[^\n]*+(?:\n[ \t]*+)?", re.S)
+_PER_CENT = re.compile(r"(?<=[\d(\[])%(?=[^\n]{0,2000}?(?:&|\\\\))|(?<=\()%(?=\))")
+_COMMENT = re.compile(r"(\\.)|%[^\n]*+(?:\n[ \t]*+)?", re.S)
 _SKIPPED = re.compile(
     r"\\iffalse\b.*?(?:\\fi\b|\Z)|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)", re.S
 )
@@ -140,8 +141,8 @@ class Source:
 
 
 def without_comments(text: str) -> str:
-    """pandas leaves the sign in "Accuracy (%)" as it is, so that starts none."""
-    text = _COMMENT.sub(lambda found: (found[1] or " ").replace("(%", r"(\%"), text)
+    """Scripts leave the sign in "Accuracy (%)" or "76.1% &" bare, so that starts none."""
+    text = _COMMENT.sub(lambda found: found[1] or " ", _PER_CENT.sub(r"\\%", text))
     return _SKIPPED.sub("", text)
 
 

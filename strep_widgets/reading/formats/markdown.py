@@ -24,7 +24,11 @@ _RULE = re.compile(r"\|? *+:?-++:? *+(?:[|+] *+:?-++:? *+)++\|?")
 _MARKUP = re.compile(r"[*_<&\\!`]")
 _TAG = re.compile(r"<(/?)(\w+)")
 _TAGS = {"<sup": RAISED, "<sub": LOWERED, "</sup": LEVEL, "</sub": LEVEL, "<br": " ", "</br": " "}
-_FORMATTING = re.compile(r"b|i|u|em|strong|span|font|small|code|div|p|ins|img|center|nobr|mark")
+_FORMATTING = re.compile(
+    r"[biusp]|em|strong|span|font|small|big|code|tt|kbd|div|ins|del|img|center|nobr|mark|abbr|[uo]l|li"
+)
+_ANCHOR = re.compile(r"""<a\b(?:[^<>]*?href=["']?([^\s"'<>]+))?[^<>]*>([^\0]{0,500}?)</a>""", re.I)
+_MATHS = re.compile(r"\$`?(?=[^$`]{0,300}[\\^_{])([^$`]{1,300})`?\$")
 _EMPHASIS = ("<b>", "<i>", "<strong>", "<em>")
 _HEADING = re.compile(r"^ *(#{1,6}) (.*)", re.M)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
@@ -98,8 +102,9 @@ def _tables(text: str) -> tuple[list[_Table], Outline]:
             found[-1].lines.append(Line([]))
             found[-1].sources.append(lines[token.map[0]])
         elif opening.type in ("th_open", "td_open"):
-            read = _header if opening.type == "th_open" else _cell
-            found[-1].lines[-1].cells.append(read(token.content))
+            limits.check_length(len(source := token.content), "the table")
+            cell = _header(source) if opening.tag == "th" else _cell(_MATHS.sub(_printed, source))
+            found[-1].lines[-1].cells.append(cell)
         elif opening.type == "heading_open":
             outline.heading(int(opening.tag[1]), _header(token.content).text)
         elif opening.type == "paragraph_open":
@@ -126,15 +131,26 @@ def _as_github_has_them(lines: list[str]) -> list[str]:
 
 
 def _cell(source: str) -> Cell:
-    limits.check_length(len(source), "the table")
     if not _MARKUP.search(source):
         return Cell(" ".join(source.split()))
+    source = _ANCHOR.sub(lambda a: f"[{a[2]}]({a[1]})" if a[1] else a[2], source)
     tokens = [t for t in _parser().parseInline(source)[0].children or () if t.content or t.tag]
     links = [str(token.attrGet("href")) for token in tokens if token.type == "link_open"]
     text = settled("".join(_piece(token, links) for token in tokens))
     first = tokens[0] if tokens else Token("text", "", 0)
     bold = any(token.tag == "strong" or token.content in ("<b>", "<strong>") for token in tokens)
     return Cell(text, first.tag in ("strong", "em") or first.content in _EMPHASIS, bold)
+
+
+def _printed(maths: re.Match[str]) -> str:
+    """A formula as GitHub shows it, with bold type in Markdown's own way."""
+    from .latex_text import text_of
+
+    try:
+        text = re.sub(r"[*_`]", r"\\\g<0>", text_of(f"${maths[1]}$"))
+    except StrepError:
+        return maths[0]
+    return f"**{text}**" if re.match(r"\\(math|text)bf", maths[1]) else text
 
 
 def _piece(token: Token, links: list[str]) -> str:

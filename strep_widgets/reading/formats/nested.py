@@ -131,7 +131,7 @@ def _are_methods(rows: list[Any], above: list[_Branch], named: str | None, roles
     inner, outer = (
         share_of_methods(own) - share_of_datasets(own) for own in (rows[:SAMPLE], labels)
     )
-    is_likely = named == "method" or bool(roles & {"dataset", "task"}) or inner - outer > 0.3
+    is_likely = named == "method" or bool(roles & {"dataset", "task"}) or inner - outer > 0.5
     return is_likely and "method" not in roles
 
 

@@ -1,6 +1,7 @@
 """A table laid out for people, whatever its markup, and the text that stands round it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from .heading import LONGEST_CAPTION, caption_of, is_number, is_word
@@ -37,6 +38,9 @@ class Line:
     def filled(self) -> list[Cell]:
         """Each cell that has text, once."""
         return [*dict.fromkeys(cell for cell in self.cells if cell.text)]
+
+    def only(self, places: Iterable[int]) -> "Line":
+        return Line([self.cells[at] for at in places], self.ruled, self.head)
 
     def is_lone(self) -> bool:
         """Whether it holds only a title, a note or a name."""

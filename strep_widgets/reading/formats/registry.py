@@ -1,4 +1,4 @@
-"""Every format and tool: how it is known, and what reads it. The first row that fits is taken."""
+"""Every format and tool: how it is known, and what reads it. The first that finds a table wins."""
 
 import io
 import re
@@ -94,7 +94,7 @@ FILES = (
     Format(_is_latex, _module("latex"), by_quality),
     Format(_shows(r"(?s)\A<.{0,2000}?html[^>]* data-strep-report"), _module("report")),
     Format(_shows(r"(?i)\A<(!doctype|html|\?xml)"), _module("html_page"), by_quality),
-    Format(_module("terminal", "is_drawn"), _module("terminal")),
+    Format(lambda _: True, _module("terminal")),
     Format(_shows(_MARKDOWN_RULE), _module("markdown")),
     Format(_holds_html_table, _module("html_page"), by_quality),
     Format(lambda _: True, _module("delimited")),
@@ -119,8 +119,9 @@ FRAMES: tuple[Callable[[RawTable], RawTable], ...] = (
 def read_file(path: Path, choices: Choices) -> RawTable:
     file = File(path, choices)
     try:
-        found = next(row for row in FILES if row.fits(file))
-        table = one_table(found.read(file), choices.sheet, found.merit)
+        tried = ((row, row.read(file)) for row in FILES if row.fits(file))
+        found, tables = next(pair for pair in tried if pair[1])
+        table = one_table(tables, choices.sheet, found.merit)
         limits.check_shape(*table.frame.shape)
     except StrepError as error:
         kind = NoResultsYet if isinstance(error, NoResultsYet) else StrepError

@@ -1,7 +1,7 @@
-"""Tables that a terminal drew with lines, as Polars, DuckDB, Rich, tabulate and scripts do."""
+"""Tables in plain text: drawn with lines, as by Polars, DuckDB, Rich and tabulate, or aligned."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate, chain, groupby, pairwise
 from statistics import mode
@@ -12,7 +12,8 @@ import pandas as pd
 from ...core.errors import StrepError, shorten
 from ...core.notices import Notice
 from ..raw_table import RawTable
-from . import benchmarks
+from . import aligned, benchmarks, listing
+from .aligned import RULE
 from .candidates import Candidate
 from .file import File
 from .heading import LONGEST_CAPTION, is_number
@@ -20,16 +21,12 @@ from .printed import read_lines
 from .printed_lines import Cell, Line
 
 _BAR = re.compile(r"[│┃║┆┊╎|]")
-_APART = re.compile(r"(?<=\S)  +(?=\S)")
-_RULE = re.compile(r"(?=.*[-=─━═╌┄]{3})(?![│|] --- )[-=+:| \u2500-\u257f]+")
-"""Polars' line of "---" is part of its header."""
-_FRAME = re.compile(r"[ \u2500-\u257f]*[─━═]{3}.*| *\+?[-=]{3,}\+[-=+]*| *[-=]{2,}( +[-=]{2,})+")
-"""A rule that only a table has, and no table in Markdown."""
-_UNDERLINE = re.compile(r" *[-=]{8,}")
+_FRAME = re.compile(r"[ \u2500-\u257f]*[─━═]{3}.*| *\+?[-=]{3,}\+[-=+]*| *[-=]{8,}")
+"""A rule that no table in Markdown has."""
 _BLANK = re.compile(r"(?<=\d)\n\n(?=[^\n|]+\|[^\n]*\d\.\d)")
 """An empty line between two rows."""
-_DECIMAL = re.compile(r"-?\d+\.\d+%?")
-_NO_HEADER = re.compile(r"\d\.\d+(?!\S)|[|,;\t]")
+_DELIMITED = re.compile(r"^[^:=\n]*\S *[,;\t|] *\"?-?\d[^:=\n]*$", re.M)
+_DECIMALS = re.compile(r" *-?\d+\.\d+%?(?: +-?\d+\.\d+%?)+ *")
 _SQL_TYPE = re.compile(r"varchar|double|float|u?int(\d+|eger)|bigint|boolean|decimal.*|date")
 _LONGEST_LOG = 5_000_000
 _GAPS = frozenset(("…", "·", "..."))
@@ -44,96 +41,75 @@ Block = list[list[str]]
 """The lines between two rules, as cells with their padding."""
 
 
-def is_drawn(file: File) -> bool:
-    """A log may hold its table anywhere."""
-    is_log = len(file.text) < _LONGEST_LOG and not file.is_called(".csv", ".tsv")
-    return file.start[0] != "<" and bool(candidates(file.text if is_log else file.start, None))
-
-
 def tables(file: File) -> list[Candidate]:
-    return candidates(file.text, file.choices.decimal)
+    """Empty where the text is delimited. A log may hold its table anywhere."""
+    text, decimal = file.text, file.choices.decimal
+    if file.start[0] == "<" or len(text) > _LONGEST_LOG:
+        return []
+    if file.is_called(".csv", ".tsv") and not candidates(file.start[:2000], None):
+        return []
+    if (found := candidates(text, decimal)) or len(_DELIMITED.findall(file.start)) > 1:
+        return found
+    table = listing.table_in(text, decimal)
+    return [Candidate(0, lambda: table)] if table else []
 
 
 def candidates(text: str, decimal: str | None, first: int = 0) -> list[Candidate]:
     if benchmarks.is_printout(text):
         return [Candidate(first, partial(benchmarks.read_printout, text))]
-    if not any(sign in text for sign in ("---", "===", "───", "━━━", "═══", "  ")):
-        return []
     lines = [line.rstrip() for line in _BLANK.sub("\n", text).split("\n")]
-    found = [*_drawn(lines, _BAR)] or [*_drawn(lines, _APART)] or [*_aligned(lines)]
+    found = [(title, partial(_of_drawn, own)) for title, own in _drawn(lines)]
+    if not found and not _is_tsv(lines):
+        spaced = aligned.tables_in([line.expandtabs() for line in lines])
+        found = [(title, partial(_of_aligned, head, rows)) for title, head, rows in spaced]
     return [
-        Candidate(at, partial(_read, own, title, decimal), title)
-        for at, (title, own) in enumerate(found, first)
+        Candidate(at, partial(read, title, decimal), title)
+        for at, (title, read) in enumerate(found, first)
     ]
 
 
-def _drawn(lines: list[str], divider: re.Pattern[str]) -> Iterator[tuple[str, list[str]]]:
+def _is_tsv(lines: list[str]) -> bool:
+    """Unlike a table whose tabs only pad its cells, and so differ in number."""
+    tabbed = [line for line in lines[:200] if "\t" in line]
+    parts = {len(re.split("\t+", line)) for line in tabbed}
+    return bool(tabbed) and (len(parts) > 1 or len({line.count("\t") for line in tabbed}) == 1)
+
+
+def _of_aligned(head: list[str], rows: list[str], title: str, decimal: str | None) -> RawTable:
+    return _read(aligned.lines_of(head, rows, title), title, decimal)
+
+
+def _drawn(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
     """Each run of rules and divided lines that is a table, with the line above it."""
     title = ""
-    for belongs, run in groupby(lines, lambda s: bool(_RULE.fullmatch(s) or divider.search(s))):
+    for belongs, run in groupby(lines, lambda s: bool(RULE.fullmatch(s) or _BAR.search(s))):
         own = list(run)
         if not belongs:
             title = next((line.strip() for line in own[::-1] if re.search(r"\w", line)), "")
             title = "" if title.startswith("shape:") or len(title) > LONGEST_CAPTION else title
             continue
         # Where two rules touch, one table ends and another begins.
-        ends = [at for at, two in enumerate(pairwise(own), 1) if all(map(_RULE.fullmatch, two))]
+        ends = [at for at, two in enumerate(pairwise(own), 1) if all(map(RULE.fullmatch, two))]
         parts = (own[start:end] for start, end in pairwise([0, *ends, len(own)]))
         yield from ((title, part) for part in parts if _is_table(part))
 
 
-def _aligned(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Columns that pandas or a script only lined up, amid the other lines of a log."""
-    title, filled = "", sum(map(bool, lines))
-    for _, run in groupby(lines, lambda line: bool(line) and not _RULE.fullmatch(line)):
-        own = list(run)
-        start = next((at for at, line in enumerate(own) if _APART.search(line)), len(own))
-        title = next((s.strip() for s in own[:start][::-1] if re.search(r"\w", s)), title)
-        head, *rows = own[start:] or [""]
-        numeric = [row for row in rows if _APART.search(row) and _DECIMAL.search(row)]
-        is_whole_file = len(rows) + 1 == filled
-        if len(numeric) >= max(2, len(rows) - 1) and not (is_whole_file or _NO_HEADER.search(head)):
-            yield title[:LONGEST_CAPTION], _ruled(head, rows)
-
-
-def _ruled(head: str, rows: list[str]) -> list[str]:
-    """With bars where the gaps leave no doubt, as when only the rows' names have no heading."""
-    names, *cells = (_APART.split(line.strip()) for line in (head, *rows))
-    if {*map(len, cells)} == {len(names) + 1}:
-        head, *rows = (f"| {' | '.join(own)} |" for own in (["", *names], *cells))
-    return [head, "-" * len(head), *rows]
-
-
 def _is_table(lines: list[str]) -> bool:
-    blocks = _blocks(lines)
-    if any(map(_FRAME.fullmatch, lines)):
-        return sum(map(len, blocks)) > 1
-    is_header = len(blocks) > 1 and not re.search(r"\d\.\d+\s", " ".join([*blocks[0], ""]))
-    return is_header and all(_UNDERLINE.fullmatch(s) for s in lines if _RULE.fullmatch(s))
+    rows = [*chain(*_blocks(lines))]
+    is_headed = len(rows) > 1 and not re.search(r"\d\.\d+\s", f"{rows[0]} ")
+    return is_headed and any(map(_FRAME.fullmatch, lines))
 
 
 def _blocks(lines: list[str]) -> list[list[str]]:
-    parts = groupby(lines, lambda line: bool(_RULE.fullmatch(line)))
+    parts = groupby(lines, lambda line: bool(RULE.fullmatch(line)))
     return [list(block) for is_rule, block in parts if not is_rule]
 
 
-def _splitter(rows: list[str], rule: str) -> Callable[[str], list[str]]:
-    """At bars; at wide gaps; or, where some cells are empty, by position."""
-    if any(map(_BAR.search, rows)):
-        left, right = (all(_BAR.match(row.strip()[at]) for row in rows) for at in (0, -1))
-        return lambda line: _BAR.split(line)[left : -1 if right else None] or [""]
-    if len({len(_APART.split(row)) for row in rows}) == 1:
-        return _APART.split
-    inked = {at for row in rows for at, sign in enumerate(row) if sign != " "}
-    starts = [piece.start() for piece in re.finditer(r"(?<=\S ) *(?=\S)", rule)]
-    if not starts or inked & {start - 1 for start in starts}:
-        starts = [at for at in sorted(inked)[1:] if not inked & {at - 1, at - 2}]
-    return lambda line: [line[start:end] for start, end in pairwise([0, *starts, None])]
-
-
-def _read(lines: list[str], title: str, decimal: str | None) -> RawTable:
-    split = _splitter([*chain(*_blocks(lines))], next(filter(_RULE.fullmatch, lines)))
-    blocks = [[*map(split, block)] for block in _blocks(lines)]
+def _of_drawn(lines: list[str], title: str, decimal: str | None) -> RawTable:
+    rows = [*chain(*_blocks(lines))]
+    left, right = (all(_BAR.match(row.strip()[at]) for row in rows) for at in (0, -1))
+    inside = slice(left, -1 if right else None)
+    blocks = [[_BAR.split(line)[inside] or [""] for line in block] for block in _blocks(lines)]
     if len(blocks) > 2 and len(blocks[0][0]) == 1:  # a title within the frame
         title, blocks = blocks[0][0][0].strip(), blocks[1:]
     if len(blocks) > 2 and re.match(r" *\d+ rows", blocks[-1][0][0]):  # DuckDB's count
@@ -142,12 +118,16 @@ def _read(lines: list[str], title: str, decimal: str | None) -> RawTable:
     _divide(head, [*chain(*body)])
     names = [_joined(_without_type(cells)) for cells in zip(*head, strict=True)]
     rows = [names, *chain.from_iterable(map(_unwrapped, body))]
-    kept = [at for at, name in enumerate(names) if name not in _GAPS]
-    whole = [[row[at] for at in kept] for row in rows if not {*row} <= _GAPS]
+    return _read([_line(row, at == 1) for at, row in enumerate(rows)], title, decimal)
+
+
+def _read(lines: list[Line], title: str, decimal: str | None) -> RawTable:
+    kept = [at for at, name in enumerate(lines[0].texts) if name not in _GAPS]
+    whole = [line.only(kept) for line in lines if not {*line.texts} <= {*_GAPS, ".."}]
     if len(whole) < 2 or not kept:
         return RawTable(frame=pd.DataFrame())
-    table = read_lines([_line(row, at == 1) for at, row in enumerate(whole)], title, decimal)
-    return table.with_notices(_CUT) if len(whole) * len(kept) < len(rows) * len(names) else table
+    is_cut = len(whole) < len(lines) or len(kept) < len(lines[0].cells)
+    return read_lines(whole, title, decimal).with_notices(*[_CUT] * is_cut)
 
 
 def _line(texts: list[str], ruled: bool) -> Line:
@@ -178,19 +158,13 @@ def _ends(line: list[str]) -> list[int]:
 
 
 def _divide(head: Block, lines: Block) -> None:
-    """Scripts print several numbers between two bars. Each word above goes to the nearest."""
+    """Scripts print several numbers between two bars."""
     for at in reversed(range(len(head[0]))):
-        parts = [line[at].split() for line in lines]
-        counts = {*map(len, parts)}
-        if len(counts) > 1 or counts <= {0, 1} or not all(map(_DECIMAL.fullmatch, chain(*parts))):
-            continue
-        middles = [sum(found.span()) for found in re.finditer(r"\S+", lines[0][at])]
-        names = [""] * len(middles)
-        for word in re.finditer(r"\S+", head[-1][at]):
-            names[np.abs(np.subtract(middles, sum(word.span()))).argmin()] += f" {word[0]}"
-        above = [[line[at]] * len(names) for line in head[:-1]]
-        for line, cells in zip([*head, *lines], [*above, names, *parts], strict=True):
-            line[at : at + 1] = cells
+        if lines and all(_DECIMALS.fullmatch(line[at]) for line in lines):
+            parts = aligned.lines_of([head[-1][at]], [line[at] for line in lines])
+            above = [[line[at]] * len(parts[0].cells) for line in head[:-1]]
+            for line, cells in zip([*head, *lines], above + [p.texts for p in parts], strict=True):
+                line[at : at + 1] = cells
 
 
 def _without_type(cells: tuple[str, ...]) -> list[str]:
