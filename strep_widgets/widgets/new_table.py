@@ -184,10 +184,8 @@ def _rows_named(evaluations: Evaluations, names: Mapping[str, pd.Index | Sequenc
     return rows[codes[size:]]
 
 
-def rows_named(
-    evaluations: Evaluations, names: Mapping[str, Any], renamed: Mapping[str, str]
-) -> Ints:
-    """The rows that have or had these names, less those that are gone."""
+def rows_named(evaluations: Evaluations, names: Any, renamed: Mapping[str, str]) -> Ints:
+    """The rows that have or had these `names`, a column for each role, less those that are gone."""
     found = _rows_named(evaluations, names)
     if renamed:
         methods = [renamed.get(name, name) for name in list(names["method"])]

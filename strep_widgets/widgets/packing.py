@@ -294,7 +294,7 @@ def _attribute(
 def pack_attributes(evaluations: Evaluations, rows: Ints, names: Iterable[Hashable]) -> bytes:
     arrays = Arrays()
     columns = [_attribute(evaluations, name, rows, arrays) for name in names]
-    return arrays.after({"columns": columns, "details": []})
+    return arrays.after({"size": len(rows), "columns": columns, "details": []})
 
 
 def pack_unasked(evaluations: Evaluations, rows: Ints) -> bytes:
@@ -312,6 +312,7 @@ def pack_unasked(evaluations: Evaluations, rows: Ints) -> bytes:
     details += _facts(evaluations, rows)
     return arrays.after(
         {
+            "size": len(rows),
             "columns": columns,
             "details": [{"label": label, **arrays.texts(key)} for label, key in details],
             "omitted": len(others[room:]),

@@ -17,6 +17,7 @@ from typing import Any, Protocol
 
 import anywidget
 import numpy as np
+import pandas as pd
 import traitlets
 
 from ..core.errors import StrepError, unknown
@@ -104,8 +105,7 @@ class Wire(SelfClosing):
     def close(self) -> None:
         if self.comm is not None:
             # JupyterLab keeps a closed widget's last two states until the page is reloaded.
-            self.blocks = self.attributes = b""
-            self.catalog = {}
+            self.catalog, self.blocks, self.attributes, self.settings = {}, b"", b"", {}
         self._shown = None
         self.__dict__.pop("_owner", None)  # so that the model is freed with its last variable
         super().close()
@@ -279,9 +279,12 @@ def _patched(state: State, patch: Mapping[str, Any], meant_for: Layout | None) -
     state = with_settings(state, values, meant_for) if meant_for else changed(state, values, True)
     if "selection" not in patch:
         return state
-    stretches = patch["selection"]  # each has a comparison's names, and the methods selected there
-    names = {r: [one[r] for one in stretches for _ in one["methods"]] for r in ROLES[1:]}
-    names["method"] = [name for one in stretches for name in one["methods"]]
+    selected = [
+        (method, one["current_dataset"], one["current_task"], *one["current_environments"])
+        for one in patch["selection"]
+        for method in one["methods"]
+    ]
+    names = pd.DataFrame(selected, columns=ROLES)
     rows = rows_named(state.evaluations, names, state.renamed if meant_for else {})
     state = changed(state, {"selection": state.evaluations.labels[rows]})
     return selecting_ranges(state) if meant_for else state

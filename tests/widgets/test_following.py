@@ -53,7 +53,8 @@ def test_settings_follow_trials_whose_names_change_as_more_arrive():
     key = page.wire.catalog["method"]
     model.baseline, model.highlight, model.filters = first, (second,), {key: {"without": [third]}}
     model.data = trials
-    place = dict.fromkeys(("dataset", "task", "environment"), "unknown")
+    place = {"current_dataset": "unknown", "current_task": "unknown"}
+    place["current_environments"] = ["unknown"]
     page.change(selection=[place | {"methods": [second]}])
     names = model.scores.table["method"]
     assert first != names[0]

@@ -58,7 +58,7 @@ def test_changes_for_an_older_table_apply_by_name_and_unit():
     place = {"current_dataset": "d1", "current_task": "unknown", "current_environments": ["e0"]}
     page.change(**place, x="latency", y="f1", past_y=["f1", "accuracy"])
     page.change(weights={"quality": 3, "resources": 1}, limits={"latency": [None, 90]})
-    chosen = {"dataset": "d1", "task": "unknown", "environment": "e0", "methods": ["m2", "gone"]}
+    chosen = place | {"methods": ["m2", "gone"]}
     page.change(selection=[chosen])
     assert model.weights == {"quality": 3, "resources": 1}
     assert model.limits == {"latency": (None, 0.09)}

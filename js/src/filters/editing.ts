@@ -6,10 +6,6 @@ import { asFilter } from "../parallel/ranges";
 import type { Store } from "../store/store";
 import type { Filter, Value } from "../wire/types";
 
-/** The comparisons on screen, as they are before the filters. */
-export const unfilteredOf = (store: Store): Comparison[] =>
-  store.settings.shown.value.flatMap((id) => store.unfiltered.value.get(id) ?? []);
-
 export const attributesIn =
   (store: Store, comparison: Comparison): Attributes =>
   (id) =>
@@ -27,7 +23,7 @@ export function setFilter(store: Store, id: string, filter: Filter | null): stri
     filters[id] = filter;
     const leaves = (whole: Comparison) =>
       passing(whole, filters, attributesIn(store, whole)).length;
-    if (!unfilteredOf(store).some(leaves)) return "That would leave no method to compare.";
+    if (!store.asked.value.some(leaves)) return "That would leave no method to compare.";
   }
   store.change({ filters });
 }

@@ -1,19 +1,21 @@
 /** The menu in which a filter is made: by name, by a property or by an attribute. */
 import { computed, signal } from "@preact/signals-core";
-import { columnsIn } from "../core/comparison";
-import { significant } from "../core/format";
+import { columnOf, columnsIn } from "../core/comparison";
+import { significant, thousands } from "../core/format";
 import { extent } from "../core/indices";
+import { testOf, valuesOf } from "../core/narrowing";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { fill, h, setText } from "../ui/dom";
+import { button, fill, h, setText, shortName } from "../ui/dom";
 import { menu } from "../ui/menu";
-import { type Option, select } from "../ui/picker";
+import { shortNames } from "../ui/names";
+import { caption, type Option, select } from "../ui/picker";
 import { rangeFields } from "../ui/range";
 import type { Scope } from "../ui/scope";
 import { displayOf } from "../weights/limits";
 import { isAttribute, propertyOf } from "../wire/ids";
-import { checklist } from "./checklist";
-import { setFilter, unfilteredOf } from "./editing";
+import type { Filter, Value } from "../wire/types";
+import { amended, attributesIn, setFilter } from "./editing";
 
 /** A number that has no more values than this is ticked, like a name. */
 const FEW_VALUES = 8;
@@ -48,10 +50,8 @@ function range(store: Store, scope: Scope, id: string, label: string): HTMLEleme
   });
   const hint = h("p", { class: "strep-note" });
   scope.watch(() => {
-    const ends = unfilteredOf(store).flatMap((whole) => {
-      const column = isAttribute(id)
-        ? store.attributes.column(whole, id)
-        : whole.columns.find((c) => c.id === id);
+    const ends = store.asked.value.flatMap((whole) => {
+      const column = isAttribute(id) ? store.attributes.column(whole, id) : columnOf(whole, id);
       return column ? extent(column.values).filter(Number.isFinite) : [];
     });
     const { factor, unit } = display();
@@ -60,16 +60,8 @@ function range(store: Store, scope: Scope, id: string, label: string): HTMLEleme
     );
     setText(hint, ends.length ? `Here from ${low} to ${high} ${unit}`.trimEnd() : "");
   });
-  return [
-    h(
-      "div",
-      { class: "strep-ends" },
-      ...inputs,
-      h("span", { class: "strep-caption" }, display().unit),
-    ),
-    hint,
-    problem,
-  ];
+  const unit = h("span", { class: "strep-caption" }, display().unit);
+  return [h("div", { class: "strep-ends" }, ...inputs, unit), hint, problem];
 }
 
 /** `open(id)` shows the filter on that column. */
@@ -78,32 +70,24 @@ export function filterEditor(store: Store, scope: Scope) {
   const options = steady(() => {
     const ids = [
       "method",
-      ...columnsIn(unfilteredOf(store)).map(({ id }) => id),
+      ...columnsIn(store.asked.value).map(({ id }) => id),
       ...store.attributes.all.value.map(({ id }) => id),
       ...Object.keys(store.settings.filters.value),
     ];
     return [...new Set(ids)].map((id): Option => [id, labelOf(store, id)]);
   }, sameJson);
-  const { element, trigger, panel } = menu(scope, "strep-filter-menu", () => {
-    opened.value++;
-  });
-  const subject = computed(() => ({
-    opened: opened.value,
-    options: options.value,
-    id: column.value,
-  }));
-  const [head, body] = [
-    h("div", { class: "strep-field" }),
-    h("div", { class: "strep-filter-body" }),
-  ];
+  const { element, trigger, panel } = menu(scope, "strep-filter-menu", () => opened.value++);
+  const head = h("div", { class: "strep-field" });
+  const body = h("div", { class: "strep-filter-body" });
   let chooser: HTMLSelectElement;
   scope.rebuild(options, (all) => {
     chooser = select("Filter by", all, (id) => {
       column.value = id;
     });
-    fill(head, h("span", { class: "strep-caption", "aria-hidden": "true" }, "By"), chooser);
+    fill(head, caption("By"), chooser);
   });
-  scope.rebuild(subject, ({ options: all, id: asked }, inner) => {
+  const subject = computed(() => [options.value, column.value, opened.value] as const);
+  scope.rebuild(subject, ([all, asked], inner) => {
     const [id, label] = all.find(([own]) => own === asked) ?? all[0];
     chooser.value = id;
     if (panel.hidden) fill(body);
@@ -117,4 +101,80 @@ export function filterEditor(store: Store, scope: Scope) {
     chooser.focus();
   };
   return { element, trigger, open };
+}
+
+const LISTED = 100;
+const SEARCHED_FROM = 9;
+const order = new Intl.Collator("en", { numeric: true }).compare;
+
+function valuesHere(store: Store, id: string): Value[] {
+  const found = new Set<Value | null>();
+  for (const whole of store.asked.value) {
+    const value = valuesOf(whole, id, attributesIn(store, whole));
+    for (let row = 0; row < whole.size; row++) found.add(value(row));
+  }
+  const values = [...found].filter(
+    (value): value is Value => value !== null && !Number.isNaN(value),
+  );
+  if (values.length > 100 * LISTED) return values;
+  return values.sort((a, b) =>
+    typeof a === "number" ? a - Number(b) : order(String(a), String(b)),
+  );
+}
+
+function checklist(store: Store, scope: Scope, id: string, label: string): HTMLElement[] {
+  const query = signal("");
+  const all = computed(() => valuesHere(store, id));
+  const found = computed(() =>
+    all.value.filter((value) => String(value).toLowerCase().includes(query.value)),
+  );
+  const filter = computed((): Filter | undefined => store.settings.filters.value[id]);
+  const passes = computed(() => (filter.value ? testOf(filter.value) : () => true));
+  const problem = h("span", { class: "strep-problem", role: "alert" });
+  const set = (rule: Filter) => setText(problem, setFilter(store, id, rule) ?? "");
+
+  function item(value: Value, short: string, inner: Scope): HTMLElement {
+    const onchange = () => {
+      set(amended(filter.value, [value], box.checked));
+      box.checked = passes.value(value);
+    };
+    const box = h("input", { type: "checkbox", onchange });
+    inner.watch(() => {
+      box.checked = passes.value(value);
+    });
+    const only = button("only", () => set({ keep: [value] }), { "aria-label": `Only ${value}` });
+    const name = h("label", {}, box, shortName(short, String(value)));
+    return h("div", { class: "strep-option" }, name, only);
+  }
+
+  const list = h("div", { class: "strep-options" });
+  scope.rebuild(found, (values, inner) => {
+    const first = values.slice(0, LISTED);
+    const shorts = shortNames(first.map(String), 32);
+    const more = values.length - first.length;
+    const note = more ? `${thousands(more)} more; type to narrow` : !first.length && "No match";
+    const items = first.map((value, i) => item(value, shorts[i], inner));
+    fill(list, ...items, note && h("p", { class: "strep-note" }, note));
+  });
+  const search: HTMLInputElement = h("input", {
+    type: "search",
+    class: "strep-input",
+    placeholder: "Search",
+    "aria-label": `Search: ${label}`,
+    oninput: () => {
+      query.value = search.value.trim().toLowerCase();
+    },
+  });
+  const keep = button("", () => set({ keep: found.value }));
+  const remove = button("", () => set(amended(filter.value, found.value, false)));
+  const matches = h("div", { class: "strep-controls" }, keep, remove);
+  scope.watch(() => {
+    const count = found.value.length;
+    const these = count === 1 ? "this" : `these ${thousands(count)}`;
+    search.hidden = all.value.length < SEARCHED_FROM;
+    matches.hidden = !query.value || !count;
+    setText(keep, `Keep only ${these}`);
+    setText(remove, `Remove ${these}`);
+  });
+  return [search, list, matches, problem];
 }

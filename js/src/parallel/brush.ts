@@ -3,10 +3,9 @@ import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { type Domain, plain, valueOn } from "../scatter/quantity";
 import { h, setAttribute, setText } from "../ui/dom";
 import type { Scope } from "../ui/scope";
-import type { Frame } from "./frame";
 import type { Plot } from "./plot";
 import { stretchOf } from "./ranges";
-import { NONE_AT, type Ruler } from "./rulers";
+import { type Frame, NONE_AT, type Ruler } from "./rulers";
 
 const DRAG_PIXELS = 3;
 /** A brush is drawn this much beyond its ends, so that one of a single value can be seen. */
@@ -111,33 +110,22 @@ export function brush(
     return grip;
   }
 
-  const box = h("div", { class: "strep-range" });
-  const element = h(
-    "div",
-    {
-      class: "strep-axis",
-      onpointerdown: (event: PointerEvent) => {
-        if (event.button) return;
-        const [start, own] = [atOf(event), range.value];
-        const grip = [...element.querySelectorAll(".strep-handle")].indexOf(
-          event.target as Element,
-        );
-        const inside = own && start > own[0] && start < own[1];
-        press = { y: event.clientY, start, held: inside ? own : undefined, moved: false };
-        // Dragging a handle stretches the range from its other end.
-        if (own && grip >= 0) Object.assign(press, { start: own[1 - grip], held: undefined });
-        element.setPointerCapture(event.pointerId);
-      },
-      onpointermove: follow,
-      onpointerup: follow,
-      onpointercancel: () => {
-        press = null;
-      },
-    },
-    box,
-    handle(0),
-    handle(1),
-  );
+  function onpointerdown(event: PointerEvent): void {
+    if (event.button) return;
+    const [at, own, grip] = [atOf(event), range.value, grips.indexOf(event.target as HTMLElement)];
+    const held = own && grip < 0 && at > own[0] && at < own[1] ? own : undefined;
+    // Dragging a handle stretches the range from its other end.
+    press = { y: event.clientY, start: own && grip >= 0 ? own[1 - grip] : at, held, moved: false };
+    element.setPointerCapture(event.pointerId);
+  }
+
+  function onpointercancel(): void {
+    press = null;
+  }
+
+  const [box, grips] = [h("div", { class: "strep-range" }), [handle(0), handle(1)]];
+  const pointer = { onpointerdown, onpointermove: follow, onpointerup: follow, onpointercancel };
+  const element = h("div", { class: "strep-axis", ...pointer }, box, ...grips);
   scope.watch(() => {
     if (!ruler.value) return;
     const [low, high] = extent.value.map((at) => frame.value.y(at));

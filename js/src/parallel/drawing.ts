@@ -9,10 +9,9 @@ import { placeNotes, ruleNotes } from "../tabs/covering";
 import { type Drawing, footnote, pinned, type Spec, specOf, svgOf } from "../ui/figure";
 import { roomIn, shortNames, widthOf } from "../ui/names";
 import { LOGGED } from "./choice";
-import { type Frame, PADDING } from "./frame";
 import { opacityOf } from "./lines";
 import { type Plot, plotOf } from "./plot";
-import { isScore, type Ruler } from "./rulers";
+import { type Frame, isScore, PADDING, type Ruler } from "./rulers";
 
 /** The places of the template's layers. The axes come after the lines. */
 const [LINES, BOLD, AXES] = [0, 2, 3];

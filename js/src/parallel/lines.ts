@@ -1,9 +1,14 @@
 /** Drawing the lines on a canvas: smoothly where they are few, and pixel by pixel where many. */
-import { channelsOf } from "../scatter/colours";
-import type { Frame } from "./frame";
-import type { Ruler } from "./rulers";
 
-export interface Lines {
+import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { among } from "../leaderboard/order";
+import { channelsOf } from "../scatter/colours";
+import { h } from "../ui/dom";
+import type { Scope } from "../ui/scope";
+import type { Plot } from "./plot";
+import type { Frame, Ruler } from "./rulers";
+
+interface Lines {
   rulers: Ruler[];
   /** The entries to draw, the topmost first. */
   entries: Uint32Array;
@@ -12,6 +17,9 @@ export interface Lines {
   palette: string[];
 }
 
+const FAINT = ["#8a929c"];
+/** So long after a slider has come to rest, many lines are drawn in full, the best on top. */
+const RESTACK_MS = 250;
 /** A canvas strokes about this many lines in a frame. */
 const SMOOTH_LINES = 600;
 /** While a slider moves, so many lines stand for all on their way to a score. */
@@ -42,7 +50,7 @@ function everyNth(entries: Uint32Array, stride: number): Uint32Array {
 }
 
 /** Between two axes: for each pixel, how many lines cross it, and which of them lies on top. */
-export class Band {
+class Band {
   readonly counts: Uint32Array;
   readonly topmost: Uint32Array;
 
@@ -106,7 +114,7 @@ function imageOf({ counts, topmost, frame }: Band, { entries, shades, palette }:
  * order and colours: bands whose axes stand still are then coloured anew, in their earlier order,
  * and the others are drawn from a sample.
  */
-export function paint(
+function paint(
   canvas: HTMLCanvasElement,
   frame: Frame,
   lines: Lines,
@@ -129,4 +137,34 @@ export function paint(
     context?.putImageData(imageOf(band, lines), frame.x(axis), 0);
     return band;
   });
+}
+
+/** Every line in grey, which a brush leaves as it is, under those in colour. */
+export function canvases(plot: Plot, scope: Scope, frame: ReadonlySignal<Frame>): HTMLElement[] {
+  const [faint, full] = ["faint", "full"].map((kind) =>
+    h("canvas", { class: `strep-${kind}-lines` }),
+  );
+  const ratio = scope.pixelRatio();
+  const anyFaint = computed(() => plot.lit.value.includes(0));
+  scope.watch(() => {
+    const rulers = plot.rulers.value;
+    const entries = new Uint32Array(anyFaint.value ? rulers[0]?.at.length : 0).map((_, i) => i);
+    paint(faint, frame.value, { rulers, entries, palette: FAINT }, ratio.value);
+  });
+  let drawn: { lit?: Uint8Array; bands: Band[] } = { bands: [] };
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  scope.watch(() => {
+    const [lit, size, scale] = [plot.lit.value, frame.value, ratio.value];
+    const entries = among(plot.order.value, lit);
+    const lines = { rulers: plot.rulers.value, entries, ...plot.shades.value };
+    const draw = (earlier: Band[]) => {
+      drawn = { lit, bands: paint(full, size, lines, scale, earlier) };
+    };
+    const earlier = lit === drawn.lit ? drawn.bands : [];
+    draw(earlier);
+    clearTimeout(timer);
+    if (earlier.length) timer = setTimeout(draw, RESTACK_MS, []);
+  });
+  scope.onClose(() => clearTimeout(timer));
+  return [faint, full];
 }

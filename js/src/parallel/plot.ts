@@ -1,6 +1,7 @@
 /** What the Parallel tab shows and what is brushed in it, whatever its size. */
 import { computed, untracked } from "@preact/signals-core";
 import { type Evaluation, rowsWhere } from "../core/comparison";
+import { once } from "../core/memo";
 import { byRank, joined, startsOf } from "../leaderboard/order";
 import { colouringOf, RATED } from "../scatter/colours";
 import { highlighted, litIn, picked } from "../scatter/marks";
@@ -95,11 +96,5 @@ export class Plot {
   }
 }
 
-const plots = new WeakMap<Store, Plot>();
-
 /** One for each store. */
-export function plotOf(store: Store): Plot {
-  const plot = plots.get(store) ?? new Plot(store);
-  plots.set(store, plot);
-  return plot;
-}
+export const plotOf = once((store: Store) => new Plot(store));

@@ -1,8 +1,10 @@
-/** A quantity as an upright axis. The twin of `charts/_parallel_data.py`. */
+/** Quantities as upright axes. `Ruler` is the twin of `charts/_parallel_data.py`. */
 import { titled } from "../core/format";
+import { lastBy } from "../core/memo";
 import { joined } from "../leaderboard/order";
 import { FEW, fractionOn, plain, type Quantity, quantityOf, stepsOf } from "../scatter/quantity";
 import type { Store } from "../store/store";
+import type { Size } from "../ui/scope";
 import type { Value } from "../wire/types";
 
 /** Values lie from 0 to 1, and a row that has none passes here, below them. */
@@ -73,12 +75,50 @@ function made(store: Store, id: string, quantity: Quantity): Ruler {
   return { id, quantity, title, at, ticks, steps: steps?.map(along) ?? null, levels, missing };
 }
 
-const rulers = new WeakMap<Quantity, Ruler>();
+const rulers = lastBy<Quantity, Ruler>();
 
 /** The same object for as long as the quantity is. */
 export function rulerOf(store: Store, id: string): Ruler {
   const quantity = quantityOf(store, id);
-  const ruler = rulers.get(quantity) ?? made(store, id, quantity);
-  rulers.set(quantity, ruler);
-  return ruler;
+  return rulers(quantity, id, () => made(store, id, quantity));
+}
+
+export const PADDING = { left: 46, top: 34, right: 26, bottom: 8 };
+/** Axes leave room for each other's ticks and titles; the plot scrolls instead. */
+const CLOSEST = 64;
+
+/** Where the axes stand, in pixels from the corner of a plot of some size. */
+export class Frame {
+  /** From one axis to the next. */
+  readonly step: number;
+  /** Between the outer axes, and from the top to where rows without a value pass. */
+  readonly inner: Size;
+  readonly outer: Size;
+
+  constructor(
+    room: Size,
+    readonly count: number,
+  ) {
+    const { left, top, right, bottom } = PADDING;
+    const gaps = Math.max(count - 1, 1);
+    this.step = Math.max(Math.floor((room.width - left - right) / gaps), CLOSEST);
+    this.inner = { width: this.step * gaps, height: Math.max(room.height - top - bottom, 40) };
+    this.outer = {
+      width: this.inner.width + left + right,
+      height: this.inner.height + top + bottom,
+    };
+  }
+
+  x(axis: number): number {
+    return PADDING.left + axis * this.step;
+  }
+
+  y(at: number): number {
+    return PADDING.top + ((1 - at) / (1 - NONE_AT)) * this.inner.height;
+  }
+
+  /** The reverse of `y`. */
+  at(y: number): number {
+    return 1 - ((y - PADDING.top) / this.inner.height) * (1 - NONE_AT);
+  }
 }

@@ -7,8 +7,8 @@ import { style } from "../style";
 import { fill, svg } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import type { Tooltip } from "../ui/tooltip";
-import type { Frame } from "./frame";
 import type { Plot } from "./plot";
+import type { Frame } from "./rulers";
 
 const REACH = 8;
 const BOLD_SELECTION = 2;

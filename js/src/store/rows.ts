@@ -1,5 +1,6 @@
 /** Finding rows: by their position in the table, and by the names that survive a change of data. */
 import type { Comparison, Evaluation } from "../core/comparison";
+import { once } from "../core/memo";
 import { placeOfShown, shownAt } from "../wire/naming";
 import type { Catalog, Stretch } from "../wire/types";
 
@@ -40,33 +41,25 @@ export function marksOf(
 export function stretchesOf(catalog: Catalog, evaluations: Evaluation[]): Stretch[] {
   const stretches: Stretch[] = [];
   evaluations.forEach(({ comparison, row }, i) => {
-    if (comparison !== evaluations[i - 1]?.comparison) {
-      const { current_dataset: dataset, current_task: task } = placeOfShown(catalog, [
-        comparison.id,
-      ]);
-      stretches.push({ dataset, task, environment: comparison.environment, methods: [] });
-    }
+    if (comparison !== evaluations[i - 1]?.comparison)
+      stretches.push({ ...placeOfShown(catalog, [comparison.id]), methods: [] });
     stretches[stretches.length - 1].methods.push(comparison.method(row));
   });
   return stretches;
 }
+
+const positionsByName = once(
+  (own: Comparison) => new Map(Array.from(own.rows, (at, row) => [own.method(row), at])),
+);
 
 export function positionsNamed(
   catalog: Catalog,
   comparisons: Map<number, Comparison>,
   stretches: Stretch[],
 ): Int32Array {
-  const named = new Map<number, Map<string, number>>();
-  const positions = stretches.flatMap(({ dataset, task, environment, methods }) => {
-    const place = { current_dataset: dataset, current_task: task };
-    const own = comparisons.get(
-      shownAt(catalog, { ...place, current_environments: [environment] })[0],
-    );
-    if (!own) return [];
-    const rows =
-      named.get(own.id) ?? new Map(Array.from(own.rows, (at, row) => [own.method(row), at]));
-    named.set(own.id, rows);
-    return methods.flatMap((method) => rows.get(method) ?? []);
+  const positions = stretches.flatMap(({ methods, ...place }) => {
+    const own = comparisons.get(shownAt(catalog, place)[0]);
+    return own ? methods.flatMap((method) => positionsByName(own).get(method) ?? []) : [];
   });
   return Int32Array.from(positions);
 }

@@ -6,9 +6,8 @@ import { Kernel } from "../wire/kernel";
 import type { Snapshot, Templates } from "../wire/types";
 import { Store } from "./store";
 
-const PARTS = ["catalog", "blocks", "attributes", "edition", "refusal"] as const;
-const SNAPSHOT = [...PARTS, "settings", "cuts", "selection"] as const;
-
+const TABLE = ["catalog", "blocks", "attributes", "edition", "refusal"];
+const SNAPSHOT = [...TABLE, "settings", "cuts", "selection"];
 const ENDED = ["restarting", "autorestarting", "terminating", "dead"];
 
 type Slot = (sender: unknown, status: string) => unknown;
@@ -30,8 +29,7 @@ export class Session {
   read(): void {
     const [wire] = this.handles;
     if (!wire) return;
-    const entries = SNAPSHOT.map((trait) => [trait, wire.get(trait)]);
-    const snapshot: Snapshot = Object.fromEntries(entries);
+    const snapshot = Object.fromEntries(SNAPSHOT.map((name) => [name, wire.get(name)])) as Snapshot;
     batch(() => {
       this.kernel.refreshable.value = wire.get("refreshable");
       this.kernel.outbox.confirm(wire.get("received"));
@@ -61,17 +59,14 @@ export class Session {
 
   listen(wire: AnyModel): void {
     const { kernel, handles } = this;
-    const once =
-      <T extends unknown[]>(act: (...given: T) => void) =>
-      (...given: T) =>
-        handles[0] === wire && act(...given);
     handles.push(wire);
-    for (const trait of [...SNAPSHOT, "received", "refreshable"]) {
+    for (const trait of [...SNAPSHOT, "received", "refreshable"])
       wire.on(`change:${trait}`, () => this.readSoon());
-    }
-    wire.on("msg:custom", once(kernel.hear.bind(kernel)));
-    wire.on("comm:close", once(kernel.lose.bind(kernel)));
-    wire.on("comm_live_update", once(kernel.lose.bind(kernel)));
+    wire.on(
+      "msg:custom",
+      (message, buffers) => handles[0] === wire && kernel.hear(message, buffers),
+    );
+    for (const end of ["comm:close", "comm_live_update"]) wire.on(end, () => kernel.lose());
     if (handles.length > 1) return;
     this.#watchKernel(wire);
     this.read();

@@ -1,16 +1,20 @@
 /** The page's one reactive state for a model. Every view reads it, and changes it by `change`. */
 import { batch, computed, type Signal, signal } from "@preact/signals-core";
 import { type Comparison, type Evaluation, same } from "../core/comparison";
+import { once } from "../core/memo";
+import { narrowed } from "../core/narrowing";
 import { eligibleIn, Outcome, type Rules } from "../core/outcome";
+import { Rated } from "../core/ranking";
+import { rounded } from "../core/weighing";
 import { aligned, bytesOf } from "../wire/bytes";
 import { DECLARED } from "../wire/declared";
-import { GONE, Kernel } from "../wire/kernel";
+import { isAttribute } from "../wire/ids";
+import { Edition, GONE, Kernel } from "../wire/kernel";
 import { byId, byName } from "../wire/naming";
 import type { Request, Sent } from "../wire/outbox";
 import type * as Wire from "../wire/types";
 import { unpack } from "../wire/unpack";
-import { Attributes, type Edition } from "./attributes";
-import { databaseCuts, narrower } from "./compared";
+import { Attributes } from "./attributes";
 import { sameItems, sameJson, steady } from "./deferred";
 import { Insights } from "./insights";
 import { evaluationsAt, marksOf, positionsNamed, positionsOf, stretchesOf } from "./rows";
@@ -36,7 +40,8 @@ export class Store {
   readonly attributes: Attributes;
   readonly outbox: Kernel["outbox"];
   readonly kernel: Kernel["presence"];
-  readonly #edition = signal<Edition>({ number: -1, rows: new Int32Array(), used: "" });
+  readonly #edition = signal(new Edition());
+  #used?: Wire.Bytes;
   readonly #boundaries = signal<Wire.Boundaries>({ given: "comparison", cuts: {} });
   readonly #pointed = signal<Evaluation | null>(null);
   /** While only the selected rows are listed: those rows, and the selection made among them since. */
@@ -61,10 +66,7 @@ export class Store {
   }
 
   /** How the table was read: all of it once the kernel has told, and else what the catalog says. */
-  readonly reading = computed((): Wire.Reading => {
-    const { number } = this.#edition.value;
-    return this.link.told.value.find((t) => t.edition === number)?.reading ?? this.catalog.value;
-  });
+  readonly reading = computed(() => this.#edition.value.reading.value ?? this.catalog.value);
 
   readonly notices = steady(() => this.reading.value.notices, sameJson);
 
@@ -85,10 +87,26 @@ export class Store {
     };
   });
 
-  /** Gives a comparison by its id, after the filters and on the scale in force. */
+  /**
+   * Gives a comparison by its id, after the filters and on the scale in force, each worked out when
+   * first asked for. It is undefined while it, or an attribute that a filter names, is on its way.
+   */
   readonly compared = computed(() => {
-    const narrowing = { filters: this.settings.filters.value, scale: this.settings.scale.value };
-    return narrower(this.unfiltered.value, narrowing, this.attributes);
+    const { filters, scale } = this.settings;
+    const [wholes, narrowing] = [
+      this.unfiltered.value,
+      { filters: filters.value, scale: scale.value },
+    ];
+    const [any] = wholes.values();
+    const needed = any ? Object.keys(narrowing.filters).filter(isAttribute) : [];
+    const ready = needed.every((id) => this.attributes.column(any, id));
+    const narrow = once((whole: Comparison) =>
+      narrowed(whole, narrowing, (id) => this.attributes.valuesIn(whole, id)),
+    );
+    return (id: number) => {
+      const whole = wholes.get(id);
+      return ready && whole ? narrow(whole) : undefined;
+    };
   });
 
   /** Boundaries from the whole database follow the filters and the scale, if all of it is here. */
@@ -105,6 +123,11 @@ export class Store {
     const all = [...this.unfiltered.value.keys()].map(this.compared.value);
     return new Map(all.flatMap((own) => (own?.size ? [[own.id, own] as const] : [])));
   });
+
+  /** The comparisons that are asked for, before the filters. */
+  readonly asked = computed(() =>
+    this.settings.shown.value.flatMap((id) => this.unfiltered.value.get(id) ?? []),
+  );
 
   /** Whether the comparisons that are asked for have come from the kernel. */
   readonly arrived = computed(() => this.settings.shown.value.every(this.compared.value));
@@ -167,17 +190,22 @@ export class Store {
 
   /** Take in the kernel's state, under whatever it has not yet heard from this page. */
   receive(snapshot: Wire.Snapshot): void {
-    const { catalog, edition = 0, attributes: used, settings, cuts } = snapshot;
+    const { catalog, edition: number = 0, attributes: used, settings, cuts } = snapshot;
     batch(() => {
-      const before = this.#edition.peek();
-      if (edition !== before.number) {
+      const edition = this.link.edition(number);
+      if (edition !== this.#edition.peek()) {
         this.outbox.flush(); // while its ids and positions still mean what they did
         if (catalog.revision !== this.catalog.peek().revision) this.catalog.value = catalog;
         const { rows, comparisons } = unpack(snapshot.blocks, this.catalog.peek());
+        [edition.rows, this.#used] = [rows, undefined];
         this.unfiltered.value = comparisons;
         this.#listed.value = null;
-        this.#edition.value = { number: edition, rows, used };
-      } else if (used !== before.used) this.#edition.value = { ...before, used };
+        this.#edition.value = edition;
+        for (const old of this.link.editions.keys())
+          if (old < number) this.link.editions.delete(old);
+      }
+      if (used !== this.#used) edition.used.value = edition.take(used);
+      this.#used = used;
       this.refusal.value = snapshot.refusal ?? "";
       this.#boundaries.value = { given: settings.boundaries, cuts };
       const selection = new Int32Array(aligned(bytesOf(snapshot.selection)));
@@ -192,13 +220,13 @@ export class Store {
     const { selected_only: only, ranges } = this.settings;
     const selects = patch.selection || patch.shown;
     if (selects && Object.keys(ranges.peek()).length) whole.ranges ??= {};
-    const narrowed = this.narrowedTo.peek().length > 0;
+    const wasNarrowed = this.narrowedTo.peek().length > 0;
     batch(() => {
       this.#apply(whole);
       if ((patch.filters || patch.shown) && !patch.selection && this.selection.peek().length)
         whole.selection = positionsOf(this.selected.peek());
       // "Only selected" ends with the selection that it was meant for.
-      if (whole.selection && only.peek() && !(narrowed && this.narrowedTo.peek().length))
+      if (whole.selection && only.peek() && !(wasNarrowed && this.narrowedTo.peek().length))
         whole.selected_only ??= false;
       if (whole.selected_only !== undefined) this.#listed.value = null;
       this.#apply(whole);
@@ -257,12 +285,8 @@ export class Store {
   #named({ selection, ...settings }: Wire.Patch): Request {
     const catalog = this.catalog.peek();
     const patch: Wire.NamedPatch = byName(catalog, settings);
-    if (selection) {
-      const shown = this.settings.shown
-        .peek()
-        .flatMap((id) => this.unfiltered.peek().get(id) ?? []);
-      patch.selection = stretchesOf(catalog, evaluationsAt(selection, shown));
-    }
+    if (selection)
+      patch.selection = stretchesOf(catalog, evaluationsAt(selection, this.asked.peek()));
     return { patch, revision: catalog.revision };
   }
 
@@ -283,4 +307,18 @@ export class Store {
       if (!sameJson(setting.peek(), value)) setting.value = value;
     }
   }
+}
+
+/** Each property's cuts over all comparisons. The twin of `Outcome.index_cuts`. */
+function databaseCuts(comparisons: Iterable<Comparison>): Record<string, number[]> {
+  const indices = new Map<string, number[]>();
+  for (const { columns } of comparisons) {
+    for (const { id, index } of columns) {
+      const all = indices.get(id) ?? [];
+      for (const value of index) all.push(rounded(value));
+      indices.set(id, all);
+    }
+  }
+  const cuts = [...indices].map(([id, all]) => [id, new Rated(Float64Array.from(all)).cuts]);
+  return Object.fromEntries(cuts);
 }

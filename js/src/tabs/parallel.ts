@@ -1,15 +1,18 @@
 /** Parallel coordinates of attributes, properties and the score. Brushing an axis selects rows. */
-import { computed, type ReadonlySignal } from "@preact/signals-core";
-import { among } from "../leaderboard/order";
+import { computed } from "@preact/signals-core";
+import { rowsWhere, taken } from "../core/comparison";
+import { percentInText, thousands } from "../core/format";
+import { extent } from "../core/indices";
+import { joined } from "../leaderboard/order";
 import { brush } from "../parallel/brush";
-import { axisOptions, toggleAxis } from "../parallel/choice";
+import { axisOptions, LOGGED, toggleAxis } from "../parallel/choice";
 import { liveAxes } from "../parallel/drawing";
-import { Frame } from "../parallel/frame";
-import { type Band, paint } from "../parallel/lines";
+import { canvases } from "../parallel/lines";
 import { type Plot, plotOf } from "../parallel/plot";
+import { Frame } from "../parallel/rulers";
 import { sheet } from "../parallel/sheet";
-import { summaryOf } from "../parallel/summary";
 import { colourKey, colourPicker, entry, swatch } from "../scatter/colour-key";
+import { plain, type Quantity } from "../scatter/quantity";
 import { sameJson, steady } from "../store/deferred";
 import { style } from "../style";
 import { checklist } from "../ui/checklist";
@@ -18,10 +21,6 @@ import { Figure } from "../ui/figure";
 import type { Scope, View } from "../ui/scope";
 import { Tooltip } from "../ui/tooltip";
 import { covering } from "./covering";
-
-const FAINT = ["#8a929c"];
-/** So long after a slider has come to rest, many lines are drawn in full, the best on top. */
-const RESTACK_MS = 250;
 
 function axisMenu({ store, ids }: Plot, scope: Scope): HTMLElement {
   const { parallel } = store.settings;
@@ -38,47 +37,12 @@ function axisMenu({ store, ids }: Plot, scope: Scope): HTMLElement {
   });
 }
 
-/** Every line in grey, which a brush leaves as it is, under those in colour. */
-function canvases(plot: Plot, scope: Scope, frame: ReadonlySignal<Frame>): HTMLElement[] {
-  const [faint, full] = ["faint", "full"].map((kind) =>
-    h("canvas", { class: `strep-${kind}-lines` }),
-  );
-  const ratio = scope.pixelRatio();
-  const anyFaint = computed(() => plot.lit.value.includes(0));
-  scope.watch(() => {
-    const rulers = plot.rulers.value;
-    const entries = new Uint32Array(anyFaint.value ? rulers[0]?.at.length : 0).map((_, i) => i);
-    paint(faint, frame.value, { rulers, entries, palette: FAINT }, ratio.value);
-  });
-  let drawn: { lit?: Uint8Array; bands: Band[] } = { bands: [] };
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  scope.watch(() => {
-    const [lit, size, scale] = [plot.lit.value, frame.value, ratio.value];
-    const entries = among(plot.order.value, lit);
-    const lines = { rulers: plot.rulers.value, entries, ...plot.shades.value };
-    const draw = (earlier: Band[]) => {
-      drawn = { lit, bands: paint(full, size, lines, scale, earlier) };
-    };
-    const earlier = lit === drawn.lit ? drawn.bands : [];
-    draw(earlier);
-    clearTimeout(timer);
-    if (earlier.length) timer = setTimeout(draw, RESTACK_MS, []);
-  });
-  scope.onClose(() => clearTimeout(timer));
-  return [faint, full];
-}
-
 function chart(plot: Plot, scope: Scope): HTMLElement {
   const onkeydown = ({ key }: KeyboardEvent) => key === "Escape" && plot.clear();
   // Or a shift-click would select the notebook's cells.
   const onmousedown = (event: MouseEvent) => event.stopPropagation();
-  const attributes = {
-    role: "group",
-    "aria-label": "Parallel coordinates",
-    onkeydown,
-    onmousedown,
-  };
-  const room = h("div", { class: "strep-plot strep-parallel-room", ...attributes });
+  const role = { role: "group", "aria-label": "Parallel coordinates", onkeydown, onmousedown };
+  const room = h("div", { class: "strep-plot strep-parallel-room", ...role });
   const size = scope.sizeOf(room);
   const count = computed(() => (size.value.width ? plot.ids.value.length : 0));
   const frame = computed(() => new Frame(size.value, count.value));
@@ -134,3 +98,37 @@ export const parallel: View = (store, scope) => {
   const parts = [above, chart(plot, scope), summary, legend(plot, scope)];
   return h("div", { class: "strep-tab strep-parallel" }, ...parts);
 };
+
+const HOW = "Drag along an axis to select the rows that pass there. Several ranges narrow it.";
+
+function commonest(categories: string[], values: Float64Array): string {
+  const uses = new Uint32Array(categories.length);
+  for (const code of values) if (!Number.isNaN(code)) uses[code]++;
+  const most = uses.reduce((a, b) => Math.max(a, b));
+  const share = most < values.length ? ` (${percentInText(most / values.length)})` : "";
+  return categories[uses.indexOf(most)] + share;
+}
+
+function phrase({ label: whole, categories }: Quantity, values: Float64Array): string {
+  const label = whole.replace(LOGGED, "");
+  const [low, high] = extent(values);
+  if (low > high) return `no ${label}`;
+  if (categories.length) return `${label} ${commonest(categories, values)}`;
+  return `${label} ${[...new Set([plain(low, 3), plain(high, 3)])].join(" to ")}`;
+}
+
+function summaryOf({ store, rulers, brushes }: Plot): string {
+  const count = store.selected.value.length;
+  const quantities = rulers.value.map(({ quantity }) => quantity);
+  if (quantities.some(({ waiting }) => waiting))
+    return "Waiting for the kernel to send attributes…";
+  if (quantities.length < 2) return "Choose two axes or more.";
+  if (!count) return brushes.value.size ? "No row passes through all the ranges." : HOW;
+  const marks = joined([...store.marks.value.values()], Uint8Array);
+  const entries = rowsWhere(marks);
+  const phrases = quantities
+    .filter(({ higher }) => higher === null)
+    .map((own) => phrase(own, taken(joined(own.values, Float64Array), entries)));
+  const selected = `${thousands(count)} of ${thousands(marks.length)} selected`;
+  return phrases.length ? `${selected}: ${phrases.join("; ")}.` : `${selected}.`;
+}

@@ -2,12 +2,12 @@
 import { computed } from "@preact/signals-core";
 import { counted, thousands } from "../core/format";
 import { sum } from "../core/weighing";
-import { amended, keepSelected, setFilter, unfilteredOf } from "../filters/editing";
+import { amended, keepSelected, setFilter } from "../filters/editing";
 import { filterEditor } from "../filters/editor";
 import { filterWords } from "../filters/words";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, fill, h, keepingFocus, name, setText } from "../ui/dom";
+import { button, type Child, fill, h, keepingFocus, name, setText } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
 
 /** `done` is told when one is used, since they go with the selection. */
@@ -53,76 +53,51 @@ export const filters: View = (store, scope) => {
     sameJson,
   );
 
+  const action = (label: string, onclick: () => void, content: Child) =>
+    h("button", { type: "button", "aria-label": label, onclick }, content);
+  /** What removes its own button hands the keyboard back to the menu. */
+  const thenBack = (remove: () => void) => () => {
+    remove();
+    back();
+  };
+
   function chip([id, text]: string[]): HTMLElement {
-    const lift = () => {
-      setFilter(store, id, null);
-      back();
-    };
-    const edit = h(
-      "button",
-      {
-        type: "button",
-        "aria-label": `Change the filter: ${text}`,
-        onclick: () => editor.open(id),
-      },
-      name(text),
+    const lift = thenBack(() => setFilter(store, id, null));
+    const edit = action(`Change the filter: ${text}`, () => editor.open(id), name(text));
+    return h(
+      "span",
+      { class: "strep-filter" },
+      edit,
+      action(`Lift the filter: ${text}`, lift, "×"),
     );
-    const cross = h(
-      "button",
-      { type: "button", "aria-label": `Lift the filter: ${text}`, onclick: lift },
-      "×",
-    );
-    return h("span", { class: "strep-filter" }, edit, cross);
   }
 
   function waitingChip(title: string): HTMLElement {
-    const onclick = () => {
-      store.outbox.request({ drop: title });
-      back();
-    };
-    const cross = h("button", { type: "button", "aria-label": `Drop: ${title}`, onclick }, "×");
+    const drop = thenBack(() => store.outbox.request({ drop: title }));
     const why = "The table as it is now does not fit it. It applies again when it does.";
     const text = h("span", { class: "strep-name", title: why }, `${title}: waiting`);
+    const cross = action(`Drop: ${title}`, drop, "×");
     return h("span", { class: "strep-filter strep-filter-waiting" }, text, cross);
   }
 
-  const clear = () => {
-    store.change({ filters: {} });
-    back();
-  };
-  const [chips, left] = [
-    h("span", { class: "strep-contents" }),
-    h("span", { class: "strep-caption" }),
-  ];
-  const state = h(
-    "span",
-    { class: "strep-field" },
-    left,
-    button("Compare all", clear, { class: "strep-link" }),
-  );
-  const element = h(
-    "div",
-    { class: "strep-controls strep-filters" },
-    editor.element,
-    onSelection(store, scope, back),
-    chips,
-    state,
-  );
+  const clear = thenBack(() => store.change({ filters: {} }));
+  const chips = h("span", { class: "strep-contents" });
+  const left = h("span", { class: "strep-caption" });
+  const compareAll = button("Compare all", clear, { class: "strep-link" });
+  const state = h("span", { class: "strep-field" }, left, compareAll);
+  const parts = [editor.element, onSelection(store, scope, back), chips, state];
+  const element = h("div", { class: "strep-controls strep-filters" }, ...parts);
   const waiting = steady(() => store.link.waitingSettings.value, sameJson);
   scope.watch(() => {
     const all = [...active.value.map(chip), ...waiting.value.map(waitingChip)];
     keepingFocus(chips, () => fill(chips, ...all));
   });
   scope.watch(() => {
-    const [kept, all] = [store.shown.value, unfilteredOf(store)].map((own) =>
-      sum(own.map(({ size }) => size)),
-    );
+    const [kept, all] = [store.shown, store.asked].map((own) => sum(own.value.map((c) => c.size)));
+    const noun = store.settings.shown.value.length > 1 ? "result" : "method";
     state.hidden = !active.value.length;
     element.hidden = all < 3 && !active.value.length && !waiting.value.length;
-    setText(
-      left,
-      `Comparing ${thousands(kept)} of ${counted(all, store.settings.shown.value.length > 1 ? "result" : "method")}.`,
-    );
+    setText(left, `Comparing ${thousands(kept)} of ${counted(all, noun)}.`);
   });
   return element;
 };

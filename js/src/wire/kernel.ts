@@ -1,7 +1,8 @@
 /** What the page knows of its kernel, and what that sends by message. See `widgets/wire.py`. */
-import { batch, signal } from "@preact/signals-core";
+import { batch, type Signal, signal } from "@preact/signals-core";
 import { Outbox, type Send } from "./outbox";
 import type { Bytes, Reading } from "./types";
+import { type AttributePack, type PackedAttribute, unpackAttributes } from "./unpack";
 
 /** "none" is a report's. A kernel is "asked" until it first answers, which a busy one does late. */
 export type Presence = "none" | "asked" | "live" | "gone";
@@ -21,10 +22,28 @@ export type Message = { edition: number } & (
 );
 
 /** What the kernel has told of one edition of the blocks. */
-export interface Told {
-  edition: number;
-  reading?: Reading;
-  packs: Bytes[];
+export class Edition {
+  /** The position in the table of each of its rows, ascending. */
+  rows = new Int32Array();
+  readonly reading = signal<Reading | undefined>(undefined);
+  /** Every attribute, which only a message may list, and those that a setting uses. */
+  readonly listed = signal<AttributePack | undefined>(undefined);
+  readonly used = signal<AttributePack | undefined>(undefined);
+  readonly asked = new Set<string>();
+  readonly #values = new Map<string, Signal<PackedAttribute | undefined>>();
+
+  /** A signal for each attribute, so that the arrival of one redraws nothing that uses another. */
+  valuesOf(id: string): Signal<PackedAttribute | undefined> {
+    const own = this.#values.get(id) ?? signal(undefined);
+    this.#values.set(id, own);
+    return own;
+  }
+
+  take(bytes: Bytes): AttributePack {
+    const pack = unpackAttributes(bytes);
+    for (const own of pack.columns) if (own.values) this.valuesOf(own.attribute.id).value ??= own;
+    return pack;
+  }
 }
 
 export const GONE = "Python is gone. Run this cell again to link it.";
@@ -44,7 +63,7 @@ export class Kernel {
   /** The Python that reproduces its state. */
   readonly python = signal("");
   /** It tells of an edition just before it sends it, so the one on screen is kept too. */
-  readonly told = signal<Told[]>([]);
+  readonly editions = new Map<number, Edition>();
   readonly #replies = new Map<string, (reply: { text?: string; error?: string }) => void>();
 
   /** Speak through `send` from now on. */
@@ -57,10 +76,7 @@ export class Kernel {
         this.lose();
       }
     };
-    if (this.presence.peek() === "none") this.greet();
-  }
-
-  greet(): void {
+    if (this.presence.peek() !== "none") return;
     this.presence.value = "asked";
     this.ask({ ask: "hello" });
   }
@@ -100,18 +116,19 @@ export class Kernel {
         this.following.value = message.following;
         this.waitingSettings.value = message.waitingSettings ?? [];
         this.python.value = message.python ?? "";
-      } else this.#note(message, buffers);
+      } else {
+        const edition = this.edition(message.edition);
+        const pack = buffers[0] && edition.take(buffers[0]);
+        if (message.kind !== "reading") return;
+        edition.reading.value = message.reading;
+        if (pack) edition.listed.value = pack;
+      }
     });
   }
 
-  #note(message: Message, buffers: Bytes[]): void {
-    const { edition } = message;
-    const all = this.told.peek();
-    const before = all.find((told) => told.edition === edition);
-    const reading = message.kind === "reading" ? message.reading : before?.reading;
-    const anew = message.kind === "reading" && buffers.length > 0;
-    const packs = [...(anew ? [] : (before?.packs ?? [])), ...buffers];
-    const others = all.filter((told) => told !== before).slice(-1);
-    this.told.value = [...others, { edition, reading, packs }];
+  edition(number: number): Edition {
+    const own = this.editions.get(number) ?? new Edition();
+    this.editions.set(number, own);
+    return own;
   }
 }

@@ -2,6 +2,7 @@
  * Between the page's ids and the user's names. Ids are places in one catalog; names survive a
  * change of data, so they are what the wire and settings files hold.
  */
+import { once } from "../core/memo";
 import { DECLARED, type Declared } from "./declared";
 import { groupOf, isAttribute, propertyOf } from "./ids";
 import type { Catalog, Place, Settings } from "./types";
@@ -52,9 +53,7 @@ export function byName(catalog: Catalog, settings: Partial<Settings>): Partial<D
   return shown ? { ...named, ...placeOfShown(catalog, shown) } : named;
 }
 
-const known = new WeakMap<Catalog, Record<Among, Map<string, string>>>();
-
-function idsIn(catalog: Catalog): Record<Among, Map<string, string>> {
+const idsIn = once((catalog: Catalog): Record<Among, Map<string, string>> => {
   const properties = catalog.properties.map(({ name }, p) => [name.text, `p${p}`] as const);
   const groups = (name: (group: Catalog["groups"][0]) => string) =>
     catalog.groups.map((group, g) => [name(group), `g${g}`] as const);
@@ -65,7 +64,7 @@ function idsIn(catalog: Catalog): Record<Among, Map<string, string>> {
     filters: new Map([[catalog.method, "method"], ...properties]),
     attributes: new Map([["rating", "rating"]]),
   };
-}
+});
 
 /** The comparisons at a place, as far as the catalog has them. */
 export function shownAt({ benchmarks, comparisons }: Catalog, place: Place): number[] {
@@ -84,12 +83,10 @@ export function byId(
   named: Partial<Declared>,
   hasAttribute: (id: string) => boolean = () => true,
 ): Partial<Settings> {
-  const ids = known.get(catalog) ?? idsIn(catalog);
-  known.set(catalog, ids);
   const { current_dataset, current_task: _, current_environments: __, ...rest } = named;
   const settings = translated(rest, (name, among) => {
     const mayBe = among !== "weights" && among !== "properties" && hasAttribute(`a:${name}`);
-    return ids[among].get(name) ?? (mayBe ? `a:${name}` : undefined);
+    return idsIn(catalog)[among].get(name) ?? (mayBe ? `a:${name}` : undefined);
   });
   const shown = current_dataset === undefined ? [] : shownAt(catalog, named as Place);
   return shown.length ? { ...settings, shown } : settings;

@@ -154,12 +154,7 @@ export interface ColumnEdit {
 export type Patch = Partial<Settings> & { selection?: Int32Array };
 
 /** Selected methods of one comparison, by name. */
-export interface Stretch {
-  dataset: string;
-  task: string;
-  environment: string;
-  methods: string[];
-}
+export type Stretch = Place & { methods: string[] };
 
 export type NamedPatch = Partial<Declared> & { selection?: Stretch[] };
 

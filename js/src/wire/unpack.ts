@@ -37,23 +37,20 @@ interface Header {
   }[];
 }
 
+export interface PackedAttribute {
+  attribute: Attribute;
+  /** An entry for each row that was sent. */
+  values?: Float64Array | Int32Array;
+  categories: string[];
+}
+
+export type AttributePack = ReturnType<typeof unpackAttributes>;
+
 interface AttributesHeader {
+  size: number;
   columns: { attribute: Attribute; values?: number; categories?: string[] }[];
   details: PackedDetails;
   omitted?: number;
-}
-
-export interface Blocks {
-  /** The position in the table of each row that was sent, ascending. */
-  rows: Int32Array;
-  comparisons: Map<number, Comparison>;
-}
-
-/** Arrays here have an entry for each of `Blocks.rows`. */
-export interface AttributePack {
-  columns: { attribute: Attribute; values?: Float64Array | Int32Array; categories: string[] }[];
-  details: { label: string; text: Texts }[];
-  omitted: number;
 }
 
 function opened<T>(message: Bytes): [T, ArrayBuffer] {
@@ -63,7 +60,8 @@ function opened<T>(message: Bytes): [T, ArrayBuffer] {
   return [header, aligned(bytes, 4 + length)];
 }
 
-export function unpack(message: Bytes, catalog: Catalog): Blocks {
+/** `rows` has the position in the table of each row that was sent, ascending. */
+export function unpack(message: Bytes, catalog: Catalog) {
   const [header, buffer] = opened<Header>(message);
   const rows = new Int32Array(buffer, header.rows, header.size);
 
@@ -105,9 +103,9 @@ export function unpack(message: Bytes, catalog: Catalog): Blocks {
   return { rows, comparisons: new Map(comparisons.map((own) => [own.id, own])) };
 }
 
-export function unpackAttributes(message: Bytes, size: number): AttributePack {
-  const [header, buffer] = opened<AttributesHeader>(message);
-  const columns = header.columns.map(({ attribute, values, categories = [] }) => {
+export function unpackAttributes(message: Bytes) {
+  const [{ size, ...header }, buffer] = opened<AttributesHeader>(message);
+  const columns = header.columns.map(({ attribute, values, categories = [] }): PackedAttribute => {
     const Kind = attribute.kind === "number" ? Float64Array : Int32Array;
     const own = values === undefined ? undefined : new Kind(buffer, values, size);
     return { attribute, values: own, categories };
