@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Ints, combine, spread_out
+from ..core.arrays import Bools, Ints, combine
 from ..core.errors import NoResultsYet, StrepError, listing
 from ..core.evaluations import Evaluations
 from ..core.notices import Notice
@@ -218,9 +218,8 @@ def _measured_alike(before: Evaluations, rows: Ints, after: Evaluations, others:
     alike = np.full(len(rows), bool(shared))
     for name in shared:
         first, second = (
-            spread_out(cells.rows, cells.values, len(own.of_run))[own.first_run[at]]
+            own.table.cells[name].by_row(len(own.of_run))[own.first_run[at]]
             for own, at in ((before, rows), (after, others))
-            for cells in [own.table.cells[name]]
         )
         alike &= (first == second) | (np.isnan(first) & np.isnan(second))
     return alike

@@ -45,10 +45,8 @@ _NAMED = 5
 
 def _cells_per_comparison(evaluations: Evaluations) -> Ints:
     """What each comparison weighs in the browser: its rows times its properties."""
-    reported = np.zeros(len(evaluations.sizes), dtype=np.intp)
-    for column in evaluations.columns:
-        reported[column.comparisons] += 1
-    return reported * evaluations.sizes
+    sizes = evaluations.sizes
+    return np.bincount(evaluations.slots.comparison, minlength=len(sizes)) * sizes
 
 
 def goes_whole(evaluations: Evaluations) -> bool:
@@ -84,6 +82,9 @@ class Arrays:
         codes, used = pd.factorize(key.codes)
         return {"codes": self.add(codes, "<i4"), "names": key.names.take(used).tolist()}
 
+    def labelled(self, details: Iterable[tuple[str, Key]]) -> list[dict[str, Any]]:
+        return [{"label": label, **self.texts(key)} for label, key in details]
+
     def after(self, header: dict[str, Any]) -> bytes:
         text = json.dumps(header, separators=(",", ":")).encode()
         text += b" " * (-(len(text) + 4) % 8)
@@ -95,7 +96,7 @@ def pack(outcome: Outcome, sent: Bools) -> bytes:
     evaluations, arrays = outcome.evaluations, Arrays()
     rows = np.flatnonzero(sent)
     places = {name: place for place, name in enumerate(evaluations.table.schema.properties)}
-    blocks = list(comparisons(outcome, sent)) if len(rows) else []
+    blocks = list(comparisons(outcome, sent))
     failures = failures_of(evaluations)
     runs = _runs(evaluations, failures, rows) if len(rows) else []
     counts = runs_behind(evaluations), failures.lost_runs
@@ -107,7 +108,7 @@ def pack(outcome: Outcome, sent: Bools) -> bytes:
         "links": arrays.texts(_links(evaluations, rows)),
         "failures": arrays.texts(failure_notes(evaluations).take(rows)),
         "runs": [arrays.add(own[rows], "<i4") for own in counts] if counts[1].any() else None,
-        "details": [{"label": label, **arrays.texts(key)} for label, key in runs],
+        "details": arrays.labelled(runs),
         "comparisons": [
             _comparison(block, rows, places, arrays) | {"repeats": own}
             for block, own in zip(blocks, repeats, strict=True)
@@ -309,15 +310,9 @@ def pack_unasked(evaluations: Evaluations, rows: Ints) -> bytes:
     others = [c for c in table.schema.ignored if c not in shown and c in table.frame.columns]
     room = max(room - len(names), 0)
     details = [(str(name), _texts(evaluations, name, rows)) for name in others[:room]]
-    details += _facts(evaluations, rows)
-    return arrays.after(
-        {
-            "size": len(rows),
-            "columns": columns,
-            "details": [{"label": label, **arrays.texts(key)} for label, key in details],
-            "omitted": len(others[room:]),
-        }
-    )
+    packed = arrays.labelled([*details, *_facts(evaluations, rows)])
+    header = {"size": len(rows), "columns": columns, "details": packed}
+    return arrays.after(header | {"omitted": len(others[room:])})
 
 
 def _texts(evaluations: Evaluations, name: Hashable, rows: Ints) -> Key:

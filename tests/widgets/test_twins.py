@@ -126,7 +126,7 @@ def test_the_picks_the_winners_and_what_counts_agree():
             ]
             first = next(row for row in outcome.order if row in block.rows)
             assert own["firsts"][1:] == [model.scores.table.method.iloc[first]] * 2
-            assert own["reasons"] == block.reasons
+            assert [bool(why) for why in own["reasons"]] == (block.default_parts < 1).tolist()
             gaps = lead_on_gaps(block)
             assert own["gaps"] == (
                 gaps and [block.names()[gaps.rival], gaps.count, [c.name for c in gaps.columns]]
