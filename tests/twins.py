@@ -7,7 +7,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from strep_widgets.widgets.snapshot import report_snapshot
+from strep_widgets.widgets.report_page import report_snapshot
 
 JS = Path(__file__).parents[1] / "js"
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { leadersIn } from "../src/analysis/leaders";
+import { leadersIn } from "../src/analysis/robustness";
 import { finish, uniform } from "../src/analysis/sampling";
 import { between, listed } from "../src/answer/words";
 import { Column, type Comparison } from "../src/core/comparison";
@@ -71,7 +71,7 @@ test.each(AGGREGATES)("skipping the rows that cannot win changes no leader: %s",
         outcome.eligible[row] ? score || 0 : -1,
       );
       const top = Math.max(...scores);
-      expect(leaders.under(shares, outcome.rules).sort((a, b) => a - b)).toEqual(
+      expect(leaders(shares, outcome.rules).sort((a, b) => a - b)).toEqual(
         [...scores.keys()].filter((row) => scores[row] === top),
       );
     }

@@ -8,10 +8,12 @@ import numpy as np
 
 from ..core.arrays import Bools
 from ..core.blocks import Block, comparisons
+from ..core.figure_names import name_and_unit
 from ..core.outcome import Outcome
 from ..core.picks import PICKS, Tolerance, check_tolerance, picks
 from ..core.rule_words import exactly
 from ..core.schema import QUALITY
+from ..core.units import significant
 from ..wording import capitalised, in_sentence, in_unit, listed, say, two_digits
 
 TIMES_FROM = 2
@@ -143,8 +145,10 @@ def _figure(block: Block, row: int, place: int) -> str:
     (head, *per), (unit, *below) = re.split(" per |/", label), display.unit.split("/")
     rest, _, last = head.rpartition(" ")
     stems = {_PREFIX_AND_PLURAL.sub(r"\1", word).lower() for word in (last, unit)}
-    name = rest if len(stems) == 1 and bool(per) == bool(below) else label
-    return f"{in_sentence(name)} {display.text(block.values[row, place])}".strip()
+    repeats = len(stems) == 1 and bool(per) == bool(below)
+    name, unit = (rest, display.unit) if repeats else name_and_unit(label, display.unit)
+    value = significant(block.values[row, place] * display.factor)
+    return f"{in_sentence(name)} {value} {unit}".strip()
 
 
 def _weightiest(block: Block, row: int) -> list[int]:

@@ -57,7 +57,7 @@ def _balanced(evaluations: Evaluations) -> Evaluations:
 
 
 def _standing(evaluations: Evaluations) -> Grades:
-    """For each slot, whether it counts. The twin of `js/src/core/counting.ts`."""
+    """For each slot, whether it counts, or why not."""
     slots, columns = evaluations.slots, evaluations.by_name
     standing = np.concatenate([_by_own_values(column, evaluations) for column in columns.values()])
     of_column = {column.name: own for column, own in slots.by_column(standing)}

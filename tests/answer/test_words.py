@@ -78,6 +78,8 @@ def test_a_limited_property_is_quoted_though_it_has_no_weight():
         ("FLOPs", "GFLOP", "8.37 GFLOP"),
         ("Inference GMACs", "GMAC", "inference 8.37 GMAC"),
         ("Tokens per second", "tokens/s", "8.37 tokens/s"),
+        ("FPS", "frames/s", "FPS 8.37"),
+        ("Memory (GB)", "MB", "memory 8.37 MB"),
         ("Memory", "MB", "memory 8.37 MB"),
     ],
 )

@@ -1,7 +1,8 @@
 /** Each method's standing across comparisons. The twin of `analysis/_across.py`. */
+import { rank as ranksOf } from "d3-array";
 import { rowsWhere } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
-import { rounded, sum } from "../core/weighing";
+import { clipped, mean, rounded } from "../core/weighing";
 import type { Work } from "./sampling";
 import { measureOf, methodsWith, toTwelveDigits } from "./subject";
 
@@ -34,8 +35,6 @@ export interface Across {
 }
 
 const ROUNDS = 200;
-const mean = (values: number[]) => sum(values) / values.length;
-const clipped = (value: number) => Math.min(Math.max(value, 0), 1);
 
 /** Each method's expected value in an average comparison, by alternating least squares. */
 function* fairMeans(methods: Entry[][], value: (entry: Entry) => number): Work<number[]> {
@@ -77,27 +76,19 @@ function entriesOf(outcome: Outcome, id: string, entrants: Set<string>): [string
   const { comparison, eligible } = outcome;
   const { values, sign, indices } = measureOf(outcome, id);
   const rows = [...values.keys()].filter((row) => !Number.isNaN(values[row]));
-  const unscored = Array.from(
-    rowsWhere(comparison.unscored ?? new Uint8Array()),
-    comparison.method,
-  );
+  const unscored = [...rowsWhere(comparison.unscored ?? new Uint8Array())].map(comparison.method);
   const failed = [...comparison.failed, ...unscored].filter((n) => rows.length && entrants.has(n));
   const size = rows.length + failed.length;
-  const ranks = new Map<number, number>();
-  const within = rows.filter((row) => eligible[row]).map((row) => toTwelveDigits(values[row]));
-  for (const [i, value] of within.sort((a, b) => sign * (b - a)).entries()) {
-    if (!ranks.has(value)) ranks.set(value, i + 1);
-  }
+  const demerit = (row: number) => (eligible[row] ? -sign * toTwelveDigits(values[row]) : NaN);
+  const ahead = ranksOf(rows.map(demerit));
   const last = { outcome, size, value: NaN, score: 0, rank: size, won: false, outside: false };
-  const entry = (row: number): Entry => {
-    const rank = eligible[row] ? ranks.get(toTwelveDigits(values[row])) : 0;
-    const own = { value: values[row], score: indices[row], rank: rank || size, won: rank === 1 };
-    return { ...last, ...own, outside: !rank && ranks.size > 0 };
-  };
-  return [
-    ...rows.map((row): [string, Entry] => [comparison.method(row), entry(row)]),
-    ...failed.map((name): [string, Entry] => [name, last]),
-  ];
+  const someWithin = ahead.includes(0);
+  const scored = rows.map((row, i): [string, Entry] => {
+    const own = { value: values[row], score: indices[row], rank: ahead[i] + 1 || size };
+    const [won, outside] = [ahead[i] === 0, someWithin && !eligible[row]];
+    return [comparison.method(row), { ...last, ...own, won, outside }];
+  });
+  return scored.concat(failed.map((name) => [name, last]));
 }
 
 /** Where they are not, nobody has a rank, and nobody has failed. */

@@ -86,18 +86,12 @@ const thriftOf = once(({ values, ratio }: Column) => {
 });
 
 /**
- * Whether `first` fails to beat `second`, in what makes this kind of pick, in more than 2.5 % of
- * the draws. False where nothing in that has noise.
+ * Whether the first of two rows fails to beat the second, in what makes this kind of pick, in more
+ * than 2.5 % of the draws. False where nothing in that has noise.
  */
-export function* withinNoise(
-  list: Shortlist,
-  first: number,
-  second: number,
-  kind: Kind,
-): Work<boolean> {
+export function* withinNoise(list: Shortlist, both: Int32Array, kind: Kind): Work<boolean> {
   const { comparison, shares: all } = list.outcome;
   const shares = { best_quality: list.merits, cheapest: list.costs, best_value: all }[kind];
-  const both = Int32Array.of(first, second);
   const pair: Comparison = {
     ...comparison,
     size: 2,
@@ -126,7 +120,8 @@ export function* doubts(list: Shortlist, tolerance: Tolerance): Work<Doubt[]> {
     for (const kind of kinds) {
       const rivals: number[] = [];
       for (const rival of nearest(list, kind, tolerance)) {
-        if (rival !== row && (yield* withinNoise(list, row, rival, kind))) rivals.push(rival);
+        const both = Int32Array.of(row, rival);
+        if (rival !== row && (yield* withinNoise(list, both, kind))) rivals.push(rival);
       }
       if (rivals.length) found.push({ row, kind, rivals });
     }

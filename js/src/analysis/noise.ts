@@ -1,4 +1,5 @@
 /** What measurement noise and missing values leave open. The twin of `analysis/_noise.py`. */
+import { cumsum, greatest, max } from "d3-array";
 import type { Column, Comparison } from "../core/comparison";
 import { extent, mapped, scale } from "../core/indices";
 import type { Outcome } from "../core/outcome";
@@ -9,33 +10,19 @@ import type { Property } from "../wire/types";
 import { interval, normal, rankOf, samplesWithin, TAIL, type Work } from "./sampling";
 
 /** A measurement that must keep its sign is redrawn to no less than this share of itself. */
-export const LEAST_SHARE = 0.01;
+const LEAST_SHARE = 0.01;
+const BUDGET = 1e7;
+/** Intervals are kept for this many leaders. */
+const FOLLOWED = 50;
+const MOST_RATIO = 1e6;
+const MOST_LUCK = 2;
+const LUCK_SHARE = 0.25;
 
 export const runsOf = ({ repeats, size, method }: Comparison): Runs | null =>
   repeats?.of(size, method) ?? null;
 
-/** The random numbers of one draw that all properties share. */
-class Multipliers {
-  readonly shared: Float64Array;
-  /** By degrees of freedom, from 1 on. */
-  readonly chiSquared: Float64Array;
-
-  constructor(runs: Runs | null) {
-    this.shared = new Float64Array(tally(runs?.draw ?? []).length);
-    this.chiSquared = new Float64Array(tally(runs?.row ?? []).reduce((a, b) => Math.max(a, b), 0));
-  }
-
-  draw(sample: number): void {
-    const { shared, chiSquared } = this;
-    let counter = -1 - sample * (shared.length + chiSquared.length);
-    for (let i = 0; i < shared.length; i++) shared[i] = normal(counter--);
-    for (let i = 0; i < chiSquared.length; i++) {
-      chiSquared[i] = (i ? chiSquared[i - 1] : 0) + normal(counter--) ** 2;
-    }
-  }
-}
-
-type Redraw = (multipliers: Multipliers, first: number) => Float64Array;
+/** All properties share the random numbers of one draw; χ² is by degrees of freedom, from 1 on. */
+type Redraw = (shared: Float64Array, chiSquared: Float64Array, first: number) => Float64Array;
 
 function redrawOf({ id, values, errors, property }: Column, runs: Runs | null): Redraw {
   if (!errors?.some((error) => error > 0)) return () => values;
@@ -48,7 +35,7 @@ function redrawOf({ id, values, errors, property }: Column, runs: Runs | null): 
   const reporting = owner.filter((_, run) => !Number.isNaN(own[run]));
   const counts = tally(reporting, values.length);
   const drawn = values.slice();
-  return ({ shared, chiSquared }, first) => {
+  return (shared, chiSquared, first) => {
     drawn.fill(0);
     for (let run = 0; run < owner.length; run++) {
       drawn[owner[run]] += shared[draw[run]] * residuals[run];
@@ -86,20 +73,15 @@ export function* redraws(
 ): Generator<(place: number) => Float64Array> {
   const { columns, size } = comparison;
   const runs = runsOf(comparison);
-  const multipliers = new Multipliers(runs);
+  const [draws, most] = [tally(runs?.draw ?? []).length, max(tally(runs?.row ?? [])) ?? 0];
+  const random = new Float64Array(draws + most);
   const each = columns.map((c, j) => (shares[j] === 0 ? () => c.values : redrawOf(c, runs)));
   for (let sample = 0; sample < samples; sample++) {
-    multipliers.draw(sample);
-    yield (j) => each[j](multipliers, (sample * columns.length + j) * size);
+    for (let i = 0; i < random.length; i++) random[i] = normal(-1 - sample * random.length - i);
+    const chiSquared = cumsum(random.subarray(draws), (own) => own ** 2);
+    yield (j) => each[j](random, chiSquared, (sample * columns.length + j) * size);
   }
 }
-
-const BUDGET = 1e7;
-/** Intervals are kept for this many leaders. */
-const FOLLOWED = 50;
-const MOST_RATIO = 1e6;
-const MOST_LUCK = 2;
-const LUCK_SHARE = 0.25;
 
 export interface Noise {
   samples: number;
@@ -138,8 +120,9 @@ function ratiosOf(values: Float64Array, property: Property): (drawn: Float64Arra
     return (drawn) => plain(scale(drawn, property));
   }
   const [sign, upward] = high < 0 ? [-1, !higher] : [1, higher];
-  const best = bestOf(values, higher, -1);
-  const nextBest = bestOf(values, higher, best);
+  const merit = (row: number) => (higher ? values[row] : -values[row]);
+  const best = greatest(values.keys(), merit) ?? 0;
+  const nextBest = greatest(values.keys(), (row) => (row === best ? NaN : merit(row))) ?? best;
   const fails = (value: number) => worst !== null && (higher ? value < worst : value > worst);
   const uncut = values.slice();
   return (drawn) => {
@@ -159,16 +142,6 @@ function ratiosOf(values: Float64Array, property: Property): (drawn: Float64Arra
     const luck = Math.min(luckiest, MOST_LUCK) ** LUCK_SHARE;
     return [uncut, cut, (row) => Math.min(cut(row) * luck, 1)];
   };
-}
-
-/** The first row with the best value, other than `but` unless that is the only one. */
-function bestOf(values: Float64Array, higher: boolean, but: number): number {
-  let [best, top] = [but, -Infinity];
-  values.forEach((value, row) => {
-    const merit = higher ? value : -value;
-    if (row !== but && merit > top) [best, top] = [row, merit];
-  });
-  return best;
 }
 
 /** What one draw visits: the measurements, or the runs behind them. */
@@ -210,25 +183,19 @@ export function* noise(outcome: Outcome): Work<Noise> {
     }
     sample++;
   }
-  return {
-    samples,
-    rivals: new Set(standing.ranked.filter((row) => row !== winner && level[row] > TAIL * samples)),
-    intervals: new Map(
-      followed.map(({ row, lower, upper, rank }) => [
-        row,
-        { score: [interval(lower)[0], interval(upper)[1]], rank: interval(rank) },
-      ]),
-    ),
-  };
+  const isRival = (row: number) => row !== winner && level[row] > TAIL * samples;
+  const intervals: Noise["intervals"] = new Map();
+  for (const { row, lower, upper, rank } of followed) {
+    intervals.set(row, { score: [interval(lower)[0], interval(upper)[1]], rank: interval(rank) });
+  }
+  return { samples, rivals: new Set(standing.ranked.filter(isRival)), intervals };
 }
 
 /** A row's score if all of its missing indices were 0, and if they were 1. */
 export function scoreRange({ comparison, indices, shares, rules }: Outcome, row: number): number[] {
   if (comparison.unscored?.[row]) return [NaN, NaN];
-  return [0, 1].map((fill) => {
-    const own = indices.map((index) =>
-      Float64Array.of(Number.isNaN(index[row]) ? fill : index[row]),
-    );
-    return scoresOf(own, shares, rules)[0];
-  });
+  const ends = indices.map((index) =>
+    Number.isNaN(index[row]) ? Float64Array.of(0, 1) : Float64Array.of(index[row], index[row]),
+  );
+  return [...scoresOf(ends, shares, rules)];
 }

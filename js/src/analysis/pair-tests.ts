@@ -1,6 +1,7 @@
 /** Two-sided tests of two methods' merits. The twin of `analysis/_pair_tests.py`. */
+import { rank } from "d3-array";
 import jStat from "jstat";
-import { sum } from "../core/weighing";
+import { mean, sum } from "../core/weighing";
 
 export const WILCOXON = "Wilcoxon signed-rank";
 export const CORRECTED = "corrected resampled t-test";
@@ -24,8 +25,6 @@ const MOST_FOLDS = 10;
 export const chiSquaredTail = (statistic: number, freedom: number): number =>
   statistic > 0 ? 1 - jStat.lowRegGamma(freedom / 2, statistic / 2) : 1;
 
-const mean = (values: number[]) => sum(values) / values.length;
-
 /** The difference, which is 0 where it is only a rounding error. */
 const less = (a: number, b: number): number =>
   Math.abs(a - b) <= SAME * Math.max(Math.abs(a), Math.abs(b)) ? 0 : a - b;
@@ -41,19 +40,16 @@ export const differencesOf = (first: number[], second: number[]): number[] =>
 
 /** Ranks from 1 for the lowest; equal values share the mean of their places. */
 export function midranks(values: number[]): number[] {
-  const places = new Map<number, number[]>();
-  for (const [i, value] of values.toSorted((a, b) => a - b).entries()) {
-    places.set(value, [places.get(value)?.[0] ?? i, i]);
-  }
-  return values.map((value) => 1 + mean(places.get(value) ?? []));
+  const [below, above] = [rank(values), rank(values, (value: number) => -value)];
+  return values.map((_, i) => (below[i] + values.length + 1 - above[i]) / 2);
 }
 
 /** The chance of so uneven a split, from the number of subsets of ranks with each sum. */
 function exactly(ranks: number[], positive: number): number {
   const least = 2 * Math.min(positive, sum(ranks) - positive);
   const ways = new Float64Array(least + 1).fill(1, 0, 1);
-  for (const rank of ranks) {
-    for (let total = least; total >= 2 * rank; total--) ways[total] += ways[total - 2 * rank];
+  for (const own of ranks) {
+    for (let total = least; total >= 2 * own; total--) ways[total] += ways[total - 2 * own];
   }
   return Math.min((2 * ways.reduce((a, b) => a + b)) / 2 ** ranks.length, 1);
 }
@@ -71,7 +67,7 @@ export function signedRank(differences: number[]): Result {
   const ranks = midranks(steps);
   const positive = sum(ranks.filter((_, i) => ordered[i] > 0));
   if (ranks.length <= EXACT) return { ...found, p: exactly(ranks, positive) };
-  const variance = sum(ranks.map((rank) => rank * rank)) / 4;
+  const variance = sum(ranks.map((own) => own * own)) / 4;
   return { ...found, p: chiSquaredTail((positive - sum(ranks) / 2) ** 2 / variance, 1) };
 }
 

@@ -1,4 +1,5 @@
 /** Which methods can be told apart. The twin of `analysis/_significance.py`. */
+import { max } from "d3-array";
 import { counted, thousands } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
@@ -93,29 +94,24 @@ export function* allPairs({ methods, test }: Entrants): Work<Pair[]> {
   return found.map((pair, i) => ({ ...pair, adjusted: adjusted[i] }));
 }
 
-export const mostShared = (pairs: Pair[]): number =>
-  pairs.reduce((most, { n }) => Math.max(most, n), 0);
-
 /** With fewer comparisons in common, none of so many pairs gets below α whatever happens. */
 export const neededFor = (pairs: number): number => Math.floor(Math.log2((2 * pairs) / ALPHA)) + 1;
 
 /** Sentences on what the tests across comparisons could not have found. */
-export function doubts({ merits }: Field, pairs: Pair[], unit: string): string[] {
-  const [most, needed] = [mostShared(pairs), neededFor(pairs.length)];
+function doubts({ merits }: Field, pairs: Pair[], unit: string): string[] {
+  const [most, needed] = [max(pairs, ({ n }) => n) ?? 0, neededFor(pairs.length)];
   const level = merits[0].every(
     (_, j) => new Set(merits.map((own) => own[j]).filter((m) => !Number.isNaN(m))).size === 1,
   );
   const few = most < needed && pairs.every(({ adjusted }) => adjusted >= ALPHA);
   const untested = pairs.filter(({ test }) => !test).length;
-  return [
-    level && "All methods tie throughout.",
-    !level &&
-      few &&
-      `Too few ${unit}s for any pair to reach α = ${ALPHA}: ` +
-        `${merits.length} methods need ${needed} in common, and have at most ${most}.`,
-    untested > 0 &&
-      `Not tested, with no ${unit} in common: ${thousands(untested)} of ${counted(pairs.length, "pair")}.`,
-  ].filter((sentence) => sentence !== false);
+  const found = level ? ["All methods tie throughout."] : [];
+  if (few && !level) {
+    const lack = `${merits.length} methods need ${needed} in common, and have at most ${most}`;
+    found.push(`Too few ${unit}s for any pair to reach α = ${ALPHA}: ${lack}.`);
+  }
+  const share = `${thousands(untested)} of ${counted(pairs.length, "pair")}`;
+  return untested ? [...found, `Not tested, with no ${unit} in common: ${share}.`] : found;
 }
 
 export const pText = (p: number): string => (p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`);
@@ -208,7 +204,7 @@ export function* meanRanks(field: Field, unit: string): Work<MeanRanks | null> {
       ...doubts(field, pairs, unit),
       leftOut(merits.length - members.length, merits[0].length - columns.length, unit),
     ].filter(Boolean),
-    tooFew: mostShared(pairs) < neededFor(pairs.length),
+    tooFew: pairs.every(({ n }) => n < neededFor(pairs.length)),
     differs,
   };
 }

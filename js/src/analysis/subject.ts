@@ -1,8 +1,9 @@
 /** The score, a group's score such as "g0", or a property. The twin of `analysis/_subject.py`. */
+import { bisectRight } from "d3-array";
 import { columnOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import type { Runs } from "../core/repeats";
-import { scoresOf } from "../core/weighing";
+import { clipped, scoresOf } from "../core/weighing";
 import type { Work } from "./sampling";
 
 /** For each row, NaN where it has none. */
@@ -14,20 +15,13 @@ export interface Measure {
   indices: Float64Array;
 }
 
-const isProperty = (id: string) => id.startsWith("p");
-
 export function measureOf(outcome: Outcome, id: string): Measure {
-  const column = columnOf(outcome.comparison, id);
+  const [column, { unscored, size }] = [columnOf(outcome.comparison, id), outcome.comparison];
   if (column) {
-    const { unscored } = outcome.comparison;
-    const values = unscored
-      ? column.values.map((v, row) => (unscored[row] ? NaN : v))
-      : column.values;
-    return { values, sign: column.sign, indices: column.index };
+    const sound = unscored && column.values.map((value, row) => (unscored[row] ? NaN : value));
+    return { values: sound ?? column.values, sign: column.sign, indices: column.index };
   }
-  const values = isProperty(id)
-    ? new Float64Array(outcome.comparison.size).fill(NaN)
-    : outcome.score(id).values;
+  const values = id.startsWith("p") ? new Float64Array(size).fill(NaN) : outcome.score(id).values;
   return { values, sign: 1, indices: values };
 }
 
@@ -55,26 +49,17 @@ export function toTwelveDigits(value: number): number {
  * From a measurement to an index, along the line through the means and their indices. Beyond the
  * outer means it goes on, unless it `ends`.
  */
-export function lineThrough(
-  means: Float64Array,
-  indices: Float64Array,
-  ends: boolean,
-): (value: number) => number {
+export function lineThrough(means: Float64Array, indices: Float64Array, ends: boolean) {
   const rows = new Map<number, number>();
   for (let row = means.length - 1; row >= 0; row--) rows.set(toTwelveDigits(means[row]), row);
   rows.delete(NaN);
   const points = Array.from(Float64Array.from(rows.keys()).sort(), (key) => rows.get(key) ?? 0);
   const [steps, levels] = [means, indices].map((own) => points.map((row) => own[row]));
   const last = steps.length - 1;
-  return (given) => {
-    const value = ends ? Math.min(Math.max(given, steps[0]), steps[last]) : given;
-    let [low, high] = [0, last];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (steps[middle] <= value) low = middle;
-      else high = middle;
-    }
-    const slope = last ? (levels[high] - levels[low]) / (steps[high] - steps[low]) : 0;
+  return (given: number): number => {
+    const value = ends ? clipped(given, steps[0], steps[last]) : given;
+    const low = last && bisectRight(steps, value, 1, last) - 1;
+    const slope = last ? (levels[low + 1] - levels[low]) / (steps[low + 1] - steps[low]) : 0;
     return levels[low] + slope * (value - steps[low]);
   };
 }
@@ -88,11 +73,9 @@ export function meritsOfRuns(outcome: Outcome, id: string, runs: Runs): Float64A
   const least = rules.aggregate === "geometric" ? 0 : -Infinity;
   const indices = comparison.columns.map(({ id, values, index, scale }) => {
     const line = lineThrough(values, index, scale === "percentile");
-    return runs
-      .values(id)
-      .map((value, run) =>
-        Math.max(line(Number.isNaN(value) ? values[runs.row[run]] : value), least),
-      );
+    const orMean = (value: number, run: number) =>
+      Number.isNaN(value) ? values[runs.row[run]] : value;
+    return runs.values(id).map((value, run) => Math.max(line(orMean(value, run)), least));
   });
   return scoresOf(indices, shares, rules);
 }

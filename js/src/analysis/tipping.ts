@@ -1,8 +1,8 @@
 /** Who wins at each share of one slider. The twin of `analysis/_tipping.py`. */
+import { min } from "d3-array";
 import type { Outcome } from "../core/outcome";
 import { normalised, sum, weightedSum } from "../core/weighing";
-import { leadersIn } from "./leaders";
-import { cellsOf } from "./robustness";
+import { cellsOf, leadersIn } from "./robustness";
 import type { Work } from "./sampling";
 
 /** `row` wins from this share of the weight up to the next point. */
@@ -32,16 +32,9 @@ export function* tippingPoints(outcome: Outcome, id: string): Work<TippingPoint[
   return yield* (isLinear(outcome) ? upperEnvelope : searched)(outcome, own, others);
 }
 
-function* upperEnvelope(
-  { indices, eligible }: Outcome,
-  own: number[],
-  others: number[],
-): Work<TippingPoint[]> {
-  const start = weightedSum(indices, others);
-  const slope = weightedSum(
-    indices,
-    own.map((share, j) => share - others[j]),
-  );
+function* upperEnvelope(outcome: Outcome, own: number[], others: number[]): Work<TippingPoint[]> {
+  const [{ indices, eligible }, gains] = [outcome, own.map((share, j) => share - others[j])];
+  const [start, slope] = [weightedSum(indices, others), weightedSum(indices, gains)];
   for (let row = 0; row < start.length; row++) if (!eligible[row]) start[row] = -Infinity;
 
   function leaderAfter(share: number): number {
@@ -74,8 +67,8 @@ function* searched(outcome: Outcome, own: number[], others: number[]): Work<Tipp
   const leaders = yield* leadersIn(outcome);
   const at = (from: number): TippingPoint => {
     const shares = own.map((share, j) => share * from + others[j] * (1 - from));
-    const tied = leaders.under(shares, outcome.rules);
-    return { from, row: tied.reduce((first, row) => Math.min(first, row), tied[0] ?? -1) };
+    const tied = leaders(shares, outcome.rules);
+    return { from, row: min(tied) ?? -1 };
   };
 
   function* between(low: TippingPoint, high: TippingPoint): Work<TippingPoint[]> {

@@ -4,6 +4,7 @@ import { extent } from "../core/indices";
 import { withColumns } from "../core/narrowing";
 import { leaderOf, Outcome } from "../core/outcome";
 import { WHOLES } from "../core/scales";
+import { clipped } from "../core/weighing";
 import { cellsOf } from "./robustness";
 import type { Work } from "./sampling";
 
@@ -23,11 +24,8 @@ export interface Needed {
   needed: number;
 }
 
-type Lead = (value: number) => number;
-type Point = [value: number, lead: number];
-
 const stepsFor = (outcome: Outcome): number =>
-  Math.min(Math.max(Math.floor(GRID_CELLS / cellsOf(outcome)), 2), MOST_STEPS);
+  clipped(Math.floor(GRID_CELLS / cellsOf(outcome)), 2, MOST_STEPS);
 
 export const toWinCost = (outcome: Outcome): number =>
   10 * (cellsOf(outcome) + 1000) * outcome.shares.length * (stepsFor(outcome) + 10);
@@ -37,10 +35,8 @@ export function* toWin(outcome: Outcome, row: number): Work<Needed[]> {
   const found: Needed[] = [];
   for (const column of outcome.comparison.columns.filter((_, j) => outcome.shares[j] > 0)) {
     const [now, way] = [column.values[row], wayOf(column, row, stepsFor(outcome))];
-    const leads = outcome.standing.rank[row] === 1;
-    const needed = leads
-      ? now
-      : yield* firstWin(way, (value) => leadWith(outcome, column, row, value));
+    const lead = (value: number) => leadWith(outcome, column, row, value);
+    const needed = outcome.standing.rank[row] === 1 ? now : yield* firstWin(way, lead);
     found.push({ column, now, needed });
   }
   return found;
@@ -71,34 +67,27 @@ function wayOf({ values, property }: Column, row: number, steps: number): number
   const shares = Array.from({ length: steps }, (_, step) => step / steps);
   shares.push(...(quality && Number.isFinite(end) ? [1] : TOWARDS_AN_OPEN_END));
   const stride = Math.sign(end) * (Math.max(-low, high) || 1);
-  return shares.map((share) =>
-    Number.isFinite(end)
-      ? start * (1 - share) + end * share
-      : start + (stride * share) / (1 - share),
-  );
+  if (Number.isFinite(end)) return shares.map((share) => start * (1 - share) + end * share);
+  return shares.map((share) => start + (stride * share) / (1 - share));
 }
 
-function* firstWin(way: number[], lead: Lead): Work<number> {
-  let before: Point | undefined;
+/** Narrowed down by the Illinois method, or by halving where the lead jumps or is flat. */
+function* firstWin(way: number[], lead: (value: number) => number): Work<number> {
+  let [lose, behind, win, ahead] = [NaN, NaN, NaN, -1];
   for (const value of way) {
     yield;
-    const point: Point = [value, lead(value)];
-    if (point[1] >= 0) return before ? yield* narrowed(lead, before, point) : value;
-    before = point;
+    [lose, behind, win, ahead] = [win, ahead, value, lead(value)];
+    if (ahead >= 0) break;
   }
-  return NaN;
-}
-
-/** The Illinois method, which halves the interval instead where the lead jumps or is flat. */
-function* narrowed(lead: Lead, [lose, behind]: Point, [win, ahead]: Point): Work<number> {
+  if (!(ahead >= 0)) return NaN;
   const [widths, least] = [[Infinity, Infinity, Infinity], PRECISION ** 2 * Math.abs(win - lose)];
   for (let wonLast: boolean | undefined; ; ) {
     const [width, enough] = [Math.abs(win - lose), Math.max(PRECISION * Math.abs(win), least)];
-    if (width <= enough) return win;
+    if (!(width > enough)) return win;
     yield;
     const margin = enough / width / 2;
     const share = width > widths[widths.length - 3] / 2 ? 0.5 : behind / (behind - ahead);
-    const value = lose + (win - lose) * Math.min(Math.max(share, margin), 1 - margin);
+    const value = lose + (win - lose) * clipped(share, margin, 1 - margin);
     widths.push(width);
     const own = lead(value);
     if (own >= 0) [win, ahead, behind] = [value, own, behind / (wonLast ? 2 : 1)];

@@ -1,5 +1,5 @@
-/** Whether a lead rests on what rivals do not report. The twin of `core/winner_warnings.py`. */
-import { type Column, taken } from "../core/comparison";
+/** Whether a lead is owed to rivals' gaps or a third method. See `core/winner_warnings.py`. */
+import { type Column, rowsWhere, taken } from "../core/comparison";
 import { extent, mapped } from "../core/indices";
 import { among, rescaled } from "../core/narrowing";
 import { leaderOf, Outcome } from "../core/outcome";
@@ -28,16 +28,11 @@ export function leadOnGaps(outcome: Outcome): GapLead | null {
     taken(index, rows).map((own) => (Number.isNaN(own) ? index[winner] : own)),
   );
   const [scores, top] = [scoresOf(filled, shares, rules), outcome.score().values[winner]];
-  const ahead = scores.filter((score) => score > top);
-  if (!ahead.length) return null;
-  const rival = rows[scores.indexOf(ahead.reduce((a, b) => Math.max(a, b)))];
+  const count = scores.filter((score) => score > top).length;
+  if (!count) return null;
+  const rival = rows[scores.indexOf(extent(scores)[1])];
   const columns = comparison.columns.filter((_, j) => gaps[j].includes(rival));
-  return { rival, count: ahead.length, columns };
-}
-
-export interface FragileWinner {
-  without: number;
-  heir: number;
+  return { rival, count, columns };
 }
 
 /** The rows alone at an end of a weighted scale, since only they can move others' indices. */
@@ -60,13 +55,10 @@ function anchors({ comparison, shares, standing }: Outcome): number[] {
   return [...found].sort((a, b) => a - b);
 }
 
-export function* fragileWinner(outcome: Outcome): Work<FragileWinner | null> {
+export function* fragileWinner(outcome: Outcome): Work<{ without: number; heir: number } | null> {
   const { comparison, rules, standing } = outcome;
   for (const without of outcome.winner < 0 ? [] : anchors(outcome)) {
-    const kept = Int32Array.from(
-      { length: comparison.size - 1 },
-      (_, i) => i + Number(i >= without),
-    );
+    const kept = rowsWhere(new Uint8Array(comparison.size).fill(1).with(without, 0));
     const rest = new Outcome(rescaled(among(comparison, kept), comparison.scale ?? "ratio"), rules);
     yield;
     if (!rest.shares.length) continue;

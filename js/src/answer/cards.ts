@@ -1,7 +1,9 @@
 /** What is said of each pick. The twin of `answer/cards.py`. */
+import { greatest, least } from "d3-array";
 import type { Kind, Pick, Shortlist, Tolerance } from "../analysis/shortlist";
 import type { Column } from "../core/comparison";
-import { capitalised, measurement } from "../core/format";
+import { nameAndUnit } from "../core/figure-names";
+import { capitalised, significant } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { exactly } from "../label/rule-words";
 import { inSentence, inUnit, listed, say, twoDigits } from "./words";
@@ -11,6 +13,9 @@ export const TIMES_FROM = 2;
 const NOTABLY_WORSE = 1.25;
 const PLURAL = /([^su]|[A-Z])s$/;
 const AMOUNT = /(time|memory|energy|power|compute|carbon|weight|usage)$/;
+const ORDER: Kind[] = ["best_value", "best_quality", "cheapest"];
+const MOST_FIGURES = 3;
+const PREFIX_AND_PLURAL = /^(?:[kKMGTP](?=[A-Z]))?(.{3,}?)s?$/;
 
 /** One property's measurement in a row, and the one that it is held against. */
 export interface Pair {
@@ -19,9 +24,6 @@ export interface Pair {
   other: number;
 }
 
-/** The parts of a trade-off, by the property that each speaks of. */
-export type Terms = Map<Column, string>;
-
 /** From -1 to 1, above 0 where the row is the better. A missing value is the worst. */
 function gain({ column, own, other }: Pair): number {
   if (Number.isNaN(own)) return -1;
@@ -29,18 +31,16 @@ function gain({ column, own, other }: Pair): number {
   return Math.max(-1, Math.min(1, column.sign * lead));
 }
 
+type Phrase = "unreported" | "same" | "by" | "amount" | "times";
+
 /** As in "fewer parameters" and "less time", but "lower latency". */
-function term(
-  { column, own, other }: Pair,
-  key: "unreported" | "same" | "by" | "amount" | "times",
-  values = {},
-): string {
+function term({ column, own, other }: Pair, key: Phrase, amount = ""): string {
   const property = inSentence(column.property.label);
   let both = property.endsWith("size") ? ["smaller", "larger"] : ["lower", "higher"];
   if (key !== "by" && PLURAL.test(property) && !column.property.higher) both = ["fewer", "more"];
   else if (key !== "by" && (column.display.unit === "%" || AMOUNT.test(property)))
     both = ["less", "more"];
-  return say(`term.${key}`, { property, direction: both[Number(own > other)], ...values });
+  return say(`term.${key}`, { property, direction: both[Number(own > other)], amount });
 }
 
 export function difference(pair: Pair): string {
@@ -48,63 +48,52 @@ export function difference(pair: Pair): string {
   if (Number.isNaN(own) || own === other) return term(pair, own === other ? "same" : "unreported");
   const { factor, unit } = column.display;
   const amount = inUnit(twoDigits(Math.abs(own - other) * factor), unit);
-  return term(pair, unit ? "amount" : "by", { amount });
+  return term(pair, unit ? "amount" : "by", amount);
 }
 
 export function ratio(pair: Pair): string {
   const { own, other } = pair;
   if (!(own > 0 && other > 0) || own === other) return difference(pair);
   const times = Math.max(own, other) / Math.min(own, other);
-  if (times >= TIMES_FROM) return term(pair, "times", { amount: twoDigits(times) });
-  return term(pair, "amount", { amount: `${twoDigits(100 * Math.abs(own / other - 1))} %` });
+  if (times >= TIMES_FROM) return term(pair, "times", twoDigits(times));
+  return term(pair, "amount", `${twoDigits(100 * Math.abs(own / other - 1))} %`);
 }
 
 /**
  * The quality in which `row` loses most against the best and the cost in which it saves most, with a
  * quality that it does not report and a cost that is notably worse.
  */
-export function tradeOff({ outcome, best }: Shortlist, row: number): Terms {
+function tradeOff({ outcome, best }: Shortlist, row: number): Map<Column, string> {
   const pairs = outcome.comparison.columns
-    .map((column, j) => {
-      const pair = { column, own: column.values[row], other: column.values[best] };
-      const share = outcome.shares[j];
-      return { ...pair, share, weighted: share * gain(pair) };
-    })
-    .filter(({ share, other }) => share > 0 && !Number.isNaN(other));
-  const least = (among: typeof pairs) => among.reduce((a, b) => (b.weighted < a.weighted ? b : a));
+    .map((column, j) => ({ column, own: column.values[row], other: column.values[best], j }))
+    .filter(({ other, j }) => outcome.shares[j] > 0 && !Number.isNaN(other));
+  const weighed = (pair: Pair & { j: number }) => outcome.shares[pair.j] * gain(pair);
   const merits = pairs.filter(({ column }) => column.property.quality);
   const costs = pairs.filter(({ column }) => !column.property.quality);
   const reported = merits.filter(({ own }) => !Number.isNaN(own));
   // Around 0, a trifle is a large share of the value.
   const positive = reported.filter(({ other }) => other > 0);
-  const lost = reported.length ? [least(positive.length ? positive : reported)] : [];
-  lost.push(...merits.filter(({ own }) => Number.isNaN(own)).slice(0, 1));
-  const terms: Terms = new Map(lost.map((pair) => [pair.column, difference(pair)]));
-  if (!costs.length) return terms;
-  const [saved, paid] = [costs.reduce((a, b) => (b.weighted > a.weighted ? b : a)), least(costs)];
-  terms.set(saved.column, ratio(saved));
-  if (paid !== saved && gain(paid) <= 1 / NOTABLY_WORSE - 1)
+  const lost = least(positive.length ? positive : reported, weighed);
+  const lacking = merits.find(({ own }) => Number.isNaN(own));
+  const [saved, paid] = [greatest(costs, weighed), least(costs, weighed)];
+  const terms = new Map<Column, string>();
+  for (const pair of [lost, lacking]) if (pair) terms.set(pair.column, difference(pair));
+  if (saved) terms.set(saved.column, ratio(saved));
+  if (paid && paid !== saved && gain(paid) <= 1 / NOTABLY_WORSE - 1)
     terms.set(paid.column, say("term.but", { term: ratio(paid) }));
   return terms;
 }
 
 /** "lower by 18, 10 times fewer" would read as a list of numbers. */
-export const joined = (parts: Iterable<string>): string =>
+const joined = (parts: Iterable<string>): string =>
   [...parts].join(", ").replace(/(\d), (?=\d)/g, "$1; ");
-
-const ORDER: Kind[] = ["best_value", "best_quality", "cheapest"];
-const MOST_FIGURES = 3;
-const PREFIX_AND_PLURAL = /^(?:[kKMGTP](?=[A-Z]))?(.{3,}?)s?$/;
 
 export interface TitledPick extends Pick {
   title: string;
 }
 
 /** The qualities that have weight, or the costs, the weightiest first. */
-export const weighted = (
-  { comparison: { columns }, shares }: Outcome,
-  quality: boolean,
-): Column[] =>
+const weighted = ({ comparison: { columns }, shares }: Outcome, quality: boolean): Column[] =>
   [...columns.keys()]
     .filter((j) => shares[j] > 0 && columns[j].property.quality === quality)
     .sort((a, b) => shares[b] - shares[a])
@@ -145,7 +134,10 @@ function figure({ property: { label }, display, values }: Column, row: number): 
   const [[head, per], [unit, below]] = [label.split(/ per |\//), display.unit.split("/")];
   const words = head.split(" ");
   const repeats = stemOf(words.pop() ?? "") === stemOf(unit) && !per === !below;
-  return `${inSentence(repeats ? words.join(" ") : label)} ${measurement(values[row], display)}`.trim();
+  const [name, shown] = repeats
+    ? [words.join(" "), display.unit]
+    : nameAndUnit(label, display.unit);
+  return `${inSentence(name)} ${significant(values[row] * display.factor)} ${shown}`.trim();
 }
 
 /** The weightiest quality and cost that a row reports; without both, all that have weight. */

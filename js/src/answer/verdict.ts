@@ -1,4 +1,5 @@
 /** Which method to take, and how sure that is. The twin of `answer/verdict.py`. */
+import { greatest } from "d3-array";
 import { valueSpan } from "../analysis/confidence";
 import { isNoisy, type Noise } from "../analysis/noise";
 import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist";
@@ -28,10 +29,9 @@ import {
 const SAME_COST = 0.05;
 
 export function costWords(cheaper: number, several = false): string {
-  let cost = say(cheaper > 1 - SAME_COST ? "cost.same" : "cost.higher", {
-    times: twoDigits(1 / cheaper),
-  });
-  if (cheaper >= TIMES_FROM) cost = say("cost.times_lower", { times: twoDigits(cheaper) });
+  const times = twoDigits(Math.max(cheaper, 1 / cheaper));
+  let cost = say(cheaper > 1 - SAME_COST ? "cost.same" : "cost.higher", { times });
+  if (cheaper >= TIMES_FROM) cost = say("cost.times_lower", { times });
   else if (cheaper >= 1 + SAME_COST)
     cost = say("cost.lower", { share: shareInText(1 - 1 / cheaper) });
   return several ? say("cost.overall", { cost }) : cost;
@@ -59,11 +59,8 @@ export function sentence(list: Shortlist, subject?: string): Words {
   if (best < 0) return words("verdict.best_at_costs", values);
   if (row === best) return words("verdict.best_at_both", values);
   const cost = costWords(timesCheaper(list, row), costs.filter(Boolean).length > 1);
-  return words("verdict.best_value", {
-    ...values,
-    kept: shareInText(qualityKept(list, row)),
-    cost,
-  });
+  const kept = shareInText(qualityKept(list, row));
+  return words("verdict.best_value", { ...values, kept, cost });
 }
 
 /** Where the user's own scale or aggregate puts another method first. */
@@ -86,28 +83,21 @@ const labelsOf = (columns: Column[]) => [
 ];
 
 /** What in the table itself weakens the recommendation. */
-export function caveats(
-  { outcome, recommended: { row } }: Shortlist,
-  gaps?: GapLead | null,
-): Words {
-  const { comparison, standing } = outcome;
+export function caveats({ outcome, recommended }: Shortlist, gaps?: GapLead | null): Words {
+  const [{ comparison, standing }, { row }] = [outcome, recommended];
   const level: number[] = [];
   for (const other of allTie(outcome) ? [] : standing.ranked) {
     if (standing.rank[other] > 1) break;
     if (other !== row) level.push(other);
   }
   const failure = comparison.failure(row);
-  return sentences([
-    failure ? words("caveat.failed", { failure }) : [],
-    gaps
-      ? words("caveat.gaps", {
-          count: gaps.count,
-          rival: method(comparison, gaps.rival),
-          properties: listed(labelsOf(gaps.columns), 2),
-        })
-      : [],
-    level.length ? words("caveat.shared", { rivals: others(comparison, level) }) : [],
-  ]);
+  const found = failure ? [words("caveat.failed", { failure })] : [];
+  if (gaps) {
+    const [rival, properties] = [method(comparison, gaps.rival), listed(labelsOf(gaps.columns), 2)];
+    found.push(words("caveat.gaps", { count: gaps.count, rival, properties }));
+  }
+  if (level.length) found.push(words("caveat.shared", { rivals: others(comparison, level) }));
+  return sentences(found);
 }
 
 /** What leads beyond the noise show. Where a quality's noise is unknown, that is little. */
@@ -125,11 +115,8 @@ export function beyondNoise(outcomes: Outcome[], lead = say("sure.lead")): strin
  * Whether the lead may be chance, in agreement with the leaderboard on screen: `noise` is that of
  * `shown`, once it is worked out.
  */
-export function chance(
-  { outcome, recommended: { row } }: Shortlist,
-  shown: Outcome,
-  noise?: Noise,
-): Words {
+export function chance({ outcome, recommended }: Shortlist, shown: Outcome, noise?: Noise): Words {
+  const { row } = recommended;
   if (outcome.standing.ranked.length < 2) return [];
   if (!isNoisy(outcome))
     return words(outcome.comparison.repeats ? "sure.same_runs" : "sure.one_run");
@@ -161,9 +148,8 @@ export function whyNoRanking(catalog: Catalog, outcome?: Outcome): string {
   if (!Object.values(rules.weights).some(Boolean)) {
     return "All weights are 0, so nothing is ranked. Raise a slider, or press Reset.";
   }
-  const unreported = unreportedLimits(outcome).map((id) =>
-    inSentence(propertyOf(catalog, id).label),
-  );
+  const labelOf = (id: string) => inSentence(propertyOf(catalog, id).label);
+  const unreported = unreportedLimits(outcome).map(labelOf);
   if (unreported.length) {
     const its = unreported.length > 1 ? "their limits" : "its limit";
     return `None of these methods reports ${listed(unreported)}, so ${its} cannot be checked and nothing is ranked.`;
@@ -173,11 +159,8 @@ export function whyNoRanking(catalog: Catalog, outcome?: Outcome): string {
     return "No method within the limits reports a property that has weight.";
   if (comparison.unscored?.every(Boolean))
     return "Every method's run failed, so nothing is ranked.";
-  const [[id, excluded]] = Object.entries(rules.limits)
-    .map(
-      ([id, limit]) => [id, meeting(comparison, id, limit).filter((met) => !met).length] as const,
-    )
-    .sort((a, b) => b[1] - a[1]);
-  const share = `${thousands(excluded)} of ${counted(comparison.size, "method")}`;
-  return `No method is within the limits. The limit on ${inSentence(propertyOf(catalog, id).label)} excludes most: ${share}.`;
+  const outside = (id: string) => meeting(comparison, id, rules.limits[id]).filter((met) => !met);
+  const id = greatest(Object.keys(rules.limits), (own) => outside(own).length) ?? "";
+  const share = `${thousands(outside(id).length)} of ${counted(comparison.size, "method")}`;
+  return `No method is within the limits. The limit on ${labelOf(id)} excludes most: ${share}.`;
 }

@@ -9,13 +9,16 @@ import { inSentence, listed } from "./words";
 import { chosen, fitting, type Keyword, KINDS } from "./yearly";
 
 const KEYWORDS = Object.keys(KINDS) as Keyword[];
+const PRICES = [
+  ["price_per_hour", "Price of an hour", "time"],
+  ["price_per_kwh", "Price of a kWh", "energy"],
+  ["g_per_kwh", "Grams of CO₂ a kWh", "energy"],
+] as const;
 const SIGNS: Record<string, string> = { EUR: "€", GBP: "£" };
 
 /** It names its columns, since several may fit. The fields show which they are. */
 function started(store: Store, requests_per_day: number): Workload {
-  const [time, energy, price] = KEYWORDS.map((keyword) =>
-    chosen(store.catalog.value, null, keyword),
-  );
+  const [time, energy, price] = KEYWORDS.map((own) => chosen(store.catalog.value, null, own));
   return {
     requests_per_day,
     time: time?.name.text ?? null,
@@ -79,19 +82,11 @@ export const workload: View = (store, scope) => {
     choose: (count) =>
       count === 0 ? "Type a number above 0." : change(store, { per: count ?? 1 }),
   });
-  const price = (
-    key: "price_per_hour" | "price_per_kwh" | "g_per_kwh",
-    label: string,
-    of: Keyword,
-  ) => {
+  const prices = PRICES.map(([key, label, of]) => {
     const value = () => given.value?.[key] ?? null;
-    const field = amountField(scope, {
-      label,
-      value,
-      choose: (own) => change(store, { [key]: own }),
-    });
-    return shownIf(line(label, field), () => used(of));
-  };
+    const choose = (own: number | null) => change(store, { [key]: own });
+    return shownIf(line(label, amountField(scope, { label, value, choose })), () => used(of));
+  });
   const currency: HTMLInputElement = h("input", {
     class: "strep-input",
     "aria-label": "Currency",
@@ -105,9 +100,7 @@ export const workload: View = (store, scope) => {
     { class: "strep-workload" },
     ...columns,
     shownIf(line(perText, per), () => typeof given.value?.per === "number"),
-    price("price_per_hour", "Price of an hour", "time"),
-    price("price_per_kwh", "Price of a kWh", "energy"),
-    price("g_per_kwh", "Grams of CO₂ a kWh", "energy"),
+    ...prices,
     line("Currency", { input: currency }),
   );
   const element = h(

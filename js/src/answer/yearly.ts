@@ -22,17 +22,13 @@ export const fitting = ({ properties }: Catalog, keyword: Keyword): Property[] =
 export const chosen = (catalog: Catalog, name: string | null, keyword: Keyword) =>
   fitting(catalog, keyword).find((own) => (name ? own.name.text === name : own.cost?.found));
 
-export function yearOf(
-  catalog: Catalog,
-  workload: Workload,
-  { comparison, row }: Evaluation,
-): Year {
+export function yearOf(catalog: Catalog, workload: Workload, at: Evaluation): Year {
   function total(keyword: Keyword, seconds = NaN): number {
     const name = chosen(catalog, workload[keyword], keyword)?.name.text;
-    const column = comparison.columns.find(({ property }) => property.name.text === name);
+    const column = at.comparison.columns.find(({ property }) => property.name.text === name);
     const cost = column?.property.cost;
     if (!name || !column || !cost?.factor) return NaN;
-    const value = column.values[row] * cost.factor;
+    const value = column.values[at.row] * cost.factor;
     if (cost.kind === "power") return value * seconds;
     const { per } = workload;
     const stated = typeof per === "number" ? per !== 1 && per : per[name];
@@ -50,12 +46,7 @@ export function yearOf(
   return { hours, kwh, kg_co2: (kwh * (workload.g_per_kwh ?? NaN)) / 1000, money };
 }
 
-function figureText(
-  figure: keyof Year,
-  value: number,
-  digits: number,
-  { currency }: Workload,
-): string {
+function figureText(figure: keyof Year, value: number, digits: number, currency: string): string {
   const count = significant(value, digits).replace(/\.0$/, "");
   return figure === "money" ? money(count, currency) : say(`yearly.${figure}`, { count });
 }
@@ -72,23 +63,18 @@ function withoutHours(known: (figure: keyof Year) => boolean): (keyof Year)[] {
 }
 
 /** Such as "costs 30 kWh and $400 a year"; in `full`, with the hours too. */
-export function takes(year: Year, workload: Workload, digits: number, full = false): string {
+export function takes(year: Year, { currency }: Workload, digits: number, full = false): string {
   const known = (figure: keyof Year) => !Number.isNaN(year[figure]);
   const figures = full ? FIGURES.filter(known) : withoutHours(known);
-  const texts = figures.map((figure) => figureText(figure, year[figure], digits, workload));
+  const texts = figures.map((figure) => figureText(figure, year[figure], digits, currency));
   return texts.length ? say("yearly.takes", { figures: listed(texts) }) : say("yearly.unknown");
 }
-
-const yearsOf = (catalog: Catalog, workload: Workload, { outcome }: Shortlist, rows: number[]) =>
-  rows.map((row) => yearOf(catalog, workload, { comparison: outcome.comparison, row }));
 
 /** A third digit is given where a pick's saving would read like the whole cost. */
 export function digitsFor(catalog: Catalog, workload: Workload, list: Shortlist | null): number {
   if (!list || list.best < 0) return 2;
-  const [best, ...all] = yearsOf(catalog, workload, list, [
-    list.best,
-    ...list.picks.map(({ row }) => row),
-  ]);
+  const [{ comparison }, rows] = [list.outcome, [list.best, ...list.picks.map(({ row }) => row)]];
+  const [best, ...all] = rows.map((row) => yearOf(catalog, workload, { comparison, row }));
   const alike = (own: number, total: number) =>
     own > 0 && total > 0 && twoDigits(total - own) === twoDigits(total);
   return all.some((own) => FIGURES.some((figure) => alike(own[figure], best[figure]))) ? 3 : 2;
@@ -96,22 +82,19 @@ export function digitsFor(catalog: Catalog, workload: Workload, list: Shortlist 
 
 /** What a row saves against the best quality; where that cannot be told, what it costs. */
 export function yearly(catalog: Catalog, workload: Workload, list: Shortlist, row: number): string {
-  const [own, best] = yearsOf(catalog, workload, list, [row, list.best < 0 ? row : list.best]);
+  const [{ comparison }, rows] = [list.outcome, [row, list.best < 0 ? row : list.best]];
+  const [own, best] = rows.map((row) => yearOf(catalog, workload, { comparison, row }));
   const digits = digitsFor(catalog, workload, list);
   const differing = withoutHours((figure) => Math.abs(best[figure] - own[figure]) > 0);
-  const [figures, more] = [1, -1].map((sign) =>
-    listed(
-      differing.flatMap((figure) => {
-        const amount = sign * (best[figure] - own[figure]);
-        return amount > 0 ? figureText(figure, amount, digits, workload) : [];
-      }),
-    ),
-  );
+  const texts = (sign: number) =>
+    differing.flatMap((figure) => {
+      const amount = sign * (best[figure] - own[figure]);
+      return amount > 0 ? figureText(figure, amount, digits, workload.currency) : [];
+    });
+  const [figures, more] = [listed(texts(1)), listed(texts(-1))];
   if (!figures && !more) return takes(own, workload, digits);
-  return say(`yearly.${figures && more ? "saves_and_adds" : more ? "adds" : "saves"}`, {
-    figures,
-    more,
-  });
+  const key = figures && more ? "saves_and_adds" : more ? "adds" : "saves";
+  return say(`yearly.${key}`, { figures, more });
 }
 
 /** The user's prices as a sentence, which follows another; empty without any. */

@@ -2,6 +2,7 @@
 import type { Property, Settings } from "../wire/types";
 import type { Display } from "./format";
 import { againstBest, extent, scale } from "./indices";
+import { once } from "./memo";
 import type { Repeats } from "./repeats";
 
 export type Texts = (row: number) => string;
@@ -31,26 +32,27 @@ export interface Counting {
   family: string;
 }
 
-/** What a table's scale makes of a column. */
-interface Scaling extends Partial<Counting> {
-  scale?: Column["scale"];
-  index: () => Float64Array;
-  curve?: Column["curve"];
-}
+const gapsOf = once((values: Float64Array) => {
+  const gaps: number[] = [];
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) gaps.push(row);
+  return gaps;
+});
+const extentOf = once(extent);
 
-/** One property's measurements; NaN is "not reported". */
+/** One property's measurements; NaN is "not reported". A table's scale makes a changed copy. */
 export class Column implements Counting {
   /** The one in force: the property's own, or else the table's. */
   readonly scale: Property["scale"] | ScaleName;
-  readonly counts: boolean;
-  readonly reason: string;
-  readonly family: string;
+  readonly counts: boolean = true;
+  readonly reason: string = "";
+  readonly family: string = "";
   /** On the balanced scale: k or m, and 1 or 100 if it is scaled as its complement, else 0. */
   readonly curve?: { bend: number; whole: number };
+  /** As it was before the table's scale. */
+  readonly unscaled: Column = this;
+  readonly makeIndex = () => scale(this.values, this.property);
   #index?: Float64Array;
   #ratio?: Float64Array;
-  #gaps?: number[];
-  #extent?: [number, number];
 
   constructor(
     readonly id: string,
@@ -61,23 +63,13 @@ export class Column implements Counting {
     readonly errors: Float64Array | null,
     /** The id of a cost that it only restates. */
     readonly restates: string | null = null,
-    private readonly scaling?: Scaling & { from: Column },
   ) {
-    this.scale = scaling?.scale ?? property.scale;
-    this.counts = scaling?.counts ?? true;
-    this.reason = scaling?.reason ?? "";
-    this.family = scaling?.family ?? "";
-    this.curve = scaling?.curve;
+    this.scale = property.scale;
   }
 
   get index(): Float64Array {
-    this.#index ??= this.scaling?.index() ?? scale(this.values, this.property);
+    this.#index ??= this.makeIndex();
     return this.#index;
-  }
-
-  /** As it was before the table's scale. */
-  get unscaled(): Column {
-    return this.scaling?.from ?? this;
   }
 
   /** A property with a scale or a fixed end of its own keeps that. */
@@ -95,19 +87,11 @@ export class Column implements Counting {
 
   /** The rows that do not report it. */
   get gaps(): number[] {
-    if (this.scaling) return this.unscaled.gaps;
-    if (!this.#gaps) {
-      this.#gaps = [];
-      for (let row = 0; row < this.values.length; row++) {
-        if (Number.isNaN(this.values[row])) this.#gaps.push(row);
-      }
-    }
-    return this.#gaps;
+    return gapsOf(this.values);
   }
 
   get best(): number {
-    this.#extent ??= extent(this.values);
-    return this.#extent[this.property.higher ? 1 : 0];
+    return extentOf(this.values)[this.property.higher ? 1 : 0];
   }
 
   /** 1 where higher is better and -1 where lower is. */
@@ -125,9 +109,10 @@ export class Column implements Counting {
     return this.with(taken(this.values, rows), this.errors && taken(this.errors, rows));
   }
 
-  on(scaling: Scaling): Column {
-    const { id, property, display, values, errors, restates } = this;
-    return new Column(id, property, display, values, errors, restates, { ...scaling, from: this });
+  /** What a table's scale makes of it. */
+  on(scaling: Partial<Counting & Pick<Column, "scale" | "curve" | "makeIndex">>): Column {
+    const kept = { unscaled: this, makeIndex: () => this.index };
+    return Object.assign(this.with(this.values, this.errors), kept, scaling);
   }
 }
 

@@ -5,16 +5,14 @@ export function once<Owner extends object, T>(make: (owner: Owner) => T): (owner
   return (owner) => last(owner, "", () => make(owner));
 }
 
-/** For each owner, the last result of `make`, while it is asked for by the same key. */
-export function lastBy<Owner extends object, T>(): (owner: Owner, key: string, make: () => T) => T {
-  const known = new WeakMap<Owner, [string, T]>();
-  return (owner, key, make) => {
-    let last = known.get(owner);
-    if (last?.[0] !== key) {
-      last = [key, make()];
-      known.set(owner, last);
-    }
-    return last[1];
+/** For each owner and `topic`, the last result of `make`, while it is asked for by the same key. */
+export function lastBy<Owner extends object, T>() {
+  const known = new WeakMap<Owner, Record<string, [string, T]>>();
+  return (owner: Owner, key: string, make: () => T, topic = ""): T => {
+    const last = known.get(owner) ?? {};
+    known.set(owner, last);
+    if (last[topic]?.[0] !== key) last[topic] = [key, make()];
+    return last[topic][1];
   };
 }
 

@@ -1,9 +1,9 @@
 /** One comparison under rules: scores, ranks and ratings, each computed when first asked. */
 import type { Limit, Weights } from "../wire/types";
 import { type Column, type Comparison, columnOf } from "./comparison";
-import { partsOf } from "./counting";
+import { keyOf, lastBy } from "./memo";
 import { Rated } from "./ranking";
-import { coverage, type Method, normalised, scoresOf, sharesOf, sum } from "./weighing";
+import { coverage, type Method, normalised, partsOf, scoresOf, sharesOf, sum } from "./weighing";
 
 export interface Rules extends Method {
   weights: Weights;
@@ -18,18 +18,11 @@ export interface Standing {
   ranked: Uint32Array;
 }
 
-const ratedIndices = new WeakMap<Column, Rated>();
-const groupScores = new WeakMap<Comparison, Record<string, { key: string; rated: Rated }>>();
+const lastRated = lastBy<object, Rated>();
 
 /** No weight changes a property's ratings, so they outlive any outcome. */
-export function ratedIndex(column: Column, cuts: Rules["cuts"]): Rated {
-  let rated = ratedIndices.get(column);
-  if (!rated || rated.fixed !== cuts[column.id]) {
-    rated = new Rated(column.index, cuts[column.id]);
-    ratedIndices.set(column, rated);
-  }
-  return rated;
-}
+export const ratedIndex = (column: Column, cuts: Rules["cuts"]): Rated =>
+  lastRated(column, `${cuts[column.id]}`, () => new Rated(column.index, cuts[column.id]));
 
 /** How near to a limit, relatively, still meets it: a mean of repeats is rarely exact. */
 export const SLACK = 1e-9;
@@ -65,7 +58,7 @@ export function eligibleIn(comparison: Comparison, limits: Rules["limits"]): Uin
 export class Outcome {
   readonly shares: number[];
   readonly indices: Float64Array[];
-  readonly #scores = new Map<string, Rated>();
+  readonly #scores: Record<string, Rated> = {};
   #eligible?: Uint8Array;
   #standing?: Standing;
   #winner?: number;
@@ -99,12 +92,8 @@ export class Outcome {
 
   /** The overall score, or a group's such as "g0". */
   score(id = "score"): Rated {
-    let rated = this.#scores.get(id);
-    if (!rated) {
-      rated = id === "score" ? this.#rate(id, this.shares) : this.#groupScore(id);
-      this.#scores.set(id, rated);
-    }
-    return rated;
+    this.#scores[id] ??= id === "score" ? this.#rate(id, this.shares) : this.#groupScore(id);
+    return this.#scores[id];
   }
 
   #rate(id: string, shares: number[]): Rated {
@@ -115,13 +104,9 @@ export class Outcome {
 
   /** A group's slider leaves the shares within every group as they were, and so its score. */
   #groupScore(id: string): Rated {
-    const { aggregate, missing, cuts } = this.rules;
-    const shares = this.sharesWithin(id);
-    const key = [aggregate, missing, cuts[id], shares.map((share) => share.toPrecision(14))].join();
-    const last = groupScores.get(this.comparison) ?? {};
-    if (last[id]?.key !== key) last[id] = { key, rated: this.#rate(id, shares) };
-    groupScores.set(this.comparison, last);
-    return last[id].rated;
+    const [{ aggregate, missing, cuts }, shares] = [this.rules, this.sharesWithin(id)];
+    const key = [aggregate, missing, cuts[id], keyOf(shares)].join();
+    return lastRated(this.comparison, key, () => this.#rate(id, shares), id);
   }
 
   index(column: Column): Rated {
@@ -194,10 +179,7 @@ export class Outcome {
 export function leaderOf(scores: Float64Array, eligible: Uint8Array): number {
   let [leader, top] = [-1, -1];
   for (let row = 0; row < scores.length; row++) {
-    if (scores[row] > top && eligible[row]) {
-      leader = row;
-      top = scores[row];
-    }
+    if (scores[row] > top && eligible[row]) [leader, top] = [row, scores[row]];
   }
   return leader;
 }

@@ -60,24 +60,17 @@ export class Repeats {
     }
     if (taken.length <= size) return null;
     const at = (all: Int32Array | Float64Array) => taken.map((run) => all[run]);
+    const draws = at(ints(runs.draws));
+    const numbers = new Map([...new Set(draws)].map((draw, number) => [draw, number]));
     return {
       row: Int32Array.from(rows),
-      draw: renumbered(at(ints(runs.draws))),
+      draw: Int32Array.from(draws, (draw) => numbers.get(draw) ?? 0),
       folds: runs.folds === null ? 0 : new Set(at(ints(runs.folds))).size,
       testRatio: runs.testRatio ?? null,
       values: (id) =>
         Float64Array.from(at(new Float64Array(this.buffer, runs.values[id], runs.count))),
     };
   }
-}
-
-/** Numbered from 0 in order of appearance. */
-function renumbered(codes: number[]): Int32Array {
-  const numbers = new Map<number, number>();
-  return Int32Array.from(codes, (code) => {
-    if (!numbers.has(code)) numbers.set(code, numbers.size);
-    return numbers.get(code) ?? 0;
-  });
 }
 
 /** How many times each number from 0 on occurs. */

@@ -1,9 +1,10 @@
 /** The scales of a whole table: each is one function and a row of `SCALES`. See `core/scales.py`. */
+import { quickselect } from "d3-array";
 import type { Column, Counting, ScaleName } from "./comparison";
-import { countingOf, partsOf } from "./counting";
-import { extent, mapped, percentiles } from "./indices";
+import { thousands } from "./format";
+import { extent, mapped, percentiles, SAME } from "./indices";
 import { lastBy } from "./memo";
-import { normalised, rounded, weightedSum } from "./weighing";
+import { clipped, normalised, partsOf, rounded, weightedSum } from "./weighing";
 
 const CONTENDS_FROM = 0.8;
 const MIDDLE_QUALITY = 0.85;
@@ -22,21 +23,44 @@ function balanced(columns: Column[]): Column[] {
   if (!columns.length) return columns;
   const counting = countingOf(columns);
   const complements = columns.map(complement);
-  const contends = contenders(
-    columns,
-    counting,
-    complements.map(({ ratios }) => ratios),
-  );
+  const parts = partsOf(counting).map((part, j) => (columns[j].property.quality ? part : 0));
+  const allRatios = complements.map(({ ratios }) => ratios);
+  const contends = contenders(weightedSum(allRatios, normalised(parts)));
   return columns.map((column, j) => {
-    if (!column.followsTable) return column.on({ ...counting[j], index: () => column.index });
+    if (!column.followsTable) return column.on(counting[j]);
     const [{ ratios, whole }, { quality }] = [complements[j], column.property];
     const middle = geometricMedian(ratios, contends) || geometricMedian(ratios);
     const power = Math.log(MIDDLE_QUALITY) / Math.min(Math.log(middle), -1e-9);
-    const bend = quality ? Math.min(Math.max(power, 1), STEEPEST) : middle;
-    const index = () =>
+    const bend = quality ? clipped(power, 1, STEEPEST) : middle;
+    const makeIndex = () =>
       lastIndex(column, `${bend}`, () => mapped(ratios, (ratio) => curved(ratio, bend, quality)));
-    return column.on({ ...counting[j], scale: "balanced", index, curve: { bend, whole } });
+    return column.on({ ...counting[j], scale: "balanced", makeIndex, curve: { bend, whole } });
   });
+}
+
+/** Which properties share their group's weight. */
+function countingOf(columns: Column[]): Counting[] {
+  const thin = columns.map(({ values, gaps }) => 2 * gaps.length > values.length);
+  const reasons = columns.map(({ values, gaps }, j): string => {
+    const [count, [low, high]] = [values.length - gaps.length, extent(values)];
+    const constant = !gaps.length && high <= low + SAME * Math.abs(high);
+    const verb = count === 1 ? "reports" : "report";
+    const few = `Only ${thousands(count)} of ${thousands(values.length)} methods ${verb} it`;
+    return constant ? "Every method has the same value" : thin[j] ? few : "";
+  });
+  columns.forEach(({ restates }, j) => {
+    const kept = columns.findIndex(({ id }) => id === restates);
+    if (kept >= 0 && !reasons[kept]) reasons[j] ||= `Only restates ${columns[kept].property.label}`;
+  });
+  const hasQuality = columns.some(({ property }, j) => property.quality && !reasons[j]);
+  const counts = (j: number) =>
+    !reasons[j] || (thin[j] && columns[j].property.quality && !hasQuality);
+  const families = columns.map(({ property }, j) => (counts(j) ? property.family : ""));
+  return families.map((family, j) =>
+    family && families.indexOf(family) !== families.lastIndexOf(family)
+      ? { counts: true, reason: "Shares one weight with the other percentiles", family }
+      : { counts: counts(j), reason: counts(j) ? "" : reasons[j], family: "" },
+  );
 }
 
 /** From a ratio to the balanced index. `bend` is a quality's power k, or a cost's middle m. */
@@ -56,9 +80,7 @@ function complement(column: Column): { ratios: Float64Array; whole: number } {
   return { ratios: column.index, whole: 0 };
 }
 
-function contenders(columns: Column[], counting: Counting[], ratios: Float64Array[]): Uint8Array {
-  const parts = partsOf(counting).map((part, j) => (columns[j].property.quality ? part : 0));
-  const means = weightedSum(ratios, normalised(parts));
+function contenders(means: Float64Array): Uint8Array {
   const least = rounded(CONTENDS_FROM * extent(means)[1]);
   const contends = new Uint8Array(means.length);
   for (let row = 0; row < means.length; row++) contends[row] = Number(rounded(means[row]) >= least);
@@ -73,34 +95,16 @@ function geometricMedian(values: Float64Array, among?: Uint8Array): number {
     if (values[row] > 0 && (!among || among[row])) own[count++] = values[row];
   }
   if (!count) return NaN;
-  const low = select(own.subarray(0, count), (count - 1) >> 1);
+  quickselect(own, (count - 1) >> 1, 0, count - 1);
+  const low = own[(count - 1) >> 1];
   const high = count % 2 ? low : extent(own.subarray(count >> 1, count))[0];
   return low === high ? low : Math.sqrt(low) * Math.sqrt(high);
 }
 
-/** Hoare's selection: the value that sorting would put at `place`, with none smaller after it. */
-function select(values: Float64Array, place: number): number {
-  for (let [left, right] = [0, values.length - 1]; left < right; ) {
-    const pivot = values[place];
-    let [i, j] = [left, right];
-    while (i <= j) {
-      while (values[i] < pivot) i++;
-      while (values[j] > pivot) j--;
-      if (i > j) break;
-      const moved = values[i];
-      values[i++] = values[j];
-      values[j--] = moved;
-    }
-    if (j < place) left = i;
-    if (place < i) right = j;
-  }
-  return values[place];
-}
-
 const percentile = (columns: Column[]): Column[] =>
   columns.map((column) => {
-    const index = () => percentiles(column.values, column.property.higher);
-    return column.followsTable ? column.on({ scale: "percentile", index }) : column;
+    const makeIndex = () => percentiles(column.values, column.property.higher);
+    return column.followsTable ? column.on({ scale: "percentile", makeIndex }) : column;
   });
 
 /** `columns` takes a comparison's columns from the ratio scale to this one. */

@@ -1,7 +1,6 @@
 /** Weights and aggregation. The twin of `core/weighing.py`, adding up in the same order. */
 import type { Aggregate, Weights } from "../wire/types";
-import type { Column } from "./comparison";
-import { partsOf } from "./counting";
+import type { Column, Counting } from "./comparison";
 
 export const PRECISION = 1e12;
 const HALF_TOLERANCE = 1e-9;
@@ -13,11 +12,19 @@ export interface Method {
 
 export const rounded = (value: number): number => Math.floor(value * PRECISION + 0.5) / PRECISION;
 export const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
+export const mean = (values: readonly number[]): number => sum(values) / values.length;
+export const clipped = (value: number, low = 0, high = 1) => Math.min(Math.max(value, low), high);
 
 export function normalised(weights: readonly number[]): number[] {
   const total = sum(weights) || 1;
   return weights.map((weight) => weight / total);
 }
+
+/** For each: 1, 0 where it does not count, or its part of a family. */
+export const partsOf = (all: readonly Counting[]): number[] =>
+  all.map(({ counts, family }) =>
+    family ? 1 / all.filter((other) => other.family === family).length : Number(counts),
+  );
 
 /** Each property's weight: its own if named, or else its part of its group's. */
 export function ownWeights(columns: readonly Column[], weights: Weights, unit = 1): number[] {
@@ -42,9 +49,9 @@ export function ownWeights(columns: readonly Column[], weights: Weights, unit = 
 export const sharesOf = (columns: readonly Column[], weights: Weights): number[] =>
   normalised(ownWeights(columns, weights, Math.max(0, ...Object.values(weights)) || 1));
 
-type Index = Float64Array;
+type Numbers = Float64Array;
 
-function addThree(total: Index, a: Index, p: number, b: Index, q: number, c: Index, r: number) {
+function addThree(total: Numbers, [a, b, c]: Numbers[], [p, q, r]: number[]) {
   for (let i = 0; i < total.length; i++) {
     total[i] = total[i] + (a[i] || 0) * p + (b[i] || 0) * q + (c[i] || 0) * r;
   }
@@ -60,19 +67,15 @@ export function weightedSum(
   total.fill(0);
   // Three at a time, in the same order, spares two thirds of the trips through `total`.
   for (let k = 0; k < used.length; k += 3) {
-    const [a, b, c] = [0, 1, 2].map((i) => indices[used[k + i] ?? used[k]]);
-    const [p, q, r] = [0, 1, 2].map((i) => shares[used[k + i]] ?? 0);
-    addThree(total, a, p, b, q, c, r);
+    const three = [0, 1, 2].map((i) => indices[used[k + i] ?? used[k]]);
+    const factors = [0, 1, 2].map((i) => shares[used[k + i]] ?? 0);
+    addThree(total, three, factors);
   }
   return total;
 }
 
 /** The share of the weight that one row reports. */
-export function coverage(
-  indices: readonly Float64Array[],
-  shares: readonly number[],
-  row: number,
-): number {
+export function coverage(indices: readonly Numbers[], shares: readonly number[], row: number) {
   let covered = 0;
   for (let j = 0; j < shares.length; j++) if (!Number.isNaN(indices[j][row])) covered += shares[j];
   return covered;
@@ -111,22 +114,16 @@ export function scoresOf(
       weights[at] = shares[j];
       total += shares[j];
     }
-    scores[i] = count ? rounded(ofAscending(aggregate, values, weights, count, total)) : NaN;
+    scores[i] = count ? rounded(ofSorted(aggregate, values, weights, count, total)) : NaN;
   }
   return scores;
 }
 
-function ofAscending(
-  aggregate: Aggregate,
-  values: Float64Array,
-  weights: Float64Array,
-  count: number,
-  total: number,
-): number {
-  if (aggregate === "min") return values[0];
-  if (aggregate === "max") return values[count - 1];
+function ofSorted(how: Aggregate, values: Numbers, weights: Numbers, count: number, total: number) {
+  if (how === "min") return values[0];
+  if (how === "max") return values[count - 1];
   let reached = 0;
-  if (aggregate === "geometric") {
+  if (how === "geometric") {
     for (let j = 0; j < count; j++) reached += Math.log(values[j]) * weights[j];
     return Math.exp(reached / total);
   }

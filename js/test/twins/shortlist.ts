@@ -30,6 +30,7 @@ export default (store: Store) =>
       gaps: gaps && [method(gaps.rival), gaps.count, gaps.columns.map((c) => c.property.name.text)],
       reasons: outcome.comparison.columns.map(({ reason }) => reason),
       span: valueSpan(list),
-      withinNoise: size === 2 && KINDS.map((kind) => finish(withinNoise(list, 0, 1, kind))),
+      withinNoise:
+        size === 2 && KINDS.map((kind) => finish(withinNoise(list, Int32Array.of(0, 1), kind))),
     };
   });
