@@ -1,7 +1,7 @@
 """The `Table` that the core takes, once every column is resolved."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..core.arrays import Bools
 from ..core.keys import text_of
+from ..core.notices import Notice
 from ..core.schema import QUALITY
 from ..core.table import Table
 from . import row_names
@@ -25,7 +26,7 @@ _NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,14})(\.\d*)?([eE][-+]?\d+)?|[-+]?\.\d+"
 _TRUTH = {"true": True, "false": False}
 
 
-def table_of(draft: Draft, resolved: Resolution) -> Table:
+def table_of(draft: Draft, resolved: Resolution, notices: Iterable[Notice]) -> Table:
     made, unscored, frame = resolved.made, resolved.unscored, draft.profile.frame
     in_order = draft.profile.columns.values()
     describing = {*unscored.attributes, *row_names.parts(made.having("method"))}
@@ -46,6 +47,7 @@ def table_of(draft: Draft, resolved: Resolution) -> Table:
         not_given=tuple(c.name for c in in_order if made.roles[c].reason == NOT_GIVEN),
         links=resolved.links or row_names.link_column([*unscored.kinds]),
         about=draft.raw.about,
+        notices=tuple(notices),
     )
 
 

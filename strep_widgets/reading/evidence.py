@@ -1,9 +1,8 @@
 """What the rules hand to the resolver, and what that hands on where it is in doubt."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
-from enum import Enum, IntEnum, auto
-from typing import Any, Literal
+from enum import IntEnum, auto
+from typing import Any, Literal, NamedTuple
 
 from .profile import Column
 
@@ -24,6 +23,18 @@ Claim = Literal[
     "group",
     "property",  # a `Property`, for whatever else is stated of it
 ]
+# What must hold of the roles given so far for a column to get one. The resolver checks it.
+Need = Literal[
+    "vacant",  # no other column has the role
+    "varies",  # it is vacant, and the column varies
+    "no run name",  # it is vacant, and the column does not give each repeat a name of its own
+    "tells apart",  # it is vacant, and the column tells apart the rows of each comparison
+    "settings",  # it is vacant, and the column is among the fewest settings that do so
+    "compared",  # it is vacant, and the column is new in every row or varies within datasets
+    "divides",  # methods come up under several of its values
+    "crossed",  # most methods come up under most of its values
+    "balanced",  # nearly every method has each of its values, and each equally often
+]
 
 
 class Tier(IntEnum):
@@ -39,31 +50,7 @@ class Tier(IntEnum):
     USER = auto()
 
 
-class Need(Enum):
-    """What must hold of the roles given so far for a column to get one. The resolver checks it."""
-
-    VACANT = auto()
-    """No other column has the role."""
-    VARIES = auto()
-    """It is vacant, and the column varies."""
-    NO_RUN_NAME = auto()
-    """It is vacant, and the column does not give each repeat of a method a name of its own."""
-    TELLS_APART = auto()
-    """It is vacant, and the column tells apart the rows of each comparison."""
-    SETTINGS = auto()
-    """It is vacant, and the column is among the fewest settings that tell the rows apart."""
-    COMPARED = auto()
-    """It is vacant, and the column is new in every row or varies within datasets."""
-    DIVIDES = auto()
-    """Methods come up under several of its values."""
-    CROSSED = auto()
-    """Most methods come up under most of its values."""
-    BALANCED = auto()
-    """Nearly every method has each of its values, and each equally often."""
-
-
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """One rule's claim about a column. Within a tier, earlier evidence goes first."""
 
     column: Column | None
@@ -77,8 +64,7 @@ class Evidence:
     need: Need | None = None
 
 
-@dataclass(frozen=True)
-class Alternative:
+class Alternative(NamedTuple):
     """A decision that could well have gone another way."""
 
     kind: str

@@ -16,10 +16,18 @@ from .data import folded, worded
 from .evidence import Tier
 from .headers.vocabulary import turned
 from .profile import MEASURED, Column
-from .profile.names import holds_several_numbers, is_titled_method
+from .profile.names import (
+    holds_several_numbers,
+    is_titled_method,
+    names_problems,
+    share_of_datasets,
+)
+from .profile.values import look_measured
 from .resolve import Resolution
 from .resolve.decisions import Decisions
 from .resolve.properties import Scored
+from .rules.stated import other_metrics
+from .shapes import Draft
 
 _SHOWN = 6
 _MOST_NAMES = 2_000
@@ -30,14 +38,16 @@ _GAP = 5
 _Scored = Mapping[Column, Scored]
 
 
-def about_reading(resolved: Resolution, is_verbatim: bool) -> Iterator[Notice]:
-    scored, keys = resolved.scored, resolved.keys
+def about_reading(draft: Draft, resolved: Resolution) -> Iterator[Notice]:
+    scored, keys, is_verbatim = resolved.scored, resolved.keys, draft.raw.verbatim
+    yield from draft.raw.notices
+    yield from (notice for notice, _ in other_metrics(draft))
     is_exact = "property" in resolved.made.closed
     yield from _about_corrections(resolved.made) if is_exact else _about_unscored(resolved)
     yield from _about_guesses(scored)
     yield from () if is_verbatim else _about_shape(resolved)
-    yield from _about_cells(scored, resolved.made.profile.frame.index)
-    yield from _about_scales(scored, keys, resolved.made.profile.frame.index)
+    yield from _about_cells(scored, draft.profile.frame.index)
+    yield from _about_scales(scored, keys, draft.profile.frame.index)
     for role, key in {} if is_verbatim else keys.items():
         yield from _about_names(role, key) if 1 < len(key.names) <= _MOST_NAMES else ()
     yield from _about_margins(scored, keys["method"])
@@ -67,13 +77,21 @@ def _about_unscored(resolved: Resolution) -> Iterator[Notice]:
     if several := [c for c in unused if c.header.kind == "measure" and holds_several_numbers(c)]:
         yield worded("several_numbers", _names(several), cell=listing(several[0].sample[:1]))
     if undirected := [c for c, why in unused.items() if why.rule in ("whole", "undirected")]:
-        yield worded("unscored", _names(undirected))
+        whole = (column for column in undirected if unused[column].rule == "whole")
+        may_count = any(_may_be_result(column, resolved) for column in whole)
+        yield worded("unscored", _names(undirected), warns=may_count)
     for column in (c for c, why in unused.items() if why.rule == "failures" and c.parsed.high > 0):
         yield worded("failures", [column.name], most=f"{column.parsed.high:g}")
     if surprising := [column for column, why in unused.items() if _is_surprising(column, why.rule)]:
         shown = ", ".join(f"{listing([c.name])} ({unused[c].reason})" for c in surprising[:_SHOWN])
         more = f" and {len(surprising) - _SHOWN:,} more" if len(surprising) > _SHOWN else ""
         yield worded("left_out", _names(surprising), reasons=shown + more)
+
+
+def _may_be_result(column: Column, resolved: Resolution) -> bool:
+    """It looks measured, and is neither a running number nor a size of the dataset."""
+    is_measured = (np.diff(column.some_values) < 0).any() and look_measured(column.some_values)
+    return is_measured and column.splits(resolved.made.grouped(*ROLES[1:]))
 
 
 def _is_surprising(column: Column, rule: str) -> bool:
@@ -95,14 +113,20 @@ def _about_guesses(scored: _Scored) -> Iterator[Notice]:
 def _about_shape(resolved: Resolution) -> Iterator[Notice]:
     """Several columns of unknown names may be methods; so may any, where no two rows compete."""
     scored, keys = resolved.scored, resolved.keys
-    is_titled = any(map(is_titled_method, resolved.made.having("method")))
-    unknown = (
-        len(scored) > 2 and not is_titled and all(one.described.guessed for one in scored.values())
-    )
+    methods = resolved.made.having("method")
+    unknown = len(scored) > 2 and all(one.described.guessed for one in scored.values())
+    is_untitled = len(scored) > 1 and not any(map(is_titled_method, methods))
+    inferred = (c for c in methods if resolved.made.roles[c].tier < Tier.NAME)
+    is_suspect = is_untitled and (unknown or any(map(_holds_problems, inferred)))
     unnamed = len(scored) > 1 and keys["method"].name(0).startswith("row ")
     places = max(len(keys[role].names) for role in ROLES[1:])
-    if unknown or (unnamed and places == len(keys["method"].codes) > 1):
+    if is_suspect or (unnamed and places == len(keys["method"].codes) > 1):
         yield worded("maybe_turned", _names(scored), some=listing(_names(scored), 3))
+
+
+def _holds_problems(column: Column) -> bool:
+    is_text = column.form == "text"
+    return is_text and (names_problems(column) or share_of_datasets(column.sample) > 0.5)
 
 
 def _about_cells(scored: _Scored, index: pd.Index) -> Iterator[Notice]:

@@ -1,7 +1,6 @@
 """The readable label of a header."""
 
 import re
-from dataclasses import replace
 from itertools import pairwise
 
 from ...core.schema import QUALITY
@@ -43,13 +42,13 @@ def _tidied(shown: list[Word], words: list[Word], meaning: Meaning) -> list[Word
 
 def _with_per(unit: Word, shown: list[Word]) -> list[Word]:
     """What is left of "(ms/token)" reads "per token"."""
-    shown = [replace(w, key="per", text="per") if w.key == "/" else w for w in shown]
-    return [replace(w, gap=" ") if b.key == "per" else w for b, w in pairwise([unit, *shown])]
+    shown = [w._replace(key="per", text="per") if w.key == "/" else w for w in shown]
+    return [w._replace(gap=" ") if b.key == "per" else w for b, w in pairwise([unit, *shown])]
 
 
 def _phase_first(shown: list[Word], text: str) -> list[Word]:
     if "_" in text and len(shown) > 1 and shown[-1].key in listed("held_out") | listed("training"):
-        return [shown[-1], replace(shown[0], gap=" "), *shown[1:-1]]
+        return [shown[-1], shown[0]._replace(gap=" "), *shown[1:-1]]
     return shown
 
 

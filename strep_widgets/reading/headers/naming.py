@@ -6,6 +6,7 @@ usually say where it was measured, while those after it may change what it is.
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...core.schema import QUALITY
@@ -19,6 +20,8 @@ _RULING = ("loss", "time", "speed")
 _LIKE_AN_ERROR = re.compile(
     r"[A-Za-z]*(?:[A-Z]ER|[ADPST]E|SD|FD)|[a-z]+(?:err|error|loss|dist|cost|time|mse|mae|wer)"
 )
+_NOT = ("no", "non", "not")
+_UNDONE = re.compile(r"un(?!i|super|weight|label|norm)\w{3,}(ed|ful)|mis(?!tral|sion|c$|cel)\w+")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Meaning:
     """Unknown words after the name. They may say where it was measured, or change its sense."""
     hint: Direction | None = None
     """Where no name is known, the direction that the spelling suggests."""
+    unwelcome: bool = False
+    """No name is known, but a word such as "late" or "unserved" says that less is better."""
 
     @property
     def section(self) -> str:
@@ -78,7 +83,10 @@ def named(words: list[Word], cut: int) -> Meaning:
     known = [_Name(at, measures[w.key]) for at, w in enumerate(words[:cut]) if w.key in measures]
     found = [name for name in known if _counts(words, name.at)]
     if not found or _only_conditions(words, found):
-        return Meaning(hint=known[-1].measure.better if known else _hint(words))
+        if any(_names_an_ill(word) and _is_denied(words, at) for at, word in enumerate(words)):
+            return Meaning()
+        hint = known[-1].measure.better if known else _hint(words)
+        return Meaning(hint=hint, unwelcome=is_unwelcome(words))
     head = max(
         found,
         key=lambda n: (
@@ -132,11 +140,17 @@ def qualifies(word: Word) -> bool:
 
 
 def _counts(words: list[Word], at: int) -> bool:
-    """Letters and little words name a measurement only with nothing but qualifiers."""
-    key = words[at].key
+    """Letters and little words name a measurement only with nothing but qualifiers.
+
+    The "Rec" of "SASRec" and the "Ops" of "ListOps" only end another name.
+    """
+    word, key, before = words[at], words[at].key, words[at - 1]
+    is_glued = at > 0 and not word.gap and word.text.istitle() and words[0].text[0].isupper()
+    if is_glued and key in listed("endings") and (is_stranger(before) or before.is_number):
+        return False
     if key not in listed("lone") and key not in listed("phased"):
         return True
-    others = [word for word in words if word is not words[at]]
+    others = [other for other in words if other is not word]
     if key == "p":
         return all(word.key == "%" for word in others)
     if key in listed("phased") and not _names_phase(others):
@@ -150,9 +164,36 @@ def _names_phase(words: list[Word]) -> bool:
 
 def _hint(words: list[Word]) -> Direction | None:
     """Most acronyms that end as "WER", "MAE" and "RMSD" do are errors."""
-    texts = (word.text for word in words if not word.bracketed and _is_stranger(word))
+    texts = (word.text for word in words if not word.bracketed and is_stranger(word))
     adverse = any(word.key in listed("adverse") | listed("worsening") for word in words)
     return "lower" if adverse or any(map(_LIKE_AN_ERROR.fullmatch, texts)) else None
+
+
+def is_unwelcome(words: list[Word]) -> bool:
+    """By a word's stem or its "un-" or "mis-". A "non-response rate" is, and "non-toxic" is not."""
+    ills = [at for at, word in enumerate(words) if _names_an_ill(word)]
+    if ills:
+        return not _is_denied(words, ills[-1])
+    is_share = any(word.key in ("rate", "%", "pct", "percent", "ratio") for word in words)
+    return is_share and any(word.key in _NOT for word in words[:1])
+
+
+def _names_an_ill(word: Word) -> bool:
+    if word.key in listed("ills") or word.key.startswith(tuple(listed("ill_stems"))):
+        return word.key not in listed("datasets")
+    return is_stranger(word) and bool(_UNDONE.fullmatch(word.key))
+
+
+def _is_denied(words: list[Word], at: int) -> bool:
+    """As in "no error" and "collision-free", unlike "No. errors"."""
+    before = at > 0 and words[at - 1].key in (*_NOT, "without", "zero")
+    return "." not in words[at].gap if before else [w.key for w in words[at + 1 :]][:1] == ["free"]
+
+
+def _is_bounded(words: list[Word], at: int) -> bool:
+    """Whether a bound follows, as in "RMSD < 2" and "error within 5 %"."""
+    pairs = ((a, b) for a, b in pairwise(words[at : at + 3]) if b.is_number and not b.bracketed)
+    return any(b.gap.strip() in ("<", "≤", "<=") or a.key in ("lt", "within") for a, b in pairs)
 
 
 def _compound(words: list[Word], head: _Name, others: list[_Name]) -> Meaning | None:
@@ -188,7 +229,7 @@ def _made_worse(words: list[Word], names: list[_Name]) -> Meaning | None:
     return Meaning(last, at, "lower", doubtful=True, altered=True) if weaker else None
 
 
-def _is_stranger(word: Word) -> bool:
+def is_stranger(word: Word) -> bool:
     known = word.key in vocabulary().known or word.key in listed("datasets")
     return not known and word.key.isalpha()
 
@@ -204,7 +245,7 @@ def _is_doubtful(words: list[Word], head: _Name) -> bool:
         return True
     short = measure.strength < FIRM and len(key) < 5
     if measure.homonym or (short and measure.section not in ("benchmark", "accuracy")):
-        return any(_is_stranger(word) and not word.bracketed for word in words)
+        return any(is_stranger(word) and not word.bracketed for word in words)
     return False
 
 
@@ -212,13 +253,13 @@ def _ends_a_name(words: list[Word], at: int) -> bool:
     """As the "NLL" of "CoNLL" does, unlike the "WER" of "cpWER" or "ValWER"."""
     before = words[at - 1]
     glued = at > 0 and not words[at].gap and words[at].text.isupper()
-    return glued and before.text.istitle() and len(before.text) < 4 and _is_stranger(before)
+    return glued and before.text.istitle() and len(before.text) < 4 and is_stranger(before)
 
 
 def _starts_a_name(words: list[Word], at: int) -> bool:
     """As the "Ap" of "ApEn" does."""
     short = len(words[at].text) == 2 and words[at].text.istitle()
-    return short and any(not after.gap and _is_stranger(after) for after in words[at + 1 : at + 2])
+    return short and any(not after.gap and is_stranger(after) for after in words[at + 1 : at + 2])
 
 
 def _has_rival(words: list[Word], head: _Name, others: list[_Name]) -> bool:
@@ -251,7 +292,7 @@ def _tail(words: list[Word], head: _Name) -> tuple[str, ...]:
         if word.key in ("/", "on", "in", "of"):
             break
         numbered = following is not None and following.is_number and not following.gap
-        if _is_stranger(word) and _is_common_noun(word) and not numbered:
+        if is_stranger(word) and _is_common_noun(word) and not numbered:
             tail.append(word.key)
     return tuple(tail)
 
@@ -271,6 +312,8 @@ def modified(words: list[Word], meaning: Meaning) -> Meaning:
         return replace(meaning, better="higher", negated=True, doubtful="neg" not in before)
     if measure.section == "efficiency":
         return meaning
+    if measure.group == QUALITY and (better := _reversed(words, meaning.at, measure)):
+        return replace(meaning, better=better, doubtful=True, altered=True, tail=())
     changed = replace(meaning, doubtful=True, altered=True, tail=())
     if others & listed("worsening"):
         # A drop may be written as a negative number, and a drop in error is welcome.
@@ -287,6 +330,16 @@ def modified(words: list[Word], meaning: Meaning) -> Meaning:
         return changed
     is_logarithm = "log" in before and measure.group != QUALITY
     return replace(meaning, altered=True) if is_logarithm else meaning
+
+
+def _reversed(words: list[Word], at: int, measure: Measure) -> Direction | None:
+    """As in "error-free", "no match", "RMSD < 2" and "confabulation score"."""
+    if measure.better == "lower":
+        return "higher" if _is_denied(words, at) or _is_bounded(words, at) else None
+    if measure.strength == GENERIC:
+        return "lower" if is_unwelcome(words[:at]) else None
+    # The "No" of "No F1" is a class.
+    return "lower" if measure.strength < FIRM and at and words[at - 1].key in _NOT else None
 
 
 def _changed_direction(

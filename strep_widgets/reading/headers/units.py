@@ -6,7 +6,7 @@ from ...core.schema import QUALITY
 from ...core.unit_table import Unit
 from ..cells.unit_names import unit_named
 from ..data import listed
-from .naming import Meaning, named, qualifies
+from .naming import Meaning, is_unwelcome, named, qualifies
 from .vocabulary import FIRM, GENERIC, Measure, measured_in, vocabulary
 from .words import Word
 
@@ -43,7 +43,8 @@ def _in_the_light_of(unit: Unit, at: int, words: list[Word], meaning: Meaning) -
     if implied and unit.family != family:
         if measure and measure.group == QUALITY and measure.strength == FIRM:
             return None if measure.better == "higher" else meaning
-        if measure and measure.section == "agreement":  # a profit is in dollars as a price is
+        # A profit is in dollars as a price is, and a throughput in MB leaves out the "per second".
+        if measure and (measure.section == "agreement" or words[meaning.at].key == "throughput"):
             return meaning
         sure = _is_plainly_a_unit(words, at, unit) and not _is_a_gain(measure)
         return Meaning(implied, at, implied.better, not sure)
@@ -201,7 +202,11 @@ def _divided(above: list[Word], line: Word, below: Word) -> Meaning | None:
             return Meaning(base, len(above) - 1, base.better)
         spends = cost is not None and cost.family in _SPENT
         fails = base is not None and base.group == QUALITY and base.better == "lower"
-        return None if spends or fails else _speed(above, (line, below), base, top, unit)
+        return (
+            None
+            if spends or fails or is_unwelcome(above)
+            else _speed(above, (line, below), base, top, unit)
+        )
     if unit.family in ("energy", "power", "money") and not cost:
         return _efficiency(above, base, unit)
     return None

@@ -11,7 +11,8 @@ from ..cells.unit_names import units_by_key
 from ..data import key_of_name, listed, load, names_in
 
 Direction = Literal["higher", "lower"]
-_OF_CELLS = ("unfinished", "missing", "datasets", "sources")
+_NO_KEYS = ("unfinished", "missing", "datasets", "sources", "ills", "ill_stems")
+"""Lists in `words.toml` whose words are not joined or cut apart in a header."""
 _SECTION_OF_FAMILY = {name: name for name in ("time", "energy", "power", "money")}
 _SECTION_OF_FAMILY |= {"bytes": "memory", "mass": "burden", "rate": "speed"}
 
@@ -74,7 +75,7 @@ def vocabulary() -> Vocabulary:
         for kind, names in load("kinds")["kinds"].items()
         for place, name in enumerate(names_in(names))
     }
-    in_headers = (listed(name) for name in load("words")["lists"] if name not in _OF_CELLS)
+    in_headers = (listed(name) for name in load("words")["lists"] if name not in _NO_KEYS)
     known = frozenset().union(measures, kinds, units_by_key(), *in_headers)
     spelled |= load("words")["spelled"]
     return Vocabulary(measures, sections, kinds, spelled, known)

@@ -4,8 +4,8 @@ import contextlib
 import html
 import re
 import unicodedata
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from ..data import listed
 from .vocabulary import Direction, vocabulary
@@ -32,8 +32,7 @@ _GREEK = re.compile(r"\\(mu(?!lt)|[dD]elta) ?")
 _LEFTOVER = re.compile(r"\\(?:text|math)\w*|[\\{}^]|\(\s*\)|(?<=\w)['’]s\b")
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(NamedTuple):
     key: str
     """Its key in the vocabulary, or else its lower-case form."""
     text: str
@@ -90,7 +89,9 @@ def words_of(text: str) -> list[Word]:
 
 
 def _is_syllable(text: str, start: int, end: int) -> bool:
-    """Whether capitals lie inside a name, as the "BER" of "RoBERTa" does."""
+    """Whether it lies inside a name, as the "BER" of "RoBERTa" and the "std" of "std::map" do."""
+    if text.startswith("::", end):
+        return text[start:end] == "std"
     inside = text[start:end].isupper() and text[start - 1 : start].islower()
     tail = re.match(r"[A-Z][a-z](?![a-z])", text[end:])
     return inside and tail is not None and not _known(tail[0].casefold())

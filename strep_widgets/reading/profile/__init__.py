@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Hashable, Iterable, Mapping, Set
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,10 +12,12 @@ from ...core.arrays import Ints, combine, in_parallel
 from ...core.keys import column_key
 from ..cells.numbers import cell_of
 from ..cells.text import proven_marks
-from ..headers import Header, in_context, text_of_name
+from ..headers import Header
+from ..headers.column_names import in_context, text_of_name
+from ..headers.vocabulary import Measure
 from .column import Column, count, split_by
 from .matching import labels_of, matching
-from .tools import tool_of
+from .tools import Tool, tool_of
 
 __all__ = ["MEASURED", "Column", "Profile", "count", "split_by"]
 
@@ -23,32 +25,30 @@ MEASURED = ("measure", "unknown")
 """The kinds of column that hold measurements, with a known name or without."""
 
 
+@dataclass(eq=False)
 class Profile:
-    """The columns of a frame whose names are distinct.
+    """The columns of a frame whose names are distinct."""
 
-    No rule sees the `hidden` ones, and the cells of those that the user gave for `naming` the rows
-    are not examined.
-    """
+    frame: pd.DataFrame
+    decimal: str | None = None
+    hidden: Set[Hashable] = frozenset()
+    """No rule sees these columns."""
+    naming: Set[Hashable] = frozenset()
+    """The user gave these for naming the rows, so their cells are not examined."""
+    tool: Tool = field(default_factory=Tool)
+    headers: Mapping[Hashable, Header] = field(default_factory=dict)
+    """What a shape has found some columns to be, whatever they are called."""
 
-    def __init__(
-        self,
-        frame: pd.DataFrame,
-        decimal: str | None = None,
-        hidden: Set[Hashable] = frozenset(),
-        naming: Set[Hashable] = frozenset(),
-    ) -> None:
-        self.frame, self.decimal, self.hidden, self.naming = frame, decimal, hidden, naming
-        self._reread: Mapping[Hashable, Header] = {}
-        texts = {name: text_of_name(name) for name in frame.columns.tolist()}
-        written = frozenset(texts.values())
-        texts = {name: in_context(text, written) for name, text in texts.items()}
-        numbered = frame.copy(deep=False)
-        numbered.columns = pd.RangeIndex(len(texts))
-        self.tool = tool_of(frozenset(texts.values()))
-        self.columns: dict[Hashable, Column] = {
-            name: Column(name, text, self.tool.header(text), numbered, at, self._marks)
-            for at, (name, text) in enumerate(texts.items())
-        }
+    def __post_init__(self) -> None:
+        texts = [text_of_name(name) for name in self.frame.columns.tolist()]
+        written = frozenset(texts)
+        texts = [in_context(text, written) for text in texts]
+        # A frame that was made from a tool's table is still that tool's.
+        self.tool = own if (own := tool_of(frozenset(texts))).name else self.tool
+        self.columns: dict[Hashable, Column] = {}
+        for at, (name, series) in enumerate(self.frame.items()):
+            header = self.headers.get(name) or self.tool.header(texts[at])
+            self.columns[name] = Column(name, texts[at], header, series, at, self._marks)
 
     def _marks(self) -> Set[str]:
         return {self.decimal} if self.decimal else self._proven_marks
@@ -73,6 +73,11 @@ class Profile:
         """The sections and groups of its measurements."""
         return frozenset().union(*map(labels_of, self.of_kind("measure")))
 
+    @property
+    def known(self) -> list[tuple[Column, Measure]]:
+        """The measurements of a known name."""
+        return [(c, c.meaning.measure) for c in self.of_kind("measure") if c.meaning.measure]
+
     def of_kind(self, *kinds: str) -> list[Column]:
         return [column for column, kind in self.kinds.items() if kind in kinds]
 
@@ -95,15 +100,18 @@ class Profile:
         is_text = index.nlevels == 1 and index.dtype.kind in "OU" and isinstance(index[0], str)
         return is_text and index.name is None
 
+    @property
+    def has_unique_names(self) -> bool:
+        names = (column for column in self.headed("method") if column.form == "text")
+        return self.is_named_by_index or any(column.is_unique for column in names)
+
     def reread(self, headers: Mapping[Hashable, Header]) -> "Profile":
         """The same columns, some of them as if they had other headers."""
         other = copy.copy(self)
         for stale in ("shown", "kinds", "labels"):
             vars(other).pop(stale, None)
-        other._reread = {**self._reread, **headers}
-        other.columns = self.columns | {
-            n: replace(self.columns[n], header=h) for n, h in headers.items()
-        }
+        changed = {name: replace(self.columns[name], header=h) for name, h in headers.items()}
+        other.headers, other.columns = {**self.headers, **headers}, self.columns | changed
         return other
 
     def find_keys(self, names: Set[Hashable]) -> None:
@@ -112,17 +120,6 @@ class Profile:
         keys = in_parallel(column_key, [column.series for column in columns], len(self.frame))
         for column, key in zip(columns, keys, strict=True):
             vars(column)["key"] = key
-
-    def of(self, frame: pd.DataFrame) -> "Profile":
-        """The profile of a frame that was made from this one, and so is the same tool's."""
-        other = Profile(frame, self.decimal, self.hidden, self.naming)
-        other.tool = other.tool if other.tool.name else self.tool
-        return other
-
-    def with_cells(self, frame: pd.DataFrame) -> "Profile":
-        """The same, under the headers known so far."""
-        other = self.of(frame)
-        return other.reread({n: h for n, h in self._reread.items() if n in other.columns})
 
 
 def _kind_of(column: Column) -> str:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,8 @@ from ..cells.numbers import TableMarks, cell_of, read_numbers
 from ..cells.text import MISSING, OUT_OF, Cell, Doubt, failure_in
 from ..cells.unit_names import unit_of
 from ..data import listed
-from ..headers import Header, Meaning
+from ..headers import Header
+from ..headers.naming import Meaning
 
 Form = Literal["number", "text", "date", "flag", "empty"]
 
@@ -29,8 +30,7 @@ _SAMPLE_CELLS = 40
 _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?\b|\d{4}-\d\d-\d\dT|\d\d?[-/.]\d\d?[-/.]\d{4}\b")
 
 
-@dataclass(frozen=True)
-class Trouble:
+class Trouble(NamedTuple):
     """Cells of one column that could not be read, or could be read in two ways."""
 
     cause: Doubt
@@ -39,8 +39,7 @@ class Trouble:
     value: float
 
 
-@dataclass(frozen=True)
-class Parsed:
+class Parsed(NamedTuple):
     """A column as numbers."""
 
     cells: Cells
@@ -58,8 +57,7 @@ class Column:
     name: Hashable
     text: str
     header: Header
-    numbered: pd.DataFrame = field(repr=False)
-    """The table with positions for its columns' names, which are the quickest to look up."""
+    series: "pd.Series[Any]" = field(repr=False)
     at: int
     marks: TableMarks = field(repr=False)
 
@@ -67,14 +65,14 @@ class Column:
     def meaning(self) -> Meaning:
         return self.header.meaning
 
+    @property
+    def own_meaning(self) -> Meaning:
+        """Only the unit, where the header has a measure's name but announces something else."""
+        return self.meaning if self.header.kind == "measure" else Meaning(unit=self.meaning.unit)
+
     def says(self, words: str) -> bool:
         """Whether its header has a word of this list."""
         return not listed(words).isdisjoint(self.header.keys)
-
-    @cached_property
-    def series(self) -> "pd.Series[Any]":
-        series: pd.Series[Any] = self.numbered[self.at]
-        return series
 
     @cached_property
     def holds_objects(self) -> bool:
@@ -102,12 +100,12 @@ class Column:
 
     @property
     def is_unique(self) -> bool:
-        return self.distinct == len(self.numbered)
+        return self.distinct == len(self.series)
 
     @property
     def recurs(self) -> bool:
         """Whether it varies, and its values come up again, as seeds 0, 1 and 2 do."""
-        return 1 < self.distinct <= len(self.numbered) / 2
+        return 1 < self.distinct <= len(self.series) / 2
 
     def count_within(self, groups: Ints) -> int:
         """How many groups there are once this column has split them."""
@@ -185,7 +183,7 @@ class Column:
         failed = positions(rows, len(codes))[np.isin(codes, words)] if words else None
         spread = None if numbers.spread is None else np.append(numbers.spread, np.nan)[codes]
         parsed = _parsed(rows, np.append(numbers.values, np.nan)[codes], spread, numbers.unit)
-        return replace(parsed, troubles=tuple(troubles), failed=failed)
+        return parsed._replace(troubles=tuple(troubles), failed=failed)
 
     @property
     def cells(self) -> Cells:
@@ -231,11 +229,8 @@ def _form_of(sample: Sequence[object], header: Header) -> Form:
         return "empty"
     if all(str(value).lower() in ("true", "false", "yes", "no") for value, _ in cells):
         return "flag"
-    if 2 * sum(isinstance(v, dt.date) or bool(_DATE.match(str(v)[:30])) for v, _ in cells) > len(
-        cells
-    ):
-        return "date"
-    return "number" if _are_numbers(cells, header) else "text"
+    dates = sum(isinstance(v, dt.date) or bool(_DATE.match(str(v)[:30])) for v, _ in cells)
+    return "date" if 2 * dates > len(cells) else "number" if _are_numbers(cells, header) else "text"
 
 
 def _are_numbers(cells: Sequence[tuple[object, Cell | None]], header: Header) -> bool:
@@ -265,8 +260,7 @@ def _parsed(
     high = cells.values.max(initial=-np.inf)
     # A database that has no infinity, as MLflow's, stores the largest float for it.
     if (endless := sys.float_info.max * (1 - 1e-9)) <= max(high, -low):
-        capped = np.where(
-            abs(cells.values) < endless, cells.values, np.copysign(np.inf, cells.values)
-        )
+        values = cells.values
+        capped = np.where(abs(values) < endless, values, np.copysign(np.inf, values))
         cells, low, high = replace(cells, values=capped), capped.min(), capped.max()
     return Parsed(cells, float(low), float(high), unit)

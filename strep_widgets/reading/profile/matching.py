@@ -34,6 +34,7 @@ FACTS: dict[str, Callable[[Column], object]] = {
     "weak_share": lambda c: (m := c.meaning.measure) and m.share and m.strength < FIRM,
     "named_by_unit": lambda c: c.header.keys[c.meaning.at] not in vocabulary().measures,
     "higher": lambda c: c.meaning.better == "higher",
+    "unwelcome": lambda c: c.meaning.unwelcome,
     "bare": lambda c: c.is_bare,
     "whole": lambda c: c.is_whole,
     "few": lambda c: values.are_few(c.some_values),
@@ -82,9 +83,10 @@ def labels_of(column: Column) -> frozenset[str]:
 
 
 @cache
-def _rows_for(claim: str, labels: frozenset[str], form: str | None) -> list[Row]:
+def _rows_for(claim: str, labels: frozenset[str], form: str | None) -> list[tuple[Row, list[str]]]:
+    """Each with the names of its conditions."""
     return [
-        row
+        (row, [key for key in row if key in _CONDITIONS])
         for row in load("rules")[claim]
         if form in row.get("form", [form])
         if not labels.isdisjoint(row.get("header", labels))
@@ -94,7 +96,7 @@ def _rows_for(claim: str, labels: frozenset[str], form: str | None) -> list[Row]
 
 def matching(claim: str, column: Column, beside: Set[str] = frozenset()) -> Iterator[Row]:
     """`beside` holds the labels of the table's columns."""
-    for row in _rows_for(claim, labels_of(column), column.form if claim == "kind" else None):
-        holds = (test(column, row[key]) for key in row if (test := _CONDITIONS.get(key)))
-        if beside.isdisjoint(row.get("not_beside", ())) and all(holds):
+    for row, keys in _rows_for(claim, labels_of(column), column.form if claim == "kind" else None):
+        holds = (_CONDITIONS[key](column, row[key]) for key in keys)
+        if all(holds) and beside.isdisjoint(row.get("not_beside", ())):
             yield row

@@ -66,7 +66,7 @@ def with_spreads(made: Decisions, found: dict[Column, Scored]) -> dict[Column, S
             cells = replace(one.cells, spread=abs(_at(spread, one.cells)) * factor, count=count)
             result[owner] = replace(one, cells=cells)
             reason = f"the spread of {owner.name!r}"
-            made.roles[spread] = replace(made.roles[spread], rule="owned spread", reason=reason)
+            made.roles[spread] = made.roles[spread]._replace(rule="owned spread", reason=reason)
     return result
 
 

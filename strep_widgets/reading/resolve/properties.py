@@ -17,7 +17,8 @@ from ...core.units import conversion, convertible
 from ..cells.unit_names import unit_of
 from ..data import listed
 from ..evidence import Evidence, Tier
-from ..headers import Meaning, text_of_name
+from ..headers import text_of_name
+from ..headers.naming import Meaning
 from ..headers.vocabulary import FIRM, Direction, Measure, measured_in
 from ..profile import Column
 from ..profile.pairs import Inverse

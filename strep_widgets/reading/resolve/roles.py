@@ -44,7 +44,7 @@ def _give_claimed(made: Decisions) -> None:
         if made.closed.get(role, tier) > tier:
             continue
         offers = {one.column: one for one in alike}
-        free = [c for c in offers if c and (c not in made.roles or need is Need.COMPARED)]
+        free = [c for c in offers if c and (c not in made.roles or need == "compared")]
         for column in _CONSTRAINTS[need](made, role, free) if need and free else free:
             made.roles[column] = offers[column]
         if None in offers or (free and role in ROLES and tier >= Tier.SOURCE):
@@ -53,7 +53,7 @@ def _give_claimed(made: Decisions) -> None:
 
 def _doubt_unshared_datasets(made: Decisions) -> None:
     """Where no method comes up on two of them, they may be what each was trained on."""
-    for column in made.having("dataset") if made.having("method") else ():
+    for column in made.having("dataset", "task") if made.having("method") else ():
         is_short = made.roles[column].tier < Tier.SOURCE and len(column.series) <= _FEW_ROWS
         if is_short and column.varies and not column.splits(made.grouped("method"), 1.001):
             made.doubt("unshared", [column], attributes=[column.name])
@@ -269,13 +269,13 @@ def _balanced(made: Decisions, role: str, columns: list[Column]) -> Iterator[Col
 
 
 _CONSTRAINTS: dict[Need, _Constraint] = {
-    Need.VACANT: _vacant,
-    Need.VARIES: _varies,
-    Need.NO_RUN_NAME: _no_run_name,
-    Need.SETTINGS: _settings,
-    Need.TELLS_APART: _tells_apart,
-    Need.COMPARED: _compared,
-    Need.DIVIDES: _divides,
-    Need.CROSSED: _crossed,
-    Need.BALANCED: _balanced,
+    "vacant": _vacant,
+    "varies": _varies,
+    "no run name": _no_run_name,
+    "settings": _settings,
+    "tells apart": _tells_apart,
+    "compared": _compared,
+    "divides": _divides,
+    "crossed": _crossed,
+    "balanced": _balanced,
 }

@@ -13,101 +13,62 @@ from ..profile.matching import FACTS
 _HOUR = re.compile(r"(?<![\d:])(?!00:00:00)\d\d?:\d\d")
 _MOST_BY_CHANCE = 2
 """More columns of twentieths than this are shares of twenty trials, rather than settings."""
+_MISLEADING = ("whole", "rank", "undirected", "progress", "setting", "spread", "unknown")
+_MANY = 5
 
 
 def clocks_beside_dates(profile: Profile) -> Iterator[Evidence]:
     """A "time" of 14:05 beside a "date" that has no time of its own."""
-    if any(
-        c.form == "date" and not _HOUR.search(str(c.sample[0])) for c in profile.of_kind("date")
-    ):
-        for column in profile.of_kind("measure"):
-            if column.header.keys == ("time",) and FACTS["clock"](column):
-                yield Evidence(column, "kind", "date", Tier.SHAPE, "clock")
+    days = (column for column in profile.of_kind("date") if column.form == "date")
+    for column in profile.of_kind("measure") if any(map(_lacks_hours, days)) else ():
+        if column.header.keys == ("time",) and FACTS["clock"](column):
+            yield Evidence(column, "kind", "date", Tier.SHAPE, "clock")
 
 
-def grids(profile: Profile) -> Iterator[Evidence]:
-    """Round values on a logarithmic grid or, beside a known quality, on an even one."""
-    measured = profile.of_kind(*MEASURED)
-    unsure = [c for c in measured if _is_unsure(c) and not profile.tool.is_objective(c.text)]
-    decimals = [column for column in unsure if not column.is_whole]
-    found = [column for column in decimals if values.on_log_grid(column.some_values)]
-    if any(
-        c.meaning.measure and c.meaning.group == QUALITY and not c.meaning.doubtful
-        for c in profile.of_kind("measure")
-    ):
-        even = [column for column in decimals if values.on_even_grid(column.some_values)]
-        found += even if len(even) <= _MOST_BY_CHANCE else filter(_values_recur, even)
-        found += filter(_is_doubling, unsure)
-    for column in found if {*found} != {*measured} else ():
-        yield Evidence(column, "kind", "grid", Tier.SHAPE, "grid")
+def _lacks_hours(dates: Column) -> bool:
+    return not _HOUR.search(str(dates.sample[0]))
 
 
-def _is_unsure(column: Column) -> bool:
-    """Bare numbers whose header does not prove them a measurement."""
-    kind = column.header.kind
-    return column.is_bare and (column.meaning.doubtful if kind == "measure" else kind != "value")
-
-
-def _is_doubling(column: Column) -> bool:
-    """A doubtful name such as "dp" over 1, 2, 4 and 8."""
-    several = column.header.kind == "measure" and len(np.unique(column.some_values)) > 2
-    return several and column.is_whole and values.are_powers_of_two(column.some_values)
-
-
-def _values_recur(column: Column) -> bool:
-    return 3 * len(np.unique(column.some_values)) <= len(column.some_values)
-
-
-def sibling_scores(profile: Profile) -> Iterator[Evidence]:
-    """Among several percentages with no known name, one may be whole, or be called "Context"."""
-    scores = [column.parsed for column in profile.of_kind("unknown") if _is_percent(column)]
-    if len(scores) < 2:
-        return
-    low, high = min(one.low for one in scores), max(one.high for one in scores)
-    for column in profile.of_kind("whole", "rank", "undirected", "progress", "setting"):
-        if (
-            _may_be_score(column, among_many=len(scores) >= 5)
-            and _is_percent(column)
-            and low <= np.median(column.some_values) <= high
-        ):
-            yield Evidence(column, "kind", "unknown", Tier.SHAPE, "sibling")
-
-
-def sibling_fractions(profile: Profile) -> Iterator[Evidence]:
-    """Where each row has a name, high round fractions among others are shares of a few trials."""
-    fractions = [column for column in profile.of_kind("unknown") if _is_high_fraction(column)]
-    names = (column for column in profile.headed("method") if column.form == "text")
-    if len(fractions) > 2 and (profile.is_named_by_index or any(c.is_unique for c in names)):
-        for column in profile.of_kind("unknown", "setting"):
-            if not (column.header.setting or column.says("drawn")) and _is_high_fraction(column):
-                yield Evidence(column, "kind", "unknown", Tier.SHAPE, "sibling")
+def siblings(profile: Profile) -> Iterator[Evidence]:
+    """Among the scores on several tasks, one may be whole or round, or be called "Head"."""
+    scores = [c for c in profile.of_kind(*MEASURED) if c.meaning.section in ("", "benchmark")]
+    percentages = [column.parsed for column in scores if _is_percent(column)]
+    # High round fractions are shares of a few trials where each row has a name.
+    are_fractions = sum(map(_is_high_fraction, scores)) > 2 and profile.has_unique_names
+    for column in profile.of_kind(*_MISLEADING) if are_fractions or percentages[1:] else ():
+        if column.form != "number" or column.header.setting or column.says("drawn"):
+            continue
+        if percentages[1:] and _is_percent(column):
+            low, high = min(p.low for p in percentages), max(p.high for p in percentages)
+            is_within = low <= np.median(column.some_values) <= high
+            is_score = _may_be_score(column, is_within, len(percentages) >= _MANY)
+        else:
+            is_score = are_fractions and _is_high_fraction(column)
+        yield from [Evidence(column, "kind", "unknown", Tier.SHAPE, "sibling")] if is_score else []
 
 
 def _is_high_fraction(column: Column) -> bool:
-    if column.form != "number" or column.is_whole:
-        return False
-    return (
-        column.parsed.low >= 0
-        and column.parsed.high <= 1
-        and float(np.median(column.some_values)) > 0.5
-    )
+    is_fraction = not column.is_whole and column.parsed.low >= 0 and column.parsed.high <= 1
+    return is_fraction and column.header.kind != "spread" and np.median(column.some_values) > 0.5
 
 
 def _is_percent(column: Column) -> bool:
     return column.parsed.low >= 0 and 10 < column.parsed.high <= 100
 
 
-def _may_be_score(column: Column, among_many: bool) -> bool:
-    header = column.header
-    if column.form != "number" or header.setting or column.says("drawn"):
-        return False
-    is_task = header.kind == "unknown" or (header.kind == "progress" and column.says("produced"))
-    if among_many and is_task and len(np.unique(column.some_values)) > 5:
+def _may_be_score(column: Column, is_within: bool, among_many: bool) -> bool:
+    kind, some = column.header.kind, column.some_values
+    is_task = kind == "unknown" or (kind == "progress" and column.says("produced"))
+    if among_many and is_task and is_within and len(np.unique(some)) > 5:
         return True
     if column.is_whole:
-        is_chosen = _values_recur(column) or values.are_multiples(column.some_values)
-        return header.kind == "unknown" and not is_chosen
-    return len(header.keys) == 1 and values.look_measured(column.some_values)
+        return (
+            kind == "unknown" and is_within and not (_recur(column) or values.are_multiples(some))
+        )
+    if kind == "spread":
+        return False
+    is_alike = is_within and (len(column.header.keys) == 1 or kind == "setting")
+    return (is_alike or (kind == "setting" and among_many)) and values.look_measured(some)
 
 
 def false_spreads(profile: Profile) -> Iterator[Evidence]:
@@ -119,3 +80,43 @@ def false_spreads(profile: Profile) -> Iterator[Evidence]:
     for column in (c for c in spreads if c.form == "number" and c.header.stem not in stems):
         if column.parsed.low > least.get(column.header.keys[0], np.inf) / 2 > 0:
             yield Evidence(column, "kind", "unknown", Tier.SHAPE, "false spread")
+
+
+def whole_results(profile: Profile) -> Iterator[Evidence]:
+    """Where most of a table is whole numbers that look measured, those are what it reports."""
+    whole = [c for c in profile.of_kind("whole") if values.look_measured(c.some_values)]
+    if len(whole) >= max(_MANY, 2 * len(profile.of_kind(*MEASURED))):
+        yield from (Evidence(column, "kind", "unknown", Tier.SHAPE, "sibling") for column in whole)
+
+
+def grids(profile: Profile) -> Iterator[Evidence]:
+    """Round values on a logarithmic grid or, beside a known quality, on an even one."""
+    measured = profile.of_kind(*MEASURED)
+    unsure = [c for c in measured if _is_unsure(c) and not profile.tool.is_objective(c.text)]
+    decimals = [column for column in unsure if not column.is_whole]
+    found = [column for column in decimals if values.on_log_grid(column.some_values)]
+    if any(c.meaning.group == QUALITY and not c.meaning.doubtful for c, _ in profile.known):
+        even = [column for column in decimals if values.on_even_grid(column.some_values)]
+        found += even if len(even) <= _MOST_BY_CHANCE else filter(_recur, even)
+        found += filter(_is_doubling, unsure)
+    for column in found if {*found} != {*measured} else ():
+        yield Evidence(column, "kind", "grid", Tier.SHAPE, "grid")
+
+
+def _is_unsure(column: Column) -> bool:
+    """Bare numbers whose header does not prove them a measurement."""
+    kind = column.header.kind
+    return (column.meaning.doubtful if kind == "measure" else kind != "value") and column.is_bare
+
+
+def _is_doubling(column: Column) -> bool:
+    """A doubtful name such as "dp" over 1, 2, 4 and 8."""
+    several = column.header.kind == "measure" and len(np.unique(column.some_values)) > 2
+    return several and column.is_whole and values.are_powers_of_two(column.some_values)
+
+
+def _recur(column: Column) -> bool:
+    return 3 * len(np.unique(column.some_values)) <= len(column.some_values)
+
+
+RULES = (clocks_beside_dates, siblings, grids, false_spreads, whole_results)

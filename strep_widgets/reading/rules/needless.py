@@ -15,7 +15,7 @@ from ..profile.pairs import copy_of, inverse_of
 from ..profile.values import some_rows, values_at
 
 _MOST_COMPARED = 60
-_LOGGED = re.compile(r"(?:train(?:ing)?[_/])?(.+?)(?:_step|_epoch)?")
+_LOGGED = re.compile(r"^train(?:ing)?[_/]|_(?:step|epoch)$")
 _HELD_OUT = ("val_", "val/", "valid_", "validation_", "eval_")
 _TRAINING = "measured on the training data, unlike {!r}"
 
@@ -33,6 +33,11 @@ def _qualities(profile: Profile) -> list[Column]:
     return [column for column in _numbers(profile) if column.meaning.group == QUALITY]
 
 
+def _varies(column: Column) -> bool:
+    """And is more than the value of one fold or seed."""
+    return column.parsed.low < column.parsed.high and column.header.statistic != "part"
+
+
 def unused_by_tool(profile: Profile) -> Iterator[Evidence]:
     for column in _numbers(profile) if profile.tool.unused else ():
         if why := profile.tool.why_unused(column.text):
@@ -40,15 +45,19 @@ def unused_by_tool(profile: Profile) -> Iterator[Evidence]:
 
 
 def constants(profile: Profile) -> Iterator[Evidence]:
-    for column in _numbers(profile):
-        if (value := column.parsed.low) == column.parsed.high and len(column.cells.values) > 1:
-            if column.header.kind != "measure":
-                yield _needless(
-                    column, None, "has no known name, and is the same in every row", "constant"
-                )
-            elif value in (0, -1):
-                reason = f"is {value:g} in every row, so it tells no method from another"
-                yield _needless(column, None, reason, "constant")
+    """Numbers of no known name that the methods share describe the data."""
+    datasets = [c for c in profile.headed("dataset") if c.header.exact][:1]
+    for column in (column for column in _numbers(profile) if len(column.cells.values) > 1):
+        is_known, value = column.header.kind == "measure", column.parsed.low
+        if value == column.parsed.high and not is_known:
+            reason = "has no known name, and is the same in every row"
+        elif value == column.parsed.high in (0, -1):
+            reason = f"is {value:g} in every row, so it tells no method from another"
+        elif not is_known and any(c.recurs and not column.splits(c.codes) for c in datasets):
+            reason = "has no known name, and is the same for all methods on a dataset"
+        else:
+            continue
+        yield _needless(column, None, reason, "constant")
 
 
 def parts_and_bounds(profile: Profile) -> Iterator[Evidence]:
@@ -74,16 +83,13 @@ def training_scores(profile: Profile) -> Iterator[Evidence]:
     for column in (c for c in qualities if c.says("training") and not c.says("held_out")):
         if kept := held_out.get(stem(column)):
             yield _needless(column, kept, _TRAINING.format(kept.name))
-
-
-def bare_training_scores(profile: Profile) -> Iterator[Evidence]:
-    """Keras logs "loss" beside "val_loss", and Lightning "train_loss_step"."""
-    by_text = {column.text: column for column in _qualities(profile)}
+    # Keras logs "loss" beside "val_loss", and Lightning "train_loss_step".
+    by_text = {column.text: column for column in qualities}
     for text, column in by_text.items():
-        if logged := _LOGGED.fullmatch(text):
-            twins = (f"{start}{logged[1]}{end}" for start in _HELD_OUT for end in ("", "_epoch"))
-            if kept := next((by_text[twin] for twin in twins if twin in by_text), None):
-                yield _needless(column, kept, _TRAINING.format(kept.name), "training")
+        name = _LOGGED.sub("", text)
+        twins = (f"{start}{name}{end}" for start in _HELD_OUT for end in ("", "_epoch"))
+        if kept := next((by_text[twin] for twin in twins if twin in by_text), None):
+            yield _needless(column, kept, _TRAINING.format(kept.name), "training")
 
 
 def last_steps(profile: Profile) -> Iterator[Evidence]:
@@ -92,19 +98,13 @@ def last_steps(profile: Profile) -> Iterator[Evidence]:
     total = next((column for column in times if "total" in column.header.keys), None)
     for column in times:
         keys = {*column.header.keys}
-        is_part = "since" in keys or (
-            column.says("progress") and keys & {"this", "last", "current"}
-        )
-        if total and column is not total and is_part:
+        is_last = column.says("progress") and keys & {"this", "last", "current"}
+        if total and column is not total and (is_last or "since" in keys):
             yield _needless(column, total, f"the last step's part of {total.name!r}")
 
 
 def copies(profile: Profile) -> Iterator[Evidence]:
-    varying = [
-        c
-        for c in _numbers(profile)
-        if c.parsed.low < c.parsed.high and c.header.statistic != "part"
-    ]
+    varying = [column for column in _numbers(profile) if _varies(column)]
     # A wide, sparse table has its few common columns compared.
     fullest = {*sorted(varying, key=lambda c: -len(c.cells.values))[:_MOST_COMPARED]}
     for kept, column in permutations([column for column in varying if column in fullest], 2):
@@ -116,9 +116,7 @@ def summaries(profile: Profile) -> Iterator[Evidence]:
     """An average of other columns, or a column that copies one of them in each row."""
     qualities = [c for c in _qualities(profile) if not profile.tool.why_unused(c.text)]
     suspects = [c for c in qualities if c.header.kind == "value" or _names_a_summary(c)]
-    parts = [
-        c for c in qualities if c not in suspects[:_MOST_COMPARED] and c.parsed.low < c.parsed.high
-    ]
+    parts = [c for c in qualities if c not in suspects[:_MOST_COMPARED] and _varies(c)]
     if not 0 < len(parts) <= _MOST_COMPARED * 5 or len(suspects) > _MOST_COMPARED:
         return
     for column in suspects:
@@ -159,3 +157,9 @@ def _beside(column: Column, others: Sequence[Column]) -> tuple[Floats, Floats]:
     table = np.array([values_at(other.cells, rows) for other in others])
     present = ~np.isnan(table).all(axis=0)
     return values_at(column.cells, rows)[present], table[:, present]
+
+
+RULES = (
+    *(unused_by_tool, constants, parts_and_bounds, training_scores),
+    *(last_steps, copies, summaries, differences),
+)

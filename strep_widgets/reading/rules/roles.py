@@ -1,6 +1,7 @@
 """The columns that may be the method, the dataset, the task or the environment, likeliest first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ...core.schema import QUALITY, ROLES
 from ..data import key_of_name, listed
 from ..evidence import FACTOR, Evidence, Need, Tier
 from ..profile import MEASURED, Column, Profile, names
+from ..shapes import Draft
 
 _SURE = ("dataset", "benchmark", "task", "environment", "env", "hardware")
 """Names that leave no doubt. Any other must show in the rows that it divides the table."""
@@ -21,186 +23,199 @@ _REASONS = {
     "factor": FACTOR,
 }
 
+_Rule = tuple[Callable[[Profile], Iterable[Column]], str, Tier, str, Need]
+"""What finds the columns, their role, the tier, a key of `_REASONS` and what must hold."""
 
-def _claims(
-    columns: Iterable[Column], role: str, tier: Tier, rule: str, need: Need
-) -> list[Evidence]:
-    return [Evidence(column, "role", role, tier, rule, _REASONS[rule], need) for column in columns]
+
+def candidates(draft: Draft) -> Iterator[Evidence]:
+    """For the roles that the user has not given."""
+    profile, options, is_verbatim = draft.profile, draft.options, draft.raw.verbatim
+    rules = [*_METHODS, *_COMPARISONS, *(() if profile.is_named_by_index else _STAND_INS)]
+    rules += () if is_verbatim or options.averages else _CROSSED
+    rules += [] if is_verbatim else [(_factors, "unused", Tier.GUESS, "factor", "balanced")]
+    for find, role, tier, rule, need in rules:
+        for column in find(profile) if getattr(options, role, None) is None else ():
+            yield Evidence(column, "role", role, tier, rule, _REASONS[rule], need)
 
 
 def _likeliest(profile: Profile, *kinds: str) -> list[Column]:
-    return sorted(
-        profile.headed(*kinds), key=lambda column: (column.header.preference, column.text)
-    )
+    return sorted(profile.headed(*kinds), key=lambda c: (c.header.preference, c.text))
 
 
-def _named_as_methods(profile: Profile) -> list[Column]:
+def _named(profile: Profile) -> list[Column]:
     return [column for column in _likeliest(profile, "method") if names.can_name(column)]
 
 
-def method_by_name(profile: Profile) -> list[Evidence]:
-    varying = (c for c in _named_as_methods(profile) if c.varies and not names.is_mostly_empty(c))
-    return _claims(varying, "method", Tier.NAME, "name", Need.NO_RUN_NAME)
+def _named_and_varying(profile: Profile) -> list[Column]:
+    return [c for c in _named(profile) if c.varies and not names.is_mostly_empty(c)]
 
 
-def method_in_corner(profile: Profile) -> list[Evidence]:
+def _corner(profile: Profile) -> list[Column]:
     """A "dataset" in the corner may title the header, above the names of the methods."""
     corner = [c for c in profile.shown[:1] if c.header.kind == "dataset" and names.is_text(c)]
     if not corner or not corner[0].is_unique or len(profile.shown) < 2:
         return []
     rows, headers = corner[0].sample, [column.text for column in profile.shown[1:50]]
     lead = names.share_of_datasets(headers) - names.share_of_datasets(rows)
-    fits = lead + names.share_of_methods(rows) > 0.4 or corner[0].says("method")
-    return _claims(corner if fits else [], "method", Tier.NAME, "text", Need.VACANT)
+    return corner if lead + names.share_of_methods(rows) > 0.4 or corner[0].says("method") else []
 
 
-def constant_model(profile: Profile) -> list[Evidence]:
-    """One model that is the same in every row yields to other text, and keeps its settings."""
-    named = filter(names.is_titled_method, _named_as_methods(profile))
-    return _claims(named, "method", Tier.SHAPE, "name", Need.VACANT)
-
-
-def constant_name(profile: Profile) -> list[Evidence]:
-    """One experiment or framework yields to settings too."""
-    return _claims(_named_as_methods(profile), "method", Tier.GUESS, "name", Need.VACANT)
-
-
-def method_by_text(profile: Profile) -> list[Evidence]:
+def _texts(profile: Profile) -> list[Column]:
     """Text with no known name, unless a prefix such as "param_" shows the table to be a sweep."""
     if profile.is_named_by_index or any(c.header.setting for c in profile.headed("setting")):
         return []
-    texts = [c for c in profile.headed("unknown", "id", "measure", "value") if names.holds_names(c)]
-    texts += filter(
-        _is_titled_as_names, profile.headed("incidental", "note", "undirected", "metric")
-    )
-    texts = [
-        c for c in texts if c.varies and not (names.holds_prose(c) or names.is_mostly_empty(c))
-    ]
-    settings = [
-        c for c in profile.headed("setting") if names.holds_names(c) and _stands_for_method(c)
-    ]
-    texts += [c for c in settings if texts or (c.is_unique and _named_as_methods(profile))]
+    texts = profile.headed("unknown", "id", "measure", "value")
+    texts += filter(_opens_with_names, profile.headed("incidental", "note", "undirected", "metric"))
+    texts = [c for c in texts if names.holds_names(c) and c.varies]
+    texts = [c for c in texts if not (names.holds_prose(c) or names.is_mostly_empty(c))]
+    settings = filter(_stands_for_method, filter(names.holds_names, profile.headed("setting")))
+    texts += [c for c in settings if texts or (c.is_unique and _named(profile))]
 
     def unlikelihood(column: Column) -> tuple[bool, bool, bool, int, int]:
         is_problem = names.names_problems(column) and not column.is_unique
         leads = column.is_unique or column.header.kind == "setting"
         return is_problem, column.header.kind != "id", not leads, -column.distinct, column.at
 
-    return _claims(sorted(texts, key=unlikelihood), "method", Tier.SHAPE, "text", Need.NO_RUN_NAME)
+    return sorted(texts, key=unlikelihood)
 
 
-def _is_titled_as_names(column: Column) -> bool:
+def _opens_with_names(column: Column) -> bool:
     """A "hash name", "models" or a "paper" that opens the table, and is new in every row."""
     is_titled = column.header.keys[-1] in ("name", "models", "paper", "reference", "author")
-    return is_titled and column.at == 0 and column.is_unique and names.holds_names(column)
+    return is_titled and column.at == 0 and column.is_unique
 
 
 def _stands_for_method(setting: Column) -> bool:
     """A "backbone" or a "strategy" does, and any setting that is new in every row."""
     keys = setting.header.keys
     is_named = setting.says("nearly_methods") if len(keys) == 1 else keys[-1] in ("type", "kind")
-    return setting.varies and (
-        is_named or (setting.is_unique and not setting.says("circumstantial"))
-    )
+    is_new = setting.is_unique and not setting.says("circumstantial")
+    return setting.varies and (is_named or is_new)
 
 
-def method_by_settings(profile: Profile) -> Iterator[Evidence]:
-    if profile.is_named_by_index:
-        return
+def _first_names(profile: Profile) -> list[Column]:
+    """Whatever its header, a first column with a name for each row says more than settings do."""
+    first = [c for c in profile.shown[:1] if c.header.kind not in ("setting", "run", "date", "id")]
+    if any(column.header.setting for column in profile.shown):
+        return []
+    return [c for c in first if names.holds_names(c) and c.is_unique and not names.holds_prose(c)]
+
+
+def _steps_of_a_log(profile: Profile) -> list[Column]:
     steps = (c for c in profile.of_kind("progress") if c.varies and c.is_unique)
-    log = (column for column in steps if column.series.is_monotonic_increasing)
-    yield from _claims(log, "method", Tier.GUESS, "settings", Need.VACANT)
-    chosen = profile.of_kind("setting", "method", "text", "progress", *MEASURED)
-    yield from _claims(chosen, "method", Tier.GUESS, "settings", Need.SETTINGS)
-    whole = profile.of_kind("whole") if profile.of_kind("measure") else []
-    yield from _claims(whole, "method", Tier.GUESS, "settings", Need.VARIES)
+    return [column for column in steps if column.series.is_monotonic_increasing]
 
 
-def method_by_any_text(profile: Profile) -> list[Evidence]:
-    headed = _likeliest(
-        profile, "setting", "run", "note", "incidental", "unknown", "id", "undirected"
-    )
-    texts = [c for c in headed if names.is_text(c) and not names.holds_downloads(c)]
-    texts.sort(key=lambda column: (not names.holds_names(column), column.header.kind != "run"))
-    return _claims(
-        [] if profile.is_named_by_index else texts, "method", Tier.GUESS, "text", Need.TELLS_APART
-    )
+def _settings(profile: Profile) -> list[Column]:
+    return profile.of_kind("setting", "method", "text", "progress", *MEASURED)
 
 
-def compared_hardware(profile: Profile) -> list[Evidence]:
+def _whole_numbers(profile: Profile) -> list[Column]:
+    return profile.of_kind("whole") if profile.of_kind("measure") else []
+
+
+def _any_text(profile: Profile) -> list[Column]:
+    kinds = ("setting", "run", "note", "incidental", "unknown", "id", "undirected", "measure")
+    texts = filter(names.is_text, _likeliest(profile, *kinds))
+    fitting = (column for column in texts if not names.holds_downloads(column))
+    return sorted(fitting, key=lambda c: (not names.holds_names(c), c.header.kind != "run"))
+
+
+def _hardware(profile: Profile) -> list[Column]:
     """With nothing else to compare, a table of cards or of programming languages compares those."""
-    headed = [] if profile.is_named_by_index else _likeliest(profile, "environment", "task")
-    compared = (c for c in headed if c.header.keys[0] in listed("compared") and names.is_text(c))
-    return _claims(compared, "method", Tier.GUESS, "text", Need.COMPARED)
+    headed = _likeliest(profile, "environment", "task")
+    return [c for c in headed if c.header.keys[0] in listed("compared") and names.is_text(c)]
 
 
-def known_datasets(profile: Profile) -> list[Evidence]:
+def _known_datasets(profile: Profile) -> list[Column]:
     others = profile.is_named_by_index or profile.headed("method")
     if profile.headed("dataset") or not (others or sum(map(names.is_text, profile.shown)) > 1):
         return []
-    holding = filter(
-        names.holds_datasets, _likeliest(profile, "task", "unknown", "id", "environment")
-    )
-    return _claims(holding, "dataset", Tier.NAME, "dataset names", Need.VACANT)
+    headed = _likeliest(profile, "task", "unknown", "id", "environment")
+    return [column for column in headed if names.holds_datasets(column)]
 
 
-def comparisons_by_name(profile: Profile) -> Iterator[Evidence]:
-    for role in ROLES[1:]:
-        headed = _likeliest(profile, role)
-        sure = (c for c in headed if c.header.exact and c.header.keys[0] in _SURE)
-        sure = (column for column in sure if column.series.dtype.kind != "f" or column.is_whole)
-        yield from _claims(sure, role, Tier.NAME, "name", Need.VACANT)
-        yield from _claims(filter(_may_divide, headed), role, Tier.SHAPE, "name", Need.DIVIDES)
+def _surely(role: str, profile: Profile) -> list[Column]:
+    sure = (c for c in _likeliest(profile, role) if c.header.exact and c.header.keys[0] in _SURE)
+    return [column for column in sure if column.series.dtype.kind != "f" or column.is_whole]
 
 
-def _may_divide(column: Column) -> bool:
-    counts = column.header.keys[0] in ("horizon", "predlen") and column.is_whole
-    return counts or column.form == "text"
+def _perhaps(role: str, profile: Profile) -> Iterator[Column]:
+    for column in _likeliest(profile, role):
+        is_horizon = column.header.keys[0] in ("horizon", "predlen") and column.is_whole
+        if is_horizon or column.form == "text":
+            yield column
 
 
-def places(profile: Profile) -> list[Evidence]:
+def _problems(profile: Profile) -> list[Column]:
     headed = _likeliest(profile, "unknown", "incidental", "id", "setting", "undirected")
-    found = (
-        c for c in headed if not c.header.setting and names.names_problems(c) and c.form == "text"
-    )
-    return _claims(found, "dataset", Tier.SHAPE, "crossed", Need.DIVIDES)
+    unmarked = (column for column in headed if not column.header.setting)
+    return [c for c in unmarked if names.names_problems(c) and c.form == "text"]
 
 
-def crossed_text(profile: Profile) -> Iterator[Evidence]:
+def _recurring_text(profile: Profile) -> list[Column]:
     """Text of no known name is the dataset or, where there is one, the task."""
     texts = [
         column
-        for column in profile.of_kind("text", "id", "incidental")
+        for column in profile.of_kind("text", "id", "incidental", "note")
         if column.header.kind in ("unknown", "id", "measure")
-        or column.header.keys in (("group",), ("category",))
-        if column.form == "text" and not names.holds_settings(column) and column.recurs
+        or column.header.keys in (("group",), ("category",), ("dir",), ("file",), ("filename",))
+        if column.form == "text" and column.recurs
+        if not (names.holds_settings(column) or names.holds_prose(column))
     ]
-    texts.sort(key=lambda column: (-column.distinct, column.text))
-    for role in ("dataset", "task"):
-        yield from _claims(texts, role, Tier.GUESS, "crossed", Need.CROSSED)
+    return sorted(texts, key=lambda column: (-column.distinct, column.text))
 
 
-def problem_sizes(profile: Profile) -> list[Evidence]:
+def _problem_sizes(profile: Profile) -> list[Column]:
     numbers = profile.of_kind(*MEASURED, "whole", "undirected", "setting")
     named = listed("problem_sizes")
     sizes = (c for c in numbers if key_of_name(c.text) in named or profile.tool.is_size(c.text))
-    sizes = (column for column in sizes if column.is_whole)
-    return _claims(filter(_may_be_set, sizes), "dataset", Tier.GUESS, "crossed", Need.BALANCED)
+    return [column for column in sizes if column.is_whole and _may_be_set(column)]
 
 
-def factors(profile: Profile) -> list[Evidence]:
+def _factors(profile: Profile) -> list[Column]:
     """Numbers that every method was run at are a setting, whatever their header says."""
-    numbers = filter(_may_be_set, profile.of_kind(*MEASURED, "whole", "undirected"))
-    return _claims(numbers, "unused", Tier.GUESS, "factor", Need.BALANCED)
+    return [c for c in profile.of_kind(*MEASURED, "whole", "undirected") if _may_be_set(c)]
 
 
 @np.errstate(all="ignore")
 def _may_be_set(column: Column) -> bool:
     header, meaning = column.header, column.meaning
-    is_size = header.keys == ("size",) and column.is_bare
+    is_size = header.keys in (("size",), ("param",), ("parameter",)) and column.is_bare
     if header.kind == "measure" and not (meaning.doubtful or is_size):
         return False
     distinct = np.unique(column.some_values)
     is_outcome = meaning.measure and meaning.group == QUALITY and {*distinct} <= {0, 1}
     is_short = len(distinct) <= _MOST_VALUES and (distinct == distinct.round(4)).all()
     return bool(is_short and not is_outcome and column.recurs)
+
+
+_METHODS: list[_Rule] = [
+    (_named_and_varying, "method", Tier.NAME, "name", "no run name"),
+    (_corner, "method", Tier.NAME, "text", "vacant"),
+    (_texts, "method", Tier.SHAPE, "text", "no run name"),
+    # One model that is the same in every row yields to other text, and keeps its settings.
+    (lambda p: filter(names.is_titled_method, _named(p)), "method", Tier.SHAPE, "name", "vacant"),
+]
+_COMPARISONS: list[_Rule] = [
+    (_known_datasets, "dataset", Tier.NAME, "dataset names", "vacant"),
+    *((partial(_surely, role), role, Tier.NAME, "name", "vacant") for role in ROLES[1:]),
+    *((partial(_perhaps, role), role, Tier.SHAPE, "name", "divides") for role in ROLES[1:]),
+    (_problems, "dataset", Tier.SHAPE, "crossed", "divides"),
+]
+_STAND_INS: list[_Rule] = [
+    (_first_names, "method", Tier.GUESS, "text", "vacant"),
+    (_steps_of_a_log, "method", Tier.GUESS, "settings", "vacant"),
+    (_settings, "method", Tier.GUESS, "settings", "settings"),
+    (_whole_numbers, "method", Tier.GUESS, "settings", "varies"),
+    # One experiment or framework yields to settings too.
+    (_named, "method", Tier.GUESS, "name", "vacant"),
+    (_any_text, "method", Tier.GUESS, "text", "tells apart"),
+    (_hardware, "method", Tier.GUESS, "text", "compared"),
+]
+"""For the method, where neither a column nor the index names it."""
+_CROSSED: list[_Rule] = [
+    (_recurring_text, "dataset", Tier.GUESS, "crossed", "crossed"),
+    (_recurring_text, "task", Tier.GUESS, "crossed", "crossed"),
+    (_problem_sizes, "dataset", Tier.GUESS, "crossed", "balanced"),
+]

@@ -1,6 +1,5 @@
 """A raw table in; a row per run out. Each shape says how well it fits, and reshapes."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -12,37 +11,42 @@ from ...core.schema import ROLES
 from .. import limits
 from ..credentials import HIDDEN, holds_credentials, is_secret, without_credentials
 from ..data import worded
-from ..headers.header import distinct_names, is_blank
+from ..headers.column_names import distinct_names, is_blank
 from ..options import Options
 from ..profile import Profile
 from ..raw_table import RawTable
-from . import history, long, paired, totals, trackers, turned
-from .draft import Draft, Fit
+from . import crossed, history, long, paired, totals, trackers, turned
+from .draft import Draft
 
 __all__ = ["Draft", "reshape", "without_totals"]
 
-_Shape = Callable[[Draft], Fit | None]
+_LAYOUTS = (crossed.crossed, turned.turned, long.long)
 
-_LAYOUTS: tuple[_Shape, ...] = (turned.turned, long.long)
-_STEPS: tuple[tuple[_Shape, ...], ...] = (
-    (totals.total_rows,),
-    _LAYOUTS,
-    (paired.paired_cells,),
-    (trackers.unnamed_runs,),
-    (trackers.unnumbered_folds,),
-    (trackers.rounds,),
-    (trackers.nested_runs,),
-    (history.history,),
+
+def _laid_out(draft: Draft) -> Draft | None:
+    """Of the layouts that fit, the one with the best grounds is taken."""
+    fits = [fit for layout in _LAYOUTS if (fit := layout(draft))]
+    return max(fits, key=lambda fit: fit.tier).draft if fits else None
+
+
+_STEPS = (
+    totals.total_rows,
+    _laid_out,
+    paired.paired_cells,
+    trackers.unnamed_runs,
+    trackers.unnumbered_folds,
+    trackers.rounds,
+    trackers.nested_runs,
+    history.history,
 )
-"""Of the shapes in one step, the one that fits best is taken."""
+"""Each returns the reshaped draft, or None where it does not fit."""
 
 
 def reshape(raw: RawTable, options: Options) -> Draft:
     """Columns that the caller or the source has given a role stay as they are."""
     draft = _first_draft(raw, options)
-    for rivals in (_LAYOUTS,) if raw.verbatim else _STEPS:
-        if fits := [fit for shape in rivals if (fit := shape(draft))]:
-            draft = max(fits, key=lambda fit: fit.tier).draft
+    for step in (_laid_out,) if raw.verbatim else _STEPS:
+        draft = step(draft) or draft
     return _with_credentials_hidden(draft)
 
 
@@ -50,8 +54,8 @@ def without_totals(
     frame: pd.DataFrame, decimal: str | None = None
 ) -> tuple[pd.DataFrame, tuple[Notice, ...]]:
     """A frame whose columns have distinct names, less the rows that sum up the others."""
-    fit = totals.total_rows(Draft(RawTable(frame=frame), Options(), frame, Profile(frame, decimal)))
-    return (fit.draft.profile.frame, fit.draft.notices) if fit else (frame, ())
+    cut = totals.total_rows(Draft(RawTable(frame=frame), Options(), frame, Profile(frame, decimal)))
+    return (cut.profile.frame, cut.raw.notices) if cut else (frame, ())
 
 
 def _first_draft(raw: RawTable, options: Options) -> Draft:

@@ -20,13 +20,13 @@ from ..raw_table import RawTable
 @dataclass(frozen=True)
 class Draft:
     raw: RawTable
+    """As its source gave it, with the notices of the shapes added."""
     options: Options
     source: pd.DataFrame
     """The user's own rows."""
     profile: Profile
     source_rows: Ints | None = None
     """For each row of `source`, its row now or -1; None while they are the same rows."""
-    notices: tuple[Notice, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
     metric_columns: Mapping[Hashable, Hashable] = field(default_factory=dict)
     """For a column such as "value", the column that names the one metric which it holds."""
@@ -42,19 +42,16 @@ class Draft:
         return self.options.naming(*ROLES, own=self.raw.schema)
 
     def saying(self, *notices: Notice) -> "Draft":
-        return replace(self, notices=(*self.notices, *notices))
+        return replace(self, raw=self.raw.with_notices(*notices))
 
-    def regrouped(self, profile: Profile, rows: Ints) -> "Draft":
-        """The draft in which row `i` has become row `rows[i]` of `profile`, or is gone at -1."""
-        source_rows = rows if self.source_rows is None else np.append(rows, -1)[self.source_rows]
-        return replace(self, profile=profile, source_rows=source_rows)
+    def with_frame(self, frame: pd.DataFrame, rows: Ints | None = None) -> "Draft":
+        """Row `i` has become row `rows[i]` of the frame, or is gone at -1."""
+        if (before := self.source_rows) is not None:
+            rows = before if rows is None else np.append(rows, -1)[before]
+        return replace(self, profile=replace(self.profile, frame=frame), source_rows=rows)
 
     def only(self, kept: Bools) -> "Draft":
-        profile = self.profile.with_cells(self.profile.frame[kept])
-        return self.regrouped(profile, np.where(kept, np.cumsum(kept) - 1, -1))
-
-    def with_frame(self, frame: pd.DataFrame) -> "Draft":
-        return replace(self, profile=self.profile.with_cells(frame))
+        return self.with_frame(self.profile.frame[kept], np.where(kept, np.cumsum(kept) - 1, -1))
 
     def with_cells(self, cells: Mapping[Hashable, Any]) -> "Draft":
         frame = self.profile.frame.copy(deep=False)
@@ -67,7 +64,7 @@ class Draft:
 
 
 class Fit(NamedTuple):
-    """That a shape fits, on what grounds, and the table once it is reshaped."""
+    """That a layout fits, on what grounds, and the table once it is reshaped."""
 
     tier: Tier
     draft: Draft

@@ -13,16 +13,16 @@ from ...core.arrays import Bools, Floats, Ints, combine, first_rows, largest, po
 from ...core.errors import counted
 from ...core.schema import QUALITY, ROLES
 from ..data import listed, worded
-from ..evidence import Alternative, Tier
+from ..evidence import Alternative
 from ..profile import MEASURED, Column, Profile, count, split_by
 from ..profile.names import can_name
-from .draft import Draft, Fit, frame_of
+from .draft import Draft, frame_of
 
 _DESCRIBING = (*ROLES, "setting", "text", "metric", "id", "incidental")
 _NO_CHANCE = math.log(1000)
 
 
-def history(draft: Draft) -> Fit | None:
+def history(draft: Draft) -> Draft | None:
     profile = draft.profile
     # A schema lists any date as a repeat, so only the option counts.
     stated = draft.in_roles | replace(draft.options, schema=None).naming("repeat")
@@ -35,13 +35,12 @@ def history(draft: Draft) -> Fit | None:
     named = profile.grouped(naming)
     for clock in _finest(profile, clocks) if count(named) * 1.5 <= len(named) else ():
         counts = profile.kinds[clock] == "progress"
-        runs = (
-            _counted_runs(profile, clock, named) if counts else _timed_runs(profile, named, has_id)
-        )
-        if runs is not None and counts and count(runs) == 1:
-            return Fit(Tier.SHAPE, _by_step(_without_closing_row(draft), clocks))
-        if runs is not None and (fit := _along(draft, clock, runs, has_id)):
-            return fit
+        if not counts:
+            runs = _timed_runs(profile, named, has_id)
+        elif (runs := _counted_runs(profile, clock, named)) is not None and count(runs) == 1:
+            return _by_step(_without_closing_row(draft), clocks)
+        if runs is not None and (merged := _along(draft, clock, runs, has_id)):
+            return merged
     return None
 
 
@@ -115,16 +114,13 @@ def _timed_runs(profile: Profile, runs: Ints, has_id: bool) -> Ints | None:
     return runs
 
 
-def _along(draft: Draft, clock: Column, runs: Ints, has_id: bool) -> Fit | None:
+def _along(draft: Draft, clock: Column, runs: Ints, has_id: bool) -> Draft | None:
     """Whether the rows of each run follow each other, repeat each other, or neither."""
     profile = draft.profile
     lengths = np.bincount(runs[first_rows(combine(runs, clock.codes))])
     too_short = lengths.max() < 2 or ((lengths > 1).mean() < 0.5 and not has_id)
-    if (
-        draft.options.settles_repeats
-        or too_short
-        or np.isnan(times := clock.numbers()).mean() > 0.5
-    ):
+    times = clock.numbers()
+    if too_short or draft.options.settles_repeats or np.isnan(times).mean() > 0.5:
         return None
     has_totals = _has_running_totals(profile, clock, runs)
     if profile.kinds[clock] != "progress":
@@ -137,7 +133,7 @@ def _along(draft: Draft, clock: Column, runs: Ints, has_id: bool) -> Fit | None:
         qualities = [column for column in qualities if _improves(column, times, runs)]
     if has_totals or qualities:
         return _last_values(draft, clock, runs)
-    return Fit(Tier.SHAPE, draft.reread({clock.name: replace(clock.header, kind="fold")}))
+    return draft.reread({clock.name: replace(clock.header, kind="fold")})
 
 
 def _has_running_totals(profile: Profile, clock: Column, runs: Ints) -> bool:
@@ -181,15 +177,13 @@ def _improves(column: Column, times: Floats, runs: Ints) -> bool:
     return bool(trend * np.sqrt(len(own) - count(own)) > 1.7 and trend > 0.3)
 
 
-def _last_values(draft: Draft, clock: Column, runs: Ints) -> Fit:
+def _last_values(draft: Draft, clock: Column, runs: Ints) -> Draft:
     # What changed along a run, such as its step or its learning rate, is no part of its name.
     passing = [c for c in draft.profile.of_kind(*_DESCRIBING, "progress") if c.splits(runs, 1.001)]
     headers = {c.name: replace(c.header, kind="passing", setting="") for c in passing}
     draft = _merged(draft, runs, clock).reread(headers)
-    return Fit(
-        Tier.SHAPE,
-        replace(draft, alternatives=(Alternative("history", (clock.name,), {"repeats": "keep"}),)),
-    )
+    other = Alternative("history", (clock.name,), {"repeats": "keep"})
+    return replace(draft, alternatives=(other,))
 
 
 def _merged(draft: Draft, groups: Ints, clock: Column) -> Draft:
@@ -201,7 +195,7 @@ def _merged(draft: Draft, groups: Ints, clock: Column) -> Draft:
         rows[groups[filled]] = filled
         latest.append((name, column.series.array.take(rows)))
     frame = frame_of(latest, draft.profile.frame.index[last])
-    return draft.regrouped(draft.profile.with_cells(frame), groups)
+    return draft.with_frame(frame, groups)
 
 
 def _without_closing_row(draft: Draft) -> Draft:
@@ -226,15 +220,10 @@ def _by_step(draft: Draft, clocks: Sequence[Column]) -> Draft:
     measures = profile.of_kind(*MEASURED)
     if all(len(column.cells.values) == size for column in measures):
         return draft
-    steps = [
-        profile.columns[c.name]
-        for c in clocks
-        if c.header.kind == "progress" and c.form == "number"
-    ]
-    steps.sort(key=lambda column: column.distinct)
-    held_out = [
-        c for c in measures if c.meaning.group == QUALITY and c.says("held_out")
-    ] or measures
+    counters = [c.name for c in clocks if c.header.kind == "progress" and c.form == "number"]
+    steps = sorted((profile.columns[name] for name in counters), key=lambda step: step.distinct)
+    qualities = (column for column in measures if column.meaning.group == QUALITY)
+    held_out = [column for column in qualities if column.says("held_out")] or measures
     step = next((step for step in steps if _is_fine_enough(step, held_out)), steps[-1])
     groups = combine(step.codes)
     evaluated = np.bincount(groups, _filled(profile, held_out)) > 0

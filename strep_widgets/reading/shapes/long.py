@@ -25,23 +25,18 @@ _MAY_NAME_METRICS = ("unknown", "id", "knob", "setting", "method", "incidental",
 _OF_THE_RUN = (*ROLES[:3], "fold", "progress")
 _SETTINGS = ("setting", "environment", "run")
 _OF_THE_VALUE = ("rank", "spread", "undirected", "measure")
+_SCORES = {"score", "performance", "perf"}
 _DENSE_CELLS = 5_000_000
 _SPELLING = re.compile(r"(?<!\d)[\s_-]|[\s_-](?!\d)|\.$")
 _UP = ("maximize", "maximise", "higherisbetter", "greaterisbetter", "higherbetter")
 _DOWN = ("minimize", "minimise", "lowerisbetter", "lowerbetter")
 _YES, _NO = ("true", "yes", "1"), ("false", "no", "0")
+_WAYS = dict.fromkeys((*_UP, "higher", "high", "max", "up", "↑"), "↑")
+_WAYS |= dict.fromkeys((*_DOWN, "lower", "low", "min", "down", "↓"), "↓")
 _ARROWS = {
-    name: dict.fromkeys(up, "↑") | dict.fromkeys(down, "↓")
-    for names, up, down in (
-        (
-            ("direction", "better", "goal"),
-            (*_UP, "higher", "high", "max", "up", "↑"),
-            (*_DOWN, "lower", "low", "min", "down", "↓"),
-        ),
-        (_UP, _YES, _NO),
-        (_DOWN, _NO, _YES),
-    )
-    for name in names
+    **dict.fromkeys(("direction", "better", "goal"), _WAYS),
+    **{name: dict.fromkeys(_YES, "↑") | dict.fromkeys(_NO, "↓") for name in _UP},
+    **{name: dict.fromkeys(_YES, "↓") | dict.fromkeys(_NO, "↑") for name in _DOWN},
 }
 """By the name of a column that gives each metric's direction, what its cells mean."""
 
@@ -71,15 +66,13 @@ def _is_bare_value(column: Column) -> bool:
     keys = {*column.header.keys}
     if column.header.kind == "value" or keys in ({"mean"}, {"avg"}):
         return True
-    names = keys & {"score", "performance", "perf"}
-    return bool(names) and keys - names <= listed("qualifier") | listed("centre") | listed("value")
+    rest = keys - _SCORES
+    return rest < keys and rest <= listed("qualifier") | listed("centre") | listed("value")
 
 
 def _is_unit(column: Column) -> bool:
     *before, last = column.header.keys or ("",)
-    return last == "unit" and {*before} <= {"score", "performance", "perf", "metric"} | listed(
-        "value"
-    )
+    return last == "unit" and {*before} <= _SCORES | {"metric"} | listed("value")
 
 
 def _unit_column(profile: Profile) -> Column | None:
@@ -125,9 +118,8 @@ def _with_unit_and_direction(draft: Draft, value: Column) -> Draft:
     if (unit := _unit_column(profile)) and unit.varies:
         draft = draft.with_cells({value.name: _cells(value, unit, metrics)})
     said = _header_endings(profile, metrics)[0]
-    return draft.reread(
-        {value.name: read_header(f"{text_of_name(value.name)} {said}")} if said else {}
-    )
+    header = read_header(f"{text_of_name(value.name)} {said}")
+    return draft.reread({value.name: header}) if said else draft
 
 
 def _of_one_metric(draft: Draft, metric: Column, values: Sequence[Column]) -> Draft:
@@ -151,10 +143,8 @@ def _header_endings(profile: Profile, metrics: Ints, of_units: bool = False) -> 
     first, unit = first_rows(metrics), None if of_units else _unit_column(profile)
     units = arrows = [""] * len(first)
     if unit is not None:
-        names = zip(
-            unit.key.at(first), varies_in_group(unit.key.codes, metrics)[first], strict=True
-        )
-        units = ["" if mixed or name == UNKNOWN else f"({name})" for name, mixed in names]
+        names = unit.key.at(first).where(~varies_in_group(unit.key.codes, metrics)[first], UNKNOWN)
+        units = ["" if name == UNKNOWN else f"({name})" for name in names]
     for column in profile.shown:
         meant = _ARROWS.get(key_of_name(text_of_name(column.name)))
         if meant and not column.splits(metrics):
@@ -185,10 +175,10 @@ def pivot(draft: Draft, metric: Column, value: Column) -> Draft:
     rows, is_unpaired = _wide_rows(runs, metrics.codes, others)
     first = first_rows(rows)
     kept = [c for c in others if c.name in stated or not (_is_unit(c) or c.splits(rows))]
-    wide = {column.name: (column.header, column.series.array.take(first)) for column in kept}
-    members = np.split(
-        np.argsort(metrics.codes, kind="stable"), np.cumsum(np.bincount(metrics.codes))[:-1]
-    )
+    wide = {column.name: column.series.array.take(first) for column in kept}
+    headers = {column.name: column.header for column in kept}
+    ends = np.cumsum(np.bincount(metrics.codes))
+    members = np.split(np.argsort(metrics.codes, kind="stable"), ends[:-1])
     is_sparse = len(first) * len(metrics.names) > max(_DENSE_CELLS, 10 * len(rows))
 
     def widened(cells: "np.ndarray[Any, Any]", own: Ints) -> Any:
@@ -207,18 +197,12 @@ def pivot(draft: Draft, metric: Column, value: Column) -> Draft:
             header = header_of_metric(f"{value.text} ({name}) {ending}")
         while name in wide:
             name += " (metric)"
-        wide[name] = header, widened(cells, own)
-        if spread is not None:
-            title = f"{name} {text_of_name(spread.name)}"
-            wide.setdefault(
-                title, (replace(spread.header, stem=header.stem), widened(spreads, own))
-            )
-    frame = frame_of(
-        ((name, cells) for name, (_, cells) in wide.items()), profile.frame.index[first]
-    )
-    draft = draft.regrouped(profile.of(frame), rows)
-    draft = draft.reread({name: header for name, (header, _) in wide.items()})
-    return draft.saying(*_notices(metric, value, metrics, is_unpaired))
+        headers[name], wide[name] = header, widened(cells, own)
+        if spread is not None and (title := f"{name} {text_of_name(spread.name)}") not in wide:
+            headers[title] = replace(spread.header, stem=header.stem)
+            wide[title] = widened(spreads, own)
+    draft = draft.with_frame(frame_of(wide.items(), profile.frame.index[first]), rows)
+    return draft.reread(headers).saying(*_notices(metric, value, metrics, is_unpaired))
 
 
 def _runs(draft: Draft, metric: Column, others: Sequence[Column]) -> Ints:

@@ -1,47 +1,54 @@
 """Columns that hold several measurements in each cell, as "76.1/92.9" under "top-1/top-5"."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ...core.errors import listing
 from ..cells.text import MISSING, read_cell
 from ..data import worded
-from ..evidence import Tier
 from ..headers import read_header
 from ..headers.vocabulary import FIRM
-from ..profile import Column
-from .draft import Draft, Fit, frame_of
+from ..profile import MEASURED, Column
+from .draft import Draft, frame_of
 
 _LONGEST = 300
 _MOST_PARTS = 6
 _SLASH = re.compile(r"(?<!<)/")
 _NOT_AVAILABLE = re.compile(r"\bn/a\b", re.I)
-_BRACKETED = re.compile(r"([^()\[\]]*)[(\[]([^()\[\]]*/[^()\[\]]*)[)\]]([^/]*)")
+_BRACKETED = re.compile(r"([^()\[\]]*)[(\[]([^()\[\]]*/[^()\[\]]*)[)\]]([^/]*|\s*\[.*\])")
 _SHARED_END = re.compile(r"(.*?\S) ?(\([^()]*\)|\[[^\[\]]*\]|%)")
 _UNIT_AT_END = re.compile(r"[\d*] ?(%|[A-Za-zµ]{1,3})$")
 _CAPTIONED = re.compile(r"(?<![\w/])([^\W\d][\w@-]*) ?/ ?([^\W\d][\w@-]*)(?![\w@-]| ?/)")
-_NUMBER = r"\W{0,3}?(-?\d+(?:\.\d+)?%?)\W{0,3}?"
-_PAIR = re.compile(rf"^{_NUMBER}\s*/\s*{_NUMBER}$")
 
 
-def paired_cells(draft: Draft) -> Fit | None:
-    """A column for each part, where the header or else the caption names them all."""
+def paired_cells(draft: Draft) -> Draft | None:
+    """A column for each part, named by the header, by the caption or else by its place."""
     profile, kept = draft.profile, draft.mentioned
-    free = [column for column in profile.shown if column.name not in kept]
-    named = {c: parts for c in free if "/" in c.text and (parts := _split(c.text, c.series))}
+    captioned = _CAPTIONED.findall(draft.raw.caption[:300])
+    named: dict[Column, list[tuple[Hashable, Any]]] = {}
+    by_notice: dict[str, list[Column]] = defaultdict(list)
+    for column in (c for c in profile.shown if c.name not in kept and c.holds_objects):
+        if not (parts := _split(column)):
+            continue
+        if titles := _titles(column.text, len(parts)):
+            by_notice["paired_cells"].append(column)
+        elif column.form != "text":
+            continue
+        elif len(captioned) == 1 and len(parts) == 2 and not column.meaning.measure:
+            titles = [f"{title} ({column.text})" for title in captioned[0]]
+            by_notice["paired_cells"].append(column)
+        elif (column.meaning.measure and "/" in column.text) or not profile.of_kind(*MEASURED):
+            titles = [f"{column.text} ({place})" for place in range(1, len(parts) + 1)]
+            by_notice["unnamed pairs"].append(column)
+        named |= {column: [*zip(titles, parts, strict=True)]} if titles else {}
     notices = [
-        worded("paired_cells", (title for title, _ in parts), paired=listing([column.name]))
-        for column, parts in named.items()
+        worded(key, (t for c in some for t, _ in named[c]), paired=listing(c.name for c in some))
+        for key, some in by_notice.items()
     ]
-    titles = _CAPTIONED.findall(draft.raw.caption[:300])
-    if paired := [c for c in free if len(titles) == 1 and c not in named and _holds_pairs(c)]:
-        named |= {column: _halves(column, titles[0]) for column in paired}
-        paired_names = listing(column.name for column in paired)
-        notices.append(worded("captioned pairs", paired=paired_names, titles=listing(titles[0])))
     if not named:
         return None
     columns: list[tuple[Hashable, Any]] = []
@@ -49,38 +56,24 @@ def paired_cells(draft: Draft) -> Fit | None:
         whole: list[tuple[Hashable, Any]] = [(column.name, column.series.array)]
         columns += named.get(column, whole)
     frame = frame_of(columns, profile.frame.index)
-    return Fit(Tier.NAME, draft.with_frame(frame).saying(*notices))
+    return draft.with_frame(frame).saying(*notices)
 
 
-def _holds_pairs(column: Column) -> bool:
-    if column.form != "text" or column.meaning.measure:
-        return False
-    cells = (str(cell) for cell in column.series.dropna().unique())
-    return all(_PAIR.match(cell) or not any(map(str.isalnum, cell)) for cell in cells)
-
-
-def _halves(column: Column, titles: tuple[str, str]) -> list[tuple[str, Any]]:
-    halves = column.series.astype("string").str.extract(_PAIR).astype(object)
-    return [(f"{title} ({column.text})", halves[at].array) for at, title in enumerate(titles)]
-
-
-def _split(header: str, column: "pd.Series[Any]") -> list[tuple[str, Any]]:
-    if column.dtype.kind not in "OU" or len(header) > _LONGEST:
+def _split(column: Column) -> list[Any]:
+    """The cells of each part, where most cells have several numbers and none has other text."""
+    is_name = column.header.kind in ("method", "date", "setting")
+    if is_name or not any("/" in str(cell) for cell in column.sample):
         return []
-    some = [parts for cell in column.dropna().iloc[:40].tolist() if (parts := _parts(cell))]
-    count = max(map(len, some), default=0)
-    if not 1 < count <= _MOST_PARTS or not (titles := _titles(header, count)):
+    if None in map(_parts, column.sample):
         return []
-    try:
-        codes, distinct = pd.factorize(column)
-    except TypeError:  # lists
+    rows = [_parts(cell) for cell in column.key.names.tolist()]
+    lengths = [len(row) for row in rows if row]
+    count = max(lengths, default=0)
+    if None in rows or not 1 < count <= _MOST_PARTS or 2 * lengths.count(count) <= len(lengths):
         return []
-    rows = [_parts(cell) for cell in distinct.tolist()]
-    if any(row is None or len(row) not in (0, count) for row in rows):
-        return []
-    empty: list[Any] = [None] * count
-    table = np.array([*(row or empty for row in rows), empty], dtype=object)[codes]
-    return [(title, table[:, at]) for at, title in enumerate(titles)]
+    # Of a cell with fewer numbers, nothing says which ones it has.
+    table = [row if row and len(row) == count else [None] * count for row in rows]
+    return [*np.array(table, dtype=object)[column.key.codes].T]
 
 
 def _parts(cell: object) -> list[str] | None:
@@ -102,7 +95,7 @@ def _parts(cell: object) -> list[str] | None:
 
 def _titles(header: str, count: int) -> list[str]:
     """A header for each part; none unless each then names a measurement of its own."""
-    for titles in _readings(header):
+    for titles in _readings(header) if "/" in header and len(header) <= _LONGEST else ():
         headers = [read_header(title) for title in titles]
         if len(titles) != count or len({*titles}) < count or not all(titles):
             continue

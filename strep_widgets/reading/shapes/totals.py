@@ -11,9 +11,8 @@ import numpy as np
 from ...core.arrays import Bools, Floats
 from ...core.errors import listing
 from ..data import worded
-from ..evidence import Tier
 from ..profile import Profile
-from .draft import Draft, Fit
+from .draft import Draft
 
 _SEARCHED = 2_000
 """In a longer table, only the last rows are looked at."""
@@ -42,12 +41,12 @@ _LABEL = re.compile(rf"[*_ ]*({'|'.join(_STATISTICS)})[*_:. ]*", re.I)
 _EXTREME = re.compile("min|max", re.I)
 
 
-def total_rows(draft: Draft) -> Fit | None:
+def total_rows(draft: Draft) -> Draft | None:
     if not (labels := _proven(draft.profile)):
         return None
     draft = draft.only(~np.isin(np.arange(len(draft.profile.frame)), [*labels]))
     draft = draft.with_frame(draft.profile.frame.infer_objects())
-    return Fit(Tier.SHAPE, draft.saying(worded("totals", labels=listing(labels.values()))))
+    return draft.saying(worded("totals", labels=listing(labels.values())))
 
 
 def _proven(profile: Profile) -> dict[int, str]:

@@ -10,14 +10,13 @@ from ...core.arrays import Bools, Ints, any_in_group, combine, varies_in_group
 from ...core.errors import counted
 from ...core.schema import ROLES
 from ..data import worded
-from ..evidence import Tier
 from ..profile import MEASURED, Column, Profile, split_by
-from .draft import Draft, Fit
+from .draft import Draft
 
 _NUMBERS = (*MEASURED, "whole")
 
 
-def unnamed_runs(draft: Draft) -> Fit | None:
+def unnamed_runs(draft: Draft) -> Draft | None:
     """DVC names only its experiments, and leaves a branch to its revision."""
     written = draft.profile.written
     filled = {
@@ -25,20 +24,20 @@ def unnamed_runs(draft: Draft) -> Fit | None:
         for text, donor_text in draft.profile.tool.fills.items()
         if (column := written(text)) and (donor := written(donor_text))
     }
-    return Fit(Tier.SOURCE, draft.with_cells(filled)) if filled else None
+    return draft.with_cells(filled) if filled else None
 
 
-def unnumbered_folds(draft: Draft) -> Fit | None:
+def unnumbered_folds(draft: Draft) -> Draft | None:
     profile = draft.profile
     if not profile.tool.rows_are_folds:
         return None
     if any(column.header.kind in ("fold", "run") for column in profile.columns.values()):
         return None
     # Numbered through, since only differing matters.
-    return Fit(Tier.SOURCE, draft.with_cells({"fold": np.arange(len(profile.frame))}))
+    return draft.with_cells({"fold": np.arange(len(profile.frame))})
 
 
-def rounds(draft: Draft) -> Fit | None:
+def rounds(draft: Draft) -> Draft | None:
     """A search by halving tries its candidates on little data first, where they are quick."""
     column = draft.profile.written(draft.profile.tool.rounds)
     if column is None or column.form != "number" or not column.varies:
@@ -47,10 +46,10 @@ def rounds(draft: Draft) -> Fit | None:
         return None
     kept = column.numbers() == column.parsed.high
     notice = worded("last_round", [column.name], count=counted(int((~kept).sum()), "row"))
-    return Fit(Tier.SOURCE, draft.only(kept).saying(notice))
+    return draft.only(kept).saying(notice)
 
 
-def nested_runs(draft: Draft) -> Fit | None:
+def nested_runs(draft: Draft) -> Draft | None:
     """The seeds, folds or trials of a parent take what only it has logged, and stand in for it."""
     profile, nests = draft.profile, draft.profile.tool.nests
     run = profile.columns.get(nests["run"]) if nests else None
@@ -68,11 +67,10 @@ def nested_runs(draft: Draft) -> Fit | None:
     draft = draft.with_cells(_inherited(profile, name, above))
     if name is not None:
         repeated = _are_repeats(draft.profile, name, above)
-        draft = draft.with_cells(
-            {name.name: name.series.array.take(np.where(repeated, above, rows))}
-        )
+        names = name.series.array.take(np.where(repeated, above, rows))
+        draft = draft.with_cells({name.name: names})
     notice = worded("nested", [parent.name], count=counted(int(replaced.sum()), "parent run"))
-    return Fit(Tier.SOURCE, draft.only(~replaced).saying(notice))
+    return draft.only(~replaced).saying(notice)
 
 
 def _inherited(profile: Profile, name: Column | None, above: Ints) -> dict[Hashable, Any]:
@@ -81,9 +79,7 @@ def _inherited(profile: Profile, name: Column | None, above: Ints) -> dict[Hasha
         cells = column.series.array
         for _ in range(0 if column is name else 3):  # a sweep, its trials and their seeds
             empty = np.asarray(pd.isna(cells))
-            if (
-                profile.kinds[column] in _NUMBERS
-            ):  # a child that lacks what its siblings have failed
+            if profile.kinds[column] in _NUMBERS:  # a child that alone lacks one has failed
                 empty = ~any_in_group(~empty, above + 1)
             cells = cells.take(np.where(empty & (above >= 0), above, own))
         filled[column.name] = cells
@@ -93,9 +89,8 @@ def _inherited(profile: Profile, name: Column | None, above: Ints) -> dict[Hasha
 def _are_repeats(profile: Profile, name: Column, above: Ints) -> Bools:
     """The children of each parent under which some setting was run more than once."""
     family = combine(above + 1)
-    alike = split_by(
-        family, (c for c in profile.of_kind("setting", "method") if c.name != name.name)
-    )
+    settings = (c for c in profile.of_kind("setting", "method") if c.name != name.name)
+    alike = split_by(family, settings)
     # With no seed logged, their names must show it: "fold-1" and "fold-2", or a tracker's own.
     stems = name.series.astype(str).str.replace(r"^[a-z]+-[a-z]+-\d+$|\d+$", "", regex=True)
     numbered = stems.str.contains(r"(?i)(?:^|seed|fold|split|run|rep(?:eat)?)[\W_]*$", na=False)

@@ -9,19 +9,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...core.schema import ROLES
 from .. import limits
-from ..data import listed, worded
+from ..cells.text import LINK
+from ..data import key_of_name, listed, worded
 from ..evidence import Tier
 from ..headers import Header, read_header, text_of_name
 from ..headers.vocabulary import GENERIC, Measure
 from ..options import Options
 from ..profile import Column, Profile
-from ..profile.names import share_of_datasets, share_of_methods
+from ..profile.names import names_problems, share_of_datasets, share_of_methods
 from ..raw_table import RawTable
 from .draft import Draft, Fit, frame_of
 from .long import pivot
 
 _RIVALS = re.compile(r"(?i)^(baseline|ours|proposed)( ?\(.*\))?$|\(ours\)")
+_LIKELY, _SURE = 0.3, 1.1
+"""From these leads on, a table is turned with a warning, and without one."""
 
 
 def _names_methods(title: Hashable) -> bool:
@@ -55,10 +59,11 @@ def turned(draft: Draft) -> Fit | None:
     if len(methods := _possible_methods(profile)) < fewest or not (found := _side(profile)):
         return None
     side, labels = found
-    others = [c for c in profile.shown if _describes_rows(c) and c is not side]
+    others = [c for c in profile.shown if describes_rows(c) and c is not side]
     taken = {column.name for column in (*methods, side) if column} & draft.mentioned
     if taken or any(column.header.kind == "method" for column in others):
         return None
+    methods = [column for column in methods if column is not side]
     if _mostly_measures(side.sample if side else labels.unique()[:50].tolist()):
         return Fit(Tier.NAME, _turn(draft, methods, labels, others).saying(worded("turned")))
     tier = Tier.NAME if is_declared else _tier_by_names(side, labels, methods, others)
@@ -66,7 +71,15 @@ def turned(draft: Draft) -> Fit | None:
         methods, others = _without_descriptions(methods), [] if labels.is_unique else others
     if tier is None or len(methods) < fewest:
         return None
-    return Fit(tier, _of_datasets(_turn(draft, methods, labels, others), side, labels, tier))
+    labels = labels.map(lambda label: LINK.sub(r"\1", label))
+    draft = _turn(draft, methods, labels, others)
+    headers = {name: _header_of_row(name, side) for name in labels if name in draft.profile.columns}
+    return fit_of(draft.reread(headers), side, tier)
+
+
+def fit_of(draft: Draft, side: Column | None, tier: Tier) -> Fit:
+    fix = f"If its rows are the methods, pass method={side.name!r}." if side else ""
+    return Fit(tier, draft.saying(replace(worded("turned"), warns=tier is Tier.GUESS, fix=fix)))
 
 
 def _side(profile: Profile) -> tuple[Column | None, pd.Index] | None:
@@ -74,28 +87,38 @@ def _side(profile: Profile) -> tuple[Column | None, pd.Index] | None:
     if profile.is_named_by_index:
         return None, profile.frame.index.astype(str)
     texts = [column for column in profile.shown if column.form == "text"]
+    if not texts and (first := profile.shown[0]).is_whole and is_of_problems(first):
+        return first, f"{first.text}=" + first.key.at(slice(None))
     titled = (c for c in texts if c.header.kind == "dataset" and c.header.exact)
     side = next(chain((c for c in texts if _mostly_measures(c.sample)), titled, texts), None)
     return (side, side.key.at(slice(None))) if side else None
+
+
+def is_of_problems(column: Column) -> bool:
+    """Whether its header says that each row is something that methods are tried on."""
+    if column.form == "number":
+        return key_of_name(column.text) in listed("problem_sizes")
+    is_listed = column.header.keys[-1:] and column.header.keys[-1] in listed("tried_on")
+    return bool(is_listed) or column.header.kind in ROLES[1:3] or names_problems(column)
 
 
 def _possible_methods(profile: Profile) -> list[Column]:
     """The columns of numbers, unless their headers show them to be something else."""
     # Whatever might name the rows may have been given its role.
     is_named = profile.naming >= {c.name for c in profile.shown if c.holds_objects} > set()
-    if len(profile.frame) > limits.COLUMNS or profile.tool.name or is_named:
-        return []
-    if _heads_measurements(profile):
+    is_long = len(profile.frame) > limits.COLUMNS
+    if is_long or profile.tool.name or is_named or _heads_measurements(profile):
         return []
     numbers = [c for c in profile.shown if c.form == "number" and c.header.kind != "id"]
-    is_long = any(
-        c.header.kind in ("value", "spread") or c.header.keys == ("score",) for c in numbers
-    )
-    if is_long:
-        return []
-    comparing = listed("differences") | listed("comparing")
-    compares = [c for c in numbers if c.header.keys and {*c.header.keys} <= comparing]
-    return [column for column in numbers if not _describes_rows(column) and column not in compares]
+    if any(c.header.kind in ("value", "spread") or c.header.keys == ("score",) for c in numbers):
+        return []  # the table is long
+    return [column for column in numbers if not describes_rows(column) and not compares(column)]
+
+
+def compares(column: Column) -> bool:
+    """As a "speedup" or a "relative gain (%)" does the methods in other columns."""
+    keys = {*column.header.keys}
+    return bool(keys) and keys <= listed("differences") | listed("comparing")
 
 
 def _heads_measurements(profile: Profile) -> bool:
@@ -105,7 +128,7 @@ def _heads_measurements(profile: Profile) -> bool:
     return 4 * len(sure if profile.of_kind("metric") else named) > len(profile.shown)
 
 
-def _describes_rows(column: Column) -> bool:
+def describes_rows(column: Column) -> bool:
     """Text does, and so do whole numbers under a name such as "horizon" or "seed"."""
     named = column.header.kind in ("task", "dataset", "fold", "progress", "setting")
     return column.form == "text" or (named and column.is_whole and column.recurs)
@@ -121,10 +144,34 @@ def _tier_by_names(
     known = share_of_methods(headers) - max(map(share_of_methods, texts))
     if len(labels) > 2 and corner.kind != "method" and not others and _is_bold_by_row(numbers):
         return Tier.GUESS
-    is_plain = labels.is_unique and not others and not any(map(_is_measured, numbers))
-    if len(labels) < 2 or not (is_plain or (known >= 0.5 and (labels.is_unique or others))):
+    of_problems = side is not None and is_of_problems(side) and labels.is_unique
+    measured = sum(map(_is_measured, numbers))
+    is_plain = labels.is_unique and not others and not measured
+    is_plain |= of_problems and 3 * measured <= len(numbers) and _are_alike(numbers)
+    if len(labels) < 2 or not (is_plain or (known >= 0.4 and (labels.is_unique or others))):
         return None
-    return _tier(corner, headers, known + share_of_datasets(rows) - share_of_datasets(headers))
+    # It is 2 where all headers are known methods and all rows known datasets.
+    lead = known + share_of_datasets(rows) - share_of_datasets(headers)
+    if corner.kind in ("metric", "dataset", "task") and corner.exact:
+        return None if lead <= -0.4 else Tier.GUESS if others and known < 0.4 else Tier.NAME
+    if corner.kind != "method" and any(map(_RIVALS.search, headers)):
+        return Tier.NAME
+    if of_problems:
+        return tier_of(lead + 0.5)
+    # A corner that says "method" or "optimizer" more often titles the rows than the header.
+    titles_rows = corner.kind in ("method", "setting") and corner.keys != ("name",)
+    return tier_of(lead - 0.8 if titles_rows else lead, surely=not titles_rows)
+
+
+def tier_of(lead: float, surely: bool = True) -> Tier | None:
+    return None if lead <= _LIKELY else Tier.NAME if lead > _SURE and surely else Tier.GUESS
+
+
+@np.errstate(all="ignore")
+def _are_alike(numbers: list[Column]) -> bool:
+    """Whether most of them are on one scale, as the results of rivals are."""
+    middles = np.array([np.median(abs(column.some_values)) for column in numbers])
+    return bool(np.mean(abs(np.log10(middles / np.median(middles))) < 1) > 0.75)
 
 
 def _is_bold_by_row(numbers: list[Column]) -> bool:
@@ -136,18 +183,6 @@ def _is_bold_by_row(numbers: list[Column]) -> bool:
     return len(numbers) > 1 and is_best and values.where(bold).nunique().max() > 2
 
 
-def _tier(corner: Header, headers: list[str], lead: float) -> Tier | None:
-    """`lead` is 2 where all headers are known methods and all rows known datasets."""
-    if corner.kind in ("metric", "dataset", "task") and corner.exact:
-        return Tier.NAME if lead > -0.4 else None
-    if corner.kind != "method" and any(map(_RIVALS.search, headers)):
-        return Tier.NAME
-    # A corner that says "method" or "optimizer" more often titles the rows than the header.
-    if corner.kind in ("method", "setting") and corner.keys != ("name",):
-        return Tier.GUESS if lead > 1.1 else None
-    return Tier.NAME if lead > 1.1 else Tier.GUESS if lead > 0.3 else None
-
-
 def _is_measured(column: Column) -> bool:
     """A method's name may hold a metric's by chance, and its settings a unit."""
     is_named = column.header.kind == "measure" and "=" not in column.text
@@ -156,35 +191,24 @@ def _is_measured(column: Column) -> bool:
 
 def _without_descriptions(numbers: list[Column]) -> list[Column]:
     """Beside known methods, a size or a number of classes describes the row."""
-    if share_of_methods([column.text for column in numbers]) < 0.5:
-        return numbers
-    counts = [
-        c for c in numbers if c.header.kind in ("setting", "undirected", "progress") and c.is_whole
-    ]
-    return [
-        c for c in numbers if share_of_methods([c.text]) or not (c in counts or _is_measured(c))
-    ]
 
+    def describes(column: Column) -> bool:
+        is_count = column.is_whole and column.header.kind in ("setting", "undirected", "progress")
+        return not share_of_methods([column.text]) and (is_count or _is_measured(column))
 
-def _of_datasets(draft: Draft, side: Column | None, labels: pd.Index, tier: Tier) -> Draft:
-    headers = {name: _header_of_row(name, side) for name in labels if name in draft.profile.columns}
-    fix = f"If its rows are the methods, pass method={side.name!r}." if side else ""
-    return draft.reread(headers).saying(
-        replace(worded("turned"), warns=tier is Tier.GUESS, fix=fix)
-    )
+    is_known = share_of_methods([column.text for column in numbers]) >= 0.4
+    return [column for column in numbers if not (is_known and describes(column))]
 
 
 def _header_of_row(name: str, side: Column | None) -> Header:
-    """A dataset's row holds the metric that the corner names, whatever the dataset is called."""
+    """A dataset's row holds the metric that the corner names, even if it is called "AMI"."""
     own = read_header(name)
-    if own.kind == "measure" and own.meaning.measure and not own.meaning.doubtful:
+    is_dataset = own.meaning.section != "benchmark" and share_of_datasets([name])
+    if own.kind == "measure" and own.meaning.measure and not (own.meaning.doubtful or is_dataset):
         return own
     header = side.header if side and side.header.kind == "measure" else read_header("value")
-    return (
-        replace(header, label=own.label, stem=(name,), statistic="")
-        if own.statistic != "centre"
-        else own
-    )
+    is_mean = own.statistic == "centre"
+    return own if is_mean else replace(header, label=own.label, stem=(name,), statistic="")
 
 
 def _measure(text: object) -> Measure | None:
@@ -204,7 +228,7 @@ def _mostly_measures(labels: list[Any]) -> bool:
 
 def _turn(draft: Draft, methods: list[Column], labels: pd.Index, others: list[Column]) -> Draft:
     parts: list[tuple[Hashable, Any]] = [
-        ("method", np.repeat([text_of_name(column.name) for column in methods], len(labels))),
+        ("method", np.repeat([text_of_name(c.name) for c in methods], len(labels))),
         *((c.name, np.tile(c.series.to_numpy(dtype=object), len(methods))) for c in others),
         ("metric", np.tile(labels.to_numpy(dtype=object), len(methods))),
         ("value", np.concatenate([column.series.to_numpy(dtype=object) for column in methods])),
@@ -213,4 +237,4 @@ def _turn(draft: Draft, methods: list[Column], labels: pd.Index, others: list[Co
     long = Draft(RawTable(frame=frame), Options(), frame, Profile(frame, draft.raw.decimal))
     *_, metric, value = long.profile.shown
     source = pivot(long, metric, value).profile.frame.reset_index(drop=True)
-    return replace(draft, source=source, source_rows=None, profile=draft.profile.of(source))
+    return replace(draft.with_frame(source), source=source, source_rows=None)

@@ -1,0 +1,203 @@
+"""Which way is better where a name says little: by the caption, the marked rows and the values."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.arrays import Bools
+from ...core.schema import QUALITY
+from ..cells.numbers import cell_of
+from ..cells.unit_names import unit_named
+from ..data import listed
+from ..evidence import Evidence, Tier
+from ..headers import plain, read_header
+from ..headers.naming import Meaning, is_stranger
+from ..headers.vocabulary import FIRM, Direction, Measure, turned, vocabulary
+from ..headers.words import words_of
+from ..profile import MEASURED, Column, Profile, names
+from ..profile.values import side_by_side
+from .meanings import are_datasets, falling_top_k
+
+_MOST_GUIDES = 20
+_BOLD = ("**", "<b>", "<strong>", "\\textbf", "\\mathbf", "\\bf")
+_UNIT = re.compile(r"(?:\bin |\()([^\W\d]+)\b")
+_OURS = r"(?i)\b(?:ours?|proposed)\b"
+_MOST_IN_A_PAPER = 100
+
+
+def by_caption(profile: Profile, text: str) -> Iterator[Evidence]:
+    """Like a metric in the corner, it speaks for columns whose names say little, as a guess."""
+    corner = [column.text for column in profile.shown[:3] if _is_metric_in_corner(column)]
+    text = ". ".join(filter(None, [*corner, text]))
+    columns = profile.of_kind(*MEASURED, "whole", "undirected") if text else []
+    vague = [column for column in columns if _says_little(column)]
+    named = {m for column in columns if column not in vague and (m := column.meaning.measure)}
+    of_all = _named_in(text, named) if vague else None
+    for column in vague:
+        stated = _stated_for(column, text, columns, named)
+        meant = _spelt_out(column, text) or of_all
+        if meant and stated in (None, meant.better) and _may_hold(column, meant):
+            own = replace(meant, doubtful=True)
+        elif stated:
+            own = replace(column.own_meaning, better=stated, doubtful=column.meaning.doubtful)
+        else:
+            continue
+        # Against a name it is a clash, which the caption wins.
+        tier = Tier.SHAPE if column.meaning.measure is None else Tier.NAME
+        yield Evidence(column, "meaning", own, tier, "caption", "by the caption")
+
+
+def _spelt_out(column: Column, caption: str) -> Meaning | None:
+    """As by "TTS is the time to solution" or "share of missed deadlines (SMD)"."""
+    for word in filter(is_stranger, words_of(column.text)):
+        name = re.escape(word.text)
+        forms = rf"\b{name}(?::| =| is| denotes| means) ([^.;,(]+)|((?:[\w-]+ ){{1,3}})\({name}\)"
+        if found := re.search(forms, caption[:1000]):
+            meaning = read_header(found[1] or found[2]).meaning
+            if better := meaning.better or ("lower" if meaning.unwelcome else None):
+                return Meaning(meaning.measure, better=better, altered=meaning.altered)
+    return None
+
+
+def _may_hold(column: Column, meant: Meaning) -> bool:
+    unit = column.parsed.unit or column.meaning.unit
+    fits = not unit or (unit == "%" and (meant.is_share or not meant.measure))
+    return fits and _by_bold_cell(column) in (None, meant.better)
+
+
+def _is_metric_in_corner(column: Column) -> bool:
+    """A "ppl" above the names. Text under "params" or "runtime" is what it says."""
+    section = column.meaning.section
+    if column.header.kind != "measure" or section in ("parameters", "size"):
+        return False
+    return column.form == "text" and (column.at == 0 or section in ("error", "edits", "mistakes"))
+
+
+def _stated_for(
+    column: Column, text: str, columns: list[Column], named: set[Measure]
+) -> Direction | None:
+    """A clause that names the column comes first. One that is for another does not reach it."""
+
+    def is_in(one: Column, part: str) -> bool:
+        return bool(one.header.keys) and {*one.header.keys} <= {w.key for w in words_of(part)}
+
+    general = []
+    for clause in re.split(r"\. |; ", text)[:20]:
+        if not (better := plain(clause)[1]):
+            continue
+        rule, *exception = re.split(r"(?i)\bexcept\b", clause, maxsplit=1)
+        if exception and is_in(column, exception[0]):
+            return "lower" if better == "higher" else "higher"
+        about = re.search(r"(?i)\bfor (?!all|each|every|both|the other|the rest)([^,(]+)", rule)
+        if about and is_in(column, about[1]):
+            return better
+        others = about and (
+            any(is_in(one, about[1]) for one in columns)
+            or read_header(about[1]).meaning.measure in named
+        )
+        elsewhere = any(one.meaning.stated and is_in(one, rule) for one in columns)
+        general += [] if others or elsewhere else [better]
+    return next(iter(general), None)
+
+
+def _says_little(column: Column) -> bool:
+    meaning = column.meaning
+    is_dataset = {*column.header.keys} <= listed("datasets")
+    if column.header.kind != "measure" or meaning.section in ("score", "benchmark") or is_dataset:
+        return not meaning.stated
+    return meaning.doubtful and meaning.group == QUALITY and not meaning.altered
+
+
+def _named_in(caption: str, named: set[Measure]) -> Meaning | None:
+    """The one sort of measurement in its first sentence, unless that is what is guessed anyway."""
+    sentence = re.split(r"\.\s", caption[:300])[0]
+    words = words_of(re.sub(r"(?i)\bfor [^,(]+", "", sentence) if named else sentence)
+    words = [word for word in words if word.key in vocabulary().measures] or words  # or a unit
+    measures = (read_header(word.text).meaning.measure for word in words)
+    found = [measure for measure in measures if measure and measure.strength == FIRM]
+    # Where the headers name other measurements, the caption speaks of only a part of the table.
+    sorts = {(measure.group, measure.better) for measure in (*found, *named)}
+    if not found or len(sorts) > 1 or sorts == {(QUALITY, "higher")}:
+        return None
+    units = (unit_named(word, found[0].family) for word in _UNIT.findall(sentence))
+    unit = next((unit.name for unit in units if unit and unit.family == found[0].family), "")
+    return Meaning(found[0], better=found[0].better, unit=unit)
+
+
+def guesses(profile: Profile) -> Iterator[Evidence]:
+    """For a quality whose name may say nothing. Failing all of these, higher is guessed."""
+    errors, among_datasets = falling_top_k(profile), are_datasets(profile)
+    ranks = [column for column in profile.of_kind("rank") if column.form == "number"]
+    guides: list[tuple[Column, Direction]] = [(rank, "lower") for rank in ranks[:1]]
+    sure = (c for c in profile.of_kind("measure") if not c.meaning.doubtful and not c.meaning.tail)
+    qualities = (c for c in sure if c.meaning.group == QUALITY and c not in errors)
+    guides += [(c, c.meaning.better) for c in qualities if c.meaning.better]
+    numbers = profile.of_kind(*MEASURED, "whole", "undirected")
+    vague = [c for c in numbers if c.header.kind != "measure" or len(c.text) <= 2]
+    ours = _our_rows(profile) if vague else None
+    for column in vague:
+        # Among classes or datasets, a lone "Waste" or "Accident" is one of them.
+        is_ill = column.meaning.unwelcome and (len(column.header.keys) > 1 or not among_datasets)
+        ways = (
+            _by_tool(column) if profile.tool.minimises else _by_bold_cell(column),
+            "lower" if is_ill else _by_guides(column, guides),
+            _by_our_rows(column, ours),
+            None if guides else _by_order(column),
+        )
+        yield from (Evidence(column, "better", way, Tier.GUESS, "values") for way in ways if way)
+    for column in () if among_datasets else profile.shown:
+        if way := column.meaning.better or column.meaning.hint:
+            yield Evidence(column, "better", way, Tier.GUESS, "spelling")
+
+
+def _by_tool(objective: Column) -> Direction:
+    """A tool that minimises by default maximises only what looks like a score."""
+    high, middle = objective.parsed.high, np.median(objective.some_values)
+    return "higher" if high <= 0 or (0.5 < middle <= high <= 1) else "lower"
+
+
+def _by_bold_cell(column: Column) -> Direction | None:
+    """Papers print the best value in bold."""
+    texts = [t for t in (column.sample if column.holds_objects else ()) if isinstance(t, str)]
+    digits = {text: cell.number.replace(",", "") for text in texts if (cell := cell_of(text))}
+    numbers = {text: float(own) for text, own in digits.items() if own and own.count(".") < 2}
+    bold = [number for text, number in numbers.items() if any(mark in text for mark in _BOLD)]
+    if not bold or (top := max(numbers.values()) in bold) == (min(numbers.values()) in bold):
+        return None
+    return "higher" if top else "lower"
+
+
+@np.errstate(all="ignore")
+def _by_guides(column: Column, guides: list[tuple[Column, Direction]]) -> Direction | None:
+    """The way in which it agrees with the sure quality or rank that it follows most closely."""
+    best, found = 0.0, None
+    for guide, direction in guides[:_MOST_GUIDES]:
+        mine, theirs = side_by_side(column.cells, guide.cells)
+        likeness = float(np.corrcoef(mine, theirs)[0, 1]) if len(mine) >= 5 else 0
+        if abs(likeness) > max(best, 0.8 if len(mine) >= 8 else 0.9):
+            best, found = abs(likeness), direction if likeness > 0 else turned(direction)
+    return found
+
+
+def _our_rows(profile: Profile) -> Bools | None:
+    texts = [c for c in profile.shown[:3] if c.name not in profile.naming and names.is_text(c)]
+    if not texts or not 3 < len(profile.frame) <= _MOST_IN_A_PAPER:
+        return None
+    marked = np.any([c.series.astype(str).str.contains(_OURS, na=False) for c in texts], axis=0)
+    return marked if 0 < marked.sum() < len(marked) / 2 else None
+
+
+def _by_our_rows(column: Column, ours: Bools | None) -> Direction | None:
+    """Authors print the tables in which their own method is best."""
+    if ours is None:
+        return None
+    own, low, high = column.numbers()[ours], column.parsed.low, column.parsed.high
+    return None if (low in own) == (high in own) else "lower" if low in own else "higher"
+
+
+def _by_order(column: Column) -> Direction | None:
+    """A long leaderboard is sorted by its score, the best first."""
+    steps = np.diff(column.some_values.clip(-1e300, 1e300))
+    return "lower" if len(steps) >= 11 and (steps >= 0).all() and not column.is_whole else None
