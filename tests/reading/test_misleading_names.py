@@ -112,5 +112,5 @@ def test_methods_that_may_stand_in_the_header_are_pointed_out(notices):
     columns = {"ZRP": [51.9, 16.7, 32.1], "BLP": [75.3, 27.3, 31.2], "QUX": [88.0, 69.6, 65.1]}
     assert "maybe_turned" in notices(score(pd.DataFrame({"bin": [*"xyz"], **columns})))
     returns = {"environment": [*"xyz"], "2Q return": [17, 55, 35], "3Q return": [14, 56, 36]}
-    assert "maybe_turned" in notices(score(pd.DataFrame(returns)))
+    assert notices(score(pd.DataFrame(returns)))["turned"].warns
     assert "maybe_turned" not in notices(score(FIVE))

@@ -232,6 +232,12 @@ def test_a_source_tells_two_rows_apart(csv):
     assert names.tolist() == ["a (source=paper)", "a (source=ours)"]
 
 
-def test_paired_cells_that_nothing_names_are_refused_as_such(csv):
-    with pytest.raises(StrepError, match="Cells of 'near' hold several numbers"):
-        csv("model,near\na,3.6 / 1.3\nb,2.5 / 0.4")
+def test_paired_cells_that_nothing_names_are_numbered_with_a_warning(csv, notices):
+    scores = csv("model,near\na,3.6 / 1.3\nb,2.5 / 0.4")
+    assert scores.measurements.to_dict("list") == {"near (1)": [3.6, 2.5], "near (2)": [1.3, 0.4]}
+    assert notices(scores)["paired_cells"].warns
+
+
+def test_a_cell_with_fewer_numbers_than_the_others_is_missing(csv):
+    scores = csv("model,RMSE (3 / 5 days),acc\na,154 / 334,.9\nb,268 / 499,.8\nc,816,.7")
+    assert scores.measurements["RMSE (5 days)"].fillna(0).tolist() == [334, 499, 0]

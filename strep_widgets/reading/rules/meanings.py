@@ -151,12 +151,9 @@ def _all_negative(column: Column, measure: Measure, negates: bool) -> Meaning | 
     meaning = column.meaning
     if measure.strength == GENERIC and negates:
         return replace(meaning, negated=True)
-    in_decibels = column.says("decibels") and column.parsed.low < -1
-    if (
-        measure.group != QUALITY
-        or in_decibels
-        or np.isin(column.some_values, (0, *PLACEHOLDERS)).all()
-    ):
+    if column.says("decibels") and column.parsed.low < -1:
+        return None
+    if measure.group != QUALITY or np.isin(column.some_values, (0, *PLACEHOLDERS)).all():
         return None
     if meaning.better == "higher":
         return None if measure.signed else replace(meaning, altered=True)

@@ -41,7 +41,7 @@ def paired_cells(draft: Draft) -> Draft | None:
         elif len(captioned) == 1 and len(parts) == 2 and not column.meaning.measure:
             titles = [f"{title} ({column.text})" for title in captioned[0]]
             by_notice["paired_cells"].append(column)
-        elif (column.meaning.measure and "/" in column.text) or not profile.of_kind(*MEASURED):
+        elif _has_place_for(column, len(parts), profile):
             titles = [f"{column.text} ({place})" for place in range(1, len(parts) + 1)]
             by_notice["unnamed pairs"].append(column)
         named |= {column: [*zip(titles, parts, strict=True)]} if titles else {}
@@ -57,6 +57,12 @@ def paired_cells(draft: Draft) -> Draft | None:
         columns += named.get(column, whole)
     frame = frame_of(columns, profile.frame.index)
     return draft.with_frame(frame).saying(*notices)
+
+
+def _has_place_for(column: Column, count: int, profile: Profile) -> bool:
+    """As "MNLI m/mm" has for two numbers. So has any header, if nothing else can be scored."""
+    slashes = column.text.count("/")
+    return slashes == count - 1 if slashes else not profile.of_kind(*MEASURED)
 
 
 def _split(column: Column) -> list[Any]:
