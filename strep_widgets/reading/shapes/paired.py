@@ -12,7 +12,7 @@ from ..cells.text import MISSING, read_cell
 from ..data import worded
 from ..headers import read_header
 from ..headers.vocabulary import FIRM
-from ..profile import MEASURED, Column
+from ..profile import MEASURED, Column, Profile
 from .draft import Draft, frame_of
 
 _LONGEST = 300
