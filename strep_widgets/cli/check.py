@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..analysis._changes import Compared, compared
-from ..analysis._same_rows import Matched
+from ..analysis._changes import Compared, Matched, compared
 from ..core.arrays import Ints
 from ..core.errors import counted, unknown
+from ..core.filters import SLACK
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
-from ..core.ranges import SLACK
 from ..core.rule_words import exactly, range_text, stated_filters
 from ..core.schema import QUALITY, Property
 from ..core.units import display_of, significant

@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Ints, combine, first_rows, spread_out
-from ..core.attributes import of_evaluations
 from ..core.errors import StrepError, counted, listing, unknown
 from ..core.evaluations import Evaluations
 from ..core.failures import failures_of, runs_behind
-from ..core.keys import column_key
+from ..core.keys import column_key, of_evaluations
 from ..core.notices import Notice
 from ..core.schema import ROLES, Property
 from ..core.table import About, Table
