@@ -7,8 +7,8 @@ from dataclasses import dataclass
 # size in the family's base unit, and the names that people write for it, whatever their case.
 _TABLE: tuple[tuple[str, dict[str, tuple[float, str]]], ...] = (
     ("time", {
-        "ns": (1e-9, "ns nsec nanosecond"),
-        "µs": (1e-6, "µs us usec µsec microsecond"),
+        "ns": (1e-9, "ns nsec nanos nanosecond"),
+        "µs": (1e-6, "µs us usec µsec micros microsecond"),
         "ms": (1e-3, "ms msec millis millisec millisecond"),
         "s": (1, "s sec second"),
         "min": (60, "m min mins minute"),

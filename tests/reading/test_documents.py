@@ -226,3 +226,8 @@ def test_formulas_and_anchors_in_markdown(read):
         ["Model", "F1 ↑", "Price"],
         ["[β-net](https://example.org/a)", "0.5 ± 0.1", "$1 to $2"],
     ]
+
+
+def test_a_row_of_links_is_no_result(read):
+    text = "|Model|north|south|\n|-|-|-|\n|a|0.5|0.6|\n|Logs|[log](a.txt)|[log](b.txt)|"
+    assert rows(read("r.md", text))[1:] == [["a", 0.5, 0.6]]

@@ -35,6 +35,7 @@ def cells(results):
         (r"\rotatebox[origin=c]{90}{\small big\_net}", "big_net"),
         (r"Net$_{\text{base}}$$^\dagger$", "Net base†"),
         (r"$\beta$-VAE \ding{51}", "β-VAE ✓"),
+        (r"en$\rightarrow$de", "en→de"),
         (r"\ours-XL", "ours-XL"),
         (r"\best{Net} \\ \midrule[1pt] \addlinespace Net", "Net"),
     ],
@@ -64,6 +65,7 @@ def test_a_name_reads_as_it_prints(tex, source, printed):
         (r"76\std{3}", 76),
         (r"\shade{20}76", 76),
         (r"\gold 76", 76),
+        (r"$\times1.5$", 1.5),
         (r"\SI{2}{\milli\second}", 2),
     ],
 )
@@ -199,3 +201,10 @@ def test_what_pandas_writes(tex):
 def test_a_refusal_names_the_cause(tex, source, message):
     with pytest.raises(StrepError, match=message):
         tex(source)
+
+
+def test_a_centred_title_heads_its_round_and_the_corner_names_the_levels(tex):
+    body = r"""Dataset & & north & & & south & \\ Metric & P & R & F1 & P & R & F1 \\ \hline
+        a & .1 & .2 & .3 & .4 & .5 & .6 \\ b & .2 & .3 & .4 & .5 & .6 & .7"""
+    names = [f"{part} {metric}" for part in ("north", "south") for metric in ("P", "R", "F1")]
+    assert list(tex(tabular(body)).frame) == ["method", *names]

@@ -59,6 +59,10 @@ NESTINGS = {
         "scores": {"a": {"acc": 0.9}, "b": {"acc": 0.8}},
         "costs": {"a": {"time": 2.5}, "b": {"time": 1.5}},
     },
+    "beside ratios": {
+        "engines": {"a": A, "b": B},
+        "comparisons": {"a_vs_b": {"speedup": 0.6}, "b_vs_a": {"speedup": 1.7}},
+    },
     "by split": {"test": {"a": A, "b": B}, "train": {"a": B, "b": A}},
     "runs within records": [
         {"model": "a", "runs": [{"seed": 0, "acc": 0.85}, {"seed": 1, "acc": 0.95}]},

@@ -55,6 +55,7 @@ _PLAINER = tuple(
     for pattern, plainer, flags in (
         (r" ?± ?(?:nan|n/a|-)$", "", re.I),  # the deviation of a single run
         (r"(?<=[\d%]) (\+[\d.]+%?)$", r" (\1)", 0),
+        (r"^× ?([\d.]+)$", r"\1×", 0),
         (r" per ", "/", 0),
         (r" (?:params?|parameters|v?ram|co2e?q?)$|(?<=[a-z])\.$", "", re.I),
         (r"(?<=\d) ?[gct]pu[ -](?=hour|day)", " ", re.I),
@@ -111,7 +112,7 @@ def read_cell(text: str) -> Cell | None:
     if key.lstrip("+") in ("inf", "infinity", "∞"):
         return Cell("-inf" if text[0] == "-" else "inf")
     # Only text that starts like a number is worth a second try.
-    return _parts(text) or (_parts(_plainer(text)) if text[0] in "0123456789.-~≈<>$" else None)
+    return _parts(text) or (_parts(_plainer(text)) if text[0] in "0123456789.-~≈<>$×" else None)
 
 
 def failure_in(text: str) -> str:

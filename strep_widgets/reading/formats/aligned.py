@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .heading import LONGEST_CAPTION
-from .printed_lines import Cell, Line
+from .captions import LONGEST_CAPTION
+from .lines import Cell, Line
 
 RULE = re.compile(r"(?=.*[-=─━═╌┄]{3})(?![│|] --- )[-=+:| \u2500-\u257f]+")
 """Polars' line of "---" is part of its header."""
 _NUMBER = (
-    r"[-+−<>~≈$*]{0,3}\d(?:[\d.,:]*\d)?(?:[eE][-+]?\d+)?(?:[%×.]|[a-zA-Zµ]{1,3}(?:/\w+)?)?"
+    r"(?:\$ *)?[-+−<>~≈×*]{0,3}\d(?:[\d.,:]*\d)?(?:[eE][-+]?\d+)?(?:[%×.]|[a-zA-Zµ]{1,3}(?:/\w+)?)?"
     r"[*†‡ʰ-ʸᵃ-ᶻ]*(?: (?:%|[nµum]?s|sec|min|[kKMG]i?B|[WJ]|fps|\w+/(?:s|op))(?!\S))?"
 )
 _FIGURE = re.compile(
@@ -107,6 +107,8 @@ def _are_names(names: _Text, rows: list[_Text]) -> bool:
 
 def lines_of(head: list[str], rows: list[str], title: str = "") -> list[Line]:
     """The header and the rows as cells. `title` is that of the first block, if there are more."""
+    if len(head) > 1 and len(_APART.findall(head[-1])) == 1 and " " in head[-1].strip():
+        head, rows, title = head[:-1], [head[-1], *rows], ""  # unlike the name of pandas' index
     data = [row for row in rows if (line := _counted(row)).parts > 1 or line.figures]
     lowest = max(reversed(range(len(head))), key=lambda at: len(head[at].split()))
     spans = _cut(data, head[lowest])
@@ -114,17 +116,13 @@ def lines_of(head: list[str], rows: list[str], title: str = "") -> list[Line]:
         (min(column)[0], max(end for _, end in column)) for column in zip(*spans, strict=True)
     ]
     cells = {row: [row[a:b].strip() for a, b in own] for row, own in zip(data, spans, strict=True)}
-    names = _names(head[lowest], columns)
-    header = [
-        *(_spanning(line, columns, names) for line in head[:lowest]),
-        [*map(Cell, names)],
-        *([*map(Cell, _nearest(_APART, line, columns))] for line in head[lowest + 1 :]),
-    ]
+    header = [_nearest(_APART, line, columns) for line in head]
+    header[lowest] = _names(head[lowest], columns)
     body = [
-        [*map(Cell, cells[row])] if row in cells else [Cell(row.strip(" :"))] * len(columns)
+        [*map(Cell, cells[row])] if row in cells else [Cell(row.strip(" :-=#*"))] * len(columns)
         for row in [*[title] * (len(data) < len(rows) and bool(title)), *rows]
     ]
-    return [*(Line(own, head=True) for own in header), *map(Line, body)]
+    return [*(Line([*map(Cell, own)], head=True) for own in header), *map(Line, body)]
 
 
 def _spans(pattern: re.Pattern[str], line: str) -> list[Span]:
@@ -189,16 +187,3 @@ def _nearest(pattern: re.Pattern[str], line: str, columns: list[Span]) -> list[s
         at = _closest(found.span(), columns)
         names[at] = f"{names[at]} {found[0]}".strip()
     return names
-
-
-def _spanning(line: str, columns: list[Span], names: list[str]) -> list[Cell]:
-    """An upper line of the header. Columns whose names repeat are shared out among its titles."""
-    own = [*map(Cell, _nearest(_APART, line, columns))]
-    first = next((at for at, name in enumerate(names) if name and names.count(name) > 1), 0)
-    spans = [span for span in _spans(_APART, line) if _closest(span, columns) >= first]
-    if not first or not spans:
-        return own
-    titles, count = [Cell(line[start:end]) for start, end in spans], len(columns) - first
-    if count % len(titles):
-        return own[:first] + [titles[_closest(column, spans)] for column in columns[first:]]
-    return own[:first] + [title for title in titles for _ in range(count // len(titles))]

@@ -8,7 +8,7 @@ from ...core.notices import Notice
 from ...core.schema import QUALITY, RESOURCES
 from ..headers import Header, read_header, text_of_name
 from ..raw_table import RawTable
-from .heading import is_number
+from .lines import is_number
 
 _NAMED = 8
 """How many of a file's other tables a notice lists."""

@@ -21,7 +21,8 @@ from ..raw_table import RawTable
 from . import grid, own_csv
 from .candidates import Candidate, Tables
 from .file import File
-from .heading import HEAD_ROWS, Heading, Row, filled_places, find_heading, is_number, is_word
+from .heading import HEAD_ROWS, Heading, find_heading
+from .lines import Row, filled_places, is_number, is_word
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _ALIGNED = re.compile(r" {2,}|\t+")

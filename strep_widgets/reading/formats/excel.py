@@ -15,7 +15,7 @@ from ..raw_table import RawTable
 from . import grid
 from .candidates import Candidate
 from .file import Choices, File
-from .heading import Row
+from .lines import Row
 
 _SMALL = 20_000_000
 """Up to this many unpacked bytes, merged cells, links and formulas are looked at."""

@@ -13,19 +13,9 @@ from ..cells.text import mark_of, read_cell
 from ..headers import distinct_names, plain, read_header
 from ..raw_table import RawTable
 from ..shapes import without_totals
-from .heading import (
-    HEAD_ROWS,
-    Heading,
-    Row,
-    caption_of,
-    cell_text,
-    filled_places,
-    find_heading,
-    is_number,
-    is_unnamed,
-    is_word,
-    names_columns,
-)
+from .captions import caption_of
+from .heading import HEAD_ROWS, Heading, find_heading, is_unnamed, names_columns
+from .lines import Row, cell_text, filled_places, is_number, is_word
 
 _WHOLE = r"-?+(?:0|[1-9][0-9]{0,17}+)"
 TYPED_BY_HAND = 2_000
@@ -207,7 +197,8 @@ def with_sections(names: Sequence[Any], rows: Any, titles: Any) -> tuple[list[An
 
 def _says_what_is_measured(text: object) -> bool:
     header = read_header(str(text))
-    return (header.kind == "measure" and not header.meaning.doubtful) or bool(plain(str(text))[1])
+    is_sure = header.kind == "measure" and not header.meaning.doubtful
+    return (is_sure and not str(text)[:1].isdigit()) or bool(plain(str(text))[1])
 
 
 def label_count(rows: Sequence[Row]) -> int:

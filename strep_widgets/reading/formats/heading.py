@@ -1,21 +1,31 @@
-"""The header within a grid of cells: below any titles, and of one level or two."""
+"""The header of a table: where it stands, how many rows it has, and the names that they give."""
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import reduce
+from itertools import groupby
 from typing import Any
 
 from ...core.errors import StrepError, listing
-from ..cells.numbers import cell_of, unit_of
-from ..cells.text import MISSING
+from ..cells.numbers import unit_of
 from ..headers import distinct_names, plain, read_header
+from .lines import (
+    Cell,
+    Line,
+    Row,
+    cell_text,
+    filled_places,
+    is_blank,
+    is_number,
+    is_word,
+    of_one_width,
+)
 
-Row = Sequence[Any]
 HEAD_ROWS = 200
-LONGEST_CAPTION = 100
-"""A longer line is running text."""
+DEEPEST = 5
+_SAMPLE = 50
 
 
 @dataclass(frozen=True)
@@ -37,66 +47,29 @@ def is_unnamed(name: Hashable) -> bool:
     return str(name).startswith("Unnamed: ")
 
 
-def is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
-
-
-def filled_places(row: Row) -> list[int]:
-    return [at for at, cell in enumerate(row) if not is_blank(cell)]
-
-
-def is_number(cell: object) -> bool:
-    parts = None if is_blank(cell) else cell_of(cell)
-    return bool(parts and parts.number and (not parts.unit or unit_of(parts.unit, "")))
-
-
-def is_word(cell: object) -> bool:
-    return not is_blank(cell) and not is_number(cell) and cell_of(cell) != MISSING
+def heading_of(names: Sequence[Any], end: int, titles: tuple[str, ...] = ()) -> Heading:
+    return Heading(distinct_names([None if is_blank(n) else n for n in names]), end, titles)
 
 
 def find_heading(rows: Sequence[Row]) -> Heading | None:
-    """The header among the first rows of a grid, or None where they are all blank."""
+    """Among the first rows of a grid that shows no spans; None where they are all blank."""
     filled = {at: cells for at, row in enumerate(rows[:HEAD_ROWS]) if (cells := filled_places(row))}
     if not filled:
         return None
     start = _start(rows, filled)
     refuse_numbers(rows[start], rows[start + 1 : start + 2])
-    levels = _levels(rows, filled, start)
-    names, end = _names([rows[at] for at in levels]), levels[-1] + 1
-    if len(levels) > 1 and end in filled and _names_index(rows[end], names):
-        names = [rows[end][at] if at in filled[end] else name for at, name in enumerate(names)]
-        end += 1
-    above = [at for at in reversed(filled) if at < levels[0] and len(filled[at]) == 1]
-    return heading_of(names, end, tuple(cell_text(rows[at][filled[at][0]]) for at in above))
-
-
-def heading_of(names: Sequence[Any], end: int, titles: tuple[str, ...] = ()) -> Heading:
-    return Heading(distinct_names([None if is_blank(n) else n for n in names]), end, titles)
-
-
-def caption_of(own: Sequence[str], around: Iterable[str] = ()) -> str:
-    """A table's own text. Other text may be about anything, and gives only a direction."""
-    parts = [text.strip().rstrip(".:") for text in own]
-    if not any(plain(text)[1] for text in parts):
-        sentences = (part for text in around for part in re.split(r"(?<=[.!])\s", text))
-        parts += islice((s for s in sentences if len(s) <= LONGEST_CAPTION and plain(s)[1]), 1)
-    return ". ".join(dict.fromkeys(filter(None, parts)))
-
-
-def _levels(rows: Sequence[Row], filled: dict[int, list[int]], start: int) -> list[int]:
-    below = [at for at in filled if at > start][:6]
-    if below and _continues_heading(rows[start], rows[below[0]], [rows[at] for at in below[1:]]):
-        return [start, below[0]]
-    if start - 1 in filled and _spans(rows[start - 1], rows[start]):
-        return [start - 1, start]
-    return [start]
-
-
-def _names_index(row: Row, names: list[Any]) -> bool:
-    """pandas writes the name of the index in a row of its own below a header of two levels."""
-    return all(
-        (at == 0 or is_blank(_at(names, at))) and read_header(str(row[at])).exact
-        for at in filled_places(row)
+    top = start - (start - 1 in filled and _heads(rows[start - 1], rows[start]))
+    places = [at for at in filled if at >= top][: 2 * DEEPEST]
+    lines = [Line([Cell(cell_text(c)) for c in rows[at]], head=at <= start) for at in places]
+    width = len(lines[0].cells)
+    some = [line.only(range(min(len(line.cells), 300))) for line in of_one_width(lines)]
+    depth = header_depth(some, values := value_columns(some))
+    names = column_names(lines[:depth], values, fill=True)[: width if depth == 1 else None]
+    above = [at for at in reversed(filled) if at < top and len(filled[at]) == 1]
+    return heading_of(
+        [re.sub(r"(?i)^# (?=model|method|name)", "", name) for name in names],
+        places[depth - 1] + 1,
+        tuple(cell_text(rows[at][filled[at][0]]) for at in above),
     )
 
 
@@ -118,7 +91,9 @@ def _start(rows: Sequence[Row], filled: dict[int, list[int]]) -> int:
 
 def _is_row_of_words(near: Sequence[Row]) -> bool:
     """Whether the middle row has its name in the second column, as the rows of numbers do."""
-    return len(near) == 3 and is_blank(near[1][0]) and all(is_word(_at(row, 1)) for row in near)
+    return (
+        len(near) == 3 and is_blank(near[1][0]) and all(any(map(is_word, row[1:2])) for row in near)
+    )
 
 
 def _usual(counts: list[int]) -> int:
@@ -140,70 +115,104 @@ def refuse_numbers(row: Row, below: Sequence[Row] = ()) -> None:
         )
 
 
-def _at(row: Row, at: int) -> Any:
-    return row[at] if at < len(row) else None
-
-
 def names_columns(row: Row) -> bool:
     headers = [read_header(cell) for cell in row[:60] if isinstance(cell, str) and is_word(cell)]
     known = sum(header.kind == "measure" or header.exact for header in headers)
     return known >= 2 or (known == 1 and is_blank(row[0]) and not any(map(is_number, row)))
 
 
-def _continues_heading(header: Row, row: Row, body: list[Row]) -> bool:
-    """Words above columns of numbers are units, or a second level of names."""
-    numeric = [
-        at
-        for at in range(min(max(len(header), len(row)), 300))
-        if sum(is_number(_at(line, at)) for line in body) * 2 > len(body)
-    ]
-    cells = [_at(row, at) for at in numeric]
-    words = [cell for cell in cells if is_word(cell) or str(cell).strip(" ()[]") == "%"]
-    divided = is_blank(row[0]) and len(words) == len(cells) > 1 and _spans(header, row)
-    is_labelled = both_name_rows(header, row, min(numeric, default=0))
-    if is_labelled or any(map(is_number, cells)) or not (divided or any(map(_may_head, words))):
-        return False
-    if is_blank(row[0]) or is_blank(header[0]) or cell_of(row[0]) == MISSING:
-        return True
-    # With a name in its first cell it is a method's row, unless the header is incomplete without.
-    incomplete = len({*map(cell_text, header)} - {""}) < len(header)
-    return len(words) * 2 >= len(cells) and (incomplete or (_may_head(row[0]) and len(words) > 1))
-
-
-def both_name_rows(header: Row, row: Row, labels: int) -> bool:
-    """Beside a first column of groups, the second names each row, and so heads nothing."""
-    return labels > 1 and is_blank(header[0]) and is_word(_at(header, 1)) and is_word(_at(row, 1))
-
-
-def _may_head(cell: object) -> bool:
-    header = read_header(f"({cell})")
-    known = header.kind != "unknown" or header.keys in (("dev",), ("s",))
-    return known or bool(header.statistic or header.meaning.unit)
-
-
-def _spans(above: Row, row: Row) -> bool:
+def _heads(above: Row, row: Row) -> bool:
     """Whether a sparse row heads the columns below: their names repeat, or it gives a direction."""
     names = [cell for cell in row if not is_blank(cell)]
     directs = any(plain(cell_text(cell))[1] for cell in above[1:300])
     return directs or (len(filled_places(above)) > 1 and len(set(names)) < len(names))
 
 
-def cell_text(cell: object) -> str:
-    return "" if is_blank(cell) else " ".join(str(cell).split())
+def value_columns(lines: list[Line]) -> list[int]:
+    """Those with more numbers than words below the first row."""
+    rows = [line.texts for line in lines[1:][-_SAMPLE:] if len(line.filled) > 1]
+    numeric = (row for row in rows if any(map(is_number, row[1:])))
+    columns = enumerate(zip(*numeric, strict=True))
+    return [at for at, texts in columns if sum(map(is_number, texts)) > sum(map(is_word, texts))]
 
 
-def _names(levels: list[Row]) -> list[Any]:
-    width = max(map(len, levels))
-    upper, lower = (
-        [cell_text(_at(row, at)) for at in range(width)] for row in (levels[0], levels[-1])
+def header_depth(lines: list[Line], values: list[int]) -> int:
+    values = [at for at in values if at] or values
+    for depth in range(1, min(DEEPEST, len(lines))):
+        ends = any(line.ruled for line in lines[depth + 1 : depth + 3])
+        if not _continues(lines[depth - 1], lines[depth], values, ends):
+            return depth
+    return min(DEEPEST, max(len(lines) - 1, 1))
+
+
+def _continues(above: Line, line: Line, values: list[int], rule_follows: bool) -> bool:
+    if line.head or any(a is b and a.text for a, b in zip(above.cells, line.cells, strict=True)):
+        return True
+    texts = [line.cells[at].text for at in values]
+    if line.spans(0) and len(line.filled) == 1:
+        return False
+    if not any(texts):  # pandas gives the names of the index a row of their own
+        names = not line.ruled and (rule_follows or read_header(line.cells[0].text).exact)
+        return names and not above.cells[0].text
+    return _names_values(above, line, values, rule_follows)
+
+
+def _names_values(above: Line, line: Line, values: list[int], rule_follows: bool) -> bool:
+    texts, upper = ([own.cells[at].text for at in values] for own in (line, above))
+    divides, is_ruled_off = len({*upper} - {""}) < len(upper), rule_follows and not line.ruled
+    first, is_unlabelled = line.cells[0].text, _is_unlabelled(above, line, values[0])
+    if any(map(is_number, texts)):
+        # Numbers can be names too, such as the 1, 5 and 10 below "Recall@k".
+        are_names = not any("." in text for text in texts) or is_ruled_off
+        return divides and are_names and (not first or (is_unlabelled and read_header(first).exact))
+    words = [text for text in texts if is_word(text) or text.strip("()[] ") == "%"]
+    are_units = len(words) > 1 and all(read_header(f"({word})").meaning.unit for word in words)
+    return bool(words) and (divides or is_unlabelled or is_ruled_off or are_units)
+
+
+def _is_unlabelled(above: Line, line: Line, labels: int) -> bool:
+    """Whether one of the two has no name in front. Beside a column of groups, it is the second."""
+    corner, first = above.cells[0].text, line.cells[0].text
+    are_named = labels > 1 and not corner and is_word(above.texts[1]) and is_word(line.texts[1])
+    return not (corner and is_word(first)) and not is_number(first) and not are_named
+
+
+def column_names(header: list[Line], values: list[int], fill: bool = False) -> list[str]:
+    """The levels joined. With `fill`, a title also heads the blanks to its right."""
+    levels = [line.texts for line in header]
+    lowest = max(levels[::-1], key=lambda texts: sum(bool(texts[at]) for at in values))
+    for upper in levels[: levels.index(lowest)]:
+        _share_out(upper, lowest, values)
+        for at in range(1, len(upper)) if fill else ():
+            reaches = lowest[at] and not _contradicts(upper[at - 1], lowest[at])
+            upper[at] = upper[at] or (upper[at - 1] if reaches else "")
+    columns = (
+        [text for text, _ in groupby(filter(None, own))] for own in zip(*levels, strict=True)
     )
-    if len(levels) == 1:
-        return [re.sub(r"^# (?=model|method|name)", "", name, flags=re.I) for name in upper]
-    names, group = [], ""
-    for top, bottom in zip(upper, lower, strict=True):
-        group = top or (group if bottom and not _contradicts(group, bottom) else "")
-        names.append(joined_levels(group, bottom))
-    return names
+    labels = min(values, default=0)
+    return [
+        _label_name(texts) if at < labels and texts else reduce(_joined, texts or [""])
+        for at, texts in enumerate(columns)
+    ]
+
+
+def _label_name(texts: list[str]) -> str:
+    """A corner may name the levels of the header, as "Dataset" above "Metric" does."""
+    kinds = [read_header(text).kind for text in texts]
+    if len({*kinds}) > 1 and {*kinds} <= {"dataset", "task", "metric"}:
+        return "method"
+    return texts[-1] if read_header(texts[-1]).exact else reduce(_joined, texts)
+
+
+def _share_out(upper: list[str], names: list[str], values: list[int]) -> None:
+    """Where names repeat, a title heads their whole round, above whichever of them it stands."""
+    counts = Counter(names[at] for at in values)
+    places = [at for at in values if names[at] and counts[names[at]] > 1]
+    titles = [(number, upper[at]) for number, at in enumerate(places) if upper[at]]
+    share, rest = divmod(len(places), len(titles) or 1)
+    if titles and not rest and all(number // share == n for n, (number, _) in enumerate(titles)):
+        for number, at in enumerate(places):
+            upper[at] = titles[number // share][1]
 
 
 def _contradicts(group: str, name: str) -> bool:
@@ -212,7 +221,7 @@ def _contradicts(group: str, name: str) -> bool:
     return bool(stated) and header.kind == "measure" and header.meaning.better != stated
 
 
-def joined_levels(upper: str, lower: str) -> str:
+def _joined(upper: str, lower: str) -> str:
     is_unit = lower[:1] not in "([" and unit_of(lower, "time") is not None
     said = lower in (upper, "-", "–", "—") or (is_unit and upper.endswith(f"_{lower}"))
     shown = "" if said else f"({lower})" if is_unit else lower

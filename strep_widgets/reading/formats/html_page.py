@@ -12,11 +12,11 @@ import lxml.html
 from ...core.errors import StrepError
 from .. import limits
 from .candidates import Candidate
+from .captions import Outline, caption_of
 from .file import FORMATS, File
-from .heading import caption_of, is_word
+from .lines import LEVEL, LOWERED, RAISED, Cell, Line, is_word, settled
+from .panels import Panel, panels
 from .printed import read_lines
-from .printed_header import Panel, panels
-from .printed_lines import LEVEL, LOWERED, RAISED, Cell, Line, Outline, settled
 
 _UNSEEN = ("script", "style", "template", "rt")
 _HIDDEN = re.compile(r"display:\s*none|\b(reference|sortkey|mw-ref|sr-only|noprint)\b")

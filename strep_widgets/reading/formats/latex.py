@@ -10,12 +10,12 @@ from ...core.notices import Notice
 from .. import limits
 from ..raw_table import RawTable
 from .candidates import Candidate
+from .captions import caption_of
 from .file import File
-from .heading import caption_of
 from .latex_text import Source, definitions, expanded, text_of, without_comments
+from .lines import Cell, Line, of_one_width
+from .panels import panels
 from .printed import read_lines
-from .printed_header import panels
-from .printed_lines import Cell, Line, of_one_width
 
 _TABULAR = re.compile(
     r"\\(begin|end)\s*+\{((?:tabular[xy*]?|longtable|supertabular|xltabular|tabu|longtabu"

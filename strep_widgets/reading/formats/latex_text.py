@@ -10,8 +10,7 @@ from pylatexenc.macrospec import MacroSpec
 
 from ...core.errors import StrepError, shorten
 from .. import limits
-from .heading import is_number, is_word
-from .printed_lines import LEVEL, LOWERED, RAISED, settled
+from .lines import LEVEL, LOWERED, RAISED, is_number, is_word, settled
 
 _PER_CENT = re.compile(r"(?<=[\d(\[])%(?=[^\n]{0,2000}?(?:&|\\\\))|(?<=\()%(?=\))")
 _COMMENT = re.compile(r"(\\.)|%[^\n]*+(?:\n[ \t]*+)?", re.S)
@@ -199,6 +198,7 @@ def text_of(latex: str, undefined: set[str] | None = None) -> str:
     """Macros that the file uses but does not define are added to `undefined`."""
     if _PLAIN.fullmatch(latex):
         return " ".join(latex.replace("---", "—").replace("--", "–").split())
+    latex = re.sub(r"(\\[a-zA-Z]+)\$(?=[a-zA-Z])", r"\1{}$", latex)  # or the name would run on
     source = _MATHS.sub(lambda found: _scripts(found[1] or found[2] or "", "_"), latex)
     source = re.sub(r"(?<=\d)\\,(?=\d{3})|(?<!\\)\$", "", _scripts(source, "_{"))
     source = re.sub(r"\\ding\{(5[12]|5[3-6])\}", lambda f: "✓" if f[1] < "53" else "✗", source)

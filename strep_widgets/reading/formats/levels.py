@@ -14,10 +14,10 @@ Nested = Mapping[Any, Any]
 SAMPLE = 50
 DEEPEST = 10
 _PART = r"(?i)metrics|params|(train|test)(ing)?|val(id(ation)?)?|dev|eval|(macro|weighted) avg"
+_SETTINGS = r"config(uration)?|meta(data)?|info|settings|args|hyperparam\w*"
 _ASIDE = (
-    r"(?i)(.*[\W_])?(config(uration)?|meta(data)?|info|settings|args|hyperparam\w*|history|logs?"
-    r"|curves?|class(es|wise)?|classification_report|labels?|predictions)"
-    r"|per_(class|label|example|sample)_.*"
+    rf"(?i)(.*[\W_])?({_SETTINGS}|history|logs?|curves?|class(es|wise)?|classification_report"
+    r"|labels?|predictions)|per_(class|label|example|sample)_.*"
 )
 
 
@@ -126,10 +126,11 @@ def row_keys(nodes: Sequence[Nested]) -> Collection[Any]:
 
 def _is_row(key: Any, node: Any, common: list[bool]) -> bool:
     """`common` says of each of its fields whether a sibling has it too."""
-    is_table = is_runs(node) and "method" in roles_in(records_in(node)[0])
-    if is_table or is_aside(key) or key in ("summary", "best"):
-        return all(common) and names_measure(_leaves(node)) and key not in ("config", "best")
-    return any(common) or any(map(_is_quality, _leaves(node)))
+    if is_runs(node) and "method" in roles_in(records_in(node)[0]):
+        return all(common)  # else it is a table of its own
+    if is_aside(key) or key == "summary":  # which may also be a method's or a dataset's name
+        return 2 * sum(common) > len(common) and not re.fullmatch(_SETTINGS, str(key))
+    return key != "best" and (any(common) or any(map(_is_quality, _leaves(node))))
 
 
 def holding_keys(nodes: Sequence[Nested]) -> Collection[Any]:
@@ -137,7 +138,8 @@ def holding_keys(nodes: Sequence[Nested]) -> Collection[Any]:
     held = {key: own for key, own in below(nodes).items() if not is_aside(key)}
     keyed = {key: own for key, own in held.items() if all(isinstance(n, Mapping) for n in own)}
     if keys := [key for key, own in keyed.items() if row_keys(own)] or _column_keys(keyed):
-        return [key for key in keys if not keyed[key][0].keys().isdisjoint(keyed[keys[-1]][0])]
+        rows = {key: keyed[key][0].keys() for key in keys}
+        return max(([k for k in keys if rows[k] & rows[key]] for key in keys[:SAMPLE]), key=len)
     lists = (key for key, own in held.items() if all(map(is_runs, own)))
     return [key for key in lists if names_measure(_leaves(held[key][0]))][:1]
 

@@ -15,10 +15,11 @@ from ..headers import plain
 from ..raw_table import RawTable
 from . import lm_eval, terminal
 from .candidates import Candidate
+from .captions import Outline, caption_of
 from .file import File
-from .heading import HEAD_ROWS, caption_of, find_heading
+from .heading import HEAD_ROWS, find_heading
+from .lines import LEVEL, LOWERED, RAISED, Cell, Line, settled
 from .printed import read_body
-from .printed_lines import LEVEL, LOWERED, RAISED, Cell, Line, Outline, settled
 
 _RULE = re.compile(r"\|? *+:?-++:? *+(?:[|+] *+:?-++:? *+)++\|?")
 _MARKUP = re.compile(r"[*_<&\\!`]")

@@ -79,7 +79,8 @@ def _own_keys(data: Nested) -> Collection[Any]:
     if keys := data if _is_columns(data) else levels.row_keys([data]) or _lone_key(data):
         return keys
     keys = [key for key in levels.holding_keys([data]) if isinstance(data[key], Mapping)]
-    return keys if (len(keys) > 1 or names_measure(keys)) and not names_quality(data) else ()
+    is_metric = names_measure(keys) and not any(names_measure(flat(data[key])) for key in keys)
+    return keys if (len(keys) > 1 or is_metric) and not names_quality(data) else ()
 
 
 def _lone_key(data: Nested) -> Collection[Any]:

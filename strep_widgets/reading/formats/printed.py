@@ -7,20 +7,14 @@ from itertools import groupby, pairwise, takewhile
 
 from ...core.errors import listing
 from ...core.notices import Notice
+from ..cells.text import LINK
 from ..headers import read_header
 from ..raw_table import RawTable
 from . import grid
-from .heading import caption_of, heading_of, is_number, refuse_numbers
-from .printed_header import (
-    TURNED,
-    column_names,
-    header_depth,
-    value_columns,
-    with_methods_down,
-    with_split_columns_joined,
-    without_spacers,
-)
-from .printed_lines import Cell, Line
+from .captions import caption_of
+from .heading import column_names, header_depth, heading_of, refuse_numbers, value_columns
+from .lines import Cell, Line, is_number
+from .panels import TURNED, with_methods_down, with_split_columns_joined, without_spacers
 
 _SPREAD = re.compile(r"\(\s?±?\s?([\d.]+%?)\s?\)|±\s?([\d.]+%?)")
 _ADDITION = re.compile(r"[+↳└]|[-–−] |w/|with(out)? ", re.I)
@@ -68,6 +62,7 @@ def _with_bold_marked(names: list[str], lines: list[Line]) -> list[Line]:
 
 
 def _whole_rows(names: list[str], lines: list[Line]) -> tuple[list[str], Rows, list[Notice]]:
+    lines = [line for line in lines if not _holds_only_links(line)]
     gains = [line for line in lines[1:] if _is_gain(line)]
     lines = [line for line in lines if line not in gains] if gains else lines
     rows, groups, blocks = _without_headings(_with_spreads(lines))
@@ -83,6 +78,11 @@ def _whole_rows(names: list[str], lines: list[Line]) -> tuple[list[str], Rows, l
         return names, filled, notices
     names, cells = grid.with_sections(names, filled, groups)
     return names, cells.tolist(), notices
+
+
+def _holds_only_links(line: Line) -> bool:
+    """As to each column's weights or logs."""
+    return len(line.cells) > 2 and all(map(LINK.fullmatch, line.texts[1:]))
 
 
 def _is_gain(line: Line) -> bool:

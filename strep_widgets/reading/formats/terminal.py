@@ -15,10 +15,10 @@ from ..raw_table import RawTable
 from . import aligned, benchmarks, listing
 from .aligned import RULE
 from .candidates import Candidate
+from .captions import LONGEST_CAPTION
 from .file import File
-from .heading import LONGEST_CAPTION, is_number
+from .lines import Cell, Line, is_number
 from .printed import read_lines
-from .printed_lines import Cell, Line
 
 _BAR = re.compile(r"[│┃║┆┊╎|]")
 _FRAME = re.compile(r"[ \u2500-\u257f]*[─━═]{3}.*| *\+?[-=]{3,}\+[-=+]*| *[-=]{8,}")

@@ -1,15 +1,39 @@
-"""A table laid out for people, whatever its markup, and the text that stands round it."""
+"""The cells and lines of a table laid out for people, whatever its markup."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from .heading import LONGEST_CAPTION, caption_of, is_number, is_word
+from ..cells.numbers import cell_of, unit_of
+from ..cells.text import MISSING
 
+Row = Sequence[Any]
 RAISED, LOWERED, LEVEL = "\x01", "\x02", "\x03"
 """Where a superscript or a subscript begins, and where it ends."""
 _SCRIPT = re.compile("([\x01\x02])([^\x01-\x03]*+)\x03")
 _ENDS_IN_TEN = re.compile(r"(?<![\w.])10$|[×x]10$")
+
+
+def is_blank(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def filled_places(row: Row) -> list[int]:
+    return [at for at, cell in enumerate(row) if not is_blank(cell)]
+
+
+def is_number(cell: object) -> bool:
+    parts = None if is_blank(cell) else cell_of(cell)
+    return bool(parts and parts.number and (not parts.unit or unit_of(parts.unit, "")))
+
+
+def is_word(cell: object) -> bool:
+    return not is_blank(cell) and not is_number(cell) and cell_of(cell) != MISSING
+
+
+def cell_text(cell: object) -> str:
+    return "" if is_blank(cell) else " ".join(str(cell).split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,56 +76,11 @@ class Line:
         return bool(cell.text) and self.cells[max(at - 1, 0) : at + 2].count(cell) > 1
 
 
-@dataclass
-class Outline:
-    """The text of a document, given in its order, as the captions of its tables."""
-
-    _sections: dict[int, list[str]] = field(default_factory=lambda: {0: [""]})
-    """By level, the open headings, each with its text if no table has followed that."""
-    _captions: list[list[list[str]]] = field(default_factory=list)
-    """Of each table: its own text, the note below it, and the text of its sections."""
-    _previous: str = ""
-
-    @property
-    def title(self) -> str:
-        return self._sections[max(self._sections)][0]
-
-    def heading(self, level: int, text: str) -> None:
-        self._sections = {at: own for at, own in self._sections.items() if at < level}
-        self._sections[level], self._previous = [text], ""
-
-    def paragraph(self, text: str) -> None:
-        if self._previous == "table":
-            self._captions[-1][1].append(text)
-        self._sections[max(self._sections)].append(text)
-        self._previous = "note" if self._previous == "table" else "text"
-
-    def table(self, caption: str = "") -> int:
-        """The number under which `caption` knows it."""
-        texts = self._sections[max(self._sections)]
-        above = texts[-1].rpartition("\n")[2] if self._previous in ("text", "note") else ""
-        if self._previous == "note":
-            self._captions[-1][1].clear()  # it introduces this table
-        is_text = len(above) <= LONGEST_CAPTION and not above.startswith(("![", "<img", "```"))
-        own = [caption or above * is_text, "" if caption else self.title]
-        around = [text for section in self._sections.values() for text in section]
-        self._captions.append([own, [], around[::-1][:20]])
-        texts[1:], self._previous = [], "table"
-        return len(self._captions) - 1
-
-    def caption(self, number: int) -> str:
-        own, note, around = self._captions[number]
-        return caption_of(own, [*note, *around])
-
-
 def of_one_width(lines: list[Line]) -> list[Line]:
     width = max((len(line.cells) for line in lines), default=0)
-    return [
-        Line(
-            [*line.cells, *(Cell() for _ in range(width - len(line.cells)))], line.ruled, line.head
-        )
-        for line in lines
-    ]
+    for line in lines:
+        line.cells.extend(Cell() for _ in range(width - len(line.cells)))
+    return lines
 
 
 def settled(text: str) -> str:

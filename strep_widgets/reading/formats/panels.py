@@ -1,17 +1,14 @@
-"""The header of a printed table: how many rows it has, and the name that they give each column."""
+"""The tables within one printed frame, and columns that are none: spacers, halves, methods."""
 
 import re
-from functools import reduce
-from itertools import groupby, pairwise, takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ...core.notices import Notice
 from ..headers import read_header
-from .heading import both_name_rows, is_number, is_word, joined_levels
-from .printed_lines import Cell, Line
+from .heading import DEEPEST, header_depth, value_columns
+from .lines import Cell, Line, is_number, is_word
 
-_DEEPEST = 5
-_SAMPLE = 50
 TURNED = Notice("turned", "The methods stand in the header, so each gets rows of its own.")
 
 
@@ -57,7 +54,7 @@ def _with_titles_in_body(lines: list[Line]) -> list[Line]:
     """The first of several blocks has its title in the header, where it would seem to head all."""
     values = value_columns(lines) if lines else []
     is_data = [_has_numbers(line, values) for line in lines]
-    depth = is_data.index(True) if any(is_data[:_DEEPEST]) else 0
+    depth = is_data.index(True) if any(is_data[:DEEPEST]) else 0
     if not depth or lines[depth - 1].is_lone():
         return lines
     for at, top in enumerate(lines[:depth]):
@@ -109,62 +106,6 @@ def _is_new_header(line: Line, values: list[int]) -> bool:
     return line.head or names_measure or read_header(line.cells[0].text).exact
 
 
-def value_columns(lines: list[Line]) -> list[int]:
-    """Those with more numbers than words below the first row."""
-    rows = [line.texts for line in lines[1:][-_SAMPLE:] if len(line.filled) > 1]
-    numeric = (row for row in rows if any(map(is_number, row[1:])))
-    columns = enumerate(zip(*numeric, strict=True))
-    return [at for at, texts in columns if sum(map(is_number, texts)) > sum(map(is_word, texts))]
-
-
-def header_depth(lines: list[Line], values: list[int]) -> int:
-    values = [at for at in values if at] or values
-    for depth in range(1, min(_DEEPEST, len(lines))):
-        ends = any(line.ruled for line in lines[depth + 1 : depth + 3])
-        if not _continues(lines[depth - 1], lines[depth], values, ends):
-            return depth
-    return min(_DEEPEST, max(len(lines) - 1, 1))
-
-
-def _continues(above: Line, line: Line, values: list[int], rule_follows: bool) -> bool:
-    if line.head or any(a is b and a.text for a, b in zip(above.cells, line.cells, strict=True)):
-        return True
-    texts = [line.cells[at].text for at in values]
-    if line.spans(0) and len(line.filled) == 1:
-        return False
-    if not any(texts):  # pandas gives the names of the index a row of their own
-        names = not line.ruled and (rule_follows or read_header(line.cells[0].text).exact)
-        return names and not above.cells[0].text
-    return _names_values(above, line, values, rule_follows)
-
-
-def _names_values(above: Line, line: Line, values: list[int], rule_follows: bool) -> bool:
-    texts = [line.cells[at].text for at in values]
-    divides = any(above.spans(at) for at in values)
-    unlabelled = not line.cells[0].text or not above.cells[0].text
-    unlabelled &= not both_name_rows(above.texts, line.texts, values[0])
-    if any(map(is_number, texts)):
-        # Numbers can be names too, such as the 1, 5 and 10 below "Recall@k".
-        names_only = not any("." in text for text in texts) or (rule_follows and not line.ruled)
-        return divides and names_only and _is_label(line.cells[0].text, unlabelled)
-    has_words = any(is_word(text) or text.strip("()[] ") == "%" for text in texts)
-    return has_words and (divides or unlabelled or (rule_follows and not line.ruled))
-
-
-def _is_label(text: str, unlabelled: bool) -> bool:
-    return not text or (unlabelled and read_header(text).exact)
-
-
-def column_names(header: list[Line], values: list[int]) -> list[str]:
-    """The levels joined. A column of labels takes the lowest, since the upper name the levels."""
-    names = []
-    for at, cells in enumerate(zip(*(line.cells for line in header), strict=True)):
-        texts = [text for text, _ in groupby(cell.text for cell in cells if cell.text)]
-        is_label = at < min(values, default=0) and texts and read_header(texts[-1]).exact
-        names.append(texts[-1] if is_label else reduce(joined_levels, texts or [""]))
-    return names
-
-
 def without_spacers(lines: list[Line], depth: int) -> list[Line]:
     """Empty columns only set others apart. A cell that spans the table does not fill them."""
     kept = [
@@ -173,9 +114,7 @@ def without_spacers(lines: list[Line], depth: int) -> list[Line]:
         if any(line.cells[at].text and not line.spans(at) for line in lines[depth - 1 :])
         or any(line.cells[at].text and len(line.filled) > 1 for line in lines[depth:])
     ]
-    if not kept:
-        return lines
-    return [Line([line.cells[at] for at in kept], line.ruled, line.head) for line in lines]
+    return [line.only(kept) for line in lines] if kept else lines
 
 
 def with_split_columns_joined(lines: list[Line], depth: int, joint: str) -> list[Line]:
