@@ -1,14 +1,17 @@
 /** Why one of two selected methods beats the other. The twin of `analysis/_gap.py`. */
-import { written } from "../answer/parts";
+import { computed } from "@preact/signals-core";
+import { showWords } from "../answer/parts";
 import { method, type Words } from "../answer/words";
 import { type Column, columnOf, columnsIn, type Evaluation } from "../core/comparison";
 import { decimals } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
-import { type Child, fill, h } from "../ui/dom";
+import { type Child, h } from "../ui/dom";
 import type { View } from "../ui/scope";
-import { measured, number, propertyCell } from "./measurements";
+import { measured, number, propertyCell, table } from "./measurements";
 import { pairTest } from "./pair-test";
+
+const BOTH = "First against second";
 
 const signed = (value: number) =>
   `${value >= 0.0005 ? "+" : ""}${decimals(Math.abs(value) < 0.0005 ? 0 : value)}`;
@@ -21,21 +24,7 @@ const valuesOf = (pair: Evaluation[], { id }: Column): number[] =>
 /** Both measurements, in one unit. */
 function measuredCell(pair: Evaluation[], column: Column): HTMLElement {
   const [first, second] = valuesOf(pair, column).map((value) => measured(column, value));
-  const cell = number(first);
-  cell.append(h("span", { class: "strep-note" }, `against ${second}`));
-  return cell;
-}
-
-function table(label: string, last: string, rows: HTMLElement[]): HTMLElement {
-  const titles = ["Property", "First against second", last].map((title, i) =>
-    h("th", { scope: "col", class: i > 0 && "strep-number" }, title),
-  );
-  return h(
-    "table",
-    { class: "strep-table", "aria-label": label },
-    h("thead", {}, h("tr", {}, ...titles)),
-    h("tbody", {}, ...rows),
-  );
+  return number(first, h("span", { class: "strep-note" }, `against ${second}`));
 }
 
 /** What each property adds to the first row's lead, the largest part first. */
@@ -61,20 +50,14 @@ function inOneComparison(outcome: Outcome, selected: Evaluation[]): Explanation 
     const cell = number(signed(gap));
     cell.className += gap < 0 ? " strep-loss" : " strep-gain";
     cell.style.backgroundSize = `${(100 * Math.abs(gap)) / widest}% 3px`;
-    return h("tr", {}, propertyCell(column), measuredCell(pair, column), cell);
+    return [propertyCell(column), measuredCell(pair, column), cell];
   });
   const ofMean = `The parts are those of the weighted mean, whose gap is ${signed(sum(gaps.map(({ gap }) => gap)))}.`;
+  const [verb, by] = lead ? [" beats ", ` by ${decimals(lead)}.`] : [" ties with ", "."];
+  const note = outcome.rules.aggregate !== "mean" && h("p", { class: "strep-note" }, ofMean);
   return [
-    [
-      named(ahead),
-      lead ? " beats " : " ties with ",
-      named(behind),
-      lead ? ` by ${decimals(lead)}.` : ".",
-    ],
-    [
-      table("Score gap", "Gap", rows),
-      outcome.rules.aggregate !== "mean" && h("p", { class: "strep-note" }, ofMean),
-    ],
+    [named(ahead), verb, named(behind), by],
+    [table("Score gap", [BOTH, "Gap"], rows), note],
   ];
 }
 
@@ -83,30 +66,28 @@ function inTwoEnvironments(pair: Evaluation[]): Explanation {
   const rows = columnsIn(pair.map(({ comparison }) => comparison)).map((column) => {
     const [first, second] = valuesOf(pair, column);
     const which = ["second", "equal", "first"][1 + Math.sign(column.sign * (first - second))];
-    return h("tr", {}, propertyCell(column), measuredCell(pair, column), number(which ?? "–"));
+    return [propertyCell(column), measuredCell(pair, column), number(which ?? "–")];
   });
   const [first, second] = pair.map((own) => [named(own), ` on ${own.comparison.environment}`]);
   const why = "Each score is scaled in its own environment, so only the measurements are compared.";
   return [
     [...first, ", against ", ...second, "."],
-    [h("p", { class: "strep-note" }, why), table("Measurements of both", "Better", rows)],
+    [h("p", { class: "strep-note" }, why), table("Measurements of both", [BOTH, "Better"], rows)],
   ];
 }
 
 export const gap: View = (store, scope) => {
-  const [sentence, below] = [h("p"), h("div")];
-  const element = h("div", { class: "strep-gap" }, sentence, pairTest(store, scope), below);
-  scope.watch(() => {
+  const explanation = computed((): Explanation => {
     const pair = store.selected.value;
-    const [said, parts] =
-      pair.length !== 2
-        ? [[], []]
-        : pair[0].comparison === pair[1].comparison
-          ? inOneComparison(store.outcomeOf(pair[0].comparison), pair)
-          : inTwoEnvironments(pair);
-    element.hidden = !said.length;
-    fill(sentence, ...written(said));
-    fill(below, ...parts);
+    if (pair.length !== 2) return [[], []];
+    if (pair[0].comparison !== pair[1].comparison) return inTwoEnvironments(pair);
+    return inOneComparison(store.outcomeOf(pair[0].comparison), pair);
   });
-  return element;
+  return scope.h(
+    "div",
+    { class: "strep-gap", hidden: () => !explanation.value[0].length },
+    showWords(scope, h("p"), () => explanation.value[0]),
+    pairTest(store, scope),
+    scope.h("div", {}, () => explanation.value[1]),
+  );
 };

@@ -1,85 +1,139 @@
-/** The leaderboard's columns for a width, and their heads. */
+/** The leaderboard's columns for a width, their heads, and their words cut to fit. */
+import { sum } from "d3-array";
+import type { Evaluation } from "../core/comparison";
+import { thousands } from "../core/format";
+import { textOn } from "../scatter/quantity";
 import type { Store } from "../store/store";
-import { fill, h, setAttribute, shortName } from "../ui/dom";
-import { roomIn, shortNames, widthOf } from "../ui/names";
+import { h, shortName } from "../ui/dom";
+import { breakable, roomIn, shortener, shortNames, widthOf } from "../ui/names";
 import type { Scope } from "../ui/scope";
 import { isAttribute } from "../wire/ids";
-import type { Key, Listing } from "./listing";
+import { type Key, type Listing, showsQuantity } from "./listing";
 
-/** From this width on, the scatter's two axes get columns. */
-const ROOMY = 700;
-const [NARROWEST, WIDEST, AXIS] = [52, 120, 108];
-
-/** A column of a quantity's values. */
-export interface Valued {
+export interface Column {
   key: Key;
   label: string;
   width: number;
-  numeric: boolean;
+  numeric?: boolean;
 }
 
-export interface Layout {
-  /** The head of the environments' column, if there is one. */
-  environments: string;
-  /** Those before the score, and those after it. */
-  axes: Valued[];
-  attributes: Valued[];
-}
+/** From these widths on, the environments are named, and the scatter's two axes get columns. */
+const [NAMING, ROOMY] = [520, 700];
+const [NARROWEST, WIDEST, AXIS, LEAST_METHOD] = [52, 120, 108, 100];
+const PADDING = 8;
 
-function attributeColumn(listing: Listing, key: Key): Valued {
-  const { label, categories } = listing.quantity(key);
+function attributeColumn(listing: Listing, key: Key): Column {
+  const { label, categories, extent } = listing.quantity(key);
   const longest = Math.max(widthOf(label) + 1, ...categories.slice(0, 200).map(widthOf));
-  const least = categories.length || listing.quantity(key).extent[0] % 1 === 0 ? NARROWEST : 76;
+  const least = categories.length || extent[0] % 1 === 0 ? NARROWEST : 76;
   const width = Math.round(Math.min(Math.max(7 * longest + 12, least), WIDEST));
   return { key, label, width, numeric: !categories.length };
 }
 
-export function layoutOf(store: Store, listing: Listing, width: number): Layout {
+/** The method's column takes what the others leave. */
+export function columnsFor(store: Store, listing: Listing, width: number): Column[] {
+  const shown = store.shown.value;
   const attributes = listing.attributes.value.map((key) => attributeColumn(listing, key));
-  const room = attributes.reduce((left, own) => left - own.width, width);
-  const axes = (room < ROOMY ? [] : (["y", "x"] as const)).flatMap((key) => {
-    const id = store.settings[key].value;
-    if (id === "score" || isAttribute(id)) return [];
-    return { key, label: listing.quantity(key).label, width: AXIS, numeric: true };
-  });
-  const environments = store.shown.value.length < 2 ? "" : width < 520 ? "Env." : "Environment";
-  return { environments, axes, attributes };
+  const roomy = width - sum(attributes, (own) => own.width) >= ROOMY;
+  const axes = (["y", "x"] as const)
+    .map((key) => [key, store.settings[key].value])
+    .filter(([, id]) => roomy && id !== "score" && !isAttribute(id))
+    .map(([key]) => ({ key, label: listing.quantity(key).label, width: AXIS, numeric: true }));
+  const environment =
+    width < NAMING ? { label: "Env.", width: 34 } : { label: "Environment", width: width / 5 };
+  const digits = thousands(Math.max(0, ...shown.map(({ size }) => size))).length;
+  const method = { key: "method", label: "Method", width: 0 };
+  const columns: Column[] = [
+    { key: "rank", label: "Rank", width: Math.max(48, 7 * digits + 20), numeric: true },
+    { key: "rating", label: "Rating", width: 45 },
+    method,
+    ...(shown.length > 1 ? [{ key: "environment", ...environment }] : []),
+    ...axes,
+    { key: "score", label: "Score", width: attributes.length ? 84 : Math.max(width / 4, 84) },
+    ...attributes,
+  ];
+  method.width = Math.max(width - sum(columns, (own) => own.width), LEAST_METHOD);
+  return columns;
 }
 
-export function header(listing: Listing, scope: Scope, layout: Layout): HTMLElement {
-  const sorting = (key: Key, text: Node | string, attributes = {}) => {
-    const onclick = () => listing.sortBy(key);
-    const cell = h("th", { scope: "col", class: `strep-column-${key}`, onclick, ...attributes });
-    scope.watch(() =>
-      fill(
-        cell,
-        listing.unfolded.value ? h("button", { type: "button" }, text) : h("span", {}, text),
-      ),
+export function header(listing: Listing, scope: Scope, columns: Column[]): HTMLElement {
+  const labels = columns.map(({ label }) => label);
+  const cells = columns.map(({ key, label, width, numeric }, i) => {
+    const look = { scope: "col", class: numeric && "strep-number", style: `width:${width}px` };
+    if (key === "rating") return h("th", look, label);
+    const fitted = () => shortName(shortNames(labels, roomIn(width - 10))[i], label);
+    const text = showsQuantity(key) ? fitted() : label;
+    const order = () =>
+      listing.sort.value.key === key ? (listing.rises(key) ? "ascending" : "descending") : null;
+    return scope.h("th", { ...look, "aria-sort": order, onclick: () => listing.sortBy(key) }, () =>
+      listing.unfolded.value ? h("button", { type: "button" }, text) : h("span", {}, text),
     );
-    scope.watch(() => {
-      const sorted = listing.sort.value.key === key;
-      setAttribute(
-        cell,
-        "aria-sort",
-        sorted ? (listing.rises(key) ? "ascending" : "descending") : "",
-      );
-    });
-    return cell;
-  };
-  const valued = (columns: Valued[]) =>
-    columns.map(({ key, label, width, numeric }, i) => {
-      const labels = columns.map((own) => own.label);
-      const text = shortName(shortNames(labels, roomIn(width - 10))[i], label);
-      return sorting(key, text, { class: numeric && "strep-number", style: `width:${width}px` });
-    });
-  const cells = [
-    sorting("rank", "Rank"),
-    h("th", { scope: "col", class: "strep-column-rating" }, "Rating"),
-    sorting("method", "Method"),
-    layout.environments && sorting("environment", layout.environments),
-    ...valued(layout.axes),
-    sorting("score", "Score"),
-    ...valued(layout.attributes),
-  ];
+  });
   return h("thead", {}, h("tr", { "aria-rowindex": 1 }, ...cells));
+}
+
+const [SIZE, SMALL] = [12, 11];
+/** Kerning and rounding make a line a little wider or narrower than its characters. */
+const SLACK = 2;
+
+/** Breaks a name into one line, or two smaller ones of which the second may be empty, or fails. */
+function lineBreaker(pixels: number, family: string): (text: string) => string[] | null {
+  const context = document.createElement("canvas").getContext("2d");
+  if (context) context.font = `${SIZE}px ${family}`;
+  const widths: Record<string, number> = {};
+  const widthOf = (text: string) =>
+    SLACK + sum(text, (own) => (widths[own] ??= context?.measureText(own).width ?? 7));
+  const fits = (line: string) => (widthOf(line.trimEnd()) * SMALL) / SIZE <= pixels;
+  return (text) => {
+    if (widthOf(text) <= pixels) return [text];
+    let first = "";
+    for (const part of breakable(text)) {
+      if (!fits(first + part)) break;
+      first += part;
+    }
+    return first && fits(text.slice(first.length)) ? [first, text.slice(first.length)] : null;
+  };
+}
+
+/** What a cell says, in one line or two, and what that is short for. */
+export interface Text {
+  lines: string[];
+  whole: string;
+}
+
+/** Gives a column's words for the rows on show, cut so that different ones stay different. */
+export function wordsOf(
+  store: Store,
+  listing: Listing,
+  { key, width, numeric }: Column,
+  family: string,
+): (rows: Evaluation[]) => Text[] {
+  const shown = store.shown.value;
+  if (key === "method") {
+    const broken = lineBreaker(width - PADDING, family);
+    const shorten = shortener(shown, (text) => broken(text) !== null);
+    return (rows) => {
+      const names = rows.map(({ comparison, row }) => comparison.method(row));
+      return shorten(names).map((short, i) => ({
+        lines: broken(short) ?? [short],
+        whole: names[i],
+      }));
+    };
+  }
+  const cut = (texts: string[], room: number) =>
+    shortNames(texts, room).map((short, i) => ({ lines: [short], whole: texts[i] }));
+  if (key === "environment") {
+    const names = shown.map(({ environment }) => environment);
+    const texts = cut(names, Math.max(roomIn(width - PADDING - 18, SIZE), 8));
+    return (rows) => rows.map(({ comparison }) => texts[shown.indexOf(comparison)]);
+  }
+  if (!showsQuantity(key)) return () => [];
+  return (rows) => {
+    const quantity = listing.quantity(key);
+    const values = rows.map(
+      ({ comparison, row }) => quantity.values[shown.indexOf(comparison)][row],
+    );
+    const texts = values.map((value) => textOn(quantity, value));
+    return cut(texts, numeric ? Infinity : roomIn(width - PADDING, SIZE));
+  };
 }

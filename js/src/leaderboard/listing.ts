@@ -10,7 +10,7 @@ import { among, byName, byRank, byValue, joined, methodsOf, startsOf } from "./o
 /** "rank", "method", "environment", "score", one of the scatter's axes, or an attribute's id. */
 export type Key = string;
 
-const showsQuantity = (key: Key) => key === "x" || key === "y" || isAttribute(key);
+export const showsQuantity = (key: Key) => key === "x" || key === "y" || isAttribute(key);
 
 export class Listing {
   constructor(private readonly store: Store) {}

@@ -1,15 +1,20 @@
 /** One row of the leaderboard. There are only as many as fit, and each is rewritten in place. */
+import { max } from "d3-array";
 import { PICK_MARKS } from "../analysis/shortlist";
 import type { Evaluation } from "../core/comparison";
 import { decimals, thousands } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
-import { symbol } from "../scatter/legend";
+import { symbol } from "../scatter/colour-key";
+import { pickAt } from "../scatter/marks";
 import type { Store } from "../store/store";
 import { groupColour } from "../style";
-import { chip, fill, h, setAttribute, setChip, setText, shortName, uniqueId } from "../ui/dom";
-import type { Layout, Valued } from "./columns";
-import type { Texts } from "./texts";
+import { chip, entry, h, setText, shortName, uniqueId, update } from "../ui/dom";
+import type { Column, Text } from "./columns";
+
+/** The score's cell less its bar, in pixels. */
+const BESIDE_BAR = 48;
+const UNSURE = "Given the noise, the order of the methods marked ≈ is not certain";
 
 /** What each property adds to the score, group by group. */
 function partsOf(outcome: Outcome, row: number) {
@@ -21,15 +26,17 @@ function partsOf(outcome: Outcome, row: number) {
     .sort((a, b) => a.property.group - b.property.group);
 }
 
-/** One gradient, which needs no layout when the weights change. */
-function stack(outcome: Outcome, row: number): string {
-  let end = 0;
-  const stops = partsOf(outcome, row).map(({ property, part }) => {
-    end += 100 * part;
-    const [at, colour] = [`${end.toFixed(1)}%`, groupColour(property.group)];
-    return `${colour} 0 calc(${at} - 1px),${colour}55 0 ${at}`;
-  });
-  return `linear-gradient(to right,${stops},transparent 0)`;
+/** One gradient, which needs no layout. A line ends each part that is wide enough for one. */
+function stack(outcome: Outcome, row: number, width: number): string {
+  let [stops, total, drawn] = ["", 0, 0];
+  for (const { property, part } of partsOf(outcome, row)) {
+    total += part;
+    const [end, colour] = [Math.round(total * width), groupColour(property.group)];
+    if (end > drawn + 2) stops += `${colour} 0 ${end - 1}px,${colour}55 0 ${end}px,`;
+    else if (end > drawn) stops += `${colour} 0 ${end}px,`;
+    drawn = end;
+  }
+  return `linear-gradient(to right,${stops}transparent 0 0)`;
 }
 
 export function toggleHighlight(store: Store, { comparison, row }: Evaluation): void {
@@ -38,14 +45,16 @@ export function toggleHighlight(store: Store, { comparison, row }: Evaluation): 
   store.change({ highlight });
 }
 
-const valueCell = ({ numeric }: Valued) =>
-  h("td", { class: numeric ? "strep-number" : "strep-category" });
+/** The last rank that may be first. A rival of the leader may also pass everyone between the two. */
+function lastRival(store: Store, outcome: Outcome): number {
+  const rivals = outcome === store.lead.value && store.insights.noise.value?.rivals;
+  return max(rivals || [], (rival) => outcome.standing.rank[rival]) ?? 0;
+}
 
-export class Row {
-  evaluation?: Evaluation;
-  readonly element: HTMLElement;
-  readonly #rank = h("span");
-  readonly #highlight = h("button", {
+/** `show` takes the evaluation, its place in the list, and each column's words. */
+export function newRow(store: Store, columns: Column[]) {
+  let shown: Evaluation;
+  const highlighter = h("button", {
     type: "button",
     class: "strep-highlighter",
     tabindex: -1,
@@ -53,102 +62,68 @@ export class Row {
     title: "Highlight this method in every view and download (H)",
     onclick: (event: Event) => {
       event.stopPropagation();
-      if (this.evaluation) toggleHighlight(this.store, this.evaluation);
+      toggleHighlight(store, shown);
     },
   });
-  readonly #chip = chip(-1);
-  readonly #pick = h("span", { class: "strep-picked", role: "img", hidden: true });
-  readonly #failed = h("span", { class: "strep-failed", role: "img", hidden: true });
-  readonly #lines = [h("span"), h("span")];
-  readonly #method = h("span", { class: "strep-method" }, ...this.#lines);
-  readonly #environment = h("td");
-  readonly #values: HTMLElement[];
-  readonly #bar = h("div", { class: "strep-stack", onpointerenter: () => this.#explainBar() });
-  readonly #score = h("span", { class: "strep-number" });
-  #environmentShown = "";
-
-  constructor(
-    private readonly store: Store,
-    { environments, axes, attributes }: Layout,
-  ) {
-    this.#values = [...axes, ...attributes].map(valueCell);
-    this.element = h(
-      "tr",
-      { id: uniqueId() },
-      h("td", { class: "strep-number" }, this.#highlight, this.#rank),
-      h("td", {}, this.#chip, this.#pick),
-      h("td", {}, this.#method),
-      environments && this.#environment,
-      ...this.#values.slice(0, axes.length),
-      h("td", {}, h("div", { class: "strep-score" }, this.#failed, this.#bar, this.#score)),
-      ...this.#values.slice(axes.length),
-    );
-  }
-
-  show(evaluation: Evaluation, place: number, texts: Texts): void {
-    const { comparison, row } = evaluation;
-    const { store, element } = this;
-    const outcome = store.outcomeOf(comparison);
-    this.evaluation = evaluation;
-    setAttribute(element, "aria-rowindex", String(place + 2));
-    setAttribute(element, "aria-selected", String(store.marks.value.get(comparison)?.[row] === 1));
-    element.classList.toggle("strep-outside", !outcome.eligible[row]);
-    this.#showRank(outcome, row);
-    this.#showMarks(evaluation);
-    this.#showTexts(evaluation, texts);
-    setChip(this.#chip, outcome.score().grade(row));
-    this.#bar.style.backgroundImage = stack(outcome, row);
-    setAttribute(this.#bar, "title", "");
-    setText(this.#score, decimals(outcome.score().values[row]));
-  }
-
-  #showRank(outcome: Outcome, row: number): void {
-    const rank = outcome.standing.rank[row];
-    const rivals = outcome === this.store.lead.value && this.store.insights.noise.value?.rivals;
-    // A rival of the leader may also pass everyone between the two.
-    let last = 0;
-    for (const rival of rivals || []) last = Math.max(last, outcome.standing.rank[rival]);
-    const level = rank > 0 && rank <= last;
-    setText(this.#rank, rank ? `${level ? "≈ " : ""}${thousands(rank)}` : "–");
-    const why =
-      outcome.comparison.failure(row) || outcome.eligible[row] ? "" : "Outside the limits";
-    const unsure = "Given the noise, the order of the methods marked ≈ is not certain";
-    setAttribute(this.#rank, "title", level ? unsure : why);
-  }
-
-  #showMarks({ comparison, row }: Evaluation): void {
-    const highlighted = this.store.settings.highlight.value.includes(comparison.method(row));
-    this.element.classList.toggle("strep-highlighted", highlighted);
-    setAttribute(this.#highlight, "aria-pressed", String(highlighted));
-    this.#failed.hidden = !comparison.failure(row);
-    setAttribute(this.#failed, "title", comparison.failure(row));
-    const pick = this.store.insights.allPicks.value.get(comparison)?.find((own) => own.row === row);
-    this.#pick.toggleAttribute("hidden", !pick);
-    setAttribute(this.#pick, "data-mark", pick ? PICK_MARKS[pick.kinds[0]] : "");
-    setAttribute(this.#pick, "title", pick?.title ?? "");
-  }
-
-  #showTexts({ comparison, row }: Evaluation, { name, environment, values }: Texts): void {
-    setAttribute(this.#method, "title", comparison.method(row));
-    setAttribute(this.#method, "data-lines", name.length < 2 ? "" : name[1] ? "2" : "1");
-    for (const [i, line] of this.#lines.entries()) setText(line, name[i] ?? "");
-    for (const [i, [short, whole]] of values.entries()) {
-      setText(this.#values[i], short);
-      setAttribute(this.#values[i], "title", short === whole ? "" : whole);
-    }
-    const c = this.store.shown.value.indexOf(comparison);
-    if (this.#environmentShown === `${c} ${environment}`) return;
-    this.#environmentShown = `${c} ${environment}`;
-    this.#environment.title = comparison.environment;
-    const text = shortName(environment, comparison.environment);
-    fill(this.#environment, h("span", { class: "strep-entry" }, symbol(c), text));
-  }
-
-  #explainBar(): void {
-    if (!this.evaluation) return;
-    const { comparison, row } = this.evaluation;
-    this.#bar.title = partsOf(this.store.outcomeOf(comparison), row)
+  const onpointerenter = () => {
+    bar.title = partsOf(store.outcomeOf(shown.comparison), shown.row)
       .map(({ property, part }) => `${property.label}: ${decimals(part)}`)
       .join("\n");
+  };
+  const barWidth = (columns.find(({ key }) => key === "score")?.width ?? 0) - BESIDE_BAR;
+  const bar = h("div", { class: "strep-stack", onpointerenter });
+  const [rank, rating, lines] = [h("span"), chip(-1), [h("span"), h("span")]];
+  const picked = h("span", { class: "strep-picked", role: "img" });
+  const failed = h("span", { class: "strep-failed", role: "img" });
+  const method = h("span", { class: "strep-method" }, ...lines);
+  const score = h("span", { class: "strep-number" });
+  const contents: Record<string, HTMLElement[]> = {
+    rank: [highlighter, rank],
+    rating: [rating, picked],
+    method: [method],
+    score: [h("div", { class: "strep-score" }, bar, failed, score)],
+  };
+  const cells = columns.map(({ key, numeric }) =>
+    h(
+      "td",
+      { class: numeric ? "strep-number" : !contents[key] && "strep-category" },
+      ...(contents[key] ?? []),
+    ),
+  );
+  const element = h("tr", { id: uniqueId() }, ...cells);
+
+  function write({ lines: [first, second], whole }: Text, i: number): void {
+    if (columns[i].key === "method") {
+      update(method, { title: whole, "data-lines": second === undefined ? null : second ? 2 : 1 });
+      setText(lines[0], first);
+      setText(lines[1], second ?? "");
+    } else if (columns[i].key === "environment") {
+      const mark = symbol(store.shown.value.indexOf(shown.comparison));
+      update(cells[i], { title: whole }, entry(mark, shortName(first, whole)));
+    } else update(cells[i], { title: first !== whole && whole }, first);
   }
+
+  function show(evaluation: Evaluation, place: number, texts: (Text | undefined)[]): void {
+    shown = evaluation;
+    const { comparison, row } = evaluation;
+    const outcome = store.outcomeOf(comparison);
+    const [own, failure] = [outcome.standing.rank[row], comparison.failure(row)];
+    const [level, pick] = [own > 0 && own <= lastRival(store, outcome), pickAt(store, evaluation)];
+    const highlighted = store.settings.highlight.value.includes(comparison.method(row));
+    const selected = store.marks.value.get(comparison)?.[row] === 1;
+    update(element, { "aria-rowindex": place + 2, "aria-selected": selected });
+    element.classList.toggle("strep-outside", !outcome.eligible[row]);
+    element.classList.toggle("strep-highlighted", highlighted);
+    update(highlighter, { "aria-pressed": highlighted });
+    const why = level ? UNSURE : !failure && !outcome.eligible[row] && "Outside the limits";
+    update(rank, { title: why }, own ? `${level ? "≈ " : ""}${thousands(own)}` : "–");
+    chip(outcome.score().grade(row), rating);
+    const glyph = pick && PICK_MARKS[pick.kinds[0]];
+    update(picked, { hidden: !pick, title: pick?.title, "data-mark": glyph });
+    update(failed, { hidden: !failure, title: failure || null });
+    update(bar, { title: null }).style.backgroundImage = stack(outcome, row, barWidth);
+    setText(score, decimals(outcome.score().values[row]));
+    for (const [i, text] of texts.entries()) if (text) write(text, i);
+  }
+  return { element, show };
 }

@@ -1,4 +1,4 @@
-/** A quantity laid along one of the scatter's axes. The twin of `charts/_scatter_data.py`. */
+/** A quantity laid along one of the scatter's axes. The twin of `charts/_scatter.py`. */
 import type { Store } from "../store/store";
 import { shortNames } from "../ui/names";
 import { type Domain, type Quantity, quantityAlong } from "./quantity";

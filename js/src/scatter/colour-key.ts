@@ -1,8 +1,8 @@
-/** Choosing what the colours stand for, and their key. */
+/** Choosing what the colours stand for, and the parts of a chart's key. */
 import type { ReadonlySignal } from "@preact/signals-core";
 import type { Store } from "../store/store";
-import { areaOf, fillOf, style } from "../style";
-import { type Child, fill, h, name, svg } from "../ui/dom";
+import { areaOf, fillOf, shapeOf, style } from "../style";
+import { type Child, entry, h, name, svg } from "../ui/dom";
 import { type Option, picker } from "../ui/picker";
 import type { Scope } from "../ui/scope";
 import type { Colouring } from "./colours";
@@ -11,8 +11,12 @@ import { plain } from "./quantity";
 export const swatch = (mark: SVGElement): SVGElement =>
   svg("svg", { viewBox: "-7 -7 14 14", class: "strep-swatch", "aria-hidden": "true" }, mark);
 
-export const entry = (...children: Child[]): HTMLElement =>
-  h("span", { class: "strep-entry" }, ...children);
+export { entry };
+
+export const symbol = (environment: number): SVGElement =>
+  swatch(
+    svg("path", { d: shapeOf(environment), transform: "scale(4)", fill: "var(--strep-muted)" }),
+  );
 
 const disc = (colour: string, r = 4.5) => swatch(svg("circle", { r, fill: colour }));
 
@@ -33,11 +37,8 @@ function entriesOf(colouring: Colouring | null): Child[] {
   ];
 }
 
-export function colourKey(scope: Scope, colouring: ReadonlySignal<Colouring | null>): HTMLElement {
-  const element = h("span", { class: "strep-colour-key" });
-  scope.watch(() => fill(element, ...entriesOf(colouring.value)));
-  return element;
-}
+export const colourKey = (scope: Scope, colouring: ReadonlySignal<Colouring | null>): HTMLElement =>
+  scope.h("span", { class: "strep-colour-key" }, () => entriesOf(colouring.value));
 
 /** The attributes that differ between rows, and any of `used`. */
 export const attributeOptions = (store: Store, ...used: string[]): Option[] =>

@@ -1,4 +1,4 @@
-/** Colouring rows by an attribute. The twin of `charts/_colours.py`. */
+/** Colouring rows by an attribute. The twin of `charts/_quantities.py`. */
 import { thousands } from "../core/format";
 import type { Store } from "../store/store";
 import { style } from "../style";

@@ -4,6 +4,7 @@ import { decimals, thousands } from "../core/format";
 import type { Store } from "../store/store";
 import { letterOf } from "../style";
 import type { Lines } from "../ui/tooltip";
+import { pickAt } from "./marks";
 import { type Quantity, textOn } from "./quantity";
 
 export function describe(
@@ -18,7 +19,7 @@ export function describe(
   for (const own of quantities) if (own) lines.set(own.label, textOn(own, own.values[c][row]));
   lines.set("Score", `${decimals(score.values[row])} (${letterOf(score.grade(row))})`);
   lines.set("Rank", rank ? thousands(rank) : "none");
-  const pick = store.insights.allPicks.value.get(comparison)?.find((own) => own.row === row);
+  const pick = pickAt(store, { comparison, row });
   if (pick) lines.set("Shortlist", pick.title);
   return [...lines];
 }

@@ -98,13 +98,11 @@ export function liveDrawing(scene: Scene, data: Record<string, Rows>): Drawing {
 }
 
 /** What the plot leaves out, so that nothing goes missing in silence. */
-export function omissions({ store, hidden, count, x, y, zoom, pixels }: Scene): string[] {
+export function omissions({ store, hidden, count, x, y, zoom, inView }: Scene): string[] {
   if (x.value.waiting || y.value.waiting) return ["waiting for the kernel to send the attribute"];
   const crowded = count.value > LINED_POINTS;
   const noisy = [...x.value.errors, ...y.value.errors].some(Boolean);
-  let unseen = -hidden.value;
-  for (const own of zoom.kept.value ? pixels.value : [])
-    for (const at of own.x) if (Number.isNaN(at)) unseen++;
+  const unseen = zoom.kept.value ? count.value - hidden.value - inView.value : 0;
   return [
     ...new Set([x.value.note, y.value.note]),
     hidden.value > 0 && `${counted(hidden.value, "point")} hidden by a missing value`,

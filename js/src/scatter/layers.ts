@@ -1,4 +1,4 @@
-/** The rows behind each layer of the scatter, as `charts/_scatter_data.py` makes them. */
+/** The rows behind each layer of the scatter, as `charts/_scatter.py` makes them. */
 import { computed } from "@preact/signals-core";
 import { frontOf } from "../analysis/pareto";
 import type { Evaluation } from "../core/comparison";
@@ -78,10 +78,7 @@ function frontsOf({ store, x, y }: Scene): Rows {
   return store.shown.value.flatMap((comparison, line) => {
     const [xs, ys] = [x.value.at[line], y.value.at[line]];
     const eligible = eligibleIn(comparison, store.settings.limits.value);
-    const rows: number[] = [];
-    for (let row = 0; row < xs.length; row++) {
-      if (eligible[row] && !Number.isNaN(xs[row] + ys[row])) rows.push(row);
-    }
+    const rows = [...xs.keys()].filter((row) => eligible[row] && !Number.isNaN(xs[row] + ys[row]));
     const front = frontOf(
       rows,
       (row) => across * xs[row],
@@ -115,7 +112,7 @@ export const outlined = (scene: Scene): Mark[] =>
     ...scene.ringed.value.map((own): Mark => ({ ...own, shape: "highlight", title: SELECTED })),
   ].filter((mark) => scene.at(mark));
 
-/** The names and outlines of a file. In the page, `overlay` draws them. */
+/** The names and outlines of a file. In the page, `surface` draws them. */
 export function topLayersOf(scene: Scene): Record<string, Rows> {
   const place = ({ comparison, row }: Evaluation) => {
     const c = scene.store.shown.value.indexOf(comparison);

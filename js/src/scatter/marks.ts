@@ -22,31 +22,27 @@ export const MARKS_LEGEND = {
   labelLimit: 0,
 };
 
-/** With more environments than this, only those of the first are marked, or they hide the points. */
-const MOST_MARKED = 3;
-
-export function picked(store: Store): Mark[] {
-  const all = [...store.insights.allPicks.value];
-  return (all.length > MOST_MARKED ? all.slice(0, 1) : all).flatMap(([comparison, picks]) =>
-    picks.map((pick) => ({
-      comparison,
-      row: pick.row,
-      shape: pick.kinds[0],
-      title: pick.title,
-    })),
-  );
+/** The picks are those of the first environment alone, of which the verdict speaks. */
+export function picked({ insights, shown }: Store): Mark[] {
+  const [comparison] = shown.value;
+  return insights.picks.value.map(({ row, kinds: [shape], title }) => ({
+    comparison,
+    row,
+    shape,
+    title,
+  }));
 }
+
+export const pickAt = ({ insights, shown }: Store, { comparison, row }: Evaluation) =>
+  insights.picks.value.find((pick) => pick.row === row && comparison === shown.value[0]);
 
 export function highlighted(store: Store): Mark[] {
   const own = new Set(store.settings.highlight.value);
-  const marks: Mark[] = [];
-  for (const comparison of own.size ? store.shown.value : []) {
-    for (let row = 0; row < comparison.size; row++) {
-      if (own.has(comparison.method(row)))
-        marks.push({ comparison, row, shape: "highlight", title: "Highlighted" });
-    }
-  }
-  return marks;
+  return (own.size ? store.shown.value : []).flatMap((comparison) =>
+    [...comparison.rows.keys()]
+      .filter((row) => own.has(comparison.method(row)))
+      .map((row): Mark => ({ comparison, row, shape: "highlight", title: "Highlighted" })),
+  );
 }
 
 /** The scales of a legend that lists these marks. */

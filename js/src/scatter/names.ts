@@ -1,11 +1,14 @@
 /** Names beside the scatter's points, none over another. The twin of `charts/_marks.py`. */
-import type { Evaluation } from "../core/comparison";
+
+import { sum } from "d3-array";
+import { type Evaluation, same } from "../core/comparison";
+import { byRank, evaluationAt } from "../leaderboard/order";
 import { style } from "../style";
 import { shortNames, widthOf } from "../ui/names";
 import type { Size } from "../ui/scope";
 import type { Box, Scene } from "./scene";
 
-const { most, length } = style.names;
+const { most, length, crowd } = style.names;
 const SPOTS = style.names.spots as [string, number, number][];
 const SHIFT: Record<string, number> = { left: 0, center: 0.5, right: 1 };
 /** A safe guess in pixels at 11 px, since the reader's fonts are not known. */
@@ -30,7 +33,7 @@ interface Named {
 }
 
 /** How a name is aligned, and how far across and down it stands from its point. */
-export interface Spot {
+interface Spot {
   align: string;
   dx: number;
   dy: number;
@@ -98,55 +101,40 @@ export function placeNames(
   });
 }
 
-/** The best ranks of every environment in turn. */
-function* ranked({ store }: Scene): Generator<Evaluation> {
-  for (let place = 0; place < SEARCHED; place++) {
-    for (const { comparison, standing } of store.outcomes.value) {
-      if (place < standing.ranked.length) yield { comparison, row: standing.ranked[place] };
-    }
-  }
-}
-
-/** Those in view of rank 1, a small selection and the marked methods, then the next ranks. */
-function chosenIn(scene: Scene): Map<string, Evaluation> {
+/** Those in view of rank 1, a small selection, the marked methods and, but in a crowd, the next ranks. */
+function chosenIn(scene: Scene): Evaluation[] {
+  const { lead, selected, outcomes, shown } = scene.store;
   const chosen = new Map<string, Evaluation>();
-  const fill = (evaluations: Iterable<Evaluation>, count: number) => {
+  const fill = (evaluations: Evaluation[], count: number) => {
     for (const own of evaluations) {
-      if (chosen.size >= count) return;
       const method = own.comparison.method(own.row);
-      if (!chosen.has(method) && scene.at(own)) chosen.set(method, own);
+      if (chosen.size < count && !chosen.has(method) && scene.at(own)) chosen.set(method, own);
     }
   };
-  const selected = scene.store.selected.value;
-  const [{ comparison, winner } = { comparison: null, winner: -1 }] = scene.store.outcomes.value;
-  if (comparison && winner >= 0) fill([{ comparison, row: winner }], 1);
-  fill([...(selected.length > most ? [] : selected), ...scene.marks.value], MOST_NAMES);
-  fill(ranked(scene), scene.size.value.width < 380 ? most - 3 : most);
-  return chosen;
+  if (lead.value && lead.value.winner >= 0)
+    fill([{ comparison: lead.value.comparison, row: lead.value.winner }], 1);
+  fill([...(selected.value.length > most ? [] : selected.value), ...scene.marks.value], MOST_NAMES);
+  if (scene.inView.value <= crowd) {
+    const ranked = sum(outcomes.value, ({ standing }) => standing.ranked.length);
+    const entries = byRank(outcomes.value).subarray(0, Math.min(ranked, SEARCHED));
+    const next = Array.from(entries, (entry) => evaluationAt(shown.value, entry));
+    fill(next, scene.size.value.width < 380 ? most - 3 : most);
+  }
+  return [...chosen.values()];
 }
 
-export interface Placed extends Spot {
-  evaluation: Evaluation;
-  text: string;
-  weight: number;
-}
-
-const same = (a: Evaluation, b: Evaluation) => a.comparison === b.comparison && a.row === b.row;
-
-export function namesOf(scene: Scene): Placed[] {
-  const chosen = [...chosenIn(scene)];
-  const texts = shortNames(
-    chosen.map(([method]) => method),
-    length,
-  );
+export function namesOf(scene: Scene) {
+  const chosen = chosenIn(scene);
+  const methods = chosen.map(({ comparison, row }) => comparison.method(row));
+  const texts = shortNames(methods, length);
   const outlined = [...scene.marks.value, ...scene.ringed.value];
-  const names = chosen.map(([, own], i) => {
+  const names = chosen.map((own, i) => {
     const [x, y] = scene.at(own) ?? [0, 0];
     return { x, y, text: texts[i], marked: outlined.some((mark) => same(mark, own)) };
   });
   const outlines = outlined.map((mark) => scene.at(mark)).filter((at) => at !== null);
   return placeNames(names, scene.obstacles.value, outlines, scene.size.value).flatMap((spot, i) => {
-    const weight = scene.highlighted.value.some((mark) => same(mark, chosen[i][1])) ? 700 : 400;
-    return spot ? { ...spot, evaluation: chosen[i][1], text: texts[i], weight } : [];
+    const weight = scene.highlighted.value.some((mark) => same(mark, chosen[i])) ? 700 : 400;
+    return spot ? { ...spot, evaluation: chosen[i], text: texts[i], weight } : [];
   });
 }

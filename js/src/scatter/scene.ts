@@ -1,5 +1,6 @@
 /** Where every point lies, for a plot of some size under some zoom. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { count, sum } from "d3-array";
 import type { Evaluation } from "../core/comparison";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
@@ -48,16 +49,12 @@ export class Scene {
   );
   readonly zoom: Zoom;
 
-  readonly count = computed(() => this.store.shown.value.reduce((n, { size }) => n + size, 0));
+  readonly count = computed(() => sum(this.store.shown.value, ({ size }) => size));
 
   /** How many points lack one of the two values. */
   readonly hidden = computed(() => {
-    let hidden = 0;
-    this.x.value.at.forEach((xs, c) => {
-      const ys = this.y.value.at[c];
-      for (let row = 0; row < xs.length; row++) if (Number.isNaN(xs[row] + ys[row])) hidden++;
-    });
-    return hidden;
+    const [across, up] = [this.x.value.at, this.y.value.at];
+    return this.count.value - sum(across, (xs, c) => count(xs.map((x, row) => x + up[c][row])));
   });
 
   readonly pixels = computed((): Pixels[] => {
@@ -76,6 +73,8 @@ export class Scene {
       return { x, y };
     });
   });
+
+  readonly inView = computed(() => sum(this.pixels.value, ({ x }) => count(x)));
 
   /** The x and y of some points, which stand in for the cloud that a name should keep clear of. */
   readonly obstacles = computed(() => {

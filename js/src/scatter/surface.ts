@@ -1,17 +1,66 @@
-/** The sheet over the plot: it takes the pointer and the keys, and shows hover and selection. */
-import { signal } from "@preact/signals-core";
+/**
+ * The sheet over the plot, which takes the pointer and the keys. It also draws names, outlines and
+ * rings, since they change with every step of a slider, and Vega would redraw too much.
+ */
+import { type ReadonlySignal, signal } from "@preact/signals-core";
 import type { Evaluation } from "../core/comparison";
-import { h } from "../ui/dom";
+import { style } from "../style";
+import { adds, type Child, h, svg } from "../ui/dom";
+import { refill } from "../ui/morph";
 import type { Scope } from "../ui/scope";
 import { Tooltip } from "../ui/tooltip";
 import { describe } from "./describe";
-import { overlay } from "./overlay";
+import type { Mark } from "./marks";
+import { namesOf } from "./names";
 import type { Box, Scene } from "./scene";
 
+export const ANCHORS: Record<string, string> = { left: "start", center: "middle", right: "end" };
 const DRAG_PIXELS = 4;
 export const HELP =
   "Click a point to select it, shift-click to add, drag to select several. " +
   "Zoom with Ctrl and the wheel, or + and −; pan with Alt and a drag, or the arrow keys.";
+
+export const outline = (shape: Mark["shape"], size: number, x = 0, y = 0): SVGElement =>
+  svg("path", {
+    d: style.marks[shape],
+    transform: `translate(${x} ${y}) scale(${size})`,
+    class: "strep-outline",
+    "data-mark": shape,
+    stroke: shape === "highlight" ? style.highlight : "var(--strep-ink)",
+  });
+
+function overlay(scene: Scene, scope: Scope, brush: ReadonlySignal<Box | null>): SVGElement {
+  const names = () =>
+    namesOf(scene).map(({ evaluation, text, align, dx, dy, weight }) => {
+      const [across, down] = scene.at(evaluation) ?? [0, 0];
+      const [x, y] = [Math.round(across + dx), Math.round(down + dy) + 4];
+      return svg("text", { x, y, "text-anchor": ANCHORS[align], "font-weight": weight }, text);
+    });
+  const outlines = () =>
+    scene.marks.value.map((mark) => {
+      const at = scene.at(mark);
+      return at && outline(mark.shape, 10, ...at);
+    });
+  const ring = (evaluation: Evaluation | null, kind: string) => {
+    const at = evaluation && scene.at(evaluation);
+    return at && svg("circle", { cx: at[0], cy: at[1], r: 9, class: `strep-ring-${kind}` });
+  };
+  const box = ({ left: x, top: y, right, bottom }: Box) =>
+    svg("rect", { x, y, width: right - x, height: bottom - y, class: "strep-brush" });
+  const layer = (draw: () => Child[], attributes = {}) => {
+    const group = svg("g", attributes);
+    scope.watch(() => refill(group, ...draw()));
+    return group;
+  };
+  return svg(
+    "svg",
+    { class: "strep-marks", "aria-hidden": true },
+    layer(names, { class: "strep-names" }),
+    layer(outlines),
+    layer(() => scene.ringed.value.map((own) => ring(own, "selected"))),
+    layer(() => [ring(scene.store.hovered.value, "hovered"), brush.value && box(brush.value)]),
+  );
+}
 
 export function surface(scene: Scene, scope: Scope): HTMLElement {
   const { store, zoom } = scene;
@@ -46,15 +95,12 @@ export function surface(scene: Scene, scope: Scope): HTMLElement {
   }
 
   function release(event: PointerEvent): void {
-    const add = event.shiftKey || event.ctrlKey || event.metaKey;
     const found = !brush.value && scene.nearest(...place(event));
     if (press && !press.pans) {
-      const [kept, inside] = [
-        add ? store.selection.value : [],
-        brush.value && scene.within(brush.value),
-      ];
-      if (found) store.pick(found, add);
-      else store.change({ selection: Int32Array.from(new Set([...kept, ...(inside ?? [])])) });
+      const kept = adds(event) ? store.selection.value : [];
+      const inside = brush.value ? scene.within(brush.value) : [];
+      if (found) store.pick(found, adds(event));
+      else store.change({ selection: Int32Array.from(new Set([...kept, ...inside])) });
     }
     if (event.pointerType === "touch") hover(found || null);
     cancel();

@@ -20,7 +20,8 @@ export interface Checklist {
 
 export function checklist(scope: Scope, list: Checklist): HTMLElement {
   const { only, chosen, foot = [] } = list;
-  const holder = h("div", { class: "strep-checklist" });
+  const offered = steady(list.options, sameJson);
+  const holder = scope.h("div", { class: "strep-checklist", hidden: () => !offered.value.length });
 
   function follow(): void {
     const ticked = list.ticked();
@@ -40,13 +41,11 @@ export function checklist(scope: Scope, list: Checklist): HTMLElement {
     return h("div", { class: "strep-option" }, label, alone);
   }
 
-  scope.rebuild(steady(list.options, sameJson), (options, inner) => {
+  scope.watch(follow);
+  return scope.render(holder, offered, (options, inner) => {
     const { element, trigger, panel, setChosen } = searchMenu(inner, list.label, options, item);
     inner.watch(() => (chosen ? setChosen(...chosen()) : fill(trigger, list.label)));
     panel.append(h("div", { class: "strep-note" }, ...foot));
-    holder.hidden = !options.length;
-    fill(holder, element);
+    return element;
   });
-  scope.watch(follow);
-  return holder;
 }

@@ -4,41 +4,43 @@ import type { Property } from "../wire/types";
 import { breakable } from "./names";
 
 export type Child = Node | string | false | null | undefined;
-type Attribute = string | number | boolean | null | undefined | ((event: never) => unknown);
+export type Content = Child | Child[];
+export type Value = string | number | boolean | null | undefined;
+/** A function is a listener, under a name such as `onclick`. */
+export type Attributes = Record<string, Value | ((event: never) => unknown)>;
 
-function filled<E extends Element>(
+/** Writes what differs. Null and false remove an attribute, but ARIA's states spell out false. */
+export function update<E extends Element>(
   element: E,
-  attributes: Record<string, Attribute>,
-  children: Child[],
+  attributes: Attributes,
+  content?: Content,
 ): E {
-  for (const [name, value] of Object.entries(attributes)) {
+  if (typeof content === "string") setText(element, content);
+  else if (content !== undefined) fill(element, ...[content].flat());
+  for (const name in attributes) {
+    const given = attributes[name];
+    const value = typeof given === "boolean" && name.startsWith("aria-") ? String(given) : given;
     if (typeof value === "function")
       element.addEventListener(name.slice(2), value as EventListener);
-    else if (value === true) element.setAttribute(name, "");
-    else if (value !== false && value != null) element.setAttribute(name, String(value));
+    else if (name === "value" || name === "checked") Object.assign(element, { [name]: value });
+    else if (value == null || typeof value === "boolean") element.toggleAttribute(name, !!value);
+    else if (element.getAttribute(name) !== String(value))
+      element.setAttribute(name, String(value));
   }
-  element.append(...present(children));
   return element;
 }
 
-const present = (children: Child[]) =>
-  children.filter((child): child is Node | string => Boolean(child));
-
 export const h = <Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
-  attributes: Record<string, Attribute> = {},
+  attributes: Attributes = {},
   ...children: Child[]
-): HTMLElementTagNameMap[Tag] => filled(document.createElement(tag), attributes, children);
+): HTMLElementTagNameMap[Tag] => update(document.createElement(tag), attributes, children);
 
-export const svg = (
-  tag: string,
-  attributes: Record<string, Attribute> = {},
-  ...children: Child[]
-): SVGElement =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export const svg = (tag: string, attributes: Attributes = {}, ...children: Child[]): SVGElement =>
+  update(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export const fill = (element: Element, ...children: Child[]): void =>
-  element.replaceChildren(...present(children));
+  element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 
 /** Writing the same text again would still cost a layout, and a new node costs more than an old. */
 export function setText(element: Element, text: string): void {
@@ -49,31 +51,35 @@ export function setText(element: Element, text: string): void {
 }
 
 /** Sets an attribute, or removes it for the empty text, unless it is so already. */
-export function setAttribute(element: Element, name: string, value: string): void {
-  if ((element.getAttribute(name) ?? "") === value) return;
-  if (value) element.setAttribute(name, value);
-  else element.removeAttribute(name);
-}
+export const setAttribute = (element: Element, name: string, value: string) =>
+  update(element, { [name]: value || null });
 
 export const button = (
   text: string,
   onclick: (event: MouseEvent) => void,
-  attributes: Record<string, Attribute> = {},
+  attributes: Attributes = {},
 ) => h("button", { type: "button", class: "strep-button", onclick, ...attributes }, text);
 
-/** A rating's letter on its colour. */
-export const chip = (grade: number): HTMLElement =>
-  setChip(h("span", { class: "strep-chip" }), grade);
+/** A button that stands in running text. */
+export const link = (text: string, onclick: () => void) =>
+  button(text, onclick, { class: "strep-link" });
 
-export function setChip(element: HTMLElement, grade: number): HTMLElement {
-  if (element.textContent === letterOf(grade)) return element;
-  setText(element, letterOf(grade));
-  element.style.cssText = `background:${fillOf(grade)};color:${inkOf(grade)}`;
-  return element;
+/** Whether a click or a key adds to the selection. */
+export const adds = (event: MouseEvent | KeyboardEvent): boolean =>
+  event.shiftKey || event.ctrlKey || event.metaKey;
+
+/** A rating's letter on its colour, in a new element or one that it gave before. */
+export function chip(grade: number, element = h("span", { class: "strep-chip" })): HTMLElement {
+  const style = `background:${fillOf(grade)};color:${inkOf(grade)}`;
+  return update(element, { style }, letterOf(grade));
 }
 
 export const dot = (colour: string): HTMLElement =>
   h("span", { class: "strep-dot", style: `background:${colour}` });
+
+/** A mark and its words, as in a legend. */
+export const entry = (...children: Child[]): HTMLElement =>
+  h("span", { class: "strep-entry" }, ...children);
 
 const LONG_NAME = 36;
 const TAIL = 9;
@@ -101,7 +107,7 @@ export const shortName = (short: string, whole: string): HTMLElement =>
 export function directed({ label, description, higher }: Property, mark?: Child): HTMLElement {
   const title = `${label}: ${description} ${higher ? "Higher" : "Lower"} is better.`;
   const text = h("span", { class: "strep-name" }, label);
-  return h("span", { class: "strep-entry", title }, mark, text, higher ? "↑" : "↓");
+  return update(entry(mark, text, higher ? "↑" : "↓"), { title });
 }
 
 /** A region that scrolls, and so must be reachable by keyboard. */

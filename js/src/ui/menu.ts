@@ -2,14 +2,7 @@
 import { h, uniqueId } from "./dom";
 import type { Scope } from "./scope";
 
-export interface Menu {
-  element: HTMLElement;
-  trigger: HTMLButtonElement;
-  panel: HTMLElement;
-  close(): void;
-}
-
-export function menu(scope: Scope, className: string, onOpen?: () => void): Menu {
+export function menu(scope: Scope, className: string, onOpen?: () => void) {
   const panel = h("div", { class: "strep-popup", id: uniqueId(), hidden: true, tabindex: -1 });
   const trigger = h("button", {
     type: "button",

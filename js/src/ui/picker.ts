@@ -1,7 +1,7 @@
 /** Choosing from a list: a native select when it is short, and a searchable menu when it is long. */
 import { counted } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
-import { button, fill, h, keepingFocus, name, wrapping } from "./dom";
+import { fill, h, name, update, wrapping } from "./dom";
 import { menu } from "./menu";
 import type { Scope } from "./scope";
 
@@ -21,13 +21,14 @@ const SHORT = 16;
 const LISTED = 150;
 
 export function picker(scope: Scope, choice: Choice): HTMLElement {
-  const element = h("div", { class: "strep-field" });
-  scope.rebuild(steady(choice.options, sameJson), (options, inner) => {
-    element.hidden = options.length < 2;
-    const control = (options.length > SHORT ? longPicker : shortPicker)(inner, choice, options);
-    keepingFocus(element, () => fill(element, !choice.bare && caption(choice.label), control));
-  });
-  return element;
+  const offered = steady(choice.options, sameJson);
+  const element = scope.h("div", { class: "strep-field", hidden: () => offered.value.length < 2 });
+  return scope.render(element, offered, (options, inner) => [
+    !choice.bare && caption(choice.label),
+    options.length > SHORT
+      ? longPicker(inner, choice, options)
+      : inner.bind(select(choice.label, options, choice.choose), { value: choice.value }),
+  ]);
 }
 
 export const caption = (text: string): HTMLElement =>
@@ -42,33 +43,17 @@ export function select(label: string, options: Option[], choose: (value: string)
   return element;
 }
 
-function shortPicker(scope: Scope, choice: Choice, options: Option[]): HTMLElement {
-  const element = select(choice.label, options, choice.choose);
-  scope.watch(() => {
-    element.value = choice.value();
-  });
-  return element;
-}
-
 function longPicker(scope: Scope, choice: Choice, options: Option[]): HTMLElement {
-  const { element, setChosen, close } = searchMenu(
-    scope,
-    choice.label,
-    options,
-    ([value, text]) => {
-      const pick = () => {
-        close();
-        choice.choose(value);
-      };
-      const current = value === choice.value() && "true";
-      const attributes = { type: "button", class: "strep-option", "aria-current": current };
-      return h("button", { ...attributes, onclick: pick }, ...wrapping(text));
-    },
-  );
-  scope.watch(() => {
-    const value = choice.value();
-    setChosen(options.find(([own]) => own === value)?.[1] ?? "");
-  });
+  function item([value, text]: Option): HTMLElement {
+    const onclick = () => {
+      close();
+      choice.choose(value);
+    };
+    const look = { class: "strep-option", "aria-current": value === choice.value() };
+    return h("button", { type: "button", onclick, ...look }, ...wrapping(text));
+  }
+  const { element, setChosen, close } = searchMenu(scope, choice.label, options, item);
+  scope.watch(() => setChosen(new Map(options).get(choice.value()) ?? ""));
   return element;
 }
 
@@ -109,22 +94,19 @@ export function searchMenu(
   });
   opened.panel.append(search, list);
   const setChosen = (text: string, more = "") => {
-    fill(opened.trigger, name(text), more && ` ${more}`);
-    opened.trigger.setAttribute("aria-label", `${label}: ${text} ${more}`.trim());
+    const spoken = `${label}: ${text} ${more}`.trim();
+    update(opened.trigger, { "aria-label": spoken }, [name(text), more && ` ${more}`]);
   };
   return { ...opened, setChosen };
 }
 
 /** A few options side by side, of which one is pressed. */
-export function segmented(scope: Scope, choice: Choice): HTMLElement {
-  const buttons = choice.options().map(([value, text]) => {
-    const element = button(text, () => choice.choose(value));
-    scope.watch(() => element.setAttribute("aria-pressed", String(choice.value() === value)));
-    return element;
-  });
-  return h(
-    "div",
-    { class: "strep-segmented", role: "group", "aria-label": choice.label },
-    ...buttons,
+export function segmented(scope: Scope, { label, options, value, choose }: Choice): HTMLElement {
+  const buttons = options().map(([own, text]) =>
+    scope.button(text, () => choose(own), { "aria-pressed": () => value() === own }),
   );
+  return buttonRow(label, ...buttons);
 }
+
+export const buttonRow = (label: string, ...buttons: HTMLElement[]): HTMLElement =>
+  h("div", { class: "strep-segmented", role: "group", "aria-label": label }, ...buttons);

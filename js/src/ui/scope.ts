@@ -1,6 +1,15 @@
 /** A view's lifetime: what it watches ends with it, and what fails in it is shown. */
 import { effect, type ReadonlySignal, signal, untracked } from "@preact/signals-core";
 import type { Store } from "../store/store";
+import {
+  type Attributes,
+  type Child,
+  type Content,
+  h,
+  keepingFocus,
+  update,
+  type Value,
+} from "./dom";
 
 export type View = (store: Store, scope: Scope) => HTMLElement;
 
@@ -22,15 +31,41 @@ export class Scope {
   }
 
   /** Run now, and again whenever a signal that it read changes. */
-  watch(update: () => void): void {
+  watch(follow: () => void): void {
     const stop = effect(() => {
       try {
-        if (!this.paused?.value) update();
+        if (!this.paused?.value) follow();
       } catch (error) {
         this.fail(error);
       }
     });
     this.onClose(stop);
+  }
+
+  /** Like `update`, but a function that is no listener is watched, and its result is written. */
+  bind<E extends Element>(element: E, attributes: Attributes, content?: () => Content): E {
+    if (content) this.watch(() => update(element, {}, content() ?? ""));
+    for (const [name, value] of Object.entries(attributes)) {
+      if (typeof value !== "function" || name.startsWith("on")) update(element, { [name]: value });
+      else this.watch(() => update(element, { [name]: (value as () => Value)() }));
+    }
+    return element;
+  }
+
+  /** Like `h`, with attributes as in `bind`. A function as the only child is watched too. */
+  h<Tag extends keyof HTMLElementTagNameMap>(
+    tag: Tag,
+    attributes: Attributes,
+    ...children: Child[] | [() => Content]
+  ): HTMLElementTagNameMap[Tag] {
+    const [first] = children;
+    if (typeof first === "function") return this.bind(h(tag), attributes, first);
+    return this.bind(h(tag, {}, ...(children as Child[])), attributes);
+  }
+
+  button(text: string | (() => Content), onclick: () => void, attributes: Attributes = {}) {
+    const all = { type: "button", class: "strep-button", onclick, ...attributes };
+    return this.h("button", all, typeof text === "string" ? () => text : text);
   }
 
   /** For a lesser panel, which lets the others go first while `paused` is true. */
@@ -50,6 +85,37 @@ export class Scope {
         build(value, new Scope(last.signal, this.fail, this.paused));
       });
     });
+  }
+
+  /** Fills an element anew for each value of `source`, with parts that watch things themselves. */
+  render<E extends HTMLElement, T>(
+    element: E,
+    source: ReadonlySignal<T>,
+    build: (value: T, scope: Scope) => Content,
+  ): E {
+    this.rebuild(source, (value, inner) =>
+      keepingFocus(element, () => update(element, {}, build(value, inner) ?? "")),
+    );
+    return element;
+  }
+
+  /**
+   * At one width an element never shrinks, or what lies beyond it would jump while a slider is
+   * dragged. The height is let go when `subject` holds something new, such as another dataset.
+   */
+  keepHeight<E extends HTMLElement>(element: E, subject: ReadonlySignal<unknown>): E {
+    const size = this.sizeOf(element);
+    let settled = 0;
+    this.rebuild(subject, () => element.style.removeProperty("min-height"));
+    this.watch(() => {
+      const { width, height } = size.value;
+      const kept = settled === 0 || width === settled;
+      settled = width;
+      requestAnimationFrame(() => {
+        element.style.minHeight = kept && height ? `${element.offsetHeight}px` : "";
+      });
+    });
+    return element;
   }
 
   #onResize(element: Element, resized: (box: DOMRectReadOnly) => void): void {

@@ -1,63 +1,95 @@
 /** A report's first screen: the recommendation, what it gives up, how sure it is, and of what. */
 
 import { computed, signal } from "@preact/signals-core";
-import { whyNoRanking } from "../answer/no-ranking";
 import { shownNotices } from "../answer/notices";
 import { showWords } from "../answer/parts";
 import { placeOnScreen, placesOf } from "../answer/places";
+import { whyNoRanking } from "../answer/verdict";
+import { unbroken } from "../answer/words";
 import { requestsField } from "../answer/workload";
 import { assumptions, yearly } from "../answer/yearly";
 import { compared, subjectOf } from "../brief/compared";
-import { ofOne, type Summary } from "../brief/one";
-import { type Overview, overviewPlan } from "../brief/overview";
-import { choices } from "../brief/table";
-import { counted } from "../core/format";
+import { type Line, type Overview, ofOne, overviewPlan, type Summary } from "../brief/summary";
+import { capitalised, counted, thousands } from "../core/format";
 import { Outcome } from "../core/outcome";
-import { deferred, sameJson } from "../store/deferred";
+import { deferred, sameJson, steady } from "../store/deferred";
 import { showComparisons } from "../store/places";
 import type { Store } from "../store/store";
-import { button, type Child, fill, h, setText } from "../ui/dom";
+import { type Child, h, link, setText, update, wrapping } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
 import { howSure } from "./verdict";
+import { isOpening } from "./weights";
 
-const link = (text: string, act: (event: MouseEvent) => void) =>
-  button(text, act, { class: "strep-link" });
+const FIRST_CHOICES = 5;
 
 const fact = (title: string, ...body: Child[]) =>
   h("div", {}, h("dt", {}, title), h("dd", {}, ...body));
 
 /** Warnings may change the conclusion, so the summary leads to them. */
 function cautions(store: Store, scope: Scope): Child[] {
+  const count = () => shownNotices(store).filter(({ warns }) => warns).length;
   const more = link("", () => {
     const fold = more.closest(".strep-root")?.querySelector<HTMLDetailsElement>(".strep-notices");
     fold?.toggleAttribute("open", true);
     fold?.querySelector("summary")?.focus({ preventScroll: true });
     fold?.scrollIntoView({ block: "center" });
   });
-  scope.watch(() => {
-    const count = shownNotices(store).filter(({ warns }) => warns).length;
-    more.hidden = !count;
-    setText(more, count ? `See ${counted(count, "warning")} about the data` : "");
-  });
+  const text = () => count() > 0 && `See ${counted(count(), "warning")} about the data`;
+  scope.bind(more, { hidden: () => !count() }, text);
   return [" ", showWords(scope, h("span"), () => [store.catalog.value.caveat]), " ", more];
 }
 
 /** The reader may change the traffic. `saving` is what follows from it. */
 function yearLine(store: Store, scope: Scope, saving: () => string): HTMLElement {
-  const element = h("p", { class: "strep-year" });
   const shown = computed(() => Boolean(store.settings.workload.value && saving()));
-  scope.rebuild(shown, (given, inner) => {
-    element.hidden = !given;
-    if (!given) return fill(element);
+  const element = scope.h("p", { class: "strep-year", hidden: () => !shown.value });
+  return scope.render(element, shown, (given, inner) => {
+    if (!given) return [];
     const { input, note } = requestsField(store, inner, true);
     const text = showWords(inner, h("span"), () => [` requests a day, ${saving()}. `]);
     const busy = showWords(inner, h("span", { class: "strep-where" }), () => {
       const workload = store.settings.workload.value;
       return [`That counts busy time only.${workload ? assumptions(workload) : ""} `];
     });
-    fill(element, "At ", input, text, busy, note);
+    return ["At ", input, text, busy, note];
   });
-  return element;
+}
+
+/** The overview's choice for each dataset. A click on one makes the report about it. */
+function choices(scope: Scope, noun: string, read: () => Line[], show: (id: number) => void) {
+  const [lines, whole] = [steady(read, sameJson), signal(false)];
+  const few = () => lines.value.length <= FIRST_CHOICES + 1;
+  const listed = computed(() =>
+    lines.value.slice(0, whole.value || few() ? Infinity : FIRST_CHOICES),
+  );
+  const line = ({ id, place, method, text }: Line) => {
+    const explore = link("", () => show(id));
+    return h(
+      "tr",
+      {},
+      h(
+        "th",
+        { scope: "row" },
+        update(explore, { "aria-label": `Explore ${place}` }, wrapping(place)),
+      ),
+      h("td", {}, h("b", {}, ...wrapping(method))),
+      h("td", {}, unbroken(text)),
+    );
+  };
+  const heads = [capitalised(noun), "Choice", "Against the best quality"].map((text) =>
+    h("th", { scope: "col" }, text),
+  );
+  const body = scope.render(h("tbody"), listed, (own) => own.map(line));
+  const more = link("", () => {
+    whole.value = !whole.value;
+  });
+  const offer = () => (whole.value ? "Show fewer" : `Show all ${thousands(lines.value.length)}`);
+  return h(
+    "div",
+    { class: "strep-choices" },
+    h("table", {}, h("thead", {}, h("tr", {}, ...heads)), body),
+    scope.bind(more, { hidden: few }, () => !few() && offer()),
+  );
 }
 
 interface Content {
@@ -110,12 +142,8 @@ function overall(
 
 /** Says so once the reader has changed the author's settings. */
 function ownSettings(store: Store, scope: Scope): HTMLElement {
-  const published = () =>
-    Object.entries(store.opening.value).every(([key, value]) =>
-      sameJson(store.settings[key as "weights"].value, value),
-    );
   const back = link("Back to the published ones", () => store.reset());
-  const words = () => (published() ? [] : [", under your own settings."]);
+  const words = () => (isOpening(store) ? [] : [", under your own settings."]);
   return showWords(scope, h("span"), words, () => back);
 }
 
@@ -138,7 +166,7 @@ export const brief: View = (store, scope) => {
     showComparisons(store, [id]);
     turn(false);
   };
-  scope.rebuild(overview, (whole, inner) => {
+  scope.render(section, overview, (whole, inner) => {
     const { summary, sure, saving, below } = whole
       ? overall(store, inner, () => outcomes.value, show)
       : onScreen(store, inner);
@@ -148,8 +176,7 @@ export const brief: View = (store, scope) => {
       ? `Show one ${places.noun} only`
       : `Overview of all ${counted(total, places.noun)}`;
     const what = showWords(inner, h("span"), () => [compared(store, outcomes.value, whole)]);
-    fill(
-      section,
+    return [
       h(
         "div",
         { class: "strep-eyebrow" },
@@ -167,7 +194,7 @@ export const brief: View = (store, scope) => {
         fact("What was compared", what),
       ),
       below,
-    );
+    ];
   });
   // A title that the author did not give says what is compared.
   const title = document.querySelector("h1[data-default-title]");
@@ -176,8 +203,8 @@ export const brief: View = (store, scope) => {
     document.title = subjectOf(store, outcomes.value, overview.value, " compared");
     setText(title, document.title);
   });
-  const onward = showWords(scope, h("h2", { class: "strep-onward" }), () => [
+  const onward = scope.h("h2", { class: "strep-onward" }, () =>
     overview.value ? `Explore one ${places.noun}` : "Explore the results",
-  ]);
+  );
   return h("div", {}, section, onward);
 };

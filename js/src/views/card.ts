@@ -1,7 +1,6 @@
 /** The label of the hovered or selected method, and all else that is known of it. */
-
 import { showWords } from "../answer/parts";
-import { HEADING, method, type Words } from "../answer/words";
+import { HEADING, method } from "../answer/words";
 import { gap } from "../card/gap";
 import { measurements } from "../card/measurements";
 import { remarks, standing } from "../card/remarks";
@@ -11,16 +10,14 @@ import { factsOf } from "../label/facts";
 import { destination } from "../label/link";
 import { labelSvg } from "../label/render";
 import type { Store } from "../store/store";
-import { type Child, fill, h, scroller, wrapping } from "../ui/dom";
-import { morph } from "../ui/morph";
+import { type Child, h, scroller, wrapping } from "../ui/dom";
+import { redraw } from "../ui/morph";
 import type { View } from "../ui/scope";
 
 export const label: View = (store, scope) => {
   const element = h("div", { class: "strep-label" });
-  scope.watch(() => {
-    const focus = store.focus.value;
-    morph(element, focus ? labelSvg(factsOf(store, focus)) : "");
-  });
+  const { focus } = store;
+  scope.watch(() => redraw(element, focus.value ? labelSvg(factsOf(store, focus.value)) : ""));
   return element;
 };
 
@@ -30,33 +27,25 @@ function otherColumns(store: Store, evaluation: Evaluation): Child[] {
   if (!known.some(([, text]) => text === link)) known.unshift(["link", link]);
   if (omitted) known.push(["…", `${counted(omitted, "more column")} in model.selected`]);
   return known.flatMap(([label, text]) => {
-    const linked =
-      destination(text) &&
-      h("a", { href: text, title: text, target: "_blank", rel: "noopener noreferrer" }, text);
-    return text
-      ? [h("dt", {}, ...wrapping(label)), h("dd", {}, ...(linked ? [linked] : wrapping(text)))]
-      : [];
+    const target = { href: text, title: text, target: "_blank", rel: "noopener noreferrer" };
+    const value = destination(text) ? [h("a", target, text)] : wrapping(text);
+    return text ? [h("dt", {}, ...wrapping(label)), h("dd", {}, ...value)] : [];
   });
 }
 
 export const details: View = (store, scope) => {
-  const line = (element: HTMLElement, read: (focus: Evaluation) => Words[number]) =>
-    showWords(scope, element, () => (store.focus.value ? [read(store.focus.value)] : []));
-  const title = line(h("span"), ({ comparison, row }) => method(comparison, row, HEADING));
-  const where = line(h("span", { class: "strep-note" }), ({ comparison }) =>
-    store.shown.value.length > 1 ? comparison.environment : "",
+  const { focus, shown } = store;
+  const title = showWords(scope, h("span"), () =>
+    focus.value ? [method(focus.value.comparison, focus.value.row, HEADING)] : [],
   );
-  const others = h("dl", { class: "strep-others" });
-  scope.watch(() =>
-    fill(others, ...(store.focus.value ? otherColumns(store, store.focus.value) : [])),
-  );
+  const where = () => shown.value.length > 1 && focus.value?.comparison.environment;
+  const others = () => focus.value && otherColumns(store, focus.value);
   const parts = [gap, standing, measurements, remarks].map((view) => view(store, scope));
-  const head = h("div", { class: "strep-heading" }, title, where);
   return h(
     "div",
     { class: "strep-panel strep-details" },
-    head,
-    scroller("Details", ...parts, others),
+    h("div", { class: "strep-heading" }, title, scope.h("span", { class: "strep-note" }, where)),
+    scroller("Details", ...parts, scope.h("dl", { class: "strep-others" }, others)),
   );
 };
 

@@ -1,5 +1,8 @@
 /** Every component laid out together. */
+import { sum } from "d3-array";
 import { glossary } from "../brief/glossary";
+import { columnsIn } from "../core/comparison";
+import type { Store } from "../store/store";
 import { h } from "../ui/dom";
 import type { View } from "../ui/scope";
 import { brief } from "./brief";
@@ -16,6 +19,15 @@ import { toolbar } from "./toolbar";
 import { verdict } from "./verdict";
 import { weights } from "./weights";
 
+/** How many rows the leaderboard and the details would fill. No filter changes it. */
+function rowCount({ settings, unfiltered }: Store): number {
+  const shown = settings.shown.value.flatMap((id) => unfiltered.value.get(id) ?? []);
+  return Math.max(
+    sum(shown, ({ size }) => size),
+    columnsIn(shown).length + 2,
+  );
+}
+
 export const explorer: View = (store, scope) => {
   const plot = scatter(store, scope);
   const lesser = scope.waitingWhile(store.sliding);
@@ -28,11 +40,12 @@ export const explorer: View = (store, scope) => {
     details: details(store, lesser),
   };
   for (const [area, part] of Object.entries(parts)) part.style.gridArea = area;
-  const body = h("div", { class: "strep-body" }, ...Object.values(parts));
-  scope.watch(() => {
-    body.hidden = !store.shown.value.length && Boolean(store.refusal.value);
-    body.classList.toggle("strep-tall", currentTab(store).tall === true);
+  const body = scope.h("div", {
+    class: () => `strep-body${currentTab(store).tall ? " strep-tall" : ""}`,
+    style: () => `--strep-rows:${rowCount(store)}`,
+    hidden: () => !store.shown.value.length && Boolean(store.refusal.value),
   });
+  body.append(...Object.values(parts));
   return h(
     "div",
     {},

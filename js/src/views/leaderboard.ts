@@ -1,5 +1,6 @@
 /** The ranking, with its search field, its choice of columns, and the key to its bars. */
 import { computed } from "@preact/signals-core";
+import { sum } from "d3-array";
 import { groupsOf } from "../core/comparison";
 import { capitalised, counted, thousands } from "../core/format";
 import { grid } from "../leaderboard/grid";
@@ -8,26 +9,21 @@ import { attributeOptions } from "../scatter/colour-key";
 import type { Store } from "../store/store";
 import { groupColour } from "../style";
 import { checklist } from "../ui/checklist";
-import { button, type Child, dot, fill, h, heading, name, setText } from "../ui/dom";
+import { dot, entry, h, heading, name } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
 
-function searchField(store: Store, scope: Scope): HTMLElement {
-  const search: HTMLInputElement = h("input", {
+/** One button, until it is pressed or the listing is searched or sorted another way. */
+function tools(store: Store, scope: Scope, { unfolded, sort }: Listing): HTMLElement[] {
+  const { listed, search } = store.settings;
+  const field: HTMLInputElement = scope.h("input", {
     type: "search",
     class: "strep-input",
     placeholder: "Search",
     "aria-label": "Search the leaderboard",
-    oninput: () => store.change({ search: search.value }),
+    value: () => search.value,
+    oninput: () => store.change({ search: field.value }),
   });
-  scope.watch(() => {
-    if (search.value !== store.settings.search.value) search.value = store.settings.search.value;
-  });
-  return search;
-}
-
-function attributeMenu(store: Store, scope: Scope): HTMLElement {
-  const { listed } = store.settings;
-  return checklist(scope, {
+  const attributes = checklist(scope, {
     label: "Attributes",
     options: () => attributeOptions(store, ...listed.value),
     ticked: () => listed.value,
@@ -37,78 +33,71 @@ function attributeMenu(store: Store, scope: Scope): HTMLElement {
       }),
     foot: ["Each becomes a column here, and goes into saved notebooks and reports."],
   });
-}
-
-/** One button, until it is pressed or the listing is searched or sorted another way. */
-function tools(store: Store, scope: Scope, { unfolded, sort }: Listing): HTMLElement[] {
-  const search = searchField(store, scope);
-  const inside = h("div", { class: "strep-field" }, attributeMenu(store, scope), search);
   const unfold = () => {
     unfolded.value = true;
-    search.focus();
+    field.focus();
   };
-  const opener = button("Search and sort", unfold, {
-    class: "strep-disclosure",
-    "aria-expanded": "false",
-  });
   scope.watch(() => {
-    if (store.settings.search.value || sort.value.key !== "rank" || sort.value.turned)
-      unfolded.value = true;
-    inside.hidden = !unfolded.value;
-    opener.hidden = unfolded.value || store.shown.value.every(({ size }) => size < 2);
+    if (search.value || sort.value.key !== "rank" || sort.value.turned) unfolded.value = true;
   });
-  return [opener, inside];
+  const hidden = () => unfolded.value || store.shown.value.every(({ size }) => size < 2);
+  const opener = { class: "strep-disclosure", "aria-expanded": false, hidden };
+  return [
+    scope.button("Search and sort", unfold, opener),
+    scope.h("div", { class: "strep-field", hidden: () => !unfolded.value }, attributes, field),
+  ];
 }
 
-/** In place of the key, while there is a selection to act on. */
-function selectionButtons(store: Store, scope: Scope, key: HTMLElement): HTMLElement[] {
-  const narrow = button("", () => store.change({ selected_only: !store.narrowedTo.value.length }));
-  const clear = button("", () =>
-    store.change({ selection: new Int32Array(), selected_only: false }),
+/** The count of the rows, then the key to the bars or, in its place, what acts on a selection. */
+function foot(store: Store, scope: Scope, listing: Listing): HTMLElement {
+  const { shown, selected, narrowedTo } = store;
+  const listed = computed(() => listing.entries.value.length);
+  const count = () => {
+    const total = sum(shown.value, ({ size }) => size);
+    const all = counted(total, shown.value.length > 1 ? "evaluation" : "method");
+    return listed.value < total ? `${thousands(listed.value)} of ${all}` : all;
+  };
+  const unsure = computed(() => Boolean(store.insights.noise.value?.rivals.size));
+  const failures = computed(() =>
+    shown.value.some(({ rows, failure }) => rows.some((_, row) => failure(row))),
   );
-  scope.watch(() => {
-    const [count, listed] = [store.selected.value.length, store.narrowedTo.value.length];
-    clear.hidden = !count;
-    narrow.hidden = count < 2 && !listed;
-    setText(
-      narrow,
-      listed && listed !== count ? `Only selected (${thousands(listed)} before)` : "Only selected",
-    );
-    key.hidden = !narrow.hidden;
-    narrow.setAttribute("aria-pressed", String(listed > 0));
-    setText(clear, `Clear ${thousands(count)} selected`);
-  });
-  return [narrow, clear];
+  const key = () => [
+    unsure.value && entry(name("≈ order not certain")),
+    failures.value && entry(h("span", { class: "strep-failed" }), name("failed runs")),
+    ...[...new Set(shown.value.flatMap(groupsOf))].map((group) =>
+      entry(dot(groupColour(group)), name(capitalised(store.catalog.value.groups[group].name))),
+    ),
+  ];
+  const narrowed = () => narrowedTo.value.length > 0;
+  const narrows = () => selected.value.length > 1 || narrowed();
+  const only = () =>
+    narrowed() && narrowedTo.value.length !== selected.value.length
+      ? `Only selected (${thousands(narrowedTo.value.length)} before)`
+      : "Only selected";
+  return h(
+    "div",
+    { class: "strep-legend" },
+    scope.h("span", { role: "status" }, count),
+    scope.h("span", { class: "strep-bar-key", hidden: narrows }, key),
+    scope.button(only, () => store.change({ selected_only: !narrowed() }), {
+      hidden: () => !narrows(),
+      "aria-pressed": narrowed,
+    }),
+    scope.button(
+      () => `Clear ${thousands(selected.value.length)} selected`,
+      () => store.change({ selection: new Int32Array(), selected_only: false }),
+      { hidden: () => !selected.value.length },
+    ),
+  );
 }
 
 export const leaderboard: View = (store, scope) => {
   const listing = new Listing(store);
-  const listed = computed(() => listing.entries.value.length);
-  const [count, key] = [h("span", { role: "status" }), h("span", { class: "strep-bar-key" })];
-  scope.watch(() => {
-    const shown = store.shown.value;
-    const total = shown.reduce((n, { size }) => n + size, 0);
-    const all = counted(total, shown.length > 1 ? "evaluation" : "method");
-    setText(count, listed.value < total ? `${thousands(listed.value)} of ${all}` : all);
-  });
-  const unsure = computed(() => Boolean(store.insights.noise.value?.rivals.size));
-  const failures = computed(() =>
-    store.shown.value.some(({ rows, failure }) => rows.some((_, row) => failure(row))),
-  );
-  scope.watch(() => {
-    const entry = (...parts: Child[]) => h("span", { class: "strep-entry" }, ...parts);
-    const groups = [...new Set(store.shown.value.flatMap(groupsOf))].map((group) =>
-      entry(dot(groupColour(group)), name(capitalised(store.catalog.value.groups[group].name))),
-    );
-    const failed =
-      failures.value && entry(h("span", { class: "strep-failed" }), name("failed runs"));
-    fill(key, unsure.value && entry(name("≈ order not certain")), failed, ...groups);
-  });
   return h(
     "div",
     { class: "strep-panel strep-leaderboard" },
     heading("Leaderboard", ...tools(store, scope, listing)),
     grid(store, scope, listing),
-    h("div", { class: "strep-legend" }, count, key, ...selectionButtons(store, scope, key)),
+    foot(store, scope, listing),
   );
 };

@@ -3,7 +3,7 @@ import { type ShownNotice, shownNotices } from "../answer/notices";
 import { counted } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, fill, h, setText } from "../ui/dom";
+import { button, h } from "../ui/dom";
 import type { View } from "../ui/scope";
 import { propertyOf } from "../wire/ids";
 
@@ -15,9 +15,16 @@ function drop(store: Store, id: string): void {
 
 export const notices: View = (store, scope) => {
   const all = steady(() => shownNotices(store), sameJson);
-  const [count, first, list] = [h("b"), h("span", { class: "strep-name" }), h("ul")];
-  const summary = h("summary", { class: "strep-disclosure" }, count, first);
-  const element = h("details", { class: "strep-notices" }, summary, list);
+  const warnings = () => all.value.filter(({ warns }) => warns).length;
+  const count = () => {
+    const rest = all.value.length - warnings();
+    const counts = [warnings() && counted(warnings(), "warning"), rest && counted(rest, "notice")];
+    return counts.filter(Boolean).join(", ");
+  };
+  const first = scope.h("span", { class: "strep-name" }, () =>
+    all.value[0]?.elsewhere ? "about other parts of the table" : all.value[0]?.finding,
+  );
+  const summary = h("summary", { class: "strep-disclosure" }, scope.h("b", {}, count), first);
 
   function item({ finding, fix, warns, elsewhere, drops }: ShownNotice): HTMLElement {
     const buttons = drops.map((id) =>
@@ -36,19 +43,7 @@ export const notices: View = (store, scope) => {
     );
   }
 
-  scope.watch(() => {
-    const shown = all.value;
-    const warnings = shown.filter(({ warns }) => warns).length;
-    const rest = shown.length - warnings;
-    const counts = [warnings && counted(warnings, "warning"), rest && counted(rest, "notice")];
-    element.hidden = !shown.length;
-    element.toggleAttribute("data-warns", warnings > 0);
-    setText(count, counts.filter(Boolean).join(", "));
-    setText(
-      first,
-      shown[0]?.elsewhere ? "about other parts of the table" : (shown[0]?.finding ?? ""),
-    );
-    fill(list, ...shown.map(item));
-  });
-  return element;
+  const state = { hidden: () => !all.value.length, "data-warns": () => warnings() > 0 };
+  const list = scope.h("ul", {}, () => all.value.map(item));
+  return scope.h("details", { class: "strep-notices", ...state }, summary, list);
 };

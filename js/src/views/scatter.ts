@@ -1,22 +1,23 @@
-/** The trade-off scatter with its pickers. */
+/** The trade-off scatter, with its pickers above and its key below. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
-import { attributeOptions, colourPicker } from "../scatter/colour-key";
-import { liveDrawing, paddingFor, scatterSvg } from "../scatter/drawing";
+import { attributeOptions, colourKey, colourPicker, swatch, symbol } from "../scatter/colour-key";
+import { liveDrawing, omissions, paddingFor, scatterSvg } from "../scatter/drawing";
 import { layersOf, VECTOR_POINTS } from "../scatter/layers";
-import { legend } from "../scatter/legend";
 import { labelOf } from "../scatter/quantity";
 import { BLEED, Raster } from "../scatter/raster";
 import { Scene } from "../scatter/scene";
-import { HELP, surface } from "../scatter/surface";
+import { HELP, outline, surface } from "../scatter/surface";
 import { sameJson, steady } from "../store/deferred";
 import { axesIn } from "../store/places";
 import type { Store } from "../store/store";
-import { button, h } from "../ui/dom";
+import { ruleNotes } from "../tabs/covering";
+import { button, entry, h, shortName, svg, update } from "../ui/dom";
 import { Figure } from "../ui/figure";
 import { menu } from "../ui/menu";
-import { type Option, picker } from "../ui/picker";
+import { shortNames } from "../ui/names";
+import { buttonRow, type Option, picker, segmented } from "../ui/picker";
 import type { Scope, Size } from "../ui/scope";
-import { showSwitch } from "./toolbar";
+import type { Settings } from "../wire/types";
 
 function axisPicker(store: Store, scope: Scope, axis: "x" | "y"): HTMLElement {
   return picker(scope, {
@@ -31,51 +32,79 @@ function axisPicker(store: Store, scope: Scope, axis: "x" | "y"): HTMLElement {
 }
 
 function points(scene: Scene, scope: Scope, seen: ReadonlySignal<boolean>): HTMLElement {
-  const attributes = { class: "strep-raster", style: `margin:${-BLEED}px`, "aria-hidden": "true" };
-  const raster = new Raster(h("canvas", attributes));
+  const drawn = computed(() => scene.count.value > VECTOR_POINTS && scene.size.value.width > 0);
+  const look = { class: "strep-raster", style: `margin:${-BLEED}px`, "aria-hidden": true };
+  const raster = new Raster(scope.h("canvas", { ...look, hidden: () => !drawn.value }));
   const ratio = scope.pixelRatio();
-  scope.watch(() => {
-    const drawn = scene.count.value > VECTOR_POINTS && scene.size.value.width > 0;
-    if (raster.canvas.hidden === drawn) raster.canvas.hidden = !drawn;
-    if (drawn && seen.value) raster.paint(scene, ratio.value);
-  });
+  scope.watch(() => drawn.value && seen.value && raster.paint(scene, ratio.value));
   return raster.canvas;
 }
 
-function zoomButtons(scene: Scene): HTMLElement {
+function options(scene: Scene, scope: Scope): HTMLElement {
   const { store, size, zoom } = scene;
+  const show = segmented(scope, {
+    label: "Show",
+    options: () => [
+      ["measurements", "Measurements"],
+      ["indices", "Indices"],
+    ],
+    value: () => store.settings.show.value,
+    choose: (show) => store.change({ show: show as Settings["show"] }),
+  });
   /** Toward the method on the card, which is what one is most likely to want a closer look at. */
   function closer(): void {
     const at = store.focus.value && scene.at(store.focus.value);
     if (at) zoom.magnify(2, at[0] / size.value.width, 1 - at[1] / size.value.height);
     else zoom.magnify(2);
   }
-  return h(
-    "div",
-    { class: "strep-segmented", role: "group", "aria-label": "Zoom" },
+  const zooming = buttonRow(
+    "Zoom",
     button("+", closer, { "aria-label": "Zoom in" }),
     button("−", () => zoom.magnify(0.5), { "aria-label": "Zoom out" }),
   );
-}
-
-function options(scene: Scene, scope: Scope): HTMLElement {
   const { element, trigger, panel } = menu(scope, "strep-chart-options");
-  trigger.append("Options");
-  trigger.setAttribute("aria-label", "Chart options");
+  update(trigger, { "aria-label": "Chart options" }, "Options");
   panel.append(
-    colourPicker(scene.store, scope),
-    showSwitch(scene.store, scope),
-    h("div", { class: "strep-field" }, h("span", {}, "Zoom"), zoomButtons(scene)),
+    colourPicker(store, scope),
+    show,
+    h("div", { class: "strep-field" }, h("span", {}, "Zoom"), zooming),
     h("p", { class: "strep-note" }, HELP),
   );
   return element;
 }
 
-export function scatter(
-  store: Store,
-  scope: Scope,
-): { element: HTMLElement; svg(): Promise<string> } {
-  const plot = h("div", { class: "strep-plot" });
+/** It ends with a word on whatever the plot does not show. */
+function legend(scene: Scene, scope: Scope): HTMLElement {
+  const { store, x, y, marks } = scene;
+  const dashes = swatch(svg("path", { d: "M-7 0H7", class: "strep-front" }));
+  const undirected = () => x.value.higher === null || y.value.higher === null;
+  const kinds = steady(() => [...new Map(marks.value.map((m) => [m.title, m.shape]))], sameJson);
+  const environments = () => {
+    const names = store.shown.value.map(({ environment }) => environment);
+    const short = names.length > 1 ? shortNames(names, 23) : [];
+    return short.map((text, c) => entry(symbol(c), shortName(text, names[c])));
+  };
+  const element = h(
+    "div",
+    { class: "strep-legend" },
+    colourKey(scope, scene.colouring),
+    scope.bind(entry(dashes, "Pareto front"), { hidden: undirected }),
+    scope.h("span", { class: "strep-mark-key" }, () =>
+      kinds.value.map(([title, shape]) => entry(swatch(outline(shape, 5)), title)),
+    ),
+    scope.h("span", { class: "strep-entries" }, environments),
+    scope.h("span", { class: "strep-stated" }, () => ruleNotes(store).join(" · ")),
+    scope.h("span", { class: "strep-omitted" }, () => omissions(scene).join(" · ")),
+  );
+  return scope.keepHeight(
+    element,
+    computed(() => [store.shown.value, scene.colouring.value]),
+  );
+}
+
+export function scatter(store: Store, scope: Scope) {
+  const style = () => !store.shown.value.length && "visibility:hidden";
+  const plot = scope.h("div", { class: "strep-plot", style });
   const [outer, seen] = [scope.sizeOf(plot), scope.shows(plot)];
   const padding = steady(() => paddingFor(scene.y.value), sameJson);
   const size = computed((): Size => {
@@ -90,7 +119,6 @@ export function scatter(
   const figure = new Figure(scope, store.templates, "The methods on two axes");
   const layers = layersOf(scene);
   scope.watch(() => {
-    plot.style.visibility = store.shown.value.length ? "" : "hidden";
     if (seen.value && size.value.width && store.shown.value.length)
       figure.draw(liveDrawing(scene, layers()));
   });
@@ -100,10 +128,8 @@ export function scatter(
     canvas.style.inset = `${top}px auto auto ${left}px`;
     sheet.style.inset = `${top}px ${right}px ${bottom}px ${left}px`;
   });
-  const reset = button("Reset zoom", () => scene.zoom.magnify(0));
-  scope.watch(() => {
-    reset.hidden = !scene.zoom.kept.value;
-  });
+  const hidden = () => !scene.zoom.kept.value;
+  const reset = scope.button("Reset zoom", () => scene.zoom.magnify(0), { hidden });
   plot.append(canvas, figure.element, sheet, reset);
 
   const pickers = [axisPicker(store, scope, "x"), axisPicker(store, scope, "y")];

@@ -9,8 +9,7 @@ import { basis, yearly } from "../answer/yearly";
 import { capitalised } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { h, setText } from "../ui/dom";
-import { keepHeight } from "../ui/height";
+import { adds, h } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
 
 interface Card extends TitledPick, Texts {
@@ -50,26 +49,28 @@ function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLEle
     last = { card: own, words: doubtAbout(store, own) ?? (last.card === own ? last.words : []) };
     return last.words;
   };
-  const marks = h("span", { class: "strep-pick-glyph", "aria-hidden": "true" });
-  const element = h(
+  const glyph = () => card.value && PICK_MARKS[card.value.kinds[0]];
+  const mark = scope.h("span", { class: "strep-pick-glyph", "aria-hidden": true }, glyph);
+  const kinds = line("kinds", ({ title }) => [title]);
+  return scope.h(
     "button",
     {
       type: "button",
       class: "strep-pick",
-      onclick: ({ shiftKey, ctrlKey, metaKey }: MouseEvent) => {
+      hidden: () => !card.value,
+      "aria-pressed": () => {
         const own = evaluation();
-        if (own) store.pick(own, shiftKey || ctrlKey || metaKey);
+        return Boolean(own && store.marks.value.get(own.comparison)?.[own.row]);
+      },
+      onclick: (event: MouseEvent) => {
+        const own = evaluation();
+        if (own) store.pick(own, adds(event));
       },
       onpointerenter: ({ pointerType }: PointerEvent) =>
         pointerType === "mouse" && store.point(evaluation()),
       onpointerleave: () => store.point(null),
     },
-    h(
-      "span",
-      { class: "strep-pick-title" },
-      marks,
-      line("kinds", ({ title }) => [title]),
-    ),
+    h("span", { class: "strep-pick-title" }, mark, kinds),
     line("name", ({ name }) => [name]),
     line("text", ({ tradeOff }) => [
       tradeOff && capitalised(say("term.against", { terms: tradeOff })),
@@ -79,16 +80,6 @@ function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLEle
     line("failure", ({ failure }) => [failure]),
     line("doubt", doubt),
   );
-  scope.watch(() => {
-    element.hidden = !card.value;
-    setText(marks, card.value ? PICK_MARKS[card.value.kinds[0]] : "");
-  });
-  const selected = computed(() => {
-    const own = evaluation();
-    return Boolean(own && store.marks.value.get(own.comparison)?.[own.row]);
-  });
-  scope.watch(() => element.setAttribute("aria-pressed", String(selected.value)));
-  return element;
 }
 
 export const shortlist: View = (store, scope) => {
@@ -119,6 +110,5 @@ export const shortlist: View = (store, scope) => {
       return workload && cards.value.length ? [basis(workload)] : [];
     }),
   );
-  keepHeight(element, scope, () => store.shown.value);
-  return element;
+  return scope.keepHeight(element, store.shown);
 };

@@ -1,14 +1,16 @@
 /** The indices of the selected methods, or else of the picks. */
 import { computed } from "@preact/signals-core";
+import { groups, least } from "d3-array";
 import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
 import { decimals, thousands } from "../core/format";
 import { textWidth } from "../label/text";
 import { among, byRank, evaluationAt, joined } from "../leaderboard/order";
+import { ANCHORS } from "../scatter/surface";
 import { sameItems, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { seriesColour, style } from "../style";
 import { placeNotes, ruleNotes } from "../tabs/covering";
-import { h, heading, setText, shortName, svg } from "../ui/dom";
+import { entry, h, heading, shortName, svg } from "../ui/dom";
 import { footnote, type Spec, shortened, specOf, svgOf } from "../ui/figure";
 import { refill } from "../ui/morph";
 import { distinct, roomIn, shortNames } from "../ui/names";
@@ -109,8 +111,8 @@ export const star: View = (store, scope) => {
       (own) => +own.toFixed(1),
     );
   const outline = (points: (Point & { line: number })[]) =>
-    [...new Set(points.map(({ line }) => line))]
-      .map((line) => `M${points.flatMap((own) => (own.line === line ? pixel(own) : []))}`)
+    groups(points, ({ line }) => line)
+      .map(([, corners]) => `M${corners.map(pixel)}`)
       .map((path) => (labels.value.length > 2 ? `${path}Z` : path))
       .join("");
 
@@ -118,20 +120,19 @@ export const star: View = (store, scope) => {
     const { left, top, width, height } = plot.getBoundingClientRect();
     const [x, y] = [clientX - left, clientY - top];
     const distance = (own: Point) => Math.hypot(pixel(own)[0] - x, pixel(own)[1] - y);
-    const near = content.value.shapes.filter((own) => own.tip && distance(own) < REACH);
-    const [found] = near.sort((a, b) => distance(a) - distance(b));
-    if (!found) tooltip.hide();
-    else {
+    const tips = content.value.shapes.filter(({ tip }) => tip);
+    const found = least(tips, distance);
+    if (found && distance(found) < REACH) {
       const index: [string, string] = [found.property, decimals(found.index ?? NaN)];
       tooltip.show([["", found.method], index], x, y, width, height);
-    }
+    } else tooltip.hide();
   }
 
   scope.watch(() => {
     if (radius.value <= 0) return refill(frame);
     const names = spokeRows(labels.value, radius.value, half.value).flatMap((spoke) =>
       spoke.text.split("\n").map((text, line) => {
-        const anchor = { left: "start", right: "end" }[spoke.align] ?? "middle";
+        const anchor = ANCHORS[spoke.align];
         const transform = `translate(${pixel(spoke)}) rotate(${spoke.angle})`;
         const look = { "text-anchor": anchor, "font-size": spoke.size, fill: "var(--strep-muted)" };
         return svg("text", { transform, dy: `${0.3 + 1.2 * line}em`, ...look }, text);
@@ -153,21 +154,18 @@ export const star: View = (store, scope) => {
     refill(shapes, ...drawn.reverse().flat());
   });
 
-  const key = h("div", { class: "strep-legend strep-star-key" });
-  const note = h("span", { class: "strep-note" });
-  scope.watch(() => {
-    const { names } = content.value;
-    const entries = shortNames(names, roomIn((size.value.width || 240) - 26)).map(
-      (short, place) => {
-        const line = svg("path", { d: "M0 7H22", ...lookOf(place) });
-        const swatch = svg("svg", { width: 22, height: 14, "aria-hidden": "true" }, line);
-        return h("span", { class: "strep-entry" }, swatch, shortName(short, names[place]));
-      },
-    );
-    refill(key, ...entries);
+  const names = steady(() => content.value.names, sameItems);
+  const key = scope.h("div", { class: "strep-legend strep-star-key" }, () =>
+    shortNames(names.value, roomIn((size.value.width || 240) - 26)).map((short, place) => {
+      const line = svg("path", { d: "M0 7H22", ...lookOf(place) });
+      const swatch = svg("svg", { width: 22, height: 14, "aria-hidden": true }, line);
+      return entry(swatch, shortName(short, names.value[place]));
+    }),
+  );
+  const note = scope.h("span", { class: "strep-note" }, () => {
     const count = store.selected.value.length;
-    const best = count > MOST ? `best ${MOST} of ${thousands(count)} selected` : "";
-    setText(note, best || (names.length ? "further out is better" : ""));
+    if (count > MOST) return `best ${MOST} of ${thousands(count)} selected`;
+    return names.value.length > 0 && "further out is better";
   });
   return h("div", { class: "strep-panel strep-star" }, heading("Indices", note), plot, key);
 };

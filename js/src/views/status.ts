@@ -5,27 +5,26 @@ import { GONE, type Kernel } from "../wire/kernel";
 
 const ON_ITS_WAY = "Waiting for the kernel to send this benchmark…";
 
-function kernelLines(kernel: Kernel, scope: Scope): HTMLElement[] {
-  const error = h("p", { class: "strep-status", role: "status" });
-  const gone = h("p", { class: "strep-gone strep-note", role: "status" });
-  scope.watch(() => {
-    const lost = kernel.presence.value === "gone";
-    setText(gone, lost ? GONE : "");
-    setText(error, lost ? "" : kernel.error.value);
-  });
-  return [error, gone];
-}
+const isGone = (kernel: Kernel) => kernel.presence.value === "gone";
+
+const kernelLines = (kernel: Kernel, scope: Scope): HTMLElement[] => [
+  scope.h(
+    "p",
+    { class: "strep-status", role: "status" },
+    () => !isGone(kernel) && kernel.error.value,
+  ),
+  scope.h("p", { class: "strep-gone strep-note", role: "status" }, () => isGone(kernel) && GONE),
+];
 
 export const status: View = (store, scope) => {
-  const absent = h("p", { class: "strep-status", role: "status" });
   const clear = button("Clear the filters", () => store.change({ filters: {} }));
-  scope.watch(() => {
-    const emptied = store.arrived.value && !store.shown.value.length;
-    const lost = store.kernel.value === "gone";
-    const missing =
-      store.refusal.value || (lost ? "Only the kernel has this benchmark." : ON_ITS_WAY);
-    if (emptied) absent.replaceChildren("No method here passes the filters. ", clear);
-    else absent.replaceChildren(...(store.arrived.value ? [] : [missing]));
+  const absent = scope.h("p", { class: "strep-status", role: "status" }, () => {
+    if (store.arrived.value)
+      return !store.shown.value.length && ["No method here passes the filters. ", clear];
+    return (
+      store.refusal.value ||
+      (isGone(store.link) ? "Only the kernel has this benchmark." : ON_ITS_WAY)
+    );
   });
   return h("div", {}, ...kernelLines(store.link, scope), absent);
 };
@@ -35,40 +34,37 @@ const BUSY =
 
 /** There only if the model has something to read again, and does not do so by itself. */
 export function refreshButton(kernel: Kernel, scope: Scope): HTMLElement {
-  const reading = () => kernel.outbox.sent.value.some(({ refresh }) => refresh);
-  const refresh = button("Refresh", () => reading() || kernel.outbox.request({ refresh: true }));
+  const pending = () => !isGone(kernel) && kernel.outbox.sent.value.some(({ refresh }) => refresh);
+  const following = () => !isGone(kernel) && kernel.following.value;
+  const refresh = scope.button(
+    () => (pending() ? "Refreshing…" : "Refresh"),
+    () => pending() || kernel.outbox.request({ refresh: true }),
+    {
+      hidden: following,
+      disabled: () => isGone(kernel),
+      title: () => (isGone(kernel) ? GONE : "Read the results again, and keep the settings"),
+    },
+  );
   const note = h("span", { class: "strep-note", role: "status" });
-  const element = h("div", { class: "strep-field" }, refresh, note);
   let timer: ReturnType<typeof setTimeout> | undefined;
   scope.watch(() => {
-    const lost = kernel.presence.value === "gone";
-    const [following, pending] = [kernel.following.value && !lost, reading() && !lost];
-    element.hidden = !kernel.refreshable.value && !following;
-    refresh.hidden = following;
-    refresh.disabled = lost;
-    refresh.title = lost ? GONE : "Read the results again, and keep the settings";
-    setText(refresh, pending ? "Refreshing…" : "Refresh");
-    setText(note, following ? "Following new results" : "");
+    setText(note, following() ? "Following new results" : "");
     clearTimeout(timer);
-    if (pending && !following) timer = setTimeout(() => setText(note, BUSY), 1500);
+    if (pending() && !following()) timer = setTimeout(() => setText(note, BUSY), 1500);
   });
-  return element;
+  const hidden = () => !kernel.refreshable.value && !following();
+  return scope.h("div", { class: "strep-field", hidden }, refresh, note);
 }
 
 /** What stands in for any view until the table has a result. */
 export function waiting(kernel: Kernel, scope: Scope): HTMLElement {
-  const [advice, reason] = [h("p"), h("p", { class: "strep-note" })];
-  scope.watch(() => {
+  const advice = scope.h("p", {}, () => {
+    if (kernel.following.value) return "They will be shown here as they come.";
     const how = kernel.refreshable.value ? "Refresh" : "Assign model.data";
-    const asked = `${how} when there are some, and they will be shown here.`;
-    setText(advice, kernel.following.value ? "They will be shown here as they come." : asked);
-    setText(reason, kernel.waiting.value);
+    return `${how} when there are some, and they will be shown here.`;
   });
+  const reason = scope.h("p", { class: "strep-note" }, () => kernel.waiting.value);
   const parts = [h("b", {}, "No results yet"), advice, reason, refreshButton(kernel, scope)];
-  return h(
-    "div",
-    {},
-    ...kernelLines(kernel, scope),
-    h("div", { class: "strep-waiting" }, ...parts),
-  );
+  const box = h("div", { class: "strep-waiting" }, ...parts);
+  return h("div", {}, ...kernelLines(kernel, scope), box);
 }

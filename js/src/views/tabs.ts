@@ -10,7 +10,7 @@ import { environments } from "../tabs/environments";
 import { parallel } from "../tabs/parallel";
 import { report } from "../tabs/report";
 import { robustness } from "../tabs/robustness";
-import { fill, h, heading, setText, uniqueId } from "../ui/dom";
+import { h, heading, uniqueId } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 
 interface Tab {
@@ -58,27 +58,29 @@ export const currentTab = (store: Store): Tab =>
 export function tabs(store: Store, scope: Scope, scatter: HTMLElement): HTMLElement {
   const offered = computed(() => TABS.filter((tab) => applies(store, tab)));
   const current = computed(() => currentTab(store));
-  const other = h("div", { class: "strep-tab" });
-  const panel = h("div", { class: "strep-tab", role: "tabpanel", id: uniqueId() }, scatter, other);
+  const unfolded = signal(false);
+  scope.watch(() => {
+    if (current.value !== TABS[0]) unfolded.value = true;
+  });
 
   function open(tab: Tab): void {
     store.change({ tab: tab === TABS[0] ? "" : tab.title });
     buttons[TABS.indexOf(tab)].focus();
   }
 
-  const buttons = TABS.map((tab) => {
-    const attributes = { type: "button", role: "tab", id: uniqueId(), "aria-controls": panel.id };
-    const element = h("button", { ...attributes, onclick: () => open(tab) }, tab.title);
-    scope.watch(() => {
-      const selected = current.value === tab;
-      element.hidden = !offered.value.includes(tab);
-      element.tabIndex = selected ? 0 : -1;
-      element.setAttribute("aria-selected", String(selected));
-      element.toggleAttribute("data-warns", tab.flagged?.(store) ?? false);
-      if (selected) panel.setAttribute("aria-labelledby", element.id);
-    });
-    return element;
-  });
+  const id = uniqueId();
+  const buttons = TABS.map((tab, place) =>
+    scope.button(tab.title, () => open(tab), {
+      class: null,
+      role: "tab",
+      id: `${id}-${place}`,
+      hidden: () => !offered.value.includes(tab),
+      tabindex: () => (current.value === tab ? 0 : -1),
+      "aria-controls": id,
+      "aria-selected": () => current.value === tab,
+      "data-warns": () => tab.flagged?.(store),
+    }),
+  );
 
   function onkeydown(event: KeyboardEvent): void {
     const [all, now] = [offered.value, offered.value.indexOf(current.value)];
@@ -88,40 +90,33 @@ export function tabs(store: Store, scope: Scope, scatter: HTMLElement): HTMLElem
     open(all[(place + all.length) % all.length]);
   }
 
-  scope.rebuild(current, ({ view }, inner) => {
-    [scatter.hidden, other.hidden] = [Boolean(view), !view];
-    fill(
-      other,
-      view?.(store, inner, () => open(TABS[0])),
-    );
-  });
-  const list = h(
-    "div",
-    { class: "strep-tablist", role: "tablist", "aria-label": "Views", onkeydown },
-    ...buttons,
-  );
-
-  const unfolded = signal(false);
-  const onclick = () => {
+  const unfold = () => {
     unfolded.value = true;
     buttons[0].focus();
   };
-  const names = h("span", { class: "strep-note strep-name", "aria-hidden": "true" });
-  const attributes = { type: "button", class: "strep-disclosure", "aria-expanded": "false" };
-  const more = h("button", { ...attributes, onclick }, h("span", {}, "More views"), names);
-  const folded = heading(TABS[0].title, more);
-  scope.watch(() => {
-    if (current.value !== TABS[0]) unfolded.value = true;
-    [folded.hidden, list.hidden] = [unfolded.value, !unfolded.value];
-    setText(
-      names,
-      offered.value
-        .slice(1)
-        .map(({ title }) => title)
-        .join(", "),
-    );
-    const flagged = TABS.some((tab) => tab.flagged?.(store));
-    more.firstElementChild?.toggleAttribute("data-warns", flagged);
-  });
-  return h("div", { class: "strep-panel strep-tabs" }, folded, list, panel);
+  const flagged = () => TABS.some((tab) => tab.flagged?.(store));
+  const titles = computed(() => offered.value.slice(1).map(({ title }) => title));
+  const more = h(
+    "button",
+    { type: "button", class: "strep-disclosure", "aria-expanded": false, onclick: unfold },
+    scope.h("span", { "data-warns": flagged }, "More views"),
+    scope.h("span", { class: "strep-note strep-name", "aria-hidden": true }, () =>
+      titles.value.join(", "),
+    ),
+  );
+  const list = { class: "strep-tablist", role: "tablist", "aria-label": "Views", onkeydown };
+  const labelled = () => buttons[TABS.indexOf(current.value)].id;
+  const other = scope.h("div", { class: "strep-tab", hidden: () => !current.value.view });
+  return h(
+    "div",
+    { class: "strep-panel strep-tabs" },
+    scope.bind(heading(TABS[0].title, more), { hidden: () => unfolded.value }),
+    scope.h("div", { ...list, hidden: () => !unfolded.value }, ...buttons),
+    scope.h(
+      "div",
+      { class: "strep-tab", role: "tabpanel", id, "aria-labelledby": labelled },
+      scope.bind(scatter, { hidden: () => Boolean(current.value.view) }),
+      scope.render(other, current, ({ view }, inner) => view?.(store, inner, () => open(TABS[0]))),
+    ),
+  );
 }

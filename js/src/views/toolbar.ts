@@ -3,9 +3,8 @@ import { benchmarkOf, comparisonsOf, showBenchmark, showComparisons } from "../s
 import type { Store } from "../store/store";
 import { checklist } from "../ui/checklist";
 import { button, h } from "../ui/dom";
-import { caption, type Option, picker, segmented } from "../ui/picker";
+import { caption, type Option, picker } from "../ui/picker";
 import type { Scope, View } from "../ui/scope";
-import type { Settings } from "../wire/types";
 import { refreshButton } from "./status";
 
 function benchmarkPicker(store: Store, scope: Scope, role: "dataset" | "task"): HTMLElement {
@@ -51,11 +50,8 @@ function environmentPicker(store: Store, scope: Scope): HTMLElement {
     ],
     foot: [button("Show all", () => add(present()))],
   });
-  const element = h("div", { class: "strep-field" }, caption("Environments"), list);
-  scope.watch(() => {
-    element.hidden = present().length < 2;
-  });
-  return element;
+  const hidden = () => present().length < 2;
+  return scope.h("div", { class: "strep-field", hidden }, caption("Environments"), list);
 }
 
 export const toolbar: View = (store, scope) =>
@@ -67,14 +63,3 @@ export const toolbar: View = (store, scope) =>
     environmentPicker(store, scope),
     refreshButton(store.link, scope),
   );
-
-export const showSwitch: View = (store, scope) =>
-  segmented(scope, {
-    label: "Show",
-    options: () => [
-      ["measurements", "Measurements"],
-      ["indices", "Indices"],
-    ],
-    value: () => store.settings.show.value,
-    choose: (show) => store.change({ show: show as Settings["show"] }),
-  });

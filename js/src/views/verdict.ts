@@ -3,17 +3,23 @@
 import { computed } from "@preact/signals-core";
 import { isNoisy } from "../analysis/noise";
 import type { Shortlist } from "../analysis/shortlist";
-import { unreportedLimits, whyNoRanking } from "../answer/no-ranking";
 import { showWords } from "../answer/parts";
 import { placeOnScreen } from "../answer/places";
-import { caveats, chance, otherLeader, sentence, underOtherWeights } from "../answer/verdict";
+import {
+  caveats,
+  chance,
+  otherLeader,
+  sentence,
+  underOtherWeights,
+  unreportedLimits,
+  whyNoRanking,
+} from "../answer/verdict";
 import type { Words } from "../answer/words";
 import type { Outcome } from "../core/outcome";
 import { DEFAULT_SCALE } from "../core/scales";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, type Child, h } from "../ui/dom";
-import { keepHeight } from "../ui/height";
+import { type Child, h, link } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
 
 /** What weakens the recommendation, over which weights it holds, and whether it may be chance. */
@@ -47,12 +53,10 @@ function backToDefaults(store: Store, left: () => void): HTMLElement {
     scale.value !== DEFAULT_SCALE && "balanced scale",
     aggregate.value !== "mean" && "mean",
   ];
-  const back = () => {
+  const text = `Back to the ${rules.filter(Boolean).join(" and the ")}`;
+  return link(text, () => {
     left();
     store.change({ scale: DEFAULT_SCALE, aggregate: "mean" });
-  };
-  return button(`Back to the ${rules.filter(Boolean).join(" and the ")}`, back, {
-    class: "strep-link",
   });
 }
 
@@ -79,7 +83,7 @@ export const verdict: View = (store, scope) => {
   };
   const offer = () => {
     const text = unchecked.value.length > 1 ? "Lift these limits" : "Lift the limit";
-    return unchecked.value.length > 0 && button(text, lift, { class: "strep-link" });
+    return unchecked.value.length > 0 && link(text, lift);
   };
   const where = showWords(scope, h("span", { class: "strep-where" }), () => [
     place.value && `${place.value}: `,
@@ -93,7 +97,5 @@ export const verdict: View = (store, scope) => {
     const outcome = shortlist.value?.outcome;
     return Boolean(outcome && (gaps.value === undefined || (isNoisy(outcome) && !noise.value)));
   });
-  scope.watch(() => element.setAttribute("aria-busy", String(busy.value)));
-  keepHeight(element, scope, () => store.shown.value);
-  return element;
+  return scope.keepHeight(scope.bind(element, { "aria-busy": () => busy.value }), store.shown);
 };

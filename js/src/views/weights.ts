@@ -7,17 +7,22 @@ import { DEFAULT_SCALE, SCALES } from "../core/scales";
 import { sameJson } from "../store/deferred";
 import type { Store } from "../store/store";
 import { preset } from "../store/weighting";
-import { button, fill, h, heading, keepingFocus, setText } from "../ui/dom";
-import { type Option, picker } from "../ui/picker";
+import { h, heading } from "../ui/dom";
+import { buttonRow, type Option, picker } from "../ui/picker";
 import type { View } from "../ui/scope";
 import { limits } from "../weights/limits";
 import { Sliders } from "../weights/sliders";
-import { AGGREGATES, type Settings } from "../wire/types";
+import { AGGREGATES } from "../wire/types";
 
 const PRESETS: [string, (group: string) => boolean][] = [
   ["Equal", () => true],
   ["Quality only", (group) => group === "quality"],
   ["Resources only", (group) => group !== "quality"],
+];
+
+const MISSING: Option[] = [
+  ["zero", "Count as 0"],
+  ["skip", "Skip"],
 ];
 
 const PAPER =
@@ -27,28 +32,19 @@ const PAPER =
 const presets: View = (store, scope) => {
   const buttons = PRESETS.map(([text, counts]) => {
     const weights = computed(() => preset(store.catalog.value, counts));
-    const element = button(text, () => store.change({ weights: weights.value }));
-    scope.watch(() => {
-      element.disabled = !Object.values(weights.value).some(Boolean);
-      const pressed = sameJson(weights.value, store.settings.weights.value);
-      element.setAttribute("aria-pressed", String(pressed));
+    return scope.button(text, () => store.change({ weights: weights.value }), {
+      disabled: () => !Object.values(weights.value).some(Boolean),
+      "aria-pressed": () => sameJson(weights.value, store.settings.weights.value),
     });
-    return element;
   });
-  const attributes = { class: "strep-segmented strep-presets", role: "group" };
-  const element = h("div", { ...attributes, "aria-label": "Presets" }, ...buttons);
-  scope.watch(() => {
-    element.hidden = store.catalog.value.groups.length < 2;
-  });
-  return element;
+  const hidden = () => store.catalog.value.groups.length < 2;
+  return scope.bind(buttonRow("Presets", ...buttons), { hidden });
 };
 
 const paperSwitch: View = (store, scope) => {
-  const onchange = () => store.change({ scale: input.checked ? "ratio" : DEFAULT_SCALE });
-  const input: HTMLInputElement = h("input", { type: "checkbox", role: "switch", onchange });
-  scope.watch(() => {
-    input.checked = store.settings.scale.value === "ratio";
-  });
+  const checked = () => store.settings.scale.value === "ratio";
+  const onchange = () => store.change({ scale: checked() ? DEFAULT_SCALE : "ratio" });
+  const input = scope.h("input", { type: "checkbox", role: "switch", checked, onchange });
   return h("label", { class: "strep-switch", title: PAPER }, input, SCALES.ratio.title);
 };
 
@@ -85,26 +81,20 @@ const moreOptions: View = (store, scope) => {
     rule("Scale", "scale", () => Object.entries(SCALES).map(([id, { title }]) => [id, title])),
     rule("Aggregate", "aggregate", () => AGGREGATES.map((name) => [name, capitalised(name)])),
     rule("Missing values", "missing", () =>
-      incomplete() || missing.value === "skip"
-        ? [
-            ["zero", "Count as 0"],
-            ["skip", "Skip"],
-          ]
-        : [],
+      incomplete() || missing.value === "skip" ? MISSING : [],
     ),
     baselinePicker(store, scope),
     tolerance(store, scope),
     workload(store, scope),
   ];
-  const inForce = h("span", { class: "strep-note strep-name" });
-  scope.watch(() => {
+  const inForce = scope.h("span", { class: "strep-note strep-name" }, () => {
     const changed = [
       scale.value === "percentile" && "percentile",
       aggregate.value !== "mean" && aggregate.value,
       missing.value === "skip" && "gaps skipped",
       baseline.value !== null && "baseline",
     ];
-    setText(inForce, changed.filter(Boolean).join(", "));
+    return changed.filter(Boolean).join(", ");
   });
   const summary = h("summary", { class: "strep-disclosure" }, "More options", inForce);
   const rules = h("div", { class: "strep-rules" }, ...fields);
@@ -112,38 +102,37 @@ const moreOptions: View = (store, scope) => {
   return h("details", { class: "strep-more", ontoggle }, summary, rules);
 };
 
-const isOpening = ({ opening, settings }: Store) =>
+/** Whether all that Reset restores is as it was at first. */
+export const isOpening = ({ opening, settings }: Store): boolean =>
   Object.entries(opening.value).every(([key, own]) =>
-    sameJson(own, settings[key as keyof Settings].value),
+    sameJson(own, settings[key as "weights"].value),
   );
 
 export const weights: View = (store, scope) => {
-  const groups = h("div", { class: "strep-sliders" });
   const sliders = new Sliders(store);
-  scope.rebuild(
+  const groups = scope.render(
+    h("div", { class: "strep-sliders" }),
     computed(() => store.shown.value[0]),
-    (comparison, inner) =>
-      keepingFocus(groups, () =>
-        fill(groups, ...(comparison ? sliders.of(inner, comparison) : [])),
-      ),
+    (comparison, inner) => comparison && sliders.of(inner, comparison),
   );
-  const hint = h("p", { class: "strep-note" });
-  const reset = button("Reset", () => {
+  const idle = computed(() => store.lead.value?.shares.every((share) => !share));
+  const hint = scope.h(
+    "p",
+    {
+      class: () => (idle.value ? "strep-problem" : "strep-note"),
+      hidden: () => idle.value === undefined,
+    },
+    () => (idle.value ? "Raise a slider to get a ranking." : "The strips show who comes first."),
+  );
+  const reset = () => {
     store.reset();
     groups.querySelector("input")?.focus({ preventScroll: true });
-  });
-  scope.watch(() => {
-    const idle = store.lead.value?.shares.every((share) => !share);
-    hint.hidden = idle === undefined;
-    hint.classList.toggle("strep-problem", idle === true);
-    setText(hint, idle ? "Raise a slider to get a ranking." : "The strips show who comes first.");
-    reset.hidden = isOpening(store);
-  });
+  };
   const body = [limits, paperSwitch, moreOptions].map((view) => view(store, scope));
   return h(
     "div",
     { class: "strep-panel strep-weights" },
-    heading("Weights", reset),
+    heading("Weights", scope.button("Reset", reset, { hidden: () => isOpening(store) })),
     h("div", { class: "strep-scroll" }, groups, hint, ...body),
   );
 };

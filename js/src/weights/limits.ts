@@ -4,7 +4,7 @@ import { columnOf } from "../core/comparison";
 import { type Display, titled } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, fill, h, heading, keepingFocus, name } from "../ui/dom";
+import { button, h, heading, name } from "../ui/dom";
 import { type Option, picker } from "../ui/picker";
 import { rangeFields } from "../ui/range";
 import type { Scope, View } from "../ui/scope";
@@ -36,11 +36,10 @@ function limitRow(store: Store, scope: Scope, id: string, remove: () => void): H
     value: () => store.settings.limits.value[id],
     choose: (limit) => setLimit(store, id, limit),
   });
-  const title = h("div", { class: "strep-limit-name" });
-  scope.watch(() => {
+  const title = scope.h("div", { class: "strep-limit-name" }, () => {
     const here = store.settings.shown.value.flatMap((own) => store.unfiltered.value.get(own) ?? []);
     const reported = !here.length || here.some((comparison) => columnOf(comparison, id));
-    fill(title, name(reported ? titled(label, display.value.unit) : `${label}: not reported here`));
+    return name(reported ? titled(label, display.value.unit) : `${label}: not reported here`);
   });
   const cross = button("×", remove, { "aria-label": `Remove the limit on ${column.text}` });
   return h("div", { class: "strep-limit" }, title, ...inputs, cross, problem);
@@ -59,16 +58,14 @@ export const limits: View = (store, scope) => {
     }),
     sameJson,
   );
-  const rows = h("div");
-  scope.rebuild(ids, ({ listed }, inner) => {
-    const row = (id: string) =>
-      limitRow(store, inner, id, () => {
-        drafts.value = drafts.value.filter((own) => own !== id);
-        setLimit(store, id, [null, null]);
-        adder.querySelector<HTMLElement>("select, button")?.focus();
-      });
-    keepingFocus(rows, () => fill(rows, ...listed.map(row)));
-  });
+  const remove = (id: string) => {
+    drafts.value = drafts.value.filter((own) => own !== id);
+    setLimit(store, id, [null, null]);
+    adder.querySelector<HTMLElement>("select, button")?.focus();
+  };
+  const rows = scope.render(h("div"), ids, ({ listed }, inner) =>
+    listed.map((id) => limitRow(store, inner, id, () => remove(id))),
+  );
   const columns = () => store.shown.value[0]?.columns ?? [];
   const adder = picker(scope, {
     label: "Add a limit",
@@ -87,12 +84,7 @@ export const limits: View = (store, scope) => {
       rows.children[ids.value.listed.indexOf(id)].querySelectorAll("input")[higher ? 0 : 1].focus();
     },
   });
-  const title = heading(
-    "Limits",
-    h("span", { class: "strep-note" }, "rule out, but keep the scores"),
-  );
-  scope.watch(() => {
-    title.hidden = !ids.value.listed.length;
-  });
+  const note = h("span", { class: "strep-note" }, "rule out, but keep the scores");
+  const title = scope.bind(heading("Limits", note), { hidden: () => !ids.value.listed.length });
   return h("div", { class: "strep-limits" }, title, rows, adder);
 };

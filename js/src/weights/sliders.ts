@@ -17,10 +17,10 @@ import {
   withProperty,
 } from "../store/weighting";
 import { groupColour } from "../style";
-import { type Child, directed, dot, fill, h, name, setText } from "../ui/dom";
+import { type Child, directed, dot, entry, h, name, setText, update } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import type { Weights } from "../wire/types";
-import { Track } from "./track";
+import { track } from "./track";
 
 const EVERY_GROUP = "";
 
@@ -68,34 +68,34 @@ export class Sliders {
       },
       onchange: () => store.outbox.flush(),
     });
-    const [share, track] = [h("span", { class: "strep-share" }), new Track(scope)];
+    const share = h("span", { class: "strep-share" });
     const why = h("p", { class: "strep-note" });
     scope.watch(() => {
       const lead = store.lead.value;
       if (lead?.comparison !== comparison) return;
-      input.valueAsNumber = Math.round(positionOf(this.#weightOn(lead, id, true)));
       setText(share, percent(lead.shareOf(id)));
-      input.setAttribute("aria-valuetext", `${share.textContent} of the weight`);
       const [{ weights }, [first]] = [lead.rules, members];
       const idle = !lead.shareOf(id) && members.every(({ counts }) => !counts);
-      // A group's weight reaches only properties that count; each one's own slider gives it some.
-      input.disabled = idle && id !== first.id && members.every((own) => !(own.id in weights));
+      update(input, {
+        value: Math.round(positionOf(this.#weightOn(lead, id, true))),
+        "aria-valuetext": `${share.textContent} of the weight`,
+        // A group's weight reaches only properties that count; each one's own slider gives it some.
+        disabled: idle && id !== first.id && members.every((own) => !(own.id in weights)),
+      });
       const shared = id === first.id && first.family && !(id in weights);
-      setText(
-        why,
-        idle || shared ? [...new Set(members.map(({ reason }) => reason))].join(". ") : "",
-      );
+      const reasons = idle || shared ? members.map(({ reason }) => reason) : [];
+      setText(why, [...new Set(reasons)].join(". "));
     });
-    scope.waitingWhile(store.sliding).watch(() => {
-      const lead = store.lead.value;
-      if (lead?.comparison !== comparison) return;
+    const strip = track(scope.waitingWhile(store.sliding), () => {
+      const [lead, ranges] = [store.lead.value, winners.value?.get(id)];
+      if (lead?.comparison !== comparison || !ranges) return undefined;
       const others = this.#weightOn(lead, id, false);
       const positionAt = (part: number) =>
         part < 1 ? positionOf((others * part) / (1 - part)) : 100;
-      track.paint(lead, lead.shareOf(id), winners.value?.get(id), positionAt);
+      return { lead, share: lead.shareOf(id), ranges, positionAt };
     });
     const head = h("div", { class: "strep-slider-head" }, title, share);
-    return h("div", { class: "strep-slider" }, head, input, track.element, why);
+    return h("div", { class: "strep-slider" }, head, input, strip, why);
   }
 
   /** Every comparison, with this one first; none unless the whole table is here. */
@@ -135,21 +135,17 @@ export class Sliders {
   }
 
   #opener(scope: Scope, key: string, ...children: Child[]): HTMLElement {
-    const onclick = () => {
+    const toggle = () => {
       const opened = this.#opened.value;
       this.#opened.value = opened.includes(key)
         ? opened.filter((own) => own !== key)
         : [...opened, key];
     };
-    const element = h(
-      "button",
-      { type: "button", class: "strep-disclosure", onclick },
-      ...children,
-    );
-    scope.watch(() =>
-      element.setAttribute("aria-expanded", String(this.#opened.value.includes(key))),
-    );
-    return element;
+    const expanded = () => this.#opened.value.includes(key);
+    return scope.button(() => children, toggle, {
+      class: "strep-disclosure",
+      "aria-expanded": expanded,
+    });
   }
 
   #group(scope: Scope, comparison: Comparison, group: number, together: boolean): HTMLElement {
@@ -163,19 +159,17 @@ export class Sliders {
     const key = together ? EVERY_GROUP : label;
     const open = computed(() => opens && this.#opened.value.includes(key));
     const size = members.length > 1 ? `${members.length} properties` : members[0].property.label;
-    const beside = h("span", { class: "strep-note strep-name" });
-    scope.watch(() => {
+    const beside = scope.h("span", { class: "strep-note strep-name" }, () => {
       const { length } = members.filter((own) => counted(own) || this.#weights.value[own.id]);
-      setText(beside, length < members.length ? `${length} of ${members.length} counted` : size);
+      return length < members.length ? `${length} of ${members.length} counted` : size;
     });
     const words = [dot(groupColour(group)), name(capitalised(label), "b"), beside];
-    const title =
-      opens && !together
-        ? this.#opener(scope, label, ...words)
-        : h("span", { class: "strep-entry" }, ...words);
+    const title = opens && !together ? this.#opener(scope, label, ...words) : entry(...words);
     const inside = h("div", { class: "strep-properties" });
-    scope.rebuild(open, (isOpen, inner) =>
-      fill(inside, ...(isOpen ? this.#properties(inner, comparison, members) : [])),
+    scope.render(
+      inside,
+      open,
+      (isOpen, inner) => isOpen && this.#properties(inner, comparison, members),
     );
 
     // A group dragged to 0 and back gets its properties' proportions again.

@@ -1,5 +1,4 @@
 /** The strip along a slider that says who comes first where. Whoever does now is always named. */
-import type { ReadonlySignal } from "@preact/signals-core";
 import type { TippingPoint } from "../analysis/tipping";
 import type { Comparison } from "../core/comparison";
 import { percent } from "../core/format";
@@ -9,7 +8,7 @@ import { seriesColour } from "../style";
 import { h } from "../ui/dom";
 import { refill } from "../ui/morph";
 import { shortNames } from "../ui/names";
-import type { Scope, Size } from "../ui/scope";
+import type { Scope } from "../ui/scope";
 
 const [FONT, GAP] = [10, 6];
 /** In fewer pixels than this, a name that was cut says nothing. */
@@ -37,51 +36,50 @@ function placed(tag: "span" | "b" | "i", left: number, right: number, colour: st
   return h(tag, { style }, text);
 }
 
-export class Track {
-  readonly element = h("div", { class: "strep-track", "aria-hidden": "true" });
-  readonly #size: ReadonlySignal<Size>;
+interface Strip {
+  lead: Outcome;
+  /** The slider's present share of the weight. */
+  share: number;
+  ranges: TippingPoint[];
+  /** Turns a share into a place on the slider, from 0 to 100. */
+  positionAt: (share: number) => number;
+}
 
-  constructor(scope: Scope) {
-    this.#size = scope.sizeOf(this.element);
-  }
+function partsOf({ lead, share, ranges, positionAt }: Strip, whole: number): HTMLElement[] {
+  const { comparison, winner } = lead;
+  // Of equals, the page names one; at a tipping point, the range beside it has that one.
+  const reached = ranges.findLastIndex(({ from }) => from <= share);
+  const now = [reached, reached - 1, reached + 1].find((i) => ranges[i]?.row === winner) ?? reached;
+  const rows = ranges.map(({ row }, i) => (i === now && winner >= 0 ? winner : row));
+  const names = rows.map((row) => comparison.method(row));
+  const shares = [...ranges.map(({ from }) => from), 1];
+  const ends = shares.map((from) => (from ? positionAt(from) : 0));
 
-  /**
-   * `positionAt` turns a share of the weight into a place on the slider, from 0 to 100. Without
-   * `ranges`, the last ones stay, faded, while the next are worked out.
-   */
-  paint(
-    { comparison, winner }: Outcome,
-    share: number,
-    ranges: TippingPoint[] | undefined,
-    positionAt: (share: number) => number,
-  ): void {
-    this.element.classList.toggle("strep-stale", !ranges);
-    if (!ranges) return;
-    const whole = this.#size.value.width || 200;
-    // Of equals, the page names one; at a tipping point, the range beside it has that one.
-    const reached = ranges.findLastIndex(({ from }) => from <= share);
-    const now =
-      [reached, reached - 1, reached + 1].find((i) => ranges[i]?.row === winner) ?? reached;
-    const rows = ranges.map(({ row }, i) => (i === now && winner >= 0 ? winner : row));
-    const names = rows.map((row) => comparison.method(row));
-    const shares = [...ranges.map(({ from }) => from), 1];
-    const ends = shares.map((from) => (from ? positionAt(from) : 0));
+  colourOf(comparison, rows[now]);
+  const named = shortNames(names, within(whole, true))[now] ?? "";
+  const half = Math.min((50 * (textWidth(named, true, FONT) + GAP)) / whole, 50);
+  const middle = Math.min(Math.max((ends[now] + ends[now + 1]) / 2, half), 100 - half);
+  return rows.flatMap((row, i) => {
+    const colour = colourOf(comparison, row);
+    const range = placed("span", ends[i], ends[i + 1], colour);
+    range.title = `${names[i]} wins from ${percent(shares[i])} to ${percent(shares[i + 1])}`;
+    if (i === now) return [range, placed("b", middle - half, middle + half, colour, named)];
+    const left = i > now ? Math.max(ends[i], middle + half) : ends[i];
+    const right = i < now ? Math.min(ends[i + 1], middle - half) : ends[i + 1];
+    const room = (whole * (right - left)) / 100;
+    if (room < LEAST_ROOM && !within(room)(names[i])) return [range];
+    return [range, placed("i", left, right, colour, shortNames(names, within(room))[i])];
+  });
+}
 
-    colourOf(comparison, rows[now]);
-    const named = shortNames(names, within(whole, true))[now] ?? "";
-    const half = Math.min((50 * (textWidth(named, true, FONT) + GAP)) / whole, 50);
-    const middle = Math.min(Math.max((ends[now] + ends[now + 1]) / 2, half), 100 - half);
-    const parts = rows.flatMap((row, i) => {
-      const colour = colourOf(comparison, row);
-      const range = placed("span", ends[i], ends[i + 1], colour);
-      range.title = `${names[i]} wins from ${percent(shares[i])} to ${percent(shares[i + 1])}`;
-      if (i === now) return [range, placed("b", middle - half, middle + half, colour, named)];
-      const left = i > now ? Math.max(ends[i], middle + half) : ends[i];
-      const right = i < now ? Math.min(ends[i + 1], middle - half) : ends[i + 1];
-      const room = (whole * (right - left)) / 100;
-      if (room < LEAST_ROOM && !within(room)(names[i])) return [range];
-      return [range, placed("i", left, right, colour, shortNames(names, within(room))[i])];
-    });
-    refill(this.element, ...parts);
-  }
+/** While `read` has nothing, the last strip stays, faded. */
+export function track(scope: Scope, read: () => Strip | undefined): HTMLElement {
+  const element = h("div", { class: "strep-track", "aria-hidden": true });
+  const size = scope.sizeOf(element);
+  scope.watch(() => {
+    const strip = read();
+    element.classList.toggle("strep-stale", !strip);
+    if (strip) refill(element, ...partsOf(strip, size.value.width || 200));
+  });
+  return element;
 }

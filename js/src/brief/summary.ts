@@ -1,15 +1,15 @@
-/** The report's overview of several datasets, tasks or environments: who is chosen how often. */
+/** The report's summary: of one comparison, or of who is chosen how often in several. */
+import { median, rollups } from "d3-array";
 import { doubts } from "../analysis/confidence";
-import { leadOnGaps } from "../analysis/gaps";
 import { isNoisy } from "../analysis/noise";
 import { cellsOf } from "../analysis/robustness";
 import type { Work } from "../analysis/sampling";
 import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist";
+import { leadOnGaps } from "../analysis/winner-warnings";
 import { particulars } from "../answer/cards";
-import { whyNoRanking } from "../answer/no-ranking";
 import { type Places, placesOf } from "../answer/places";
-import { beyondNoise, costWords } from "../answer/verdict";
-import { HEADING, say, shareInText } from "../answer/words";
+import { allTie, beyondNoise, costWords, sentence, whyNoRanking } from "../answer/verdict";
+import { HEADING, method, say, shareInText, type Words } from "../answer/words";
 import { yearly } from "../answer/yearly";
 import { rowNamed } from "../core/comparison";
 import { capitalised, counted, thousands } from "../core/format";
@@ -18,7 +18,39 @@ import { sum } from "../core/weighing";
 import type { Plan } from "../store/deferred";
 import type { Store } from "../store/store";
 import { shortNames } from "../ui/names";
-import type { Summary } from "./one";
+
+export interface Summary {
+  eyebrow: string;
+  headline: Words;
+  reason: Words;
+  givesUp: Words;
+}
+
+/** It names no second method, so that the summary has one answer. The cards below name the rest. */
+function givenUp(list: Shortlist): string {
+  const { outcome, picks, recommended, best, costs } = list;
+  const own = particulars(list, recommended.row);
+  const absent = best < 0 ? "quality" : costs.some(Boolean) ? "" : "cost";
+  if (absent)
+    return `Unknown, since ${absent} is not part of this comparison. Its figures: ${own}.`;
+  if (recommended.row !== best) return `${capitalised(say("term.against", { terms: own }))}.`;
+  if (outcome.standing.ranked.length === 1)
+    return `There is no other to choose. Its figures: ${own}.`;
+  const cheaper = picks.length > 1 && particulars(list, picks[1].row);
+  return cheaper
+    ? `Only cost. A cheaper method is nearly as good: ${cheaper}.`
+    : `It has the best quality, and no method that is nearly as good is cheaper. Its figures: ${own}.`;
+}
+
+export function ofOne(list: Shortlist): Summary {
+  const { outcome, recommended } = list;
+  return {
+    eyebrow: "Recommended",
+    headline: [allTie(outcome) ? "A tie" : method(outcome.comparison, recommended.row, HEADING)],
+    reason: sentence(list, "It"),
+    givesUp: [givenUp(list)],
+  };
+}
 
 /** The choice in one comparison. */
 export interface Line {
@@ -38,16 +70,11 @@ const NOISE_COST = 100_000;
 
 const pickOf = ({ outcome, recommended }: Shortlist) => outcome.comparison.method(recommended.row);
 
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[sorted.length >> 1] + sorted[(sorted.length - 1) >> 1]) / 2;
-}
-
 /** The method that is chosen most, and how often. One of a few among very many is none. */
 function favouriteOf(lists: Shortlist[]): [string, number] | undefined {
-  const counts = new Map<string, number>();
-  for (const name of lists.map(pickOf)) counts.set(name, (counts.get(name) ?? 0) + 1);
-  const [first, second] = [...counts].sort((a, b) => b[1] - a[1]);
+  const [first, second] = rollups(lists, ({ length }) => length, pickOf).sort(
+    (a, b) => b[1] - a[1],
+  );
   return first[1] > (second?.[1] ?? 0) && 4 * first[1] >= lists.length ? first : undefined;
 }
 
@@ -69,8 +96,8 @@ function givesUp(lists: Shortlist[], favourite: string | undefined, places: Plac
   const worst = found.reduce((a, b) => (b.kept < a.kept ? b : a));
   const limited = Object.keys(lists[0].outcome.rules.limits).length ? " within the limits" : "";
   if (worst.kept === 1) return `${who} also has the best quality${limited}${where}.`;
-  const kept = shareInText(median(found.map((own) => own.kept)));
-  const cost = costWords(median(found.map((own) => own.cheaper)));
+  const kept = shareInText(median(found, (own) => own.kept) ?? 1);
+  const cost = costWords(median(found, (own) => own.cheaper) ?? 1);
   const typical = `${who} typically keeps ${kept} of the best quality${limited} at ${cost}${where}.`;
   if (shareInText(worst.kept) === kept) return typical;
   const [place] = shortNames([nameOf(worst.comparison)], 40);
