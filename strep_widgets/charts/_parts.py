@@ -15,6 +15,7 @@ from ..core.names import short_names
 from ..core.outcome import Outcome
 from ..core.rule_words import scale_and_filters
 from ..style import STYLE
+from ..wording import capitalised
 from ._showing import MUTED, PAPER, AnyChart, styled
 
 RATINGS = [*STYLE["letters"], "–"]
@@ -72,7 +73,7 @@ def in_order(field: str = "order") -> alt.EncodingSortField:
 
 def rule_notes(outcome: Outcome) -> list[str]:
     """The scale and the filters, unless they are the defaults."""
-    return [text[:1].upper() + text[1:] for text in scale_and_filters(outcome)]
+    return [capitalised(text) for text in scale_and_filters(outcome)]
 
 
 def footnoted(chart: AnyChart, notes: Iterable[str], width: float) -> AnyChart:

@@ -22,6 +22,7 @@ from ..core.scales import SCALES
 from ..core.scores import Scores, outcome_of
 from ..core.units import display_of, significant
 from ..style import STYLE
+from ..wording import capitalised
 from ._parts import RATING_FILLS, RATINGS
 
 RATING = "rating"
@@ -92,7 +93,7 @@ def _logged(quantity: Quantity) -> Quantity:
 
 def _score(block: Block, group: str | None) -> Quantity:
     rated = block.outcome.score(group)
-    label = "Score" if group is None else f"{group[:1].upper()}{group[1:]} score"
+    label = "Score" if group is None else f"{capitalised(group)} score"
     title = f"{label} ({SCALES[block.outcome.rules.scale].words})"
     values, grades = rated.values[block.rows], rated.grades[block.rows]
     return Quantity(label, values, title=title, higher=True, grades=grades)

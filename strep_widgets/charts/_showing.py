@@ -114,8 +114,8 @@ class FacetChart(_Styled, alt.FacetChart): ...
 def styled(chart: AnyChart) -> AnyChart:
     """The same chart with the shared look, which a user's own `configure_*` calls override."""
     if type(chart) is alt.LayerChart:  # Else a chart beside it would share these scales.
-        keyed = ("color", "shape", "stroke", "strokeDash")
-        chart = chart.resolve_scale(**dict.fromkeys(keyed, "independent"))
+        own: Any = dict.fromkeys(("color", "shape", "stroke", "strokeDash"), "independent")
+        chart = chart.resolve_scale(**own)
     kinds = {kind.__name__: kind for kind in _Styled.__subclasses__()}
     object.__setattr__(chart, "__class__", kinds.get(type(chart).__name__, type(chart)))
     return chart

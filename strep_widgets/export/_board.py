@@ -1,28 +1,35 @@
-"""A comparison as a leaderboard of plain text, which LaTeX and Markdown then dress."""
+"""Tables of plain text, which LaTeX, Markdown and the command then dress."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from ..analysis._subject import Subject, to_twelve_digits
+from ..analysis._across import Entries, entries_of
+from ..analysis._subject import Subject, subject_of, to_twelve_digits
 from ..core.arrays import Ints
 from ..core.blocks import Block, Where, comparisons, matching
-from ..core.errors import StrepError
+from ..core.errors import StrepError, choose
 from ..core.failures import failure_notes
 from ..core.findings import SETTING
-from ..core.keys import Key
-from ..core.outcome import Outcome
+from ..core.outcome import Highlight, Outcome, highlighted_names
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters, some
-from ..core.runs import RunFinder, Runs
+from ..core.runs import RunFinder
+from ..core.schema import is_whole
+from ..core.scores import outcome_of
 from ..core.units import Display, display_of
 from ..label.content import percent
 from ..label.template import word
-from ..label.terms import displays_of, limits_of
+from ..label.terms import limits_of, shown_of
+from ..wording import capitalised
 from ._fields import NOTHING, Field, Measured, remarks_on
+from ._source import highlight_of, scores_of
 
-PLAIN = Display(1, "")
+_PLAIN = Display(1, "")
+_DASH = "A dash is a value not reported."
+_ABSENT = f"{_DASH} A mean rank is over what the method entered, with a failure as last."
 
 
 @dataclass(frozen=True)
@@ -36,46 +43,38 @@ class Board:
     fields: Sequence[Field]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Layout:
-    """What the caller chose, checked."""
-
-    where: Where | None
-    properties: Sequence[Hashable] | None
-    top: int | None
-    spread: bool
-    highlight: frozenset[str]
-    plain: bool
-    """Whether the note is for plain text, with no bold and with ~ for an underline."""
-
-    def shown(self, methods: Sequence[str]) -> list[int]:
-        """The places of the `top` methods, and of highlighted ones further down."""
-        top = self.top or len(methods)
-        return [i for i, name in enumerate(methods) if i < top or name in self.highlight]
-
-    def methods(self, names: Sequence[str]) -> Field:
-        own = frozenset(i for i, name in enumerate(names) if name in self.highlight)
-        return Field("Method", names, numeric=False, own=own)
-
-    def cut_note(self, shown: int, count: int) -> str:
-        if not self.top or shown == count:
-            return ""
-        more = ", and the highlighted" if shown > self.top else ""
-        return f"The best {self.top:,} of {count:,} methods{more}."
-
-    def remarks(self, fields: Sequence[Field]) -> list[str]:
-        lacking = self.spread and not any(field.spread for field in fields)
-        return [
-            "There are no repeats, and so no spreads." * lacking,
-            *remarks_on(fields, self.plain),
-        ]
+def boards_of(
+    source: object,
+    where: Where | None,
+    properties: Sequence[Hashable] | None,
+    top: int | None,
+    spread: bool,
+    by: str | None,
+    highlight: Highlight,
+    plain: bool = False,
+) -> Iterator[Board]:
+    """From the arguments of `to_markdown`. A `plain` note speaks of no bold, and of ~."""
+    outcome = outcome_of(scores_of(source))
+    if top is not None and not is_whole(top, 1):
+        raise StrepError(f"top={top!r} is not a number of rows. Write top=10, say.")
+    if not isinstance(spread, bool | np.bool_):
+        raise StrepError(f"spread is True or False, not {spread!r}.")
+    if by is not None:
+        choose("by", by, ("dataset",))
+    names = None if properties is None else _checked_list(outcome, properties)
+    own = highlighted_names(outcome, highlight_of(source) if highlight is None else highlight)
+    maker = _Boards(outcome, where, top, spread, own, plain, RunFinder(outcome))
+    if by:
+        subjects = [subject_of(outcome, name) for name in names or ()] or [Subject(outcome)]
+        return map(maker.by_dataset, subjects)
+    return maker.leaderboards(names)
 
 
 def blocks_of(outcome: Outcome, where: Where | None) -> Iterator[Block]:
     return comparisons(outcome, matching(outcome.evaluations, where))
 
 
-def check_list(outcome: Outcome, properties: object) -> list[Hashable]:
+def _checked_list(outcome: Outcome, properties: object) -> list[Hashable]:
     if isinstance(properties, str) or not isinstance(properties, Iterable):
         name = properties if isinstance(properties, str) else outcome.evaluations.columns[0].name
         raise StrepError(f"properties is a list, not {properties!r}. Write properties={[name]}.")
@@ -87,7 +86,7 @@ def chosen_properties(outcome: Outcome, properties: object) -> list[Hashable]:
     reported = outcome.evaluations.by_name
     if properties is None:
         return list(reported)
-    names = (outcome.whole.column(name).name for name in check_list(outcome, properties))
+    names = (outcome.whole.column(name).name for name in _checked_list(outcome, properties))
     return [name for name in dict.fromkeys(names) if name in reported]
 
 
@@ -99,71 +98,125 @@ def best_first(block: Block) -> Ints:
     return np.searchsorted(rows, outcome.order[start : start + len(rows)])
 
 
-def leaderboards(outcome: Outcome, layout: Layout) -> Iterator[Board]:
-    evaluations, finder = outcome.evaluations, RunFinder(outcome)
-    names = chosen_properties(outcome, layout.properties)
-    if layout.properties is None:
-        names.sort(key=lambda name: evaluations.groups.index(evaluations.by_name[name].group))
-    subjects = {name: Subject(outcome, column=evaluations.by_name[name]) for name in names}
-    failures = failure_notes(evaluations)
-    for block in blocks_of(outcome, layout.where):
-        here = {column.name for column in block.columns}
-        own = [subject for name, subject in subjects.items() if name in here]
-        yield _board(block, finder.of(block), own, layout, failures)
+@dataclass(frozen=True)
+class _Boards:
+    outcome: Outcome
+    where: Where | None
+    top: int | None
+    spread: bool
+    highlight: frozenset[str]
+    plain: bool
+    runs: RunFinder
 
+    def leaderboards(self, properties: list[Hashable] | None) -> Iterator[Board]:
+        outcome, evaluations = self.outcome, self.outcome.evaluations
+        columns = [evaluations.by_name[name] for name in chosen_properties(outcome, properties)]
+        if properties is None:
+            columns.sort(key=lambda column: evaluations.groups.index(column.group))
+        subjects = {column.name: Subject(outcome, column=column) for column in columns}
+        failures = failure_notes(evaluations)
+        for block in blocks_of(outcome, self.where):
+            order, names = best_first(block), block.names()
+            order = order[self._shown([names[row] for row in order])]
+            fields, rank = self._fields(block, order, subjects), outcome.rank[block.rows[order]]
+            failed = [names[row] for row in order if failures.name(int(block.rows[row]))]
+            note = self._note(
+                self._cut(len(order), len(names)),
+                _score_note([block]),
+                "Ratings run from A to E.",
+                "Arrows" if self.plain else "The best values are bold; arrows",
+                "show which way is better.",
+                *self._remarks(fields),
+                _DASH if np.isnan(block.values).any() else "",
+                *_limit_notes([block], "Methods outside the limits have no rank."),
+                f"Runs failed for {some(failed)}." if failed else "",
+            )
+            ranks = Field("Rank", [str(own or NOTHING) for own in rank])
+            methods = self._methods([names[row] for row in order])
+            yield Board(_setting(block, SETTING), note, [ranks, methods], fields)
 
-def _board(
-    block: Block, runs: Runs | None, subjects: list[Subject], layout: Layout, failures: Key
-) -> Board:
-    outcome, order, names = block.outcome, best_first(block), block.names()
-    order = order[layout.shown([names[row] for row in order])]
-    rank, grades = outcome.rank[block.rows], outcome.score().grades[block.rows]
-    score = Measured(Subject(outcome), block, runs)
-    fields = [
-        score.field("Score", order, rank == 1, PLAIN, layout.spread),
-        Field("Rating", [letter(grade) or NOTHING for grade in grades[order]], numeric=False),
-    ]
-    displays = displays_of(block)
-    for subject in subjects:
-        merits = to_twelve_digits(subject.merits[block.rows])
-        title, display = heading(subject, block.rows, displays)
-        best = merits == np.nanmax(merits)
-        fields.append(
-            Measured(subject, block, runs).field(title, order, best, display, layout.spread)
+    def _fields(self, block: Block, order: Ints, subjects: dict[Hashable, Subject]) -> list[Field]:
+        runs, first = self.runs.of(block), self.outcome.rank[block.rows] == 1
+        score = Measured(Subject(self.outcome), block, runs, self.spread)
+        letters = [letter(g) or NOTHING for g in self.outcome.score().grades[block.rows[order]]]
+        fields = [score.field("Score", order, first, _PLAIN), Field("Rating", letters, False)]
+        displays = {c.name: own for c, own in zip(block.columns, block.displays, strict=True)}
+        for name in filter(displays.__contains__, subjects):
+            subject, display = subjects[name], displays[name]
+            merits = to_twelve_digits(subject.merits[block.rows])
+            own, best = Measured(subject, block, runs, self.spread), merits == np.nanmax(merits)
+            fields.append(own.field(_heading(subject, display), order, best, display))
+        return fields
+
+    def by_dataset(self, subject: Subject) -> Board:
+        """Methods as rows and datasets as columns, with a mean rank."""
+        every, entries = blocks_of(self.outcome, self.where), entries_of(subject, self.where)
+        blocks = [block for block in every if not np.isnan(subject.values[block.rows]).all()]
+        standing, column = _standing(entries), subject.column
+        shown = standing.iloc[self._shown(standing.index.tolist())]
+        values = subject.values[entries.rows]
+        display = display_of(column.described.unit, values) if column else _PLAIN
+        won = np.zeros(len(self.outcome.evaluations), dtype=bool)
+        won[entries.rows] = entries.rank[: len(entries.rows)] == 1
+        varying = [role for role in SETTING if len({block.setting(role) for block in blocks}) > 1]
+        fields = []
+        for block in blocks:
+            title = " / ".join(map(block.setting, varying or ["dataset"]))
+            order = pd.Index(block.names()).get_indexer(shown.index)
+            own = Measured(subject, block, self.runs.of(block), self.spread)
+            fields.append(own.field(title, order, won[block.rows], display))
+        note = self._note(
+            self._cut(len(shown), len(standing)),
+            "" if column or subject.group else _score_note(blocks),
+            "The best values are bold. Ties share the mean of their ranks.",
+            *self._remarks(fields),
+            "" if standing["entered"].min() == len(blocks) else _ABSENT,
+            *_limit_notes(blocks, "Outside the limits counts as last."),
         )
-    failed = [names[row] for row in order if failures.name(int(block.rows[row]))]
-    sentences = [
-        layout.cut_note(len(order), len(names)),
-        score_note([block]),
-        "Ratings run from A to E.",
-        "Arrows" if layout.plain else "The best values are bold; arrows",
-        "show which way is better.",
-        *layout.remarks(fields),
-        "A dash is a value not reported." if np.isnan(block.values).any() else "",
-        limits_note([block]),
-        "Methods outside the limits have no rank." * is_limited(block),
-        f"Runs failed for {some(failed)}." if failed else "",
-    ]
-    ranks = Field("Rank", [str(own or NOTHING) for own in rank[order]])
-    keys = [ranks, layout.methods([names[row] for row in order])]
-    return Board(setting_of(block, SETTING), note_of(outcome, sentences), keys, fields)
+        common = _setting(blocks[0], (role for role in SETTING if role not in varying))
+        title = ". ".join(filter(None, [f"{_heading(subject, display)} by dataset", common]))
+        fields += _summary(shown, len(blocks))
+        return Board(title, note, [self._methods(shown.index.tolist())], fields)
+
+    def _shown(self, methods: Sequence[str]) -> list[int]:
+        """The places of the `top` methods, and of highlighted ones further down."""
+        top = self.top or len(methods)
+        return [i for i, name in enumerate(methods) if i < top or name in self.highlight]
+
+    def _methods(self, names: Sequence[str]) -> Field:
+        own = frozenset(i for i, name in enumerate(names) if name in self.highlight)
+        return Field("Method", names, numeric=False, own=own)
+
+    def _cut(self, shown: int, count: int) -> str:
+        if not self.top or shown == count:
+            return ""
+        more = ", and the highlighted" if shown > self.top else ""
+        return f"The best {self.top:,} of {count:,} methods{more}."
+
+    def _remarks(self, fields: Sequence[Field]) -> list[str]:
+        lacking = self.spread and not any(field.spread for field in fields)
+        none = "There are no repeats, and so no spreads." * lacking
+        return [none, *remarks_on(fields, self.plain)]
+
+    def _note(self, *sentences: str) -> str:
+        """The scale and the filters come first, since they change what everything else means."""
+        rules = [
+            f"{capitalised(own)}." for own in scale_and_filters(self.outcome, default_too=True)
+        ]
+        return " ".join(filter(None, [*rules, *sentences, self.outcome.whole.table.about.caveat]))
 
 
-def heading(subject: Subject, rows: Ints, known: Mapping[Hashable, Display]) -> tuple[str, Display]:
-    """A title with unit and direction, and how to show the values of these rows under it."""
-    column = subject.column
-    if column is None:
-        return subject.label, PLAIN
-    display = known.get(column.name) or display_of(column.described.unit, subject.values[rows])
-    return f"{display.title(column.label)} {'↑' if column.higher else '↓'}", display
+def _heading(subject: Subject, display: Display) -> str:
+    arrow = " ↑" if subject.sign > 0 else " ↓"
+    return display.title(subject.label) + (arrow if subject.column else "")
 
 
-def setting_of(block: Block, roles: Iterable[str]) -> str:
+def _setting(block: Block, roles: Iterable[str]) -> str:
     schema = block.outcome.evaluations.table.schema
     return ", ".join(f"{r.capitalize()}: {block.setting(r)}" for r in roles if getattr(schema, r))
 
 
-def score_note(blocks: Sequence[Block]) -> str:
+def _score_note(blocks: Sequence[Block]) -> str:
     splits = set(map(_split, blocks))
     weights = splits.pop() if len(splits) == 1 else "of what each dataset reports"
     return f"Score: {word(blocks[0].outcome.rules.aggregate)} ({weights})."
@@ -178,17 +231,28 @@ def _split(block: Block) -> str:
     )
 
 
-def limits_note(blocks: Sequence[Block]) -> str:
-    limits = "; ".join(dict.fromkeys(limit for block in blocks for limit in limits_of(block)))
-    return f"Limits: {limits}." if limits else ""
+def _limit_notes(blocks: Sequence[Block], outside: str) -> list[str]:
+    limits = "; ".join(dict.fromkeys(own for b in blocks for own in limits_of(b, shown_of(b))))
+    within = all((b.eligible | b.outcome.evaluations.failed[b.rows]).all() for b in blocks)
+    return [f"Limits: {limits}." if limits else "", "" if within else outside]
 
 
-def is_limited(block: Block) -> bool:
-    return not (block.eligible | block.outcome.evaluations.failed[block.rows]).all()
+def _standing(entries: Entries) -> pd.DataFrame:
+    """For each method, best first: its mean `rank`, and how many comparisons it `entered`."""
+    last = pd.Series(np.where(entries.rank > 0, entries.rank, np.inf))
+    columns = {
+        "rank": entries.mean(np.asarray(last.groupby(entries.comparison).rank())).round(9),
+        "entered": entries.entered,
+        "outside": entries.outside_limits / entries.entered,
+    }
+    return pd.DataFrame(columns, entries.names).sort_values(["outside", "rank"])
 
 
-def note_of(outcome: Outcome, sentences: Iterable[str]) -> str:
-    """The scale and the filters come first, since they change what everything else means."""
-    stated = scale_and_filters(outcome, default_too=True)
-    rules = [f"{text[0].upper()}{text[1:]}." for text in stated]
-    return " ".join(filter(None, [*rules, *sentences, outcome.evaluations.table.about.caveat]))
+def _summary(shown: pd.DataFrame, count: int) -> Iterator[Field]:
+    ranks, entered = shown["rank"].to_numpy(), shown["entered"].to_numpy()
+    # A rank from fewer datasets than the others have is not called the best.
+    contends = (entered == entered.max()) & (shown["outside"].to_numpy() == shown["outside"].min())
+    best = np.flatnonzero(contends & (ranks == ranks[contends].min(initial=np.inf)))
+    yield Field("Mean rank ↓", [f"{rank:.2f}" for rank in ranks], best=frozenset(best.tolist()))
+    if entered.min() < count:
+        yield Field("Entered", [f"{own:,}" for own in entered])

@@ -11,15 +11,14 @@ from ..core.arrays import Floats, Ints
 from ..core.blocks import Block, Where
 from ..core.filters import is_by_name
 from ..core.keys import text_of
-from ..core.outcome import Highlight, Outcome, highlighted_names
+from ..core.outcome import Outcome, highlighted_names
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
 from ..core.schema import QUALITY, ROLES
 from ..core.scores import outcome_of
 from ..files import PathLike
 from ._board import best_first, blocks_of, chosen_properties
-from ._source import delivered, scores_of
-from ._table_options import highlight_of
+from ._source import delivered, highlight_of, scores_of
 
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 """With any apostrophes of its own, so that a reader can always take exactly one off."""
@@ -50,19 +49,16 @@ def csv_lines(scores: object, where: Where | None, properties: object = None) ->
     if properties is None:
         reported = {column.name for block in blocks for column in block.columns}
         names = [name for name in names if name in reported]
-    notes, attributes = _notes(outcome, highlight_of(scores)), _filtered_attributes(outcome)
-    lines = [",".join(map(_csv, _header(outcome, [*names, *attributes], bool(notes))))]
+    own, attributes = highlighted_names(outcome, highlight_of(scores)), _attributes(outcome)
+    rules, lines = scale_and_filters(outcome), list[str]()
     for block in blocks:
         order = best_first(block)
         rows = block.rows[order]
-        columns = [
-            *_standing(outcome, rows),
-            *(note[rows] for note in notes),
-            *_measurements(block, order, names),
-            *(texts[rows] for texts in attributes.values()),
-        ]
+        ours = list(_standing(outcome, rows, rules, own))
+        columns = [cells for _, cells in ours] + list(_measurements(block, order, names))
+        columns += [texts[rows].tolist() for texts in attributes.values()]
         lines += map(",".join, zip(*columns, strict=True))
-    return lines
+    return [_header([title for title, _ in ours], [*names, *attributes]), *lines]
 
 
 def _csv(text: str) -> str:
@@ -71,40 +67,42 @@ def _csv(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def _roles(outcome: Outcome) -> list[str]:
-    schema = outcome.evaluations.table.schema
-    return [role for role in ROLES if role == "method" or getattr(schema, role)]
-
-
-def _header(outcome: Outcome, names: Sequence[Hashable], noted: bool) -> list[str]:
+def _header(wanted: Sequence[str], names: Sequence[Hashable]) -> str:
     """The user's columns keep their names, and ours give way."""
-    groups = [f"{g}_{kind}" for g in outcome.evaluations.groups for kind in ("score", "rating")]
     theirs, ours = [str(name) for name in names], []
-    note = ["note"] if noted else []
-    for name in (*_roles(outcome), "score", "rank", "rating", "coverage", *groups, *note):
+    for name in wanted:
         while name in theirs or name in ours:
             name = f"strep_{name}"
         ours.append(name)
-    return ours + theirs
+    return ",".join(map(_csv, ours + theirs))
 
 
 def _numbers(values: Floats) -> list[str]:
     return ["" if math.isnan(v) else repr(v).removesuffix(".0") for v in values.tolist()]
 
 
-def _standing(outcome: Outcome, rows: Ints) -> Iterator[list[str]]:
+def _standing(
+    outcome: Outcome, rows: Ints, rules: list[str], highlighted: frozenset[str]
+) -> Iterator[tuple[str, list[str]]]:
+    """Our own columns, each with its title."""
+
     def letters(group: str | None) -> list[str]:
         return [letter(grade) or "" for grade in outcome.score(group).grades[rows].tolist()]
 
-    for role in _roles(outcome):
-        yield [_csv(name) for name in outcome.evaluations.keys[role].at(rows)]
-    yield _numbers(outcome.score().values[rows])
-    yield [str(rank or "") for rank in outcome.rank[rows].tolist()]
-    yield letters(None)
-    yield _numbers(outcome.coverage[rows])
-    for group in outcome.evaluations.groups:
-        yield _numbers(outcome.score(group).values[rows])
-        yield letters(group)
+    evaluations = outcome.evaluations
+    for role in ROLES:
+        if role == "method" or getattr(evaluations.table.schema, role):
+            yield role, [_csv(name) for name in evaluations.keys[role].at(rows)]
+    yield "score", _numbers(outcome.score().values[rows])
+    yield "rank", [str(rank or "") for rank in outcome.rank[rows].tolist()]
+    yield "rating", letters(None)
+    yield "coverage", _numbers(outcome.coverage[rows])
+    for group in evaluations.groups:
+        yield f"{group}_score", _numbers(outcome.score(group).values[rows])
+        yield f"{group}_rating", letters(group)
+    if rules or highlighted:
+        notes = [_csv("; ".join(said)) for said in (rules, ["highlighted", *rules])]
+        yield "note", [notes[name in highlighted] for name in evaluations.keys["method"].at(rows)]
 
 
 def _measurements(block: Block, order: Ints, names: Sequence[Hashable]) -> Iterator[list[str]]:
@@ -118,15 +116,7 @@ def _measurements(block: Block, order: Ints, names: Sequence[Hashable]) -> Itera
         yield texts
 
 
-def _notes(outcome: Outcome, highlight: Highlight) -> list[np.ndarray]:
-    """The column of notes, with a cell for each evaluation, if there is anything to say."""
-    rules, own = scale_and_filters(outcome), highlighted_names(outcome, highlight)
-    method = outcome.evaluations.keys["method"]
-    texts = np.array([_csv("; ".join(said)) for said in (rules, ["highlighted", *rules])], object)
-    return [texts[method.names.isin(own)[method.codes].astype(int)]] if rules or own else []
-
-
-def _filtered_attributes(outcome: Outcome) -> dict[Hashable, np.ndarray]:
+def _attributes(outcome: Outcome) -> dict[Hashable, np.ndarray]:
     """So that the file can be read again under the filters that it was written with."""
     evaluations, found = outcome.evaluations, {}
     for name in outcome.rules.filters:

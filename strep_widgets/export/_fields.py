@@ -60,15 +60,16 @@ class Measured:
     subject: Subject
     block: Block
     runs: Runs | None
+    spread: bool
 
-    def field(self, title: str, order: Ints, best: Bools, display: Display, spread: bool) -> Field:
+    def field(self, title: str, order: Ints, best: Bools, display: Display) -> Field:
         """`order` has the block's row for each row of the board, or -1; `best` is by block row."""
 
         def shown(values: Floats | Bools, absent: float = np.nan) -> Floats:
             return np.append(values, absent)[order]
 
         values = shown(self.subject.values[self.block.rows]) * display.factor
-        spreads = shown(self._spreads()) * display.factor if spread else values * np.nan
+        spreads = shown(self._spreads()) * display.factor if self.spread else values * np.nan
         level, tests = self._level_with(best)
         varies = not np.isnan(spreads).all()
         return Field(

@@ -13,7 +13,7 @@ from ..core.errors import choose
 from ..core.scores import outcome_of
 from ..files import PathLike, as_path, write_atomically
 from ..label.facts import common_of, facts_of
-from ..label.record import carrying_svg
+from ..label.label import carrying_svg
 from ..pictures import FORMATS, converted
 from ._source import scores_of
 

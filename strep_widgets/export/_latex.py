@@ -1,14 +1,18 @@
-"""Tables as LaTeX that needs booktabs and nothing else. `downloads/latex/floats.ts` is the twin.
+"""Tables as LaTeX that needs booktabs and nothing else. `downloads/latex.ts` is the twin.
 
 With neither longtable nor graphicx to lean on, a wide table is cut into panels that each repeat
 the methods, and a long one into several floats, sized for the `article` class's page.
 """
 
+import json
 import math
 import re
 import textwrap
+import unicodedata
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
 from typing import TypeVar
 
 from ..core.blocks import Where
@@ -16,11 +20,10 @@ from ..core.errors import StrepError, shorten
 from ..core.outcome import Highlight
 from ..core.schema import is_number
 from ..files import PathLike
-from ._board import Board
+from ..label.text import printable
+from ._board import Board, boards_of
 from ._fields import Field
 from ._source import delivered
-from ._table_options import boards_of
-from ._tex import DEFINITION, FOREIGN, printed, tex
 
 _LABEL = re.compile(r"[A-Za-z0-9 :._+/-]+")
 _MOST_WAITING_FLOATS = 12
@@ -38,10 +41,18 @@ _LETTER_WIDTHS = {
     **dict.fromkeys(" -fj", 2.85),
     **dict.fromkeys(".,:[]il", 2.4),
 }
-_CAPTION_LETTERS = 60
-_MOST_LETTERS = 300
-LONGEST_NOTE = 900
-
+_CAPTION_LETTERS, _MOST_LETTERS, _LONGEST_NOTE = 60, 300, 900
+_FOREIGN = r"\strepText"
+_DEFINITION = (
+    "% Text that pdflatex has no font for is printed as code points. XeLaTeX and LuaLaTeX get the\n"
+    f"% text itself; so does pdflatex with CJKutf8, after \\newcommand{_FOREIGN}[2]{{#1}}.\n"
+    f"\\providecommand{_FOREIGN}[2]{{\\ifdefined\\Umathchar #1\\else #2\\fi}}\n"
+)
+_SIGNS = json.loads(Path(__file__).with_name("tex.json").read_text("utf-8"))
+_WRITTEN: dict[str, str] = {chr(code): chr(code) for code in range(0x20, 0x7F)} | _SIGNS["written"]
+_ACCENTS: dict[str, str] = _SIGNS["accents"]
+_LONG_WORD = re.compile(r"[^ ]{16,}")
+_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")
 T = TypeVar("T")
 
 
@@ -86,21 +97,21 @@ def to_latex(
     floats = (
         one
         for i, board in enumerate(boards, 1)
-        for one in floats_of(board, width, caption, f"{label}-{i}" if label and i > 1 else label)
+        for one in _floats(board, width, caption, f"{label}-{i}" if label and i > 1 else label)
     )
     text = ""
     for i, one in enumerate(floats):
         text += ("\\clearpage\n" if i and i % _MOST_WAITING_FLOATS == 0 else "") + one
-    preface = "% Needs \\usepackage{booktabs}.\n" + (DEFINITION if FOREIGN in text else "")
+    preface = "% Needs \\usepackage{booktabs}.\n" + (_DEFINITION if _FOREIGN in text else "")
     return delivered(preface + text, path)
 
 
 def _check_words(caption: object, label: object) -> None:
     if caption is not None and not (
-        isinstance(caption, str) and len(printed(caption)) <= LONGEST_NOTE
+        isinstance(caption, str) and len(printed(caption)) <= _LONGEST_NOTE
     ):
         raise StrepError(
-            f"caption={shorten(repr(caption))} is not text of up to {LONGEST_NOTE:,} characters. "
+            f"caption={shorten(repr(caption))} is not text of up to {_LONGEST_NOTE:,} characters. "
             "Write caption='Results on the test set', say."
         )
     if label is not None and not (isinstance(label, str) and _LABEL.fullmatch(label)):
@@ -230,11 +241,11 @@ def _line(cells: Iterable[_Cell]) -> str:
     return re.sub(r"^(?=[\[*])", "{}", " & ".join(cell.source for cell in cells)) + r" \\"
 
 
-def floats_of(board: Board, width: float, own: str | None, label: str | None) -> Iterator[str]:
+def _floats(board: Board, width: float, own: str | None, label: str | None) -> Iterator[str]:
     setting = f"{_shortened(board.setting)}. " if board.setting else ""
     own = (own or "").strip()
     lead = own and f"{own}{'' if own[-1] in '.!?' else '.'} "
-    caption = lead + setting + shorten(board.note, LONGEST_NOTE)
+    caption = lead + setting + shorten(board.note, _LONGEST_NOTE)
     room = _PAGE_LINES - 1.3 * math.ceil(len(printed(caption)) / _CAPTION_LETTERS)
     first = f"\\caption{'' if own else '[Scores]'}{{{tex(caption, True)}}}"
     first += f"\\label{{{label}}}" if label else ""
@@ -247,3 +258,47 @@ def floats_of(board: Board, width: float, own: str | None, label: str | None) ->
             r"\end{table}",
         ]
         yield "\n".join(lines) + "\n"
+
+
+def tex(text: str, breakable: bool = False) -> str:
+    """For pdflatex with no package or encoding. If `breakable`, a line may end in a long word."""
+    pieces = _LONG_WORD.sub(_cut, _plain(text)).split("\n") if breakable else [_plain(text)]
+    return r"\allowbreak{}".join("{}".join(map(_unbroken, _LIGATURE.split(p))) for p in pieces)
+
+
+def _cut(word: re.Match[str]) -> str:
+    return "\n".join(re.findall(r"[^-_/=.]{1,15}[-_/=.]?|.", word[0]))
+
+
+def _unbroken(text: str) -> str:
+    written = ""
+    for foreign, characters in groupby(text, lambda character: _native(character) is None):
+        run = "".join(characters)
+        if foreign:
+            written += f"\\protect{_FOREIGN}{{{run}}}{{{_code_points(run)}}}"
+        else:
+            written += "".join(_native(character) or "" for character in run)
+    return written
+
+
+def printed(text: str) -> str:
+    """Roughly what pdflatex prints, to tell how much room it takes."""
+    return "".join(c if _native(c) else _code_points(c) + " " for c in _plain(text))
+
+
+def _native(character: str) -> str | None:
+    if character in _WRITTEN:
+        return _WRITTEN[character]
+    base, *marks = list(unicodedata.normalize("NFD", character))
+    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        dotless = r"\i" if base == "i" else base
+        return f"\\{_ACCENTS[marks[0]]}{{{dotless}}}"
+    return None
+
+
+def _code_points(text: str) -> str:
+    return " ".join(f"[U+{ord(character):04X}]" for character in text)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", printable(text))

@@ -7,10 +7,9 @@ from ..core.blocks import Where
 from ..core.outcome import Highlight
 from ..files import PathLike
 from ..label.text import printable
-from ._board import Board
+from ._board import Board, boards_of
 from ._fields import Field
 from ._source import delivered
-from ._table_options import boards_of
 
 _SIGNS = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.blocks import Block, Where, comparisons, matching
 from ..core.errors import StrepError, listing
+from ..core.figure_names import name_and_unit
 from ..core.findings import SETTING
 from ..core.keys import text_of
 from ..core.outcome import Outcome
@@ -16,7 +17,7 @@ from ..core.scores import outcome_of
 from ..core.units import decimals
 from ..files import PathLike, as_path
 from ..label.content import figures_of, meaning_of, percent, rank_of
-from ..label.facts import REPORTED, LabelFacts, facts_of
+from ..label.facts import REPORTED, LabelFacts, common_of, facts_of
 from ..label.label import rows_named
 from ..label.template import TEMPLATE, word
 from ._markdown import escaped, table
@@ -79,8 +80,9 @@ def _result(block: Block, position: int) -> dict[str, Any]:
     metrics = []
     for column, value in zip(block.columns, block.values[position].tolist(), strict=True):
         estimated = table.about.measured.get(column.name) == "estimated"
-        notes = ", ".join(filter(None, (column.described.unit, "estimated" if estimated else "")))
-        title = f"{column.label} ({notes})" if notes else column.label
+        name, unit = name_and_unit(column.label, column.described.unit or "")
+        notes = ", ".join(filter(None, (unit, "estimated" if estimated else "")))
+        title = f"{name} ({notes})" if notes else name
         if not math.isnan(value):
             metrics.append({"type": str(column.name), "name": title, "value": value, **setting})
     dataset = block.setting("dataset")
@@ -93,7 +95,7 @@ def _result(block: Block, position: int) -> dict[str, Any]:
 
 def _section(block: Block, position: int) -> str:
     names = [column.name for column in block.columns]
-    facts = facts_of(block, position, badges=names)
+    facts = facts_of(common_of(block), position, badges=names)
     setting = [f"{role.capitalize()}: {value}" for role in SETTING if (value := facts.get(role))]
     rating = f"Rating {facts['rating']}" if facts["rating"] else "Not rated"
     score = "" if facts["score"] is None else f", score {decimals(facts['score'])}"

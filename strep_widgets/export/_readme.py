@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from ..label.record import inert_json
+from ..label.label import inert_json
 
 _INDEX = "model-index"
 _FRONT = re.compile(r"\A(\s*---[ \t]*\n)(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)

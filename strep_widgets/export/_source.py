@@ -1,6 +1,7 @@
 """What the exports accept, and how they hand back their text."""
 
 from ..core.errors import StrepError
+from ..core.outcome import Highlight
 from ..core.scores import Scores
 from ..files import PathLike, as_path, write_atomically
 
@@ -18,6 +19,11 @@ def scores_of(source: object) -> Scores:
             f"{type(source).__name__}. Pass score(df), or the explorer."
         )
     return scores
+
+
+def highlight_of(source: object) -> Highlight:
+    """That of a `StrepModel`, or of a widget that has one."""
+    return getattr(getattr(source, "model", source), "highlight", None)
 
 
 def delivered(text: str, path: PathLike | None) -> str:

@@ -8,6 +8,7 @@ from ..core.rule_words import exactly
 from ..core.schema import QUALITY, RESOURCES
 from ..core.units import significant
 from ..style import STYLE, built
+from ..wording import capitalised
 from .facts import REPORTED, LabelFacts, PropertyFacts
 from .link import code_of, destination
 from .template import TEMPLATE, Slots, word
@@ -28,20 +29,10 @@ def title_of(facts: LabelFacts) -> str:
 def rows_of(facts: LabelFacts) -> list[Row]:
     """Everything below the header."""
     measured = any(p["origin"] != REPORTED for p in facts["properties"])
-    named = {
-        "dataset": facts["dataset"],
-        "task": facts["task"],
-        "hardware" if measured else "environment": facts["environment"],
-    }
-    setting: list[Row] = [
-        [("setting", {"caption": word(role), "name": name})]
-        for role, name in named.items()
-        if name is not None
-    ]
-    setting += [
-        [("setting", {"caption": word(term["kind"]), "name": term["text"]})]
-        for term in facts["terms"]
-    ]
+    place = "hardware" if measured else "environment"
+    named = [("dataset", facts["dataset"]), ("task", facts["task"]), (place, facts["environment"])]
+    named += [(term["kind"], term["text"]) for term in facts["terms"]]
+    setting = [_captioned("setting", key, name) for key, name in named if name is not None]
     return [
         _GAP,
         *([*setting, _GAP, _RULE] if setting else []),
@@ -56,6 +47,10 @@ def rows_of(facts: LabelFacts) -> list[Row]:
         _RULE,
         *_footer(facts),
     ]
+
+
+def _captioned(part: str, caption: str, name: str) -> Row:
+    return [(part, {"caption": word(caption), "name": name})]
 
 
 def _boxed(caveat: str) -> list[Row]:
@@ -118,7 +113,7 @@ def _groups(facts: LabelFacts) -> list[Row]:
     """Every group; and quality or resources, where the comparison has none, as having no data."""
 
     def cell(name: str, rating: str | None, weight: Slots) -> tuple[str, Slots]:
-        return "group", {"name": name[:1].upper() + name[1:], **_rated(rating), **weight}
+        return "group", {"name": capitalised(name), **_rated(rating), **weight}
 
     absent = {"weight": word("absent"), "share": ""}
     cells = [cell(g["name"], g["rating"], _weighted(g["share"])) for g in facts["groups"]]
@@ -148,23 +143,18 @@ def _origins(facts: LabelFacts) -> list[Row]:
     reported = {i: p["origin"] for i, p in enumerate(properties) if p["value"] is not None}
     if set(reported.values()) <= {REPORTED}:
         return []
-    said = {}
+    rows = []
     for origin in TEMPLATE["origins"]:
         shown = [properties[i]["label"] for i in facts["badges"] if reported.get(i) == origin]
         if count := list(reported.values()).count(origin):
             names = word("all") if count == len(reported) else _listed(shown, count)
-            said[origin] = word(f"{origin}How", names=names)
-    rows: list[Row] = [[("origin", {"caption": word(k), "name": v})] for k, v in said.items()]
+            rows.append(_captioned("origin", origin, word(f"{origin}How", names=names)))
     return [_RULE, *rows, _SLIVER]
 
 
 def _listed(shown: list[str], count: int) -> str:
-    if len(shown) == count:
-        return ", ".join(shown)
-    rest = f"{count - len(shown):,}"
-    return (
-        word("more", names=", ".join(shown), count=rest) if shown else word("notShown", count=rest)
-    )
+    names, rest = ", ".join(shown), count - len(shown)
+    return word("more" if shown else "notShown", names=names, count=f"{rest:,}") if rest else names
 
 
 @cache

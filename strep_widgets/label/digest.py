@@ -10,7 +10,7 @@ Labels that people have stored depend on all of this, so nothing may change with
 import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict
 
 import numpy as np
@@ -53,6 +53,10 @@ def hashed_name(name: object, digits: int = TEMPLATE["digestDigits"]) -> str:
     return hashlib.sha256(str(name).encode(errors="replace")).hexdigest()[:digits]
 
 
+def hashed_names(methods: Iterable[str]) -> list[str]:
+    return [hashed_name(unnumbered(method)) for method in methods]
+
+
 def height(values: Floats) -> Floats:
     """How many steps up the ladder each value is."""
     size = np.abs(values)
@@ -60,6 +64,13 @@ def height(values: Floats) -> Floats:
     middle = (size.clip(_SMALL, _LARGE) - _SMALL) * 2**29
     high = (_octaves(size.clip(_LARGE)) + 6) * 2**23
     return np.asarray(np.sign(values) * (low + middle + high) + _HALF)
+
+
+def height_in_version_1(values: Floats) -> NDArray[np.uint64]:
+    """Its digest hashes the bits of each value at single precision."""
+    dropped = np.uint64(29)
+    rounded = (values.view(np.uint64) + np.uint64(2**28 + 1237)) >> dropped << dropped
+    return np.where(np.isnan(values), np.uint64(2**63 - 1), rounded)
 
 
 def _octaves(sizes: Floats) -> Floats:

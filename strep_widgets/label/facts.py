@@ -20,7 +20,7 @@ from ..core.units import significant
 from .digest import Digest, digest_of
 from .link import destination
 from .template import TEMPLATE
-from .terms import Displays, Term, displays_of, terms_of
+from .terms import Shown, Term, shown_of, terms_of
 
 REPORTED = "reported"
 """The origin of a figure that this library did not get by itself."""
@@ -80,7 +80,7 @@ class Common:
     """What all the labels of one whole comparison share."""
 
     block: Block
-    displays: Displays
+    shown: Shown
     filters: Sequence[str]
     """In words, but for those that list methods."""
     removed: int
@@ -95,7 +95,7 @@ def common_of(block: Block) -> Common:
     schema, first = whole.table.schema, outcome.kept[block.rows[0]]
     return Common(
         block,
-        displays_of(block),
+        shown_of(block),
         [f.text(schema.properties) for f in stated_filters(outcome) if not f.tells_who(schema)],
         int(whole.sizes[whole.comparison[first]]) - len(block.rows),
         whole.table.about.measured,
@@ -104,7 +104,7 @@ def common_of(block: Block) -> Common:
     )
 
 
-def link_of(evaluations: Evaluations, row: int) -> str | None:
+def _link_of(evaluations: Evaluations, row: int) -> str | None:
     """An evaluation's link: its own row's, or else the one known for its method."""
     table, run = evaluations.table, int(evaluations.first_run[row])
     own = table.links.name(run) if table.links else None
@@ -114,7 +114,7 @@ def link_of(evaluations: Evaluations, row: int) -> str | None:
 
 
 def facts_of(
-    comparison: Block | Common,
+    common: Common,
     position: int,
     *,
     url: str | None = None,
@@ -123,11 +123,10 @@ def facts_of(
     badges: Sequence[Hashable] | None = None,
 ) -> LabelFacts:
     """The facts of a row of the comparison. The options are `Label`'s, and are checked."""
-    common = comparison if isinstance(comparison, Common) else common_of(comparison)
-    block = common.block
-    outcome, evaluations = block.outcome, block.outcome.evaluations
+    block, outcome = common.block, common.block.outcome
+    evaluations = outcome.evaluations
     row, cuts = int(block.rows[position]), outcome.fixed_cuts(score_key(evaluations))
-    shown = _default_badges(block) if badges is None else checked_badges(block, badges)
+    shown = _default_badges(block) if badges is None else _checked_badges(block, badges)
     properties = [_property(common, position, j, j in shown) for j in range(len(block.columns))]
 
     def setting(role: str) -> str | None:
@@ -145,7 +144,7 @@ def facts_of(
         "ranked": int(np.count_nonzero(outcome.rank[block.rows])),
         "compared": len(block.rows),
         "aggregate": outcome.rules.aggregate,
-        "terms": terms_of(block, common.displays, common.filters, common.removed),
+        "terms": terms_of(block, common.shown, common.filters, common.removed),
         "groups": [
             {"name": g, "rating": letter(outcome.score(g).grades[row]), "share": sum(shares)}
             for g in evaluations.groups
@@ -153,9 +152,9 @@ def facts_of(
         ],
         "properties": properties,
         "badges": shown,
-        "url": link_of(evaluations, row) if url is None else checked_url(url),
-        "issuer": checked_issuer(issuer),
-        "date": checked_date(date),
+        "url": _link_of(evaluations, row) if url is None else _checked_url(url),
+        "issuer": _checked_issuer(issuer),
+        "date": _checked_date(date),
         "failure": common.failures.name(row),
         "caveat": evaluations.table.about.caveat,
         "digest": common.digest["sha256"],
@@ -174,12 +173,12 @@ def best_of(block: Block, j: int) -> float:
 def _property(common: Common, position: int, j: int, shown: bool) -> PropertyFacts:
     block = common.block
     column = block.columns[j]
-    display, origin = common.displays[column.name], common.origins.get(column.name, REPORTED)
+    (label, display), origin = common.shown[column.name], common.origins.get(column.name, REPORTED)
     value, best = block.values[position, j], best_of(block, j)
     peak = origin != REPORTED and (column.described.icon, column.described.unit) == ("memory", "B")
     return {
         "column": str(column.name),
-        "label": column.label,
+        "label": label,
         "group": column.group,
         "higher": column.higher,
         "icon": column.described.icon or "",
@@ -199,22 +198,19 @@ def _default_badges(block: Block) -> list[int]:
     groups = [block.outcome.evaluations.groups.index(column.group) for column in block.columns]
     shares = [math.floor(share * 1e9 + 0.5) for share in block.shares]
     order = sorted(range(len(shares)), key=lambda j: -shares[j])
-    turn, taken = {}, dict.fromkeys(groups, 0)
-    for j in order:
-        turn[j] = taken[groups[j]]
-        taken[groups[j]] += 1
+    turn = {j: [groups[k] for k in order[:at]].count(groups[j]) for at, j in enumerate(order)}
     chosen = sorted(order, key=lambda j: (shares[j] == 0, turn[j]))[: TEMPLATE["badges"]]
     return sorted(chosen, key=lambda j: (groups[j], j))
 
 
-def checked_badges(block: Block, badges: object) -> list[int]:
+def _checked_badges(block: Block, badges: object) -> list[int]:
     if isinstance(badges, str) or not isinstance(badges, Iterable):
         example = [badges if isinstance(badges, str) else block.columns[0].name]
         raise StrepError(f"badges is a list of properties, not {badges!r}. Write badges={example}.")
     return list(dict.fromkeys(block.position(name) for name in badges))
 
 
-def checked_url(url: object) -> str | None:
+def _checked_url(url: object) -> str | None:
     if isinstance(url, str) and (not url or destination(url.strip())):
         return url.strip() or None
     raise StrepError(
@@ -224,13 +220,13 @@ def checked_url(url: object) -> str | None:
     )
 
 
-def checked_issuer(issuer: object) -> str | None:
+def _checked_issuer(issuer: object) -> str | None:
     if issuer is not None and not isinstance(issuer, str):
         raise StrepError(f"issuer is text, not {issuer!r}. Write issuer='Our lab', say.")
     return (issuer or "").strip() or None
 
 
-def checked_date(date: object) -> str:
+def _checked_date(date: object) -> str:
     given = datetime.date.today() if date is None else date
     text = given.isoformat()[:10] if isinstance(given, datetime.date) else str(given)
     try:

@@ -1,8 +1,16 @@
-"""`Label`: one evaluation, summed up for readers who are no experts."""
+"""`Label`: one evaluation for readers who are no experts, with a record by which to check it.
+
+`js/src/downloads/label.ts` is the record's twin. A stored label must verify in every later
+release, and `verify` draws it again, so a change to its facts, digest or drawing is a new version.
+"""
 
 import datetime
-from collections.abc import Hashable, Sequence
+import json
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,12 +20,21 @@ from ..core.errors import StrepError, listing, unknown
 from ..core.findings import SETTING
 from ..core.keys import text_of
 from ..core.outcome import Outcome
+from ..core.rule_words import StatedFilter, stated_filters
+from ..core.schema import ROLES, Property
 from ..core.scores import Scores, outcome_of
 from ..files import PathLike, as_path, write_atomically
 from ..pictures import FORMATS, converted
 from .content import title_of
-from .facts import common_of, facts_of
-from .record import carrying_svg
+from .digest import hashed_name, hashed_names
+from .facts import Common, LabelFacts, common_of, facts_of
+from .render import label_svg
+
+FORMAT, VERSION = "strep-widgets label", 2
+COLUMN_DIGITS = 8
+"""Of the hash by which the record knows a column that it does not name."""
+RULES = ("weights", "aggregate", "boundaries", "missing", "limits", "scale")
+_UNUSED = ("description", "guessed")
 
 
 class Label:
@@ -107,3 +124,61 @@ def _row_of(outcome: Outcome, name: str, where: Where | None) -> int:
     if len(rows) > 1:
         raise StrepError(f"{name!r} has several variants. Name one: {listing(methods.at(rows))}.")
     return int(rows[0])
+
+
+def carrying_svg(common: Common, facts: LabelFacts) -> str:
+    """The label with its record in the SVG's metadata."""
+    return label_svg(facts, f"<metadata>{inert_json(_record(common, facts))}</metadata>")
+
+
+def inert_json(value: object) -> str:
+    """JSON with no sign that means something to XML or HTML."""
+    text = json.dumps(value, separators=(",", ":"))
+    return re.sub("[<>&]", lambda sign: f"\\u{ord(sign[0]):04x}", text)
+
+
+def _record(common: Common, facts: LabelFacts) -> dict[str, Any]:
+    outcome = common.block.outcome
+    schema, rules = outcome.whole.table.schema, outcome.rules
+    filters = [one for one in stated_filters(outcome) if not one.tells_who(schema)]
+    by_name = len(filters) < len(rules.filters)
+    unscored = dict.fromkeys(schema.repeat, "repeat")
+    unscored |= dict.fromkeys(outcome.whole.table.left_out, "ignored")
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "facts": facts,
+        "hints": {part: common.digest[part] for part in ("methods", "properties", "odd")},
+        "schema": {
+            **{role: list(map(str, getattr(schema, role))) for role in ROLES},
+            "unnamed": {hashed_name(c, COLUMN_DIGITS): role for c, role in unscored.items()},
+            "properties": [{"column": str(c), **_stated(p)} for c, p in schema.properties.items()],
+        },
+        "rules": {
+            **{name: _by_text(getattr(rules, name)) for name in RULES},
+            "filters": [_filter(one) for one in filters],
+            # A report knows its author's filters only in words.
+            "told": [],
+            # Those who stay are listed, so that no guess can confirm who was left out.
+            "compared": sorted(hashed_names(common.block.names())) if by_name else None,
+            "removed": common.removed,
+            "repeats": outcome.whole.repeat_mode,
+            "keep_failed": outcome.whole.keep_failed,
+        },
+    }
+
+
+def _stated(described: Property) -> dict[str, Any]:
+    values = ((f, getattr(described, f.name)) for f in fields(Property) if f.name not in _UNUSED)
+    return {field.name: value for field, value in values if value != field.default}
+
+
+def _by_text(value: Any) -> Any:
+    return {str(key): item for key, item in value.items()} if isinstance(value, Mapping) else value
+
+
+def _filter(one: StatedFilter) -> dict[str, Any]:
+    rule, column = one.rule, str(one.column)
+    if isinstance(rule, Mapping):
+        return {"column": column, **rule}
+    return {"column": column, "range" if isinstance(rule, tuple) else "keep": rule}

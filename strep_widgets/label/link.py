@@ -1,7 +1,7 @@
 """Which links count, and their QR codes. The twin of `js/src/label/link.ts`."""
 
+import re
 from functools import lru_cache
-from itertools import groupby
 
 import qrcode
 
@@ -20,12 +20,8 @@ def code_of(url: str, mask: int | None = None) -> tuple[str, int]:
     # The least error correction gives the largest modules, which matter more at this size.
     code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_L, border=0, mask_pattern=mask)
     code.add_data(url, optimize=0)
-    matrix, path = code.get_matrix(), []
-    for y, row in enumerate(matrix):
-        x = 0
-        for dark, run in groupby(row):
-            length = len(list(run))
-            if dark:
-                path.append(f"M{x} {y}h{length}v1h-{length}z")
-            x += length
-    return "".join(path), len(matrix)
+    rows = enumerate(map(bytes, code.get_matrix()))
+    runs = (
+        (dark.start(), y, len(dark[0])) for y, row in rows for dark in re.finditer(b"\x01+", row)
+    )
+    return "".join(f"M{x} {y}h{n}v1h-{n}z" for x, y, n in runs), code.modules_count

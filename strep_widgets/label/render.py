@@ -1,13 +1,14 @@
 """Facts to SVG, by the template. The twin of `js/src/label/render.ts`."""
 
 from collections.abc import Mapping
+from html import escape
 from typing import Any, NamedTuple
 
 from ..style import STYLE
 from .content import Row, rows_of, title_of
 from .facts import LabelFacts
 from .template import TEMPLATE, Slots, fill
-from .text import escaped, fit_text, printable, text_width
+from .text import fit_text, printable, text_width
 
 _COLOURS = {"paper": "white", "dark": STYLE["unrated"]["ink"], "grey": STYLE["unrated"]["fill"]}
 _MARKUP = TEMPLATE["markup"]
@@ -34,7 +35,7 @@ def label_svg(facts: LabelFacts, metadata: str = "") -> str:
         "head": head,
         "sides": height - head - TEMPLATE["corner"],
         "font": STYLE["font"],
-        "title": escaped(printable(title_of(facts))),
+        "title": escape(printable(title_of(facts)), quote=False),
         "metadata": metadata,
         "body": body,
     }
@@ -87,7 +88,7 @@ def _text(box: Mapping[str, Any], slots: Slots, width: float, top: float) -> _Te
         ),
     }
     drawn = "".join(
-        fill(_MARKUP["text"], {**common, "y": first + i * step, "text": escaped(line)})
+        fill(_MARKUP["text"], {**common, "y": first + i * step, "text": escape(line, quote=False)})
         for i, line in enumerate(lines)
     )
     widest = max((text_width(line, "bold" in box, size) for line in lines), default=0)

@@ -6,12 +6,14 @@ from typing import TypedDict
 from ..core.blocks import Block
 from ..core.errors import counted
 from ..core.evaluations import Column
+from ..core.figure_names import name_and_unit
 from ..core.rule_words import amount, exactly, range_text, some
 from ..core.rules import score_key
 from ..core.units import Display
 from .template import word
 
-Displays = Mapping[Hashable, Display]
+Shown = Mapping[Hashable, tuple[str, Display]]
+"""For each property, its name and its unit as they are printed side by side."""
 
 
 class Term(TypedDict):
@@ -19,44 +21,36 @@ class Term(TypedDict):
     text: str
 
 
-def displays_of(block: Block) -> Displays:
-    return dict(zip((column.name for column in block.columns), block.displays, strict=True))
+def worded(column: Column, display: Display) -> tuple[str, Display]:
+    name, unit = name_and_unit(column.label, display.unit)
+    return name, Display(display.factor, unit)
 
 
-def limits_of(block: Block, displays: Displays | None = None) -> list[str]:
+def shown_of(block: Block) -> Shown:
+    return {c.name: worded(c, own) for c, own in zip(block.columns, block.displays, strict=True)}
+
+
+def limits_of(block: Block, shown: Shown) -> Iterator[str]:
     """Each end of a limit, as in "Latency ≤ 50.0 ms"."""
-    limits, displays = block.outcome.rules.limits, displays or displays_of(block)
-    texts = []
     for name, described in block.outcome.whole.table.schema.properties.items():
-        label, ends = described.label or str(name), limits.get(name)
-        if ends and name in displays:
-            pairs = zip("≥≤", ends, strict=True)
-            texts += [
-                f"{label} {s} {displays[name].text(end)}" for s, end in pairs if end is not None
-            ]
+        if (ends := block.outcome.rules.limits.get(name)) and name in shown:
+            (label, display), pairs = shown[name], zip("≥≤", ends, strict=True)
+            yield from (f"{label} {s} {display.text(end)}" for s, end in pairs if end is not None)
         elif ends:
-            texts.append(f"{label} {range_text(ends, described.unit)}, not reported here")
-    return texts
+            yield f"{described.label or name} {range_text(ends, described.unit)}, not reported here"
 
 
-def terms_of(block: Block, displays: Displays, filters: Sequence[str], removed: int) -> list[Term]:
+def terms_of(block: Block, shown: Shown, filters: Sequence[str], removed: int) -> list[Term]:
     """The scale, and whatever else is not the default."""
-    skips = block.outcome.rules.missing == "skip"
+    rules, scales = block.outcome.rules, [(c.label, _scale(c)) for c in block.columns]
     texts = {
         "filter": [*filters, *[f"without {counted(removed, 'method')}"] * bool(removed)],
-        "limit": limits_of(block, displays),
-        "scale": list(_scales(block)),
+        "limit": list(limits_of(block, shown)),
+        "scale": [word(rules.scale), *_gathered([own for own in scales if own[1] != rules.scale])],
         "boundaries": list(_boundaries(block)),
-        "missing": ["skipped, not counted as 0"] if skips else [],
+        "missing": ["skipped, not counted as 0"] if rules.missing == "skip" else [],
     }
     return [{"kind": kind, "text": text} for kind, several in texts.items() for text in several]
-
-
-def _scales(block: Block) -> Iterator[str]:
-    usual = block.outcome.rules.scale
-    yield word(usual)
-    own = [(column.label, _scale(column)) for column in block.columns]
-    yield from _gathered([(label, text) for label, text in own if text != usual])
 
 
 def _scale(column: Column) -> str:

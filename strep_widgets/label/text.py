@@ -16,10 +16,6 @@ def printable(text: str) -> str:
     return PATTERNS["unprintable"].sub("\ufffd", PATTERNS["space"].sub(" ", text)).strip(" ")
 
 
-def escaped(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
 def _width(character: str, bold: bool) -> int:
     """In hundredths of the font's size."""
     if known := (_BOLD if bold else _REGULAR).get(character):

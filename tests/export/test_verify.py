@@ -319,3 +319,27 @@ def test_a_peak_too_small_to_measure_is_under_one_megabyte(saved):
     assert ">under 1 MB<" in svg and "best under 1" in svg and "1.00 MB" not in svg
     assert verify(saved(label), measured)
     assert ">1.00 MB<" in Label(score(frame), "small").to_svg()
+
+
+@pytest.mark.parametrize("boundaries", [None, "database"])
+def test_a_rating_that_rounding_flips_verifies_and_no_other(saved, boundaries):
+    frame = five()[["model", "accuracy", "latency_ms"]]
+    frame.loc[1:2] = [["small", 0.8500000001, 2.0000000003], ["medium", 0.8500000003, 2.0]]
+    label, data = Label(score(frame, boundaries=boundaries), "small"), frame.round(9)
+    assert score(frame).table.rating[1] != score(data).table.rating[1]
+    assert verify(saved(label), data).differences == ()
+    for letter in "DE":
+        forged = re.sub('"rating":"."', f'"rating":"{letter}"', label.to_svg())
+        assert "The rating is" in str(verify(saved(label, (label.to_svg(), forged)), data))
+
+
+def test_a_fixed_boundary_that_rounding_reaches_verifies(saved):
+    frame = five().replace(0.81, 0.8099999998)
+    options = {"scale": "ratio", "boundaries": {"accuracy": (0.9, 0.8, 0.7, 0.6)}}
+    assert verify(saved(Label(score(frame, **options), "small")), frame.round(9)).differences == ()
+
+
+def test_a_tie_alone_excuses_no_rating(saved):
+    label = Label(score(frame := five().assign(energy_kwh=0.25)), "small")
+    edit = ('"rating":"A","share":0.0', '"rating":"B","share":0.0')
+    assert "The rating of Energy is 'B'" in str(verify(saved(label, edit), frame))

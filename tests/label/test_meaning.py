@@ -74,7 +74,8 @@ def test_a_filtered_method_has_no_label():
 
 def test_a_value_keeps_its_unit_whole():
     frame = five().assign(qps=[26_000, 1, 2, 3, 4])
-    assert "26,000 queries/s" in texts(Label(score(frame), "fast"))
+    scores = score(frame, properties={"qps": Property(label="Throughput")})
+    assert "26,000 queries/s" in texts(Label(scores, "fast"))
     long = {"accuracy": Property(), "qps": Property(unit="answered_queries/s")}
     assert {"26,000", "answered_queries/s"} <= set(
         texts(Label(score(frame, properties=long), "fast"))

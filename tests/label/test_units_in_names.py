@@ -1,9 +1,11 @@
 """A name and its unit neither repeat nor contradict each other."""
 
+import pytest
+from drawn import svg_texts, texts
 from samples import five
 from twins import in_page
 
-from strep_widgets import StrepModel
+from strep_widgets import Label, StrepModel, charts, export, verify
 from strep_widgets.core.figure_names import name_and_unit
 
 CASES = {
@@ -33,3 +35,24 @@ CASES = {
 def test_in_both_languages():
     (live,) = in_page("names", [StrepModel(five())], {"units": list(CASES)})
     assert [name_and_unit(*case) for case in CASES] == list(map(tuple, live)) == [*CASES.values()]
+
+
+@pytest.mark.parametrize(
+    ("size", "printed", "title"),
+    [
+        (1, ["GFLOPs", "8.37", "GFLOPs ≤ 9.00"], "GFLOPs"),
+        (1e-3, ["FLOPs", "8.37 MFLOP"], "FLOPs (MFLOP)"),
+    ],
+)
+def test_on_labels_tables_and_charts(tmp_path, size, printed, title):
+    frame = five()[["model", "accuracy"]].assign(GFLOPs=[size * n for n in (2, 8.37, 9, 20, 30)])
+    model = StrepModel(frame, limits={"GFLOPs": (None, 9 * size)})
+    label = Label(model.scores, "small")
+    assert set(printed) <= set(svg_texts(label.to_svg()))
+    assert verify(label.save(tmp_path / "a.svg"), frame)
+    (files,) = in_page("downloads", [model])
+    assert svg_texts(files["labels"][1]) == svg_texts(label.to_svg())
+    assert f"| {title} ↓ |" in export.to_markdown(model)
+    assert f"| {printed[0]} ↓ | {printed[1]} |" in export.to_model_card(model, "small")
+    assert f"{title} ↓" in texts(charts.parallel(model.scores))
+    assert f"{title}, lower is better" in texts(charts.scatter(model.scores))

@@ -1,6 +1,6 @@
-/** Comparisons as CSV. The twin of `to_csv` in `export/_csv.py`. */
+/** The comparisons on screen as CSV. The twin of `to_csv` in `export/_csv.py`. */
 import { type Comparison, columnOf, groupsOf } from "../core/comparison";
-import type { Outcome } from "../core/outcome";
+import { Outcome } from "../core/outcome";
 import { rounded } from "../core/weighing";
 import { rulesInWords } from "../label/terms";
 import { byRank } from "../leaderboard/order";
@@ -58,9 +58,18 @@ function linesOf(store: Store, outcome: Outcome, ids: string[], note: (name: str
   );
 }
 
+export const inTableOrder = (outcomes: Outcome[]) =>
+  outcomes.toSorted((a, b) => a.comparison.rows[0] - b.comparison.rows[0]);
+
 /** The attributes that are filtered by come last, so that the settings fit this table too. */
-export function csvOf(store: Store, outcomes: Outcome[]): string {
+export function csvFile(store: Store): string {
   const catalog = store.catalog.value;
+  // Where ratings depend on every comparison, the file needs them all to give the same ratings.
+  const outcomes = inTableOrder(
+    store.boundaries.value.given === "database"
+      ? [...store.comparisons.value.values()].map((one) => new Outcome(one, store.rules.value))
+      : store.outcomes.value,
+  );
   const roles = Object.entries(catalog.roles).flatMap(([role, has]) => (has ? [role] : []));
   const reported = new Set(
     outcomes.flatMap(({ comparison }) => comparison.columns.map((c) => c.id)),

@@ -1,4 +1,4 @@
-/** A label with its facts, schema and rules in its metadata. The twin of `label/record.py`. */
+/** A label with its facts, schema and rules in its metadata. The twin of the record in `label/label.py`. */
 
 import type { Comparison, Evaluation } from "../core/comparison";
 import { digestOf, hashedNames } from "../label/digest";

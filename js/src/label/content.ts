@@ -17,6 +17,8 @@ const only = (name: PartName, slots: Slots = {}): Row => [[name, slots]];
 const GAP = only("gap");
 const SLIVER = only("sliver");
 const RULE = only("rule");
+const captioned = (part: PartName, key: string, name: string) =>
+  only(part, { caption: word(key), name });
 const boxed = (caveat: string): Row[] => (caveat ? [only("caveat", { caveat }), GAP] : []);
 
 export function titleOf(facts: LabelFacts): string {
@@ -27,14 +29,15 @@ export function titleOf(facts: LabelFacts): string {
 /** Everything below the header. */
 export function rowsOf(facts: LabelFacts): Row[] {
   const measured = facts.properties.some(({ origin }) => origin !== REPORTED);
-  const setting = (["dataset", "task", "environment"] as const).flatMap((role) => {
-    const name = facts[role];
-    const caption = word(role === "environment" && measured ? "hardware" : role);
-    return name === null ? [] : [only("setting", { caption, name })];
-  });
-  for (const { kind, text } of facts.terms) {
-    setting.push(only("setting", { caption: word(kind), name: text }));
-  }
+  const named: [string, string | null][] = [
+    ["dataset", facts.dataset],
+    ["task", facts.task],
+    [measured ? "hardware" : "environment", facts.environment],
+    ...facts.terms.map(({ kind, text }): [string, string] => [kind, text]),
+  ];
+  const setting = named.flatMap(([key, name]) =>
+    name === null ? [] : [captioned("setting", key, name)],
+  );
   return [
     GAP,
     ...(setting.length ? [...setting, GAP, RULE] : []),
@@ -127,13 +130,12 @@ function badges(facts: LabelFacts): Row[] {
 function origins({ properties, badges }: LabelFacts): Row[] {
   const reported = properties.filter(({ value }) => value !== null);
   if (reported.every(({ origin }) => origin === REPORTED)) return [];
-  const said = template.origins.flatMap((kind) => {
+  const rows = template.origins.flatMap((kind) => {
     const own = reported.filter(({ origin }) => origin === kind);
     const shown = badges.flatMap((i) => (own.includes(properties[i]) ? [properties[i].label] : []));
     const names = own.length === reported.length ? word("all") : listed(shown, own.length);
-    return own.length ? [[kind, word(`${kind}How`, { names })]] : [];
+    return own.length ? [captioned("origin", kind, word(`${kind}How`, { names }))] : [];
   });
-  const rows = said.map(([kind, name]) => only("origin", { caption: word(kind), name }));
   return [RULE, ...rows, SLIVER];
 }
 

@@ -1,5 +1,6 @@
 /** Everything that a label says, before any layout. The twin of `label/facts.py`, which explains it. */
 import { type Evaluation, groupsOf } from "../core/comparison";
+import { nameAndUnit } from "../core/figure-names";
 import { significant } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import type { Store } from "../store/store";
@@ -26,11 +27,10 @@ function defaultBadges(outcome: Outcome): number[] {
   const groups = outcome.comparison.columns.map(({ property }) => property.group);
   const shares = outcome.shares.map((share) => Math.floor(share * 1e9 + 0.5));
   const order = [...shares.keys()].sort((a, b) => shares[b] - shares[a]);
-  const [turn, taken]: number[][] = [[], []];
-  for (const j of order) {
-    turn[j] = taken[groups[j]] ?? 0;
-    taken[groups[j]] = turn[j] + 1;
-  }
+  const turn: number[] = [];
+  order.forEach((j, at) => {
+    turn[j] = order.slice(0, at).filter((k) => groups[k] === groups[j]).length;
+  });
   return order
     .sort((a, b) => Number(shares[a] === 0) - Number(shares[b] === 0) || turn[a] - turn[b])
     .slice(0, template.badges)
@@ -46,8 +46,9 @@ function badgesOf(store: Store, outcome: Outcome): number[] {
 
 function propertiesOf(store: Store, outcome: Outcome, row: number, badges: number[]) {
   return outcome.comparison.columns.map((column, j) => {
-    const { name, label, group, higher, icon, origin, unit } = column.property;
-    const peak = Boolean(origin) && icon === "memory" && unit === "B";
+    const { name, group, higher, icon, origin } = column.property;
+    const [label, unit] = nameAndUnit(column.property.label, column.display.unit);
+    const peak = Boolean(origin) && icon === "memory" && column.property.unit === "B";
     return {
       column: name.text,
       label,
@@ -55,7 +56,8 @@ function propertiesOf(store: Store, outcome: Outcome, row: number, badges: numbe
       higher,
       icon,
       origin: origin || REPORTED,
-      ...column.display,
+      factor: column.display.factor,
+      unit,
       value: numberOrNull(column.values[row]),
       best: badges.includes(j) ? significant(column.best * column.display.factor) : null,
       under: [column.values[row], column.best].map((own) => peak && own <= 1e6),

@@ -1,4 +1,5 @@
 /** The rules in words, for labels, tables and figures. The twin of `core/rule_words.py`. */
+import { nameAndUnit } from "../core/figure-names";
 import { counted, significant, thousands } from "../core/format";
 import { propertyOf } from "../wire/ids";
 import { nameOf } from "../wire/naming";
@@ -17,7 +18,8 @@ export function filterText(catalog: Catalog, id: string, filter: Filter): string
   const isProperty = id[0] === "p";
   const label = isProperty ? propertyOf(catalog, id).label : nameOf(catalog, id);
   if ("range" in filter) {
-    return `only ${label} ${rangeText(filter.range, isProperty ? unitOf(catalog, id) : "")}`;
+    const [name, unit] = nameAndUnit(label, isProperty ? unitOf(catalog, id) : "");
+    return `only ${name} ${rangeText(filter.range, unit)}`;
   }
   const [word, values] = "keep" in filter ? ["only", filter.keep] : ["without", filter.without];
   if (id !== "method") return `${word} ${label} ${some(values)}`;

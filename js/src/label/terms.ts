@@ -1,13 +1,14 @@
 /** The rules that a label states. The twin of `label/terms.py`. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { type Column, type Comparison, columnOf, groupsOf } from "../core/comparison";
+import { nameAndUnit } from "../core/figure-names";
 import { counted, measurement } from "../core/format";
 import { DEFAULT_SCALE, SCALES } from "../core/scales";
 import type { Store } from "../store/store";
 import { propertyOf } from "../wire/ids";
 import { nameOf } from "../wire/naming";
 import type { Catalog, Filter, Limit, Value } from "../wire/types";
-import { amount, exactly, filterText, rangeText, some, unitOf } from "./rule-words";
+import { amount, exactly, filterText, rangeText, some } from "./rule-words";
 import { word } from "./template";
 
 /** Each end of a limit, as in "Latency ≤ 50.0 ms". */
@@ -18,11 +19,12 @@ export function limitsOf(
 ): string[] {
   const ids = Object.keys(limits).sort((a, b) => Number(a.slice(1)) - Number(b.slice(1)));
   return ids.flatMap((id) => {
-    const { label } = propertyOf(catalog, id);
+    const { label, unit: own } = propertyOf(catalog, id);
     const column = columnOf(comparison, id);
-    if (!column) return `${label} ${rangeText(limits[id], unitOf(catalog, id))}, not reported here`;
+    if (!column) return `${label} ${rangeText(limits[id], own)}, not reported here`;
+    const [name, unit] = nameAndUnit(label, column.display.unit);
     return limits[id].flatMap((end, i) =>
-      end === null ? [] : `${label} ${"≥≤"[i]} ${measurement(end, column.display)}`,
+      end === null ? [] : `${name} ${"≥≤"[i]} ${measurement(end, { ...column.display, unit })}`,
     );
   });
 }
@@ -82,6 +84,8 @@ export function removedFrom(store: Store, { id, size }: Comparison): number {
 /** The scale, and whatever else is not the default. */
 export function termsOf(store: Store, comparison: Comparison) {
   const { limits, missing } = store.settings;
+  const usual = store.settings.scale.value;
+  const scales = comparison.columns.map((column) => [column.property.label, scale(column)]);
   const texts = {
     filter: [
       ...(store.catalog.value.filtered ?? []),
@@ -89,23 +93,17 @@ export function termsOf(store: Store, comparison: Comparison) {
       ...without(removedFrom(store, comparison)),
     ],
     limit: limitsOf(store.catalog.value, comparison, limits.value),
-    scale: scales(store, comparison),
+    scale: [word(usual), ...gathered(scales.filter(([, text]) => text !== usual))],
     boundaries: boundaries(store, comparison),
     missing: missing.value === "skip" ? ["skipped, not counted as 0"] : [],
   };
   return Object.entries(texts).flatMap(([kind, all]) => all.map((text) => ({ kind, text })));
 }
 
-function scales(store: Store, { columns }: Comparison): string[] {
-  const usual = store.settings.scale.value;
-  const own = columns.map((c): [string, string] => [c.property.label, scale(store, c)]);
-  return [word(usual), ...gathered(own.filter(([, text]) => text !== usual))];
-}
-
-function scale(store: Store, { id, property, scale }: Column): string {
+function scale({ property, scale }: Column): string {
   const fixed = (["best", "worst"] as const).flatMap((name) => {
     const end = property[name];
-    return end === null ? [] : `${name} ${amount(end, unitOf(store.catalog.value, id))}`;
+    return end === null ? [] : `${name} ${amount(end, property.unit)}`;
   });
   return [scale === "log" ? "logarithmic" : scale, ...fixed].join(", ");
 }
@@ -127,7 +125,7 @@ function boundaries(store: Store, comparison: Comparison): string[] {
 }
 
 /** One line for all the names that have the same text. */
-const gathered = (pairs: [string, string][]): string[] =>
+const gathered = (pairs: string[][]): string[] =>
   [...new Set(pairs.map(([, text]) => text))].map(
     (text) => `${some(pairs.flatMap(([name, own]) => (own === text ? [name] : [])))}: ${text}`,
   );

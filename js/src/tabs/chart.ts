@@ -8,12 +8,10 @@ import type { Scope, Size } from "../ui/scope";
 export interface Chart {
   note: string;
   rows?: Rows;
-  /** Lists of the users' names that label its axes and legends, for `adjust` to shorten. */
-  names?: string[][];
-  /** Whatever else `adjust` goes by. */
-  look?: unknown;
-  /** What to lay over the template for a room of this size. */
-  fitted?: (room: Size) => Spec;
+  /** All that `fit` goes by, but for the room. The spec is compiled again when it changes. */
+  shape?: unknown;
+  /** Adapts the template to a room of this size. */
+  fit?: (spec: Spec, room: Size) => void;
 }
 
 const LEAST_ROOM = 12;
@@ -25,14 +23,14 @@ interface Options {
   /** Undefined while it is worked out; the last chart then stays, faded. */
   chart: () => Chart | undefined;
   /** The dataset, environments and rules that it is about. */
-  covers?: () => string;
+  covers: () => string;
   control?: Child;
   onClick?: (datum: Spec) => void;
-  adjust?: (spec: Spec, room: Size, names: string[][], look: unknown) => void;
 }
 
 /** Names up to this long are never cut, so other such names need no new spec. */
-const anyLong = (names: string[]) => names.some((name) => widthOf(name) > LEAST_ROOM);
+export const ifAnyLong = (names: string[]) =>
+  names.some((name) => widthOf(name) > LEAST_ROOM) && names;
 
 /** How many characters a label may have in a share of the width, and in so many pixels at most. */
 export const labelRoom = (width: number, share: number, most: number): number =>
@@ -42,7 +40,7 @@ export function chartTab(store: Store, scope: Scope, options: Options): HTMLElem
   const figure = new Figure(scope, store.templates, options.label);
   figure.onClick = options.onClick;
   const [covers, note] = [h("b", { class: "strep-covers" }), h("span", {}, WORKING)];
-  scope.watch(() => setText(covers, options.covers?.() ?? ""));
+  scope.watch(() => setText(covers, options.covers()));
   const room = scroller(options.label, figure.element);
   room.classList.add("strep-chart-room");
   const size = scope.sizeOf(room);
@@ -53,28 +51,14 @@ export function chartTab(store: Store, scope: Scope, options: Options): HTMLElem
     setText(note, chart.note);
     figure.element.hidden = !chart.rows?.length;
     if (!chart.rows?.length) return;
-    const fitted = chart.fitted?.(size.value);
-    const names = chart.names?.map((own) => own.toSorted()) ?? [];
     const spec = () => {
-      const made = { ...specOf(store.templates, options.template), ...fitted };
-      options.adjust?.(made, size.value, names, chart.look);
+      const made = specOf(store.templates, options.template);
+      chart.fit?.(made, size.value);
       return made;
     };
-    figure.draw({
-      shape: [fitted, size.value.width, names.some(anyLong) && names, chart.look],
-      spec,
-      data: { rows: chart.rows },
-    });
+    figure.draw({ shape: [size.value, chart.shape], spec, data: { rows: chart.rows } });
   });
-  return h(
-    "div",
-    { class: "strep-tab" },
-    h(
-      "div",
-      { class: "strep-controls" },
-      h("p", { class: "strep-note" }, covers, note),
-      options.control,
-    ),
-    room,
-  );
+  const line = h("p", { class: "strep-note" }, covers, note);
+  const controls = h("div", { class: "strep-controls" }, line, options.control);
+  return h("div", { class: "strep-tab" }, controls, room);
 }

@@ -5,7 +5,7 @@ import type { Work } from "../analysis/sampling";
 import { type Column, type Comparison, columnOf, columnsIn } from "../core/comparison";
 import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
-import { relabelled } from "../ui/figure";
+import { relabelled, type Spec } from "../ui/figure";
 import { distinct, shortNames, widthOf } from "../ui/names";
 import { picker } from "../ui/picker";
 import type { Scope, Size } from "../ui/scope";
@@ -14,8 +14,32 @@ import { covering } from "./covering";
 
 const [MOST, LONGEST_SLANTED] = [40, 16];
 
-/** Long titles are given whole beside the rows, and the columns go by the rows' numbers. */
-const isNumbered = (labels: string[]) => labels.some((text) => widthOf(text) > LONGEST_SLANTED);
+function fit(spec: Spec, room: Size, labels: string[]): void {
+  const count = labels.length;
+  spec.width = Math.min(room.width - 4, 90 * count + 6 * Math.max(...labels.map(widthOf)) + 140);
+  spec.height = Math.max(Math.min(room.height - 4, 50 * count + 110), 11 * count + 110);
+  spec.autosize = { type: "fit", contains: "padding" };
+  const rows = shortNames(labels, labelRoom(room.width - 14 * count, 0.7, 420));
+  const axis = (texts: string[]) => ({ labelLimit: 0, labelExpr: relabelled(labels, texts) });
+  // Long titles are given whole beside the rows, and the columns go by the rows' numbers.
+  const numbered = labels.some((text) => widthOf(text) > LONGEST_SLANTED);
+  const numbers = {
+    ...axis(labels.map((_, i) => `${i + 1}`)),
+    labelAngle: 0,
+    labelBaseline: "top",
+  };
+  const upright = room.width < 18 * count + 200 && { labelAngle: -90, labelFontSize: 10 };
+  for (const { encoding } of spec.layer) {
+    Object.assign(encoding.x.axis, numbered ? numbers : axis(labels), upright);
+    Object.assign(
+      encoding.y.axis,
+      axis(numbered ? rows.map((text, i) => `${text} (${i + 1})`) : rows),
+    );
+  }
+  const key = { orient: "top", titleOrient: "left", gradientLength: 90, offset: 6 };
+  if (spec.height > room.height || room.width < 440)
+    Object.assign(spec.layer[1].encoding.color.legend, key);
+}
 
 export function* correlationsChart(shown: Comparison[], indices: boolean): Work<Chart> {
   const all = columnsIn(shown);
@@ -42,12 +66,8 @@ export function* correlationsChart(shown: Comparison[], indices: boolean): Work<
   const meaning = indices
     ? "Negative values are trade-offs. "
     : "A positive value between a quality and a cost is a trade-off. ";
-  const fitted = ({ width, height }: Size) => ({
-    width: Math.min(width - 4, 90 * columns.length + 6 * Math.max(...labels.map(widthOf)) + 140),
-    height: Math.max(Math.min(height - 4, 50 * columns.length + 110), 11 * columns.length + 110),
-    autosize: { type: "fit", contains: "padding" },
-  });
-  return { rows, fitted, look: labels, note: `${meaning}Click a cell to plot its pair.${cut}` };
+  const note = `${meaning}Click a cell to plot its pair.${cut}`;
+  return { rows, note, shape: labels, fit: (spec, room) => fit(spec, room, labels) };
 }
 
 export function correlations(store: Store, scope: Scope, showScatter: () => void): HTMLElement {
@@ -73,28 +93,6 @@ export function correlations(store: Store, scope: Scope, showScatter: () => void
         on.value = value;
       },
     }),
-    adjust: ({ layer, height }, room, _, look) => {
-      const labels = look as string[];
-      const rows = shortNames(labels, labelRoom(room.width - 14 * labels.length, 0.7, 420));
-      const numbers = labels.map((_, i) => String(i + 1));
-      const upright = room.width < 18 * labels.length + 200 && {
-        labelAngle: -90,
-        labelFontSize: 10,
-      };
-      const axis = (texts: string[]) => ({ labelLimit: 0, labelExpr: relabelled(labels, texts) });
-      const numbered = isNumbered(labels);
-      const up = axis(numbered ? rows.map((text, i) => `${text} (${i + 1})`) : rows);
-      const across = numbered
-        ? { ...axis(numbers), labelAngle: 0, labelBaseline: "top" }
-        : axis(labels);
-      for (const { encoding } of layer) {
-        Object.assign(encoding.x.axis, across, upright);
-        Object.assign(encoding.y.axis, up);
-      }
-      const key = { orient: "top", titleOrient: "left", gradientLength: 90, offset: 6 };
-      if (height > room.height || room.width < 440)
-        Object.assign(layer[1].encoding.color.legend, key);
-    },
     onClick: ({ ids }) => {
       if (!ids) return;
       store.change({ x: ids[0], y: ids[1] });

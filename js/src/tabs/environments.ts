@@ -7,12 +7,26 @@ import { deferred } from "../store/deferred";
 import { benchmarkOf, comparisonsOf } from "../store/places";
 import type { Store } from "../store/store";
 import { shapeOf } from "../style";
-import { shortened } from "../ui/figure";
-import type { Size, View } from "../ui/scope";
-import { type Chart, chartTab, labelRoom } from "./chart";
+import { type Spec, shortened } from "../ui/figure";
+import type { View } from "../ui/scope";
+import { type Chart, chartTab, ifAnyLong, labelRoom } from "./chart";
 import { covering } from "./covering";
 
 const MOST = 60;
+
+function fit(spec: Spec, width: number, methods: string[], domain: string[]): void {
+  const autosize = { type: "fit-x", contains: "padding" };
+  Object.assign(spec, { width: width - 4, height: 17 * methods.length + 8, autosize });
+  for (const { encoding } of spec.layer)
+    Object.assign(encoding.y.axis, shortened(methods, labelRoom(width, 0.34, 220)));
+  const { color, shape } = spec.layer[1].encoding;
+  shape.scale = { domain, range: domain.map((_, c) => shapeOf(c)) };
+  color.scale.domain = domain;
+  const key = { orient: "top", columns: 2, title: null, offset: 6 };
+  for (const { legend } of [color, shape])
+    Object.assign(legend, key, shortened(domain, labelRoom(width, 0.42, 300)));
+  spec.config.legend.layout = { top: { frame: "bounds" } };
+}
 
 export function* environmentsChart(outcomes: Outcome[], total: number): Work<Chart> {
   const byMethod = new Map<string, { environment: string; score: number }[]>();
@@ -25,14 +39,10 @@ export function* environmentsChart(outcomes: Outcome[], total: number): Work<Cha
       if (place % 5000 === 0) yield;
     }
   }
-  const best = [...byMethod]
-    .map(([method, own]) => ({
-      method,
-      own,
-      mean: sum(own.map(({ score }) => score)) / own.length,
-    }))
-    .sort((a, b) => b.mean - a.mean)
-    .slice(0, MOST);
+  const mean = (own: { score: number }[]) => sum(own.map(({ score }) => score)) / own.length;
+  const means = [...byMethod].map(([method, own]) => ({ method, own, mean: mean(own) }));
+  const best = means.sort((a, b) => b.mean - a.mean).slice(0, MOST);
+  const methods = best.map(({ method }) => method).sort();
   const environments = outcomes.map(({ comparison }) => comparison.environment);
   const who =
     best.length < byMethod.size
@@ -44,13 +54,8 @@ export function* environmentsChart(outcomes: Outcome[], total: number): Work<Cha
     rows: best.flatMap(({ method, own }, order) =>
       own.map((entry) => ({ method, order, ...entry })),
     ),
-    names: [best.map(({ method }) => method), environments],
-    look: environments,
-    fitted: ({ width }: Size) => ({
-      width: width - 4,
-      height: 17 * best.length + 8,
-      autosize: { type: "fit-x", contains: "padding" },
-    }),
+    shape: [environments, methods.length, ifAnyLong(methods)],
+    fit: (spec, { width }) => fit(spec, width, methods, environments),
     note: best.length ? `${who}, by mean score.${partial}` : "No method has a score.",
   };
 }
@@ -76,18 +81,5 @@ export const environments: View = (store, scope) => {
     label: "Scores across environments",
     chart: () => chart.value,
     covers: () => covering(store, everyEnvironment(store)),
-    adjust: ({ layer, config }, { width }, [methods, names]) => {
-      const domain = [...new Set([...store.shown.value.map((c) => c.environment), ...names])];
-      for (const { encoding } of layer)
-        Object.assign(encoding.y.axis, shortened(methods, labelRoom(width, 0.34, 220)));
-      const key = { orient: "top", columns: 2, title: null, offset: 6 };
-      layer[1].encoding.shape.scale = { domain, range: domain.map((_, c) => shapeOf(c)) };
-      layer[1].encoding.color.scale = { ...layer[1].encoding.color.scale, domain };
-      for (const channel of ["color", "shape"]) {
-        const labels = shortened(domain, labelRoom(width, 0.42, 300));
-        Object.assign(layer[1].encoding[channel].legend, key, labels);
-      }
-      Object.assign(config.legend, { layout: { top: { frame: "bounds" } } });
-    },
   });
 };

@@ -9,14 +9,25 @@ import {
 import type { Work } from "../analysis/sampling";
 import { counted, thousands } from "../core/format";
 import { deferred } from "../store/deferred";
-import { shortened } from "../ui/figure";
+import { type Spec, shortened } from "../ui/figure";
 import { distinct, widthOf } from "../ui/names";
 import { segmented } from "../ui/picker";
 import type { View } from "../ui/scope";
-import { type Chart, chartTab, labelRoom } from "./chart";
+import { type Chart, chartTab, ifAnyLong, labelRoom } from "./chart";
 import { covering } from "./covering";
 
 const SHOWN = 12;
+
+function fit({ hconcat }: Spec, width: number, methods: string[]): void {
+  const room = labelRoom(width, 0.36, 220);
+  const left = width - 6.4 * Math.min(Math.max(...methods.map(widthOf), 12), room) - 50;
+  for (const panel of hconcat) panel.width = Math.floor(left / 2);
+  for (const { encoding } of hconcat[0].layer) {
+    Object.assign(encoding.y.axis, shortened(methods, room));
+    if (left < 340) encoding.x.title = "Share won";
+  }
+  if (left < 340) hconcat[1].layer[0].encoding.x.title = "Rank, 95 % range";
+}
 
 export function* robustnessChart(drawing: Drawing): Work<Chart> {
   const { comparison, standing } = drawing.outcome;
@@ -33,11 +44,13 @@ export function* robustnessChart(drawing: Drawing): Work<Chart> {
     rank_low: ranks[order][0],
     rank_high: ranks[order][1],
   }));
+  const methods = rows.map(({ method }) => method).sort();
   const how = drawing.near ? "with each weight between half and double" : "drawn uniformly";
   const who = `${top.length} of ${counted(standing.ranked.length, "method")}`;
   return {
     rows,
-    names: [rows.map(({ method }) => method)],
+    shape: ifAnyLong(methods),
+    fit: (spec, { width }) => fit(spec, width, methods),
     note: `${who}, under ${thousands(samplesFor(drawing.outcome))} weightings ${how}.`,
   };
 }
@@ -47,11 +60,8 @@ export const robustness: View = (store, scope) => {
   const chart = deferred(() => {
     const outcome = store.lead.value;
     if (!outcome) return null;
-    const drawing = {
-      outcome,
-      groups: store.catalog.value.groups.length,
-      near: around.value === "near",
-    };
+    const groups = store.catalog.value.groups.length;
+    const drawing = { outcome, groups, near: around.value === "near" };
     return {
       cost: 2 * (cellsOf(outcome) + 100) * samplesFor(outcome),
       work: () => robustnessChart(drawing),
@@ -71,15 +81,5 @@ export const robustness: View = (store, scope) => {
       value: () => around.value,
       choose: (value) => store.change({ around: value === "near" ? "near" : "any" }),
     }),
-    adjust: ({ hconcat }, { width }, [methods]) => {
-      const room = labelRoom(width, 0.36, 220);
-      const left = width - 6.4 * Math.min(Math.max(...methods.map(widthOf), 12), room) - 50;
-      for (const panel of hconcat) panel.width = Math.floor(left / 2);
-      for (const { encoding } of hconcat[0].layer) {
-        Object.assign(encoding.y.axis, shortened(methods, room));
-        if (left < 340) encoding.x.title = "Share won";
-      }
-      if (left < 340) hconcat[1].layer[0].encoding.x.title = "Rank, 95 % range";
-    },
   });
 };

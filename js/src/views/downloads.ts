@@ -1,9 +1,10 @@
 /** The Download menu. Only a notebook's HTML report needs the kernel; the page makes the rest. */
 import { placesOf } from "../answer/places";
+import { csvFile } from "../downloads/csv";
 import { copy, isSandboxed, pngBlob, save, svgBlob } from "../downloads/files";
 import { carryingSvg } from "../downloads/label";
+import { latexFile } from "../downloads/latex";
 import { reportFile } from "../downloads/report";
-import { csvFile, latexFile } from "../downloads/tables";
 import { hasParallel } from "../parallel/choice";
 import { parallelSvg } from "../parallel/drawing";
 import { settingsFile } from "../store/settings-file";

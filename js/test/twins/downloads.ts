@@ -1,5 +1,6 @@
+import { csvFile } from "../../src/downloads/csv";
 import { carryingSvg } from "../../src/downloads/label";
-import { csvFile, latexFile } from "../../src/downloads/tables";
+import { latexFile } from "../../src/downloads/latex";
 import { settingsFile } from "../../src/store/settings-file";
 import type { Store } from "../../src/store/store";
 

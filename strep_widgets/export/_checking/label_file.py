@@ -8,11 +8,8 @@ from xml.etree.ElementTree import Element
 
 from ...core.errors import StrepError, shorten
 from ...files import as_path
-from ...label import Label
-from ...label.facts import GroupFacts, LabelFacts, PropertyFacts
-from ...label.record import FORMAT, VERSION
+from ...label.label import FORMAT, VERSION, Label
 from ...label.render import label_svg
-from . import version_1
 
 SVG = "{http://www.w3.org/2000/svg}"
 DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -30,9 +27,13 @@ class LabelFile:
     """The drawing that the record's facts give."""
 
     @property
-    def facts(self) -> LabelFacts:
-        facts: LabelFacts = self.record["facts"]
-        return facts
+    def facts(self) -> Any:
+        return self.record["facts"]
+
+    @property
+    def old(self) -> bool:
+        """Whether it is of version 1, which is drawn alike, from fewer facts."""
+        return bool(self.record["version"] == 1)
 
 
 class _Builder(ElementTree.TreeBuilder):
@@ -54,12 +55,8 @@ def read_label(label: object) -> LabelFile:
         raise StrepError(f"Cannot verify {shorten(name, 200)}. {error}") from error.__cause__
     try:
         if record["version"] == 1:
-            version_1.upgrade(record)
-        facts = record["facts"]
-        _check_keys(LabelFacts, [facts])
-        _check_keys(GroupFacts, facts["groups"])
-        _check_keys(PropertyFacts, facts["properties"])
-        redrawn = ElementTree.fromstring(label_svg(facts, "<metadata/>"))
+            _upgrade(record)
+        redrawn = ElementTree.fromstring(label_svg(record["facts"], "<metadata/>"))
     except DAMAGE as error:
         raise damaged(name, error) from error
     return LabelFile(name, drawing, record, redrawn)
@@ -70,10 +67,13 @@ def damaged(name: str, error: Exception) -> StrepError:
     return StrepError(f"Cannot verify {name}. The facts in it are damaged ({why}). {_MEND}")
 
 
-def _check_keys(shape: Any, entries: list[dict[str, Any]]) -> None:
-    for entry in entries:
-        if absent := shape.__required_keys__ - entry.keys():
-            raise KeyError(min(absent))
+def _upgrade(record: dict[str, Any]) -> None:
+    """Add what version 1 does not say."""
+    record["facts"]["failure"] = ""
+    for own in record["facts"]["properties"]:
+        own["under"] = [False, False]
+    unsaid: dict[str, Any] = {"told": [], "compared": None, "removed": 0}
+    record["rules"] = {"scale": "ratio"} | record["rules"] | unsaid
 
 
 def _content(label: object) -> bytes:
@@ -98,9 +98,8 @@ def _parsed(content: bytes) -> Element:
     except StrepError as error:
         raise StrepError(f"{error} {_MEND}") from None
     except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise StrepError(
-            f"It is not SVG ({error}). Give the label first, then the data."
-        ) from error
+        why = f"It is not SVG ({error})."
+        raise StrepError(f"{why} Give the label first, then the data.") from error
     if root.tag != f"{SVG}svg":
         raise StrepError("It is XML, but not SVG. Give the path of a label's SVG.")
     return root

@@ -1,19 +1,22 @@
-/** A comparison as a leaderboard of plain text. The twin of `export/_board.py`. */
-import { runsOf } from "../../analysis/noise";
-import { finish } from "../../analysis/sampling";
-import { ALPHA, allPairs, amongRuns, MOST_METHODS } from "../../analysis/significance";
-import { measureOf, meritsOfRuns, toTwelveDigits } from "../../analysis/subject";
-import { type Column, columnOf, groupsOf } from "../../core/comparison";
-import { capitalised, decimals, percent, significant, titled } from "../../core/format";
-import type { Outcome } from "../../core/outcome";
-import { some } from "../../label/rule-words";
-import { word } from "../../label/template";
-import { limitsOf, rulesInWords } from "../../label/terms";
-import { byRank } from "../../leaderboard/order";
-import type { Store } from "../../store/store";
-import { letterOf } from "../../style";
-import { placeOf } from "../csv";
-import { spreadsOf, withSpreads } from "./figures";
+/** A comparison as a leaderboard of plain text. The twin of `export/_board.py` and `_fields.py`. */
+import { runsOf } from "../analysis/noise";
+import { finish } from "../analysis/sampling";
+import { ALPHA, allPairs, amongRuns, MOST_METHODS } from "../analysis/significance";
+import { measureOf, meritsOfRuns, toTwelveDigits } from "../analysis/subject";
+import { type Column, columnOf, groupsOf } from "../core/comparison";
+import { capitalised, decimals, percent, significant, thousands, titled } from "../core/format";
+import type { Outcome } from "../core/outcome";
+import type { Runs } from "../core/repeats";
+import { sum } from "../core/weighing";
+import { some } from "../label/rule-words";
+import { word } from "../label/template";
+import { limitsOf, rulesInWords } from "../label/terms";
+import { byRank } from "../leaderboard/order";
+import type { Store } from "../store/store";
+import { letterOf } from "../style";
+import { placeOf } from "./csv";
+
+const [DIGITS, MOST_DIGITS] = [3, 5];
 
 export interface Cell {
   text: string;
@@ -38,12 +41,58 @@ export interface Board {
   fields: Field[];
 }
 
-/** The figures of the score or a property, with their spreads where the runs are known. */
-function figures(
-  outcome: Outcome,
-  id: string,
-  order: number[],
-): [texts: string[], varies: boolean] {
+/** Each row's standard deviation over those of its runs that have a value; NaN under two. */
+function spreadsOf({ row }: Runs, values: Float64Array, size: number): number[] {
+  const runs = Array.from({ length: size }, (): number[] => []);
+  for (const [run, value] of values.entries())
+    if (!Number.isNaN(value)) runs[row[run]]?.push(value);
+  return runs.map((own) => {
+    // Measured from one of the runs, so that equal runs have no spread at all.
+    const gaps = own.map((value) => value - own[0]);
+    const mean = sum(gaps) / gaps.length;
+    return own.length
+      ? Math.sqrt(sum(gaps.map((gap) => (gap - mean) ** 2)) / (own.length - 1))
+      : NaN;
+  });
+}
+
+const powerOf = (value: number) =>
+  Number.isFinite(value) ? Number(value.toExponential(DIGITS - 1).split("e")[1]) : 0;
+
+function placesFor(value: number, spread: number): number {
+  const power = powerOf(value === 0 ? spread : value);
+  const forSpread = spread > 0 ? -powerOf(spread) : -Infinity;
+  return Math.min(Math.max(DIGITS - 1 - power, forSpread), MOST_DIGITS - 1 - power);
+}
+
+function textOf(value: number, spread: number, places: number): string {
+  const power = powerOf(value);
+  const plain = power >= -4 && power < 9;
+  if (Number.isNaN(value) || (!plain && Number.isNaN(spread))) return significant(value);
+  if (!plain) {
+    const [mean, own] = [value, spread].map((number) => number / Number(`1e${power}`));
+    return `(${textOf(mean, own, placesFor(mean, own))})e${power}`.replace("-", "−");
+  }
+  const written = (number: number) => {
+    const size = thousands(decimals(Math.abs(number), Math.max(places, 0)));
+    return number < 0 && /[1-9]/.test(size) ? `−${size}` : size;
+  };
+  return (Number.isNaN(spread) ? [value] : [value, spread]).map(written).join(" ± ");
+}
+
+/** Values of about one size all get the same decimals, so that they line up. */
+function withSpreads(values: number[], spreads: number[]): string[] {
+  const places = values.map((value, i) => placesFor(value, spreads[i]));
+  const sizes = Float64Array.from(values, Math.abs).filter(Boolean).sort();
+  if (sizes.length && sizes[sizes.length - 1] / 10 <= sizes[0]) {
+    const usual = places.filter((_, i) => values[i]).sort((a, b) => a - b);
+    places.fill(usual[usual.length >> 1]);
+  }
+  return values.map((value, i) => textOf(value, spreads[i], places[i]));
+}
+
+/** The figures of the score or a property, and whether they have spreads. */
+function figures(outcome: Outcome, id: string, order: number[]): [string[], boolean] {
   const { comparison } = outcome;
   const [runs, column] = [runsOf(comparison), columnOf(comparison, id)];
   const factor = column?.display.factor ?? 1;
@@ -58,14 +107,9 @@ function figures(
   return [values.map(scored), varies];
 }
 
-function tested(
-  outcome: Outcome,
-  id: string,
-  title: string,
-  order: number[],
-  best: number[],
-): Field {
-  const [[texts, varies], bests] = [figures(outcome, id, order), new Set(best)];
+/** `bests` are the rows to set in bold. */
+function tested(outcome: Outcome, id: string, order: number[], bests: Set<number>) {
+  const [texts, varies] = figures(outcome, id, order);
   const entrants = outcome.comparison.size <= MOST_METHODS && amongRuns(outcome, id);
   const [level, tests] = [new Set<number>(), new Set<string>()];
   for (const { first, second, test, adjusted } of entrants ? finish(allPairs(entrants)) : []) {
@@ -77,14 +121,14 @@ function tested(
   }
   const mark = (row: number) => (bests.has(row) ? "best" : level.has(row) ? "level" : undefined);
   const cells = order.map((row, i): Cell => ({ text: texts[i], mark: mark(row) }));
-  return { title, cells, numeric: true, varies, tests: [...tests] };
+  return { cells, numeric: true, varies, tests: [...tests] };
 }
 
 function measured(outcome: Outcome, column: Column, order: number[]): Field {
   const { id, values, display, property } = column;
   const best = order.filter((row) => toTwelveDigits(values[row]) === toTwelveDigits(column.best));
   const title = `${titled(property.label, display.unit)} ${property.higher ? "↑" : "↓"}`;
-  return tested(outcome, id, title, order, best);
+  return { title, ...tested(outcome, id, order, new Set(best)) };
 }
 
 function noteOf(store: Store, outcome: Outcome, fields: Field[]): string {
@@ -127,7 +171,7 @@ export function boardOf(store: Store, outcome: Outcome): Board {
   const first = order.filter((row) => standing.rank[row] === 1);
   const columns = comparison.columns.toSorted((a, b) => a.property.group - b.property.group);
   const fields = [
-    tested(outcome, "score", "Score", order, first),
+    { title: "Score", ...tested(outcome, "score", order, new Set(first)) },
     plain("Rating", false, (row) => ({ text: letterOf(score.grade(row)) })),
     ...columns.map((column) => measured(outcome, column, order)),
   ];

@@ -1,8 +1,12 @@
 /** Boards as LaTeX floats that fit the page. The twin of `export/_latex.py`. */
-import { sum } from "../../core/weighing";
-import { cutShort } from "../../label/rule-words";
-import type { Board, Cell, Field } from "./board";
-import { DEFINITION, FOREIGN, printed, tex } from "./tex";
+
+import signs from "../../../strep_widgets/export/tex.json";
+import { sum } from "../core/weighing";
+import { cutShort } from "../label/rule-words";
+import { printable } from "../label/text";
+import type { Store } from "../store/store";
+import { type Board, boardOf, type Cell, type Field } from "./board";
+import { inTableOrder } from "./csv";
 
 const [WIDTH, PAGE_LINES, GAP, NAME_WIDTH, TITLE_WIDTH] = [345, 52, 7, 150, 60];
 const [CAPTION_LETTERS, MOST_LETTERS, LONGEST_NOTE, MOST_WAITING_FLOATS] = [60, 300, 900, 12];
@@ -20,6 +24,17 @@ const LETTER_WIDTHS = new Map(
 );
 /** Where Python's textwrap may end a line: at a space, or after a hyphen within a word. */
 const BREAK = /( +)|(?<=[\p{L}_]-?[\p{L}_]-)(?=[\p{L}_]-?[\p{L}_])/u;
+const FOREIGN = "\\strepText";
+const DEFINITION =
+  "% Text that pdflatex has no font for is printed as code points. XeLaTeX and LuaLaTeX get the\n" +
+  `% text itself; so does pdflatex with CJKutf8, after \\newcommand${FOREIGN}[2]{#1}.\n` +
+  `\\providecommand${FOREIGN}[2]{\\ifdefined\\Umathchar #1\\else #2\\fi}\n`;
+const [WRITTEN, ACCENTS] = [signs.written, signs.accents].map(
+  (own) => new Map(Object.entries(own)),
+);
+const LONG_WORD = /[^ ]{16,}/gu;
+const PIECE = /[^-_/=.]{1,15}[-_/=.]?|./gu;
+const LIGATURE = /(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)/;
 
 interface Box {
   source: string;
@@ -33,6 +48,45 @@ interface Column {
   cells: Box[];
   width: number;
 }
+
+function native(character: string): string | undefined {
+  const known = WRITTEN.get(character) ?? (character <= "~" ? character : undefined);
+  if (known) return known;
+  const [base, ...marks] = character.normalize("NFD");
+  const accent = /[A-Za-z]/.test(base) && marks.length === 1 && ACCENTS.get(marks[0]);
+  return accent ? `\\${accent}{${base === "i" ? "\\i" : base}}` : undefined;
+}
+
+const codePoint = (character: string) =>
+  `[U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;
+
+const plain = (text: string) => printable(text).normalize("NFC");
+
+function unbroken(text: string): string {
+  let [written, foreign] = ["", [] as string[]];
+  for (const character of [...text, ""]) {
+    const own = character && native(character);
+    if (own === undefined) {
+      foreign.push(character);
+      continue;
+    }
+    const points = foreign.map(codePoint).join(" ");
+    written += (points && `\\protect${FOREIGN}{${foreign.join("")}}{${points}}`) + own;
+    foreign = [];
+  }
+  return written;
+}
+
+/** With `breakable`, a line may end within a long word. */
+function tex(text: string, breakable = false): string {
+  const cut = (word: string) => (breakable ? (word.match(PIECE) ?? []).join("\n") : word);
+  const pieces = plain(text).replace(LONG_WORD, cut).split("\n");
+  return pieces.map((one) => one.split(LIGATURE).map(unbroken).join("{}")).join("\\allowbreak{}");
+}
+
+/** Roughly the characters that pdflatex prints, to tell how much room they take. */
+const printed = (text: string): string[] =>
+  [...plain(text)].flatMap((one) => (native(one) ? [one] : [...`${codePoint(one)} `]));
 
 const widthOf = (text: string) =>
   sum(printed(text).map((c) => LETTER_WIDTHS.get(c) ?? (/\p{Lu}/u.test(c) ? 6.8 : 4.5)));
@@ -56,12 +110,8 @@ function cellOf({ text, mark }: Cell): Box {
     return { ...line, source: `\\textbf{${line.source}}`, width: 1.16 * line.width };
   if (mark === "level") return { ...line, source: `\\underline{${line.source}}` };
   const box = line.width > NAME_WIDTH ? paragraph(text, NAME_WIDTH, "right", "t") : line;
-  if (mark !== "own") return box;
-  return {
-    ...box,
-    source: `$\\triangleright$~\\textit{${box.source}}`,
-    width: 1.1 * box.width + 8,
-  };
+  const source = `$\\triangleright$~\\textit{${box.source}}`;
+  return mark === "own" ? { ...box, source, width: 1.1 * box.width + 8 } : box;
 }
 
 function titleOf(text: string): Box {
@@ -159,9 +209,9 @@ function floatsOf(board: Board): string[] {
   );
 }
 
-export function latexOf(boards: Board[]): string {
-  const text = boards
-    .flatMap(floatsOf)
+export function latexFile(store: Store): string {
+  const text = inTableOrder(store.outcomes.value)
+    .flatMap((outcome) => floatsOf(boardOf(store, outcome)))
     .map((one, i) => (i && i % MOST_WAITING_FLOATS === 0 ? `\\clearpage\n${one}` : one))
     .join("");
   return `% Needs \\usepackage{booktabs}.\n${text.includes(FOREIGN) ? DEFINITION : ""}${text}`;
