@@ -47,8 +47,7 @@ def in_parts(size: int) -> Iterator[slice]:
 
 def in_parallel(work: Callable[[T], U], items: Iterable[T], size: int) -> list[U]:
     """`map`, on several cores if each item has `size` enough. NumPy's loops release the GIL."""
-    cores = min(os.cpu_count() or 1, _MOST_CORES)
-    if size < _WORTH_A_THREAD or cores == 1:
+    if size < _WORTH_A_THREAD or (cores := min(os.cpu_count() or 1, _MOST_CORES)) == 1:
         return [*map(work, items)]
     with ThreadPoolExecutor(cores) as pool:
         return [*pool.map(work, items)]

@@ -67,8 +67,9 @@ def text_of(value: object) -> str:
 def column_key(column: pd.Series) -> Key:
     if isinstance(column.dtype, pd.SparseDtype):
         column = pd.Series(np.asarray(column))
+    is_text = isinstance(column.dtype, pd.StringDtype) and column.dtype.name == "str"  # pandas 3
     try:
-        codes, distinct = pd.factorize(column.array if column.dtype == "str" else column)
+        codes, distinct = column.array.factorize() if is_text else pd.factorize(column)
     except (TypeError, NotImplementedError):  # cells that hold lists or dictionaries
         codes, distinct = pd.factorize(column.astype(object).map(str, na_action="ignore"))
     unnamed = [UNKNOWN] if codes.min(initial=0) < 0 else []
@@ -77,11 +78,10 @@ def column_key(column: pd.Series) -> Key:
     if len(distinct) > _MANY and isinstance(distinct.dtype, pd.StringDtype):
         names = pd.Index(distinct).str.strip().astype(str)
         if not unnamed and names.equals(pd.Index(distinct)) and not (names == "").any():
-            return Key(codes, names, column.array.copy() if column.dtype == "str" else None)
+            return Key(codes, names, column.array.copy() if is_text else None)
         return named(codes, names.where(names != "", UNKNOWN).append(pd.Index(unnamed, dtype=str)))
     cells = distinct.tolist()
-    is_text = distinct.dtype == "str" and not unnamed  # pandas' own type, from version 3 on
-    if is_text and all(cells) and cells == [*map(str.strip, cells)]:
+    if is_text and not unnamed and all(cells) and cells == [*map(str.strip, cells)]:
         return Key(codes, pd.Index(distinct), column.array.copy())
     texts = [*map(text_of, cells), *unnamed]
     index = pd.Index(texts, dtype=str)

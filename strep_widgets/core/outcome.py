@@ -92,7 +92,8 @@ class Outcome:
 
     @cached_property
     def coverage(self) -> Floats:
-        return rounded(weighing.coverage(self.evaluations, self.shares))
+        covered = weighing.coverage(self.evaluations, self.shares)
+        return rounded(covered, out=covered)
 
     @cached_property
     def meets(self) -> dict[Hashable, Bools]:

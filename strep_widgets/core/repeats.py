@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from . import arrays
-from .arrays import EVERY, Bools, Floats, Ints, any_in_group, combine, first_rows, varies_in_group
+from .arrays import EVERY, Bools, Floats, Ints, Rows, any_in_group, combine, first_rows
 from .errors import counted, listing, shorten
 from .keys import UNKNOWN, Key, column_key, joined, named
 from .notices import Notice
@@ -25,14 +25,17 @@ class Repeats:
         self, table: Table, kept: Bools, comparison: Ints, labels: pd.Index, mode: str
     ) -> None:
         self._table, self._kept = table, kept
-        self._rows = rows = EVERY if kept.all() else np.flatnonzero(kept)
-        self._labels, self._renumbered = labels[rows], np.cumsum(kept) - 1
-        self.notices: list[Notice] = []
-        self.method = table.keys["method"].take(rows)
+        self.first_run = self.of_run = self._renumbered = np.arange(len(kept))
+        self._rows: Rows = EVERY
+        if not kept.all():
+            self._rows = self.first_run = np.flatnonzero(kept)
+            self._renumbered = np.cumsum(kept) - 1
+            self.of_run = np.where(kept, self._renumbered, -1)
+        self._labels, self.notices = labels, list[Notice]()
+        self.method = table.keys["method"].take(self._rows)
         """Of each evaluation, with what tells it apart added to the name."""
-        self.first_run, self.of_run = np.flatnonzero(kept), np.where(kept, self._renumbered, -1)
         self._merged: tuple[Ints, Ints] | None = None
-        joint = comparison[rows] * len(self.method.names) + self.method.codes
+        joint = comparison[self._rows] * len(self.method.names) + self.method.codes
         if _are_distinct(joint):
             return
         same = combine(joint)
@@ -42,13 +45,13 @@ class Repeats:
         if (into := self._evaluations(same, mode)) is not None:
             self._merged = into, (first := first_rows(into))
             self.method, self.first_run = self.method.take(first), self.first_run[first]
-            self.of_run[rows] = into
+            self.of_run = into if kept.all() else np.where(kept, into[self.of_run], -1)
 
     def _key(self, name: Hashable) -> Key:
         return column_key(self._table.frame[name]).take(self._rows)
 
     def _note(self, kind: str, finding: str, columns: Iterable[Hashable], rows: Bools) -> None:
-        labels = self._labels if rows.all() else self._labels[rows]
+        labels = self._labels[self._rows][EVERY if rows.all() else rows]
         fix = _KEEP if kind == "averaged" else _AVERAGE
         self.notices.append(Notice(kind, finding, tuple(columns), tuple(labels.tolist()), fix=fix))
 
@@ -58,7 +61,7 @@ class Repeats:
         for name in columns:
             key = self._key(name)
             # All rows of the method get the addition, so that it has one name in every comparison.
-            needed = any_in_group(varies_in_group(key.codes, same), method.codes)
+            needed = any_in_group(arrays.varies_in_group(key.codes, same), method.codes)
             if needed.any():
                 same = combine(same, np.where(needed, key.codes, 0))
                 texts = ("" if t == UNKNOWN else f", {name}={shorten(t, 200)}" for t in key.names)
@@ -78,7 +81,7 @@ class Repeats:
         repeated = (np.bincount(same) > 1).take(same)
         averaged, across = repeated & (mode == "mean"), []
         for name in self._table.repeat_columns if mode == "auto" and repeated.any() else ():
-            differs = varies_in_group(self._key(name).codes, same)
+            differs = arrays.varies_in_group(self._key(name).codes, same)
             across += [name] if differs.any() else []
             averaged |= differs
         if (numbered := repeated & ~averaged).any():

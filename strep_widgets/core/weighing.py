@@ -5,6 +5,7 @@ order, so that their means agree to the last bit.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -46,8 +47,8 @@ def share_out(evaluations: Evaluations, weights: Mapping[Any, float]) -> Floats:
         return np.where(unnamed, given * parts / divisors(parts, peers), given)
 
     # Where every group would drop out, none does.
-    own, equal = split(default_parts(evaluations, unnamed)), split(unnamed.astype(float))
-    return normalised(evaluations, own, equal)
+    own = split(default_parts(evaluations, unnamed))
+    return normalised(evaluations, own, own if own.all() else split(unnamed.astype(float)))
 
 
 def weight_of(evaluations: Evaluations, weights: Mapping[Any, float], column: Column) -> float:
@@ -66,7 +67,8 @@ def normalised(evaluations: Evaluations, weights: Floats, *fallbacks: Floats) ->
 
 def with_share(evaluations: Evaluations, shares: Floats) -> Iterator[tuple[Column, Floats]]:
     """The properties that have a share somewhere, with that in each of their slots."""
-    return ((column, own) for column, own in evaluations.slots.by_column(shares) if own.any())
+    most = np.maximum.reduceat(shares, evaluations.slots.starts[:-1])
+    return compress(evaluations.slots.by_column(shares), most.tolist())
 
 
 def weighted_sum(
