@@ -45,12 +45,13 @@ def shortlist(
     outcome = outcome_of(scores)
     evaluations = outcome.evaluations
     found = picks(outcome, check_tolerance(evaluations, tolerance), matching(evaluations, where))
-    columns = {role: evaluations.keys[role].at(found.rows) for role in SETTING} | {
-        "pick": pd.Index(np.array(PICKS)[found.kinds], dtype=str),
-        "method": evaluations.keys["method"].at(found.rows),
-        "row": evaluations.labels[found.rows].to_flat_index(),
-        "quality_kept": found.quality_kept,
-        "times_cheaper": found.times_cheaper,
+    exists, rows = found.rows >= 0, found.rows[found.rows >= 0]
+    columns = {role: evaluations.keys[role].at(rows) for role in SETTING} | {
+        "pick": pd.Index(np.array(PICKS)[exists.nonzero()[1]], dtype=str),
+        "method": evaluations.keys["method"].at(rows),
+        "row": evaluations.labels[rows].to_flat_index(),
+        "quality_kept": found.quality_kept[exists],
+        "times_cheaper": found.times_cheaper[exists],
     }
     return pd.DataFrame(columns)
 

@@ -48,20 +48,18 @@ def by_comparison(
 ) -> Iterator[tuple[Block, list[Card]]]:
     """The blocks are those that the picks were made on: on the balanced scale, with the mean."""
     tolerance = check_tolerance(outcome.whole, tolerance)
-    found, comparison = picks(outcome, tolerance, rows), outcome.evaluations.comparison
-    figures = np.stack([found.quality_kept, found.times_cheaper], axis=1)
+    found = picks(outcome, tolerance, rows)
     for block in comparisons(found.outcome, rows):
-        here = np.flatnonzero(comparison[found.rows] == comparison[block.rows[0]])
-        entries = {PICKS[found.kinds[i]]: i for i in here}
-        kinds: dict[int, list[str]] = {}
-        for kind in filter(entries.__contains__, _ORDER):
-            kinds.setdefault(int(found.rows[entries[kind]]), []).append(kind)
-        near = _near(block, tolerance) if "best_quality" in entries else ""
-        cards = []
-        for row, own in kinds.items():
-            title = capitalised(listed([say(f"pick.{kind}", near=near).rstrip() for kind in own]))
-            cards.append(Card(row, tuple(own), title, *figures[entries[own[0]]].tolist()))
-        yield block, sorted(cards, key=lambda card: card.row not in found.recommended)
+        line, cards = outcome.evaluations.comparison[block.rows[0]], []
+        picked = dict(zip(PICKS, found.rows[line].tolist(), strict=True))
+        near = _near(block, tolerance) if picked["best_quality"] >= 0 else ""
+        for row in dict.fromkeys(picked[kind] for kind in _ORDER if picked[kind] >= 0):
+            kinds = tuple(kind for kind in _ORDER if picked[kind] == row)
+            title = capitalised(listed([say(f"pick.{kind}", near=near).rstrip() for kind in kinds]))
+            at = line, PICKS.index(kinds[0])
+            figures = found.quality_kept.item(at), found.times_cheaper.item(at)
+            cards.append(Card(row, kinds, title, *figures))
+        yield block, sorted(cards, key=lambda card: card.row != block.rows[block.winner])
 
 
 def weighted(block: Block, quality: bool) -> list[int]:

@@ -40,7 +40,7 @@ class Block:
     def columns(self) -> list[Column]:
         return [self.outcome.evaluations.columns[member] for member in self.members]
 
-    def _matrix(self, sources: "list[Floats | None]") -> Floats:
+    def _matrix(self, sources: list[Floats | None]) -> Floats:
         matrix = np.full(self.cells.shape, np.nan, order="F")
         for j, source in enumerate(sources):
             if source is not None:
@@ -126,19 +126,6 @@ class Block:
         pairs = evaluations.restated.items()
         found = {name: kept for (name, kept), where in pairs if where[here] and kept in names}
         return [found.get(name) for name in names]
-
-    @property
-    def reasons(self) -> list[str]:
-        standing, found = self.outcome.evaluations.standing, []
-        for j, number in enumerate(self._numbers):
-            own, count = 0 if standing is None else standing[number], (self.cells[:, j] >= 0).sum()
-            verb = "reports" if count == 1 else "report"
-            kept = self.columns[self.position(self.restates[j]) if own == 2 else j].label
-            shared = "Shares one weight with the other percentiles" * int(self.default_parts[j] < 1)
-            thin = f"Only {count:,} of {len(self.rows):,} methods {verb} it"
-            same = "Every method has the same value"
-            found.append((shared, same, f"Only restates {kept}", thin)[own])
-        return found
 
     @cached_property
     def eligible(self) -> Bools:

@@ -1,6 +1,5 @@
 """The package's error and warning, and the wording that its messages share."""
 
-import difflib
 from collections.abc import Collection, Iterable
 
 
@@ -37,8 +36,10 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def unknown(kind: str, name: object, valid: Collection[object], mend: str = "") -> StrepError:
     """The error for a name that is not among the valid ones, with the nearest suggested."""
+    from difflib import get_close_matches
+
     spellings = {str(option).lower(): option for option in valid}
-    near = difflib.get_close_matches(str(name).lower(), spellings, n=1)
+    near = get_close_matches(str(name).lower(), spellings, n=1)
     parts = [
         f"Unknown {kind} {shorten(repr(name), 80)}.",
         f"Did you mean {spellings[near[0]]!r}?" if near else "",

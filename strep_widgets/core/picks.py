@@ -26,43 +26,34 @@ Tolerance: TypeAlias = float | Mapping[Any, float]
 
 
 class Picks(NamedTuple):
-    """An entry per comparison and pick, in the order of the comparisons and then of `PICKS`."""
+    """The matrices have a line per comparison, and a column for each of `PICKS`."""
 
     outcome: Outcome
     """The one that they were made on."""
-    kinds: Ints
-    """Positions in `PICKS`."""
     rows: Ints
-    """Positions among `outcome.evaluations`."""
+    """Positions among `outcome.evaluations`; -1 where there is no such pick."""
     quality_kept: Floats
     times_cheaper: Floats
-    recommended: Ints
-    """The row that ranks first, for each comparison that has picks."""
 
 
-def check_tolerance(evaluations: Evaluations, given: object) -> Tolerance:
-    if given is None:
-        return TOLERANCE
-    if isinstance(given, Mapping) and given:
-        return FrozenDict({name: _amount(evaluations, name, given[name]) for name in given})
-    if not is_number(given) or not 0 <= given <= 1:  # type: ignore[operator]
+def check_tolerance(evaluations: Evaluations, given: Any) -> Tolerance:
+    if given is None or (is_number(given) and 0 <= given <= 1):
+        return TOLERANCE if given is None else float(given)
+    if not isinstance(given, Mapping) or not given:
         raise StrepError(
             f"tolerance is {shorten(repr(given))}. Give a share of the best quality from 0 to 1, "
             "such as 0.01 for 1 %, or amounts in the properties' own units: {'accuracy': 0.5}."
         )
-    return float(given)  # type: ignore[arg-type]
-
-
-def _amount(evaluations: Evaluations, name: Any, amount: Any) -> float:
     qualities = [n for n, p in evaluations.table.schema.properties.items() if p.group == QUALITY]
-    if name not in qualities:
-        raise unknown("quality property in tolerance:", name, qualities)
-    if not is_number(amount) or amount < 0:
-        raise StrepError(
-            f"The tolerance on {name!r} is {amount!r}. Give a finite amount in that column's own "
-            f"unit, 0 or more, as in tolerance={{{name!r}: 0.5}}."
-        )
-    return float(amount)
+    for name, amount in given.items():
+        if name not in qualities:
+            raise unknown("quality property in tolerance:", name, qualities)
+        if not is_number(amount) or amount < 0:
+            raise StrepError(
+                f"The tolerance on {name!r} is {amount!r}. Give a finite amount in that column's "
+                f"own unit, 0 or more, as in tolerance={{{name!r}: 0.5}}."
+            )
+    return FrozenDict({name: float(amount) for name, amount in given.items()})
 
 
 def picks(outcome: Outcome, tolerance: Tolerance = TOLERANCE, among: Bools | None = None) -> Picks:
@@ -86,17 +77,14 @@ def picks(outcome: Outcome, tolerance: Tolerance = TOLERANCE, among: Bools | Non
     cheapest = np.where(has_cost, _highest(evaluations, near, thrift, quality), -1)
     # With nothing to trade there is no best value, unless no other pick is the first.
     trades = (asks_quality & asks_cost) | ((first != best) & (first != cheapest))
-    chosen = np.stack([best, np.where(trades, first, -1), cheapest], axis=1)
-    comparison, kinds = np.nonzero(chosen >= 0)
-    own, rival = chosen[comparison, kinds], best[comparison]
+    rows, rival = np.stack([best, np.where(trades, first, -1), cheapest], axis=1), best[:, None]
 
+    @np.errstate(all="ignore")
     def over_best(figure: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            equal = (own == rival) | (figure[own] == figure[rival])
-            return np.where(rival < 0, np.nan, np.where(equal, 1, figure[own] / figure[rival]))
+        equal = (rows == rival) | (figure[rows] == figure[rival])
+        return np.where(rival < 0, np.nan, np.where(equal, 1, figure[rows] / figure[rival]))
 
-    kept = np.minimum(over_best(quality), 1)
-    return Picks(outcome, kinds, own, kept, over_best(thrift), first[first >= 0])
+    return Picks(outcome, rows, np.minimum(over_best(quality), 1), over_best(thrift))
 
 
 def _thrift(evaluations: Evaluations, shares: Floats) -> Floats:

@@ -25,14 +25,11 @@ _EXACT = 1e-9
 _DERIVED = ("time", "parameters", "compute", "speed", "memory", "size", "power", "energy", "carbon")
 """By icon. Of two costs, the later here is the one that is usually worked out from the other."""
 
-_PERCENTILE = re.compile(
-    r"""(?<![a-z\d]) (?:
-        (?: p\d{1,2} | p9{3,4} | q\d\d ) (?: [._]9+ (?!\d) )?          # not a P100, nor q4
-      | (?: percentile | pctl? | quantile ) [ _]? [\d.]+
-      | [\d.]+ (?: (?:st|th)? [ _]? (?: percentile | pctl? ) | th | [ ]?%(?:ile)? )
-    ) (?![a-z\d])""",
-    re.VERBOSE,
-)
+_PERCENTILE = r"""(?x) (?<![a-z\d]) (?:
+    (?: p\d{1,2} | p9{3,4} | q\d\d ) (?: [._]9+ (?!\d) )?          # not a P100, nor q4
+  | (?: percentile | pctl? | quantile ) [ _]? [\d.]+
+  | [\d.]+ (?: (?:st|th)? [ _]? (?: percentile | pctl? ) | th | [ ]?%(?:ile)? )
+) (?![a-z\d])"""
 _STATISTICS = {"mean", "avg", "average", "median", "min", "max"}
 _TIME_UNITS = {"ns", "us", "ms", "s", "sec"}
 
@@ -43,7 +40,7 @@ def percentile_families(properties: Mapping[Hashable, Property]) -> dict[Hashabl
     with_percentile = set()
     for name, described in properties.items():
         text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()
-        rest = _PERCENTILE.sub(" ", text)
+        rest = re.sub(_PERCENTILE, " ", text)
         words = frozenset(re.findall(r"[^\W_]+", rest)) - _STATISTICS - _TIME_UNITS
         stem = described.group, described.better, words - {(described.unit or "").lower()}
         stems.setdefault(stem, []).append(name)

@@ -59,14 +59,15 @@ class RunFinder:
     """Looks up the runs of an outcome's comparisons, doing what they have in common once."""
 
     def __init__(self, outcome: Outcome) -> None:
-        self._outcome = outcome
-        self._table = outcome.evaluations.table
-        self._columns: dict[Hashable, Floats] = {}
+        self._whole, self._table = outcome.whole, outcome.whole.table
+        self._of_run, self._columns = outcome.evaluations.of_run, dict[Hashable, Floats]()
+        self._counts = np.bincount(self._of_run + 1)[1:]
+        # A search has a row per candidate, with its folds side by side.
+        self._folds_a_row = max(map(len, self._table.about.folds.values()), default=1)
+        self.anything_repeated = bool(self._counts.sum() * self._folds_a_row > len(self._counts))
 
     def count(self, block: Block) -> int:
         """At most how many runs the block has; 0 where nothing in it was repeated."""
-        if not self.anything_repeated:
-            return 0
         total = int(self._counts[block.rows].sum()) * self._folds_a_row
         return total if total > len(block.rows) else 0
 
@@ -96,36 +97,28 @@ class RunFinder:
         return Runs(row[first], draw, folds[0] if folds else None, values, ratio)
 
     @cached_property
-    def anything_repeated(self) -> bool:
-        runs = np.count_nonzero(self._outcome.evaluations.of_run >= 0) * self._folds_a_row
-        return bool(runs > len(self._counts))
-
-    @cached_property
-    def _folds_a_row(self) -> int:
-        """A search has a row per candidate, with its folds side by side."""
-        return max(map(len, self._table.about.folds.values()), default=1)
-
-    @cached_property
-    def _counts(self) -> Ints:
-        return np.bincount(self._outcome.evaluations.of_run + 1)[1:]
-
-    @cached_property
     def _by_evaluation(self) -> tuple[Ints, Ints]:
-        order = np.argsort(self._outcome.evaluations.of_run, kind="stable")
+        order = np.argsort(self._of_run, kind="stable")
         return order, len(order) - np.cumsum(self._counts[::-1])[::-1]
 
     @cached_property
     def _shared(self) -> dict[Hashable, Ints]:
-        return _shared_columns(self._outcome.whole)
+        return _shared_columns(self._whole)
 
     @cached_property
     def _identities(self) -> Ints:
-        return identities(self._table, draw_columns(self._table, self._shared))
+        """A number per row of the table, equal where two runs are the same fold or seed."""
+        frame = self._table.frame
+        keys = [column_key(frame[name]) for name in draw_columns(self._table, self._shared)]
+        own = np.arange(1, len(frame) + 1)
+        for key in keys:
+            own[(key.names != UNKNOWN)[key.codes]] = 0
+        return combine(own, *(key.codes for key in keys))
 
     def _cells(self, name: Hashable, runs: Ints, row: Ints) -> Floats:
         """A row per run, and a column for each fold that stands beside it."""
         if name not in self._columns:
-            self._columns[name] = by_fold(self._outcome.whole, name)
+            self._columns[name] = by_fold(self._whole, name)
         found = np.full((len(runs), self._folds_a_row), np.nan)
         found[:, : self._columns[name].shape[1]] = self._columns[name][runs]
         if name in self._table.about.measured_once:
@@ -160,15 +153,6 @@ def draw_columns(table: Table, shared: Iterable[Hashable] = ()) -> list[Hashable
     rounds = [name for name in table.repeat_columns if _ROUND.search(str(name))]
     others = [name for name in shared if not (folds + seeds and _AGAIN.search(str(name)))]
     return list(dict.fromkeys(folds + seeds + rounds + others))
-
-
-def identities(table: Table, columns: Iterable[Hashable]) -> Ints:
-    """A number per row, equal where two runs are the same fold or seed."""
-    keys = [column_key(table.frame[name]) for name in columns]
-    own = np.arange(1, len(table.frame) + 1)
-    for key in keys:
-        own[key.codes != key.names.get_indexer(pd.Index([UNKNOWN]))[0]] = 0
-    return combine(own, *(key.codes for key in keys))
 
 
 def _shared_columns(evaluations: Evaluations) -> dict[Hashable, Ints]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
-from . import findings, winner_warnings
+from . import findings
 from .arrays import Floats, Grades, Ints, in_parallel, positions, spread_out
 from .errors import StrepError, counted
 from .evaluations import Column
@@ -19,7 +19,6 @@ from .rules import Weights, check_weights
 from .schema import NO_MATHJAX, ROLES, Schema
 
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
-_LETTERS = pd.Series([*LETTERS]).array
 _DENSE_CELLS = 20_000_000
 """Past this many cells, a table that is nine tenths empty is returned with sparse columns."""
 
@@ -50,9 +49,9 @@ class Scores:
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
         """Everything decided on your behalf or worth knowing, one notice per kind."""
-        return gather(
-            (*findings.about(self._outcome), *winner_warnings.about_winners(self._outcome))
-        )
+        from .winner_warnings import about_winners  # `score` itself has no need of it
+
+        return gather((*findings.about(self._outcome), *about_winners(self._outcome)))
 
     @property
     def table(self) -> pd.DataFrame:
@@ -101,15 +100,12 @@ class Scores:
 
         # Copies, since pandas writes in place once the caller holds the frame's last reference.
         def rated(group: str | None) -> dict[str, Any]:
-            own = outcome.score(group)
-            if group is not None:
-                return {
-                    f"{group}_score": own.values.copy(),
-                    f"{group}_rating": _letters(own.grades),
-                }
-            # The ranks come first, since their sort serves the ratings too.
-            rank = pd.arrays.IntegerArray(outcome.rank.astype(np.int64), outcome.rank == 0)
-            return {"score": own.values.copy(), "rank": rank, "rating": _letters(own.grades)}
+            own, prefix = outcome.score(group), f"{group}_" if group else ""
+            found: dict[str, Any] = {f"{prefix}score": own.values.copy()}
+            if group is None:  # before the ratings, since the sort serves them too
+                rank = outcome.rank
+                found["rank"] = pd.arrays.IntegerArray(rank.astype(np.int64), rank == 0)
+            return found | {f"{prefix}rating": _letters(own.grades)}
 
         overall, *groups = in_parallel(rated, (None, *evaluations.groups), len(evaluations))
         columns: dict[str, Any] = {role: evaluations.keys[role].spelled.copy() for role in ROLES}
@@ -133,9 +129,8 @@ class Scores:
                 return _sparse(np.array(shown(own)), positions(rows, size), size)
             return shown(spread_out(rows, own, size))
 
-        frame = pd.DataFrame(
-            dict(enumerate(map(array, names))), evaluations.labels.copy(), copy=False
-        )
+        arrays = dict(enumerate(map(array, names)))
+        frame = pd.DataFrame(arrays, evaluations.labels.copy(), copy=False)
         frame.columns = pd.Index(names, tupleize_cols=False)
         return frame
 
@@ -162,9 +157,15 @@ def _own_copy(frame: pd.DataFrame) -> pd.DataFrame:
     return copy
 
 
+@cache
+def _alphabet() -> Any:
+    """Made on first use, since pandas then imports more of Arrow."""
+    return pd.Series([*LETTERS]).array
+
+
 def _letters(grades: Grades | Floats) -> Any:
     codes = np.fmax(grades, -1).astype(np.int8)
-    return _LETTERS.take(codes, allow_fill=bool(codes.min(initial=0) < 0))
+    return _alphabet().take(codes, allow_fill=bool(codes.min(initial=0) < 0))
 
 
 def _sparse(values: np.ndarray, rows: Ints, size: int) -> Any:
