@@ -1,1 +1,0 @@
-export { fragileWinner } from "./winner-warnings";

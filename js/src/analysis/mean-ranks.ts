@@ -1,1 +1,0 @@
-export { type MeanRanks, meanRanks } from "./significance";

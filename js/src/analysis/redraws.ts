@@ -1,1 +1,0 @@
-export { runsOf } from "./noise";

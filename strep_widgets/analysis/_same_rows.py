@@ -1,3 +1,0 @@
-"""Moved to `_changes`."""
-
-from ._changes import Matched as Matched

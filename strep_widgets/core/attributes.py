@@ -1,3 +1,0 @@
-"""Moved to `keys`."""
-
-from .keys import of_evaluations as of_evaluations
