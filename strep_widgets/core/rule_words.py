@@ -12,6 +12,7 @@ import numpy as np
 
 from .errors import counted, shorten
 from .evaluations import Evaluations
+from .figure_names import name_and_unit
 from .filters import WITHOUT, Filter, Range, method_key, passing
 from .keys import text_of
 from .outcome import Outcome
@@ -44,11 +45,14 @@ class StatedFilter:
         noun = "method" if self.column is None else f"chosen {self.column} value"
         return f"{WITHOUT} {counted(len(self.rule[WITHOUT]), noun)}"
 
-    def text(self, properties: Mapping[Hashable, Property]) -> str:
+    def text(self, properties: Mapping[Hashable, Property], verbatim: bool = False) -> str:
+        """A unit that the name says is repeated only if `verbatim`, as on version 1 labels."""
         rule, described = self.rule, properties.get(self.column)
         label = (described and described.label) or str(self.column)
         if isinstance(rule, tuple):
-            return f"only {label} {range_text(rule, described.unit if described else None)}"
+            unit = (described and described.unit) or ""
+            name, unit = (label, unit) if verbatim else name_and_unit(label, unit)
+            return f"only {name} {range_text(rule, unit)}"
         word, values = (WITHOUT, rule[WITHOUT]) if isinstance(rule, Mapping) else ("only", rule)
         if self.column is not None:
             return f"{word} {label} {some(values)}"

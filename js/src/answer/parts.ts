@@ -1,7 +1,7 @@
 /** What the answer's views are made of: words that follow the store, and fields for amounts. */
 import { signal } from "@preact/signals-core";
 import { sameJson, steady } from "../store/deferred";
-import { type Child, fill, h, setText, wrapping } from "../ui/dom";
+import { type Child, fill, h, wrapping } from "../ui/dom";
 import { numberIn, tidy } from "../ui/numbers";
 import type { Scope } from "../ui/scope";
 import { unbroken, type Words } from "./words";
@@ -50,12 +50,11 @@ export function amountField(scope: Scope, { label, value, choose }: Amount) {
   };
   const attributes = { class: "strep-input", inputmode: "decimal", "aria-label": label };
   const input = h("input", { ...attributes, onchange: typed });
-  const note = h("span", { class: "strep-problem", role: "alert" });
   scope.watch(() => {
     const amount = value();
     input.value = amount === null ? "" : grouped(amount);
     problem.value = "";
   });
-  scope.watch(() => setText(note, problem.value));
+  const note = scope.h("span", { class: "strep-problem", role: "alert" }, () => problem.value);
   return { input, note };
 }

@@ -1,7 +1,6 @@
 /** How much quality the cheapest pick may give up: in per cent, or in a property's own unit. */
 import { computed } from "@preact/signals-core";
 import { type Column, columnOf } from "../core/comparison";
-import { h, setText } from "../ui/dom";
 import { tidy } from "../ui/numbers";
 import { type Option, picker } from "../ui/picker";
 import type { View } from "../ui/scope";
@@ -46,10 +45,8 @@ export const tolerance: View = (store, scope) => {
       ...columns.map((c): Option => [c.id, unitOf(c)]),
     ];
     if (found.some(([id]) => id === unit.value)) return found;
-    return [
-      ...found,
-      [unit.value, `in ${propertyOf(store.catalog.value, unit.value).label} (not reported)`],
-    ];
+    const { label } = propertyOf(store.catalog.value, unit.value);
+    return [...found, [unit.value, `in ${label} (not reported)`]];
   }
 
   const amounts = () =>
@@ -59,21 +56,14 @@ export const tolerance: View = (store, scope) => {
     value: () => amounts()[0] * factorOf(unit.value),
     choose: (amount) => set(unit.value, amount),
   });
-  const units = picker(scope, {
-    label: "Unit of the tolerance",
-    bare: true,
-    options,
-    value: () => unit.value,
-    choose,
-  });
-  const caption = h("span", { class: "strep-caption" });
-  const element = h("div", { class: "strep-tolerance" }, caption, input, units, note);
-  scope.watch(() => {
-    const among = amounts().length > 1 ? ", among others," : "";
-    setText(caption, `The cheapest pick may give up${among}`);
+  const label = "Unit of the tolerance";
+  const units = picker(scope, { label, bare: true, options, value: () => unit.value, choose });
+  const among = () => (amounts().length > 1 ? ", among others," : "");
+  const text = () => `The cheapest pick may give up${among()}`;
+  const hidden = () => {
     const { columns = [], size = 0 } = store.shown.value[0] ?? {};
-    const sides = new Set(columns.map(({ property }) => property.quality));
-    element.hidden = size < 2 || sides.size < 2;
-  });
-  return element;
+    return size < 2 || new Set(columns.map(({ property }) => property.quality)).size < 2;
+  };
+  const caption = scope.h("span", { class: "strep-caption" }, text);
+  return scope.h("div", { class: "strep-tolerance", hidden }, caption, input, units, note);
 };

@@ -56,12 +56,8 @@ export const workload: View = (store, scope) => {
   const given = store.settings.workload;
   const used = (keyword: Keyword) =>
     chosen(store.catalog.value, given.value?.[keyword] ?? null, keyword);
-  const shownIf = (element: HTMLElement, shown: () => unknown) => {
-    scope.watch(() => {
-      element.hidden = !shown();
-    });
-    return element;
-  };
+  const shownIf = (element: HTMLElement, shown: () => unknown) =>
+    scope.bind(element, { hidden: () => !shown() });
   const columns = KEYWORDS.map((keyword) => {
     const options = (): Option[] => {
       const all = fitting(store.catalog.value, keyword);
@@ -87,17 +83,15 @@ export const workload: View = (store, scope) => {
     const choose = (own: number | null) => change(store, { [key]: own });
     return shownIf(line(label, amountField(scope, { label, value, choose })), () => used(of));
   });
-  const currency: HTMLInputElement = h("input", {
+  const currency: HTMLInputElement = scope.h("input", {
     class: "strep-input",
     "aria-label": "Currency",
+    value: () => given.value?.currency ?? "",
     onchange: () => change(store, { currency: currency.value.trim() || "$" }),
   });
-  scope.watch(() => {
-    currency.value = given.value?.currency ?? "";
-  });
-  const rest = h(
+  const rest = scope.h(
     "div",
-    { class: "strep-workload" },
+    { class: "strep-workload", hidden: () => !given.value },
     ...columns,
     shownIf(line(perText, per), () => typeof given.value?.per === "number"),
     ...prices,
@@ -108,7 +102,7 @@ export const workload: View = (store, scope) => {
     { class: "strep-workload", role: "group", "aria-label": "Yearly cost" },
     h("b", {}, "Yearly cost"),
     line("Requests a day", requestsField(store, scope)),
-    shownIf(rest, () => given.value),
+    rest,
     showWords(scope, h("span", { class: "strep-note" }), () => {
       const labels = KEYWORDS.flatMap((keyword) => used(keyword)?.label ?? []).map(inSentence);
       return [`From ${listed(labels)}. It counts busy time only, and is not scored.`];

@@ -1,1 +1,0 @@
-export { leadOnGaps } from "./winner-warnings";

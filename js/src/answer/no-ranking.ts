@@ -1,1 +1,0 @@
-export { unreportedLimits, whyNoRanking } from "./verdict";

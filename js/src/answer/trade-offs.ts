@@ -1,1 +1,0 @@
-export { difference, ratio } from "./cards";
