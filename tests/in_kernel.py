@@ -6,11 +6,15 @@ from unittest.mock import patch
 
 from strep_widgets import StrepExplorer, StrepModel, export
 
+_variables = []
+"""Kept as a notebook would, since anywidget logs an error for a widget that closes at once."""
+
 
 def explorers_of(cells, folder):
     """The explorers that some cells make, and one for each model that they show otherwise."""
     os.chdir(folder)
-    made, names = {}, {"display": lambda *_: None}
+    made, names = {}, {"display": lambda *shown: _variables.append(shown)}
+    _variables.append(names)
 
     def noting(kind):
         def make(own, *arguments, init=kind.__init__, **options):

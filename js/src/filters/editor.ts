@@ -6,7 +6,7 @@ import { extent } from "../core/indices";
 import { testOf, valuesOf } from "../core/narrowing";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, fill, h, setText, shortName } from "../ui/dom";
+import { button, h, setText, shortName } from "../ui/dom";
 import { menu } from "../ui/menu";
 import { shortNames } from "../ui/names";
 import { caption, type Option, select } from "../ui/picker";
@@ -48,8 +48,7 @@ function range(store: Store, scope: Scope, id: string, label: string): HTMLEleme
     },
     choose: (ends) => setFilter(store, id, { range: ends }),
   });
-  const hint = h("p", { class: "strep-note" });
-  scope.watch(() => {
+  const hint = scope.h("p", { class: "strep-note" }, () => {
     const ends = store.asked.value.flatMap((whole) => {
       const column = isAttribute(id) ? store.attributes.column(whole, id) : columnOf(whole, id);
       return column ? extent(column.values).filter(Number.isFinite) : [];
@@ -58,7 +57,7 @@ function range(store: Store, scope: Scope, id: string, label: string): HTMLEleme
     const [low, high] = [Math.min(...ends), Math.max(...ends)].map((end) =>
       significant(end * factor, 4).replace(/\.0+$|(\.\d*?[1-9])0+$/, "$1"),
     );
-    setText(hint, ends.length ? `Here from ${low} to ${high} ${unit}`.trimEnd() : "");
+    return ends.length ? `Here from ${low} to ${high} ${unit}`.trimEnd() : "";
   });
   const unit = h("span", { class: "strep-caption" }, display().unit);
   return [h("div", { class: "strep-ends" }, ...inputs, unit), hint, problem];
@@ -77,28 +76,27 @@ export function filterEditor(store: Store, scope: Scope) {
     return [...new Set(ids)].map((id): Option => [id, labelOf(store, id)]);
   }, sameJson);
   const { element, trigger, panel } = menu(scope, "strep-filter-menu", () => opened.value++);
-  const head = h("div", { class: "strep-field" });
+  const choose = (id: string) => {
+    column.value = id;
+  };
+  const current = computed(
+    () => options.value.find(([id]) => id === column.value) ?? options.value[0],
+  );
+  const head = scope.render(h("div", { class: "strep-field" }), options, (all, inner) => [
+    caption("By"),
+    inner.bind(select("Filter by", all, choose), { value: () => current.value[0] }),
+  ]);
   const body = h("div", { class: "strep-filter-body" });
-  let chooser: HTMLSelectElement;
-  scope.rebuild(options, (all) => {
-    chooser = select("Filter by", all, (id) => {
-      column.value = id;
-    });
-    fill(head, caption("By"), chooser);
-  });
-  const subject = computed(() => [options.value, column.value, opened.value] as const);
-  scope.rebuild(subject, ([all, asked], inner) => {
-    const [id, label] = all.find(([own]) => own === asked) ?? all[0];
-    chooser.value = id;
-    if (panel.hidden) fill(body);
-    else fill(body, ...(isRange(store, id) ? range : checklist)(store, inner, id, label));
-  });
+  const subject = computed(() => [...current.value, opened.value] as const);
+  scope.render(body, subject, ([id, label], inner) =>
+    panel.hidden ? [] : (isRange(store, id) ? range : checklist)(store, inner, id, label),
+  );
   trigger.textContent = "Filter";
   panel.append(head, body, h("p", { class: "strep-note" }, EXPLAINED));
   const open = (id: string) => {
-    column.value = id;
+    choose(id);
     if (panel.hidden) trigger.click();
-    chooser.focus();
+    head.querySelector("select")?.focus();
   };
   return { element, trigger, open };
 }
@@ -138,25 +136,26 @@ function checklist(store: Store, scope: Scope, id: string, label: string): HTMLE
       set(amended(filter.value, [value], box.checked));
       box.checked = passes.value(value);
     };
-    const box = h("input", { type: "checkbox", onchange });
-    inner.watch(() => {
-      box.checked = passes.value(value);
+    const box = inner.h("input", {
+      type: "checkbox",
+      onchange,
+      checked: () => passes.value(value),
     });
     const only = button("only", () => set({ keep: [value] }), { "aria-label": `Only ${value}` });
     const name = h("label", {}, box, shortName(short, String(value)));
     return h("div", { class: "strep-option" }, name, only);
   }
 
-  const list = h("div", { class: "strep-options" });
-  scope.rebuild(found, (values, inner) => {
+  const list = scope.render(h("div", { class: "strep-options" }), found, (values, inner) => {
     const first = values.slice(0, LISTED);
     const shorts = shortNames(first.map(String), 32);
     const more = values.length - first.length;
     const note = more ? `${thousands(more)} more; type to narrow` : !first.length && "No match";
     const items = first.map((value, i) => item(value, shorts[i], inner));
-    fill(list, ...items, note && h("p", { class: "strep-note" }, note));
+    return [...items, note && h("p", { class: "strep-note" }, note)];
   });
-  const search: HTMLInputElement = h("input", {
+  const search: HTMLInputElement = scope.h("input", {
+    hidden: () => all.value.length < SEARCHED_FROM,
     type: "search",
     class: "strep-input",
     placeholder: "Search",
@@ -165,16 +164,15 @@ function checklist(store: Store, scope: Scope, id: string, label: string): HTMLE
       query.value = search.value.trim().toLowerCase();
     },
   });
-  const keep = button("", () => set({ keep: found.value }));
-  const remove = button("", () => set(amended(filter.value, found.value, false)));
-  const matches = h("div", { class: "strep-controls" }, keep, remove);
-  scope.watch(() => {
-    const count = found.value.length;
-    const these = count === 1 ? "this" : `these ${thousands(count)}`;
-    search.hidden = all.value.length < SEARCHED_FROM;
-    matches.hidden = !query.value || !count;
-    setText(keep, `Keep only ${these}`);
-    setText(remove, `Remove ${these}`);
-  });
+  const these = () =>
+    found.value.length === 1 ? "this" : `these ${thousands(found.value.length)}`;
+  const keep = () => set({ keep: found.value });
+  const remove = () => set(amended(filter.value, found.value, false));
+  const matches = scope.h(
+    "div",
+    { class: "strep-controls", hidden: () => !query.value || !found.value.length },
+    scope.button(() => `Keep only ${these()}`, keep),
+    scope.button(() => `Remove ${these()}`, remove),
+  );
   return [search, list, matches, problem];
 }

@@ -1,7 +1,7 @@
 /** The strip over an axis, on which a range is dragged out with the pointer or set by the keys. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { type Domain, plain, valueOn } from "../scatter/quantity";
-import { h, setAttribute, setText } from "../ui/dom";
+import { h, setText, update } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import type { Plot } from "./plot";
 import { stretchOf } from "./ranges";
@@ -101,9 +101,11 @@ export function brush(
     scope.watch(() => {
       if (!ruler.value) return;
       const [at, words] = [extent.value[end], textAt(ruler.value, extent.value[end])];
-      setAttribute(grip, "aria-label", `${ruler.value.quantity.label} ${end ? "up to" : "from"}`);
-      setAttribute(grip, "aria-valuenow", String(Math.round(100 * at)));
-      setAttribute(grip, "aria-valuetext", words);
+      update(grip, {
+        "aria-label": `${ruler.value.quantity.label} ${end ? "up to" : "from"}`,
+        "aria-valuenow": Math.round(100 * at),
+        "aria-valuetext": words,
+      });
       setText(text, ruler.value.steps || at === 0 || at === 1 ? "" : words);
       grip.style.top = `${frame.value.y(at) + (end ? -MARGIN : MARGIN)}px`;
     });
@@ -132,8 +134,7 @@ export function brush(
     element.style.left = `${frame.value.x(axis)}px`;
     element.classList.toggle("strep-brushed", Boolean(range.value));
     element.classList.toggle("strep-last", axis === frame.value.count - 1);
-    setAttribute(element, "title", ruler.value.title);
-    setAttribute(element, "data-axis", ruler.value.quantity.label);
+    update(element, { title: ruler.value.title, "data-axis": ruler.value.quantity.label });
     Object.assign(box.style, { top: `${high - MARGIN}px`, height: `${low - high + 2 * MARGIN}px` });
   });
   return element;

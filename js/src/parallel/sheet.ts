@@ -4,7 +4,7 @@ import type { Evaluation } from "../core/comparison";
 import { evaluationAt } from "../leaderboard/order";
 import { describe } from "../scatter/describe";
 import { style } from "../style";
-import { fill, svg } from "../ui/dom";
+import { adds, svg } from "../ui/dom";
 import type { Scope } from "../ui/scope";
 import type { Tooltip } from "../ui/tooltip";
 import type { Plot } from "./plot";
@@ -35,7 +35,7 @@ export function sheet(
 ): SVGElement {
   const { store, rulers } = plot;
 
-  function bold(evaluation: Evaluation, kind: string, stroke: string): SVGElement {
+  function bold(evaluation: Evaluation, kind: string, stroke = "var(--strep-accent)"): SVGElement {
     const entry = plot.entryOf(evaluation);
     const points = rulers.value.map(({ at }, i) => [frame.value.x(i), frame.value.y(at[entry])]);
     const line = (attributes: object) =>
@@ -54,34 +54,31 @@ export function sheet(
     return found;
   }
 
-  const [marked, hovered] = [svg("g"), svg("g")];
-  const element = svg(
-    "svg",
-    {
-      class: "strep-bold-lines",
-      "aria-hidden": "true",
-      onpointermove: point,
-      onpointerleave: point,
-      // A plain click would throw away a brushed selection, so there it only explains the line.
-      onclick: (event: MouseEvent) => {
-        const [found, add] = [point(event), event.shiftKey || event.ctrlKey || event.metaKey];
-        if (found && (add || !plot.brushes.value.size)) store.pick(found, add);
-      },
-    },
-    marked,
-    hovered,
-  );
-  scope.watch(() => {
+  // A plain click would throw away a brushed selection, so there it only explains the line.
+  function onclick(event: MouseEvent): void {
+    const found = point(event);
+    if (found && (adds(event) || !plot.brushes.value.size)) store.pick(found, adds(event));
+  }
+
+  const marked = scope.bind(svg("g"), {}, () => {
     const selected = store.selected.value.length > BOLD_SELECTION ? [] : store.selected.value;
     const lines = plot.marks.value.map((mark) =>
       bold(mark, mark.shape, mark.shape === "highlight" ? style.highlight : "var(--strep-ink)"),
     );
-    fill(marked, ...lines, ...selected.map((own) => bold(own, "selected", "var(--strep-accent)")));
+    return [...lines, ...selected.map((own) => bold(own, "selected"))];
   });
-  scope.watch(() => {
-    const own = store.hovered.value;
-    fill(hovered, own && bold(own, "hovered", "var(--strep-accent)"));
-  });
+  const hovered = scope.bind(
+    svg("g"),
+    {},
+    () => store.hovered.value && bold(store.hovered.value, "hovered"),
+  );
+  const pointer = { onpointermove: point, onpointerleave: point, onclick };
+  const element = svg(
+    "svg",
+    { class: "strep-bold-lines", "aria-hidden": true, ...pointer },
+    marked,
+    hovered,
+  );
   scope.onClose(() => store.point(null));
   return element;
 }

@@ -4,11 +4,11 @@ import { doubts } from "../analysis/confidence";
 import { isNoisy, noise, noiseCells } from "../analysis/noise";
 import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
-import { qualityGroup, type Shortlist, shortlist, type Tolerance } from "../analysis/shortlist";
+import { qualityGroup, shortlist, type Tolerance } from "../analysis/shortlist";
 import { type TippingPoint, tippingCost, tippingPoints } from "../analysis/tipping";
 import { fragileWinner, leadOnGaps } from "../analysis/winner-warnings";
 import { type TitledPick, titled } from "../answer/cards";
-import { type Comparison, type Evaluation, groupsOf, same } from "../core/comparison";
+import { type Evaluation, groupsOf, same } from "../core/comparison";
 import { keyOf } from "../core/memo";
 import type { Outcome } from "../core/outcome";
 import { normalised, sum } from "../core/weighing";
@@ -78,24 +78,11 @@ export class Insights {
     return lead ? this.shortlistOf(lead) : null;
   });
 
-  #titled(list: Shortlist | null): TitledPick[] {
-    return list ? titled(list, this.#store.settings.tolerance.value) : [];
-  }
-
   /** The recommendation first. */
-  readonly picks = steady(() => this.#titled(this.shortlist.value), sameJson);
-
-  /** The picks of every environment on screen. */
-  readonly allPicks = steady(
-    () =>
-      new Map<Comparison, TitledPick[]>(
-        this.#store.outcomes.value.map((outcome, i) => [
-          outcome.comparison,
-          i ? this.#titled(this.shortlistOf(outcome)) : this.picks.value,
-        ]),
-      ),
-    (a, b) => a.size === b.size && [...a].every(([own, picks]) => sameJson(picks, b.get(own))),
-  );
+  readonly picks = steady((): TitledPick[] => {
+    const list = this.shortlist.value;
+    return list ? titled(list, this.#store.settings.tolerance.value) : [];
+  }, sameJson);
 
   /** Whom the page is about: the recommendation, or where nothing has a rank, the top score. */
   readonly subject = steady((): Evaluation | null => {

@@ -4,7 +4,7 @@ import { columnOf } from "../core/comparison";
 import { capitalised, counted } from "../core/format";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, type Child, fill, h, keepingFocus, name, scroller, setText } from "../ui/dom";
+import { button, type Child, h, name, scroller, setText } from "../ui/dom";
 import { type Option, select } from "../ui/picker";
 import type { View } from "../ui/scope";
 import { propertyOf } from "../wire/ids";
@@ -116,15 +116,13 @@ export const columns: View = (store, scope) => {
   const places = new Map<string, number>();
   const entries = steady(() => entriesOf(store, places), sameJson);
   const editable = computed(() => ["asked", "live"].includes(store.kernel.value));
-  const list = h("ul", { class: "strep-columns" });
-  scope.watch(() => {
-    const found = entries.value.filter((entry) => entry.name.toLowerCase().includes(query.value));
-    const items = found.slice(0, LISTED).map((entry) => item(store, entry, editable.value));
-    const rest = found.length - items.length;
-    const more =
-      rest > 0 &&
-      h("li", { class: "strep-note" }, `${counted(rest, "more column")}; search to narrow.`);
-    keepingFocus(list, () => fill(list, ...items, more));
+  const listed = computed(() => [entries.value, query.value, editable.value] as const);
+  const list = scope.render(h("ul", { class: "strep-columns" }), listed, ([all, sought, free]) => {
+    const found = all.filter((entry) => entry.name.toLowerCase().includes(sought));
+    const rest = found.length - LISTED;
+    const more = rest > 0 && `${counted(rest, "more column")}; search to narrow.`;
+    const items = found.slice(0, LISTED).map((entry) => item(store, entry, free));
+    return [...items, more && h("li", { class: "strep-note" }, more)];
   });
   const search = h("input", {
     type: "search",
@@ -135,8 +133,7 @@ export const columns: View = (store, scope) => {
       query.value = search.value.trim().toLowerCase();
     },
   });
-  const note = h("p", { class: "strep-note" });
-  scope.watch(() => setText(note, NOTES[store.kernel.value]));
+  const note = scope.h("p", { class: "strep-note" }, () => NOTES[store.kernel.value]);
   const head = h("div", { class: "strep-controls" }, note, search);
   const python = store.kernel.peek() !== "none" && code(store, scope);
   return h("div", { class: "strep-tab" }, head, scroller("Columns", list), python);
@@ -155,23 +152,13 @@ async function copied(element: HTMLElement): Promise<boolean> {
 
 /** The Python that gives what is on screen. The kernel writes it, in `widgets/python_line.py`. */
 const code: View = (store, scope) => {
-  const text = h("pre", {
-    class: "strep-code",
-    tabindex: 0,
-    role: "group",
-    "aria-label": "Python for this result",
-  });
-  const copy = button("Copy", async () => {
-    setText(copy, (await copied(text)) ? "Copied" : "Press Ctrl+C");
-  });
-  const element = h("div", { class: "strep-python" }, text, copy);
-  scope.watch(() => {
-    const behind = store.outbox.sent.value.length > 0;
-    setText(text, store.link.python.value);
-    setText(copy, "Copy");
-    element.hidden = !store.link.python.value || (behind && store.kernel.value === "gone");
-    element.setAttribute("aria-busy", String(behind));
-    copy.disabled = behind;
-  });
-  return element;
+  const { python } = store.link;
+  const behind = () => store.outbox.sent.value.length > 0;
+  const role = { tabindex: 0, role: "group", "aria-label": "Python for this result" };
+  const text = scope.h("pre", { class: "strep-code", ...role }, () => python.value);
+  const onclick = async () => setText(copy, (await copied(text)) ? "Copied" : "Press Ctrl+C");
+  const copy = scope.button("Copy", onclick, { disabled: behind });
+  scope.rebuild(python, () => setText(copy, "Copy"));
+  const hidden = () => !python.value || (behind() && store.kernel.value === "gone");
+  return scope.h("div", { class: "strep-python", hidden, "aria-busy": behind }, text, copy);
 };

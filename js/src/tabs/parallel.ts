@@ -11,12 +11,12 @@ import { canvases } from "../parallel/lines";
 import { type Plot, plotOf } from "../parallel/plot";
 import { Frame } from "../parallel/rulers";
 import { sheet } from "../parallel/sheet";
-import { colourKey, colourPicker, entry, swatch } from "../scatter/colour-key";
+import { colourKey, colourPicker, swatch } from "../scatter/colour-key";
 import { plain, type Quantity } from "../scatter/quantity";
 import { sameJson, steady } from "../store/deferred";
 import { style } from "../style";
 import { checklist } from "../ui/checklist";
-import { button, fill, h, setText, svg } from "../ui/dom";
+import { button, entry, fill, h, setText, svg } from "../ui/dom";
 import { Figure } from "../ui/figure";
 import type { Scope, View } from "../ui/scope";
 import { Tooltip } from "../ui/tooltip";
@@ -68,31 +68,28 @@ function chart(plot: Plot, scope: Scope): HTMLElement {
 }
 
 function legend(plot: Plot, scope: Scope): HTMLElement {
-  const [marks, notes] = [h("span", { class: "strep-entries" }), h("span")];
   const line = (stroke: string, text: string) =>
     entry(swatch(svg("path", { d: "M-7 0H7", stroke, "stroke-width": 2.2 })), text);
-  scope.watch(() => {
-    const has = (shape: string) => plot.marks.value.some((mark) => mark.shape === shape);
-    const best = has("best_value") && line("var(--strep-ink)", "Best value");
-    fill(marks, best, has("highlight") && line(style.highlight, "Highlighted"));
-  });
-  scope.watch(() => {
+  const has = (shape: string) => plot.marks.value.some((mark) => mark.shape === shape);
+  const marks = scope.h("span", { class: "strep-entries" }, () => [
+    has("best_value") && line("var(--strep-ink)", "Best value"),
+    has("highlight") && line(style.highlight, "Highlighted"),
+  ]);
+  const notes = scope.h("span", {}, () => {
     const { store, rulers } = plot;
     const texts = [covering(store, store.shown.value), ...rulers.value.map((r) => r.quantity.note)];
-    setText(notes, [...new Set(texts)].filter(Boolean).join(" · "));
+    return [...new Set(texts)].filter(Boolean).join(" · ");
   });
   return h("div", { class: "strep-legend" }, colourKey(scope, plot.colouring), marks, notes);
 }
 
 export const parallel: View = (store, scope) => {
   const plot = plotOf(store);
-  const summary = h("p", { class: "strep-note strep-summary", role: "status" });
-  const clear = button("Clear the ranges", () => plot.clear());
-  scope.watch(() => {
-    summary.title = summaryOf(plot);
-    setText(summary, summary.title);
-    clear.hidden = !plot.brushes.value.size;
-  });
+  const said = computed(() => summaryOf(plot));
+  const status = { class: "strep-note strep-summary", role: "status", title: () => said.value };
+  const summary = scope.h("p", status, () => said.value);
+  const hidden = () => !plot.brushes.value.size;
+  const clear = scope.button("Clear the ranges", () => plot.clear(), { hidden });
   const controls = [axisMenu(plot, scope), colourPicker(store, scope), clear];
   const above = h("div", { class: "strep-controls" }, ...controls);
   const parts = [above, chart(plot, scope), summary, legend(plot, scope)];

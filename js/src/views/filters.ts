@@ -7,7 +7,7 @@ import { filterEditor } from "../filters/editor";
 import { filterWords } from "../filters/words";
 import { sameJson, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, type Child, fill, h, keepingFocus, name, setText } from "../ui/dom";
+import { button, type Child, h, link, name, setText } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
 
 /** `done` is told when one is used, since they go with the selection. */
@@ -28,21 +28,16 @@ function onSelection(store: Store, scope: Scope, done: () => void): HTMLElement 
     store.change({ selection: new Int32Array() });
     done();
   };
-  const count = h("span", { class: "strep-caption" });
-  const element = h(
+  const count = () => store.selected.value.length;
+  scope.rebuild(store.selected, () => setText(problem, ""));
+  const group = { role: "group", "aria-label": "Filter by the selection" };
+  return scope.h(
     "div",
-    { class: "strep-field", role: "group", "aria-label": "Filter by the selection" },
-    count,
+    { class: "strep-field", ...group, hidden: () => !count() },
+    scope.h("span", { class: "strep-caption" }, () => `${thousands(count())} chosen`),
     h("div", { class: "strep-segmented" }, button("Keep only", keep), button("Remove", remove)),
     problem,
   );
-  scope.watch(() => {
-    const selected = store.selected.value.length;
-    element.hidden = !selected;
-    setText(count, `${thousands(selected)} chosen`);
-    setText(problem, "");
-  });
-  return element;
 }
 
 export const filters: View = (store, scope) => {
@@ -80,24 +75,28 @@ export const filters: View = (store, scope) => {
     return h("span", { class: "strep-filter strep-filter-waiting" }, text, cross);
   }
 
-  const clear = thenBack(() => store.change({ filters: {} }));
-  const chips = h("span", { class: "strep-contents" });
-  const left = h("span", { class: "strep-caption" });
-  const compareAll = button("Compare all", clear, { class: "strep-link" });
-  const state = h("span", { class: "strep-field" }, left, compareAll);
-  const parts = [editor.element, onSelection(store, scope, back), chips, state];
-  const element = h("div", { class: "strep-controls strep-filters" }, ...parts);
   const waiting = steady(() => store.link.waitingSettings.value, sameJson);
-  scope.watch(() => {
-    const all = [...active.value.map(chip), ...waiting.value.map(waitingChip)];
-    keepingFocus(chips, () => fill(chips, ...all));
-  });
-  scope.watch(() => {
-    const [kept, all] = [store.shown, store.asked].map((own) => sum(own.value.map((c) => c.size)));
+  const all = computed(() => [active.value, waiting.value] as const);
+  const chips = scope.render(h("span", { class: "strep-contents" }), all, ([inForce, idle]) => [
+    ...inForce.map(chip),
+    ...idle.map(waitingChip),
+  ]);
+  const rows = (comparisons: Store["shown"]) => sum(comparisons.value.map(({ size }) => size));
+  const left = scope.h("span", { class: "strep-caption" }, () => {
     const noun = store.settings.shown.value.length > 1 ? "result" : "method";
-    state.hidden = !active.value.length;
-    element.hidden = all < 3 && !active.value.length && !waiting.value.length;
-    setText(left, `Comparing ${thousands(kept)} of ${counted(all, noun)}.`);
+    return `Comparing ${thousands(rows(store.shown))} of ${counted(rows(store.asked), noun)}.`;
   });
-  return element;
+  const clear = thenBack(() => store.change({ filters: {} }));
+  const isIdle = () => !active.value.length;
+  return scope.h(
+    "div",
+    {
+      class: "strep-controls strep-filters",
+      hidden: () => rows(store.asked) < 3 && isIdle() && !waiting.value.length,
+    },
+    editor.element,
+    onSelection(store, scope, back),
+    chips,
+    scope.h("span", { class: "strep-field", hidden: isIdle }, left, link("Compare all", clear)),
+  );
 };
