@@ -43,10 +43,10 @@ def highlighted(block: Block, highlight: Highlight) -> list[Mark]:
     return [Mark(row, HIGHLIGHT, "Highlighted") for row in rows]
 
 
-def picked(block: Block, tolerance: Tolerance) -> list[Mark]:
-    """Each environment's picks. A method that is several has one mark, which names them all."""
+def picked(block: Block, lead: Block, tolerance: Tolerance) -> list[Mark]:
+    """The picks of the comparison `lead`. A method that is several has one mark for them all."""
     outcome = block.outcome
-    among = np.isin(np.arange(len(outcome.evaluations)), block.rows)
+    among = np.isin(np.arange(len(outcome.evaluations)), lead.rows)
     return [
         Mark(int(np.searchsorted(block.rows, card.row)), card.kinds[0], card.title)
         for card in cards_of(outcome, among, tolerance)

@@ -56,7 +56,7 @@ def parallel(
     names = _default_columns(block) if columns is None else _checked(columns)
     quantities = [quantity_of(block, lead, name, "measurements") for name in names]
     colouring = colouring_of(block, color)
-    marks = [mark for mark in picked(block, TOLERANCE) if mark.shape == "best_value"]
+    marks = [mark for mark in picked(block, lead, TOLERANCE) if mark.shape == "best_value"]
     marks += highlighted(block, highlight)
     heights = [np.nan_to_num(q.along(q.values, q.extent), nan=_NONE_AT) for q in quantities]
 

@@ -45,6 +45,8 @@ def scatter(
 ) -> alt.LayerChart:
     """One benchmark's methods on two axes, sized by rating, with the shortlist's picks outlined.
 
+    Of several environments, the picks and the rating cells are those of the first.
+
     Args:
         x, y: A property, an attribute, a group's score such as `"quality_score"`, or `"score"`.
         show: `"measurements"` or `"indices"`.
@@ -60,7 +62,7 @@ def scatter(
         for name, own, default in zip("xy", (x, y), default_axes(lead), strict=True)
     )
     colouring = None if color in (None, RATING) else colouring_of(block, color)
-    marks = [*highlighted(block, highlight), *picked(block, tolerance)]
+    marks = [*highlighted(block, highlight), *picked(block, lead, tolerance)]
     layers = _layers(block, across, up, colouring, marks)
     keys = Keys(
         environments=list(dict.fromkeys(block.names("environment"))),
@@ -164,7 +166,7 @@ def _names(
     ranked, marked = ranked[np.argsort(rank[ranked], kind="stable")], [mark.row for mark in marks]
     first = [*ranked[:1], *marked]
     leaders = points.loc[[*first, *ranked]]
-    most = STYLE["names"]["most"] if len(rank) <= STYLE["names"]["crowd"] else 0
+    most = STYLE["names"]["most"] if len(points) <= STYLE["names"]["crowd"] else 0
     count = max(most, points.loc[first, "method"].nunique())
     leaders = leaders.drop_duplicates("method").head(min(count, _MOST_NAMES))
     texts = short_names(leaders["method"], STYLE["names"]["length"])

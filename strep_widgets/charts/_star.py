@@ -47,10 +47,10 @@ def star(
 def _picks(block: Block, lead: Block) -> list[int]:
     """With rank 1, and with the runner-up where one method is all of these."""
     order = block.outcome.order
-    leaders = order[np.isin(order, lead.rows)].tolist()
-    rows = [*(int(lead.rows[mark.row]) for mark in picked(lead, TOLERANCE)), leaders[0]]
+    leaders = np.searchsorted(block.rows, order[np.isin(order, lead.rows)]).tolist()
+    rows = [*(mark.row for mark in picked(block, lead, TOLERANCE)), leaders[0]]
     rows += leaders[: min(2, lead.ranked.sum())] * (len(set(rows)) < 2)
-    return list(dict.fromkeys(np.searchsorted(block.rows, rows).tolist()))
+    return list(dict.fromkeys(rows))
 
 
 def _named(block: Block, methods: Sequence[str] | str) -> list[int]:

@@ -27,10 +27,11 @@ function defaultBadges(outcome: Outcome): number[] {
   const groups = outcome.comparison.columns.map(({ property }) => property.group);
   const shares = outcome.shares.map((share) => Math.floor(share * 1e9 + 0.5));
   const order = [...shares.keys()].sort((a, b) => shares[b] - shares[a]);
-  const turn: number[] = [];
-  order.forEach((j, at) => {
-    turn[j] = order.slice(0, at).filter((k) => groups[k] === groups[j]).length;
-  });
+  const [turn, taken]: number[][] = [[], []];
+  for (const j of order) {
+    turn[j] = taken[groups[j]] ?? 0;
+    taken[groups[j]] = turn[j] + 1;
+  }
   return order
     .sort((a, b) => Number(shares[a] === 0) - Number(shares[b] === 0) || turn[a] - turn[b])
     .slice(0, template.badges)

@@ -39,8 +39,7 @@ export const labelRoom = (width: number, share: number, most: number): number =>
 export function chartTab(store: Store, scope: Scope, options: Options): HTMLElement {
   const figure = new Figure(scope, store.templates, options.label);
   figure.onClick = options.onClick;
-  const [covers, note] = [h("b", { class: "strep-covers" }), h("span", {}, WORKING)];
-  scope.watch(() => setText(covers, options.covers()));
+  const note = h("span", {}, WORKING);
   const room = scroller(options.label, figure.element);
   room.classList.add("strep-chart-room");
   const size = scope.sizeOf(room);
@@ -58,7 +57,27 @@ export function chartTab(store: Store, scope: Scope, options: Options): HTMLElem
     };
     figure.draw({ shape: [size.value, chart.shape], spec, data: { rows: chart.rows } });
   });
-  const line = h("p", { class: "strep-note" }, covers, note);
-  const controls = h("div", { class: "strep-controls" }, line, options.control);
-  return h("div", { class: "strep-tab" }, controls, room);
+  return framed(scope, options.covers, note, options.control, room);
+}
+
+/** A tab: what it covers, a note and a control, above its room. */
+export function framed(
+  scope: Scope,
+  covers: () => string,
+  note: Child,
+  control: Child,
+  room: Child,
+) {
+  const line = h(
+    "p",
+    { class: "strep-note" },
+    scope.h("b", { class: "strep-covers" }, covers),
+    note,
+  );
+  return h(
+    "div",
+    { class: "strep-tab" },
+    h("div", { class: "strep-controls" }, line, control),
+    room,
+  );
 }

@@ -1,5 +1,5 @@
 /** Who can be told from whom across datasets: a sentence, the diagram of mean ranks, a heat map. */
-import { computed } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals-core";
 import type { MeanRanks } from "../analysis/significance";
 import { capitalised, counted } from "../core/format";
 import { Outcome } from "../core/outcome";
@@ -10,12 +10,12 @@ import { type Overview, overview } from "../datasets/overview";
 import { deferred } from "../store/deferred";
 import { showBenchmark } from "../store/places";
 import type { Store } from "../store/store";
-import { fill, h, scroller, setText } from "../ui/dom";
+import { fill, h, scroller } from "../ui/dom";
 import { type Drawing, Figure, specOf } from "../ui/figure";
 import { type Option, picker } from "../ui/picker";
 import type { View } from "../ui/scope";
 import type { Catalog } from "../wire/types";
-import { WORKING } from "./chart";
+import { framed, WORKING } from "./chart";
 import { ruleNotes } from "./covering";
 
 const PARTIAL =
@@ -31,8 +31,7 @@ function subjects({ groups, properties }: Catalog): Option[] {
   ];
 }
 
-function diagram(store: Store, { ranks, unit }: Overview, room: number): Drawing | null {
-  if (!ranks) return null;
+function diagram(store: Store, ranks: MeanRanks, unit: string, room: number): Drawing {
   const own = store.settings.highlight.value;
   const { rows, domain, ticks, width, height } = laidOut(ranks, own, Math.min(room - 12, WIDEST));
   const title = `Mean rank over ${counted(ranks.count, unit)}`;
@@ -53,7 +52,7 @@ function showsMuch({ methods, differs }: MeanRanks): boolean {
   return drawn.length <= TALL || drawn.some((_, a) => drawn.some((_, b) => b < a && differs(a, b)));
 }
 
-function diagramNote({ ranks }: Overview): string {
+function diagramNote(ranks?: MeanRanks | null): string {
   if (!ranks) return "";
   const { length } = ranks.methods;
   const cut = length > SHOWN && `The best ${SHOWN} of ${counted(length, "method")}.`;
@@ -78,24 +77,32 @@ export const datasets: View = (store, scope) => {
     };
   });
 
+  // While the next overview is worked out, the last one stays, faded.
+  const last = signal<Overview | undefined>(undefined);
+  const partial = () => !store.catalog.value.whole;
   const figure = new Figure(scope, store.templates, "Critical-difference diagram");
-  const [covers, sentence] = [h("b", { class: "strep-covers" }), h("span", {}, WORKING)];
-  const [method, legend] = [0, 1].map(() => h("p", { class: "strep-note" }));
-  const warnings = h("p", { class: "strep-note strep-omitted" });
-  const lead = h("p", { class: "strep-told" }, sentence);
   let chosen = false;
   const onclick = () => {
     chosen = true;
   };
-  const fold = h(
+  const fold = scope.h(
     "details",
-    {},
+    { hidden: () => partial() || last.value?.ranks === null },
     h("summary", { onclick }, "Diagram of mean ranks"),
     figure.element,
-    method,
+    scope.h("p", { class: "strep-note" }, () => diagramNote(last.value?.ranks)),
   );
-  const above = h("div", { class: "strep-across-above" }, lead, warnings, fold, legend);
-  const table = h("div", { class: "strep-across-table", onclick: open });
+  const sentence = () => (partial() ? PARTIAL : (last.value?.sentence ?? WORKING));
+  const legend = scope.h("p", { class: "strep-note", hidden: partial });
+  const above = h(
+    "div",
+    { class: "strep-across-above" },
+    h("p", { class: "strep-told" }, scope.h("span", {}, sentence)),
+    scope.h("p", { class: "strep-note strep-omitted", hidden: partial }, () => last.value?.warning),
+    fold,
+    legend,
+  );
+  const table = scope.h("div", { class: "strep-across-table", hidden: partial, onclick: open });
   const room = scroller("Scores across datasets", above, table);
   room.classList.add("strep-chart-room", "strep-across");
   const size = scope.sizeOf(room);
@@ -108,34 +115,23 @@ export const datasets: View = (store, scope) => {
   }
 
   scope.watch(() => {
-    const { whole, roles, comparisons } = store.catalog.value;
-    const all = new Set(comparisons.environment).size > 1 && roles.environment;
-    setText(
-      covers,
-      [`All datasets${all ? " and environments" : ""}`, ...ruleNotes(store)].join(" · "),
-    );
-    const now = found.value;
-    room.classList.toggle("strep-stale", whole && !now);
-    for (const part of [warnings, legend, table]) part.hidden = !whole;
-    if (!whole || now) fold.hidden = !now?.ranks;
-    if (!whole) setText(sentence, PARTIAL);
+    const [now, own] = [found.value, store.settings.highlight.value];
+    room.classList.toggle("strep-stale", !partial() && !now);
     if (!now || !width.value) return;
-    setText(sentence, now.sentence);
-    setText(method, diagramNote(now));
-    setText(warnings, now.warning);
-    const [made, note] = now.standings.length
-      ? heatMap(now, store.settings.highlight.value, width.value)
-      : [];
+    last.value = now;
+    const [made, note] = now.standings.length ? heatMap(now, own, width.value) : [];
     fill(table, made);
-    setText(legend, note ?? "");
-    const drawing = diagram(store, now, width.value);
-    if (drawing) figure.draw(drawing);
+    fill(legend, note);
+    if (!now.ranks) return;
+    figure.draw(diagram(store, now.ranks, now.unit, width.value));
+    if (!chosen) fold.open = showsMuch(now.ranks);
   });
 
-  scope.watch(() => {
-    const ranks = found.value?.ranks;
-    if (ranks && !chosen) fold.open = showsMuch(ranks);
-  });
+  function covers(): string {
+    const { roles, comparisons } = store.catalog.value;
+    const all = new Set(comparisons.environment).size > 1 && roles.environment;
+    return [`All datasets${all ? " and environments" : ""}`, ...ruleNotes(store)].join(" · ");
+  }
 
   const control = picker(scope, {
     label: "Compare on",
@@ -143,11 +139,5 @@ export const datasets: View = (store, scope) => {
     value: () => subject.value,
     choose: (across) => store.change({ across }),
   });
-  const controls = h(
-    "div",
-    { class: "strep-controls" },
-    h("p", { class: "strep-note" }, covers),
-    control,
-  );
-  return h("div", { class: "strep-tab" }, controls, room);
+  return framed(scope, covers, null, control, room);
 };
