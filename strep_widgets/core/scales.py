@@ -41,7 +41,8 @@ def _balanced(evaluations: Evaluations) -> Evaluations:
         if (none := np.isnan(middle)).any():
             middle[none] = Grouping(column.slot, column.slots).geometric_medians(ratio)[none]
         power = np.log(_MIDDLE_QUALITY) / np.minimum(np.log(middle), -1e-9)
-        bend, index = power.clip(1, _STEEPEST) if is_quality else middle, np.empty_like(ratio)
+        bend = power.clip(1, _STEEPEST) if is_quality else middle
+        index = np.empty_like(ratio)
         for part in arrays.in_parts(len(ratio)):
             own = bend[0] if column.slots == 1 else bend.take(column.slot[part])
             index[part] = curved(ratio[part], own, is_quality)

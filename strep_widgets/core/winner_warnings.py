@@ -38,7 +38,7 @@ class GapLead:
 
 
 def lead_on_gaps(block: Block) -> GapLead | None:
-    """For a block of one comparison. The twin of `js/src/analysis/gaps.ts`."""
+    """For a block of one comparison. The twin of `js/src/analysis/winner-warnings.ts`."""
     outcome = block.outcome
     if outcome.rules.skips or not block.ranked.any():
         return None

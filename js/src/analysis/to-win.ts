@@ -1,4 +1,4 @@
-/** What it takes to win. The twin of `analysis/_to_win.py`, to fewer digits. */
+/** What it takes to win. The twin of `analysis/_choosing.py`, to fewer digits. */
 import type { Column } from "../core/comparison";
 import { extent } from "../core/indices";
 import { withColumns } from "../core/narrowing";
