@@ -1,4 +1,5 @@
 /** Quantities as upright axes. `Ruler` is the twin of `charts/_parallel_data.py`. */
+import { range } from "d3-array";
 import { titled } from "../core/format";
 import { lastBy } from "../core/memo";
 import { joined } from "../leaderboard/order";
@@ -31,9 +32,6 @@ export const tidy = (value: number): number => Number(value.toPrecision(12));
 
 export const isScore = ({ id }: Ruler): boolean => id === "score" || id[0] === "g";
 
-const range = (first: number, last: number) =>
-  Array.from({ length: last - first + 1 }, (_, i) => first + i);
-
 /** The ends first, then a grid's own steps or round numbers. */
 function tickValues({ categories, extent, log }: Quantity, steps: number[] | null): number[] {
   const stride = Math.ceil(categories.length / MOST_TICKS);
@@ -41,12 +39,13 @@ function tickValues({ categories, extent, log }: Quantity, steps: number[] | nul
   if (steps) return [...steps.slice(0, 1), ...steps.slice(-1), ...steps];
   const [low, high] = extent;
   if (log) {
-    const powers = range(Math.ceil(Math.log10(low)), Math.floor(Math.log10(high)));
+    const powers = range(Math.ceil(Math.log10(low)), Math.floor(Math.log10(high)) + 1);
     return [low, high, ...powers.map((power) => Number(`1e${power}`))];
   }
   const power = Number(`1e${Math.floor(Math.log10((high - low) / 5))}`);
   const step = power * ([1, 2, 5].find((times) => (high - low) / (power * times) <= 6) ?? 10);
-  return [low, high, ...range(Math.ceil(low / step), Math.floor(high / step)).map((n) => n * step)];
+  const multiples = range(Math.ceil(low / step), Math.floor(high / step) + 1);
+  return [low, high, ...multiples.map((n) => n * step)];
 }
 
 function levelsOf(store: Store, id: string, quantity: Quantity, steps: number[]): Value[] {

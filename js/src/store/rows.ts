@@ -1,17 +1,13 @@
 /** Finding rows: by their position in the table, and by the names that survive a change of data. */
+import { bisectLeft } from "d3-array";
 import type { Comparison, Evaluation } from "../core/comparison";
 import { once } from "../core/memo";
 import { placeOfShown, shownAt } from "../wire/naming";
 import type { Catalog, Stretch } from "../wire/types";
 
 export function rowAt(ascending: Int32Array, position: number): number {
-  let [low, high] = [0, ascending.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (ascending[middle] < position) low = middle + 1;
-    else high = middle;
-  }
-  return ascending[low] === position ? low : -1;
+  const row = bisectLeft(ascending, position);
+  return ascending[row] === position ? row : -1;
 }
 
 /** The evaluations at these positions, as far as the comparisons have them. */

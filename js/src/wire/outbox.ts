@@ -30,14 +30,10 @@ export class Outbox {
   /** What the kernel has not yet confirmed, oldest first. */
   readonly sent = signal<Sent[]>([]);
   readonly #page = Math.random().toString(36).slice(2);
-  #unsent: Patch | null = null;
+  unsent: Patch | null = null;
   #number = 0;
   #since = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
-
-  get unsent(): Patch | null {
-    return this.#unsent;
-  }
 
   /** Forget what the kernel has received, which it counts by page. */
   confirm(received: Record<string, number>): void {
@@ -46,8 +42,8 @@ export class Outbox {
   }
 
   add(patch: Patch): void {
-    if (!this.#unsent) this.#since = performance.now();
-    this.#unsent = { ...this.#unsent, ...patch };
+    if (!this.unsent) this.#since = performance.now();
+    this.unsent = { ...this.unsent, ...patch };
     clearTimeout(this.#timer);
     const left = this.#since + LONGEST_WAIT_MS - performance.now();
     this.#timer = setTimeout(() => this.flush(), Math.min(QUIET_MS, left));
@@ -55,9 +51,9 @@ export class Outbox {
 
   flush(): void {
     clearTimeout(this.#timer);
-    const own = this.#unsent;
+    const own = this.unsent;
     if (!own || !this.send) return;
-    this.#unsent = null;
+    this.unsent = null;
     this.#post(this.name(own), own);
   }
 
