@@ -215,7 +215,9 @@ def test_a_schema_that_departs_from_the_table_is_pointed_out(saved):
         assert verify(saved(Label(scores, "small")), five())
 
 
-@pytest.mark.parametrize("name", ["version_1", "version_1_filtered", "version_2"])
+@pytest.mark.parametrize(
+    "name", ["version_1", "version_1_filtered", "version_1_units", "version_2"]
+)
 def test_a_stored_label_still_verifies(name):
     """No file is ever edited. A new drawing or digest needs a new version beside these."""
     label, table = (FIXTURES / f"label_{name}.{suffix}" for suffix in ("svg", "csv"))

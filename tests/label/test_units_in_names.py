@@ -46,9 +46,9 @@ def test_in_both_languages():
 )
 def test_on_labels_tables_and_charts(tmp_path, size, printed, title):
     frame = five()[["model", "accuracy"]].assign(GFLOPs=[size * n for n in (2, 8.37, 9, 20, 30)])
-    model = StrepModel(frame, limits={"GFLOPs": (None, 9 * size)})
+    model = StrepModel(frame, limits={"GFLOPs": (None, 9 * size)}, filters={"GFLOPs": (0, 99)})
     label = Label(model.scores, "small")
-    assert set(printed) <= set(svg_texts(label.to_svg()))
+    assert {*printed, "only GFLOPs 0 to 99"} <= set(svg_texts(label.to_svg()))
     assert verify(label.save(tmp_path / "a.svg"), frame)
     (files,) = in_page("downloads", [model])
     assert svg_texts(files["labels"][1]) == svg_texts(label.to_svg())

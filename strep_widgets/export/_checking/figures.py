@@ -60,7 +60,7 @@ class Comparer:
         self.common = replace(
             common_of(block),
             shown={c.name: self._shown(c, block.displays[j]) for j, c in enumerate(block.columns)},
-            filters=[*rules["told"], *(one.text(properties) for one in filters)],
+            filters=[*rules["told"], *(one.text(properties, label.old) for one in filters)],
             # The data may have been filtered before. Version 1 counts no methods.
             removed=0 if label.old else max(removed, rules["removed"]),
             origins={} if label.old else origins,
