@@ -16,10 +16,9 @@ from ..core.picks import PICKS, Tolerance
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
 from ..core.scores import Scores
-from ..export._board import Board, best_first
+from ..export._board import Board, best_first, boards_of
 from ..export._csv import csv_lines
 from ..export._markdown import escaped, markdown_table
-from ..export._table_options import boards_of
 from ..label.text import printable
 from ..wording import capitalised
 from ..workload import Workload

@@ -1,1 +1,0 @@
-from ._board import boards_of as boards_of
