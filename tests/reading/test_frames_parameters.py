@@ -66,6 +66,13 @@ def test_a_parameter_that_a_record_lacks_is_not_none():
     assert parameters(runs, ["max_depth", "n_estimators"]) == spelt(grid)
 
 
+def test_a_parameter_needs_no_known_name():
+    grid = [{"n_iter_no_change": None, "stop_words": "english", "random_state": 1}]
+    grid += [{"n_iter_no_change": 5, "stop_words": None, "random_state": None}]
+    runs = [own | {"model": f"m{at}", "accuracy": 0.9 - at / 10} for at, own in enumerate(grid)]
+    assert parameters(runs, grid[0]) == spelt(grid)
+
+
 def test_none_among_many_numbers_leaves_an_axis_of_numbers():
     runs = [{"max_depth": depth or None, "accuracy": 0.5 + depth / 100} for depth in range(20)]
     assert parameters(runs, ["max_depth"])[:2] == spelt([{"max_depth": None}, {"max_depth": 1}])

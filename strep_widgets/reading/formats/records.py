@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...core.errors import StrepError
 from .. import limits
+from ..headers import read_header, text_of_name
 from .parameters import is_parameter
 
 _DEEPEST = 8
@@ -49,8 +50,10 @@ def frame_of(data: Any) -> pd.DataFrame:
             f"The text {error.object[:60]!a} holds half of a character. Remove that."
         ) from error
     # Or pandas would turn a parameter's None into a gap, and whole numbers beside it into floats.
-    for name in filter(is_parameter, frame.columns if frame.index.is_unique else ()):
-        if frame[name].dtype.kind == "f" or frame[name].hasnans:
+    for name in frame.columns if frame.index.is_unique else ():
+        # Many have no known name, so whatever has a gap and may be one is looked at.
+        may_be = read_header(text_of_name(name)).kind != "measure" and frame[name].hasnans
+        if may_be or (is_parameter(name) and frame[name].dtype.kind == "f"):
             cells = pd.DataFrame(data, frame.index, [name], object)[name]
             frame[name] = cells if {*map(type, cells)} & {type(None), int} else frame[name]
     return frame
