@@ -10,8 +10,8 @@ HIDDEN = "***"
 
 _CHECKED_ROWS = 20_000
 """Of a longer table, so many rows from all over it are looked at."""
-_CREDENTIAL = re.compile(
-    r"""(?<![\w+.-])[\w+.:-]{1,40}://[^\s/@:]{0,200}:[^\s@]{1,200}@\S*  # a URL with a password
+_CREDENTIAL = (
+    r"""(?x)(?<![\w+.-])[\w+.:-]{1,40}://[^\s/@:]{0,200}:[^\s@]{1,200}@\S*  # a URL with a password
     | \bhttps?://(?=[^\s/@]*\d)[\w-]{16,200}@\S+  # or with a token for its user
     | (?<![\w+.-])\w{1,40}:[^\s@:]{3,200}@(?:tcp|unix)\(\S* | \bjdbc:\S*?:\w+/[^\s@]{3,200}@\S*
     | \bhttps?://(?:hooks\.slack\.com|discord(?:app)?\.com/api/webhooks)/\S+
@@ -26,14 +26,13 @@ _CREDENTIAL = re.compile(
       | (?:api|access|secret|private|account|openai|wandb)[_-]?key
       | (?:api|access|auth|hf|hub|[?&]|--)[_-]?token | [?&](?:key|sig))
       (?:['"]?\ ?[=:]\ ?|(?<=[_-]key)\ (?=\S*\d)))
-      ['"]?(?!None|null|[Tt]rue|[Ff]alse)[^\s'",;&}]{4,}""",
-    re.X,
+      ['"]?(?!None|null|[Tt]rue|[Ff]alse)[^\s'",;&}]{4,}"""
 )
 _CLUES = [":", "=", "--", "k-", "k_", "gh", "github_", "glpat", "hf_", "xox", "xai", "pplx", "r8_"]
 _CLUES += ["nvapi", "pypi", "AKIA", "ASIA", "AIza", "eyJ", "Basic", "Bearer", "KEY", "key "]
 """Every such credential has one of these, which are far quicker to look for."""
 _RUN = re.compile(r"[A-Za-z0-9]{20,}")
-_HASH = re.compile(r"(?!\d*$)[0-9a-fA-F]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_HASH = (r"(?!\d*$)[0-9a-fA-F]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _WORD = re.compile(r"[A-Z][a-z]{3,}")
 _NAMING = (*ROLES, "metric", "measure")
@@ -41,7 +40,7 @@ _NAMING = (*ROLES, "metric", "measure")
 
 def without_credentials(text: str) -> str:
     """The text with whatever is plainly a password or a key blanked out."""
-    return _CREDENTIAL.sub(HIDDEN, text)
+    return re.sub(_CREDENTIAL, HIDDEN, text)
 
 
 def holds_credentials(column: Column) -> bool:
@@ -70,7 +69,7 @@ def is_secret(column: Column) -> bool:
 def _is_in(text: str) -> bool:
     # One character is found, or not, many times faster than two.
     clues = (clue for clue in _CLUES if all(sign in text for sign in clue))
-    return any(clue in text for clue in clues) and bool(_CREDENTIAL.search(text))
+    return any(clue in text for clue in clues) and bool(re.search(_CREDENTIAL, text))
 
 
 def _is_named_as_secret(column: Column) -> bool:
@@ -96,7 +95,7 @@ def _is_token(cell: str, hashed: bool) -> bool:
     """Whether it is a long string of random characters, and no path, link or sentence."""
     if " " in cell or "://" in cell or cell[0] in "/.~" or len(cell) > 2_000:
         return False
-    if _HASH.fullmatch(cell):
+    if re.fullmatch(_HASH, cell):
         return not hashed
     letters = (
         re.sub("[-_+/=.]", "", cell) if len(re.findall("[-_+/.]", cell)) * 10 < len(cell) else cell

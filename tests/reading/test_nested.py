@@ -63,6 +63,11 @@ NESTINGS = {
         "engines": {"a": A, "b": B},
         "comparisons": {"a_vs_b": {"speedup": 0.6}, "b_vs_a": {"speedup": 1.7}},
     },
+    "with a gap": {
+        "x": {"acc": {"a": 0.9, "b": 0.8}, "time": None},
+        "mnist": {"acc": {"a": 0.9, "b": 0.8}, "time": {"a": 2.5, "b": 1.5}},
+        "svhn": {"acc": {"a": 0.9, "b": 0.8}, "time": True},
+    },
     "by split": {"test": {"a": A, "b": B}, "train": {"a": B, "b": A}},
     "runs within records": [
         {"model": "a", "runs": [{"seed": 0, "acc": 0.85}, {"seed": 1, "acc": 0.95}]},

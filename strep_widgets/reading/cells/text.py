@@ -12,20 +12,19 @@ from .unit_names import OUT_OF as OUT_OF
 _LONGEST_NUMBER = 400
 _DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?"
 _UNIT = r"(?:[%$€£×]|[^\W\d_]+(?:2e?q?)?(?: ?/ ?[^\W\d_]+)?)"
-_CELL = re.compile(
+_CELL = (
     rf"(?P<bound>[<>≤≥]=?)?[~≈]? ?(?P<sign>[-+]?) ?(?P<money>[$€£]|USD|EUR|GBP)? ?(?P<minus>-?)"
     rf"(?P<number>{_DIGITS}) ?(?P<unit>{_UNIT})?"
     rf"(?: ?\(?± ?(?P<spread>{_DIGITS}) ?(?P<spread_unit>{_UNIT})?\)?)?"
     rf"(?: ?(?P<aside>\([^()]*\)|\[[^\[\]]*\]))?"
 )
-_TALLY = re.compile(r"(\d+)/(\d+)(?: ?\([\d.]+ ?%\))?")
-_ACCOUNTED = re.compile(rf"\([$€£]?{_DIGITS}\)|{_DIGITS}-")
+_TALLY = r"(\d+)/(\d+)(?: ?\([\d.]+ ?%\))?"
+_ACCOUNTED = rf"\([$€£]?{_DIGITS}\)|{_DIGITS}-"
 """A negative number as accountants write it."""
-_CLOCK = re.compile(r"(?:(\d+) days?,? |(\d+)-)?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
-_SPANS = re.compile(
-    r"(?:P?T?)(?:(\d+) ?d[ays]* ?T?)?(?:(\d+) ?h[ours]* ?)?(?:(\d+) ?m(?:in[utes]*)? ?)?"
-    r"(?:(\d+(?:\.\d+)?) ?s[econds]*)?",
-    re.I,
+_CLOCK = r"(?:(\d+) days?,? |(\d+)-)?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)"
+_SPANS = (
+    r"(?i)(?:P?T?)(?:(\d+) ?d[ays]* ?T?)?(?:(\d+) ?h[ours]* ?)?(?:(\d+) ?m(?:in[utes]*)? ?)?"
+    r"(?:(\d+(?:\.\d+)?) ?s[econds]*)?"
 )
 _PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _POINT_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?")
@@ -38,33 +37,29 @@ _FAILURES = {
     "|aborted|diverged?|didnotconverge",
 }
 """By cause, the words for a run that failed, without spaces and punctuation."""
-_FAILURE = re.compile("|".join(_FAILURES.values()))
-_REMARK = re.compile(r"(?:: | ?\(?>| \((?=\d[\d.]* ?[a-zA-Z])).*")
+_REMARK = r"(?:: | ?\(?>| \((?=\d[\d.]* ?[a-zA-Z])).*"
 """As in "OOM (>80 GB)" or "error: no kernel", but not the header "Error (%)"."""
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(((?:[^()\s]|\([^()\s]*\))*)(?: \"[^\"]*\")?\)")
 _BARE = re.compile(r"(?!_)[\w.%/-]+(?<!_)", re.A)
-_POWER = re.compile(r" ?[×x·*] ?10(?:\^\{?([-+]?\d+)\}?|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))")
-_SECOND_NUMBER = re.compile(r"(?<=[\d%*]) ?(?:[↑↓▲▼] ?|<sub>(?=[-+\d.]+</sub>))([-+]?[\d.]+%?)")
+_POWER = r" ?[×x·*] ?10(?:\^\{?([-+]?\d+)\}?|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))"
+_SECOND_NUMBER = r"(?<=[\d%*]) ?(?:[↑↓▲▼] ?|<sub>(?=[-+\d.]+</sub>))([-+]?[\d.]+%?)"
 """Without its arrow or tag, this would run into the digits before it."""
-_DECORATION = re.compile(
+_DECORATION = (
     r"<sup>[^<]*</sup>|</?[a-zA-Z][^<>]*>|\\(?:text|math|under)[a-z]*|\[\^\w+\]"
     r"|[*†‡§¶`{}\\⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ↑↓\u200b-\u200f\u2060\ufeff\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]"
 )
-_PLAINER = tuple(
-    (re.compile(pattern, flags), plainer)
-    for pattern, plainer, flags in (
-        (r" ?± ?(?:nan|n/a|-)$", "", re.I),  # the deviation of a single run
-        (r"(?<=[\d%]) (\+[\d.]+%?)$", r" (\1)", 0),
-        (r"^× ?([\d.]+)$", r"\1×", 0),
-        (r" per ", "/", 0),
-        (r" (?:params?|parameters|v?ram|co2e?q?)$|(?<=[a-z])\.$", "", re.I),
-        (r"(?<=\d) ?[gct]pu[ -](?=hour|day)", " ", re.I),
-        (r"^([\d.]+) ?[kK] (?=\w+/)", r"\1e3 ", 0),
-        (r"^([\d.]+) ?M (?=\w+/)", r"\1e6 ", 0),
-        (r"^(\$[\d.]+) ?/ ?1?M(?: ?tok(?:ens)?)?$", r"\1", re.I),
-        (r"^([\d.]+ ?[kKMB]?)\+$", r">\1", 0),
-    )
-)
+_PLAINER = {
+    r"(?i) ?± ?(?:nan|n/a|-)$": "",  # the deviation of a single run
+    r"(?<=[\d%]) (\+[\d.]+%?)$": r" (\1)",
+    r"^× ?([\d.]+)$": r"\1×",
+    r" per ": "/",
+    r"(?i) (?:params?|parameters|v?ram|co2e?q?)$|(?<=[a-z])\.$": "",
+    r"(?i)(?<=\d) ?[gct]pu[ -](?=hour|day)": " ",
+    r"^([\d.]+) ?[kK] (?=\w+/)": r"\1e3 ",
+    r"^([\d.]+) ?M (?=\w+/)": r"\1e6 ",
+    r"(?i)^(\$[\d.]+) ?/ ?1?M(?: ?tok(?:ens)?)?$": r"\1",
+    r"^([\d.]+ ?[kKMB]?)\+$": r">\1",
+}
 
 
 class Doubt(StrEnum):
@@ -121,19 +116,18 @@ def failure_in(text: str) -> str:
 
 
 def _failure(text: str) -> str:
-    word = _REMARK.sub("", re.sub(r"(?i)^(n/?a|[-–—]) ?(?=\()", "", text).strip("<>[]"))
+    word = re.sub(_REMARK, "", re.sub(r"(?i)^(n/?a|[-–—]) ?(?=\()", "", text).strip("<>[]"))
     key = key_of_name(word).strip("()!")
-    if not _FAILURE.fullmatch(key) or (len(key) == 2 and not word.isupper()):
-        return ""
-    return next(cause for cause, words in _FAILURES.items() if re.fullmatch(words, key))
+    causes = (cause for cause, words in _FAILURES.items() if re.fullmatch(words, key))
+    return "" if len(key) == 2 and not word.isupper() else next(causes, "")
 
 
 def _parts(text: str) -> Cell | None:
-    if _ACCOUNTED.fullmatch(text):
+    if re.fullmatch(_ACCOUNTED, text):
         text = "-" + text.strip("()-")
-    if found := _CELL.fullmatch(text):
+    if found := re.fullmatch(_CELL, text):
         return _number(found)
-    if (tally := _TALLY.fullmatch(text)) and int(tally[1]) <= int(tally[2]):
+    if (tally := re.fullmatch(_TALLY, text)) and int(tally[1]) <= int(tally[2]):
         return Cell(tally[1], f"{OUT_OF}{tally[2]}")
     return _duration(text)
 
@@ -151,10 +145,10 @@ def _number(found: re.Match[str]) -> Cell | None:
 
 
 def _duration(text: str) -> Cell | None:
-    if clock := _CLOCK.fullmatch(text):
+    if clock := re.fullmatch(_CLOCK, text):
         parts = [clock[1] or clock[2], *clock.groups()[2:]]
         doubt = None if clock[3] else Doubt.CLOCK
-    elif (spans := _SPANS.fullmatch(text)) and any(spans.groups()):
+    elif (spans := re.fullmatch(_SPANS, text)) and any(spans.groups()):
         parts, doubt = list(spans.groups()), None
     else:
         return None
@@ -200,8 +194,10 @@ def _undecorated(text: str) -> str:
         return text
     text = LINK.sub(r"\1", html.unescape(text)) if "&" in text or "[" in text else text
     text = re.sub(r"\\pm|\+/-|\+-|\+/−", "±", text).replace("\\times", "×")
-    text = _POWER.sub(lambda power: f"e{power[1] or unicodedata.normalize('NFKC', power[2])}", text)
-    text = _DECORATION.sub("", _SECOND_NUMBER.sub(r" (\1)", text))
+    text = re.sub(
+        _POWER, lambda power: f"e{power[1] or unicodedata.normalize('NFKC', power[2])}", text
+    )
+    text = re.sub(_DECORATION, "", re.sub(_SECOND_NUMBER, r" (\1)", text))
     text = unicodedata.normalize("NFKC", text)
     if text.count("$") > 1:
         text = text.replace("$", "").replace("_", "")
@@ -210,6 +206,6 @@ def _undecorated(text: str) -> str:
 
 def _plainer(text: str) -> str:
     """ "1.2k req per s" as "1.2e3 req/s", and "25M params" as "25M"."""
-    for pattern, replacement in _PLAINER:
-        text = pattern.sub(replacement, text)
+    for pattern, replacement in _PLAINER.items():
+        text = re.sub(pattern, replacement, text)
     return text

@@ -45,44 +45,42 @@ def _counted(text: str) -> _Text:
 
 def tables_in(texts: list[str]) -> Iterator[tuple[str, list[str], list[str]]]:
     """The title, header and rows of each run of lines that hold like numbers."""
-    lines, start, done = [*map(_counted, texts)], 0, 0
-    while start < len(lines):
-        end = _end(lines, start) if lines[start].figures else start + 1
-        above = [
-            line for line in lines[max(start - 8, done) : start] if not RULE.fullmatch(line.text)
-        ]
-        rows = [line for line in lines[start:end] if line.text and not RULE.fullmatch(line.text)]
-        if sum(row.figures > 0 for row in rows) > 1 and (head := _head(above, rows)):
-            before = (line.text.strip() for line in above[: above.index(head[0])][::-1])
-            title = next((text for text in before if re.search(r"\w", text)), "")
-            title *= len(title) <= LONGEST_CAPTION
-            yield title, [line.text for line in head], [line.text for line in rows]
-            start = done = end
-        else:  # the first line may be a header with numbers in it
-            start = start + 1 if len(rows) < 2 or rows[0][1:3] != rows[1][1:3] else end
+    lines, done = [*map(_counted, texts)], 0
+    for start in (at for at, line in enumerate(lines) if line.figures):
+        above = [own for own in lines[max(start - 8, done) : start] if not RULE.fullmatch(own.text)]
+        if not (head := above and _head(above, _rows(lines, start, start + 20))):
+            continue
+        rows = _rows(lines, start, len(lines))
+        before = (line.text.strip() for line in above[: above.index(head[0])][::-1])
+        title = next((text for text in before if re.search(r"\w", text)), "")
+        texts = [row.text for row in rows if row.text and not RULE.fullmatch(row.text)]
+        yield title * (len(title) <= LONGEST_CAPTION), [line.text for line in head], texts
+        done = start + len(rows)
 
 
-def _end(lines: list[_Text], start: int) -> int:
+def _rows(lines: list[_Text], start: int, limit: int) -> list[_Text]:
     """Rules, blank lines and the titles of blocks do not end a table, if like rows follow."""
     first, last = lines[start], start
-    for at in range(start + 1, len(lines)):
+    for at in range(start + 1, min(limit, len(lines))):
         line = lines[at]
         is_like = line.figures == first.figures or line.decimals == first.decimals > 0
-        is_row = (line.parts > 1 or first.parts == 1) and ": " not in line.text
-        if is_row and (
-            is_like or (at == last + 1 and line.parts > 1 and not RULE.fullmatch(line.text))
-        ):
+        is_divided = line.parts > 1 and not RULE.fullmatch(line.text)
+        is_row = (is_like and first.parts == 1) or (is_divided and (is_like or at == last + 1))
+        if is_row and ": " not in line.text:
             last = at
-        elif at - last > 3 or (line.parts > 1 and not RULE.fullmatch(line.text)):
+        elif is_divided or at - last > 3:
             break
-    return last + 1
+    return lines[start : last + 1]
 
 
 def _head(above: list[_Text], rows: list[_Text]) -> list[_Text]:
     """The lines that name the rows' columns, if they are a table's."""
     *upper, names = (above[:-1] if above and not above[-1].text else above) or [_counted("")]
-    if names.decimals >= rows[0].decimals > 0 or rows[1].decimals > 0 == rows[0].decimals:
+    rows = [row for row in rows if row.figures]
+    if len(rows) < 2 or names.decimals >= rows[0].decimals > 0 or names[1:] == rows[1][1:]:
         return []
+    if rows[1].decimals > 0 == rows[0].decimals:
+        return []  # the first is a header with numbers in it
     head = [names]
     while upper and len(head) < 3 and (upper[-1].parts > 1 or upper[-1].text[:2] == "  "):
         head.insert(0, upper.pop())
@@ -95,7 +93,7 @@ def _are_names(names: _Text, rows: list[_Text]) -> bool:
     is_delimited = any(0 < names.text.count(sign) <= first.text.count(sign) for sign in ",;|")
     if (
         is_delimited
-        or re.search(":( |$)", f"{names.text} {first.text}")
+        or re.search(":( |$)| = ", f"{names.text} {first.text}")
         or " " not in first.text.strip()
     ):
         return False

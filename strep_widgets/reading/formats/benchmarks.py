@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,8 +37,6 @@ _GOOGLE_ROW = re.compile(
     r"(?P<real_time>[\d.e+]+) (?P<time_unit>[num]?s) +(?P<cpu_time>[\d.e+]+) [num]?s +\d+"
     r"(?P<counters>.*))"
 )
-
-
 _GO_ROW = re.compile(
     r"^Benchmark(?P<name>\S+?)(?:-\d+)?\s+\d+\s+(?P<time>[\d.]+) ns/op"
     r"(?:.*?(?P<bytes>\d+) B/op)?(?:.*?(?P<count>\d+) allocs/op)?",
@@ -135,18 +134,18 @@ def _hyperfine(records: Sequence[Record]) -> Iterator[_Timing]:
         yield _Timing(record["command"], None, {}, costs, failed=failed)
 
 
+def _go(records: Sequence[Record]) -> Iterator[_Timing]:
+    for record in records:
+        costs = {"time": (record["time"], "ns"), "allocated memory": (record["bytes"], "B")}
+        yield _Timing(record["name"], None, {}, costs | {"allocs/op": (record["count"], "allocs")})
+
+
 class _Harness(NamedTuple):
     name: str
     key: str
     """Under which its document has the list of results; empty where it is that list."""
     fields: set[str]
     timings: Callable[[Sequence[Record]], Iterator[_Timing]]
-
-
-def _go(records: Sequence[Record]) -> Iterator[_Timing]:
-    for record in records:
-        costs = {"time": (record["time"], "ns"), "allocated memory": (record["bytes"], "B")}
-        yield _Timing(record["name"], None, {}, costs | {"allocs/op": (record["count"], "allocs")})
 
 
 _GO = _Harness("go test", "", set(), _go)
@@ -162,32 +161,19 @@ _HARNESSES = (
 )
 
 
-def _harness_of(document: Any) -> tuple[_Harness, Sequence[Record]] | None:
+def tables(document: Any, _: str) -> RawTable | None:
     for harness in _HARNESSES:
         records: Any = document.get(harness.key) if isinstance(document, Mapping) else document
         first = records[0] if isinstance(records, list) and records else None
         if isinstance(first, Mapping) and harness.fields <= first.keys():
-            return harness, records
+            return _table(harness, records)
     return None
 
 
-def are_results(document: Any) -> bool:
-    return _harness_of(document) is not None
-
-
-def read_results(document: Any) -> RawTable:
-    harness, records = _harness_of(document) or (_JMH, [])
-    return _table(harness, lambda: records)
-
-
-def is_printout(text: str) -> bool:
-    return any(header.search(text) for header, _, _ in _PRINTOUTS)
-
-
-def read_printout(text: str) -> RawTable:
-    """The table at the end of a harness's log."""
-    _, harness, records = next(row for row in _PRINTOUTS if row[0].search(text))
-    return _table(harness, lambda: records(text))
+def printout(text: str) -> Callable[[], RawTable] | None:
+    """Reads the table at the end of a harness's log, if the text is one."""
+    found = ((harness, records) for sign, harness, records in _PRINTOUTS if sign.search(text))
+    return next((partial(_table, harness, records(text)) for harness, records in found), None)
 
 
 def _printed_by_pytest(text: str) -> list[Record]:
@@ -246,9 +232,9 @@ _PRINTOUTS = (
 )
 
 
-def _table(harness: _Harness, records: Callable[[], Sequence[Record]]) -> RawTable:
+def _table(harness: _Harness, records: Sequence[Record]) -> RawTable:
     try:
-        timings = list(harness.timings(records()))
+        timings = list(harness.timings(records))
         costs = {name: (values, unit) for name, values, unit in _costs(timings)}
         if not costs:
             raise ValueError("no timing")

@@ -39,6 +39,8 @@ class Outline:
         self._sections[level], self._previous = [text], ""
 
     def paragraph(self, text: str) -> None:
+        if not text:
+            return
         if self._previous == "table":
             self._captions[-1][1].append(text)
         self._sections[max(self._sections)].append(text)
@@ -50,7 +52,7 @@ class Outline:
         above = texts[-1].rpartition("\n")[2] if self._previous in ("text", "note") else ""
         if self._previous == "note":
             self._captions[-1][1].clear()  # it introduces this table
-        is_text = len(above) <= LONGEST_CAPTION and not above.startswith(("![", "<img", "```"))
+        is_text = len(above) <= LONGEST_CAPTION and not above.startswith("```")
         own = [caption or above * is_text, "" if caption else self.title]
         around = [text for section in self._sections.values() for text in section]
         self._captions.append([own, [], around[::-1][:20]])
@@ -59,4 +61,5 @@ class Outline:
 
     def caption(self, number: int) -> str:
         own, note, around = self._captions[number]
-        return caption_of(own, [*note, *around])
+        titles = [text for text in note if re.match(r"\W*Table\b", text)]
+        return caption_of([*titles, *own], [*note, *around])

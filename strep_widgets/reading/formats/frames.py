@@ -14,7 +14,7 @@ from ...core.schema import Schema
 from .. import limits
 from ..raw_table import RawTable
 from .file import File
-from .levels import names_measure
+from .levels import names_measure, records_in
 from .nested import of_nested
 from .records import of_records
 
@@ -57,13 +57,11 @@ def _of_array(array: Any) -> pd.DataFrame:
 
 @as_frame.register(list)
 @as_frame.register(tuple)
-def _of_rows(rows: Any) -> pd.DataFrame:
-    if not all(isinstance(row, Mapping) for row in rows):
-        raise _no_table(rows)
-    return of_nested(rows)
-
-
-as_frame.register(Mapping, of_nested)
+@as_frame.register(Mapping)
+def _of_records(data: Any) -> pd.DataFrame:
+    if data and not records_in(data):
+        raise _no_table(data)
+    return of_nested(data)
 
 
 def _no_table(data: Any) -> StrepError:

@@ -189,16 +189,19 @@ def column_names(header: list[Line], values: list[int], fill: bool = False) -> l
     columns = (
         [text for text, _ in groupby(filter(None, own))] for own in zip(*levels, strict=True)
     )
-    labels = min(values, default=0)
+    corner = header[-1].cells[0]  # which may span a column of numbers too, such as horizons
+    labels = max(min(values, default=0), header[-1].cells.count(corner) * header[-1].spans(0))
     return [
-        _label_name(texts) if at < labels and texts else reduce(_joined, texts or [""])
+        _label_name(texts, at) if at < labels and texts else reduce(_joined, texts or [""])
         for at, texts in enumerate(columns)
     ]
 
 
-def _label_name(texts: list[str]) -> str:
+def _label_name(texts: list[str], at: int) -> str:
     """A corner may name the levels of the header, as "Dataset" above "Metric" does."""
     kinds = [read_header(text).kind for text in texts]
+    if re.fullmatch(r"(?i)(model|method)s? metrics?", " ".join(texts[-2:])):
+        return "task" if at else "dataset"
     if len({*kinds}) > 1 and {*kinds} <= {"dataset", "task", "metric"}:
         return "method"
     return texts[-1] if read_header(texts[-1]).exact else reduce(_joined, texts)

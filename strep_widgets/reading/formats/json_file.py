@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,7 @@ from .. import limits
 from ..raw_table import RawTable
 from . import grid
 from .candidates import Candidate
-from .levels import is_aside, names_quality
+from .levels import SAMPLE, is_aside, names_quality
 from .nested import is_table, of_nested
 
 _BETWEEN = re.compile(r"(?:[\s,\x1e]|//[^\n]*+|/\*.*?\*/)*+", re.S)
@@ -105,7 +106,7 @@ def _parts(content: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...
     if is_whole := _is_split(content) or is_table(content):
         yield path, content
     if isinstance(content, Mapping) and len(path) < _DEEPEST and not (is_whole and path):
-        for key, value in content.items():
+        for key, value in islice(content.items(), SAMPLE if is_whole else None):
             if key != "schema" or "data" not in content:  # which pandas writes for orient="table"
                 yield from _parts(value, (*path, str(key)))
 

@@ -54,8 +54,9 @@ class _Run:
         return "/".join(sorted({self.shots[name] for name in own if name in self.shots}))
 
 
-def are_results(content: object) -> bool:
-    return bool(_documents(content))
+def tables(content: object, name: str) -> list[Candidate]:
+    runs = [_of_document(document, key, name) for key, document in _documents(content)]
+    return _candidates(runs) if runs else []
 
 
 def _documents(content: object) -> list[tuple[str, Mapping[str, Any]]]:
@@ -85,10 +86,6 @@ def _is_document(content: Any) -> bool:
 
 def _mapping(content: object) -> Mapping[str, Any]:
     return content if isinstance(content, Mapping) else {}
-
-
-def read_results(content: object, name: str) -> list[Candidate]:
-    return _candidates([_of_document(doc, key, name) for key, doc in _documents(content)])
 
 
 def _of_document(document: Mapping[str, Any], key: str, name: str) -> _Run:

@@ -11,6 +11,7 @@ from markdown_it.token import Token
 
 from ...core.errors import StrepError
 from .. import limits
+from ..cells.text import LINK
 from ..headers import plain
 from ..raw_table import RawTable
 from . import lm_eval, terminal
@@ -109,9 +110,16 @@ def _tables(text: str) -> tuple[list[_Table], Outline]:
         elif opening.type == "heading_open":
             outline.heading(int(opening.tag[1]), _header(token.content).text)
         elif opening.type == "paragraph_open":
-            outline.paragraph(token.content)
+            outline.paragraph(_without_markup(token.content))
             before = token.content.rpartition("\n")[2]
     return found, outline
+
+
+def _without_markup(paragraph: str) -> str:
+    lines = re.sub(
+        r"(?m)!\[[^\]\n]*\]\([^)\n]*\)|<[^<>]*>|\*\*|__|^\[[^\]\n]*\]: .*", "", paragraph
+    )
+    return LINK.sub(r"\1", lines).strip()
 
 
 def _as_github_has_them(lines: list[str]) -> list[str]:

@@ -109,8 +109,8 @@ def _divides(
     branches: list[_Branch], keys: Collection[Any], names: list[str | None], are_rows: bool = False
 ) -> bool:
     """Whether a record is divided into the rows that its `keys` name or hold, or stays one row."""
-    node = next(own.node for own in branches if any(key in keys for key in own.node))
-    first = next(key for key in node if key in keys)
+    first = next(iter(keys))
+    node = next(own.node for own in branches if first in levels.below([own.node]))
     rows = keys if are_rows else node[first]
     beside = {k: value for k, value in node.items() if k not in keys and not levels.is_aside(k)}
     if len(branches) == 1 and not beside:
@@ -151,8 +151,8 @@ def _turned(branch: _Branch, keys: Collection[Any]) -> list[_Branch]:
     node = branch.node.get(first)
     if len(keys) > 1 or (levels.is_field(first) and not levels.is_runs(node)):
         node = defaultdict[Any, dict[Any, Any]](dict)
-        for key in keys:
-            for inner, value in (branch.node.get(key) or {}).items():
+        for key in (key for key in keys if isinstance(branch.node.get(key), Mapping)):
+            for inner, value in branch.node[key].items():
                 node[inner][key] = value
     return [_Branch(row, branch.labels, branch.beside(keys)) for row in records_in(node) or [{}]]
 

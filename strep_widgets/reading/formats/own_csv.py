@@ -12,7 +12,7 @@ from ...core.schema import ROLES, Schema
 from ..raw_table import RawTable
 
 _COMPUTED = ["score", "rank", "rating", "coverage"]
-_GUARD = re.compile(r"^'(?='*(?:[\t\r\n]|\s*[=+\-@＝＋－＠]))")
+_GUARD = r"^'(?='*(?:[\t\r\n]|\s*[=+\-@＝＋－＠]))"
 """The apostrophe that keeps a spreadsheet from running a name as a formula."""
 
 
@@ -55,4 +55,4 @@ def with_names_restored(table: RawTable) -> RawTable:
 
 
 def _unguarded(cell: Hashable) -> Hashable:
-    return _GUARD.sub("", cell) if isinstance(cell, str) and cell[:1] == "'" else cell
+    return re.sub(_GUARD, "", cell) if isinstance(cell, str) and cell[:1] == "'" else cell

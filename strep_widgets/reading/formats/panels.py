@@ -1,15 +1,12 @@
-"""The tables within one printed frame, and columns that are none: spacers, halves, methods."""
+"""The tables within one printed frame, and columns that are none: spacers and halves."""
 
 import re
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from ...core.notices import Notice
 from ..headers import read_header
-from .heading import DEEPEST, header_depth, value_columns
+from .heading import DEEPEST, column_names, header_depth, value_columns
 from .lines import Cell, Line, is_number, is_word
-
-TURNED = Notice("turned", "The methods stand in the header, so each gets rows of its own.")
 
 
 class Panel(NamedTuple):
@@ -153,62 +150,17 @@ def _glued(first: Cell, glue: str, second: Cell) -> Cell:
     return Cell(f"{first.text}{glue}{second.text}", first.emphasised, first.bold)
 
 
-def with_methods_down(lines: list[Line], depth: int) -> list[Line] | None:
-    """The same table under a header of one row, or None if it is not of that kind."""
-    if depth < 2:
-        return None
-    upper, lower = lines[depth - 2], lines[depth - 1]
-    columns: dict[str, list[int]] = {}
-    for at, (method, measure) in enumerate(zip(upper.cells, lower.cells, strict=True)):
-        if upper.spans(at) and method is not measure and _kind(measure) == "measure":
-            columns.setdefault(method.text, []).append(at)
-    measures = {tuple(lower.cells[at].text for at in places) for places in columns.values()}
-    labels = range(min((places[0] for places in columns.values()), default=0))
-    is_whole = len(labels) + sum(map(len, columns.values())) == len(upper.cells)
-    if (
-        len(columns) < 2
-        or len(measures) > 1
-        or not is_whole
-        or not _rows_are_datasets(lines, depth)
-    ):
-        return None
-    header = [Cell("method"), *_label_names(lines[:depth], labels), *map(Cell, measures.pop())]
-    return [
-        Line(header),
-        *(
-            Line([Cell(method), *(line.cells[at] for at in (*labels, *places))])
-            for line in _with_datasets(lines[depth:])
-            for method, places in columns.items()
-        ),
-    ]
-
-
-def _kind(cell: Cell) -> str:
-    return read_header(cell.text).kind if cell.text else ""
-
-
-def _rows_are_datasets(lines: list[Line], depth: int) -> bool:
-    """The corner says so, or names the levels of the header: "Model" above "Metric"."""
-    upper, lower = (line.cells[0] for line in lines[depth - 2 : depth])
-    names_levels = re.fullmatch(r"(model|method)s?/metrics?", f"{upper.text}/{lower.text}", re.I)
-    has_methods = any(_kind(cell) == "method" for cell in lines[depth - 1].cells[:4])
-    return bool(names_levels) or (_kind(lower) in ("dataset", "task") and not has_methods)
-
-
-def _label_names(header: list[Line], labels: range) -> list[Cell]:
-    names = [
-        next((ln.cells[at] for ln in header[::-1] if ln.cells[at].text), Cell()) for at in labels
-    ]
-    if _kind(names[0]) in ("dataset", "task") and len({*names}) == len(names):
-        return names
-    return [Cell("dataset"), *(Cell("task" if at == 1 else "") for at in labels[1:])]
-
-
-def _with_datasets(lines: list[Line]) -> list[Line]:
-    """A dataset's name is printed once for its rows."""
-    rows: list[Line] = []
-    for line in lines:
-        if len(line.filled) > 1:
-            first = line.cells[0] if line.cells[0].text or not rows else rows[-1].cells[0]
-            rows.append(Line([first, *line.cells[1:]]))
-    return rows
+def methods_above(header: list[Line], values: list[int]) -> dict[int, tuple[str, str]]:
+    """By column, its method and its measurement, where the corner shows the rows to be datasets."""
+    upper, lower = header[-2:] if header[1:] else header * 2
+    kinds = [read_header(text).kind for text in lower.texts]
+    pairs = {
+        at: (upper.texts[at], lower.texts[at])
+        for at in values
+        if upper.spans(at) and upper.cells[at] is not lower.cells[at] and kinds[at] == "measure"
+    }
+    methods, measures = ({pair[side] for pair in pairs.values()} for side in (0, 1))
+    is_whole = len(methods) * len(measures) == len(pairs) == len(kinds) - min(pairs, default=0)
+    corner = column_names(header, values)[0]
+    has_datasets = read_header(corner).kind in ("dataset", "task") and "method" not in kinds[:4]
+    return pairs if len(methods) > 1 and is_whole and has_datasets else {}

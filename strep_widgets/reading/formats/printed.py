@@ -5,6 +5,8 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 
+import pandas as pd
+
 from ...core.errors import listing
 from ...core.notices import Notice
 from ..cells.text import LINK
@@ -14,7 +16,7 @@ from . import grid
 from .captions import caption_of
 from .heading import column_names, header_depth, heading_of, refuse_numbers, value_columns
 from .lines import Cell, Line, is_number
-from .panels import TURNED, with_methods_down, with_split_columns_joined, without_spacers
+from .panels import methods_above, with_split_columns_joined, without_spacers
 
 _SPREAD = re.compile(r"\(\s?±?\s?([\d.]+%?)\s?\)|±\s?([\d.]+%?)")
 _ADDITION = re.compile(r"[+↳└]|[-–−] |w/|with(out)? ", re.I)
@@ -36,10 +38,13 @@ def read_lines(lines: list[Line], caption: str, decimal: str | None, joint: str 
     refuse_numbers(lines[0].texts)
     depth = header_depth(lines, value_columns(lines))
     lines = with_split_columns_joined(without_spacers(lines, depth), depth, joint)
-    if turned := with_methods_down(lines, depth):
-        return read_body(turned[0].texts, turned[1:], caption, decimal).with_notices(TURNED)
-    names = column_names(lines[:depth], value_columns(lines))
-    return read_body(names, lines[depth:], caption, decimal)
+    names = column_names(lines[:depth], values := value_columns(lines))
+    table = read_body(names, lines[depth:], caption, decimal)
+    if not (pairs := {names[at]: two for at, two in methods_above(lines[:depth], values).items()}):
+        return table
+    levels = [pairs.get(name, ("", name)) for name in table.frame.columns]
+    columns = pd.MultiIndex.from_tuples(levels, names=["method", None])
+    return replace(table, frame=table.frame.set_axis(columns, axis=1))
 
 
 def read_body(names: list[str], lines: list[Line], caption: str, decimal: str | None) -> RawTable:

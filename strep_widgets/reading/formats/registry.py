@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from ...core.errors import NoResultsYet, StrepError, shorten
 from .. import limits
 from ..raw_table import RawTable
-from . import benchmarks, frames, lm_eval, optuna_study, own_csv, parameters, sklearn_search
+from . import frames, optuna_study, own_csv, parameters, sklearn_search
 from .candidates import Merit, Tables, by_measurements, by_quality, by_trade_off, one_table
 from .file import FORMATS, Choices, File
-from .runs_file import is_runs_file
+from .levels import is_runs
 
 _MARKDOWN_RULE = r"(?m)^[ \t>]*+\|?[ \t]*+:?-++:?[ \t]*+(?:[|+][ \t]*+:?-++:?[ \t]*+)++\|?[ \t]*+$"
 _TABULAR = r"(?is)\A[\\%{].*\\begin\s*\{\w*(?:tab[ul]|tblr)"
@@ -28,9 +28,9 @@ class Format(NamedTuple):
     """Which of several tables is read."""
 
 
-def _module(name: str, function: str = "tables") -> Callable[[File], Any]:
-    """A reader that is imported, with its parser, once a file needs it."""
-    return lambda file: getattr(import_module(f".{name}", __package__), function)(file)
+def _module(name: str, function: str = "tables") -> Callable[..., Any]:
+    """A function that is imported, with its parser, once something needs it."""
+    return lambda *given: getattr(import_module(f".{name}", __package__), function)(*given)
 
 
 def _shows(pattern: str) -> Callable[[File], object]:
@@ -44,17 +44,9 @@ def _refused(reason: str) -> Callable[[File], Tables]:
     return refuse
 
 
-def _runs(file: File) -> Tables:
-    from .runs import read_runs
-
-    return read_runs(file.data, file.path.name)
-
-
 def _json(file: File) -> Tables:
-    from . import json_file
-
-    content = json_file.content_of(file.text)
-    return _of_tool(content, file.path.stem) or json_file.tables(content, file.choices.decimal)
+    content = _module("json_file", "content_of")(file.text)
+    return _of_document(content, file.path.stem, file.choices.decimal)
 
 
 def _is_parquet(file: File) -> bool:
@@ -83,7 +75,7 @@ _POINTER = "It is only a Git LFS pointer. Fetch the file with `git lfs pull`."
 FILES = (
     Format(lambda file: file.is_called(".pkl", ".pickle"), frames.read_pickle),
     Format(_is_parquet, frames.read_parquet),
-    Format(lambda file: is_runs_file(file.data), _runs),
+    Format(lambda file: _module("runs_file", "is_runs_file")(file.data), _module("runs")),
     Format(lambda file: zipfile.is_zipfile(io.BytesIO(file.data)), _module("excel")),
     Format(_is_other_workbook, _refused(_OLD_WORKBOOK)),
     Format(lambda file: file.data.startswith(b"%PDF"), _refused(_PDF)),
@@ -99,13 +91,12 @@ FILES = (
     Format(_holds_html_table, _module("html_page"), by_quality),
     Format(lambda _: True, _module("delimited")),
 )
-TOOLS: tuple[tuple[Callable[[Any], bool], Callable[[Any, str], Tables]], ...] = (
-    (optuna_study.is_study, lambda study, _: optuna_study.read_study(study)),
-    (sklearn_search.is_search, lambda search, _: sklearn_search.read_search(search)),
-    (lm_eval.are_results, lm_eval.read_results),
-    (benchmarks.are_results, lambda document, _: benchmarks.read_results(document)),
+OBJECTS = (
+    (optuna_study.is_study, optuna_study.read_study),
+    (sklearn_search.is_search, sklearn_search.read_search),
 )
-"""Objects and JSON documents. A reader also gets a name for a model that has none."""
+DOCUMENTS = (_module("lm_eval"), _module("benchmarks"))
+"""Of JSON and the same in Python. Each also gets a name for a model that has none."""
 FRAMES: tuple[Callable[[RawTable], RawTable], ...] = (
     frames.with_logged_models,
     frames.with_records_spread,
@@ -131,15 +122,18 @@ def read_file(path: Path, choices: Choices) -> RawTable:
 
 
 def read_object(data: Any) -> RawTable:
-    tables = _of_tool(data, "model")
-    if not tables and isinstance(data, Mapping) and any(isinstance(v, dict) for v in data.values()):
-        tables = import_module(".json_file", __package__).tables(data)
-    tables = tables or RawTable(frame=frames.as_frame(data))
-    return _completed(one_table(tables, None, by_trade_off), has_none=True)
+    if isinstance(data, Mapping) or is_runs(data):
+        table = one_table(_of_document(data, "model", None), None, by_trade_off)
+    else:
+        read = next((read for fits, read in OBJECTS if fits(data)), None)
+        table = read(data) if read else RawTable(frame=frames.as_frame(data))
+    return _completed(table, has_none=True)
 
 
-def _of_tool(data: Any, name: str) -> Tables | None:
-    return next((read(data, name) for fits, read in TOOLS if fits(data)), None)
+def _of_document(content: Any, name: str, decimal: str | None) -> Tables:
+    of_tools = filter(None, (read(content, name) for read in DOCUMENTS))
+    tables: Tables = next(of_tools, None) or _module("json_file")(content, decimal)
+    return tables
 
 
 def _completed(table: RawTable, has_none: bool) -> RawTable:

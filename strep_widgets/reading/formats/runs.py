@@ -10,6 +10,7 @@ from ...core.notices import Notice
 from ...core.schema import QUALITY, RESOURCES, Property, Schema
 from ...core.table import About
 from ..raw_table import RawTable
+from .file import File
 from .runs_file import Figure, Plain, Record, records_in
 
 SCORER = "score"
@@ -32,8 +33,8 @@ _COSTS = {
 _ESTIMATE = "Estimated from time, load and rated power, since no counter could be read."
 
 
-def read_runs(data: bytes, name: str) -> RawTable:
-    return table_of(*records_in(data, name))
+def tables(file: File) -> RawTable:
+    return table_of(*records_in(file.data, file.path.name))
 
 
 def frame_of(records: Sequence[Record]) -> pd.DataFrame:

@@ -55,8 +55,8 @@ def tables(file: File) -> list[Candidate]:
 
 
 def candidates(text: str, decimal: str | None, first: int = 0) -> list[Candidate]:
-    if benchmarks.is_printout(text):
-        return [Candidate(first, partial(benchmarks.read_printout, text))]
+    if read_log := benchmarks.printout(text):
+        return [Candidate(first, read_log)]
     lines = [line.rstrip() for line in _BLANK.sub("\n", text).split("\n")]
     found = [(title, partial(_of_drawn, own)) for title, own in _drawn(lines)]
     if not found and not _is_tsv(lines):
@@ -117,8 +117,8 @@ def _of_drawn(lines: list[str], title: str, decimal: str | None) -> RawTable:
     head, *body = _of_one_width(blocks if len(blocks) > 1 else [blocks[0][:1], blocks[0][1:]])
     _divide(head, [*chain(*body)])
     names = [_joined(_without_type(cells)) for cells in zip(*head, strict=True)]
-    rows = [names, *chain.from_iterable(map(_unwrapped, body))]
-    return _read([_line(row, at == 1) for at, row in enumerate(rows)], title, decimal)
+    table = [names, *chain.from_iterable(map(_unwrapped, body))]
+    return _read([_line(row, at == 1) for at, row in enumerate(table)], title, decimal)
 
 
 def _read(lines: list[Line], title: str, decimal: str | None) -> RawTable:
