@@ -10,8 +10,7 @@ HIDDEN = "***"
 
 _CHECKED_ROWS = 20_000
 """Of a longer table, so many rows from all over it are looked at."""
-_CREDENTIAL = (
-    r"""(?x)(?<![\w+.-])[\w+.:-]{1,40}://[^\s/@:]{0,200}:[^\s@]{1,200}@\S*  # a URL with a password
+_CREDENTIAL = r"""(?x)(?<![\w+.-])[\w+.:-]{1,40}://[^\s/@:]{0,200}:[^\s@]{1,200}@\S*  # a URL with a password
     | \bhttps?://(?=[^\s/@]*\d)[\w-]{16,200}@\S+  # or with a token for its user
     | (?<![\w+.-])\w{1,40}:[^\s@:]{3,200}@(?:tcp|unix)\(\S* | \bjdbc:\S*?:\w+/[^\s@]{3,200}@\S*
     | \bhttps?://(?:hooks\.slack\.com|discord(?:app)?\.com/api/webhooks)/\S+
@@ -27,12 +26,11 @@ _CREDENTIAL = (
       | (?:api|access|auth|hf|hub|[?&]|--)[_-]?token | [?&](?:key|sig))
       (?:['"]?\ ?[=:]\ ?|(?<=[_-]key)\ (?=\S*\d)))
       ['"]?(?!None|null|[Tt]rue|[Ff]alse)[^\s'",;&}]{4,}"""
-)
 _CLUES = [":", "=", "--", "k-", "k_", "gh", "github_", "glpat", "hf_", "xox", "xai", "pplx", "r8_"]
 _CLUES += ["nvapi", "pypi", "AKIA", "ASIA", "AIza", "eyJ", "Basic", "Bearer", "KEY", "key "]
 """Every such credential has one of these, which are far quicker to look for."""
 _RUN = re.compile(r"[A-Za-z0-9]{20,}")
-_HASH = (r"(?!\d*$)[0-9a-fA-F]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_HASH = r"(?!\d*$)[0-9a-fA-F]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _WORD = re.compile(r"[A-Z][a-z]{3,}")
 _NAMING = (*ROLES, "metric", "measure")
