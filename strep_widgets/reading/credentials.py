@@ -10,7 +10,8 @@ HIDDEN = "***"
 
 _CHECKED_ROWS = 20_000
 """Of a longer table, so many rows from all over it are looked at."""
-_CREDENTIAL = r"""(?x)(?<![\w+.-])[\w+.:-]{1,40}://[^\s/@:]{0,200}:[^\s@]{1,200}@\S*  # a URL with a password
+_CREDENTIAL = r"""(?x)
+    (?<![\w+.-])[\w+.:-]{1,40}://[^\s/@:]{0,200}:[^\s@]{1,200}@\S*  # a URL with a password
     | \bhttps?://(?=[^\s/@]*\d)[\w-]{16,200}@\S+  # or with a token for its user
     | (?<![\w+.-])\w{1,40}:[^\s@:]{3,200}@(?:tcp|unix)\(\S* | \bjdbc:\S*?:\w+/[^\s@]{3,200}@\S*
     | \bhttps?://(?:hooks\.slack\.com|discord(?:app)?\.com/api/webhooks)/\S+

@@ -1,5 +1,6 @@
 """Results as scripts print them: aligned or not, amid a log, or as pairs."""
 
+import pandas as pd
 import pytest
 
 from strep_widgets import read_results, score
@@ -63,3 +64,13 @@ def test_titles_span_the_columns_whose_names_repeat(saved):
 def test_names_with_one_number_each(saved):
     scores = score(saved("Rows: 500\n\nTest error:\n-----\noak (deep) : 3.5%\nelm        : 2.5%\n"))
     assert scores.table.set_index("method")["rank"].to_dict() == {"oak (deep)": 2, "elm": 1}
+
+
+@pytest.mark.parametrize("labels", ["none", "numbers", "names"])
+def test_a_frame_as_pandas_prints_it(saved, labels):
+    frame = pd.DataFrame({"Model Name": NAMES, "Dataset": "CIFAR 10", "F1 Score": ACCURACY})
+    frame = frame.assign(**{"Train time (s)": TIME, "Top 1": [61.5, 7.25, 80.5]})
+    shown = frame.set_index("Model Name") if labels == "names" else frame
+    text = shown.to_string(index=labels != "none")
+    found = read_results(saved(f"Done in 3.2 s\n{text}\nSaved to out.csv")).frame
+    assert found[frame.columns].to_dict("list") == frame.to_dict("list")
