@@ -231,3 +231,22 @@ def test_formulas_and_anchors_in_markdown(read):
 def test_a_row_of_links_is_no_result(read):
     text = "|Model|north|south|\n|-|-|-|\n|a|0.5|0.6|\n|Logs|[log](a.txt)|[log](b.txt)|"
     assert rows(read("r.md", text))[1:] == [["a", 0.5, 0.6]]
+
+
+def test_a_sheets_name_written_once_holds_for_its_block(read):
+    text = "model,data,f1\na,day,0.1\n,night,0.2\nb,day,0.3\n,night,0.4\n"
+    assert read("r.csv", text).frame["model"].tolist() == [*"aabb"]
+    assert read("r.csv", text.replace("b,day", "b,dusk")).frame["model"].isna().sum() == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Word error rate\n## Small models\n{}",
+        "{}__[Errors](https://example.org/" + "x" * 100 + ") (the lower, the better)__",
+        "{}\nTable 2: Word error rate.",
+    ],
+)
+def test_the_text_round_a_readmes_table_gives_its_direction(read, text, directions):
+    table = "|Model|north|\n|-|-|\n|a|7.5|\n|b|6.3|\n"
+    assert directions(score(read("r.md", text.format(table)))) == {"north": "lower?"}

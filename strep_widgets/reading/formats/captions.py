@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from ..headers import plain
+from ..headers import plain, read_header
 
 LONGEST_CAPTION = 100
 """A longer line is running text."""
@@ -18,6 +18,12 @@ def caption_of(own: Sequence[str], around: Iterable[str] = ()) -> str:
         sentences = (part for text in around for part in re.split(r"(?<=[.!])\s", text))
         parts += islice((s for s in sentences if len(s) <= LONGEST_CAPTION and plain(s)[1]), 1)
     return ". ".join(dict.fromkeys(filter(None, parts)))
+
+
+def says_what_is_measured(text: object) -> bool:
+    header = read_header(str(text))
+    is_sure = header.kind == "measure" and not header.meaning.doubtful
+    return (is_sure and not str(text)[:1].isdigit()) or bool(plain(str(text))[1])
 
 
 @dataclass
@@ -54,6 +60,11 @@ class Outline:
             self._captions[-1][1].clear()  # it introduces this table
         is_text = len(above) <= LONGEST_CAPTION and not above.startswith("```")
         own = [caption or above * is_text, "" if caption else self.title]
+        outer = [section[0] for section in self._sections.values()][::-1]
+        if not any(
+            map(says_what_is_measured, own)
+        ):  # a heading further up may say what is measured
+            own = [*filter(says_what_is_measured, outer)][:1] + own
         around = [text for section in self._sections.values() for text in section]
         self._captions.append([own, [], around[::-1][:20]])
         texts[1:], self._previous = [], "table"

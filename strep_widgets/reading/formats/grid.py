@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from ..cells.text import mark_of, read_cell
-from ..headers import distinct_names, plain, read_header
+from ..headers import distinct_names, read_header
 from ..raw_table import RawTable
 from ..shapes import without_totals
-from .captions import caption_of
+from .captions import caption_of, says_what_is_measured
 from .heading import HEAD_ROWS, Heading, find_heading, is_unnamed, names_columns
 from .lines import Row, cell_text, filled_places, is_number, is_word
 
@@ -85,7 +85,18 @@ def _data(names: list[Any], cells: Any, titles: Sequence[str]) -> tuple[list[Any
     if in_corner or (lone.any() and _recur(cells[data, 0], sections)):
         return *with_sections(names, cells[data], sections), caption_of([], titles[1:])
     remarks = [text for text, kept in zip(alone, keep[lone], strict=True) if not kept]
-    return names, cells[keep], caption_of(titles[:1], [*titles, *remarks])
+    return names, _filled_down(cells[keep]), caption_of(titles[:1], [*titles, *remarks])
+
+
+def _filled_down(cells: Any) -> Any:
+    """A name written once for a block, where the next column of names starts again with each."""
+    named = pd.notna(cells[:, 0])
+    if len(cells) > TYPED_BY_HAND or named.all() or not named[0] or not is_word(cells[0, 0]):
+        return cells
+    inner = next((at for at in range(1, cells.shape[1]) if is_word(cells[0, at])), 0)
+    if inner and len({*cells[named, inner]}) == 1 and _recur(cells[:, inner], np.cumsum(named)):
+        cells[:, 0] = cells[named, 0][np.cumsum(named) - 1]
+    return cells
 
 
 def _is_title(corner: object) -> bool:
@@ -182,8 +193,8 @@ def with_sections(names: Sequence[Any], rows: Any, titles: Any) -> tuple[list[An
     if (
         len({*keys}) == len(keys)
         or len(found) < len(keys)
-        or not all(map(_says_what_is_measured, distinct))
-        or any(map(_says_what_is_measured, names[labels:]))
+        or not all(map(says_what_is_measured, distinct))
+        or any(map(says_what_is_measured, names[labels:]))
     ):
         return distinct_names([*names, SECTION]), np.column_stack([cells, np.array(titles, object)])
     gaps = [None] * (len(names) - labels)
@@ -193,12 +204,6 @@ def with_sections(names: Sequence[Any], rows: Any, titles: Any) -> tuple[list[An
     ]
     joined = [f"{title} {name}" for title in distinct for name in names[labels:]]
     return distinct_names([*names[:labels], *joined]), np.array(wide, dtype=object)
-
-
-def _says_what_is_measured(text: object) -> bool:
-    header = read_header(str(text))
-    is_sure = header.kind == "measure" and not header.meaning.doubtful
-    return (is_sure and not str(text)[:1].isdigit()) or bool(plain(str(text))[1])
 
 
 def label_count(rows: Sequence[Row]) -> int:

@@ -177,6 +177,6 @@ def _piece(token: Token, links: list[str]) -> str:
 
 def _header(source: str) -> Cell:
     """A header as the page shows it, arrows included."""
-    text = _cell(source).text
+    text = _cell(source).text.replace("`", "")
     shown, arrow = plain(text)
     return Cell(text.replace("**", "") if arrow or "](" not in text + shown else shown)
