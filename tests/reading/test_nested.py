@@ -68,6 +68,12 @@ NESTINGS = {
         "mnist": {"acc": {"a": 0.9, "b": 0.8}, "time": {"a": 2.5, "b": 1.5}},
         "svhn": {"acc": {"a": 0.9, "b": 0.8}, "time": True},
     },
+    "as long as the seeds": {"seeds": [0, 1], "rows": [{"model": "a"} | A, {"model": "b"} | B]},
+    "columns with settings": {"model": ["a", "b"], "acc": [0.9, 0.8], "args": [{"k": 1}, {"k": 2}]},
+    "by variant": {
+        "a": {"open-data": "no", "acc": {"base": 0.9, "plus": 0.5}},
+        "b": {"open-data": "yes", "acc": {"base": 0.8, "plus": 0.4}},
+    },
     "by split": {"test": {"a": A, "b": B}, "train": {"a": B, "b": A}},
     "runs within records": [
         {"model": "a", "runs": [{"seed": 0, "acc": 0.85}, {"seed": 1, "acc": 0.95}]},
@@ -110,3 +116,17 @@ def test_a_part_is_read_on_request(saved):
     path = saved(NESTINGS["a list for each dataset"])
     assert score(path).table["dataset"].tolist() == [*"xxyy"]
     assert read_results(path, sheet="y").frame["model"].tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"oak": A},
+        {"oak": A, "elm": {"error": "OOM"}},
+        {"elm": {}, "oak": A},
+        {"mse_loss": A, "focal_loss": B},
+        {"default": A, "best": B},
+    ],
+)
+def test_few_or_unlike_records_are_rows_all_the_same(saved, document):
+    assert read_results(saved(document)).frame.index.tolist() == [*document]

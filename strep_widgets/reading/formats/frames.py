@@ -14,7 +14,7 @@ from ...core.schema import Schema
 from .. import limits
 from ..raw_table import RawTable
 from .file import File
-from .levels import names_measure, records_in
+from .levels import names_measure
 from .nested import of_nested
 from .records import of_records
 
@@ -59,9 +59,13 @@ def _of_array(array: Any) -> pd.DataFrame:
 @as_frame.register(tuple)
 @as_frame.register(Mapping)
 def _of_records(data: Any) -> pd.DataFrame:
-    if data and not records_in(data):
+    if not isinstance(data, Mapping) and not are_records(data):
         raise _no_table(data)
     return of_nested(data)
+
+
+def are_records(data: Any) -> bool:
+    return isinstance(data, list | tuple) and all(isinstance(row, Mapping) for row in data)
 
 
 def _no_table(data: Any) -> StrepError:

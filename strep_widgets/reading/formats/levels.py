@@ -36,14 +36,14 @@ def is_statistic(key: Any) -> bool:
 
 def is_field(key: Any) -> bool:
     """Whether it names a column, or a part of a column's name."""
-    return header(key).kind == "measure" or is_statistic(key) or _is_part(key)
+    return header(key).kind == "measure" or is_statistic(key) or is_part(key)
 
 
-def _is_part(key: Any) -> bool:
+def is_part(key: Any) -> bool:
     return bool(re.fullmatch(_PART, str(key)))
 
 
-def _are_fields(keys: Iterable[Any]) -> bool:
+def are_fields(keys: Iterable[Any]) -> bool:
     some = [*islice(keys, SAMPLE)]
     return 2 * sum(map(is_field, some)) > len(some)
 
@@ -121,16 +121,16 @@ def row_keys(nodes: Sequence[Nested]) -> Collection[Any]:
     common = {key: [counts[leaf] > 1 for leaf in own.items()] for key, own in leaves.items()}
     keys = {key: any(own) for key, own in common.items() if _is_row(key, first[key], own)}
     are_alike = sum(keys.values()) >= max(2, len(keys) / 2)
-    return keys if are_alike and not any(map(_is_part, keys)) and not _are_fields(keys) else ()
+    return keys if are_alike and not any(map(is_part, keys)) and not are_fields(keys) else ()
 
 
 def _is_row(key: Any, node: Any, common: list[bool]) -> bool:
     """`common` says of each of its fields whether a sibling has it too."""
-    if is_runs(node) and "method" in roles_in(records_in(node)[0]):
-        return all(common)  # else it is a table of its own
+    if key == "best" or (is_runs(node) and "method" in roles_in(records_in(node)[0])):
+        return all(common)  # else it is a copy of a row, or a table of its own
     if is_aside(key) or key == "summary":  # which may also be a method's or a dataset's name
         return 2 * sum(common) > len(common) and not re.fullmatch(_SETTINGS, str(key))
-    return key != "best" and (any(common) or any(map(_is_quality, _leaves(node))))
+    return any(common) or any(map(_is_quality, _leaves(node)))
 
 
 def holding_keys(nodes: Sequence[Nested]) -> Collection[Any]:
@@ -146,6 +146,6 @@ def holding_keys(nodes: Sequence[Nested]) -> Collection[Any]:
 
 def _column_keys(keyed: Mapping[Any, list[Nested]]) -> list[Any]:
     """As in {"accuracy": {"oak": 0.9, "elm": 0.8}}."""
-    keys = [key for key, own in keyed.items() if not _are_fields(own[0])]
-    is_sure = any(map(_is_quality, keys)) or (len(keys) > 1 and names_measure(keys))
+    keys = [key for key, own in keyed.items() if not are_fields(own[0])]
+    is_sure = names_measure(key for key in keys if "param" not in str(key))
     return keys if is_sure or all(are_numbered(keyed[key][0]) for key in keys) else []

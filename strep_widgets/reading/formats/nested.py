@@ -52,7 +52,7 @@ def _descended(branches: list[_Branch], title: str) -> tuple[list[_Branch], list
     names = list[str | None]()
     for depth in range(levels.DEEPEST):
         nodes = [branch.node for branch in branches]
-        keys = levels.row_keys(nodes) or (() if depth or nodes[1:] else _lone_key(nodes[0]))
+        keys = levels.row_keys(nodes) or (() if depth or nodes[1:] else _only_keys(nodes[0]))
         if keys and _divides(branches, keys, names, are_rows=True):
             names.append(levels.level_name(title, keys))
             branches, title = [row for branch in branches for row in _rows(branch, keys)], ""
@@ -69,52 +69,55 @@ def _is_numbers(value: Any) -> bool:
 
 
 def _is_columns(data: Nested) -> bool:
-    lengths = [len(value) for value in data.values() if is_column(value)]
-    numbers = (key for key, value in data.items() if _is_numbers(value))
-    return len(lengths) > 1 == len({*lengths}) and names_measure(numbers)
+    """Unlike a list of results that happens to be as long as the list of seeds beside it."""
+    columns = {key: value for key, value in data.items() if is_column(value)}
+    numbers = [key for key, value in columns.items() if _is_numbers(value)]
+    if not numbers or len(columns) < 2 or len({*map(len, columns.values())}) > 1:
+        return False
+    return names_measure(numbers) or not (levels.holding_keys([data]) or levels.row_keys([data]))
 
 
 def _own_keys(data: Nested) -> Collection[Any]:
     """Those that make up its table; none if it is one record, or only wraps a table."""
-    if keys := data if _is_columns(data) else levels.row_keys([data]) or _lone_key(data):
+    if keys := data if _is_columns(data) else levels.row_keys([data]) or _only_keys(data):
         return keys
     keys = [key for key in levels.holding_keys([data]) if isinstance(data[key], Mapping)]
     is_metric = names_measure(keys) and not any(names_measure(flat(data[key])) for key in keys)
     return keys if (len(keys) > 1 or is_metric) and not names_quality(data) else ()
 
 
-def _lone_key(data: Nested) -> Collection[Any]:
-    """That of one machine or method with rows of its own, unlike that of a wrapper."""
-    if len(data) != 1 or not isinstance(node := data[key := next(iter(data))], Mapping):
+def _only_keys(data: Nested) -> Collection[Any]:
+    """Where nothing but records stands in a table, they are its rows, though few or unlike."""
+    if not all(isinstance(node, Mapping) for node in data.values()):
         return ()
-    wraps = re.search("(?i)result|report|data|summary|model", str(key))
-    is_name = not wraps and levels.header(key).kind in ("unknown", "environment")
-    return [key] if is_name and levels.row_keys([node]) else ()
+    wraps = (re.search("(?i)result|report|data|summary|models", str(key)) for key in data)
+    if any(wraps) or any(levels.is_aside(key) or levels.is_part(key) for key in data):
+        return ()
+    if len({frozenset(node) for node in data.values()}) > 1 and levels.are_fields(data):
+        return ()
+    is_lone = len(data) == 1 and not levels.are_fields(data) and levels.row_keys([*data.values()])
+    return data if is_lone or any(map(names_quality, data.values())) else ()
 
 
 def _of_one_level(data: Nested) -> pd.DataFrame:
-    if any(map(is_column, data.values())) and not names_quality(data):
+    if _is_columns(data) or (any(map(is_column, data.values())) and not names_quality(data)):
         return of_columns(data)
-    is_record = any(levels.header(key).exact or levels.is_field(key) for key in data)
-    if (
-        len(data) > 1
-        and not is_record
-        and not any(isinstance(v, str | Mapping) for v in data.values())
-    ):
-        return frame_of({"method": [*data], "value": [*data.values()]})
-    return of_records([data] if data else [])
+    has_names = any(levels.header(key).exact or levels.is_field(key) for key in data)
+    if len(data) < 2 or has_names or any(isinstance(v, str | Mapping) for v in data.values()):
+        return of_records([data] if data else [])
+    return frame_of({"method": [*data], "value": [*data.values()]})
 
 
 def _divides(
     branches: list[_Branch], keys: Collection[Any], names: list[str | None], are_rows: bool = False
 ) -> bool:
     """Whether a record is divided into the rows that its `keys` name or hold, or stays one row."""
+    if len(branches) == 1 and len(keys) == len(branches[0].node):
+        return True
     first = next(iter(keys))
     node = next(own.node for own in branches if first in levels.below([own.node]))
     rows = keys if are_rows else node[first]
     beside = {k: value for k, value in node.items() if k not in keys and not levels.is_aside(k)}
-    if len(branches) == 1 and not beside:
-        return True
     if (has_quality := names_quality(flat(beside))) or levels.is_runs(rows):
         return not has_quality
     if any(map(levels.is_statistic, rows)):
@@ -123,7 +126,8 @@ def _divides(
         return True  # repeats
     if not beside and (are_rows or not names_measure(keys)):
         return True
-    return _are_methods([*rows], branches, named, {*names, *levels.roles_in(beside)})
+    own = {kind for kind, key in levels.roles_in(beside).items() if levels.header(key).exact}
+    return _are_methods([*rows], branches, named, {*names} | (own & {"method"} if names else own))
 
 
 def _are_methods(rows: list[Any], above: list[_Branch], named: str | None, roles: set[Any]) -> bool:

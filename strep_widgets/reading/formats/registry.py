@@ -15,7 +15,6 @@ from ..raw_table import RawTable
 from . import frames, optuna_study, own_csv, parameters, sklearn_search
 from .candidates import Merit, Tables, by_measurements, by_quality, by_trade_off, one_table
 from .file import FORMATS, Choices, File
-from .levels import is_runs
 
 _MARKDOWN_RULE = r"(?m)^[ \t>]*+\|?[ \t]*+:?-++:?[ \t]*+(?:[|+][ \t]*+:?-++:?[ \t]*+)++\|?[ \t]*+$"
 _TABULAR = r"(?is)\A[\\%{].*\\begin\s*\{\w*(?:tab[ul]|tblr)"
@@ -122,7 +121,7 @@ def read_file(path: Path, choices: Choices) -> RawTable:
 
 
 def read_object(data: Any) -> RawTable:
-    if isinstance(data, Mapping) or is_runs(data):
+    if isinstance(data, Mapping) or (frames.are_records(data) and data):
         table = one_table(_of_document(data, "model", None), None, by_trade_off)
     else:
         read = next((read for fits, read in OBJECTS if fits(data)), None)
