@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..data import key_of_name, listed
@@ -96,8 +97,11 @@ def read_cell(text: str) -> Cell | None:
     """The parts of a number, `MISSING` for a mark of absence, or None for any other text."""
     if len(text) > _LONGEST_NUMBER:
         return None
-    if _PLAIN.fullmatch(text):
-        return Cell(text)
+    return Cell(text) if _PLAIN.fullmatch(text) else _read(text)
+
+
+@lru_cache(maxsize=5_000)  # every step that looks for a table's layout asks about the same cells
+def _read(text: str) -> Cell | None:
     text = _undecorated(text)
     if not any(map(str.isalnum, text)) and "∞" not in text:
         return MISSING

@@ -36,7 +36,7 @@ def tables(file: File) -> Tables:
     stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text)
     text = text[stated.end() :] if stated else text
     lines = text.split("\n", grid.TYPED_BY_HAND + 1)
-    head = "\n".join(lines[: 2 * HEAD_ROWS])[:2_000_000]
+    head = "\n".join(lines[: HEAD_ROWS + 1])[:2_000_000]
     separator, is_long = stated[1] if stated else _separator(head), len(lines) > grid.TYPED_BY_HAND
     if separator and (whole := _own(text, separator, head)):
         return whole
@@ -129,7 +129,7 @@ def _own(text: str, separator: str, head: str) -> RawTable | None:
 
 def _long(text: str, separator: str, first: str, decimal: str | None) -> RawTable | None:
     """What `_table` would give, ten times as fast; or None where some row needs a closer look."""
-    head = _split(first, separator)[:-1]
+    head = _first_rows(first, separator)
     heading = find_heading(head)
     if heading is None or {len(row) for row in head[heading.end :]} != {len(heading.names)}:
         return None
@@ -151,6 +151,13 @@ def _long(text: str, separator: str, first: str, decimal: str | None) -> RawTabl
         return None  # a blank line, a remark or a section's heading
     used = [name for name in names if name in sample.frame or frame[name].notna().any()]
     return grid.finished(frame[used], sample.decimal, sample.caption)
+
+
+def _first_rows(text: str, separator: str) -> list[Row]:
+    """The titles, the header and a sample; all of them where a decimal comma may show itself."""
+    rows = _split(text, separator)[:-1]
+    titles = sum(len(row) < len(rows[-1]) for row in rows)
+    return rows if grid.decimal_of(rows) else rows[: titles + 2 * _SAMPLE]
 
 
 def _measures(column: "pd.Series[Any] | None") -> bool:

@@ -170,8 +170,8 @@ def is_name(header: Hashable) -> bool:
 
 def decimal_of(rows: Sequence[Row]) -> str | None:
     """A comma, if the cells prove that to be the decimal mark."""
-    texts = (cell for row in rows for cell in row[:300] if isinstance(cell, str))
-    if not any("," in str(cell) for row in rows for cell in row[:300]):
+    texts = [cell for row in rows for cell in row[:300] if isinstance(cell, str)]
+    if "," not in "".join(texts):
         return None
     cells = (read_cell(text) for text in texts if "," in text or "." in text)
     marks = Counter(mark_of(cell.number) for cell in cells if cell and "e" not in cell.number)
