@@ -35,13 +35,17 @@ def tables(file: File) -> Tables:
     text, decimal = file.text, file.choices.decimal
     stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text)
     text = text[stated.end() :] if stated else text
-    lines = text.split("\n", grid.TYPED_BY_HAND + 1)
-    head = "\n".join(lines[: HEAD_ROWS + 1])[:2_000_000]
-    separator, is_long = stated[1] if stated else _separator(head), len(lines) > grid.TYPED_BY_HAND
-    if separator and (whole := _own(text, separator, head)):
-        return whole
-    if separator and is_long and (whole := _long(text, separator, head, decimal)):
-        return whole
+    head = _start(text, HEAD_ROWS)[:2_000_000]
+    separator = stated[1] if stated else _separator(head)
+    if separator:
+        # Each copy of a long file costs a fifth of the time that parsing it does.
+        is_same = text.isascii() and len(text) == len(file.data) and b"\r" not in file.data
+        data = file.data if is_same else text.encode()
+        if whole := _own(data, separator, head):
+            return whole
+        is_long = len(_start(text, grid.TYPED_BY_HAND)) < len(text)
+        if is_long and (whole := _long(data, separator, head, decimal)):
+            return whole
     limits.check_shape(text.count("\n") - HEAD_ROWS, 0)
     rows = _rows(text, separator) if separator else _printed_rows(text)
     limits.check_shape(0, max(map(len, rows), default=0))
@@ -49,6 +53,11 @@ def tables(file: File) -> Tables:
         Candidate(at, partial(_table, rows[part], part.start, separator is None, decimal))
         for at, part in enumerate(grid.stacked_tables(rows))
     ]
+
+
+def _start(text: str, lines: int) -> str:
+    found = re.match(rf"(?:[^\n]*+\n){{{lines}}}", text)
+    return found[0] if found else text
 
 
 def _split(text: str, separator: str) -> list[Row]:
@@ -117,17 +126,17 @@ def _lacks_first_name(body: list[Row], width: int, printed: bool) -> bool:
     return longer and (printed or not any(row[-1].isdecimal() for row in body if row))
 
 
-def _own(text: str, separator: str, head: str) -> RawTable | None:
+def _own(data: bytes, separator: str, head: str) -> RawTable | None:
     """The file of `export.to_csv`, in which every name is meant as it stands."""
     names = next(iter(_split(head.partition("\n")[0], separator)), ())
     if separator != "," or not (roles := own_csv.roles_of(names)) or len({*names}) < len(names):
         return None
     kinds = [_TEXT if at < len(roles) else _NUMBERS for at in range(len(names))]
-    frame = _even(text, separator, 1, kinds, skipinitialspace=False)
+    frame = _even(data, separator, 1, kinds, skipinitialspace=False)
     return None if frame is None else RawTable(frame=frame.set_axis([*names], axis=1))
 
 
-def _long(text: str, separator: str, first: str, decimal: str | None) -> RawTable | None:
+def _long(data: bytes, separator: str, first: str, decimal: str | None) -> RawTable | None:
     """What `_table` would give, ten times as fast; or None where some row needs a closer look."""
     head = _first_rows(first, separator)
     heading = find_heading(head)
@@ -139,10 +148,10 @@ def _long(text: str, separator: str, first: str, decimal: str | None) -> RawTabl
         _NUMBERS if _measures(sample.frame.get(name)) else _WORDS if is_word(cell) else _TEXT
         for name, cell in zip(names, head[-1], strict=True)
     ]
-    frame = _even(text, separator, heading.end, kinds, decimal=sample.decimal or ".")
+    frame = _even(data, separator, heading.end, kinds, decimal=sample.decimal or ".")
     if frame is None or (kinds[0] != _NUMBERS and frame[0].eq(str(names[0])).any()):
         return None  # the header may stand again below
-    padded = " " in text or (separator != "\t" and "\t" in text)
+    padded = b" " in data or (separator != "\t" and b"\t" in data)
     columns = {
         name: _typed(name, frame[at], sample.decimal, padded) for at, name in enumerate(names)
     }
@@ -168,11 +177,11 @@ def _measures(column: "pd.Series[Any] | None") -> bool:
 
 
 def _even(
-    text: str, separator: str, skipped: int, kinds: list[str], **options: Any
+    data: bytes, separator: str, skipped: int, kinds: list[str], **options: Any
 ) -> pd.DataFrame | None:
     """The rows below the header, if each has all its cells. A column of another kind is text."""
     width = len(kinds)
-    options.setdefault("skipinitialspace", " " in text)  # which slows the parser
+    options.setdefault("skipinitialspace", b" " in data)  # which slows the parser
     options["dtype"] = {at: str for at, kind in enumerate(kinds) if kind == _TEXT}
     gaps = (["", "nan", "NaN"] if kind == _NUMBERS else [""] for kind in kinds)
     options["na_values"] = dict(enumerate(gaps))
@@ -181,7 +190,7 @@ def _even(
             warnings.simplefilter("ignore")  # of mixed columns, and an option for pandas 2
             warnings.simplefilter("error", pd.errors.ParserWarning)
             frame: pd.DataFrame = pd.read_csv(
-                io.BytesIO((text.rstrip("\n") if text.endswith("\n\n") else text).encode()),
+                io.BytesIO(data.rstrip(b"\n") if data.endswith(b"\n\n") else data),
                 sep=separator,
                 skiprows=skipped,
                 nrows=limits.ROWS + 1,
@@ -196,9 +205,9 @@ def _even(
         return None
     found = [kind if _kind_of(frame[at]) == kind else _TEXT for at, kind in enumerate(kinds)]
     if found != kinds:
-        return _even(text, separator, skipped, found, **options)
+        return _even(data, separator, skipped, found, **options)
     # pandas pads a short row without a word, which leaves a gap in the last column.
-    if frame[width - 1].hasnans and not _is_even(text, separator, skipped, width):
+    if frame[width - 1].hasnans and not _is_even(data.decode(), separator, skipped, width):
         return None
     return frame
 
