@@ -17,6 +17,7 @@ from .words import Word, plain, words_of
 Statistic = Literal["", "centre", "extreme", "spread", "count", "part"]
 _CUTS = ("per", "@", "at", "to", "until", "for", "with", "by", "under")
 _PART = ("split", "fold", "seed", "run", "trial", "rep", "repeat")
+_IN_A_PATH = re.compile(r"(?:\S*[._])?(?:hyper)?(params|parameters|config|args|settings)\.(\S+)")
 _PREFIX = re.compile(r"([A-Za-z]+(?:_attrs)?)[._/:]\s*(.+)")
 
 
@@ -42,9 +43,10 @@ class Header:
 @lru_cache(maxsize=20_000)
 def read_header(header: str) -> Header:
     text, arrow = plain(header)
-    if prefixed := _PREFIX.fullmatch(text):
+    if prefixed := _IN_A_PATH.fullmatch(text) or _PREFIX.fullmatch(text):
         prefix, rest = prefixed[1].lower().replace("_", ""), prefixed[2]
-        if prefix in listed("settings_prefix") and not _is_parameter_count(prefix, rest):
+        is_marked = prefixed.re is _IN_A_PATH or prefix in listed("settings_prefix")
+        if is_marked and not _is_parameter_count(prefix, rest):
             return _setting(rest)
         text = rest if _is_neutral(prefix, rest) else text
     words = words_of(text)

@@ -6,7 +6,7 @@ from ...core.schema import ROLES
 from ..data import listed
 from .naming import Meaning
 from .vocabulary import FIRM, kind_of_word, vocabulary
-from .words import Word
+from .words import Word, key_at
 
 _BLOCKING = ("knob", "id", "status", "date")
 _BLOCKING_WEAK = ("setting", "note", "undirected", "fold", *ROLES[:3])
@@ -57,7 +57,7 @@ def _is_part_of_a_title(words: list[Word], cue: _Cue) -> bool:
     if cue.kind not in ("setting", "progress"):
         return False
     word, before = words[cue.at], words[max(cue.at - 1, 0)]
-    if len(word.key) == 1 and word.gap == "-":
+    if (len(word.key) == 1 and word.gap == "-") or key_at(words, cue.at + 1) == "@":
         return True
     if before.is_number and word.gap in ("", " ", "-") and (cue.at == 1 or before.gap):
         return True

@@ -13,7 +13,7 @@ from ...core.schema import QUALITY
 from ...core.unit_table import UNITS
 from ..data import listed
 from .vocabulary import FIRM, GENERIC, Direction, Measure, turned, vocabulary
-from .words import Word
+from .words import Word, key_at
 
 _RULING = ("loss", "time", "speed")
 """Sections whose names rule over those before them, as in "recall time"."""
@@ -175,7 +175,7 @@ def is_unwelcome(words: list[Word]) -> bool:
     if ills:
         return not _is_denied(words, ills[-1])
     is_share = any(word.key in ("rate", "%", "pct", "percent", "ratio") for word in words)
-    return is_share and any(word.key in _NOT for word in words[:1])
+    return is_share and key_at(words, 0) in _NOT
 
 
 def _names_an_ill(word: Word) -> bool:
@@ -186,8 +186,8 @@ def _names_an_ill(word: Word) -> bool:
 
 def _is_denied(words: list[Word], at: int) -> bool:
     """As in "no error" and "collision-free", unlike "No. errors"."""
-    before = at > 0 and words[at - 1].key in (*_NOT, "without", "zero")
-    return "." not in words[at].gap if before else [w.key for w in words[at + 1 :]][:1] == ["free"]
+    follows = key_at(words, at - 1) in (*_NOT, "without", "zero") and "." not in words[at].gap
+    return follows or key_at(words, at + 1) == "free"
 
 
 def _is_bounded(words: list[Word], at: int) -> bool:
@@ -339,7 +339,7 @@ def _reversed(words: list[Word], at: int, measure: Measure) -> Direction | None:
     if measure.strength == GENERIC:
         return "lower" if is_unwelcome(words[:at]) else None
     # The "No" of "No F1" is a class.
-    return "lower" if measure.strength < FIRM and at and words[at - 1].key in _NOT else None
+    return "lower" if measure.strength < FIRM and key_at(words, at - 1) in _NOT else None
 
 
 def _changed_direction(

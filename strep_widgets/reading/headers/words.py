@@ -88,6 +88,11 @@ def words_of(text: str) -> list[Word]:
     return words
 
 
+def key_at(words: list[Word], at: int) -> str:
+    """Empty before the first word and after the last."""
+    return words[at].key if 0 <= at < len(words) else ""
+
+
 def _is_syllable(text: str, start: int, end: int) -> bool:
     """Whether it lies inside a name, as the "BER" of "RoBERTa" and the "std" of "std::map" do."""
     if text.startswith("::", end):

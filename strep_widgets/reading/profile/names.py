@@ -11,6 +11,8 @@ _NO_NAME = re.compile(r"[\W\d]*|\w+://.*|.*\.(?:png|jpe?g|svg|pdf|html|log)", re
 """Lists of numbers, links and attachments."""
 _VERSIONED = re.compile(r"[A-Za-z]\d?[a-zA-Z]*-v\d\W*$")
 _SEVERAL = re.compile(r"[\W_]*\d[\d.]*\s?\w{0,2}\W*\s*[/|;]\s*\W*\d")
+_LIKE_A_METHOD = re.compile(r"\dB\b|et al\b|\[\d+\]|(?i:[-_ ](base|tiny|xx?l|mini|instruct)\b)")
+"""A size or a citation."""
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -97,8 +99,9 @@ def is_unfinished(status: str) -> bool:
 
 
 def share_of_datasets(names: Sequence[object]) -> float:
-    """How many of the names start with that of a well-known dataset."""
-    return sum(not listed("datasets").isdisjoint(_starts(name)) for name in names) / len(names)
+    """How many of the names start with that of a well-known dataset or workload."""
+    known = listed("datasets") | listed("workloads")
+    return sum(not known.isdisjoint(_starts(name)) for name in names) / len(names)
 
 
 def share_of_methods(names: Sequence[object]) -> float:
@@ -107,7 +110,8 @@ def share_of_methods(names: Sequence[object]) -> float:
     def is_known(name: object) -> bool:
         words = {word.lower() for word in _LETTERS.findall(str(name)[:60])} | _starts(name)
         endings = tuple(listed("method_endings"))
-        return bool(words & listed("methods")) or any(word.endswith(endings) for word in words)
+        is_listed = words & listed("methods") or any(word.endswith(endings) for word in words)
+        return bool(is_listed or _LIKE_A_METHOD.search(str(name)[:100]))
 
     return sum(map(is_known, names)) / len(names)
 

@@ -14,9 +14,13 @@ _ROUND_MANTISSAS = (1, 2, 2.5, 3, 5)
 def are_few(values: Floats) -> bool:
     """A few short values, each in several rows."""
     distinct = np.unique(values)
-    few = len(distinct) <= min(6, len(values) // 3) and bool((distinct == distinct.round(4)).all())
+    few = len(distinct) <= min(6, len(values) // 3) and all(map(_is_round, distinct.tolist()))
     # A rate of rare events is 0 nearly everywhere, which makes it no setting.
     return few and (len(distinct) == 1 or int(np.count_nonzero(values)) > len(distinct))
+
+
+def _is_round(value: float) -> bool:
+    return value == float(f"{value:.2g}") or (value * 40) % 1 == 0 or value in (0.995, 0.999)
 
 
 def look_measured(values: Floats) -> bool:

@@ -23,6 +23,7 @@ from .meanings import are_datasets, falling_top_k
 _MOST_GUIDES = 20
 _BOLD = ("**", "<b>", "<strong>", "\\textbf", "\\mathbf", "\\bf")
 _UNIT = re.compile(r"(?:\bin |\()([^\W\d]+)\b")
+_PER_SECOND = re.compile(r"\w+ ?(?:/|per) ?(?:s|sec|second)\b")
 _OURS = r"(?i)\b(?:ours?|proposed)\b"
 _MOST_IN_A_PAPER = 100
 
@@ -112,7 +113,7 @@ def _says_little(column: Column) -> bool:
 
 def _named_in(caption: str, named: set[Measure]) -> Meaning | None:
     """The one sort of measurement in its first sentence, unless that is what is guessed anyway."""
-    sentence = re.split(r"\.\s", caption[:300])[0]
+    sentence = _PER_SECOND.sub("throughput", re.split(r"\.\s", caption[:300])[0])
     words = words_of(re.sub(r"(?i)\bfor [^,(]+", "", sentence) if named else sentence)
     words = [word for word in words if word.key in vocabulary().measures] or words  # or a unit
     measures = (read_header(word.text).meaning.measure for word in words)
@@ -129,7 +130,7 @@ def _named_in(caption: str, named: set[Measure]) -> Meaning | None:
 def guesses(profile: Profile) -> Iterator[Evidence]:
     """For a quality whose name may say nothing. Failing all of these, higher is guessed."""
     errors, among_datasets = falling_top_k(profile), are_datasets(profile)
-    ranks = [column for column in profile.of_kind("rank") if column.form == "number"]
+    ranks = [column for column in profile.of_kind("rank") if column.is_whole]
     guides: list[tuple[Column, Direction]] = [(rank, "lower") for rank in ranks[:1]]
     sure = (c for c in profile.of_kind("measure") if not c.meaning.doubtful and not c.meaning.tail)
     qualities = (c for c in sure if c.meaning.group == QUALITY and c not in errors)
@@ -144,6 +145,7 @@ def guesses(profile: Profile) -> Iterator[Evidence]:
             _by_tool(column) if profile.tool.minimises else _by_bold_cell(column),
             "lower" if is_ill else _by_guides(column, guides),
             _by_our_rows(column, ours),
+            _by_range(column, guides),
             None if guides else _by_order(column),
         )
         yield from (Evidence(column, "better", way, Tier.GUESS, "values") for way in ways if way)
@@ -179,6 +181,14 @@ def _by_guides(column: Column, guides: list[tuple[Column, Direction]]) -> Direct
         if abs(likeness) > max(best, 0.8 if len(mine) >= 8 else 0.9):
             best, found = abs(likeness), direction if likeness > 0 else turned(direction)
     return found
+
+
+def _by_range(column: Column, guides: list[tuple[Column, Direction]]) -> Direction | None:
+    """Values as high as those of an accuracy beside them are no errors."""
+    shares = (guide.parsed for guide, way in guides if way == "higher" and guide.meaning.is_share)
+    low, high = column.parsed.low, column.parsed.high
+    is_high = 0.4 < low <= high <= 1 or 40 < low <= high <= 100
+    return "higher" if is_high and any(low < 1.1 * s.high < 1.5 * high for s in shares) else None
 
 
 def _our_rows(profile: Profile) -> Bools | None:

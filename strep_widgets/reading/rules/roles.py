@@ -93,12 +93,13 @@ def _stands_for_method(setting: Column) -> bool:
     return setting.varies and (is_named or is_new)
 
 
-def _first_names(profile: Profile) -> list[Column]:
-    """Whatever its header, a first column with a name for each row says more than settings do."""
-    first = [c for c in profile.shown[:1] if c.header.kind not in ("setting", "run", "date", "id")]
+def _telling_text(profile: Profile) -> list[Column]:
+    """Under nearly any header, names say more than settings do, unless those have a prefix."""
     if any(column.header.setting for column in profile.shown):
         return []
-    return [c for c in first if names.holds_names(c) and c.is_unique and not names.holds_prose(c)]
+    first = [c for c in profile.shown[:1] if c.header.kind not in ("setting", "run", "date", "id")]
+    others = (c for c in profile.headed("setting", "incidental") if c.says("nearly_methods"))
+    return [c for c in (*first, *others) if names.holds_names(c) and not names.holds_prose(c)]
 
 
 def _steps_of_a_log(profile: Profile) -> list[Column]:
@@ -204,7 +205,7 @@ _COMPARISONS: list[_Rule] = [
     (_problems, "dataset", Tier.SHAPE, "crossed", "divides"),
 ]
 _STAND_INS: list[_Rule] = [
-    (_first_names, "method", Tier.GUESS, "text", "vacant"),
+    (_telling_text, "method", Tier.GUESS, "text", "tells apart"),
     (_steps_of_a_log, "method", Tier.GUESS, "settings", "vacant"),
     (_settings, "method", Tier.GUESS, "settings", "settings"),
     (_whole_numbers, "method", Tier.GUESS, "settings", "varies"),

@@ -9,9 +9,10 @@ import pandas as pd
 
 from ...core.schema import ROLES
 from ..data import listed
+from ..evidence import Tier
 from ..headers import plain, read_header
 from ..profile import Column, Profile
-from ..profile.names import holds_names, share_of_datasets, share_of_methods
+from ..profile.names import holds_names, is_titled_method, share_of_datasets, share_of_methods
 from .draft import Draft, Fit, frame_of
 from .turned import compares, describes_rows, fit_of, is_of_problems, tier_of
 
@@ -23,16 +24,16 @@ _NO_METHOD = ("qualifier", "work", "part", "percentiles", "comparing", "counted"
 def crossed(draft: Draft) -> Fit | None:
     """A row for each method on each of the table's rows, which are its datasets."""
     profile = draft.profile
-    is_named = profile.headed("method") or draft.options.naming("method") & {*profile.columns}
-    if is_named or profile.tool.name or len(profile.shown) > _MOST_COLUMNS:
+    if draft.options.naming("method") & {*profile.columns}:
         return None
-    parts = _methods_and_metrics(profile)
+    charted = _of_chart(profile)
+    parts = charted or _methods_and_metrics(profile)
     methods = [*dict.fromkeys(method for method, _ in parts.values())]
-    rest = [column for column in profile.shown if column not in parts]
-    sides = [c for c in rest if describes_rows(c) or (c.at == 0 and c.form == "number")]
     if len(methods) < 2 or draft.mentioned & {column.name for column in parts}:
         return None
-    if (tier := tier_of(_lead(profile, methods, sides, rest))) is None:
+    rest = [column for column in profile.shown if column not in parts]
+    sides = [c for c in rest if c.at == 0 or (describes_rows(c) and not charted)]
+    if (tier := Tier.SOURCE if charted else tier_of(_lead(profile, methods, sides, rest))) is None:
         return None
     frames = []
     for method in methods:
@@ -41,14 +42,26 @@ def crossed(draft: Draft) -> Fit | None:
         frames.append(frame_of([("method", method), *shared, *own], profile.frame.index))
     source = pd.concat(frames, ignore_index=not profile.is_named_by_index)
     source = source.reset_index(names="dataset") if profile.is_named_by_index else source
-    texts = [c for c in sides if holds_names(c) and c.name in source and c.header.kind not in ROLES]
+    texts = [
+        c for c in sides if c.name in source and holds_names(c) and c.header.kind not in ROLES[1:]
+    ]
     headers = {column.name: replace(column.header, kind="dataset") for column in texts}
     turned = replace(draft.with_frame(source).reread(headers), source=source, source_rows=None)
     return fit_of(turned, next(iter(sides), None), tier)
 
 
+def _of_chart(profile: Profile) -> dict[Column, tuple[str, str]]:
+    """Weights & Biases exports a chart as "run - metric", each beside its bounds."""
+    bounded = {c.text.removesuffix("__MAX") for c in profile.shown if c.text.endswith("__MAX")}
+    cuts = {c: c.text.rpartition(" - ") for c in profile.shown if c.text in bounded}
+    return {column: (run, metric) for column, (run, _, metric) in cuts.items() if run}
+
+
 def _methods_and_metrics(profile: Profile) -> dict[Column, tuple[str, str]]:
     """Each header, cut where its halves are shared with the most others."""
+    is_titled = any(map(is_titled_method, profile.shown))
+    if is_titled or profile.tool.name or len(profile.shown) > _MOST_COLUMNS:
+        return {}
     numbers = [column for column in profile.shown if column.form == "number"]
     cuts = {column: [*_cuts(column.text)] for column in numbers if column.meaning.measure}
     uses = Counter(half for pairs in cuts.values() for half in {h for pair in pairs for h in pair})
@@ -88,6 +101,7 @@ def _lead(profile: Profile, methods: list[str], sides: list[Column], rest: list[
     texts = [column.sample for column in sides if column.form == "text"]
     texts += [profile.frame.index[:50].tolist()] if profile.is_named_by_index else []
     lead = share_of_methods(methods) - share_of_datasets(methods)
+    lead -= 0.8 * bool(profile.headed("method"))
     lead += max(map(share_of_datasets, texts), default=0)
     lead -= max(map(share_of_methods, texts), default=0)
     problems = profile.grouped(column for column in sides if is_of_problems(column))

@@ -18,6 +18,7 @@ from ..headers import Header, read_header, text_of_name
 from ..headers.vocabulary import GENERIC, Measure
 from ..options import Options
 from ..profile import Column, Profile
+from ..profile.matching import FACTS
 from ..profile.names import names_problems, share_of_datasets, share_of_methods
 from ..raw_table import RawTable
 from .draft import Draft, Fit, frame_of
@@ -59,7 +60,7 @@ def turned(draft: Draft) -> Fit | None:
     if len(methods := _possible_methods(profile)) < fewest or not (found := _side(profile)):
         return None
     side, labels = found
-    others = [c for c in profile.shown if describes_rows(c) and c is not side]
+    others = [c for c in profile.shown if describes_rows(c) and c is not side and not compares(c)]
     taken = {column.name for column in (*methods, side) if column} & draft.mentioned
     if taken or any(column.header.kind == "method" for column in others):
         return None
@@ -87,7 +88,8 @@ def _side(profile: Profile) -> tuple[Column | None, pd.Index] | None:
     if profile.is_named_by_index:
         return None, profile.frame.index.astype(str)
     texts = [column for column in profile.shown if column.form == "text"]
-    if not texts and (first := profile.shown[0]).is_whole and is_of_problems(first):
+    first = profile.shown[0]
+    if not texts and first.is_whole and (first.header.kind == "setting" or is_of_problems(first)):
         return first, f"{first.text}=" + first.key.at(slice(None))
     titled = (c for c in texts if c.header.kind == "dataset" and c.header.exact)
     side = next(chain((c for c in texts if _mostly_measures(c.sample)), titled, texts), None)
@@ -117,14 +119,14 @@ def _possible_methods(profile: Profile) -> list[Column]:
 
 def compares(column: Column) -> bool:
     """As a "speedup" or a "relative gain (%)" does the methods in other columns."""
-    keys = {*column.header.keys}
-    return bool(keys) and keys <= listed("differences") | listed("comparing")
+    *others, last = column.header.keys or ("",)
+    return last in listed("differences") or {*others, last} <= listed("comparing")
 
 
 def _heads_measurements(profile: Profile) -> bool:
     """Beside a column that names the metrics, a doubtful name such as "ETS" is a method's."""
     named = [column for column in profile.shown[1:] if _measure(column.text)]
-    sure = [column for column in named if not column.meaning.doubtful]
+    sure = [c for c in named if not c.meaning.doubtful and not FACTS["named_by_unit"](c)]
     return 4 * len(sure if profile.of_kind("metric") else named) > len(profile.shown)
 
 
@@ -160,6 +162,7 @@ def _tier_by_names(
         return tier_of(lead + 0.5)
     # A corner that says "method" or "optimizer" more often titles the rows than the header.
     titles_rows = corner.kind in ("method", "setting") and corner.keys != ("name",)
+    titles_rows &= side is not None and side.form == "text"
     return tier_of(lead - 0.8 if titles_rows else lead, surely=not titles_rows)
 
 
