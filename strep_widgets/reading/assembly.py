@@ -100,12 +100,10 @@ def _typed(column: Column) -> "pd.Series[Any]":
     codes, distinct = pd.factorize(series.astype(str).where(series.notna()))
     if (values := _values(distinct.tolist())) is None:
         return series
-    if any(isinstance(value, bool) for value in values):
-        flags = pd.Series(pd.array([*values, None], dtype="boolean").take(codes))
-        return flags if flags.hasnans else flags.astype(bool)
-    numbers = pd.Series(np.array([*values, None], dtype=float)[codes])
-    is_whole = codes.min() >= 0 and all(isinstance(value, int) for value in values)
-    return numbers.astype(np.int64) if is_whole else numbers
+    typed = pd.Series(pd.array([*values, None]).take(codes))  # truth values, whole or not
+    if typed.dtype == "boolean":
+        return typed if typed.hasnans else typed.astype(bool)
+    return typed.astype(np.int64 if typed.dtype == "Int64" and not typed.hasnans else float)
 
 
 def _with_none_as_a_choice(series: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -26,7 +26,7 @@ Claim = Literal[
 # What must hold of the roles given so far for a column to get one. The resolver checks it.
 Need = Literal[
     "vacant",  # no other column has the role
-    "varies",  # it is vacant, and the column varies
+    "whole",  # it is vacant, and no rule has found the whole numbers to be scores
     "no run name",  # it is vacant, and the column does not give each repeat a name of its own
     "tells apart",  # it is vacant, and the column tells apart the rows of each comparison
     "settings",  # it is vacant, and the column is among the fewest settings that do so

@@ -16,6 +16,7 @@ from .data import folded, worded
 from .evidence import Tier
 from .headers.vocabulary import turned
 from .profile import MEASURED, Column
+from .profile.column import Trouble
 from .profile.names import (
     holds_several_numbers,
     is_titled_method,
@@ -63,10 +64,8 @@ def _turned(scored: _Scored, columns: list[Column]) -> dict[Hashable, str]:
 
 
 def _about_corrections(made: Decisions) -> Iterator[Notice]:
-    corrections = (
-        e for e in made.evidence if e.claim in ("better", "group") and e.tier is Tier.USER
-    )
-    idle = {c.name: None for e in corrections if (c := e.column) and made.roles[c].tier < Tier.USER}
+    corrected = (e for e in made.evidence if e.claim in ("better", "group") and e.tier is Tier.USER)
+    idle = {c.name: None for e in corrected if (c := e.column) and made.roles[c].tier < Tier.USER}
     yield from [worded("not_scored", idle)] if idle else []
 
 
@@ -134,60 +133,36 @@ def _about_cells(scored: _Scored, index: pd.Index) -> Iterator[Notice]:
         columns = [column for column, one in scored.items() if remark in one.remarks]
         yield worded(remark, _names(columns), turned=_turned(scored, columns))
     for column, one in scored.items():
-        is_filled = len(one.cells.values) > len(column.cells.values)
-        for inverse in one.inverses:
+        how = ", filled from either" if len(one.cells.values) > len(column.cells.values) else ""
+        for inverse in (inverse for inverse in one.inverses if how or inverse.scale is None):
             # Leaving a cost out moves weight to the others.
-            if (warns := inverse.scale is None) or is_filled:
-                how = ", filled from either" if is_filled else ""
-                names = inverse.column.name, column.name
-                yield worded(
-                    "counted_once",
-                    names,
-                    inverse=inverse,
-                    how=how,
-                    kept=repr(column.name),
-                    warns=warns,
-                )
-        for trouble in column.parsed.troubles:
-            # Where every cell is read the same way, the other way would give the same indices.
-            is_uniform = len(trouble.rows) == np.count_nonzero(one.cells.values)
-            notice = worded(
-                f"cell {trouble.cause}",
-                [column.name],
-                _labels(trouble.rows, index),
-                cell=shorten(repr(trouble.example)),
-                value=f"{trouble.value:.12g} {one.described.unit}".removesuffix(
-                    "fraction"
-                ).rstrip(),
-                count=counted(len(trouble.rows), "cell"),
-            )
-            yield (
-                replace(notice, warns=False)
-                if notice.kind == "two_readings" and is_uniform
-                else notice
-            )
+            names, warns = (inverse.column.name, column.name), inverse.scale is None
+            yield worded("counted_once", names, inverse=inverse, how=how, warns=warns)
+        yield from (_about_trouble(each, column, one, index) for each in column.parsed.troubles)
+
+
+def _about_trouble(trouble: Trouble, column: Column, one: Scored, index: pd.Index) -> Notice:
+    value = f"{trouble.value:.12g} {one.described.unit}".removesuffix("fraction").rstrip()
+    cell, count = shorten(repr(trouble.example)), counted(len(trouble.rows), "cell")
+    key, rows = f"cell {trouble.cause}", _labels(trouble.rows, index)
+    notice = worded(key, [column.name], rows, cell=cell, value=value, count=count)
+    # Where every cell is read the same way, the other way would give the same indices.
+    is_uniform = len(trouble.rows) == np.count_nonzero(one.cells.values)
+    return replace(notice, warns=False) if notice.kind == "two_readings" and is_uniform else notice
 
 
 def _about_scales(scored: _Scored, keys: Mapping[str, Key], index: pd.Index) -> Iterator[Notice]:
     """A share, an AUC or the like that has bare numbers on both sides of 1."""
-    suspects = {
-        column: one
-        for column, one in scored.items()
-        if column.meaning.measure and not column.meaning.altered and column.parsed.unit is None
-        if one.described.unit == "%" or column.meaning.section == "merit"
-        if 0 <= column.parsed.low <= 1 and _GAP < column.parsed.high <= 100
-    }
-    comparisons = (
-        combine(*(keys[role].codes for role in ROLES[1:])) if suspects else np.empty(0, int)
-    )
-    for column, one in suspects.items():
-        rows, values = one.cells.rows, one.cells.values
-        stray = _stray_fractions(values, comparisons[rows], one.described.better == "higher")
-        if stray.any():
-            labels = _labels(narrow(rows, stray), index)
-            yield worded(
-                "mixed_scales", [column.name], labels, low=values[stray][0], high=values.max()
-            )
+    for column, one in scored.items():
+        parsed, meaning, values = column.parsed, column.meaning, one.cells.values
+        is_share = one.described.unit == "%" or meaning.section == "merit"
+        is_plain = meaning.measure and not meaning.altered and parsed.unit is None
+        if is_share and is_plain and 0 <= parsed.low <= 1 and _GAP < parsed.high <= 100:
+            comparisons = combine(*(keys[role].codes for role in ROLES[1:]))[one.cells.rows]
+            stray = _stray_fractions(values, comparisons, one.described.better == "higher")
+            if len(low := values[stray]):
+                rows = _labels(narrow(one.cells.rows, stray), index)
+                yield worded("mixed_scales", [column.name], rows, low=low[0], high=values.max())
 
 
 def _stray_fractions(values: Floats, comparisons: Ints, higher_is_better: bool) -> Bools:
@@ -214,9 +189,9 @@ def _about_names(role: str, key: Key) -> Iterator[Notice]:
         if blank >= len(key.codes) - blank == len(names) - 1:
             yield worded("continued", role=role, count=counted(blank, "row"))
     # One stray spelling splits a comparison in two.
-    text = "" if role == "method" else "\0".join(name.replace("\0", "") for name in names)
+    text = "" if role == "method" else "\0".join(names)
     bares, seen = _FILLER.sub("", folded(text)).split("\0"), dict[str, str]()
-    for name, bare in zip(names, bares, strict=True) if len({*bares}) < len(bares) else ():
+    for name, bare in zip(names, bares, strict=False) if len({*bares}) < len(bares) else ():
         first = seen.setdefault(f"{bare} {re.findall(r'[0-9]+', name)}", name)  # "1-12", "11-2"
         if first != name:
             yield worded("alike_names", both=listing([first, name]), role=role)

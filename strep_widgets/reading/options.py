@@ -1,9 +1,11 @@
 """What the caller says about the columns, before it is checked against the table."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
+
+from pandas.api.types import is_hashable, is_list_like
 
 from ..core.schema import ROLES, Property, Schema
 from .evidence import LEFT_OUT
@@ -38,7 +40,7 @@ class Options:
         """Those of `given` that bear on reading."""
         own = {name: given.get(name) for name in (*COLUMN_OPTIONS, "repeats")}
         own = {name: [*v] if isinstance(v, Iterator) else v for name, v in own.items()}
-        return cls(**own, named_in_rules=_hashables(named_in_rules) - {"score"})
+        return cls(**own, named_in_rules=_named([*named_in_rules]) - {"score"})
 
     def adding(self, more: Mapping[str, Any]) -> "Options":
         """These options, with more columns in their lists and mappings."""
@@ -48,7 +50,7 @@ class Options:
             if isinstance(value, Mapping):
                 value = {**(old or {}), **value}
             elif isinstance(value, list) and old is not None:
-                value = [*(old if _is_many(old) else [old]), *value]
+                value = [*(old if is_list_like(old) else [old]), *value]
             merged[name] = value
         return replace(self, **merged)
 
@@ -62,10 +64,6 @@ class Options:
         """Whether the caller has listed the properties, each with its direction."""
         described = self.properties.values() if isinstance(self.properties, Mapping) else [None]
         return all(isinstance(one, Property) and one.better for one in described)
-
-    @property
-    def averages(self) -> bool:
-        return self.settles_repeats and self.repeats == "mean"
 
     @cached_property
     def left_out(self) -> frozenset[Hashable]:
@@ -83,34 +81,14 @@ class Options:
 
     def mentioned(self, own: Schema | None) -> frozenset[Hashable]:
         """Every column that is given a role, and so must stay a column."""
-        return self.naming(*ROLES, "properties", "better", "groups", "ignore", own=own).union(
-            _named(self.repeat), _named(self.attributes)
-        )
+        given = self.naming(*ROLES, "properties", "better", "groups", "ignore", own=own)
+        return given | _named(self.repeat) | _named(self.attributes)
 
 
-COLUMN_OPTIONS = tuple(
-    f.name for f in fields(Options) if f.name not in ("repeats", "named_in_rules")
-)
-
-
-def _is_many(given: Any) -> bool:
-    return isinstance(given, Collection) and not isinstance(given, str | bytes)
-
-
-def is_hashable(name: object) -> bool:
-    try:
-        hash(name)
-    except TypeError:
-        return False
-    return True
-
-
-def _hashables(names: Iterable[Any]) -> frozenset[Hashable]:
-    return frozenset(filter(is_hashable, names))
+COLUMN_OPTIONS = (*ROW_ROLES, "properties", "better", "groups", "ignore", "schema")
 
 
 def _named(given: Any) -> frozenset[Hashable]:
     """A tuple may be one column's name or several, so it counts as both."""
-    if given is None:
-        return frozenset()
-    return _hashables([given, *given] if _is_many(given) else [given])
+    names = [] if given is None else [given, *given] if is_list_like(given) else [given]
+    return frozenset(filter(is_hashable, names))

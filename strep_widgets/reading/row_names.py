@@ -123,11 +123,9 @@ def _of_settings(columns: Sequence[Column]) -> Key:
     ends = [title.rpartition("__")[2] or title for title in titles]
     titles = [end if ends.count(end) == 1 else t for t, end in zip(titles, ends, strict=True)]
     exact = combine(*(column.key.codes for column in columns))
+    titled = [*zip(columns, titles, strict=True)]
     for digits in _DIGITS:
-        parts = (
-            _as_setting(c.key, title, digits) for c, title in zip(columns, titles, strict=True)
-        )
-        whole = joined(list(parts), "")
+        whole = joined([_as_setting(column.key, title, digits) for column, title in titled], "")
         if len(whole.names) > exact.max(initial=-1):
             break
     return named(whole.codes, [text[2:] or "defaults" for text in whole.names.tolist()])

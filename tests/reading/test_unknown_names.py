@@ -124,3 +124,29 @@ def test_crossed_headers_can_be_turned_back_and_given_roles(csv, notices):
 )
 def test_the_parts_of_a_measurement_are_no_methods(csv, notices, text):
     assert "turned" not in notices(csv(text))
+
+
+def test_a_path_through_settings_ends_in_a_setting(csv):
+    scores = csv("model,meta.run_parameters.iou,meta.param_count,mAP\na,.7,9,.5\nb,.6,4,.4")
+    assert [*scores.schema.properties] == ["meta.param_count", "mAP"]
+
+
+def test_text_that_tells_the_rows_apart_goes_before_numbers(csv):
+    scores = csv("Configuration,FR@5,LR@5\nAgent,.8458,.6583\nRAG,.7875,.4917\nPack,.4271,.2375")
+    assert (scores.schema.method, [*scores.schema.properties]) == (
+        ("Configuration",),
+        ["FR@5", "LR@5"],
+    )
+
+
+def test_values_as_high_as_an_accuracy_are_no_error(csv, directions):
+    assert directions(csv("model,Veh_L2,mAP\na,71.9,69.1\nb,73.4,71.9"))["Veh_L2"] == "higher?"
+    assert directions(csv("model,Veh_L2,mAP\na,1.9,69.1\nb,3.4,71.9"))["Veh_L2"] == "lower?"
+
+
+def test_a_chart_from_weights_and_biases_is_the_history_of_its_runs(csv):
+    columns = [f"{run} - loss{end}" for run in ("a-b-1", "c-d-2") for end in ("", "__MIN", "__MAX")]
+    rows = [f"{step}" + f",{3 / step}" * 3 + f",{6 / step}" * 3 for step in (1, 2, 3)]
+    scores = csv("\n".join([",".join(["Step", *columns]), *rows]))
+    assert scores.table["method"].tolist() == ["a-b-1", "c-d-2"]
+    assert scores.measurements["loss"].tolist() == [1, 2]

@@ -41,10 +41,10 @@ def keys_in(text: str) -> frozenset[str]:
 
 
 @cache
-def listed(name: str) -> frozenset[str]:
-    """The keys of one list in `words.toml` or `kinds.toml`, or of the words of a kind."""
-    kinds = load("kinds")
-    return keys_in((kinds["kinds"] | kinds["lists"] | load("words")["lists"])[name])
+def listed(*names: str) -> frozenset[str]:
+    """The keys of some lists in `words.toml` or `kinds.toml`, or of the words of some kinds."""
+    lists = load("kinds")["kinds"] | load("kinds")["lists"] | load("words")["lists"]
+    return frozenset().union(*(keys_in(lists[name]) for name in names))
 
 
 def worded(

@@ -12,10 +12,11 @@ from .labels import label_of
 from .naming import Meaning, modified, named
 from .units import rate, with_unit
 from .vocabulary import FIRM, Direction, kind_of_word, vocabulary
-from .words import Word, plain, words_of
+from .words import Word, key_at, plain, words_of
 
 Statistic = Literal["", "centre", "extreme", "spread", "count", "part"]
 _CUTS = ("per", "@", "at", "to", "until", "for", "with", "by", "under")
+_PRUNED = ("flop", "mac", "count")
 _PART = ("split", "fold", "seed", "run", "trial", "rep", "repeat")
 _IN_A_PATH = re.compile(r"(?:\S*[._])?(?:hyper)?(params|parameters|config|args|settings)\.(\S+)")
 _PREFIX = re.compile(r"([A-Za-z]+(?:_attrs)?)[._/:]\s*(.+)")
@@ -93,11 +94,9 @@ def _is_no_count(meaning: Meaning) -> bool:
 
 def _is_parameter_count(prefix: str, rest: str) -> bool:
     """Whether a header such as "params_m" counts parameters rather than naming one."""
-    harmless = listed("qualifier") | listed("centre") | listed("of_parameters")
-    return prefix.startswith("param") and all(
-        word.key in harmless or word.key in ("m", "b") or word.text == "K"
-        for word in words_of(rest)
-    )
+    harmless = listed("qualifier", "centre", "of_parameters")
+    others = (word for word in words_of(rest) if word.key not in harmless | {"m", "b"})
+    return prefix.startswith("param") and all(word.text == "K" for word in others)
 
 
 def _setting(name: str) -> Header:
@@ -121,11 +120,8 @@ def _stem(words: list[Word]) -> tuple[tuple[str, ...], Statistic]:
             skip = False
         elif found := _statistic(word, following, is_first=not stem):
             skip = found == "part"
-            yields = (found == "centre" and statistic) or (found, statistic) == (
-                "extreme",
-                "spread",
-            )
-            statistic = statistic if yields else found
+            yields = found == "centre" or (found, statistic) == ("extreme", "spread")
+            statistic = statistic if statistic and yields else found
         else:
             stem.append(vocabulary().spelled.get(word.key, word.key).lower())
     return tuple(sorted(stem)), statistic
@@ -149,10 +145,11 @@ def _meaning(words: list[Word], cut: int, arrow: Direction | None) -> Meaning:
     meaning = modified(words, meaning)
     if arrow is None:
         return meaning
-    if arrow == "lower" and meaning.unit == "%" and _is_prunable(meaning):
+    measure = meaning.measure
+    if arrow == "lower" and meaning.unit == "%" and measure and measure.family in _PRUNED:
         # In papers on pruning, "FLOPs↓ (%)" is the share that was removed.
         return replace(meaning, better="higher", doubtful=True, altered=True)
-    if arrow == "lower" and not meaning.measure and words and words[-1].key in listed("spent"):
+    if arrow == "lower" and not measure and key_at(words, len(words) - 1) in listed("spent"):
         meaning = replace(meaning, measure=vocabulary().sections["effort"], at=len(words) - 1)
     return replace(meaning, better=arrow, doubtful=False, stated=True, tail=())
 
@@ -165,13 +162,7 @@ def _effort(words: list[Word], cut: int) -> Meaning | None:
     if kind_of_word(counted) != "progress" and counted not in listed("counted"):
         return None
     sure = any(word.key in listed("goal") for word in words[cut:])
-    if any(word.key in vocabulary().measures for word in words[:cut]):
-        return None
-    if not sure and not words[cut + 1].is_number:
+    is_named = any(word.key in vocabulary().measures for word in words[:cut])
+    if is_named or not (sure or words[cut + 1].is_number):
         return None
     return Meaning(vocabulary().sections["effort"], cut - 1, "lower", doubtful=not sure)
-
-
-def _is_prunable(meaning: Meaning) -> bool:
-    measure = meaning.measure
-    return measure is not None and measure.family in ("flop", "mac", "count")

@@ -8,8 +8,9 @@ from .naming import Meaning
 from .vocabulary import FIRM, kind_of_word, vocabulary
 from .words import Word, key_at
 
-_BLOCKING = ("knob", "id", "status", "date")
-_BLOCKING_WEAK = ("setting", "note", "undirected", "fold", *ROLES[:3])
+_BLOCKING = ("knob", "status", "date")
+_BLOCKING_WEAK = ("id", "setting", "note", "undirected", "fold", *ROLES[:3])
+"""These block no firm name: the "ID" of "accuracy ID" is "in distribution"."""
 _QUALIFYING = ("val", "test", "name")
 """Words that give a column its kind only where they stand alone."""
 _COUNTING = ("n", "num", "#", "number", "nb")
@@ -82,28 +83,22 @@ def _blocked_as(words: list[Word], cues: list[_Cue], meaning: Meaning) -> str:
     """A measurement's name may be only part of a setting's, as in "time limit"."""
     if meaning.measure is None or meaning.stated:
         return ""
-    weak = meaning.measure.strength < FIRM and not meaning.unit
+    is_weak = meaning.measure.strength < FIRM and not meaning.unit
     for at, kind, _ in reversed(cues):
         word = words[at]
         is_unit = any(word is unit for unit in meaning.unit_words)
-        if at <= meaning.at or word.bracketed or is_unit or _is_numbered(words, at):
-            continue
-        if _blocks(word, kind, weak):
+        is_aside = at <= meaning.at or word.bracketed or is_unit or _is_numbered(words, at)
+        blocks = kind in _BLOCKING or (is_weak and kind in _BLOCKING_WEAK and word.key != "test")
+        if blocks and not is_aside:
             return "setting" if kind == "knob" else kind
     return ""
-
-
-def _blocks(word: Word, kind: str, weak: bool) -> bool:
-    if weak:
-        return kind in _BLOCKING or (kind in _BLOCKING_WEAK and word.key != "test")
-    return kind in _BLOCKING and kind != "id"  # "ID" is as often "in distribution"
 
 
 def _of_size(words: list[Word], meaning: Meaning) -> str:
     """The size of anything but the model is a setting."""
     if not meaning.measure or words[meaning.at].key != "size" or meaning.unit:
         return ""
-    others = {word.key for word in words} - {"size"} - listed("qualifier") - listed("centre")
+    others = {word.key for word in words} - {"size"} - listed("qualifier", "centre")
     return "setting" if others else ""
 
 

@@ -17,7 +17,7 @@ def label_of(shown: list[Word], words: list[Word], text: str, meaning: Meaning) 
     measure = meaning.measure
     shown = _phase_first(_tidied(shown, words, meaning), text)
     if measure and _is_named_by_unit(shown, measure):
-        if all(word.key in listed("work") | listed("centre") for word in shown):
+        if all(word.key in listed("work", "centre") for word in shown):
             noun = _NOUNS.get(measure.section, measure.section)
             label = f"{_joined(shown, text)} {noun}".strip()
             return label[0].upper() + label[1:]
@@ -47,7 +47,7 @@ def _with_per(unit: Word, shown: list[Word]) -> list[Word]:
 
 
 def _phase_first(shown: list[Word], text: str) -> list[Word]:
-    if "_" in text and len(shown) > 1 and shown[-1].key in listed("held_out") | listed("training"):
+    if "_" in text and len(shown) > 1 and shown[-1].key in listed("held_out", "training"):
         return [shown[-1], shown[0]._replace(gap=" "), *shown[1:-1]]
     return shown
 

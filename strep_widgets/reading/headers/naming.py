@@ -87,27 +87,20 @@ def named(words: list[Word], cut: int) -> Meaning:
             return Meaning()
         hint = known[-1].measure.better if known else _hint(words)
         return Meaning(hint=hint, unwelcome=is_unwelcome(words))
-    head = max(
-        found,
-        key=lambda n: (
-            n.measure.strength,
-            not words[n.at].bracketed,
-            _is_no_percentile(words[n.at]),
-            n.at,
-        ),
-    )
+    head = max(found, key=lambda name: _weight(words[name.at], name))
     if _leads(words, found[0], head):
         head = found[0]
     others = [name for name in found if name is not head]
     if compound := _compound(words, head, others):
         return compound
-    doubtful = _is_doubtful(words[:cut], head) or _has_rival(words, head, others)
+    doubtful = _is_doubtful(words[:cut], head)
+    doubtful |= any(_contests(words, head, other) for other in others)
     tail = _tail(words[:cut], head)
     return Meaning(head.measure, head.at, head.measure.better, doubtful, tail=tail)
 
 
-def _is_no_percentile(word: Word) -> bool:
-    return word.key not in listed("percentiles")
+def _weight(word: Word, name: _Name) -> tuple[int, bool, bool, int]:
+    return name.measure.strength, not word.bracketed, word.key not in listed("percentiles"), name.at
 
 
 def _only_conditions(words: list[Word], found: list[_Name]) -> bool:
@@ -124,19 +117,15 @@ def _leads(words: list[Word], first: _Name, last: _Name) -> bool:
     """Names from code may put the noun first, as `loss_dice` and `mae_energy` do."""
     if last.measure.group == QUALITY:
         return words[0].key == "loss"
-    of_regression = (
-        first.measure.section in ("error", "agreement") and first.measure.strength == FIRM
-    )
-    return of_regression and last.measure.homonym
+    of_regression = first.measure.section in ("error", "agreement")
+    return of_regression and first.measure.strength == FIRM and last.measure.homonym
 
 
 def qualifies(word: Word) -> bool:
     """Whether a word leaves the meaning of the others alone."""
-    return (
-        (not word.key.isalpha() and word.key not in vocabulary().measures)
-        or word.key in ("split", "fold", "std")
-        or any(word.key in listed(name) for name in ("qualifier", "centre", "extreme"))
-    )
+    is_listed = word.key in listed("qualifier", "centre", "extreme")
+    is_figure = not word.key.isalpha() and word.key not in vocabulary().measures
+    return is_listed or is_figure or word.key in ("split", "fold", "std")
 
 
 def _counts(words: list[Word], at: int) -> bool:
@@ -148,7 +137,7 @@ def _counts(words: list[Word], at: int) -> bool:
     is_glued = at > 0 and not word.gap and word.text.istitle() and words[0].text[0].isupper()
     if is_glued and key in listed("endings") and (is_stranger(before) or before.is_number):
         return False
-    if key not in listed("lone") and key not in listed("phased"):
+    if key not in listed("lone", "phased"):
         return True
     others = [other for other in words if other is not word]
     if key == "p":
@@ -159,13 +148,13 @@ def _counts(words: list[Word], at: int) -> bool:
 
 
 def _names_phase(words: list[Word]) -> bool:
-    return any(word.key in listed("held_out") or word.key in listed("training") for word in words)
+    return any(word.key in listed("held_out", "training") for word in words)
 
 
 def _hint(words: list[Word]) -> Direction | None:
     """Most acronyms that end as "WER", "MAE" and "RMSD" do are errors."""
     texts = (word.text for word in words if not word.bracketed and is_stranger(word))
-    adverse = any(word.key in listed("adverse") | listed("worsening") for word in words)
+    adverse = any(word.key in listed("adverse", "worsening") for word in words)
     return "lower" if adverse or any(map(_LIKE_AN_ERROR.fullmatch, texts)) else None
 
 
@@ -218,11 +207,9 @@ def _made_worse(words: list[Word], names: list[_Name]) -> Meaning | None:
     if len(outside) < 2:
         return None
     before, last = outside[-2].measure, outside[-1].measure
-    if (before.better, last.better) != ("higher", "lower") or {before.group, last.group} != {
-        QUALITY
-    }:
+    are_qualities, at = before.group == last.group == QUALITY, outside[-1].at
+    if not are_qualities or (before.better, last.better) != ("higher", "lower"):
         return None
-    at = outside[-1].at
     if words[at].key == "distance":
         return Meaning(last, at, "lower")
     weaker = last.strength < before.strength
@@ -262,17 +249,11 @@ def _starts_a_name(words: list[Word], at: int) -> bool:
     return short and any(not after.gap and is_stranger(after) for after in words[at + 1 : at + 2])
 
 
-def _has_rival(words: list[Word], head: _Name, others: list[_Name]) -> bool:
-    """Whether another name points the other way, as in "FPS time"."""
-    return any(
-        _contests(words, head, other)
-        for other in others
-        if other.measure.better != head.measure.better
-    )
-
-
 def _contests(words: list[Word], head: _Name, other: _Name) -> bool:
+    """Whether another name points the other way, as in "FPS time"."""
     mine, theirs = head.measure, other.measure
+    if theirs.better == mine.better:
+        return False
     if theirs.strength < mine.strength:
         # "Error coverage" is no error, unlike "error top-1" and "loss MMLU".
         names_a_test = theirs.section == "benchmark" or words[other.at].key[-1].isdigit()

@@ -21,8 +21,7 @@ _SHORT_TIMES = ("s", "sec", "second", "hr", "hour")
 
 
 def with_unit(words: list[Word], meaning: Meaning) -> Meaning:
-    measures = vocabulary().measures
-    family = meaning.measure.family if meaning.measure else ""
+    measures, family = vocabulary().measures, meaning.measure.family if meaning.measure else ""
     found = [(at, unit) for at in range(len(words)) if (unit := _unit(words, at, meaning))]
     if not found:
         return meaning
@@ -81,7 +80,7 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     word, family = words[at], meaning.measure.family if meaning.measure else ""
     if (at and _is_bound_to(words[at - 1], word)) or _is_part_of_a_name(words, at):
         return None
-    if word.key in ("m", "b") and _is_a_size(words, meaning):
+    if word.key in ("m", "b") and family == "bytes" and words[meaning.at].key.endswith("size"):
         return None if word.key == "b" else unit_named("m", "count")
     if word.key in _LETTERS and family in ("", "rate"):
         if not _may_be_a_lone_letter(words, at, meaning):
@@ -90,21 +89,11 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     elif not family and word.text in ("B", "us") and _is_per(words, at):  # as in "B/op"
         family = "bytes" if word.text == "B" else "time"
     unit = unit_named(word.text, family) or unit_named(word.key, family)
-    if _is_an_acronym(word, unit, family):
-        return None
+    if unit and unit.family == "mass" != family and word.text.isupper():
+        return None  # "LB" is a leaderboard and "KG" a knowledge graph
     if unit is None or _is_nothing_else(word):
         return unit
     return unit if _stands_as_a_unit(words, at, unit.family == family, meaning) else None
-
-
-def _is_a_size(words: list[Word], meaning: Meaning) -> bool:
-    measure = meaning.measure
-    return bool(measure and measure.family == "bytes" and words[meaning.at].key.endswith("size"))
-
-
-def _is_an_acronym(word: Word, unit: Unit | None, family: str) -> bool:
-    """Unless a mass is measured, "LB" is a leaderboard and "KG" a knowledge graph."""
-    return unit is not None and unit.family == "mass" != family and word.text.isupper()
 
 
 def _may_be_a_lone_letter(words: list[Word], at: int, meaning: Meaning) -> bool:
@@ -115,7 +104,7 @@ def _may_be_a_lone_letter(words: list[Word], at: int, meaning: Meaning) -> bool:
     if measure and measure.group == QUALITY and measure.strength > GENERIC and not word.bracketed:
         return _is_per(words, at)
     before = words[at - 1]
-    is_spent = before.key in listed("devices") | listed("work") or (before.is_number and at > 1)
+    is_spent = before.key in listed("devices", "work") or (before.is_number and at > 1)
     if at and word.text == "h" and is_spent:  # as in "train h" and "A100-h"
         return True
     return word.key == "s" or word.bracketed or _is_per(words, at)
@@ -168,12 +157,8 @@ def _is_per(words: list[Word], at: int) -> bool:
 
 
 def _next_key(words: list[Word], at: int) -> str:
-    return next((word.key for word in words[at + 1 :] if not _is_statistic(word)), "")
-
-
-def _is_statistic(word: Word) -> bool:
-    is_listed = word.key in listed("centre") or word.key in listed("percentiles")
-    return is_listed or word.key in ("std", "sd", "min", "max", "total")
+    statistics = listed("centre", "percentiles") | {"std", "sd", "min", "max", "total"}
+    return next((word.key for word in words[at + 1 :] if word.key not in statistics), "")
 
 
 def rate(words: list[Word]) -> Meaning | None:
@@ -193,9 +178,8 @@ def _divided(above: list[Word], line: Word, below: Word) -> Meaning | None:
     cost = _cost(base) or measured_in(top)
     if cost and cost.family == unit.family:
         # "ns/day" of a simulation is a speed, and "s/min" of audio a time.
-        cost = (
-            vocabulary().sections["speed"] if unit.name == "d" and cost.family == "time" else cost
-        )
+        if unit.name == "d" and cost.family == "time":
+            cost = vocabulary().sections["speed"]
         return Meaning(cost, len(above) - 1, cost.better, doubtful=True) if top else None
     if unit.family == "time":
         if base and base.family == "mac":  # per second of sound or video
@@ -221,20 +205,18 @@ def _cost(base: Measure | None) -> Measure | None:
 def _speed(
     above: list[Word], below: tuple[Word, ...], base: Measure | None, top: Unit | None, unit: Unit
 ) -> Meaning:
-    speed, last = vocabulary().sections["speed"], above[-1]
+    speed, last = Meaning(vocabulary().sections["speed"], len(above), "higher"), above[-1]
     if last.key in listed("work") - listed("counted"):  # "train/s" may be a time in seconds
-        return Meaning(speed, len(above), "higher", doubtful=True)
-    if base and base.section == "speed":
-        if last.key in vocabulary().measures and not top:
-            return Meaning(speed, len(above), "higher")
-        name = f"{top.name if top else last.text.lower()}/{unit.name}"
-        return Meaning(speed, len(above), "higher", unit=name, unit_words=(last, *below))
+        return replace(speed, doubtful=True)
     name = f"{top.name if top else last.text.lower()}/{unit.name}"
-    return Meaning(speed, len(above), "higher", _may_be_a_load(last, base, top), unit=name)
+    if not base or base.section != "speed":
+        return replace(speed, doubtful=_may_be_a_load(last, base, top), unit=name)
+    is_name = last.key in vocabulary().measures and not top
+    return speed if is_name else replace(speed, unit=name, unit_words=(last, *below))
 
 
 def _may_be_a_load(last: Word, base: Measure | None, top: Unit | None) -> bool:
-    if last.key in listed("adverse") or last.key in listed("loads"):
+    if last.key in listed("adverse", "loads"):
         return True
     is_load = any(one is not None and one.family in _LOADS for one in (base, top))
     return is_load and last.text.lower() not in ("op", "ops")
@@ -258,11 +240,8 @@ def _without_per(words: list[Word]) -> Meaning | None:
         apart = word.gap or word.text.istitle()
         if not is_time or not apart or word.bracketed != last.bracketed:
             continue
-        base = named(above, at).measure
-        sure = _is_count(above, base)
-        if sure is None:
-            continue
-        if found := _divided(above, word, word):
+        sure = _is_count(above, named(above, at).measure)
+        if sure is not None and (found := _divided(above, word, word)):
             return replace(found, doubtful=found.doubtful or not sure)
     return None
 
@@ -289,4 +268,4 @@ def _is_count(above: list[Word], base: Measure | None) -> bool | None:
 def _leaves_a_rate(word: Word) -> bool:
     if word.is_number or word.key in ("load", "build", "first", "last", "all"):
         return False
-    return qualifies(word) or word.key in listed("work") or word.key in listed("part")
+    return qualifies(word) or word.key in listed("work", "part")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...core.unit_table import Unit
 from ..cells.unit_names import units_by_key
@@ -48,8 +48,7 @@ class Measure:
     ideal: float | None = None
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(NamedTuple):
     """Everything is filed under `key_of_name` of its name."""
 
     measures: Mapping[str, Measure]
@@ -75,8 +74,8 @@ def vocabulary() -> Vocabulary:
         for kind, names in load("kinds")["kinds"].items()
         for place, name in enumerate(names_in(names))
     }
-    in_headers = (listed(name) for name in load("words")["lists"] if name not in _NO_KEYS)
-    known = frozenset().union(measures, kinds, units_by_key(), *in_headers)
+    in_headers = listed(*(name for name in load("words")["lists"] if name not in _NO_KEYS))
+    known = in_headers.union(measures, kinds, units_by_key())
     spelled |= load("words")["spelled"]
     return Vocabulary(measures, sections, kinds, spelled, known)
 

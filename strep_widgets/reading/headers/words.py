@@ -132,7 +132,6 @@ def _compound(key: str) -> int:
         first, second = _known(key[:cut]), _known(key[cut:])
         if first and second:
             for measure, other in ((second, first), (first, second)):
-                qualifies = any(other in listed(k) for k in ("qualifier", "work", "centre"))
-                if measure in known.measures and qualifies:
+                if measure in known.measures and other in listed("qualifier", "work", "centre"):
                     return cut
     return 0

@@ -245,7 +245,7 @@ def _are_numbers(cells: Sequence[tuple[object, Cell | None]], header: Header) ->
 
 def _floats(series: "pd.Series[Any]") -> Floats:
     if isinstance(series.dtype, np.dtype) and series.dtype.kind != "O":
-        return np.asarray(series.to_numpy(), dtype=float)
+        return np.asarray(series.values, dtype=float)
     return series.to_numpy(dtype=float, na_value=np.nan)
 
 

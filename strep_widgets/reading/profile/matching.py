@@ -46,9 +46,8 @@ FACTS: dict[str, Callable[[Column], object]] = {
     "since_1970": _since_1970,
     "dates": lambda c: all(_DIGITS_OF_A_DATE.fullmatch(f"{v:.0f}") for v in c.some_values[:20]),
     "clock": lambda c: c.holds_objects and all(_CLOCK.fullmatch(str(v).strip()) for v in c.sample),
-    "failures": lambda c: any(
-        map(failure_in if c.header.kind == "measure" else names.is_unfinished, map(str, c.sample))
-    ),
+    "failures": lambda c: any(failure_in(str(cell)) for cell in c.sample),
+    "unfinished": lambda c: any(names.is_unfinished(str(cell)) for cell in c.sample),
     "prose": names.holds_prose,
     "ticks": lambda c: c.form == "empty" and re.search("[✓✔☑✅√]", str(c.sample)),
 }

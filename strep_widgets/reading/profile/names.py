@@ -1,7 +1,7 @@
 """What a column's text shows it to name: methods, datasets, settings or nothing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..cells.text import LINK, failure_in
 from ..data import key_of_name, listed
@@ -13,7 +13,12 @@ _VERSIONED = re.compile(r"[A-Za-z]\d?[a-zA-Z]*-v\d\W*$")
 _SEVERAL = re.compile(r"[\W_]*\d[\d.]*\s?\w{0,2}\W*\s*[/|;]\s*\W*\d")
 _LIKE_A_METHOD = re.compile(r"\dB\b|et al\b|\[\d+\]|(?i:[-_ ](base|tiny|xx?l|mini|instruct)\b)")
 """A size or a citation."""
+_START = re.compile(r"^(?:[+✓✗]|[wW]/[oO]?|[^\W_]*)")
 _LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def _share(column: Column, holds: Callable[[str], object]) -> float:
+    return sum(bool(holds(str(cell)[:300])) for cell in column.sample) / len(column.sample)
 
 
 def is_text(column: Column) -> bool:
@@ -40,17 +45,12 @@ def is_mostly_empty(column: Column) -> bool:
 
 
 def holds_names(column: Column) -> bool:
-    if not is_text(column):
-        return False
-    unfit = sum(bool(_NO_NAME.fullmatch(str(cell)[:300])) for cell in column.sample)
-    return 2 * unfit <= len(column.sample)
+    return is_text(column) and _share(column, _NO_NAME.fullmatch) <= 0.5
 
 
 def holds_downloads(column: Column) -> bool:
     """A README's "model" column often holds nothing but links that all read "download"."""
-    texts = [
-        link[1] for cell in column.sample if isinstance(cell, str) and (link := LINK.match(cell))
-    ]
+    texts = [link[1] for cell in column.sample if (link := LINK.match(str(cell)))]
     generic = bool(texts) and {text.lower() for text in texts} <= {"model", "download", "config"}
     return generic or (len(texts) > 1 and len(set(texts)) <= min(2, len(texts) / 2))
 
@@ -69,20 +69,15 @@ def holds_several_numbers(column: Column) -> bool:
 
 def holds_settings(column: Column) -> bool:
     """Cells such as "with", "none" and "fp16" say how a method was run, not on what."""
-    starts = (re.match(r"\+|w/o?|[^\W_]*", str(cell)[:60].casefold()) for cell in column.sample)
-    known = sum(
-        start is not None and key_of_name(start[0]) in listed("choices") for start in starts
-    )
-    return known * 3 >= len(column.sample)
+    choices = listed("choices")
+    return _share(column, lambda cell: key_of_name(_START.findall(cell)[0]) in choices) >= 1 / 3
 
 
 def holds_datasets(column: Column) -> bool:
     if not is_text(column) or column.is_unique:
         return False
     if column.header.kind == "environment":  # of reinforcement learning, such as "Hopper-v4"
-        return 2 * sum(bool(_VERSIONED.search(str(c)[:60])) for c in column.sample) >= len(
-            column.sample
-        )
+        return _share(column, lambda cell: _VERSIONED.search(cell[:60])) >= 0.5
     return share_of_datasets(column.sample) >= 0.5
 
 
@@ -100,7 +95,7 @@ def is_unfinished(status: str) -> bool:
 
 def share_of_datasets(names: Sequence[object]) -> float:
     """How many of the names start with that of a well-known dataset or workload."""
-    known = listed("datasets") | listed("workloads")
+    known = listed("datasets", "workloads")
     return sum(not known.isdisjoint(_starts(name)) for name in names) / len(names)
 
 

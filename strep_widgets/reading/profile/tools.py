@@ -42,41 +42,34 @@ class Tool:
     def spelled(self, text: str) -> str:
         return _snake_case(text) if self.retyped else text
 
-    def _match(self, pattern: str, text: str) -> re.Match[str] | None:
-        if not pattern:
-            return None
-        return re.fullmatch(pattern, self.spelled(text), re.I if self.retyped else re.NOFLAG)
+    def match(self, pattern: str, text: str) -> re.Match[str] | None:
+        flags = re.I if self.retyped else re.NOFLAG
+        return re.fullmatch(pattern, self.spelled(text), flags) if pattern else None
 
     def _lookup(self, by_pattern: Mapping[str, str], text: str) -> str:
-        return next((value for own, value in by_pattern.items() if self._match(own, text)), "")
+        return next((value for own, value in by_pattern.items() if self.match(own, text)), "")
 
     def header(self, text: str) -> Header:
-        fuller = (m.expand(to) for old, to in self.means.items() if (m := self._match(old, text)))
+        fuller = (m.expand(to) for old, to in self.means.items() if (m := self.match(old, text)))
         header = read_header(next(fuller, text))
         kind = self._lookup(self.kinds, text)
         if self.is_objective(text) and header.kind != "measure":
             kind = "value"
         if not kind or (kind == "setting" and header.kind == "fold"):
             return header
-        prefixed = self._match(_SETTING, text) if kind == "setting" else None
+        prefixed = self.match(_SETTING, text) if kind == "setting" else None
         if prefixed and read_header(prefixed[1]).kind == "fold":
             kind = "fold"
         return replace(header, kind=kind, setting=prefixed[1] if prefixed else "", statistic="")
 
     def is_objective(self, text: str) -> bool:
-        return bool(self._match(self.objectives, text))
-
-    def is_size(self, text: str) -> bool:
-        return bool(self._match(self.sizes, text))
-
-    def writes_zero_for_missing(self, text: str) -> bool:
-        return bool(self._match(self.zero_is_missing, text))
+        return bool(self.match(self.objectives, text))
 
     def why_unused(self, text: str) -> str:
         if self.gives_way and self.gives_way + text in self.headers:
             return ""
         for pattern, sibling in self.only_beside.items():
-            if (found := self._match(pattern, text)) and found.expand(sibling) not in self.headers:
+            if (found := self.match(pattern, text)) and found.expand(sibling) not in self.headers:
                 return ""
         return self._lookup(self.unused, text)
 

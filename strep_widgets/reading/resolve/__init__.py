@@ -1,11 +1,12 @@
 """Evidence in; a `Schema`, its reasons and its doubts out. Nothing else decides."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...core.errors import NoResultsYet, StrepError, listing, shorten
 from ...core.keys import Key
 from ...core.schema import ROLES, Schema
+from ..data import worded
 from ..evidence import Evidence
 from ..profile import MEASURED, Column, Profile
 from ..profile.names import holds_several_numbers
@@ -17,8 +18,7 @@ from .roles import give_roles
 from .rows import Unscored, sort_unscored
 
 
-@dataclass(frozen=True)
-class Resolution:
+class Resolution(NamedTuple):
     made: Decisions
     scored: dict[Column, Scored]
     unscored: Unscored
@@ -52,12 +52,8 @@ def resolve(profile: Profile, evidence: Iterable[Evidence], is_verbatim: bool) -
 def _check_properties(made: Decisions) -> None:
     if not (scored := made.having("property")):
         raise _nothing_to_score(made)
-    for column in scored:
-        if (
-            column.series.dtype.kind not in "iufbm"
-            and not len(column.cells.values)
-            and column.form != "empty"
-        ):
+    for column in (column for column in scored if not len(column.cells.values)):
+        if column.form != "empty":
             raise StrepError(
                 f"{shorten(repr(column.name))} cannot be scored, since it holds no numbers, only "
                 f"cells such as {listing(column.sample[:2])}. Leave it out, or turn it into "
@@ -72,16 +68,10 @@ def _check_properties(made: Decisions) -> None:
 
 def _nothing_to_score(made: Decisions) -> StrepError:
     if several := next(filter(holds_several_numbers, made.kinds), None):
-        return StrepError(
-            f"No numeric column to score. Cells of {shorten(repr(several.name))} hold several "
-            f"numbers, such as {listing(several.sample[:1])}. Give each its own column, or name "
-            "them in the header, as in 'precision/recall'."
-        )
-    unused = [
-        f"{shorten(repr(c.name))} ({e.reason})"
-        for c, e in made.roles.items()
-        if e.value not in ROLES
-    ]
+        notice = worded("several_numbers", [several.name], cell=listing(several.sample[:1]))
+        return StrepError(f"No numeric column to score. {notice.message}")
+    others = (column for column, given in made.roles.items() if given.value not in ROLES)
+    unused = [f"{shorten(repr(column.name))} ({made.roles[column].reason})" for column in others]
     # A column may await its values, and a tracker may have runs that have logged nothing yet.
     is_awaited = any(c.header.kind in (*MEASURED, "value") for c in made.profile.of_kind("empty"))
     return (NoResultsYet if is_awaited or made.profile.headed("status") else StrepError)(

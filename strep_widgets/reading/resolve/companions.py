@@ -23,13 +23,10 @@ _MOST_COMPARED = 60
 def with_gaps_filled(made: Decisions, found: dict[Column, Scored]) -> dict[Column, Scored]:
     """From its complement or reciprocal. Where the caller lists the properties, nothing is."""
     unused = [] if "property" in made.closed else made.having("unused")
-    others = [c for c in unused if c.header.kind in MEASURED and c.form == "number"][
-        :_MOST_COMPARED
-    ]
+    others = [c for c in unused if c.header.kind in MEASURED and c.form == "number"]
+    others, fullest = others[:_MOST_COMPARED], sorted(found, key=lambda c: -len(c.cells.values))
     filled, size = dict(found), len(made.profile.frame)
-    for kept in (
-        sorted(found, key=lambda c: -len(c.cells.values))[:_MOST_COMPARED] if others else ()
-    ):
+    for kept in fullest[:_MOST_COMPARED] if others else ():
         cells = found[kept].cells
         as_read = cells.values is kept.cells.values
         inverses = tuple(one for column in others if as_read and (one := inverse_of(column, kept)))
@@ -39,7 +36,7 @@ def with_gaps_filled(made: Decisions, found: dict[Column, Scored]) -> dict[Colum
                 values = np.where(np.isnan(values), one.as_kept(one.column.numbers()), values)
             spread = None if cells.spread is None else spread_out(cells.rows, cells.spread, size)
             cells = replace(cells, rows=EVERY, values=values, spread=spread).keep(~np.isnan(values))
-        filled[kept] = replace(found[kept], cells=cells, inverses=inverses)
+        filled[kept] = found[kept]._replace(cells=cells, inverses=inverses)
     return filled
 
 
@@ -64,7 +61,7 @@ def with_spreads(made: Decisions, found: dict[Column, Scored]) -> dict[Column, S
             factor = 1 if own == "%" else float(conversion(own, one.described.unit))
             count = _count(siblings[stem], of_all, one.cells) if spread.says("deviations") else None
             cells = replace(one.cells, spread=abs(_at(spread, one.cells)) * factor, count=count)
-            result[owner] = replace(one, cells=cells)
+            result[owner] = one._replace(cells=cells)
             reason = f"the spread of {owner.name!r}"
             made.roles[spread] = made.roles[spread]._replace(rule="owned spread", reason=reason)
     return result
@@ -77,12 +74,7 @@ def _is_spread(column: Column) -> bool:
 
 def _counts_repeats(column: Column) -> bool:
     first, *others = column.header.keys or ("",)
-    return (
-        first in ("n", "num")
-        and bool(others)
-        and {*others} <= listed("repeats")
-        and column.is_whole
-    )
+    return first in ("n", "num") and set() < {*others} <= listed("repeats") and column.is_whole
 
 
 def _at(column: Column, cells: Cells) -> Floats:

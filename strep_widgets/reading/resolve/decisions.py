@@ -41,11 +41,8 @@ class Decisions:
 
     def folds(self) -> list[Column]:
         """The columns that number repeats, where those vary."""
-        numbering = [
-            *self.having("repeat"),
-            *self.free("fold"),
-            *(c for c in self.free("run") if c.recurs),
-        ]
+        runs = (column for column in self.free("run") if column.recurs)
+        numbering = [*self.having("repeat"), *self.free("fold"), *runs]
         return [] if "repeat" in self.closed else [column for column in numbering if column.varies]
 
     def doubt(self, kind: str, columns: Iterable[Column], **options: object) -> None:

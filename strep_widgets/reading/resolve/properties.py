@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,15 +31,14 @@ _UNDESCRIBED = {"quality": "A measure of quality.", "resources": "A resource tha
 _NOUNS = {"accuracy": "accuracy", "mistakes": "error"}
 
 
-@dataclass(frozen=True)
-class Scored:
+class Scored(NamedTuple):
     """A column as a property."""
 
     described: Property
     cells: Cells
     reason: str
     remarks: frozenset[str]
-    """What the user should hear of, by its key in `notices.py`."""
+    """What the user should hear of, by its key in `data/notices.toml`."""
     inverses: tuple[Inverse, ...] = ()
     """The unscored columns that hold the same measurement."""
 
@@ -48,16 +47,12 @@ def describe_all(made: Decisions, is_verbatim: bool) -> dict[Column, Scored]:
     """In the order of `properties=`, or else that of the schemas and then the table's."""
     columns = made.having("property")
     if "property" not in made.closed:
-        stated = sorted(
-            (e for e in made.evidence if e.claim == "property" and e.rule == "stated"),
-            key=lambda e: e.tier,
-        )
+        stated = [e for e in made.evidence if e.claim == "property" and e.rule == "stated"]
+        stated.sort(key=lambda one: one.tier)
         order = dict.fromkeys([*(one.column for one in stated), *made.profile.columns.values()])
         columns = [c for c in order if c in made.roles and made.roles[c].value == "property"]
-    is_unit = (
-        c for c in made.having("unused") if c.header.keys[-1:] == ("unit",) and c.form == "text"
-    )
-    units = next(is_unit, None)
+    unused = made.having("unused")
+    units = next((c for c in unused if c.header.keys[-1:] == ("unit",) and c.form == "text"), None)
     return _with_distinct_labels({c: _describe(made, c, units, is_verbatim) for c in columns}, made)
 
 
@@ -66,10 +61,8 @@ def _meaning(made: Decisions, column: Column) -> tuple[Meaning, Evidence]:
     unknown = Evidence(column, "meaning", Meaning(unit=column.meaning.unit), Tier.GUESS, "unknown")
     best, *rivals = [*made.about(column, "meaning"), unknown]
     clashes = any(one.tier == best.tier and one.value.better != best.value.better for one in rivals)
-    doubtful = (
-        best.value.doubtful or best.tier < Tier.NAME or clashes or made.about(column, "doubt")
-    )
-    return replace(best.value, doubtful=bool(doubtful)), best
+    is_weak = best.tier < Tier.NAME or clashes or made.about(column, "doubt")
+    return replace(best.value, doubtful=True) if is_weak else best.value, best
 
 
 def _stated(made: Decisions, column: Column) -> Property:
@@ -112,19 +105,20 @@ def _describe(made: Decisions, column: Column, units: Column | None, is_verbatim
         cells, remark = _from_ideal(column, cells, meaning)
         remarks |= {remark, "negated" if basis.rule == "negated" else ""}
     plain = None if is_verbatim else _plain_measure(meaning)
-    zero = (
-        bool(plain and plain.zero_is_missing)
-        if stated.zero_is_missing is None
-        else stated.zero_is_missing
-    )
+    zero, wording = stated.zero_is_missing, _wording(column, meaning, group, unit)
     settled = replace(
-        stated, group=group, better=better, unit=unit, guessed=guessed, zero_is_missing=zero
+        stated,
+        group=group,
+        better=better,
+        unit=unit,
+        guessed=guessed,
+        zero_is_missing=bool(plain and plain.zero_is_missing) if zero is None else zero,
+        **{part: getattr(stated, part) or own for part, own in wording.items()},
     )
-    cells = replace(
-        cells, negated=meaning.negated, never_negative=_is_never_negative(column, plain)
-    )
+    is_unsigned = _is_never_negative(column, plain)
+    cells = replace(cells, negated=meaning.negated, never_negative=is_unsigned)
     reason = made.roles[column].reason or _reason(meaning, basis, guessed)
-    return Scored(_worded(settled, column, meaning), cells, reason, frozenset(remarks) - {""})
+    return Scored(settled, cells, reason, frozenset(remarks) - {""})
 
 
 def _reason(meaning: Meaning, basis: Evidence, guessed: bool) -> str:
@@ -136,11 +130,7 @@ def _reason(meaning: Meaning, basis: Evidence, guessed: bool) -> str:
 def _source_contradicts(made: Decisions, column: Column, meaning: Meaning) -> bool:
     directed = (one for one in made.about(column, "property") if one.value.better)
     best, corrections = next(directed, None), made.about(column, "better")
-    if (
-        best is None
-        or best.tier is not Tier.SOURCE
-        or any(e.tier is Tier.USER for e in corrections)
-    ):
+    if not best or best.tier is not Tier.SOURCE or any(e.tier is Tier.USER for e in corrections):
         return False
     is_firm = meaning.measure is not None and meaning.measure.strength == FIRM
     return is_firm and not meaning.doubtful and best.value.better != meaning.better
@@ -200,11 +190,7 @@ def _by_row(cells: Cells, units: Column, family: str) -> tuple[str, Cells] | Non
     named = {code: unit_of(str(units.key.names[code]), family) for code in np.unique(codes)}
     fitting = {code: unit for code, unit in named.items() if unit and unit.family == family}
     target = min(fitting.values(), key=lambda unit: (unit.size, unit.name), default=None)
-    if (
-        not target
-        or len(fitting) < len(named)
-        or not all(convertible(u.name, target.name) for u in fitting.values())
-    ):
+    if not target or sum(convertible(u.name, target.name) for u in fitting.values()) < len(named):
         return None
     factors = np.ones(len(units.key.names))
     factors[[*fitting]] = [conversion(unit.name, target.name) for unit in fitting.values()]
@@ -213,8 +199,8 @@ def _by_row(cells: Cells, units: Column, family: str) -> tuple[str, Cells] | Non
 
 def _by_header(column: Column, meaning: Meaning) -> tuple[str, str]:
     """Of a share, the size of the values tells a fraction from a percentage."""
-    measure, high = meaning.measure, column.parsed.high
-    if _is_fraction_called_per_cent(column, meaning):
+    measure, low, high = meaning.measure, column.parsed.low, column.parsed.high
+    if (meaning.unit, meaning.better) == ("%", "higher") and low >= -1 and 0 < high <= 1:
         return "fraction", "fraction"
     is_plain = not (meaning.unit or meaning.altered or meaning.negated or meaning.doubtful)
     if is_plain and _is_error_rate(column):
@@ -222,7 +208,7 @@ def _by_header(column: Column, meaning: Meaning) -> tuple[str, str]:
     if measure is None or not measure.share or not is_plain or high > 100:
         return meaning.unit, ""
     # A stray value just past 1 does not make percentages of the rest.
-    is_stray = high < 3 and np.median(column.some_values) <= 1
+    is_stray = 1 < high < 3 and np.median(column.some_values) <= 1
     if high <= 1 or (is_stray and measure.passes_one):
         return "fraction", "past 1" if high > 1 else ""
     if is_stray and measure.better == "higher" and high < 1.5:
@@ -230,17 +216,10 @@ def _by_header(column: Column, meaning: Meaning) -> tuple[str, str]:
     return "%", ""
 
 
-def _is_fraction_called_per_cent(column: Column, meaning: Meaning) -> bool:
-    within = column.parsed.low >= -1 and 0 < column.parsed.high <= 1
-    return within and (meaning.unit, meaning.better) == ("%", "higher")
-
-
 def _is_error_rate(column: Column) -> bool:
     """A bare "test error" between 0 and 1 is the share of wrong predictions."""
-    words = {*column.header.keys} - {*listed("qualifier")}
-    return (
-        words in ({"error"}, {"err"}) and column.parsed.low >= 0 and 0.01 < column.parsed.high <= 1
-    )
+    words, parsed = {*column.header.keys} - listed("qualifier"), column.parsed
+    return words in ({"error"}, {"err"}) and parsed.low >= 0 and 0.01 < parsed.high <= 1
 
 
 def _scaled(cells: Cells, factor: "float | np.ndarray") -> Cells:
@@ -250,25 +229,17 @@ def _scaled(cells: Cells, factor: "float | np.ndarray") -> Cells:
     return replace(cells, values=cells.values * factor, spread=spread)
 
 
-def _worded(settled: Property, column: Column, meaning: Meaning) -> Property:
-    measure, group = meaning.measure, settled.group or QUALITY
+def _wording(column: Column, meaning: Meaning, group: str, unit: str) -> dict[str, Any]:
+    measure = meaning.measure
     if meaning.section == "power":  # a "power draw" in joules is an energy
-        measure = measured_in(UNITS.get(settled.unit or "")) or measure
-    description = (
-        measure.description
-        if measure and not meaning.altered
-        else _UNDESCRIBED.get(group, "A cost.")
-    )
+        measure = measured_in(UNITS.get(unit)) or measure
+    vague = _UNDESCRIBED.get(group, "A cost.")
+    description = measure.description if measure and not meaning.altered else vague
     label = shorten(column.header.label or text_of_name(column.name) or "Value")
     if measure and measure.better == meaning.better and re.fullmatch(r"Top-?\d+", label):
         label = f"{label} {_NOUNS.get(measure.section, '')}".strip()
-    return replace(
-        settled,
-        label=settled.label or label,
-        description=settled.description or description,
-        icon=settled.icon
-        or (measure.icon if measure else "quality" if group == QUALITY else "resource"),
-    )
+    icon = measure.icon if measure else "quality" if group == QUALITY else "resource"
+    return {"label": label, "description": description, "icon": icon}
 
 
 def _with_distinct_labels(found: dict[Column, Scored], made: Decisions) -> dict[Column, Scored]:
@@ -284,5 +255,5 @@ def _with_distinct_labels(found: dict[Column, Scored], made: Decisions) -> dict[
                 numbered[label] += 1
                 new = f"{label} ({numbered[label] + 1})"
             taken.add(new)
-            found[column] = replace(one, described=replace(one.described, label=new))
+            found[column] = one._replace(described=replace(one.described, label=new))
     return found

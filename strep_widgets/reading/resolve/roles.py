@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
@@ -19,6 +20,8 @@ _MOST_SETTINGS = 6
 _FEW_ROWS = 200
 _FILLED = 0.6
 """The share of all pairs of method and value that a column crossed with the methods has."""
+_SORT = attrgetter("value", "tier", "rule", "need")
+_OF_VACANT_ROLES = ("vacant", "whole", "no run name", "tells apart", "settings", "compared")
 
 _Constraint = Callable[[Decisions, str, list[Column]], Iterable[Column]]
 """Of the candidates for a role, those that get it. Each has it before the next is asked for."""
@@ -38,10 +41,8 @@ def give_roles(made: Decisions) -> None:
 
 def _give_claimed(made: Decisions) -> None:
     claims = (one for one in made.evidence if one.claim == "role")
-    for (role, tier, _, need), alike in groupby(
-        claims, lambda e: (e.value, e.tier, e.rule, e.need)
-    ):
-        if made.closed.get(role, tier) > tier:
+    for (role, tier, _, need), alike in groupby(claims, _SORT):
+        if made.closed.get(role, tier) > tier or (need in _OF_VACANT_ROLES and made.having(role)):
             continue
         offers = {one.column: one for one in alike}
         free = [c for c in offers if c and (c not in made.roles or need == "compared")]
@@ -60,25 +61,20 @@ def _doubt_unshared_datasets(made: Decisions) -> None:
 
 
 def _leave_unused(made: Decisions, column: Column, kind: str) -> None:
-    made.roles[column] = Evidence(
-        column, "role", "unused", Tier.GUESS, kind, load("kinds")["reasons"][kind]
-    )
+    reason = load("kinds")["reasons"][kind]
+    made.roles[column] = Evidence(column, "role", "unused", Tier.GUESS, kind, reason)
 
 
 def _give_properties(made: Decisions) -> None:
     """A measurement is scored, unless it is needless beside one that is. Something must be."""
-    stated, chosen = made.having("property"), _measurements(made)
-    scored, needless = {*stated, *chosen}, {}
+    chosen = _measurements(made)
+    scored, needless = {*made.having("property"), *chosen}, {}
+    optional = {column for column in chosen if not made.about(column, "named_in_rule")}
     for one in (one for one in made.evidence if one.claim == "needless"):
-        column, is_kept = one.column, one.value is None or one.value in scored
-        if (
-            column in scored
-            and column not in made.roles
-            and is_kept
-            and not made.about(column, "named_in_rule")
-        ):
-            scored.remove(column)
-            needless[column] = Evidence(column, "role", "unused", one.tier, one.rule, one.reason)
+        is_kept = one.value is None or one.value in scored
+        if one.column in optional and one.column in scored and is_kept:
+            scored.remove(one.column)
+            needless[one.column] = one._replace(claim="role", value="unused")
     made.roles |= {c: Evidence(c, "role", "property", Tier.GUESS, "measured") for c in chosen}
     made.roles |= needless if scored else {}
 
@@ -87,13 +83,9 @@ def _measurements(made: Decisions) -> list[Column]:
     """Failing any of a known name, whole numbers count too."""
     if made.having("property") or made.free("measure"):
         return made.free(*MEASURED)
-    whole = [column for column in made.free("whole") if not _counts_rows(column)]
-    if decimals := made.free("unknown"):
-        whole = [
-            c
-            for c in whole
-            if made.about(c, "named_in_rule") or not values.are_multiples(c.some_values)
-        ]
+    decimals, whole = made.free("unknown"), [c for c in made.free("whole") if not _counts_rows(c)]
+    chosen = [c for c in whole if decimals and values.are_multiples(c.some_values)]
+    whole = [c for c in whole if c not in chosen or made.about(c, "named_in_rule")]
     return [*decimals, *whole] or [c for c in made.free("undirected") if not c.is_whole]
 
 
@@ -103,22 +95,10 @@ def _counts_rows(column: Column) -> bool:
     return spans and len(np.unique(column.cells.values)) == size
 
 
-def _vacant(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
-    return [] if made.having(role) else columns[:1]
-
-
-def _varies(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
-    return (
-        []
-        if made.having(role)
-        else [c for c in columns if made.kinds[c] == "whole" and c.varies][:1]
-    )
-
-
 def _no_run_name(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
     first, rivals = columns[0], [column for column in columns[1:] if column.recurs]
-    if made.having(role) or not _names_runs(made, first, rivals):
-        return _vacant(made, role, columns)
+    if not _names_runs(made, first, rivals):
+        return [first]
     _leave_unused(made, first, "run")
     made.doubt("run_names", [first], method=first.name)
     return rivals[:1]
@@ -144,13 +124,11 @@ def _names_runs(made: Decisions, column: Column, rivals: list[Column]) -> bool:
 def _are_repeats(made: Decisions, rivals: list[Column], places: list[Column]) -> bool:
     folds = made.folds()
     describing = [*rivals, *(c for c in made.free("setting", "grid") if c.recurs)]
-    if not describing or not (
-        any(c.recurs for c in folds) or any(c.header.setting for c in describing)
-    ):
+    is_designed = any(c.recurs for c in folds) or any(c.header.setting for c in describing)
+    if not describing or not is_designed:
         return False
-    alike = made.grouped(
-        *ROLES, also=[*describing, *(c for c in places if made.kinds.get(c) != "text")]
-    )
+    describing += [column for column in places if made.kinds.get(column) != "text"]
+    alike = made.grouped(*ROLES, also=describing)
     repeated = split_by(alike, folds)
     told = split_by(repeated, places)
     return count(alike) * 1.5 <= count(repeated) and count(told) >= 0.9 * len(told)
@@ -160,8 +138,6 @@ def _settings(made: Decisions, role: str, columns: list[Column]) -> list[Column]
     def varying(*kinds: str) -> list[Column]:
         return [column for column in columns if made.kinds[column] in kinds and column.varies]
 
-    if made.having(role):
-        return []
     settings = varying("setting", "grid", "method")
     settings = [column for column in settings if not is_circumstantial(column)] or settings
     if not any(column.header.setting for column in settings):
@@ -169,10 +145,8 @@ def _settings(made: Decisions, role: str, columns: list[Column]) -> list[Column]
         settings += [column for column in varying("text") if column.form == "flag"]
         told = made.grouped(also=settings)
         settings += [c for c in varying("progress") if c.splits(told, 1.2)]
-    places = made.grouped(*ROLES)
-    if any(map(can_name, made.profile.headed("method"))) and not any(
-        c.splits(places) for c in settings
-    ):
+    places, is_named = made.grouped(*ROLES), any(map(can_name, made.profile.headed("method")))
+    if is_named and not any(column.splits(places) for column in settings):
         return []  # one method, which was tuned for each dataset
     if len(settings) <= _MOST_SETTINGS:
         return settings
@@ -189,8 +163,6 @@ def is_circumstantial(column: Column) -> bool:
 
 
 def _tells_apart(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
-    if made.having(role):
-        return []
     places = made.grouped(*ROLES)
     fitting = [c for c in columns if c.varies and c.count_within(places) == len(places)]
     return (fitting or [column for column in columns if column.is_unique])[:1]
@@ -201,7 +173,7 @@ def _compared(made: Decisions, role: str, columns: list[Column]) -> list[Column]
     by_name = [c for c in columns if c in made.roles and made.roles[c].rule == "name"]
     fitting = [c for c in columns if c not in made.roles and c.is_unique]
     fitting += by_name if made.having("dataset") else []
-    return _vacant(made, role, [column for column in fitting if column.varies])
+    return [column for column in fitting if column.varies][:1]
 
 
 def _divides(made: Decisions, role: str, columns: list[Column]) -> Iterator[Column]:
@@ -214,7 +186,8 @@ def _divides(made: Decisions, role: str, columns: list[Column]) -> Iterator[Colu
             if has_methods and _is_dispensable(made, column):
                 made.doubt("dispensable_role", [column], ignore=[column.name])
             yield column
-    yield from _vacant(made, role, [c for c in columns if c.header.exact and not c.varies])
+    if not made.having(role):
+        yield from [column for column in columns if column.header.exact and not column.varies][:1]
 
 
 def _is_dispensable(made: Decisions, column: Column) -> bool:
@@ -223,9 +196,8 @@ def _is_dispensable(made: Decisions, column: Column) -> bool:
     own = made.grouped("method", also=[column])
     # What follows from it, as a card's memory does from the card, cannot stand in for it.
     others = [c for c in others if c is not column and c.recurs and c.splits(own, 1.001)]
-    return not column.splits(made.grouped(*ROLES, also=others)) or _only_splits_repeats(
-        made, column
-    )
+    told = made.grouped(*ROLES, also=others)
+    return not column.splits(told) or _only_splits_repeats(made, column)
 
 
 def _only_splits_repeats(made: Decisions, column: Column) -> bool:
@@ -269,8 +241,8 @@ def _balanced(made: Decisions, role: str, columns: list[Column]) -> Iterator[Col
 
 
 _CONSTRAINTS: dict[Need, _Constraint] = {
-    "vacant": _vacant,
-    "varies": _varies,
+    "vacant": lambda made, role, columns: columns[:1],
+    "whole": lambda made, _, columns: [c for c in columns if made.kinds[c] == "whole"][:1],
     "no run name": _no_run_name,
     "settings": _settings,
     "tells apart": _tells_apart,

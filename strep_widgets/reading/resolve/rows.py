@@ -1,7 +1,7 @@
 """Which unscored columns tell repeats apart, keep a method's rows apart, or only describe them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,25 +14,14 @@ from .decisions import Decisions
 from .roles import is_circumstantial
 
 _REPEATING = ("fold", "run", "date")
-_VARIANT = (
-    *ROLES[:3],
-    "setting",
-    "grid",
-    "environment",
-    "metric",
-    "text",
-    "progress",
-    "whole",
-    "incidental",
-)
-"""In the order in which they enter a name."""
+_VARIANT = (*ROLES[:3], "setting", "grid", "environment", "metric", "text", "progress", "whole")
+"""In the order in which they enter a name, before what is only incidental."""
 _NO_ATTRIBUTE = (*_REPEATING, "status", "spread", "rank", "empty", *MEASURED)
 """A measurement that is not scored repeats another, unless the caller has chosen others."""
 CONTAINERS = (dict, list, tuple, set, np.ndarray)
 
 
-@dataclass(frozen=True)
-class Unscored:
+class Unscored(NamedTuple):
     kinds: dict[Column, str]
     """Of all but those that are left out, as far as their roles leave them so."""
     repeats: list[Column]
@@ -43,13 +32,10 @@ class Unscored:
 def sort_unscored(made: Decisions, keys: Mapping[str, Key]) -> Unscored:
     unscored = {*made.having("repeat", "attribute", "unused")}
     kinds = {column: _kind(made, column) for column in made.kinds if column in unscored}
-    repeats, variants = _in_order(kinds, _REPEATING), _in_order(kinds, _VARIANT)
+    repeats, variants = _in_order(kinds, _REPEATING), _in_order(kinds, (*_VARIANT, "incidental"))
     codes = [key.codes for key in keys.values()]
-    if (
-        repeats
-        and (variants or "date" in kinds.values())
-        and count(same := combine(*codes)) < len(same)
-    ):
+    may_differ = variants or "date" in kinds.values()
+    if repeats and may_differ and count(same := combine(*codes)) < len(same):
         dates = [c for c in repeats if kinds[c] == "date" and made.roles[c].value != "repeat"]
         marks = [column for column in repeats if column not in dates]
         variants = _needed(made, {c: kinds[c] for c in variants}, same, marks or dates)
@@ -124,14 +110,9 @@ def _is_outcome(column: Column, settings: Sequence[Column], same: Ints, seed: Co
     distinct = np.unique(column.some_values)
     if len(distinct) <= seed.distinct or values.are_multiples(distinct) or not (distinct % 5).any():
         return False
-    alike = split_by(
-        same,
-        (c for c in settings if c is not column and (c.recurs and c.distinct < column.distinct)),
-    )
-    return (
-        column.splits(alike)
-        and seed.count_within(alike) == len(same) >= 0.9 * count(alike) * seed.distinct
-    )
+    alike = split_by(same, (c for c in settings if c.recurs and c.distinct < column.distinct))
+    is_full = seed.count_within(alike) == len(same) >= 0.9 * count(alike) * seed.distinct
+    return is_full and column.splits(alike)
 
 
 def _is_setting(column: Column, same: Ints, told: Ints, is_seeded: bool, mark: Column) -> bool:

@@ -70,7 +70,7 @@ def unknown_endings(profile: Profile) -> Iterator[Evidence]:
 
 def tool_habits(profile: Profile) -> Iterator[Evidence]:
     for column in profile.shown:
-        if profile.tool.writes_zero_for_missing(column.text):
+        if profile.tool.match(profile.tool.zero_is_missing, column.text):
             yield Evidence(column, "property", Property(zero_is_missing=True), Tier.NAME, "tool")
 
 

@@ -72,7 +72,7 @@ def parts_and_bounds(profile: Profile) -> Iterator[Evidence]:
 
 
 def training_scores(profile: Profile) -> Iterator[Evidence]:
-    phases, qualities = listed("training") | listed("held_out"), _qualities(profile)
+    phases, qualities = listed("training", "held_out"), _qualities(profile)
 
     def stem(column: Column) -> tuple[str, ...]:
         return tuple(word for word in column.header.stem if word not in phases)
@@ -138,7 +138,7 @@ def differences(profile: Profile) -> Iterator[Evidence]:
 
 
 def _names_a_summary(column: Column) -> bool:
-    rest = {*column.header.keys} - listed("summary") - listed("qualifier")
+    rest = {*column.header.keys} - listed("summary", "qualifier")
     return column.says("summary") and rest <= {"score", "task", "type", "%"}
 
 
@@ -159,7 +159,5 @@ def _beside(column: Column, others: Sequence[Column]) -> tuple[Floats, Floats]:
     return values_at(column.cells, rows)[present], table[:, present]
 
 
-RULES = (
-    *(unused_by_tool, constants, parts_and_bounds, training_scores),
-    *(last_steps, copies, summaries, differences),
-)
+RULES = [unused_by_tool, constants, parts_and_bounds, training_scores, last_steps]
+RULES += [copies, summaries, differences]

@@ -31,7 +31,8 @@ def candidates(draft: Draft) -> Iterator[Evidence]:
     """For the roles that the user has not given."""
     profile, options, is_verbatim = draft.profile, draft.options, draft.raw.verbatim
     rules = [*_METHODS, *_COMPARISONS, *(() if profile.is_named_by_index else _STAND_INS)]
-    rules += () if is_verbatim or options.averages else _CROSSED
+    averages = options.settles_repeats and options.repeats == "mean"
+    rules += () if is_verbatim or averages else _CROSSED
     rules += [] if is_verbatim else [(_factors, "unused", Tier.GUESS, "factor", "balanced")]
     for find, role, tier, rule, need in rules:
         for column in find(profile) if getattr(options, role, None) is None else ():
@@ -112,7 +113,7 @@ def _settings(profile: Profile) -> list[Column]:
 
 
 def _whole_numbers(profile: Profile) -> list[Column]:
-    return profile.of_kind("whole") if profile.of_kind("measure") else []
+    return [c for c in profile.of_kind("whole") if c.varies] if profile.of_kind("measure") else []
 
 
 def _any_text(profile: Profile) -> list[Column]:
@@ -169,8 +170,8 @@ def _recurring_text(profile: Profile) -> list[Column]:
 
 def _problem_sizes(profile: Profile) -> list[Column]:
     numbers = profile.of_kind(*MEASURED, "whole", "undirected", "setting")
-    named = listed("problem_sizes")
-    sizes = (c for c in numbers if key_of_name(c.text) in named or profile.tool.is_size(c.text))
+    named, tool = listed("problem_sizes"), profile.tool
+    sizes = (c for c in numbers if key_of_name(c.text) in named or tool.match(tool.sizes, c.text))
     return [column for column in sizes if column.is_whole and _may_be_set(column)]
 
 
@@ -208,7 +209,7 @@ _STAND_INS: list[_Rule] = [
     (_telling_text, "method", Tier.GUESS, "text", "tells apart"),
     (_steps_of_a_log, "method", Tier.GUESS, "settings", "vacant"),
     (_settings, "method", Tier.GUESS, "settings", "settings"),
-    (_whole_numbers, "method", Tier.GUESS, "settings", "varies"),
+    (_whole_numbers, "method", Tier.GUESS, "settings", "whole"),
     # One experiment or framework yields to settings too.
     (_named, "method", Tier.GUESS, "name", "vacant"),
     (_any_text, "method", Tier.GUESS, "text", "tells apart"),

@@ -42,10 +42,8 @@ def crossed(draft: Draft) -> Fit | None:
         frames.append(frame_of([("method", method), *shared, *own], profile.frame.index))
     source = pd.concat(frames, ignore_index=not profile.is_named_by_index)
     source = source.reset_index(names="dataset") if profile.is_named_by_index else source
-    texts = [
-        c for c in sides if c.name in source and holds_names(c) and c.header.kind not in ROLES[1:]
-    ]
-    headers = {column.name: replace(column.header, kind="dataset") for column in texts}
+    texts = (c for c in sides if c.header.kind not in ROLES[1:] and holds_names(c))
+    headers = {c.name: replace(c.header, kind="dataset") for c in texts if c.name in source}
     turned = replace(draft.with_frame(source).reread(headers), source=source, source_rows=None)
     return fit_of(turned, next(iter(sides), None), tier)
 
@@ -91,7 +89,7 @@ def _may_be_method(text: str) -> bool:
     """Unlike a phase, a statistic, a unit or a second metric."""
     header = read_header(text)
     keys = {key for key in header.keys if key.isalpha()}
-    keys -= frozenset().union(*map(listed, _NO_METHOD)) - listed("rivals")
+    keys -= listed(*_NO_METHOD) - listed("rivals")
     is_measure = header.meaning.unit or (header.meaning.measure and not header.meaning.doubtful)
     return bool(keys) and not header.statistic and (not is_measure or share_of_methods([text]) > 0)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import Bools, Floats, Ints, combine, first_rows, largest, positions, smallest
+from ...core.arrays import Bools, Floats, Ints, combine, first_rows, largest, marked, smallest
 from ...core.errors import counted
 from ...core.schema import QUALITY, ROLES
 from ..data import listed, worded
@@ -89,7 +89,7 @@ def _naming_runs(draft: Draft, stated: Set[Hashable]) -> list[Column]:
 def _counted_runs(profile: Profile, clock: Column, runs: Ints) -> Ints | None:
     """Each row's run, such that no run has two values at one step; None if there is no such."""
     fullest = max(profile.of_kind(*MEASURED), key=lambda column: len(column.cells.values))
-    rows = positions(fullest.cells.rows, len(runs))
+    rows = np.flatnonzero(_filled(profile, [fullest]))
 
     def clashes(groups: Ints) -> int:
         return len(rows) - count(combine(groups[rows], clock.codes[rows]))
@@ -238,10 +238,7 @@ def _by_step(draft: Draft, clocks: Sequence[Column]) -> Draft:
 
 
 def _filled(profile: Profile, columns: Sequence[Column]) -> Bools:
-    filled = np.zeros(len(profile.frame), dtype=bool)
-    for column in columns:
-        filled[column.cells.rows] = True
-    return filled
+    return marked((column.cells.rows for column in columns), len(profile.frame))
 
 
 def _is_fine_enough(step: Column, measures: Sequence[Column]) -> bool:

@@ -67,7 +67,7 @@ def _is_bare_value(column: Column) -> bool:
     if column.header.kind == "value" or keys in ({"mean"}, {"avg"}):
         return True
     rest = keys - _SCORES
-    return rest < keys and rest <= listed("qualifier") | listed("centre") | listed("value")
+    return rest < keys and rest <= listed("qualifier", "centre", "value")
 
 
 def _is_unit(column: Column) -> bool:

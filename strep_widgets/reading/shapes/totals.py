@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Set
 from functools import partial
-from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -71,11 +70,11 @@ def _labelled(profile: Profile) -> dict[int, str]:
     """The rows that bear the name of a statistic in their label or their first cells of text."""
     size = len(profile.frame)
     start = 0 if size <= _SEARCHED else size - _MOST
-    shown = (column.series.array for column in profile.shown[:30])
-    index = profile.frame.index
-    texts = chain([index.array] if index.nlevels == 1 and index.dtype.kind in "OU" else [], shown)
+    texts = [column.series.array for column in profile.shown[:30] if column.holds_objects]
+    if (index := profile.frame.index).nlevels == 1 and index.dtype.kind in "OU":
+        texts.insert(0, index.array)
     found: dict[int, str] = {}
-    for cells in islice((cells for cells in texts if cells.dtype.kind in "OU"), 3):
+    for cells in texts[:3]:
         here = {
             row: label[1]
             for row, cell in enumerate(cells[start:].tolist(), start)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.arrays import Bools, Ints, any_in_group, combine, varies_in_group
+from ...core.arrays import Bools, Ints, any_in_group, combine, marked, varies_in_group
 from ...core.errors import counted
 from ...core.schema import ROLES
 from ..data import worded
@@ -58,10 +58,8 @@ def nested_runs(draft: Draft) -> Draft | None:
         return None
     above = pd.Index(run.series).get_indexer(pd.Index(parent.series))
     rows = np.arange(len(above))
-    useful = np.isin(rows, above)  # has children itself, or has measured something
-    for column in profile.of_kind(*_NUMBERS):
-        useful[column.cells.rows] = True
-    replaced = np.isin(rows, above[useful])
+    has_measured = marked((c.cells.rows for c in profile.of_kind(*_NUMBERS)), len(rows))
+    replaced = np.isin(rows, above[has_measured | np.isin(rows, above)])
     if replaced.all() or not replaced.any():
         return None
     draft = draft.with_cells(_inherited(profile, name, above))
