@@ -73,24 +73,24 @@ def _about_unscored(resolved: Resolution) -> Iterator[Notice]:
     """Columns that the user may well have expected to count."""
     made = resolved.made
     unused = {c: made.roles[c] for c in resolved.unscored.kinds if made.roles[c].rule != "stated"}
-    if several := [c for c in unused if c.header.kind == "measure" and holds_several_numbers(c)]:
+    if several := [c for c in filter(holds_several_numbers, unused) if c.header.kind == "measure"]:
         yield worded("several_numbers", _names(several), cell=listing(several[0].sample[:1]))
     if undirected := [c for c, why in unused.items() if why.rule in ("whole", "undirected")]:
-        whole = (column for column in undirected if unused[column].rule == "whole")
-        may_count = any(_may_be_result(column, resolved) for column in whole)
+        may_count = any(_may_be_result(column, resolved) for column in undirected)
         yield worded("unscored", _names(undirected), warns=may_count)
     for column in (c for c, why in unused.items() if why.rule == "failures" and c.parsed.high > 0):
         yield worded("failures", [column.name], most=f"{column.parsed.high:g}")
     if surprising := [column for column, why in unused.items() if _is_surprising(column, why.rule)]:
         shown = ", ".join(f"{listing([c.name])} ({unused[c].reason})" for c in surprising[:_SHOWN])
-        more = f" and {len(surprising) - _SHOWN:,} more" if len(surprising) > _SHOWN else ""
+        more = f" and {len(surprising) - _SHOWN:,} more" * (len(surprising) > _SHOWN)
         yield worded("left_out", _names(surprising), reasons=shown + more)
 
 
 def _may_be_result(column: Column, resolved: Resolution) -> bool:
     """It looks measured, and is neither a running number nor a size of the dataset."""
-    is_measured = (np.diff(column.some_values) < 0).any() and look_measured(column.some_values)
-    return is_measured and column.splits(resolved.made.grouped(*ROLES[1:]))
+    if resolved.made.kinds[column] != "whole" or (np.diff(column.some_values) >= 0).all():
+        return False
+    return look_measured(column.some_values) and column.splits(resolved.made.grouped(*ROLES[1:]))
 
 
 def _is_surprising(column: Column, rule: str) -> bool:
@@ -114,6 +114,7 @@ def _about_shape(resolved: Resolution) -> Iterator[Notice]:
     scored, keys = resolved.scored, resolved.keys
     methods = resolved.made.having("method")
     unknown = len(scored) > 2 and all(one.described.guessed for one in scored.values())
+    unknown &= 2 * sum(not column.meaning.measure for column in scored) > len(scored)
     is_untitled = len(scored) > 1 and not any(map(is_titled_method, methods))
     inferred = (c for c in methods if resolved.made.roles[c].tier < Tier.NAME)
     is_suspect = is_untitled and (unknown or any(map(_holds_problems, inferred)))

@@ -104,8 +104,11 @@ def test_a_place_under_which_the_methods_repeat_is_the_dataset(csv):
     assert csv("Country,Model,MASE\nDE,a,.5\nDE,b,.4\nFR,c,.8").schema.dataset == ()
 
 
-def test_names_written_once_per_block_warn(csv, notices):
+def test_names_written_once_per_block_are_filled_in_where_the_blocks_show(csv, notices):
     scores = csv("dataset,model,acc\nx,a,.9\n,b,.8\ny,a,.7\n,b,.6")
+    assert scores.table["dataset"].tolist() == ["x", "x", "y", "y"]
+    assert "filled" in notices(scores)
+    scores = csv("dataset,model,acc\nx,a,.9\n,b,.8\ny,c,.7\n,d,.6")
     assert scores.table["dataset"].tolist() == ["x", "unknown", "y", "unknown"]
     assert "ffill()" in notices(scores)["continued"].message
 

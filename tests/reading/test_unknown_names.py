@@ -18,9 +18,9 @@ def beside_bleu(header, values=VALUES, models="abcd"):
     [
         *((h, "lower?") for h in ("Confab %", "unserved", "misrouted", "sla_viol", "Non-Resp %")),
         *((h, "lower?") for h in ("no_match", "confabulation score", "t_fit", "avg_output_tokens")),
-        *((h, "higher?") for h in ("error_free_rate", "non_toxic_rate", "RMSD<2", "unseen_zorp")),
-        *((h, "higher") for h in ("No F1", "S_alpha", "Throughput/Mb")),
-        *((h, "lower") for h in ("No. errors", "secs", "false_alarms_per_hour")),
+        *((h, "higher?") for h in ("error_free_rate", "non_toxic_rate", "RMSD<2", "validate")),
+        *((h, "higher") for h in ("No F1", "S_alpha", "Throughput/Mb", "Rank@1", "SECS")),
+        *((h, "lower") for h in ("No. errors", "secs", "ms_post", "false_alarms_per_hour")),
     ],
 )
 def test_the_words_of_a_name_give_its_direction(header, expected, directions):
@@ -95,7 +95,9 @@ def test_a_first_column_of_names_goes_before_settings(csv):
         ("BC,MAE (cls),MAE (qtm),MAE ratio\nu,.2,.3,1.5\nv,.1,.4,4", "cls qtm", "MAE"),
         ("n,cpu_ms,gpu_ms\n100,1.5,.7\n1000,14.2,.9", "cpu gpu", "ms"),
         ("Kernel,Sort,std::simd,zorp\nu,p,1.13,1.07\nv,q,1.74,1.81", "std::simd zorp", "u v"),
-        ("n,quicksort,mergesort\n10,1.5,1.7\n20,3.2,3.9", "quicksort mergesort", "n=10 n=20"),
+        ("n,quicksort,zorp\n10,1.5,1.7\n20,3.2,3.9", "quicksort zorp", "value"),
+        ("fold,LR,RF\n1,.81,.85\n2,.8,.84\n3,.82,.86", "LR RF", "value"),
+        ("dataset,Zp_cut (F1),Qx_cut (F1)\nx,.1,.2\ny,.3,.4", "Zp_cut Qx_cut", "F1"),
         ("metric,GRU4Rec,SASRec\nHR@5,.10,.13\nNDCG@5,.06,.08", "GRU4Rec SASRec", "HR@5 NDCG@5"),
     ],
 )
@@ -150,3 +152,8 @@ def test_a_chart_from_weights_and_biases_is_the_history_of_its_runs(csv):
     scores = csv("\n".join([",".join(["Step", *columns]), *rows]))
     assert scores.table["method"].tolist() == ["a-b-1", "c-d-2"]
     assert scores.measurements["loss"].tolist() == [1, 2]
+
+
+def test_workloads_are_timed_unless_they_are_a_few_among_other_tasks(csv, directions):
+    assert directions(csv("lib,insert,parse\na,13.1,2.4\nb,7.7,9.1"))["parse"] == "lower?"
+    assert directions(csv("lib,join,zorp,blip\na,13.1,2.4,3.3\nb,7.7,9.1,4.1"))["join"] == "higher?"

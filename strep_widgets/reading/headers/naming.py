@@ -21,7 +21,7 @@ _LIKE_AN_ERROR = re.compile(
     r"[A-Za-z]*(?:[A-Z]ER|[ADPST]E|SD|FD)|[a-z]+(?:err|error|loss|dist|cost|time|mse|mae|wer)"
 )
 _NOT = ("no", "non", "not")
-_UNDONE = re.compile(r"un(?!i|super|weight|label|norm)\w{3,}(ed|ful)|mis(?!tral|sion|c$|cel)\w+")
+_MISDONE = re.compile(r"mis(?!tral|sion|c$|cel|t$)\w+")
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ def _hint(words: list[Word]) -> Direction | None:
 
 
 def is_unwelcome(words: list[Word]) -> bool:
-    """By a word's stem or its "un-" or "mis-". A "non-response rate" is, and "non-toxic" is not."""
+    """By a word's stem or its "mis-". A "non-response rate" is, and "non-toxic" is not."""
     ills = [at for at, word in enumerate(words) if _names_an_ill(word)]
     if ills:
         return not _is_denied(words, ills[-1])
@@ -170,7 +170,7 @@ def is_unwelcome(words: list[Word]) -> bool:
 def _names_an_ill(word: Word) -> bool:
     if word.key in listed("ills") or word.key.startswith(tuple(listed("ill_stems"))):
         return word.key not in listed("datasets")
-    return is_stranger(word) and bool(_UNDONE.fullmatch(word.key))
+    return is_stranger(word) and bool(_MISDONE.fullmatch(word.key))
 
 
 def _is_denied(words: list[Word], at: int) -> bool:
@@ -293,9 +293,9 @@ def modified(words: list[Word], meaning: Meaning) -> Meaning:
         return replace(meaning, better="higher", negated=True, doubtful="neg" not in before)
     if measure.section == "efficiency":
         return meaning
-    if measure.group == QUALITY and (better := _reversed(words, meaning.at, measure)):
-        return replace(meaning, better=better, doubtful=True, altered=True, tail=())
     changed = replace(meaning, doubtful=True, altered=True, tail=())
+    if better := _reversed(words, meaning.at, measure):
+        return replace(changed, better=better)
     if others & listed("worsening"):
         # A drop may be written as a negative number, and a drop in error is welcome.
         sure = measure.better == "higher" and not others & {"drop", "decay"}
@@ -315,6 +315,8 @@ def modified(words: list[Word], meaning: Meaning) -> Meaning:
 
 def _reversed(words: list[Word], at: int, measure: Measure) -> Direction | None:
     """As in "error-free", "no match", "RMSD < 2" and "confabulation score"."""
+    if measure.group != QUALITY:
+        return None
     if measure.better == "lower":
         return "higher" if _is_denied(words, at) or _is_bounded(words, at) else None
     if measure.strength == GENERIC:

@@ -8,7 +8,7 @@ from ..cells.unit_names import unit_named
 from ..data import listed
 from .naming import Meaning, is_unwelcome, named, qualifies
 from .vocabulary import FIRM, GENERIC, Measure, measured_in, vocabulary
-from .words import Word
+from .words import Word, key_at
 
 _ALSO_WORDS = ("min", "us", "ms", "hr", "ws", "day", "second", "mac", "mil", "mn", "bn", "ton")
 """Units that a header may mean otherwise, so that they count only where a unit would stand."""
@@ -89,11 +89,7 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
     elif not family and word.text in ("B", "us") and _is_per(words, at):  # as in "B/op"
         family = "bytes" if word.text == "B" else "time"
     unit = unit_named(word.text, family) or unit_named(word.key, family)
-    if unit and unit.family == "mass" != family and word.text.isupper():
-        return None  # "LB" is a leaderboard and "KG" a knowledge graph
-    if unit is None or _is_nothing_else(word):
-        return unit
-    return unit if _stands_as_a_unit(words, at, unit.family == family, meaning) else None
+    return unit if unit and _reads_as(words, at, unit, family, meaning) else None
 
 
 def _may_be_a_lone_letter(words: list[Word], at: int, meaning: Meaning) -> bool:
@@ -134,15 +130,22 @@ def _is_ten_to_a(number: Word) -> bool:
     return "-" in number.gap or "−" in number.gap or number.key.rstrip("0") == "1" != number.key
 
 
-def _is_nothing_else(word: Word) -> bool:
-    if word.text.lower() == "seconds" or not word.key.isalpha():
-        return True
-    return len(word.key) > 1 and word.key not in _ALSO_WORDS
-
-
-def _stands_as_a_unit(words: list[Word], at: int, fits: bool, meaning: Meaning) -> bool:
+def _is_nothing_else(words: list[Word], at: int) -> bool:
+    """As "kWh" is anywhere, "hr" after "GPU", and the "ms" of "ms_total" but not of "ms_coco"."""
     word = words[at]
-    if at and words[at - 1].key in listed("devices") and word.key in ("hr", "day", "second"):
+    if key_at(words, at - 1) in listed("devices") and word.key in ("hr", "day", "second"):
+        return True
+    if word.text == "ms" and not at:
+        return not any(w.key in vocabulary().measures or w.key in listed("datasets") for w in words)
+    is_long = len(word.key) > 1 and word.key not in _ALSO_WORDS
+    return is_long or word.text.lower() == "seconds" or not word.key.isalpha()
+
+
+def _reads_as(words: list[Word], at: int, unit: Unit, family: str, meaning: Meaning) -> bool:
+    word, fits = words[at], unit.family == family
+    if unit.family == "mass" and not fits and word.text.isupper():
+        return False  # "LB" is a leaderboard and "KG" a knowledge graph
+    if _is_nothing_else(words, at):
         return True
     if word.key in _NEED_THEIR_FAMILY and not fits:
         return word.bracketed and word.key in ("min", "us") and word.text.islower()

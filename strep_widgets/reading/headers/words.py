@@ -81,6 +81,7 @@ def words_of(text: str) -> list[Word]:
         if key not in vocabulary().known and (cut := _compound(key)):
             words.append(Word(_known(key[:cut]) or key[:cut], spelling[:cut], gap, depth > 0))
             key, spelling, gap = _known(key[cut:]) or key[cut:], spelling[cut:], " "
+        key = "sec" if key == "secs" and spelling != "SECS" else key  # a similarity of speakers
         if _is_syllable(text, first.start(), end):
             key = f"{key}-"
         words.append(Word(key, spelling, gap, depth > 0))
@@ -130,7 +131,7 @@ def _compound(key: str) -> int:
         return next((cut for cut in range(1, len(key) - 1) if key[cut:] in known.measures), 0)
     for cut in range(3, min(len(key) - 2, 12)):
         first, second = _known(key[:cut]), _known(key[cut:])
-        if first and second:
+        if first and second and second != "ate":  # as in "validate"
             for measure, other in ((second, first), (first, second)):
                 if measure in known.measures and other in listed("qualifier", "work", "centre"):
                     return cut

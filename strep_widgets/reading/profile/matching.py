@@ -39,6 +39,7 @@ FACTS: dict[str, Callable[[Column], object]] = {
     "whole": lambda c: c.is_whole,
     "few": lambda c: values.are_few(c.some_values),
     "measured": lambda c: not c.is_whole and values.look_measured(c.some_values),
+    "unround": lambda c: values.look_measured(c.some_values),
     "powers_of_two": lambda c: values.are_powers_of_two(c.some_values),
     "eights": lambda c: np.isfinite(c.some_values).all() and not (c.some_values % 8).any(),
     "bits": lambda c: np.isin(c.some_values, (1, 2, 3, 4, 8, 16, 32, 64)).all(),
@@ -84,10 +85,12 @@ def labels_of(column: Column) -> frozenset[str]:
 @cache
 def _rows_for(claim: str, labels: frozenset[str], form: str | None) -> list[tuple[Row, list[str]]]:
     """Each with the names of its conditions."""
+    rules = load("rules")
+    senses = [*rules["sense"], *(row for row in rules["kind"] if "measure" in row)]
     return [
         (row, [key for key in row if key in _CONDITIONS])
-        for row in load("rules")[claim]
-        if form in row.get("form", [form])
+        for row in (senses if claim == "sense" else rules[claim])
+        if form is None or form in row.get("form", [form])
         if not labels.isdisjoint(row.get("header", labels))
         if labels.isdisjoint(row.get("not_header", ()))
     ]

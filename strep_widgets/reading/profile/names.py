@@ -104,9 +104,10 @@ def share_of_methods(names: Sequence[object]) -> float:
 
     def is_known(name: object) -> bool:
         words = {word.lower() for word in _LETTERS.findall(str(name)[:60])} | _starts(name)
-        endings = tuple(listed("method_endings"))
+        endings, words = tuple(listed("method_endings")), words - listed("datasets")
         is_listed = words & listed("methods") or any(word.endswith(endings) for word in words)
-        return bool(is_listed or _LIKE_A_METHOD.search(str(name)[:100]))
+        is_like = is_listed or _LIKE_A_METHOD.search(str(name)[:100])
+        return bool(is_like) and words.isdisjoint(listed("prose"))
 
     return sum(map(is_known, names)) / len(names)
 

@@ -61,7 +61,7 @@ def on_even_grid(values: Floats) -> bool:
         return False
     steps = np.diff(distinct).round(9)
     even = bool((steps == steps[0]).all()) and steps[0] == float(f"{steps[0]:.2g}")
-    if even and 2 * len(distinct) <= len(values):
+    if even and 2 * len(distinct) <= len(values) and not 20 * steps[0] < distinct[0] < 0.9:
         return True
     twentieths = bool(((distinct * 20).round(6) % 1 == 0).all())
     return len(distinct) >= 4 and twentieths and distinct[0] >= 0 and distinct[-1] <= 1

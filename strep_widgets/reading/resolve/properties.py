@@ -198,7 +198,6 @@ def _by_row(cells: Cells, units: Column, family: str) -> tuple[str, Cells] | Non
 
 
 def _by_header(column: Column, meaning: Meaning) -> tuple[str, str]:
-    """Of a share, the size of the values tells a fraction from a percentage."""
     measure, low, high = meaning.measure, column.parsed.low, column.parsed.high
     if (meaning.unit, meaning.better) == ("%", "higher") and low >= -1 and 0 < high <= 1:
         return "fraction", "fraction"
@@ -207,6 +206,12 @@ def _by_header(column: Column, meaning: Meaning) -> tuple[str, str]:
         return "fraction", ""
     if measure is None or not measure.share or not is_plain or high > 100:
         return meaning.unit, ""
+    return _of_share(column, measure)
+
+
+def _of_share(column: Column, measure: Measure) -> tuple[str, str]:
+    """The size of the values tells a fraction from a percentage."""
+    high = column.parsed.high
     # A stray value just past 1 does not make percentages of the rest.
     is_stray = 1 < high < 3 and np.median(column.some_values) <= 1
     if high <= 1 or (is_stray and measure.passes_one):

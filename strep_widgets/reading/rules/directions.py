@@ -118,8 +118,10 @@ def _named_in(caption: str, named: set[Measure]) -> Meaning | None:
     words = [word for word in words if word.key in vocabulary().measures] or words  # or a unit
     measures = (read_header(word.text).meaning.measure for word in words)
     found = [measure for measure in measures if measure and measure.strength == FIRM]
-    # Where the headers name other measurements, the caption speaks of only a part of the table.
-    sorts = {(measure.group, measure.better) for measure in (*found, *named)}
+    # Where the headers name other measurements, the caption speaks of only a part of the table,
+    # unless it gives a rate that none of them has.
+    is_new = bool(_PER_SECOND.search(caption[:300])) and all(m.section != "speed" for m in named)
+    sorts = {(measure.group, measure.better) for measure in (*found, *(() if is_new else named))}
     if not found or len(sorts) > 1 or sorts == {(QUALITY, "higher")}:
         return None
     units = (unit_named(word, found[0].family) for word in _UNIT.findall(sentence))
@@ -129,15 +131,10 @@ def _named_in(caption: str, named: set[Measure]) -> Meaning | None:
 
 def guesses(profile: Profile) -> Iterator[Evidence]:
     """For a quality whose name may say nothing. Failing all of these, higher is guessed."""
-    errors, among_datasets = falling_top_k(profile), are_datasets(profile)
-    ranks = [column for column in profile.of_kind("rank") if column.is_whole]
-    guides: list[tuple[Column, Direction]] = [(rank, "lower") for rank in ranks[:1]]
-    sure = (c for c in profile.of_kind("measure") if not c.meaning.doubtful and not c.meaning.tail)
-    qualities = (c for c in sure if c.meaning.group == QUALITY and c not in errors)
-    guides += [(c, c.meaning.better) for c in qualities if c.meaning.better]
+    among_datasets = are_datasets(profile)
     numbers = profile.of_kind(*MEASURED, "whole", "undirected")
     vague = [c for c in numbers if c.header.kind != "measure" or len(c.text) <= 2]
-    ours = _our_rows(profile) if vague else None
+    guides, ours = (_guides(profile), _our_rows(profile)) if vague else ([], None)
     for column in vague:
         # Among classes or datasets, a lone "Waste" or "Accident" is one of them.
         is_ill = column.meaning.unwelcome and (len(column.header.keys) > 1 or not among_datasets)
@@ -146,12 +143,21 @@ def guesses(profile: Profile) -> Iterator[Evidence]:
             "lower" if is_ill else _by_guides(column, guides),
             _by_our_rows(column, ours),
             _by_range(column, guides),
-            None if guides else _by_order(column),
+            _by_order(column),
         )
         yield from (Evidence(column, "better", way, Tier.GUESS, "values") for way in ways if way)
     for column in () if among_datasets else profile.shown:
         if way := column.meaning.better or column.meaning.hint:
             yield Evidence(column, "better", way, Tier.GUESS, "spelling")
+
+
+def _guides(profile: Profile) -> list[tuple[Column, Direction]]:
+    """The rank, and the qualities whose direction is sure."""
+    ranks, errors = [c for c in profile.of_kind("rank") if c.is_whole], falling_top_k(profile)
+    guides: list[tuple[Column, Direction]] = [(rank, "lower") for rank in ranks[:1]]
+    sure = (c for c in profile.of_kind("measure") if not c.meaning.doubtful and not c.meaning.tail)
+    qualities = (c for c in sure if c.meaning.group == QUALITY and c not in errors)
+    return guides + [(c, c.meaning.better) for c in qualities if c.meaning.better]
 
 
 def _by_tool(objective: Column) -> Direction:
@@ -184,9 +190,11 @@ def _by_guides(column: Column, guides: list[tuple[Column, Direction]]) -> Direct
 
 
 def _by_range(column: Column, guides: list[tuple[Column, Direction]]) -> Direction | None:
-    """Values as high as those of an accuracy beside them are no errors."""
+    """Errors span orders of magnitude, and are not as high as an accuracy beside them."""
     shares = (guide.parsed for guide, way in guides if way == "higher" and guide.meaning.is_share)
     low, high = column.parsed.low, column.parsed.high
+    if 0 < low < 0.001 and high > 1000 * low and high > 1:
+        return "lower"
     is_high = 0.4 < low <= high <= 1 or 40 < low <= high <= 100
     return "higher" if is_high and any(low < 1.1 * s.high < 1.5 * high for s in shares) else None
 

@@ -40,7 +40,7 @@ def siblings(profile: Profile) -> Iterator[Evidence]:
             continue
         if percentages[1:] and _is_percent(column):
             low, high = min(p.low for p in percentages), max(p.high for p in percentages)
-            is_within = low <= np.median(column.some_values) <= high
+            is_within = low <= float(np.median(column.some_values)) <= high
             is_score = _may_be_score(column, is_within, len(percentages) >= _MANY)
         else:
             is_score = are_fractions and _is_high_fraction(column)
@@ -49,7 +49,8 @@ def siblings(profile: Profile) -> Iterator[Evidence]:
 
 def _is_high_fraction(column: Column) -> bool:
     is_fraction = not column.is_whole and column.parsed.low >= 0 and column.parsed.high <= 1
-    return is_fraction and column.header.kind != "spread" and np.median(column.some_values) > 0.5
+    is_fraction &= column.header.kind != "spread"
+    return is_fraction and float(np.median(column.some_values)) > 0.5
 
 
 def _is_percent(column: Column) -> bool:

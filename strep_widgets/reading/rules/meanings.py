@@ -46,7 +46,8 @@ def names(profile: Profile) -> Iterator[Evidence]:
                 unit = "" if meaning.measure else meaning.unit
                 doubtful = row.get("doubtful", meaning.doubtful)
                 meant = Meaning(measure, 0, measure.better, doubtful, unit=unit)
-                yield Evidence(column, "meaning", meant, Tier.NAME, row["id"], _BY_NAME)
+                tier = Tier.GUESS if row.get("doubtful") else Tier.NAME
+                yield Evidence(column, "meaning", meant, tier, row["id"], _BY_NAME)
             else:
                 yield _doubt(column, row["id"])
         if is_measure:
@@ -84,6 +85,14 @@ def open_acronyms(profile: Profile) -> Iterator[Evidence]:
             yield _doubt(column, "acronym")
 
 
+def workloads(profile: Profile) -> Iterator[Evidence]:
+    """Where most unknown names are such as "insert" and "parse", all are how long those took."""
+    unknown = [c for c in profile.of_kind("unknown", "whole", "undirected") if c.is_bare]
+    if 2 * sum(column.says("workloads") for column in unknown) > max(len(unknown), 2):
+        meant = Meaning(vocabulary().sections["time"], better="lower", doubtful=True)
+        yield from (Evidence(c, "meaning", meant, Tier.GUESS, "workloads") for c in unknown)
+
+
 def falling_top_k(profile: Profile) -> list[Column]:
     """A top-5 accuracy is never below its top-1, so a bare "top-5" that is must be an error."""
     by_keys, found = {column.header.keys: column for column, _ in _named(profile)}, []
@@ -114,8 +123,8 @@ def _in_unit(meaning: Meaning, unit: str) -> Meaning | None:
     measure = meaning.measure
     if unit == "×" and meaning.better == "lower":  # as much, or that much less?
         return replace(meaning, doubtful=True)
-    above, _, below = (UNITS.get(part) if part else None for part in unit.partition("/"))
-    is_speed = below is not None and below.family == "time"
+    above, _, below = (UNITS[part].family if part in UNITS else "" for part in unit.partition("/"))
+    is_speed = below == "time"
     implied = vocabulary().sections["speed"] if is_speed else measured_in(UNITS.get(unit))
     if implied is None or meaning.section == "agreement":  # as a profit in dollars is
         return None
@@ -124,7 +133,7 @@ def _in_unit(meaning: Meaning, unit: str) -> Meaning | None:
     if measure and measure.family == implied.family:
         return None if meaning.altered else replace(meaning, doubtful=False)
     if measure is None or measure.strength < FIRM or meaning.doubtful:
-        may_be_traffic = is_speed and above is not None and above.family in ("bytes", "flop")
+        may_be_traffic = is_speed and above in ("bytes", "flop")
         return Meaning(implied, better=implied.better, doubtful=may_be_traffic)
     is_contrary = measure.group != QUALITY and measure.better != implied.better
     return Meaning(implied, better=implied.better, doubtful=True) if is_contrary else None
@@ -162,4 +171,4 @@ def _all_negative(column: Column, measure: Measure, negates: bool) -> Meaning | 
 
 
 BY_VALUES = (top_k_errors, signs)
-BY_NAMES = (tool_habits, units_of_cells, open_acronyms, names, unknown_endings)
+BY_NAMES = (tool_habits, units_of_cells, open_acronyms, names, unknown_endings, workloads)

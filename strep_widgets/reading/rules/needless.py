@@ -11,6 +11,7 @@ from ...core.schema import QUALITY
 from ..data import listed
 from ..evidence import Evidence, Tier
 from ..profile import MEASURED, Column, Profile
+from ..profile.names import names_problems
 from ..profile.pairs import copy_of, inverse_of
 from ..profile.values import some_rows, values_at
 
@@ -46,7 +47,7 @@ def unused_by_tool(profile: Profile) -> Iterator[Evidence]:
 
 def constants(profile: Profile) -> Iterator[Evidence]:
     """Numbers of no known name that the methods share describe the data."""
-    datasets = [c for c in profile.headed("dataset") if c.header.exact][:1]
+    datasets = [c for c in profile.shown[:5] if c.header.kind == "dataset" or names_problems(c)]
     for column in (column for column in _numbers(profile) if len(column.cells.values) > 1):
         is_known, value = column.header.kind == "measure", column.parsed.low
         if value == column.parsed.high and not is_known:

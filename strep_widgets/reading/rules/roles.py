@@ -69,8 +69,10 @@ def _texts(profile: Profile) -> list[Column]:
     texts += filter(_opens_with_names, profile.headed("incidental", "note", "undirected", "metric"))
     texts = [c for c in texts if names.holds_names(c) and c.varies]
     texts = [c for c in texts if not (names.holds_prose(c) or names.is_mostly_empty(c))]
-    settings = filter(_stands_for_method, filter(names.holds_names, profile.headed("setting")))
-    texts += [c for c in settings if texts or (c.is_unique and _named(profile))]
+    tags = (column for column in profile.headed("incidental") if column.says("nearly_methods"))
+    settings = filter(_stands_for_method, (*profile.headed("setting"), *tags))
+    has_rival = texts or _problems(profile)
+    texts += [c for c in settings if has_rival or (c.is_unique and _named(profile))]
 
     def unlikelihood(column: Column) -> tuple[bool, bool, bool, int, int]:
         is_problem = names.names_problems(column) and not column.is_unique
@@ -91,14 +93,14 @@ def _stands_for_method(setting: Column) -> bool:
     keys = setting.header.keys
     is_named = setting.says("nearly_methods") if len(keys) == 1 else keys[-1] in ("type", "kind")
     is_new = setting.is_unique and not setting.says("circumstantial")
-    return setting.varies and (is_named or is_new)
+    return names.holds_names(setting) and setting.varies and (is_named or is_new)
 
 
 def _telling_text(profile: Profile) -> list[Column]:
     """Under nearly any header, names say more than settings do, unless those have a prefix."""
     if any(column.header.setting for column in profile.shown):
         return []
-    first = [c for c in profile.shown[:1] if c.header.kind not in ("setting", "run", "date", "id")]
+    first = [c for c in profile.shown[:1] if c.header.kind not in ("run", "date", "id")]
     others = (c for c in profile.headed("setting", "incidental") if c.says("nearly_methods"))
     return [c for c in (*first, *others) if names.holds_names(c) and not names.holds_prose(c)]
 
@@ -150,7 +152,7 @@ def _perhaps(role: str, profile: Profile) -> Iterator[Column]:
 
 
 def _problems(profile: Profile) -> list[Column]:
-    headed = _likeliest(profile, "unknown", "incidental", "id", "setting", "undirected")
+    headed = _likeliest(profile, "unknown", "incidental", "id", "setting", "knob", "undirected")
     unmarked = (column for column in headed if not column.header.setting)
     return [c for c in unmarked if names.names_problems(c) and c.form == "text"]
 

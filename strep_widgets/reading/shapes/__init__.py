@@ -15,7 +15,7 @@ from ..headers.column_names import distinct_names, is_blank
 from ..options import Options
 from ..profile import Profile
 from ..raw_table import RawTable
-from . import crossed, history, long, paired, totals, trackers, turned
+from . import blocks, crossed, history, long, paired, totals, trackers, turned
 from .draft import Draft
 
 __all__ = ["Draft", "reshape", "without_totals"]
@@ -31,6 +31,7 @@ def _laid_out(draft: Draft) -> Draft | None:
 
 _STEPS = (
     totals.total_rows,
+    blocks.names_above,
     _laid_out,
     paired.paired_cells,
     trackers.unnamed_runs,

@@ -1,9 +1,14 @@
-"""Tables whose headers each name a method and a metric, as "xgboost_rmse" and "MAE (ours)" do."""
+"""Tables whose headers each name a method and a metric, as "xgboost_rmse" and "MAE (ours)" do.
+
+Beside a column of sizes or seeds, the methods' names alone will do.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from itertools import chain
+from typing import Any
 
 import pandas as pd
 
@@ -11,14 +16,21 @@ from ...core.schema import ROLES
 from ..data import listed
 from ..evidence import Tier
 from ..headers import plain, read_header
-from ..profile import Column, Profile
+from ..headers.naming import is_stranger
+from ..headers.words import words_of
+from ..profile import Column, Profile, count
 from ..profile.names import holds_names, is_titled_method, share_of_datasets, share_of_methods
 from .draft import Draft, Fit, frame_of
 from .turned import compares, describes_rows, fit_of, is_of_problems, tier_of
 
 _GAP = re.compile(r"[\s_/:,-]+|\.(?=[^\W\d])")
+_BRACKETED = re.compile(r"^\(([^()]*)\)$")
+_OF_REPEATS = ("fold", "run", "progress", "id")
 _MOST_COLUMNS = 300
 _NO_METHOD = ("qualifier", "work", "part", "percentiles", "comparing", "counted")
+
+_Parts = dict[Column, tuple[str, str]]
+"""The method and the metric of each column."""
 
 
 def crossed(draft: Draft) -> Fit | None:
@@ -35,54 +47,73 @@ def crossed(draft: Draft) -> Fit | None:
     sides = [c for c in rest if c.at == 0 or (describes_rows(c) and not charted)]
     if (tier := Tier.SOURCE if charted else tier_of(_lead(profile, methods, sides, rest))) is None:
         return None
-    frames = []
-    for method in methods:
-        own = [(metric, c.series.array) for c, (name, metric) in parts.items() if name == method]
-        shared = [(column.name, column.series.array) for column in sides if len(profile.frame) > 1]
-        frames.append(frame_of([("method", method), *shared, *own], profile.frame.index))
-    source = pd.concat(frames, ignore_index=not profile.is_named_by_index)
-    source = source.reset_index(names="dataset") if profile.is_named_by_index else source
+    return fit_of(_stacked(draft, parts, sides), next(iter(sides), None), tier)
+
+
+def _stacked(draft: Draft, parts: _Parts, sides: list[Column]) -> Draft:
+    index, is_named = draft.profile.frame.index, draft.profile.is_named_by_index
+    shared = [(column.name, column.series.array) for column in sides if len(index) > 1]
+    shared += [("dataset", index)] if is_named else []
+    own: dict[str, list[tuple[Hashable, Any]]] = {}
+    for column, (method, metric) in parts.items():
+        own.setdefault(method, [("method", method), *shared]).append((metric, column.series.array))
+    source = pd.concat([frame_of(cells, index) for cells in own.values()], ignore_index=True)
     texts = (c for c in sides if c.header.kind not in ROLES[1:] and holds_names(c))
     headers = {c.name: replace(c.header, kind="dataset") for c in texts if c.name in source}
-    turned = replace(draft.with_frame(source).reread(headers), source=source, source_rows=None)
-    return fit_of(turned, next(iter(sides), None), tier)
+    axes = (c for c in sides[:1] if c.form == "number" and c.header.kind not in _OF_REPEATS)
+    headers |= {c.name: read_header("dataset") for c in axes if c.name in source}
+    return replace(draft.with_frame(source).reread(headers), source=source, source_rows=None)
 
 
-def _of_chart(profile: Profile) -> dict[Column, tuple[str, str]]:
+def _of_chart(profile: Profile) -> _Parts:
     """Weights & Biases exports a chart as "run - metric", each beside its bounds."""
     bounded = {c.text.removesuffix("__MAX") for c in profile.shown if c.text.endswith("__MAX")}
     cuts = {c: c.text.rpartition(" - ") for c in profile.shown if c.text in bounded}
     return {column: (run, metric) for column, (run, _, metric) in cuts.items() if run}
 
 
-def _methods_and_metrics(profile: Profile) -> dict[Column, tuple[str, str]]:
-    """Each header, cut where its halves are shared with the most others."""
+def _methods_and_metrics(profile: Profile) -> _Parts:
     is_titled = any(map(is_titled_method, profile.shown))
     if is_titled or profile.tool.name or len(profile.shown) > _MOST_COLUMNS:
         return {}
     numbers = [column for column in profile.shown if column.form == "number"]
-    cuts = {column: [*_cuts(column.text)] for column in numbers if column.meaning.measure}
-    uses = Counter(half for pairs in cuts.values() for half in {h for pair in pairs for h in pair})
-
-    def support(pair: tuple[str, str]) -> list[int]:
-        return sorted(uses[half] for half in pair)
-
-    best = {column: max(pairs, key=support) for column, pairs in cuts.items() if pairs}
+    best = _best_cuts([column for column in numbers if column.meaning.measure])
     metrics = Counter(metric for _, metric in best.values())
     parts = {column: pair for column, pair in best.items() if metrics[pair[1]] > 1}
-    methods = {method for method, _ in parts.values()}
+    methods = {method for method, _ in parts.values()} or _beside_an_axis(profile, numbers)
     parts |= {column: (column.text, "value") for column in numbers if column.text in methods}
-    is_most = 2 * len(parts) > sum(column.header.kind == "measure" for column in numbers)
-    return dict(sorted(parts.items(), key=lambda item: item[0].at)) if is_most else {}
+    is_most = 2 * len(parts) > len(profile.headed("measure"))
+    return {column: parts[column] for column in numbers if is_most and column in parts}
+
+
+def _beside_an_axis(profile: Profile, numbers: list[Column]) -> set[str]:
+    """The headers beside sizes, seeds or the like, if all are unknown or those of methods."""
+    if len(numbers) < len(profile.shown) or len(numbers) < 3 or profile.is_named_by_index:
+        return set()
+    axis, others = numbers[0], [column for column in numbers[1:] if not compares(column)]
+    is_set = axis.header.kind in ("fold", "run", "progress", "setting") or axis.is_whole
+    fit = all(c.header.kind == "unknown" or share_of_methods([c.text]) for c in others)
+    return {column.text for column in others if is_set and fit and axis.is_unique}
+
+
+def _best_cuts(columns: list[Column]) -> _Parts:
+    """Each header, cut where its halves are shared with the most others."""
+    cuts = {column: [*_cuts(column.text)] for column in columns}
+    uses = Counter(half for pairs in cuts.values() for half in {*chain(*pairs)})
+
+    def support(pair: tuple[str, str]) -> tuple[list[int], int]:
+        return sorted(uses[half] for half in pair), -sum(map(is_stranger, words_of(pair[1])))
+
+    return {column: max(pairs, key=support) for column, pairs in cuts.items() if pairs}
 
 
 def _cuts(header: str) -> Iterator[tuple[str, str]]:
     for gap in _GAP.finditer(header := header[:100]):
-        left, right = header[: gap.start()], header[gap.end() :]
-        for method, metric in ((left, right), (right, left)):
+        halves = [_BRACKETED.sub(r"\1", h) for h in (header[: gap.start()], header[gap.end() :])]
+        for method, metric in (halves, halves[::-1]):
             is_whole = metric.count("(") == metric.count(")") and not plain(method)[1]
             if is_whole and read_header(metric).meaning.measure and _may_be_method(method):
-                yield method[1:-1] if method[0] + method[-1] == "()" else method, metric
+                yield method, metric
 
 
 def _may_be_method(text: str) -> bool:
@@ -99,9 +130,9 @@ def _lead(profile: Profile, methods: list[str], sides: list[Column], rest: list[
     texts = [column.sample for column in sides if column.form == "text"]
     texts += [profile.frame.index[:50].tolist()] if profile.is_named_by_index else []
     lead = share_of_methods(methods) - share_of_datasets(methods)
-    lead -= 0.8 * bool(profile.headed("method"))
+    lead -= 0.8 * any(column.header.kind == "method" for column in sides)
     lead += max(map(share_of_datasets, texts), default=0)
     lead -= max(map(share_of_methods, texts), default=0)
     problems = profile.grouped(column for column in sides if is_of_problems(column))
     has_ratio = any(compares(c) or c.header.keys[-1:] in (("ratio",), ("speedup",)) for c in rest)
-    return lead + 0.5 * (problems.max() + 1 == len(problems)) + 0.35 * has_ratio
+    return lead + 0.5 * (count(problems) == len(problems)) + 0.35 * has_ratio

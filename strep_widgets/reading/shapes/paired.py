@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..cells.text import MISSING, read_cell
 from ..data import worded
 from ..headers import read_header
 from ..headers.vocabulary import FIRM
-from ..profile import MEASURED, Column, Profile
+from ..profile import MEASURED, Column
 from .draft import Draft, frame_of
 
 _LONGEST = 300
@@ -27,50 +28,38 @@ _CAPTIONED = re.compile(r"(?<![\w/])([^\W\d][\w@-]*) ?/ ?([^\W\d][\w@-]*)(?![\w@
 
 def paired_cells(draft: Draft) -> Draft | None:
     """A column for each part, named by the header, by the caption or else by its place."""
-    profile, kept = draft.profile, draft.mentioned
-    captioned = _CAPTIONED.findall(draft.raw.caption[:300])
-    named: dict[Column, list[tuple[Hashable, Any]]] = {}
-    by_notice: dict[str, list[Column]] = defaultdict(list)
-    for column in (c for c in profile.shown if c.name not in kept and c.holds_objects):
-        if not (parts := _split(column)):
-            continue
-        if titles := _titles(column.text, len(parts)):
-            by_notice["paired_cells"].append(column)
-        elif column.form != "text":
-            continue
-        elif len(captioned) == 1 and len(parts) == 2 and not column.meaning.measure:
-            titles = [f"{title} ({column.text})" for title in captioned[0]]
-            by_notice["paired_cells"].append(column)
-        elif _has_place_for(column, len(parts), profile):
-            titles = [f"{column.text} ({place})" for place in range(1, len(parts) + 1)]
-            by_notice["unnamed pairs"].append(column)
-        named |= {column: [*zip(titles, parts, strict=True)]} if titles else {}
-    notices = [
-        worded(key, (t for c in some for t, _ in named[c]), paired=listing(c.name for c in some))
-        for key, some in by_notice.items()
-    ]
-    if not named:
-        return None
+    profile, kept = draft.profile, draft.mentioned | draft.profile.hidden
     columns: list[tuple[Hashable, Any]] = []
-    for column in profile.columns.values():
-        whole: list[tuple[Hashable, Any]] = [(column.name, column.series.array)]
-        columns += named.get(column, whole)
-    frame = frame_of(columns, profile.frame.index)
-    return draft.with_frame(frame).saying(*notices)
+    by_notice: dict[str, dict[Hashable, list[str]]] = defaultdict(dict)
+    for name, column in profile.columns.items():
+        parts = _split(column) if name not in kept and column.holds_objects else []
+        notice, titles = _named(column, len(parts), draft) if parts else ("", [])
+        columns += zip(titles, parts, strict=True) if titles else [(name, column.series.array)]
+        if titles:
+            by_notice[notice][name] = titles
+    notices = (worded(k, chain(*v.values()), paired=listing(v)) for k, v in by_notice.items())
+    if not by_notice:
+        return None
+    return draft.with_frame(frame_of(columns, profile.frame.index)).saying(*notices)
 
 
-def _has_place_for(column: Column, count: int, profile: Profile) -> bool:
-    """As "MNLI m/mm" has for two numbers. So has any header, if nothing else can be scored."""
+def _named(column: Column, count: int, draft: Draft) -> tuple[str, list[str]]:
+    """The key of the notice, and a title for each part or for none."""
+    if (titles := _titles(column.text, count)) or column.form != "text":
+        return "paired_cells", titles
+    captioned = _CAPTIONED.findall(draft.raw.caption[:300])
+    if len(captioned) == 1 and count == 2 and not column.meaning.measure:
+        return "paired_cells", [f"{title} ({column.text})" for title in captioned[0]]
+    # "MNLI m/mm" has a place for two numbers. So has any header, if nothing else can be scored.
     slashes = column.text.count("/")
-    return slashes == count - 1 if slashes else not profile.of_kind(*MEASURED)
+    fits = slashes == count - 1 if slashes else not draft.profile.of_kind(*MEASURED)
+    return "unnamed pairs", [f"{column.text} ({at + 1})" for at in range(count) if fits]
 
 
 def _split(column: Column) -> list[Any]:
     """The cells of each part, where most cells have several numbers and none has other text."""
     is_name = column.header.kind in ("method", "date", "setting")
-    if is_name or not any("/" in str(cell) for cell in column.sample):
-        return []
-    if None in map(_parts, column.sample):
+    if is_name or "/" not in str(column.sample) or None in map(_parts, column.sample):
         return []
     rows = [_parts(cell) for cell in column.key.names.tolist()]
     lengths = [len(row) for row in rows if row]

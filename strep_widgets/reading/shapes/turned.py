@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Set
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -52,22 +52,27 @@ def stacked(frame: pd.DataFrame, mentioned: Set[Hashable]) -> pd.DataFrame | Non
     return pd.concat(whole, names=[methods.name]) if whole else None
 
 
+class _Table(NamedTuple):
+    """A table that may have its methods in the columns."""
+
+    methods: list[Column]
+    side: Column | None
+    """The column that names the rows, unless the index does."""
+    labels: pd.Index
+    others: list[Column]
+    """What else describes the rows."""
+
+
 def turned(draft: Draft) -> Fit | None:
     """Each row becomes a property, since it is a metric or a dataset."""
-    profile = draft.profile
-    is_declared = _names_methods(profile.frame.columns.name)
+    is_declared = _names_methods(draft.profile.frame.columns.name)
     fewest = 1 if is_declared else 2
-    if len(methods := _possible_methods(profile)) < fewest or not (found := _side(profile)):
+    if not (table := _as_if_turned(draft, fewest)):
         return None
-    side, labels = found
-    others = [c for c in profile.shown if describes_rows(c) and c is not side and not compares(c)]
-    taken = {column.name for column in (*methods, side) if column} & draft.mentioned
-    if taken or any(column.header.kind == "method" for column in others):
-        return None
-    methods = [column for column in methods if column is not side]
+    methods, side, labels, others = table
     if _mostly_measures(side.sample if side else labels.unique()[:50].tolist()):
         return Fit(Tier.NAME, _turn(draft, methods, labels, others).saying(worded("turned")))
-    tier = Tier.NAME if is_declared else _tier_by_names(side, labels, methods, others)
+    tier = Tier.NAME if is_declared else _tier_by_names(table)
     if not is_declared:
         methods, others = _without_descriptions(methods), [] if labels.is_unique else others
     if tier is None or len(methods) < fewest:
@@ -78,19 +83,27 @@ def turned(draft: Draft) -> Fit | None:
     return fit_of(draft.reread(headers), side, tier)
 
 
+def _as_if_turned(draft: Draft, fewest: int) -> _Table | None:
+    profile = draft.profile
+    if len(methods := _possible_methods(profile)) < fewest or not (found := _side(profile)):
+        return None
+    side, labels = found
+    others = [c for c in profile.shown if describes_rows(c) and c is not side and not compares(c)]
+    taken = {column.name for column in (*methods, side) if column} & draft.mentioned
+    if taken or any(column.header.kind == "method" for column in others):
+        return None
+    return _Table(methods, side, labels, others)
+
+
 def fit_of(draft: Draft, side: Column | None, tier: Tier) -> Fit:
     fix = f"If its rows are the methods, pass method={side.name!r}." if side else ""
     return Fit(tier, draft.saying(replace(worded("turned"), warns=tier is Tier.GUESS, fix=fix)))
 
 
 def _side(profile: Profile) -> tuple[Column | None, pd.Index] | None:
-    """The column that names the rows, unless the index does; and each row's name."""
     if profile.is_named_by_index:
         return None, profile.frame.index.astype(str)
     texts = [column for column in profile.shown if column.form == "text"]
-    first = profile.shown[0]
-    if not texts and first.is_whole and (first.header.kind == "setting" or is_of_problems(first)):
-        return first, f"{first.text}=" + first.key.at(slice(None))
     titled = (c for c in texts if c.header.kind == "dataset" and c.header.exact)
     side = next(chain((c for c in texts if _mostly_measures(c.sample)), titled, texts), None)
     return (side, side.key.at(slice(None))) if side else None
@@ -136,21 +149,16 @@ def describes_rows(column: Column) -> bool:
     return column.form == "text" or (named and column.is_whole and column.recurs)
 
 
-def _tier_by_names(
-    side: Column | None, labels: pd.Index, numbers: list[Column], others: list[Column]
-) -> Tier | None:
+def _tier_by_names(table: _Table) -> Tier | None:
     """On what grounds the corner, the headers or the rows' names show the rows to be no methods."""
+    numbers, side, labels, others = table
     corner, rows = side.header if side else read_header(""), labels[:50].tolist()
     headers = [column.text for column in numbers]
     texts = [rows, *(column.sample for column in others)]
     known = share_of_methods(headers) - max(map(share_of_methods, texts))
     if len(labels) > 2 and corner.kind != "method" and not others and _is_bold_by_row(numbers):
         return Tier.GUESS
-    of_problems = side is not None and is_of_problems(side) and labels.is_unique
-    measured = sum(map(_is_measured, numbers))
-    is_plain = labels.is_unique and not others and not measured
-    is_plain |= of_problems and 3 * measured <= len(numbers) and _are_alike(numbers)
-    if len(labels) < 2 or not (is_plain or (known >= 0.4 and (labels.is_unique or others))):
+    if len(labels) < 2 or not (_is_plain(table) or (known >= 0.4 and (labels.is_unique or others))):
         return None
     # It is 2 where all headers are known methods and all rows known datasets.
     lead = known + share_of_datasets(rows) - share_of_datasets(headers)
@@ -158,16 +166,28 @@ def _tier_by_names(
         return None if lead <= -0.4 else Tier.GUESS if others and known < 0.4 else Tier.NAME
     if corner.kind != "method" and any(map(_RIVALS.search, headers)):
         return Tier.NAME
-    if of_problems:
-        return tier_of(lead + 0.5)
+    return _tier_by_corner(side, lead)
+
+
+def _is_plain(table: _Table) -> bool:
+    """Whether each row has one name, and hardly a header names a measurement."""
+    numbers, side, labels, others = table
+    measured = sum(map(_is_measured, numbers))
+    if side and is_of_problems(side) and 3 * measured <= len(numbers) and _are_alike(numbers):
+        return labels.is_unique
+    return labels.is_unique and not others and not measured
+
+
+def _tier_by_corner(side: Column | None, lead: float) -> Tier | None:
+    if side is None or is_of_problems(side):
+        return tier_of(lead + 0.5 if side and side.is_unique else lead)
     # A corner that says "method" or "optimizer" more often titles the rows than the header.
-    titles_rows = corner.kind in ("method", "setting") and corner.keys != ("name",)
-    titles_rows &= side is not None and side.form == "text"
-    return tier_of(lead - 0.8 if titles_rows else lead, surely=not titles_rows)
+    is_titled = side.header.kind in ("method", "setting", "environment")
+    return tier_of(min(lead - 0.8, _SURE) if is_titled and side.header.keys != ("name",) else lead)
 
 
-def tier_of(lead: float, surely: bool = True) -> Tier | None:
-    return None if lead <= _LIKELY else Tier.NAME if lead > _SURE and surely else Tier.GUESS
+def tier_of(lead: float) -> Tier | None:
+    return None if lead <= _LIKELY else Tier.NAME if lead > _SURE else Tier.GUESS
 
 
 @np.errstate(all="ignore")
@@ -209,7 +229,10 @@ def _header_of_row(name: str, side: Column | None) -> Header:
     is_dataset = own.meaning.section != "benchmark" and share_of_datasets([name])
     if own.kind == "measure" and own.meaning.measure and not (own.meaning.doubtful or is_dataset):
         return own
-    header = side.header if side and side.header.kind == "measure" else read_header("value")
+    if side and side.header.kind == "metric":
+        return own if own.kind in ("measure", "spread") else replace(own, kind="value")
+    nameless = replace(read_header("value"), keys=own.keys)
+    header = side.header if side and side.header.kind == "measure" else nameless
     is_mean = own.statistic == "centre"
     return own if is_mean else replace(header, label=own.label, stem=(name,), statistic="")
 
