@@ -16,6 +16,7 @@ from . import limits
 from .cells.text import LINK
 from .profile import Column
 from .profile.matching import FACTS
+from .profile.names import can_name
 
 _CHECKED = 5_000
 _DIGITS = (4, 7, None)
@@ -43,7 +44,7 @@ def parts(method: Sequence[Column]) -> Sequence[Column]:
 
 
 def _are_settings(columns: Sequence[Column]) -> bool:
-    if any(column.header.kind == "method" and not column.header.setting for column in columns):
+    if any(c.header.kind == "method" and not c.header.setting and can_name(c) for c in columns):
         return False
     if all(column.header.exact and column.header.kind in ROLES for column in columns):
         return False

@@ -157,3 +157,9 @@ def test_a_chart_from_weights_and_biases_is_the_history_of_its_runs(csv):
 def test_workloads_are_timed_unless_they_are_a_few_among_other_tasks(csv, directions):
     assert directions(csv("lib,insert,parse\na,13.1,2.4\nb,7.7,9.1"))["parse"] == "lower?"
     assert directions(csv("lib,join,zorp,blip\na,13.1,2.4,3.3\nb,7.7,9.1,4.1"))["join"] == "higher?"
+
+
+def test_counts_and_tests_beside_a_result_are_neither_scored_nor_settings(csv):
+    scores = csv("model,tp,fp,p,delta_vs_base,acc\na,86,12,.004,.1,.9\na,67,31,.7,.03,.8")
+    assert [*scores.schema.properties] == ["fp", "acc"]
+    assert "tp=" not in "".join(scores.table["method"])

@@ -70,6 +70,7 @@ _CONDITIONS: dict[str, Callable[[Column, Any], object]] = {
     "unit": lambda c, units: (c.parsed.unit or c.meaning.unit) in units,
     "all_above": lambda c, bound: c.parsed.low > bound,
     "any_above": lambda c, bound: c.parsed.high > bound,
+    "any_below": lambda c, bound: c.parsed.low < bound,
     "at_most": lambda c, bound: c.parsed.high <= bound,
     "is": lambda c, facts: all(bool(FACTS[f.lstrip("!")](c)) != (f[0] == "!") for f in facts),
 }

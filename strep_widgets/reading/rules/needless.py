@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, takewhile
 
 import numpy as np
 
@@ -132,9 +132,10 @@ def summaries(profile: Profile) -> Iterator[Evidence]:
 
 
 def differences(profile: Profile) -> Iterator[Evidence]:
-    """A bare "Δ" stands beside the values whose difference it is."""
+    """A bare "Δ" or "Δ vs. base" stands beside the values whose difference it is."""
     for column in _numbers(profile):
-        if column.says("differences") and {*column.header.keys} <= listed("differences") | {"%"}:
+        keys = takewhile(lambda key: key not in ("vs", "from", "to"), column.header.keys)
+        if column.says("differences") and {*keys} <= listed("differences") | {"%"}:
             yield _needless(column, None, "a difference between other values")
 
 

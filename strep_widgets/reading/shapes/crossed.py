@@ -73,7 +73,7 @@ def _of_chart(profile: Profile) -> _Parts:
 
 
 def _methods_and_metrics(profile: Profile) -> _Parts:
-    is_titled = any(map(is_titled_method, profile.shown))
+    is_titled = profile.headed("metric") or any(map(is_titled_method, profile.shown))
     if is_titled or profile.tool.name or len(profile.shown) > _MOST_COLUMNS:
         return {}
     numbers = [column for column in profile.shown if column.form == "number"]
@@ -133,6 +133,6 @@ def _lead(profile: Profile, methods: list[str], sides: list[Column], rest: list[
     lead -= 0.8 * any(column.header.kind == "method" for column in sides)
     lead += max(map(share_of_datasets, texts), default=0)
     lead -= max(map(share_of_methods, texts), default=0)
-    problems = profile.grouped(column for column in sides if is_of_problems(column))
+    problems = profile.grouped([] if profile.is_named_by_index else filter(is_of_problems, sides))
     has_ratio = any(compares(c) or c.header.keys[-1:] in (("ratio",), ("speedup",)) for c in rest)
     return lead + 0.5 * (count(problems) == len(problems)) + 0.35 * has_ratio
