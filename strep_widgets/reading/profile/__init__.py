@@ -66,7 +66,12 @@ class Profile:
     @cached_property
     def kinds(self) -> dict[Column, str]:
         """What each column is by its own header and cells."""
-        return {c: "text" if c.name in self.naming else _kind_of(c) for c in self.shown}
+        return {c: "text" if c.name in self.naming else self._kind_of(c) for c in self.shown}
+
+    def _kind_of(self, column: Column) -> str:
+        if self.tool.lookup(self.tool.kinds, column.text) == "note" and column.form == "number":
+            return "note"
+        return next((str(row["kind"]) for row in matching("kind", column)), column.header.kind)
 
     @cached_property
     def labels(self) -> frozenset[str]:
@@ -120,7 +125,3 @@ class Profile:
         keys = in_parallel(column_key, [column.series for column in columns], len(self.frame))
         for column, key in zip(columns, keys, strict=True):
             vars(column)["key"] = key
-
-
-def _kind_of(column: Column) -> str:
-    return next((str(row["kind"]) for row in matching("kind", column)), column.header.kind)

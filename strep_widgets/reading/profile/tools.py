@@ -46,13 +46,13 @@ class Tool:
         flags = re.I if self.retyped else re.NOFLAG
         return re.fullmatch(pattern, self.spelled(text), flags) if pattern else None
 
-    def _lookup(self, by_pattern: Mapping[str, str], text: str) -> str:
+    def lookup(self, by_pattern: Mapping[str, str], text: str) -> str:
         return next((value for own, value in by_pattern.items() if self.match(own, text)), "")
 
     def header(self, text: str) -> Header:
         fuller = (m.expand(to) for old, to in self.means.items() if (m := self.match(old, text)))
         header = read_header(next(fuller, text))
-        kind = self._lookup(self.kinds, text)
+        kind = self.lookup(self.kinds, text)
         if self.is_objective(text) and header.kind != "measure":
             kind = "value"
         if not kind or (kind == "setting" and header.kind == "fold"):
@@ -71,7 +71,7 @@ class Tool:
         for pattern, sibling in self.only_beside.items():
             if (found := self.match(pattern, text)) and found.expand(sibling) not in self.headers:
                 return ""
-        return self._lookup(self.unused, text)
+        return self.lookup(self.unused, text)
 
 
 def _snake_case(text: str) -> str:

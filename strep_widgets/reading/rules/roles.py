@@ -48,7 +48,11 @@ def _named(profile: Profile) -> list[Column]:
 
 
 def _named_and_varying(profile: Profile) -> list[Column]:
-    return [c for c in _named(profile) if c.varies and not names.is_mostly_empty(c)]
+    """A first column that is new in every row is what its author calls the rows by."""
+    varying = [c for c in _named(profile) if c.varies and not names.is_mostly_empty(c)]
+    leading = [c for c in varying if c.at == 0 and c.header.exact and not c.says("of_runs")]
+    has_rival = len(varying) > 1 and names.is_titled_method(varying[0])
+    return [*(column for column in leading if has_rival and column.is_unique), *varying]
 
 
 def _corner(profile: Profile) -> list[Column]:

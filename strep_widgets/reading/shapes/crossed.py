@@ -16,7 +16,6 @@ from ...core.schema import ROLES
 from ..data import listed
 from ..evidence import Tier
 from ..headers import plain, read_header
-from ..headers.naming import is_stranger
 from ..headers.words import words_of
 from ..profile import Column, Profile, count
 from ..profile.names import holds_names, is_titled_method, share_of_datasets, share_of_methods
@@ -102,7 +101,8 @@ def _best_cuts(columns: list[Column]) -> _Parts:
     uses = Counter(half for pairs in cuts.values() for half in {*chain(*pairs)})
 
     def support(pair: tuple[str, str]) -> tuple[list[int], int]:
-        return sorted(uses[half] for half in pair), -sum(map(is_stranger, words_of(pair[1])))
+        alien = {word.key for word in words_of(pair[1])} - listed(*_NO_METHOD)
+        return sorted(uses[half] for half in pair), -len(alien)
 
     return {column: max(pairs, key=support) for column, pairs in cuts.items() if pairs}
 
