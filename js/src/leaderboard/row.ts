@@ -103,24 +103,36 @@ export function newRow(store: Store, columns: Column[]) {
     } else update(cells[i], { title: first !== whole && whole }, first);
   }
 
+  /** What seldom differs from the row before, and so is seldom written. */
+  let lastState = "";
+  function mark(outcome: Outcome, place: number, level: boolean): void {
+    const { comparison, row } = shown;
+    const [pick, failure] = [pickAt(store, shown), comparison.failure(row)];
+    const outside = !outcome.eligible[row];
+    const highlighted = store.settings.highlight.value.includes(comparison.method(row));
+    const selected = store.marks.value.get(comparison)?.[row] === 1;
+    const state = [place, level, pick?.title, failure, outside, highlighted, selected].join();
+    if (state === lastState) return;
+    lastState = state;
+    update(element, { "aria-rowindex": place + 2, "aria-selected": selected });
+    element.classList.toggle("strep-outside", outside);
+    element.classList.toggle("strep-highlighted", highlighted);
+    update(highlighter, { "aria-pressed": highlighted });
+    update(rank, { title: level ? UNSURE : outside && !failure && "Outside the limits" });
+    const glyph = pick && PICK_MARKS[pick.kinds[0]];
+    update(picked, { hidden: !pick, title: pick?.title, "data-mark": glyph });
+    update(failed, { hidden: !failure, title: failure });
+  }
+
   function show(evaluation: Evaluation, place: number, texts: (Text | undefined)[]): void {
     shown = evaluation;
     const { comparison, row } = evaluation;
     const outcome = store.outcomeOf(comparison);
-    const [own, failure] = [outcome.standing.rank[row], comparison.failure(row)];
-    const [level, pick] = [own > 0 && own <= lastRival(store, outcome), pickAt(store, evaluation)];
-    const highlighted = store.settings.highlight.value.includes(comparison.method(row));
-    const selected = store.marks.value.get(comparison)?.[row] === 1;
-    update(element, { "aria-rowindex": place + 2, "aria-selected": selected });
-    element.classList.toggle("strep-outside", !outcome.eligible[row]);
-    element.classList.toggle("strep-highlighted", highlighted);
-    update(highlighter, { "aria-pressed": highlighted });
-    const why = level ? UNSURE : !failure && !outcome.eligible[row] && "Outside the limits";
-    update(rank, { title: why }, own ? `${level ? "≈ " : ""}${thousands(own)}` : "–");
+    const own = outcome.standing.rank[row];
+    const level = own > 0 && own <= lastRival(store, outcome);
+    mark(outcome, place, level);
+    setText(rank, own ? `${level ? "≈ " : ""}${thousands(own)}` : "–");
     chip(outcome.score().grade(row), rating);
-    const glyph = pick && PICK_MARKS[pick.kinds[0]];
-    update(picked, { hidden: !pick, title: pick?.title, "data-mark": glyph });
-    update(failed, { hidden: !failure, title: failure || null });
     update(bar, { title: null }).style.backgroundImage = stack(outcome, row, barWidth);
     setText(score, decimals(outcome.score().values[row]));
     for (const [i, text] of texts.entries()) if (text) write(text, i);

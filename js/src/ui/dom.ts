@@ -39,8 +39,11 @@ export const h = <Tag extends keyof HTMLElementTagNameMap>(
 export const svg = (tag: string, attributes: Attributes = {}, ...children: Child[]): SVGElement =>
   update(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const fill = (element: Element, ...children: Child[]): void =>
-  element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
+export function fill(element: Element, ...children: Child[]): void {
+  const present = children.filter((child): child is Node | string => Boolean(child));
+  if (present.length === 1 && typeof present[0] === "string") setText(element, present[0]);
+  else if (present.length || element.firstChild) element.replaceChildren(...present);
+}
 
 /** Writing the same text again would still cost a layout, and a new node costs more than an old. */
 export function setText(element: Element, text: string): void {

@@ -11,15 +11,13 @@ import { destination } from "../label/link";
 import { labelSvg } from "../label/render";
 import type { Store } from "../store/store";
 import { type Child, h, scroller, wrapping } from "../ui/dom";
-import { redraw } from "../ui/morph";
+import { showMarkup } from "../ui/morph";
 import type { View } from "../ui/scope";
 
-export const label: View = (store, scope) => {
-  const element = h("div", { class: "strep-label" });
-  const { focus } = store;
-  scope.watch(() => redraw(element, focus.value ? labelSvg(factsOf(store, focus.value)) : ""));
-  return element;
-};
+export const label: View = (store, scope) =>
+  showMarkup(scope, h("div", { class: "strep-label" }), () =>
+    store.focus.value ? labelSvg(factsOf(store, store.focus.value)) : "",
+  );
 
 function otherColumns(store: Store, evaluation: Evaluation): Child[] {
   const link = evaluation.comparison.link(evaluation.row);

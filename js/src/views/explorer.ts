@@ -41,7 +41,8 @@ export const explorer: View = (store, scope) => {
   };
   for (const [area, part] of Object.entries(parts)) part.style.gridArea = area;
   const body = scope.h("div", {
-    class: () => `strep-body${currentTab(store).tall ? " strep-tall" : ""}`,
+    class: "strep-body",
+    "data-tall": () => currentTab(store).tall,
     style: () => `--strep-rows:${rowCount(store)}`,
     hidden: () => !store.shown.value.length && Boolean(store.refusal.value),
   });

@@ -65,6 +65,7 @@ export const verdict: View = (store, scope) => {
   const element = h("div", { class: "strep-verdict", "aria-live": "polite", tabindex: -1 });
   // An offer goes once it is taken, and the keyboard stays here.
   const stay = () => element.focus({ preventScroll: true });
+  const lesser = scope.waitingWhile(store.sliding);
   const place = computed(() => placeOnScreen(store));
   const said = (): Words => {
     if (shortlist.value) return sentence(shortlist.value);
@@ -91,11 +92,14 @@ export const verdict: View = (store, scope) => {
   element.append(
     h("p", { class: "strep-sentence" }, where, showWords(scope, h("span"), said, offer)),
     " ",
-    h("p", { class: "strep-sure" }, ...howSure(store, scope, () => backToDefaults(store, stay))),
+    h("p", { class: "strep-sure" }, ...howSure(store, lesser, () => backToDefaults(store, stay))),
   );
   const busy = computed(() => {
     const outcome = shortlist.value?.outcome;
     return Boolean(outcome && (gaps.value === undefined || (isNoisy(outcome) && !noise.value)));
   });
-  return scope.keepHeight(scope.bind(element, { "aria-busy": () => busy.value }), store.shown);
+  return scope.keepHeight(
+    scope.bind(element, { "aria-busy": () => store.sliding.value || busy.value }),
+    store.shown,
+  );
 };

@@ -98,7 +98,10 @@ const moreOptions: View = (store, scope) => {
   });
   const summary = h("summary", { class: "strep-disclosure" }, "More options", inForce);
   const rules = h("div", { class: "strep-rules" }, ...fields);
-  const ontoggle = () => rules.scrollIntoView({ block: "nearest" });
+  const ontoggle = ({ newState }: ToggleEvent) => {
+    rules.closest(".strep-body")?.classList.toggle("strep-growing", newState === "open");
+    rules.scrollIntoView({ block: "nearest" });
+  };
   return h("details", { class: "strep-more", ontoggle }, summary, rules);
 };
 
