@@ -1,5 +1,6 @@
 /** One method's table of measurement, index, rating and weight. */
 import { type Column, type Evaluation, rowNamed } from "../core/comparison";
+import { nameAndUnit } from "../core/figure-names";
 import { decimals, measurement, percent, significant } from "../core/format";
 import type { Store } from "../store/store";
 import { groupColour } from "../style";
@@ -7,8 +8,14 @@ import { type Child, chip, directed, dot, h, update } from "../ui/dom";
 import { refill } from "../ui/morph";
 import type { View } from "../ui/scope";
 
-export const propertyCell = ({ property }: Column): HTMLElement =>
-  h("th", { scope: "row" }, directed(property, dot(groupColour(property.group))));
+export function propertyCell({ property, display }: Column): HTMLElement {
+  const [label] = nameAndUnit(property.label, display.unit);
+  return h(
+    "th",
+    { scope: "row" },
+    directed({ ...property, label }, dot(groupColour(property.group))),
+  );
+}
 
 export const number = (...content: Child[]) => h("td", { class: "strep-number" }, ...content);
 
@@ -25,12 +32,10 @@ export function table(label: string, titles: (string | false)[], rows: Child[][]
   );
 }
 
-/** Beside the property's label, so without a unit that is that label. */
-export function measured(column: Column, value: number): string {
-  const { property, display } = column;
-  const repeated = [display.unit, `${display.unit}s`].includes(property.label.replace(/.* /, ""));
-  if (Number.isNaN(value)) return "not reported";
-  return measurement(value, repeated ? { ...display, unit: "" } : display);
+/** To stand beside `propertyCell`, so without a unit that the name already says. */
+export function measured({ property, display }: Column, value: number): string {
+  const [, unit] = nameAndUnit(property.label, display.unit);
+  return Number.isNaN(value) ? "not reported" : measurement(value, { ...display, unit });
 }
 
 function tableOf(store: Store, { comparison, row }: Evaluation): HTMLElement {

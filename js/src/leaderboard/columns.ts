@@ -20,7 +20,7 @@ export interface Column {
 /** From these widths on, the environments are named, and the scatter's two axes get columns. */
 const [NAMING, ROOMY] = [520, 700];
 const [NARROWEST, WIDEST, AXIS, LEAST_METHOD] = [52, 120, 108, 100];
-const PADDING = 8;
+const [SYMBOL, PADDING] = [34, 8];
 
 function attributeColumn(listing: Listing, key: Key): Column {
   const { label, categories, extent } = listing.quantity(key);
@@ -40,7 +40,7 @@ export function columnsFor(store: Store, listing: Listing, width: number): Colum
     .filter(([, id]) => roomy && id !== "score" && !isAttribute(id))
     .map(([key]) => ({ key, label: listing.quantity(key).label, width: AXIS, numeric: true }));
   const environment =
-    width < NAMING ? { label: "Env.", width: 34 } : { label: "Environment", width: width / 5 };
+    width < NAMING ? { label: "Env.", width: SYMBOL } : { label: "Environment", width: width / 5 };
   const digits = thousands(Math.max(0, ...shown.map(({ size }) => size))).length;
   const method = { key: "method", label: "Method", width: 0 };
   const columns: Column[] = [
@@ -124,7 +124,10 @@ export function wordsOf(
     shortNames(texts, room).map((short, i) => ({ lines: [short], whole: texts[i] }));
   if (key === "environment") {
     const names = shown.map(({ environment }) => environment);
-    const texts = cut(names, Math.max(roomIn(width - PADDING - 18, SIZE), 8));
+    const texts =
+      width > SYMBOL
+        ? cut(names, roomIn(width - PADDING - 18, SIZE))
+        : names.map((whole) => ({ lines: [""], whole }));
     return (rows) => rows.map(({ comparison }) => texts[shown.indexOf(comparison)]);
   }
   if (!showsQuantity(key)) return () => [];

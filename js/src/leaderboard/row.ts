@@ -99,7 +99,11 @@ export function newRow(store: Store, columns: Column[]) {
       setText(lines[1], second ?? "");
     } else if (columns[i].key === "environment") {
       const mark = symbol(store.shown.value.indexOf(shown.comparison));
-      update(cells[i], { title: whole }, entry(mark, shortName(first, whole)));
+      update(
+        cells[i],
+        { title: whole, "aria-label": whole },
+        entry(mark, first && shortName(first, whole)),
+      );
     } else update(cells[i], { title: first !== whole && whole }, first);
   }
 

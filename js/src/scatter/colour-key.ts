@@ -11,8 +11,6 @@ import { plain } from "./quantity";
 export const swatch = (mark: SVGElement): SVGElement =>
   svg("svg", { viewBox: "-7 -7 14 14", class: "strep-swatch", "aria-hidden": "true" }, mark);
 
-export { entry };
-
 export const symbol = (environment: number): SVGElement =>
   swatch(
     svg("path", { d: shapeOf(environment), transform: "scale(4)", fill: "var(--strep-muted)" }),

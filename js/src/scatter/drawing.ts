@@ -20,7 +20,7 @@ import { type Axis, categoryTicks } from "./axes";
 import { channelOf } from "./colours";
 import { LINED_POINTS, layersOf, outlined, topLayersOf, VECTOR_POINTS } from "./layers";
 import { MARKS_LEGEND, markScales, selectionNote } from "./marks";
-import { BLEED, Raster } from "./raster";
+import { BLEED, painter } from "./raster";
 import { Scene } from "./scene";
 
 const PAPER_SIZE = { width: 460, height: 320 };
@@ -113,13 +113,13 @@ export function omissions({ store, hidden, count, x, y, zoom, inView }: Scene): 
 }
 
 function rasterLayer(scene: Scene): Spec {
-  const raster = new Raster(document.createElement("canvas"));
-  raster.paint(scene, 3);
+  const canvas = document.createElement("canvas");
+  painter(canvas, scene, 3)();
   const [width, height] = [PAPER_SIZE.width + 2 * BLEED, PAPER_SIZE.height + 2 * BLEED];
   const place = { x: -BLEED, y: -BLEED, width, height, align: "left", baseline: "top" };
   return {
     data: { values: [{}] },
-    mark: { type: "image", url: raster.canvas.toDataURL(), ...place },
+    mark: { type: "image", url: canvas.toDataURL(), ...place },
   };
 }
 

@@ -1,10 +1,12 @@
 /** Too many points for Vega, stamped straight into a canvas's pixels. */
 
+import { computed } from "@preact/signals-core";
+import type { Outcome } from "../core/outcome";
 import type { Rated } from "../core/ranking";
 import { areaOf, shapeOf } from "../style";
 import { RATED } from "./colours";
 import { litIn } from "./marks";
-import type { Pixels, Scene } from "./scene";
+import type { Scene } from "./scene";
 
 /** The canvas reaches this far past the plot, so that no stamp needs clipping. */
 export const BLEED = 8;
@@ -55,64 +57,16 @@ function stampOf(
   };
 }
 
+/** Puts a stamp under whatever is there already. */
 function press(pixels: Uint32Array, at: number, { offsets, colours }: Stamp): void {
   for (let i = 0; i < offsets.length; i++) {
-    const over = colours[i];
-    const under = pixels[at + offsets[i]];
-    const alpha = over >>> 24;
-    if (alpha >= under >>> 24) pixels[at + offsets[i]] = over;
-    // An edge over an earlier point: their mean is close enough to a true blend.
-    else if (alpha > 110)
-      pixels[at + offsets[i]] =
-        (((over & 0xfefefe) + (under & 0xfefefe)) >>> 1) | (under & 0xff000000);
+    const over = pixels[at + offsets[i]];
+    const under = colours[i];
+    if (over >>> 24 >= under >>> 24) continue;
+    // Under another point's edge, their mean is close enough to a true blend.
+    const mean = (((over & 0xfefefe) + (under & 0xfefefe)) >>> 1) | (under & 0xff000000);
+    pixels[at + offsets[i]] = over >>> 24 > 110 ? mean : under;
   }
-}
-
-export class Raster {
-  #image?: ImageData;
-  #key = "";
-  #stamps: Stamp[] = [];
-
-  constructor(readonly canvas: HTMLCanvasElement) {}
-
-  /** Faint points go first, then the rest from the worst up, so that the leaders lie on top. */
-  paint(scene: Scene, ratio: number): void {
-    const { width, height } = scene.size.value;
-    const [wide, high] = [width, height].map((side) => Math.round((side + 2 * BLEED) * ratio));
-    const count = scene.count.value;
-    const palette = scene.colouring.value?.palette ?? RATED;
-    const key = [wide, high, ratio, count, palette].join();
-    if (!this.#image || key !== this.#key) {
-      [this.#key, this.#stamps, this.#image] = [key, Array(1 << 13), new ImageData(wide, high)];
-      Object.assign(this.canvas, { width: wide, height: high });
-      Object.assign(this.canvas.style, { width: `${wide / ratio}px`, height: `${high / ratio}px` });
-    }
-    const pixels = new Uint32Array(this.#image.data.buffer).fill(0);
-    // Only the topmost of the points that fall on one pixel can be seen, so only it is stamped.
-    const [places, kinds] = topmost(scene, ratio, wide, high);
-    for (let i = places.length - 1; i >= 0; i--) {
-      const kind = kinds[i];
-      this.#stamps[kind] ??= stampOf(kind, palette, count, ratio, wide);
-      press(pixels, places[i], this.#stamps[kind]);
-    }
-    this.canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
-  }
-}
-
-const cellsKnown = new WeakMap<Pixels, { ratio: number; cells: Int32Array }>();
-
-/** Each row's place among the canvas's pixels, or -1. It outlasts a slider that moves none. */
-function cellsOf(pixels: Pixels, ratio: number, wide: number): Int32Array {
-  const known = cellsKnown.get(pixels);
-  if (known?.ratio === ratio) return known.cells;
-  const { x, y } = pixels;
-  const cells = new Int32Array(x.length).fill(-1);
-  for (let row = 0; row < x.length; row++) {
-    if (!Number.isNaN(x[row]))
-      cells[row] = (((y[row] + BLEED) * ratio) | 0) * wide + (((x[row] + BLEED) * ratio) | 0);
-  }
-  cellsKnown.set(pixels, { ratio, cells });
-  return cells;
 }
 
 /** The rows best first, and then those without a score. */
@@ -125,39 +79,60 @@ function everyRow({ order, values }: Rated): Uint32Array {
   return rows;
 }
 
-/** From the top down: each visible point's pixel, and its kind. */
-function topmost(
-  scene: Scene,
-  ratio: number,
-  wide: number,
-  high: number,
-): [Int32Array, Uint16Array] {
-  const taken = new Uint8Array(wide * high);
-  const [places, kinds] = [new Int32Array(scene.count.value), new Uint16Array(scene.count.value)];
-  let found = 0;
-  for (const fainted of [0, 1]) {
-    for (const [c, outcome] of scene.store.outcomes.value.entries()) {
-      const [rated, lit] = [outcome.score(), litIn(scene.store, outcome)];
-      const allLit = !lit.includes(0);
-      if (fainted && allLit) continue;
-      const [cells, rows] = [cellsOf(scene.pixels.value[c], ratio, wide), everyRow(rated)];
-      const shades = scene.colouring.value?.shades[c];
-      const { values, cuts } = rated;
-      let [grade, least] = [-1, Infinity];
-      for (let i = 0; i < rows.length; i++) {
-        const row = rows[i];
-        const at = cells[row];
-        if (at < 0 || taken[at] || (!allLit && lit[row] === fainted)) continue;
-        // The rows come best first, so the grade only ever gets worse.
-        if (!(values[row] >= least)) {
-          grade = rated.grade(row);
-          least = cuts[grade] ?? (grade < 0 ? Infinity : -Infinity);
-        }
-        taken[at] = 1;
-        places[found] = at;
-        kinds[found++] = kindOf(c, shades ? shades[row] : grade + 1, grade, fainted);
+/** Gives what paints the scene on a canvas. All that no slider changes is made here, once. */
+export function painter(canvas: HTMLCanvasElement, scene: Scene, ratio: number): () => void {
+  const [{ width, height }, count] = [scene.size.value, scene.count.value];
+  const [wide, high] = [width, height].map((side) => Math.round((side + 2 * BLEED) * ratio));
+  Object.assign(canvas, { width: wide, height: high });
+  Object.assign(canvas.style, { width: `${wide / ratio}px`, height: `${high / ratio}px` });
+  const [image, taken] = [new ImageData(wide, high), new Uint8Array(wide * high)];
+  const pixels = new Uint32Array(image.data.buffer);
+  const [palette, stamps] = [scene.colouring.value?.palette ?? RATED, Array<Stamp>(1 << 13)];
+  /** Each row's place among the pixels, or -1. */
+  const places = computed(() =>
+    scene.pixels.value.map(({ x, y }) => {
+      const found = new Int32Array(x.length).fill(-1);
+      for (let row = 0; row < x.length; row++) {
+        if (!Number.isNaN(x[row]))
+          found[row] = (((y[row] + BLEED) * ratio) | 0) * wide + (((x[row] + BLEED) * ratio) | 0);
       }
+      return found;
+    }),
+  );
+
+  function paintRows(outcome: Outcome, c: number, faint: number): void {
+    const [rated, lit] = [outcome.score(), litIn(scene.store, outcome)];
+    if (faint && !lit.includes(0)) return;
+    const [rows, own, shades] = [
+      everyRow(rated),
+      places.value[c],
+      scene.colouring.value?.shades[c],
+    ];
+    const { values, cuts } = rated;
+    let [grade, least] = [-1, Infinity];
+    for (let i = 0; i < rows.length; i++) {
+      const row = rows[i];
+      const at = own[row];
+      // Of the points that fall on one pixel, only the topmost can be seen.
+      if (at < 0 || taken[at] || lit[row] === faint) continue;
+      taken[at] = 1;
+      // The rows come best first, so the grade only ever gets worse.
+      if (!(values[row] >= least)) {
+        grade = rated.grade(row);
+        least = cuts[grade] ?? (grade < 0 ? Infinity : -Infinity);
+      }
+      const kind = kindOf(c, shades ? shades[row] : grade + 1, grade, faint);
+      stamps[kind] ??= stampOf(kind, palette, count, ratio, wide);
+      press(pixels, at, stamps[kind]);
     }
   }
-  return [places.subarray(0, found), kinds];
+
+  // From the top down, so that the leaders lie over the rest, and the faint points under all.
+  return () => {
+    pixels.fill(0);
+    taken.fill(0);
+    for (const faint of [0, 1])
+      for (const [c, outcome] of scene.store.outcomes.value.entries()) paintRows(outcome, c, faint);
+    canvas.getContext("2d")?.putImageData(image, 0, 0);
+  };
 }

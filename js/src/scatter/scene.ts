@@ -12,7 +12,7 @@ import { fractionOn } from "./quantity";
 import { Zoom } from "./zoom";
 
 /** One comparison's points in pixels; `x` is NaN where a point is missing or out of view. */
-export interface Pixels {
+interface Pixels {
   x: Float32Array;
   y: Float32Array;
 }

@@ -53,10 +53,6 @@ export function setText(element: Element, text: string): void {
   } else if (element.textContent !== text) element.textContent = text;
 }
 
-/** Sets an attribute, or removes it for the empty text, unless it is so already. */
-export const setAttribute = (element: Element, name: string, value: string) =>
-  update(element, { [name]: value || null });
-
 export const button = (
   text: string,
   onclick: (event: MouseEvent) => void,

@@ -75,14 +75,15 @@ export class Scope {
 
   /** Build anew for each value of `source`, ending the scope of the last build. */
   rebuild<T>(source: ReadonlySignal<T>, build: (value: T, scope: Scope) => void): void {
-    let last: AbortController | undefined;
-    this.onClose(() => last?.abort());
+    let last: { value: T; life: AbortController } | undefined;
+    this.onClose(() => last?.life.abort());
     this.watch(() => {
       const { value } = source;
+      if (last && last.value === value) return; // only a pause has ended
       untracked(() => {
-        last?.abort();
-        last = new AbortController();
-        build(value, new Scope(last.signal, this.fail, this.paused));
+        last?.life.abort();
+        last = { value, life: new AbortController() };
+        build(value, new Scope(last.life.signal, this.fail, this.paused));
       });
     });
   }

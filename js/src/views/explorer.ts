@@ -2,7 +2,6 @@
 import { sum } from "d3-array";
 import { glossary } from "../brief/glossary";
 import { columnsIn } from "../core/comparison";
-import type { Store } from "../store/store";
 import { h } from "../ui/dom";
 import type { View } from "../ui/scope";
 import { brief } from "./brief";
@@ -19,15 +18,6 @@ import { toolbar } from "./toolbar";
 import { verdict } from "./verdict";
 import { weights } from "./weights";
 
-/** How many rows the leaderboard and the details would fill. No filter changes it. */
-function rowCount({ settings, unfiltered }: Store): number {
-  const shown = settings.shown.value.flatMap((id) => unfiltered.value.get(id) ?? []);
-  return Math.max(
-    sum(shown, ({ size }) => size),
-    columnsIn(shown).length + 2,
-  );
-}
-
 export const explorer: View = (store, scope) => {
   const plot = scatter(store, scope);
   const lesser = scope.waitingWhile(store.sliding);
@@ -40,10 +30,16 @@ export const explorer: View = (store, scope) => {
     details: details(store, lesser),
   };
   for (const [area, part] of Object.entries(parts)) part.style.gridArea = area;
+  // How many rows the leaderboard and the details would fill. No filter changes it.
+  const rows = (asked = store.asked.value) =>
+    Math.max(
+      sum(asked, ({ size }) => size),
+      columnsIn(asked).length + 2,
+    );
   const body = scope.h("div", {
     class: "strep-body",
     "data-tall": () => currentTab(store).tall,
-    style: () => `--strep-rows:${rowCount(store)}`,
+    style: () => `--strep-rows:${rows()}`,
     hidden: () => !store.shown.value.length && Boolean(store.refusal.value),
   });
   body.append(...Object.values(parts));

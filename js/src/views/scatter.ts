@@ -4,7 +4,7 @@ import { attributeOptions, colourKey, colourPicker, swatch, symbol } from "../sc
 import { liveDrawing, omissions, paddingFor, scatterSvg } from "../scatter/drawing";
 import { layersOf, VECTOR_POINTS } from "../scatter/layers";
 import { labelOf } from "../scatter/quantity";
-import { BLEED, Raster } from "../scatter/raster";
+import { BLEED, painter } from "../scatter/raster";
 import { Scene } from "../scatter/scene";
 import { HELP, outline, surface } from "../scatter/surface";
 import { sameJson, steady } from "../store/deferred";
@@ -34,10 +34,11 @@ function axisPicker(store: Store, scope: Scope, axis: "x" | "y"): HTMLElement {
 function points(scene: Scene, scope: Scope, seen: ReadonlySignal<boolean>): HTMLElement {
   const drawn = computed(() => scene.count.value > VECTOR_POINTS && scene.size.value.width > 0);
   const look = { class: "strep-raster", style: `margin:${-BLEED}px`, "aria-hidden": true };
-  const raster = new Raster(scope.h("canvas", { ...look, hidden: () => !drawn.value }));
+  const canvas = scope.h("canvas", { ...look, hidden: () => !drawn.value });
   const ratio = scope.pixelRatio();
-  scope.watch(() => drawn.value && seen.value && raster.paint(scene, ratio.value));
-  return raster.canvas;
+  const paint = computed(() => painter(canvas, scene, ratio.value));
+  scope.watch(() => drawn.value && seen.value && paint.value());
+  return canvas;
 }
 
 function options(scene: Scene, scope: Scope): HTMLElement {
@@ -134,6 +135,7 @@ export function scatter(store: Store, scope: Scope) {
 
   const pickers = [axisPicker(store, scope, "x"), axisPicker(store, scope, "y")];
   const above = h("div", { class: "strep-controls" }, ...pickers, options(scene, scope));
-  const element = h("div", { class: "strep-scatter" }, above, plot, legend(scene, scope));
+  const key = legend(scene, scope.waitingWhile(store.sliding));
+  const element = h("div", { class: "strep-scatter" }, above, plot, key);
   return { element, svg: () => scatterSvg(store) };
 }

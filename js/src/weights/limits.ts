@@ -37,7 +37,7 @@ function limitRow(store: Store, scope: Scope, id: string, remove: () => void): H
     choose: (limit) => setLimit(store, id, limit),
   });
   const title = scope.h("div", { class: "strep-limit-name" }, () => {
-    const here = store.settings.shown.value.flatMap((own) => store.unfiltered.value.get(own) ?? []);
+    const here = store.asked.value;
     const reported = !here.length || here.some((comparison) => columnOf(comparison, id));
     return name(reported ? titled(label, display.value.unit) : `${label}: not reported here`);
   });
