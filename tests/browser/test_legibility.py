@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from parts import methods, options, rows, tab, tab_names
 from playwright.sync_api import expect
-from samples import seeded
+from samples import five, seeded
 from sweeps import AXES, ROLES, in_use, sweep
 
 from strep_widgets import StrepModel
@@ -131,3 +131,48 @@ def test_a_phone_fits_every_tab_and_a_tap_explains(report):
     expect(page.get_by_label("Across")).to_be_visible()
     tap(rows(page).first.locator(".strep-stack"))
     expect(tooltip).to_contain_text("Latency: ")
+
+
+def test_only_the_environment_that_the_sentence_speaks_of_has_picks(report):
+    model = StrepModel(seeded(20, environments=2))
+    page = report(model)
+    expect(rows(page).nth(1).locator("td").nth(3)).to_have_text("e1")
+    expect(page.locator(".strep-marks [data-mark=best_value]")).to_have_count(1)
+    expect(page.locator(".strep-picked[data-mark='★']")).to_have_count(1)
+    expect(rows(page).first.locator(".strep-picked")).to_be_visible()
+
+
+def test_a_crowd_names_its_picks_alone_until_it_is_zoomed(report):
+    page = report(StrepModel(seeded(400)))
+    names = page.locator(".strep-names text")
+    expect(names.first).to_be_visible()
+    picked = set(page.locator(".strep-pick-name:visible").all_text_contents())
+    assert set(names.all_text_contents()) <= picked
+    page.get_by_role("button", name="Chart options").click()
+    for _ in range(3):
+        page.get_by_role("button", name="Zoom in").click()
+    expect(page.locator(".strep-omitted")).to_contain_text("out of view")
+    assert set(names.all_text_contents()) - picked
+
+
+def test_a_narrow_page_cuts_no_axis_or_method_and_more_options_push_no_slider_away(report):
+    table = seeded(30, holes=0.1).rename(columns={"latency_ms": "inference_latency_ms"})
+    page = report(StrepModel(table.assign(model="an-owner/a-long-named-" + table.model)), width=600)
+    expect(page.locator(".strep-method").first).to_contain_text("an-owner/a-long-named-m")
+    expect(page.locator(".strep-method[data-lines]")).to_have_count(0)
+    for axis in ("Across", "Up"):
+        assert page.get_by_label(axis, exact=True).bounding_box()["width"] > 180
+
+    page.set_viewport_size({"width": 1440, "height": 1700})
+    options(page)
+    page.wait_for_function("""() => {
+        const panel = document.querySelector(".strep-weights > .strep-scroll");
+        return panel.querySelector("[open]") && panel.scrollHeight <= panel.clientHeight;
+    }""")
+
+
+def test_a_short_table_leaves_no_blank_leaderboard(report):
+    page = report(StrepModel(five().head(3)))
+    room, table = (page.locator(own).bounding_box() for own in (".strep-grid", ".strep-grid table"))
+    expect(rows(page)).to_have_count(3)
+    assert room["height"] - table["height"] < 40

@@ -5,14 +5,11 @@ import { counted } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { filterWords, limitWords } from "../filters/words";
 import type { Store } from "../store/store";
+import { methodsOf } from "../ui/names";
 
 function methodCount(outcomes: Outcome[]): number {
-  if (outcomes.length === 1) return outcomes[0].comparison.size;
-  const names = new Set<string>();
-  for (const { comparison } of outcomes) {
-    for (let row = 0; row < comparison.size; row++) names.add(comparison.method(row));
-  }
-  return names.size;
+  const all = outcomes.map(({ comparison }) => comparison);
+  return all.length === 1 ? all[0].size : new Set(methodsOf(all)).size;
 }
 
 /** The weighted qualities' labels and the costs', the most widely weighted first. */

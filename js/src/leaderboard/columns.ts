@@ -17,7 +17,7 @@ export interface Column {
   numeric?: boolean;
 }
 
-/** From these widths on, the environments are named, and the scatter's two axes get columns. */
+/** From these widths on, long environments are named, and the scatter's two axes get columns. */
 const [NAMING, ROOMY] = [520, 700];
 const [NARROWEST, WIDEST, AXIS, LEAST_METHOD] = [52, 120, 108, 100];
 const [SYMBOL, PADDING] = [34, 8];
@@ -39,15 +39,21 @@ export function columnsFor(store: Store, listing: Listing, width: number): Colum
     .map((key) => [key, store.settings[key].value])
     .filter(([, id]) => roomy && id !== "score" && !isAttribute(id))
     .map(([key]) => ({ key, label: listing.quantity(key).label, width: AXIS, numeric: true }));
-  const environment =
-    width < NAMING ? { label: "Env.", width: SYMBOL } : { label: "Environment", width: width / 5 };
+  // Where environments' names would squeeze the methods', the scatter's symbols stand for them.
+  const named = SYMBOL + 7 * Math.max(...shown.map(({ environment }) => widthOf(environment)));
+  const room = width < NAMING && named > width / 5 ? SYMBOL : Math.min(named, width / 5);
+  const environment = {
+    key: "environment",
+    label: room < 80 ? "Env." : "Environment",
+    width: room,
+  };
   const digits = thousands(Math.max(0, ...shown.map(({ size }) => size))).length;
   const method = { key: "method", label: "Method", width: 0 };
   const columns: Column[] = [
     { key: "rank", label: "Rank", width: Math.max(48, 7 * digits + 20), numeric: true },
     { key: "rating", label: "Rating", width: 45 },
     method,
-    ...(shown.length > 1 ? [{ key: "environment", ...environment }] : []),
+    ...(shown.length > 1 ? [environment] : []),
     ...axes,
     { key: "score", label: "Score", width: attributes.length ? 84 : Math.max(width / 4, 84) },
     ...attributes,
@@ -126,7 +132,7 @@ export function wordsOf(
     const names = shown.map(({ environment }) => environment);
     const texts =
       width > SYMBOL
-        ? cut(names, roomIn(width - PADDING - 18, SIZE))
+        ? cut(names, (width - SYMBOL) / 7 + 0.5)
         : names.map((whole) => ({ lines: [""], whole }));
     return (rows) => rows.map(({ comparison }) => texts[shown.indexOf(comparison)]);
   }

@@ -4,8 +4,9 @@ import { type Quantity, quantityAlong, quantityOf } from "../scatter/quantity";
 import { sameJson, steady } from "../store/deferred";
 import { marksOf } from "../store/rows";
 import type { Store } from "../store/store";
+import { methodsOf } from "../ui/names";
 import { isAttribute } from "../wire/ids";
-import { among, byName, byRank, byValue, joined, methodsOf, startsOf } from "./order";
+import { among, byName, byRank, byValue, evaluationAt, joined } from "./order";
 
 /** "rank", "method", "environment", "score", one of the scatter's axes, or an attribute's id. */
 export type Key = string;
@@ -60,10 +61,9 @@ export class Listing {
       return unscored.length ? Uint32Array.from([...scored, ...unscored]) : scored;
     }
     if (key !== "environment") return byRank(outcomes);
-    const starts = startsOf(this.store.shown.value);
-    return Uint32Array.from(
-      outcomes.flatMap((own, c) => Array.from(byRank([own]), (row) => starts[c] + row)),
-    );
+    const shown = this.store.shown.value;
+    const place = (entry: number) => shown.indexOf(evaluationAt(shown, entry).comparison);
+    return byRank(outcomes).toSorted((a, b) => place(a) - place(b));
   }
 
   readonly #matches = computed(() => {

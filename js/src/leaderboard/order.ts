@@ -1,15 +1,15 @@
 /** The leaderboard's rows in order. Each is a number: its place among all rows on screen. */
+import { cumsum } from "d3-array";
 import type { Comparison, Evaluation } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /** Where each comparison's rows start, and after them the total. */
-export function startsOf(shown: Comparison[]): number[] {
-  const starts = [0];
-  for (const { size } of shown) starts.push(starts[starts.length - 1] + size);
-  return starts;
-}
+export const startsOf = (shown: Comparison[]): number[] => [
+  0,
+  ...cumsum(shown, ({ size }) => size),
+];
 
 export function evaluationAt(shown: Comparison[], entry: number): Evaluation {
   let [c, row] = [0, entry];
@@ -39,9 +39,6 @@ export function byRank(outcomes: Outcome[]): Uint32Array {
   });
   return entries;
 }
-
-export const methodsOf = (shown: Comparison[]): string[] =>
-  shown.flatMap(({ size, method }) => Array.from({ length: size }, (_, row) => method(row)));
 
 export const byName = (methods: string[]): Uint32Array =>
   Uint32Array.from(methods.keys()).sort((a, b) => collator.compare(methods[a], methods[b]));

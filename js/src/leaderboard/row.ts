@@ -71,24 +71,20 @@ export function newRow(store: Store, columns: Column[]) {
       .join("\n");
   };
   const barWidth = (columns.find(({ key }) => key === "score")?.width ?? 0) - BESIDE_BAR;
-  const bar = h("div", { class: "strep-stack", onpointerenter });
+  const bar = h("div", { class: "strep-stack", style: `width:${barWidth}px`, onpointerenter });
   const [rank, rating, lines] = [h("span"), chip(-1), [h("span"), h("span")]];
   const picked = h("span", { class: "strep-picked", role: "img" });
   const failed = h("span", { class: "strep-failed", role: "img" });
   const method = h("span", { class: "strep-method" }, ...lines);
-  const score = h("span", { class: "strep-number" });
+  const score = h("span");
   const contents: Record<string, HTMLElement[]> = {
     rank: [highlighter, rank],
     rating: [rating, picked],
     method: [method],
-    score: [h("div", { class: "strep-score" }, bar, failed, score)],
+    score: [bar, failed, score],
   };
   const cells = columns.map(({ key, numeric }) =>
-    h(
-      "td",
-      { class: numeric ? "strep-number" : !contents[key] && "strep-category" },
-      ...(contents[key] ?? []),
-    ),
+    h("td", { class: (numeric || key === "score") && "strep-number" }, ...(contents[key] ?? [])),
   );
   const element = h("tr", { id: uniqueId() }, ...cells);
 

@@ -6,6 +6,7 @@ import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { type Column, type Comparison, columnOf, groupsOf, rowNamed } from "../core/comparison";
 import { capitalised, significant, thousands, titled } from "../core/format";
 import { extent, mapped } from "../core/indices";
+import { lastBy } from "../core/memo";
 import { ratedIndex } from "../core/outcome";
 import type { Rated } from "../core/ranking";
 import { SCALES } from "../core/scales";
@@ -98,13 +99,9 @@ function ratiosTo(baseline: string, shown: Comparison[], columns: (Column | unde
   );
 }
 
-function measurementOf(
-  store: Store,
-  label: string,
-  columns: (Column | undefined)[],
-  first: Column,
-) {
+function measurementOf(store: Store, columns: (Column | undefined)[], first: Column): Quantity {
   const [shown, baseline] = [store.shown.value, store.settings.baseline.value];
+  const { label, higher } = first.property;
   let [factors, unit] = [columns.map(() => first.display.factor), first.display.unit];
   let [name, note] = [titled(label, unit), ""];
   if (baseline !== null) {
@@ -116,19 +113,11 @@ function measurementOf(
     else note = `plain measurements, since the baseline ${baseline} is not here`;
   }
   const scaled = (values: Float64Array, c: number) => mapped(values, (own) => own * factors[c]);
-  const { higher } = first.property;
-  return made(
-    label,
-    columns.map((column, c) => scaled(column?.values ?? nothing(shown[c]), c)),
-    {
-      unit,
-      factor: unit === "×" ? 1 : factors[0],
-      title: `${name}, ${higher ? "higher" : "lower"} is better`,
-      higher,
-      errors: columns.map((column, c) => (column?.errors ? scaled(column.errors, c) : null)),
-      note,
-    },
-  );
+  const values = columns.map((column, c) => scaled(column?.values ?? nothing(shown[c]), c));
+  const errors = columns.map((column, c) => (column?.errors ? scaled(column.errors, c) : null));
+  const title = `${name}, ${higher ? "higher" : "lower"} is better`;
+  const factor = unit === "×" ? 1 : factors[0];
+  return made(label, values, { unit, factor, title, higher, errors, note });
 }
 
 function propertyOf(store: Store, id: string, label: string, indices: boolean): Quantity {
@@ -136,18 +125,11 @@ function propertyOf(store: Store, id: string, label: string, indices: boolean): 
   const columns = shown.map((comparison) => columnOf(comparison, id));
   const rated = columns[0] && ratedIndex(columns[0], store.boundaries.value.cuts);
   const first = columns.find(Boolean);
-  if (first && !indices) return { ...measurementOf(store, label, columns, first), rated };
+  if (first && !indices) return { ...measurementOf(store, columns, first), rated };
   const values = columns.map((column, c) => column?.index ?? nothing(shown[c]));
   return first?.scale === "percentile"
     ? made(`${label} percentile`, values, { rated, log: false })
     : made(`${label} index`, values, { rated });
-}
-
-/** Only the steps that occur on screen, set evenly. */
-function stepped(label: string, values: Float64Array[], steps: number[], categories: string[]) {
-  const places = new Map(steps.map((step, place) => [step, place]));
-  const placed = values.map((own) => mapped(own, (value) => places.get(value) ?? NaN));
-  return made(label, placed, { higher: null, categories });
 }
 
 function attributeOf(store: Store, id: string, label: string): Quantity {
@@ -157,36 +139,27 @@ function attributeOf(store: Store, id: string, label: string): Quantity {
   const values = columns.map((own, c) => (own ? mapped(own.values, finite) : nothing(shown[c])));
   const categories = columns[0]?.categories ?? [];
   const steps = stepsOf(values, categories.length ? Infinity : FEW) ?? [];
-  if (categories.length) {
-    const texts = steps.map((code) => categories[code]);
-    return stepped(label, values, steps, texts);
-  }
   // A grid such as 0, 1e-5, 0.001 suits neither kind of scale.
-  if (steps[0] === 0 && spansDecades([steps[1], steps[steps.length - 1]])) {
-    const texts = steps.map((step) => plain(step));
-    return stepped(label, values, steps, texts);
-  }
-  return made(label, values, { higher: null, waiting: columns.includes(undefined) });
+  const grid = steps[0] === 0 && spansDecades([steps[1], steps[steps.length - 1]]);
+  if (!categories.length && !grid)
+    return made(label, values, { higher: null, waiting: columns.includes(undefined) });
+  // Only the steps that occur on screen, set evenly.
+  const places = new Map(steps.map((step, place) => [step, place]));
+  const placed = values.map((own) => mapped(own, (value) => places.get(value) ?? NaN));
+  const texts = steps.map((step) => categories[step] ?? plain(step));
+  return made(label, placed, { higher: null, categories: texts });
 }
 
-function workedOut(store: Store, id: string, indices: boolean): Quantity {
-  const label = labelOf(store, id);
-  if (isAttribute(id)) return attributeOf(store, id, label);
-  return id[0] === "p" ? propertyOf(store, id, label, indices) : scoreOf(store, id, label);
-}
-
-const known = new WeakMap<Store, Map<string, ReadonlySignal<Quantity>>>();
+const known = lastBy<Store, ReadonlySignal<Quantity>>();
 
 /** Reactive, and the same object for every view until its values change. */
 export function quantityOf(store: Store, id: string, indices = false): Quantity {
-  const [own, key] = [known.get(store) ?? new Map(), `${indices && id[0] === "p"} ${id}`];
-  known.set(store, own);
-  if (!own.has(key))
-    own.set(
-      key,
-      computed(() => workedOut(store, id, indices)),
-    );
-  return own.get(key).value;
+  function workOut(): Quantity {
+    const label = labelOf(store, id);
+    if (isAttribute(id)) return attributeOf(store, id, label);
+    return id[0] === "p" ? propertyOf(store, id, label, indices) : scoreOf(store, id, label);
+  }
+  return known(store, "", () => computed(workOut), `${indices && id[0] === "p"} ${id}`).value;
 }
 
 /** What is on one of the scatter's axes. */

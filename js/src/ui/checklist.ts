@@ -4,7 +4,7 @@ import { button, type Child, fill, h, wrapping } from "./dom";
 import { type Option, searchMenu } from "./picker";
 import type { Scope } from "./scope";
 
-export interface Checklist {
+interface Checklist {
   label: string;
   options: () => Option[];
   ticked: () => string[];

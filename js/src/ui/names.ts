@@ -2,7 +2,9 @@
  * Long names cut short at whole words, keeping what tells each from the others.
  * The twin of `core/names.py`.
  */
+import { group, rollup } from "d3-array";
 import type { Comparison } from "../core/comparison";
+import { lastBy } from "../core/memo";
 
 const LETTER = String.raw`[^ _\-/\\.,;:=()\[\]{}<>'"|+@&]`;
 const WORD = String.raw`${LETTER}+(?:(?:\.|(?<=[0-9]e)[\-+])[0-9]${LETTER}*)*`;
@@ -107,11 +109,7 @@ class Name {
   }
 }
 
-function counts(texts: string[]): Map<string, number> {
-  const found = new Map<string, number>();
-  for (const text of texts) found.set(text, (found.get(text) ?? 0) + 1);
-  return found;
-}
+const counts = (texts: string[]) => rollup(texts, ({ length }) => length, String);
 
 const usesIn = (names: Name[]) => counts(names.flatMap(({ words }) => [...new Set(words)]));
 
@@ -128,11 +126,8 @@ function tellApart(alike: Name[]): void {
   }
 }
 
-function lookalikes(shown: Map<string, string>): string[][] {
-  const groups = new Map<string, string[]>([...shown.values()].map((short) => [short, []]));
-  for (const [text, short] of shown) groups.get(short)?.push(text);
-  return [...groups.values()].filter((alike) => alike.length > 1);
-}
+const lookalikes = (shown: Map<string, string>): string[][] =>
+  [...group(shown.keys(), (text) => shown.get(text)).values()].filter(({ length }) => length > 1);
 
 function cutTogether(texts: string[], fits: Fits, level: number): Map<string, string> {
   const names = new Map(texts.map((text) => [text, new Name(text, fits, level)]));
@@ -140,8 +135,8 @@ function cutTogether(texts: string[], fits: Fits, level: number): Map<string, st
   const common = new Set([...uses].flatMap(([word, count]) => (count > most ? word : [])));
   const shown = new Map([...names].map(([text, name]) => [text, name.cut(common, fits)]));
   for (let round = 0; round < ROUNDS; round++) {
-    for (const group of lookalikes(shown)) {
-      const alike = group.flatMap((text) => names.get(text) ?? []);
+    for (const texts of lookalikes(shown)) {
+      const alike = texts.flatMap((text) => names.get(text) ?? []);
       tellApart(alike);
       for (const name of alike) shown.set(name.text, name.cut(common, fits));
     }
@@ -173,27 +168,26 @@ export function distinct(texts: string[]): string[] {
   });
 }
 
+export const methodsOf = (shown: Comparison[]): string[] =>
+  shown.flatMap(({ size, method }) => Array.from({ length: size }, (_, row) => method(row)));
+
 /**
  * Shortens some of the comparisons' methods so that each differs from all the others, and keeps its
  * short form whichever stand beside it.
  */
 export function shortener(shown: Comparison[], room: Room): (methods: string[]) => string[] {
   if (shown.some(({ size }) => size > TOGETHER)) return (methods) => shortNames(methods, room);
-  const all = shown.flatMap(({ size, method }) =>
-    Array.from({ length: size }, (_, i) => method(i)),
-  );
+  const all = methodsOf(shown);
   const known = new Map(shortNames(all, room).map((short, i) => [all[i], short]));
   return (methods) => methods.map((method) => known.get(method) ?? method);
 }
 
-const shorteners = new WeakMap<Comparison, Map<number, (methods: string[]) => string[]>>();
+const shorteners = lastBy<Comparison, (methods: string[]) => string[]>();
 
 /** The names of some rows of a comparison, within about `most` characters. */
 export function shortMethods(comparison: Comparison, rows: number[], most: number): string[] {
-  const byRoom = shorteners.get(comparison) ?? new Map();
-  shorteners.set(comparison, byRoom);
-  if (!byRoom.has(most)) byRoom.set(most, shortener([comparison], most));
-  return byRoom.get(most)(rows.map((row) => comparison.method(row)));
+  const shorten = shorteners(comparison, "", () => shortener([comparison], most), String(most));
+  return shorten(rows.map((row) => comparison.method(row)));
 }
 
 /** A name in the parts after which a line may break: never inside a word or a number. */

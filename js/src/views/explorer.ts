@@ -30,11 +30,11 @@ export const explorer: View = (store, scope) => {
     details: details(store, lesser),
   };
   for (const [area, part] of Object.entries(parts)) part.style.gridArea = area;
-  // How many rows the leaderboard and the details would fill. No filter changes it.
+  // The rows of height that the leaderboard, the star and the details need, whatever is filtered.
   const rows = (asked = store.asked.value) =>
     Math.max(
       sum(asked, ({ size }) => size),
-      columnsIn(asked).length + 2,
+      2 * columnsIn(asked).length,
     );
   const body = scope.h("div", {
     class: "strep-body",

@@ -22,16 +22,15 @@ const MOST = 5;
 /** How near a corner the pointer must be for its tooltip, in pixels. */
 const REACH = 10;
 
-function bestSelected(store: Store): Evaluation[] {
-  const [shown, marks] = [store.shown.value, joined([...store.marks.value.values()], Uint8Array)];
-  const entries = among(byRank(store.outcomes.value), marks);
-  return Array.from(entries.subarray(0, MOST), (entry) => evaluationAt(shown, entry));
-}
-
 /** Without a selection, the method that the page is about comes first, beside its closest rivals. */
 export function chosenIn(store: Store): Evaluation[] {
   const selected = store.selected.value;
-  if (selected.length) return selected.length > MOST ? bestSelected(store) : selected;
+  if (selected.length > MOST) {
+    const marks = joined([...store.marks.value.values()], Uint8Array);
+    const best = among(byRank(store.outcomes.value), marks).subarray(0, MOST);
+    return Array.from(best, (entry) => evaluationAt(store.shown.value, entry));
+  }
+  if (selected.length) return selected;
   const [lead, subject] = [store.lead.value, store.insights.subject.value];
   if (!lead || !subject) return [];
   const rows = new Set([subject.row, ...store.insights.picks.value.map(({ row }) => row)]);
@@ -73,7 +72,7 @@ export function starSvg(store: Store): Promise<string> {
 
 /** What leaves room for the names around it. `half` is from the centre to the edge, in pixels. */
 function radiusFor(labels: string[], half: Point): number {
-  if (labels.length < 3) return Math.min(half.x, half.y) - 6;
+  if (labels.length < 3) return half.x - 6;
   if (labels.length > UPRIGHT) return 0.58 * Math.min(half.x, half.y);
   const words = labels.flatMap((label) => label.split(/[ _]/));
   const widest = Math.max(...words.map((word) => textWidth(word, false, 10)));
@@ -106,10 +105,10 @@ export const star: View = (store, scope) => {
   const size = scope.sizeOf(plot);
   const half = computed(() => ({ x: size.value.width / 2, y: size.value.height / 2 }));
   const radius = computed(() => (labels.value.length ? radiusFor(labels.value, half.value) : 0));
+  // Bars are as long as the room is wide, whatever its height.
+  const upward = () => (labels.value.length < 3 ? half.value.y - 6 : radius.value);
   const pixel = ({ x, y }: Point) =>
-    [half.value.x + x * radius.value, half.value.y - y * radius.value].map(
-      (own) => +own.toFixed(1),
-    );
+    [half.value.x + x * radius.value, half.value.y - y * upward()].map((own) => +own.toFixed(1));
   const outline = (points: (Point & { line: number })[]) =>
     groups(points, ({ line }) => line)
       .map(([, corners]) => `M${corners.map(pixel)}`)

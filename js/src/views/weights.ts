@@ -8,6 +8,7 @@ import { sameJson } from "../store/deferred";
 import type { Store } from "../store/store";
 import { preset } from "../store/weighting";
 import { h, heading } from "../ui/dom";
+import { methodsOf } from "../ui/names";
 import { buttonRow, type Option, picker } from "../ui/picker";
 import type { View } from "../ui/scope";
 import { limits } from "../weights/limits";
@@ -54,8 +55,7 @@ const baselinePicker: View = (store, scope) => {
     label: "Baseline",
     // A mark in front, since a method may have any name, "None" too.
     options: () => {
-      const first = store.shown.value[0];
-      const methods = Array.from({ length: first?.size ?? 0 }, (_, row) => first.method(row));
+      const methods = methodsOf(store.shown.value.slice(0, 1));
       const all = new Set(baseline.value === null ? methods : [baseline.value, ...methods]);
       return [["", "None"], ...[...all].map((name): Option => [`=${name}`, name])];
     },
