@@ -26,7 +26,7 @@ def test_the_label_is_right_after_any_other_and_the_details_follow_a_drag(report
     same = """(host, markup) => {
         const drawn = Object.assign(document.createElement("div"), { innerHTML: markup });
         drawn.querySelector("metadata").remove();
-        return host.innerHTML === drawn.querySelector("svg").outerHTML;
+        return host.firstChild.isEqualNode(drawn.querySelector("svg"));
     }"""
     for name in [*names, *names[::-2]]:
         rows(page).filter(has=page.get_by_title(name, exact=True)).hover()

@@ -75,8 +75,12 @@ function spokeOf(spoke: number, count: number, radius: number, half: Point) {
 export function spokeRows(labels: string[], radius: number, half: Point) {
   const count = labels.length;
   const spokes = labels.map((_, spoke) => spokeOf(spoke, count, radius, half));
+  // Round a small star the names keep to one line, and stand further up and down to clear each other.
+  const apart = 11 / (1 - Math.cos((2 * Math.PI) / count));
+  const upright = count >= 3 && count <= UPRIGHT;
+  const stretch = upright ? Math.max(Math.min(apart, half.y - 8) / (radius + 8), 1) : 1;
   const linesOf = (text: string, limit: number) =>
-    count < 3 || count > UPRIGHT ? [text] : wrapped(text, limit);
+    upright && stretch === 1 ? wrapped(text, limit) : [text];
   const within = (limit: number) => (text: string) =>
     linesOf(text, limit).every((line) => fits(line, spokes[0].size, limit));
   const short = shortNames(labels, within(Math.min(...spokes.map(({ limit }) => limit))));
@@ -84,6 +88,6 @@ export function spokeRows(labels: string[], radius: number, half: Point) {
     const lines = linesOf(within(limit)(labels[i]) ? labels[i] : short[i], limit);
     // Further lines hang below the first.
     const raised = lines.length > 1 && spoke.y > -0.9 ? (spoke.y > 0.9 ? 11 : 6) / radius : 0;
-    return { ...spoke, text: lines.join("\n"), y: spoke.y + raised };
+    return { ...spoke, text: lines.join("\n"), y: spoke.y * stretch + raised };
   });
 }
