@@ -39,13 +39,6 @@ def test_the_authors_own_row_is_taken_to_be_best(directions):
     assert directions(beside_bleu("zorp", models=["a", "b", "c (ours)", "d"]))["zorp"] == "higher?"
 
 
-def test_a_long_sorted_table_has_its_best_row_first(directions):
-    rising = [0.113 + 0.0171 * at**1.1 for at in range(12)]
-    table = pd.DataFrame({"model": [*"abcdefghijkl"], "zorp": rising})
-    assert directions(score(table)) == {"zorp": "lower?"}
-    assert directions(score(table[::-1])) == {"zorp": "higher?"}
-
-
 def test_a_caption_spells_out_an_acronym(tmp_path, directions):
     path = tmp_path / "table.tex"
     path.write_text(
@@ -163,3 +156,21 @@ def test_counts_and_tests_beside_a_result_are_neither_scored_nor_settings(csv):
     scores = csv("model,tp,fp,p,delta_vs_base,acc\na,86,12,.004,.1,.9\na,67,31,.7,.03,.8")
     assert [*scores.schema.properties] == ["fp", "acc"]
     assert "tp=" not in "".join(scores.table["method"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "What,Zorp,Blip\nbuild,394 ms,489 ms\nfound,96.1%,67.5%\nindex,12 MB,31 MB",
+        "Site,Zorp,Blip,Cases\nu,.41,.33,487\nv,.82,.84,455",
+        "What,Zorp,Blip,Speedup (a vs b)\nu,.07,.23,3.3x faster\nv,.33,.88,2.7x faster",
+    ],
+    ids=["a unit for each row", "a count beside them", "a column that compares them"],
+)
+def test_two_rivals_side_by_side_are_turned(csv, text):
+    assert csv(text).table["method"].tolist() == ["Zorp", "Blip"]
+
+
+def test_an_unknown_name_may_hold_its_spread(csv):
+    scores = csv("model,QZ (mean ± std),acc\na,.41 ± .02,.9\nb,.37 ± .01,.8")
+    assert "QZ (mean ± std)" in scores.schema.properties

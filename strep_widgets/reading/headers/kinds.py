@@ -50,7 +50,7 @@ def kind_of(words: list[Word], cut: int, meaning: Meaning) -> Kind:
 def _cues(words: list[Word], cut: int) -> list[_Cue]:
     kinds = vocabulary().kinds
     found = (_Cue(at, *kinds[w.key]) for at, w in enumerate(words[:cut]) if w.key in kinds)
-    return [cue for cue in found if not _is_part_of_a_title(words, cue)]
+    return [cue for cue in found if cue.kind != "spread" and not _is_part_of_a_title(words, cue)]
 
 
 def _is_part_of_a_title(words: list[Word], cue: _Cue) -> bool:

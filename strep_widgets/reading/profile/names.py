@@ -7,8 +7,8 @@ from ..cells.text import LINK, failure_in
 from ..data import key_of_name, listed
 from .column import Column
 
-_NO_NAME = re.compile(r"[\W\d]*|\w+://.*|.*\.(?:png|jpe?g|svg|pdf|html|log)", re.I | re.S)
-"""Lists of numbers, links and attachments."""
+_NO_NAME = re.compile(r"(?is)[\W\d]*|[\W\d]+[x×%] .*|\w+://.*|.*\.(png|jpe?g|svg|pdf|html|log)")
+"""Lists of numbers, verdicts such as "3x faster", links and attachments."""
 _VERSIONED = re.compile(r"[A-Za-z]\d?[a-zA-Z]*-v\d\W*$")
 _SEVERAL = re.compile(r"[\W_]*\d[\d.]*\s?\w{0,2}\W*\s*[/|;]\s*\W*\d")
 _LIKE_A_METHOD = re.compile(r"\dB\b|et al\b|\[\d+\]|(?i:[-_ ](base|tiny|xx?l|mini|instruct)\b)")

@@ -143,7 +143,6 @@ def guesses(profile: Profile) -> Iterator[Evidence]:
             "lower" if is_ill else _by_guides(column, guides),
             _by_our_rows(column, ours),
             _by_range(column, guides),
-            _by_order(column),
         )
         yield from (Evidence(column, "better", way, Tier.GUESS, "values") for way in ways if way)
     for column in () if among_datasets else profile.shown:
@@ -213,9 +212,3 @@ def _by_our_rows(column: Column, ours: Bools | None) -> Direction | None:
         return None
     own, low, high = column.numbers()[ours], column.parsed.low, column.parsed.high
     return None if (low in own) == (high in own) else "lower" if low in own else "higher"
-
-
-def _by_order(column: Column) -> Direction | None:
-    """A long leaderboard is sorted by its score, the best first."""
-    steps = np.diff(column.some_values.clip(-1e300, 1e300))
-    return "lower" if len(steps) >= 11 and (steps >= 0).all() and not column.is_whole else None

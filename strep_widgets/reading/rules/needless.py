@@ -118,6 +118,7 @@ def summaries(profile: Profile) -> Iterator[Evidence]:
     qualities = [c for c in _qualities(profile) if not profile.tool.why_unused(c.text)]
     suspects = [c for c in qualities if c.header.kind == "value" or _names_a_summary(c)]
     parts = [c for c in qualities if c not in suspects[:_MOST_COMPARED] and _varies(c)]
+    parts = [column for column in parts if column.header.stem or not column.header.statistic]
     if not 0 < len(parts) <= _MOST_COMPARED * 5 or len(suspects) > _MOST_COMPARED:
         return
     for column in suspects:

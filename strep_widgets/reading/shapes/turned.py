@@ -11,7 +11,9 @@ import pandas as pd
 
 from ...core.schema import ROLES
 from .. import limits
+from ..cells.numbers import cell_of
 from ..cells.text import LINK
+from ..cells.unit_names import unit_of
 from ..data import key_of_name, listed, worded
 from ..evidence import Tier
 from ..headers import Header, read_header, text_of_name
@@ -72,8 +74,9 @@ def turned(draft: Draft) -> Fit | None:
     methods, side, labels, others = table
     if _mostly_measures(side.sample if side else labels.unique()[:50].tolist()):
         return Fit(Tier.NAME, _turn(draft, methods, labels, others).saying(worded("turned")))
-    tier = Tier.NAME if is_declared else _tier_by_names(table)
+    tier: Tier | None = Tier.NAME
     if not is_declared:
+        tier = _tier_by_names(table, any(map(compares, draft.profile.shown)))
         methods, others = _without_descriptions(methods), [] if labels.is_unique else others
     if tier is None or len(methods) < fewest:
         return None
@@ -103,7 +106,7 @@ def fit_of(draft: Draft, side: Column | None, tier: Tier) -> Fit:
 def _side(profile: Profile) -> tuple[Column | None, pd.Index] | None:
     if profile.is_named_by_index:
         return None, profile.frame.index.astype(str)
-    texts = [column for column in profile.shown if column.form == "text"]
+    texts = [c for c in profile.shown if c.form == "text" and not _holds_figures(c)]
     titled = (c for c in texts if c.header.kind == "dataset" and c.header.exact)
     side = next(chain((c for c in texts if _mostly_measures(c.sample)), titled, texts), None)
     return (side, side.key.at(slice(None))) if side else None
@@ -124,16 +127,24 @@ def _possible_methods(profile: Profile) -> list[Column]:
     is_long = len(profile.frame) > limits.COLUMNS
     if is_long or profile.tool.name or is_named or _heads_measurements(profile):
         return []
-    numbers = [c for c in profile.shown if c.form == "number" and c.header.kind != "id"]
+    numbers = [c for c in profile.shown if _holds_figures(c) and c.header.kind != "id"]
     if any(c.header.kind in ("value", "spread") or c.header.keys == ("score",) for c in numbers):
         return []  # the table is long
     return [column for column in numbers if not describes_rows(column) and not compares(column)]
 
 
+def _holds_figures(column: Column) -> bool:
+    """Also in a unit for each row, which makes them text."""
+    if column.form != "text" or not column.at or column.header.kind in (*ROLES, "setting"):
+        return column.form == "number"
+    return 3 * sum(bool(cell_of(cell)) for cell in column.sample) > 2 * len(column.sample)
+
+
 def compares(column: Column) -> bool:
     """As a "speedup" or a "relative gain (%)" does the methods in other columns."""
-    *others, last = column.header.keys or ("",)
-    return last in listed("differences") or {*others, last} <= listed("comparing")
+    keys = column.header.keys or ("",)
+    is_verdict = keys[0] in listed("verdicts") and (column.form == "text" or keys != ("winner",))
+    return is_verdict or keys[-1] in listed("differences") or {*keys} <= listed("comparing")
 
 
 def _heads_measurements(profile: Profile) -> bool:
@@ -146,17 +157,18 @@ def _heads_measurements(profile: Profile) -> bool:
 def describes_rows(column: Column) -> bool:
     """Text does, and so do whole numbers under a name such as "horizon" or "seed"."""
     named = column.header.kind in ("task", "dataset", "fold", "progress", "setting")
-    return column.form == "text" or (named and column.is_whole and column.recurs)
+    is_text = column.form == "text" and not _holds_figures(column)
+    return is_text or (named and column.is_whole and column.recurs)
 
 
-def _tier_by_names(table: _Table) -> Tier | None:
+def _tier_by_names(table: _Table, is_compared: bool) -> Tier | None:
     """On what grounds the corner, the headers or the rows' names show the rows to be no methods."""
     numbers, side, labels, others = table
     corner, rows = side.header if side else read_header(""), labels[:50].tolist()
     headers = [column.text for column in numbers]
     texts = [rows, *(column.sample for column in others)]
     known = share_of_methods(headers) - max(map(share_of_methods, texts))
-    if len(labels) > 2 and corner.kind != "method" and not others and _is_bold_by_row(numbers):
+    if len(labels) > 2 and corner.kind != "method" and _compete_by_row(numbers):
         return Tier.GUESS
     if len(labels) < 2 or not (_is_plain(table) or (known >= 0.4 and (labels.is_unique or others))):
         return None
@@ -166,14 +178,14 @@ def _tier_by_names(table: _Table) -> Tier | None:
         return None if lead <= -0.4 else Tier.GUESS if others and known < 0.4 else Tier.NAME
     if corner.kind != "method" and any(map(_RIVALS.search, headers)):
         return Tier.NAME
-    return _tier_by_corner(side, lead)
+    return _tier_by_corner(side, lead + 0.35 * is_compared)
 
 
 def _is_plain(table: _Table) -> bool:
     """Whether each row has one name, and hardly a header names a measurement."""
     numbers, side, labels, others = table
-    measured = sum(map(_is_measured, numbers))
-    if side and is_of_problems(side) and 3 * measured <= len(numbers) and _are_alike(numbers):
+    measured, rivals = sum(map(_is_measured, numbers)), _without_descriptions(numbers)
+    if side and is_of_problems(side) and 3 * measured <= len(numbers) and _are_alike(rivals):
         return labels.is_unique
     return labels.is_unique and not others and not measured
 
@@ -193,17 +205,26 @@ def tier_of(lead: float) -> Tier | None:
 @np.errstate(all="ignore")
 def _are_alike(numbers: list[Column]) -> bool:
     """Whether most of them are on one scale, as the results of rivals are."""
-    middles = np.array([np.median(abs(column.some_values)) for column in numbers])
-    return bool(np.mean(abs(np.log10(middles / np.median(middles))) < 1) > 0.75)
+    middles = np.array([np.median(abs(c.some_values)) for c in numbers if c.form == "number"])
+    return len(middles) < 2 or bool(np.mean(abs(np.log10(middles / np.median(middles))) < 1) > 0.75)
 
 
-def _is_bold_by_row(numbers: list[Column]) -> bool:
-    """Papers print the best value in bold, so one in each row shows that the columns compete."""
+def _compete_by_row(numbers: list[Column]) -> bool:
+    """Whether each row has a unit of its own or, as the best value in a paper, one bold cell."""
+    if len(numbers) > 1 and all(len(_families(column)) > 1 for column in numbers):
+        return True
+    numbers = [column for column in numbers if column.form == "number"]
     bold = pd.DataFrame({c.at: c.series.astype(str).str.startswith("**") for c in numbers})
     values = pd.DataFrame({c.at: c.numbers() for c in numbers}, bold.index)
     ends = (values.eq(end, axis=0) for end in (values.min(axis=1), values.max(axis=1)))
     is_best = any((bold & end).any(axis=1).mean() >= 0.8 for end in ends)
     return len(numbers) > 1 and is_best and values.where(bold).nunique().max() > 2
+
+
+def _families(column: Column) -> set[str]:
+    cells = map(cell_of, column.sample if column.holds_objects else ())
+    units = (unit_of(cell.unit, "") for cell in cells if cell and cell.unit)
+    return {unit.family for unit in units if unit}
 
 
 def _is_measured(column: Column) -> bool:
@@ -213,14 +234,16 @@ def _is_measured(column: Column) -> bool:
 
 
 def _without_descriptions(numbers: list[Column]) -> list[Column]:
-    """Beside known methods, a size or a number of classes describes the row."""
+    """A count beside decimals describes the row, and so does a size beside known methods."""
+    is_known = share_of_methods([column.text for column in numbers]) >= 0.4
+    are_decimals = 3 * sum(column.is_whole for column in numbers) <= len(numbers)
 
     def describes(column: Column) -> bool:
-        is_count = column.is_whole and column.header.kind in ("setting", "undirected", "progress")
-        return not share_of_methods([column.text]) and (is_count or _is_measured(column))
+        is_count = column.header.kind in ("setting", "undirected", "progress")
+        is_size = column.is_whole and is_count and (is_known or are_decimals)
+        return is_size or (is_known and _is_measured(column))
 
-    is_known = share_of_methods([column.text for column in numbers]) >= 0.4
-    return [column for column in numbers if not (is_known and describes(column))]
+    return [c for c in numbers if share_of_methods([c.text]) or not describes(c)]
 
 
 def _header_of_row(name: str, side: Column | None) -> Header:
