@@ -35,7 +35,7 @@ class Curve(NamedTuple):
     """For an error rate that is scaled as its complement, 1 or 100; else NaN."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Column:
     """One property's filled cells and their indices."""
 
@@ -107,7 +107,7 @@ class Slots:
         return zip(self._columns, parts, strict=True)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Evaluations:
     table: Table
     labels: pd.Index

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -16,13 +16,13 @@ _MANY = 1000
 """From this many distinct names on, pandas tidies them faster than a loop."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Key:
     """Row `i` is called `names[codes[i]]`. The names are distinct strings."""
 
     codes: Ints
     names: pd.Index
-    cells: Any = field(default=None, compare=False, repr=False)
+    cells: Any = None
     """The column that it was made from, where that already spells every name."""
 
     @cached_property

@@ -11,7 +11,7 @@ from .notices import Notice
 from .schema import Schema
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Cells:
     """The filled cells of one property. Empty ones cost nothing, so `values` holds no NaN."""
 
@@ -71,7 +71,7 @@ class About:
     """For rows that are already means, the unscored columns of their sound and failed runs."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Table:
     source: pd.DataFrame
     """The user's own rows, as `model.selected` returns them."""
