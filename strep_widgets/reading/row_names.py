@@ -1,6 +1,5 @@
 """The name of each row's method, dataset, task and environment, and its link."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Hashable, Mapping, Sequence, Set
@@ -13,7 +12,7 @@ from ..core.errors import shorten
 from ..core.keys import UNKNOWN, Key, column_key, joined, named, rounded_text
 from ..core.schema import ROLES
 from . import limits
-from .cells.text import LINK
+from .cells.text import LINK, unescaped
 from .profile import Column
 from .profile.matching import FACTS
 from .profile.names import can_name
@@ -21,7 +20,6 @@ from .profile.names import can_name
 _CHECKED = 5_000
 _DIGITS = (4, 7, None)
 """Numbers in a name get as few of these as keep the whole names apart."""
-_UNNAMED = pd.Index([UNKNOWN])
 _ANCHOR = re.compile(r"<a\s[^<>]*?href=[\"']([^\"'<>]*)[\"'][^<>]*>([^<>]*)</a>", re.I)
 _EMPHASIS = re.compile(r"(\*\*|`)(?!\s)(.+?)\1")
 _WEB = re.compile(r"https?://\S+", re.I)
@@ -58,7 +56,7 @@ def _are_settings(columns: Sequence[Column]) -> bool:
 def _key_and_links(columns: Sequence[Column], size: int) -> tuple[Key, Key | None]:
     """The key that some columns make together, and the links in their cells."""
     if not columns:
-        return Key(np.zeros(size, dtype=np.intp), _UNNAMED), None
+        return Key(np.zeros(size, dtype=np.intp), pd.Index([UNKNOWN])), None
     if _are_settings(columns):
         return _of_settings(columns), None
     cleaned = [_without_markup(column.key, column.name) for column in columns]
@@ -100,7 +98,7 @@ def _name_and_link(cell: str) -> tuple[str, str]:
     if len(cell) > 2_000:
         return cell, ""
     targets = [found[2] for found in LINK.finditer(cell)]
-    targets += [html.unescape(found[1]) for found in _ANCHOR.finditer(cell)]
+    targets += [unescaped(found[1]) for found in _ANCHOR.finditer(cell)]
     name = _EMPHASIS.sub(r"\2", _ANCHOR.sub(r"\2", LINK.sub(r"\1", cell))).strip()
     return name or cell, next((url for url in targets if _WEB.fullmatch(url)), "")
 

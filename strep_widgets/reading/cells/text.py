@@ -1,6 +1,5 @@
 """One cell of text, taken apart into number, unit and spread."""
 
-import html
 import re
 import unicodedata
 from enum import StrEnum
@@ -196,7 +195,7 @@ def _undecorated(text: str) -> str:
     """Without markup, footnote marks and emoji, and with one spelling of each sign."""
     if _BARE.fullmatch(text):
         return text
-    text = LINK.sub(r"\1", html.unescape(text)) if "&" in text or "[" in text else text
+    text = LINK.sub(r"\1", unescaped(text))
     text = re.sub(r"\\pm|\+/-|\+-|\+/−", "±", text).replace("\\times", "×")
     text = re.sub(
         _POWER, lambda power: f"e{power[1] or unicodedata.normalize('NFKC', power[2])}", text
@@ -213,3 +212,11 @@ def _plainer(text: str) -> str:
     for pattern, replacement in _PLAINER.items():
         text = re.sub(pattern, replacement, text)
     return text
+
+
+def unescaped(text: str) -> str:
+    if "&" not in text:
+        return text
+    import html
+
+    return html.unescape(text)

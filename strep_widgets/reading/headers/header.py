@@ -1,9 +1,8 @@
 """What a header says about its column, before any cell is looked at."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...core.schema import ROLES
 from ..data import key_of_name, listed
@@ -22,8 +21,7 @@ _IN_A_PATH = re.compile(r"(?:\S*[._])?(?:hyper)?(params|parameters|config|args|s
 _PREFIX = re.compile(r"([A-Za-z]+(?:_attrs)?)[._/:]\s*(.+)")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Header:
+class Header(NamedTuple):
     kind: str
     """"measure", "unknown", or a kind from `data/kinds.toml`."""
     keys: tuple[str, ...]
@@ -104,11 +102,11 @@ def _setting(name: str) -> Header:
     if inner.kind == "secret":
         return inner
     if key_of_name(name.rpartition(".")[2]) in listed("personal"):
-        return replace(inner, kind="private")
+        return inner._replace(kind="private")
     counts = inner.kind == "measure" and inner.meaning.section == "parameters"
     if counts or inner.kind == "fold" or (inner.kind in ROLES and inner.exact):
-        return replace(inner, setting=name)
-    return replace(inner, kind="setting", setting=name, statistic="")
+        return inner._replace(setting=name)
+    return inner._replace(kind="setting", setting=name, statistic="")
 
 
 def _stem(words: list[Word]) -> tuple[tuple[str, ...], Statistic]:
@@ -148,10 +146,10 @@ def _meaning(words: list[Word], cut: int, arrow: Direction | None) -> Meaning:
     measure = meaning.measure
     if arrow == "lower" and meaning.unit == "%" and measure and measure.family in _PRUNED:
         # In papers on pruning, "FLOPs↓ (%)" is the share that was removed.
-        return replace(meaning, better="higher", doubtful=True, altered=True)
+        return meaning._replace(better="higher", doubtful=True, altered=True)
     if arrow == "lower" and not measure and key_at(words, len(words) - 1) in listed("spent"):
-        meaning = replace(meaning, measure=vocabulary().sections["effort"], at=len(words) - 1)
-    return replace(meaning, better=arrow, doubtful=False, stated=True, tail=())
+        meaning = meaning._replace(measure=vocabulary().sections["effort"], at=len(words) - 1)
+    return meaning._replace(better=arrow, doubtful=False, stated=True, tail=())
 
 
 def _effort(words: list[Word], cut: int) -> Meaning | None:

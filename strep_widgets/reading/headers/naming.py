@@ -5,7 +5,6 @@ usually say where it was measured, while those after it may change what it is.
 """
 
 import re
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,8 +23,7 @@ _NOT = ("no", "non", "not")
 _MISDONE = re.compile(r"mis(?!tral|sion|c$|cel|t$)\w+")
 
 
-@dataclass(frozen=True)
-class Meaning:
+class Meaning(NamedTuple):
     measure: Measure | None = None
     at: int = 0
     """The position of the word that names it."""
@@ -197,7 +195,7 @@ def _compound(words: list[Word], head: _Name, others: list[_Name]) -> Meaning | 
         if not any(n.measure.strength == GENERIC for n in later):
             return None
         # An "energy score" is no energy, and may well be higher for those that use less.
-        return Meaning(replace(sections["score"], group=measure.group), head.at, "higher", True)
+        return Meaning(sections["score"]._replace(group=measure.group), head.at, "higher", True)
     return _made_worse(words, [head, *others])
 
 
@@ -290,27 +288,27 @@ def modified(words: list[Word], meaning: Meaning) -> Meaning:
     before = {word.key for word in words[: meaning.at] if word.text != "DROP"}  # a benchmark
     others = before | {word.key for word in words[meaning.at + 1 :]}
     if before & listed("negating") and meaning.better == "lower":
-        return replace(meaning, better="higher", negated=True, doubtful="neg" not in before)
+        return meaning._replace(better="higher", negated=True, doubtful="neg" not in before)
     if measure.section == "efficiency":
         return meaning
-    changed = replace(meaning, doubtful=True, altered=True, tail=())
+    changed = meaning._replace(doubtful=True, altered=True, tail=())
     if better := _reversed(words, meaning.at, measure):
-        return replace(changed, better=better)
+        return changed._replace(better=better)
     if others & listed("worsening"):
         # A drop may be written as a negative number, and a drop in error is welcome.
         sure = measure.better == "higher" and not others & {"drop", "decay"}
-        return replace(changed, better="lower", doubtful=not sure)
+        return changed._replace(better="lower", doubtful=not sure)
     if better := _changed_direction(words, meaning, measure, others):
-        return replace(changed, better=better)
+        return changed._replace(better=better)
     if _is_adverse(measure, others):
         theirs = measure.better == "higher" and before & listed("adverse")
-        return replace(meaning, doubtful=True, better="lower" if theirs else measure.better)
+        return meaning._replace(doubtful=True, better="lower" if theirs else measure.better)
     if _is_a_distance(words, meaning.at):
-        return replace(changed, better="lower")
+        return changed._replace(better="lower")
     if others & listed("unsettling") or before & listed("negating"):
         return changed
     is_logarithm = "log" in before and measure.group != QUALITY
-    return replace(meaning, altered=True) if is_logarithm else meaning
+    return meaning._replace(altered=True) if is_logarithm else meaning
 
 
 def _reversed(words: list[Word], at: int, measure: Measure) -> Direction | None:

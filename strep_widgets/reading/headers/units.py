@@ -1,7 +1,5 @@
 """The unit in a header, and what it adds to the name: a cost, a speed or an efficiency."""
 
-from dataclasses import replace
-
 from ...core.schema import QUALITY
 from ...core.unit_table import Unit
 from ..cells.unit_names import unit_named
@@ -32,7 +30,7 @@ def with_unit(words: list[Word], meaning: Meaning) -> Meaning:
         return meaning  # a bare "FLOPs" often holds billions
     if (settled := _in_the_light_of(unit, at, words, meaning)) is None:
         return meaning
-    return replace(settled, unit=unit.name, unit_words=() if part_of_name else (words[at],))
+    return settled._replace(unit=unit.name, unit_words=() if part_of_name else (words[at],))
 
 
 def _in_the_light_of(unit: Unit, at: int, words: list[Word], meaning: Meaning) -> Meaning | None:
@@ -49,7 +47,7 @@ def _in_the_light_of(unit: Unit, at: int, words: list[Word], meaning: Meaning) -
         return Meaning(implied, at, implied.better, not sure)
     if measure and unit.family == "count" and family == "bytes":
         counts = measure.section == "size"
-        return replace(meaning, measure=vocabulary().sections["parameters"]) if counts else None
+        return meaning._replace(measure=vocabulary().sections["parameters"]) if counts else None
     return _confirmed(meaning) if unit.family == family else meaning
 
 
@@ -65,7 +63,7 @@ def _confirmed(meaning: Meaning) -> Meaning:
     measure = meaning.measure
     sure = measure is not None and (measure.homonym or measure.family in ("rate", "time", "bytes"))
     tail = tuple(key for key in meaning.tail if key.endswith("ed"))
-    return replace(meaning, doubtful=meaning.doubtful and not sure, tail=tail)
+    return meaning._replace(doubtful=meaning.doubtful and not sure, tail=tail)
 
 
 def _is_plainly_a_unit(words: list[Word], at: int, unit: Unit) -> bool:
@@ -210,12 +208,12 @@ def _speed(
 ) -> Meaning:
     speed, last = Meaning(vocabulary().sections["speed"], len(above), "higher"), above[-1]
     if last.key in listed("work") - listed("counted"):  # "train/s" may be a time in seconds
-        return replace(speed, doubtful=True)
+        return speed._replace(doubtful=True)
     name = f"{top.name if top else last.text.lower()}/{unit.name}"
     if not base or base.section != "speed":
-        return replace(speed, doubtful=_may_be_a_load(last, base, top), unit=name)
+        return speed._replace(doubtful=_may_be_a_load(last, base, top), unit=name)
     is_name = last.key in vocabulary().measures and not top
-    return speed if is_name else replace(speed, unit=name, unit_words=(last, *below))
+    return speed if is_name else speed._replace(unit=name, unit_words=(last, *below))
 
 
 def _may_be_a_load(last: Word, base: Measure | None, top: Unit | None) -> bool:
@@ -245,7 +243,7 @@ def _without_per(words: list[Word]) -> Meaning | None:
             continue
         sure = _is_count(above, named(above, at).measure)
         if sure is not None and (found := _divided(above, word, word)):
-            return replace(found, doubtful=found.doubtful or not sure)
+            return found._replace(doubtful=found.doubtful or not sure)
     return None
 
 

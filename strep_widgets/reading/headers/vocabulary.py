@@ -1,7 +1,6 @@
 """The measurements and kinds of column in `data/`, loaded on first use."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache
 from typing import Literal, NamedTuple
@@ -28,8 +27,7 @@ class Strength(IntEnum):
 GENERIC, YIELDING, FIRM = Strength
 
 
-@dataclass(frozen=True, kw_only=True)
-class Measure:
+class Measure(NamedTuple):
     """A measurement that has a known name. `data/measures.toml` explains the fields."""
 
     section: str
@@ -98,7 +96,7 @@ def _measures() -> Iterator[tuple[str, Measure]]:
 
 def _marked(measure: Measure, marks: str) -> Measure:
     strength = min(measure.strength, YIELDING) if "~" in marks else measure.strength
-    return replace(measure, strength=strength, doubtful="?" in marks, homonym="*" in marks)
+    return measure._replace(strength=strength, doubtful="?" in marks, homonym="*" in marks)
 
 
 def kind_of_word(key: str) -> str:

@@ -1,12 +1,12 @@
 """A header in any spelling, as a row of words."""
 
 import contextlib
-import html
 import re
 import unicodedata
 from itertools import islice
 from typing import NamedTuple
 
+from ..cells.text import unescaped
 from ..data import listed
 from .vocabulary import Direction, vocabulary
 
@@ -47,7 +47,7 @@ class Word(NamedTuple):
 
 def plain(header: str) -> tuple[str, Direction | None]:
     """A header without markup and arrows, and the direction that those state."""
-    text = html.unescape(_ungarbled(header[:_LONGEST_HEADER]))
+    text = unescaped(_ungarbled(header[:_LONGEST_HEADER]))
     up, down = _UP.search(text), _DOWN.search(text)
     text = _LINK.sub(r"\1", _DOWN.sub(" ", _UP.sub(" ", text)))
     text = _MATHS.sub(r"\1", _MARKUP.sub(" ", text)).replace("+/-", "±")

@@ -1,6 +1,6 @@
 """Two columns that are one measurement: a copy, a complement, a reciprocal."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ _AGREEING = 0.8
 """The share of rows that must agree, since one's own row is often worked out less carefully."""
 
 
-@dataclass(frozen=True)
-class Inverse:
+class Inverse(NamedTuple):
     """`column` says what `kept` does, the other way round."""
 
     column: Column

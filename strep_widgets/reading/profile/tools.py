@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import NamedTuple
 
 from ..data import load
 from ..headers import Header, read_header
@@ -11,24 +11,23 @@ from ..headers import Header, read_header
 _SETTING = r"(?:params?|config)[_ /.](.+)"
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(NamedTuple):
     """`data/tools.toml` explains the fields."""
 
     name: str = ""
     has: Sequence[Sequence[str]] = ()
-    kinds: Mapping[str, str] = field(default_factory=dict)
-    means: Mapping[str, str] = field(default_factory=dict)
-    unused: Mapping[str, str] = field(default_factory=dict)
-    only_beside: Mapping[str, str] = field(default_factory=dict)
+    kinds: Mapping[str, str] = {}
+    means: Mapping[str, str] = {}
+    unused: Mapping[str, str] = {}
+    only_beside: Mapping[str, str] = {}
     gives_way: str = ""
     objectives: str = ""
     zero_is_missing: str = ""
     negates: bool = False
     minimises: bool = False
     rows_are_folds: bool = False
-    fills: Mapping[str, str] = field(default_factory=dict)
-    nests: Mapping[str, str] = field(default_factory=dict)
+    fills: Mapping[str, str] = {}
+    nests: Mapping[str, str] = {}
     rounds: str = ""
     closing: str = ""
     length: str = ""
@@ -60,7 +59,7 @@ class Tool:
         prefixed = self.match(_SETTING, text) if kind == "setting" else None
         if prefixed and read_header(prefixed[1]).kind == "fold":
             kind = "fold"
-        return replace(header, kind=kind, setting=prefixed[1] if prefixed else "", statistic="")
+        return header._replace(kind=kind, setting=prefixed[1] if prefixed else "", statistic="")
 
     def is_objective(self, text: str) -> bool:
         return bool(self.match(self.objectives, text))
@@ -88,5 +87,5 @@ def tool_of(headers: frozenset[str]) -> Tool:
     for own in (headers, retyped):
         for tool in _tools():
             if any(map(own.issuperset, tool.has)) and (own is headers or not tool.common_words):
-                return replace(tool, headers=own, retyped=own is retyped)
+                return tool._replace(headers=own, retyped=own is retyped)
     return Tool(headers=headers)

@@ -62,7 +62,7 @@ def _meaning(made: Decisions, column: Column) -> tuple[Meaning, Evidence]:
     best, *rivals = [*made.about(column, "meaning"), unknown]
     clashes = any(one.tier == best.tier and one.value.better != best.value.better for one in rivals)
     is_weak = best.tier < Tier.NAME or clashes or made.about(column, "doubt")
-    return replace(best.value, doubtful=True) if is_weak else best.value, best
+    return best.value._replace(doubtful=True) if is_weak else best.value, best
 
 
 def _stated(made: Decisions, column: Column) -> Property:
@@ -99,7 +99,7 @@ def _describe(made: Decisions, column: Column, units: Column | None, is_verbatim
     guess: Direction = "lower" if group != QUALITY else guesses[0].value if guesses else "higher"
     better = stated.better or meaning.better or guess
     guessed = stated.guessed or (stated.better is None and meaning.doubtful)
-    unit, cells, remark = _in_unit(column, stated.unit, replace(meaning, better=better), units)
+    unit, cells, remark = _in_unit(column, stated.unit, meaning._replace(better=better), units)
     remarks = {remark, "contradicts" if _source_contradicts(made, column, meaning) else ""}
     if better == meaning.better and not is_verbatim:
         cells, remark = _from_ideal(column, cells, meaning)

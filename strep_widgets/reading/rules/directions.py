@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -40,9 +39,9 @@ def by_caption(profile: Profile, text: str) -> Iterator[Evidence]:
         stated = _stated_for(column, text, columns, named)
         meant = _spelt_out(column, text) or of_all
         if meant and stated in (None, meant.better) and _may_hold(column, meant):
-            own = replace(meant, doubtful=True)
+            own = meant._replace(doubtful=True)
         elif stated:
-            own = replace(column.own_meaning, better=stated, doubtful=column.meaning.doubtful)
+            own = column.own_meaning._replace(better=stated, doubtful=column.meaning.doubtful)
         else:
             continue
         # Against a name it is a clash, which the caption wins.

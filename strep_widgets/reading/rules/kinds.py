@@ -13,7 +13,7 @@ from ..profile.matching import FACTS
 _HOUR = re.compile(r"(?<![\d:])(?!00:00:00)\d\d?:\d\d")
 _MOST_BY_CHANCE = 2
 """More columns of twentieths than this are shares of twenty trials, rather than settings."""
-_MISLEADING = ("whole", "rank", "undirected", "progress", "setting", "spread", "unknown")
+_MISLEADING = ("unknown", "whole", "rank", "undirected", "progress", "setting")
 _MANY = 5
 
 
@@ -35,11 +35,13 @@ def siblings(profile: Profile) -> Iterator[Evidence]:
     percentages = [column.parsed for column in scores if _is_percent(column)]
     # High round fractions are shares of a few trials where each row has a name.
     are_fractions = sum(map(_is_high_fraction, scores)) > 2 and profile.has_unique_names
-    for column in profile.of_kind(*_MISLEADING) if are_fractions or percentages[1:] else ():
+    low = min((parsed.low for parsed in percentages), default=0)
+    high = max((parsed.high for parsed in percentages), default=0)
+    kinds = _MISLEADING if are_fractions else _MISLEADING[1:] if len(percentages) > 1 else ()
+    for column in profile.of_kind(*kinds):
         if column.form != "number" or column.header.setting or column.says("drawn"):
             continue
-        if percentages[1:] and _is_percent(column):
-            low, high = min(p.low for p in percentages), max(p.high for p in percentages)
+        if len(percentages) > 1 and _is_percent(column):
             is_within = low <= float(np.median(column.some_values)) <= high
             is_score = _may_be_score(column, is_within, len(percentages) >= _MANY)
         else:
@@ -49,7 +51,6 @@ def siblings(profile: Profile) -> Iterator[Evidence]:
 
 def _is_high_fraction(column: Column) -> bool:
     is_fraction = not column.is_whole and column.parsed.low >= 0 and column.parsed.high <= 1
-    is_fraction &= column.header.kind != "spread"
     return is_fraction and float(np.median(column.some_values)) > 0.5
 
 
@@ -66,8 +67,6 @@ def _may_be_score(column: Column, is_within: bool, among_many: bool) -> bool:
         return (
             kind == "unknown" and is_within and not (_recur(column) or values.are_multiples(some))
         )
-    if kind == "spread":
-        return False
     is_alike = is_within and (len(column.header.keys) == 1 or kind == "setting")
     return (is_alike or (kind == "setting" and among_many)) and values.look_measured(some)
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -107,7 +106,7 @@ def falling_top_k(profile: Profile) -> list[Column]:
 
 def top_k_errors(profile: Profile) -> Iterator[Evidence]:
     for column in falling_top_k(profile):
-        meant = replace(column.meaning, measure=vocabulary().sections["mistakes"], better="lower")
+        meant = column.meaning._replace(measure=vocabulary().sections["mistakes"], better="lower")
         yield Evidence(column, "meaning", meant, Tier.NAME, "top-k error")
 
 
@@ -122,16 +121,16 @@ def units_of_cells(profile: Profile) -> Iterator[Evidence]:
 def _in_unit(meaning: Meaning, unit: str) -> Meaning | None:
     measure = meaning.measure
     if unit == "×" and meaning.better == "lower":  # as much, or that much less?
-        return replace(meaning, doubtful=True)
+        return meaning._replace(doubtful=True)
     above, _, below = (UNITS[part].family if part in UNITS else "" for part in unit.partition("/"))
     is_speed = below == "time"
     implied = vocabulary().sections["speed"] if is_speed else measured_in(UNITS.get(unit))
     if implied is None or meaning.section == "agreement":  # as a profit in dollars is
         return None
     if "/" in meaning.unit and "/" not in unit:  # "12 MB" under "Transfer/sec"
-        return replace(meaning, doubtful=True)
+        return meaning._replace(doubtful=True)
     if measure and measure.family == implied.family:
-        return None if meaning.altered else replace(meaning, doubtful=False)
+        return None if meaning.altered else meaning._replace(doubtful=False)
     if measure is None or measure.strength < FIRM or meaning.doubtful:
         may_be_traffic = is_speed and above in ("bytes", "flop")
         return Meaning(implied, better=implied.better, doubtful=may_be_traffic)
@@ -145,28 +144,28 @@ def signs(profile: Profile) -> Iterator[Evidence]:
         meaning, low, high = column.meaning, column.parsed.low, column.parsed.high
         meant = None
         if meaning.negated and low >= 0 and high > 0:
-            meant = replace(meaning, better="lower", negated=False)
+            meant = meaning._replace(better="lower", negated=False)
         elif low < 0 >= high and not (meaning.negated or meaning.altered) and measure.ideal is None:
             meant = _all_negative(column, measure, profile.tool.negates)
         if meant and meant.negated and profile.tool.negates:
-            meant = replace(meant, doubtful=meaning.doubtful and measure.strength == GENERIC)
+            meant = meant._replace(doubtful=meaning.doubtful and measure.strength == GENERIC)
             yield Evidence(column, "meaning", meant, Tier.SOURCE, "sign", _BY_NAME)
         elif meant:
             rule = "negated" if meant.negated else "sign"
-            yield Evidence(column, "meaning", replace(meant, doubtful=True), Tier.NAME, rule)
+            yield Evidence(column, "meaning", meant._replace(doubtful=True), Tier.NAME, rule)
 
 
 def _all_negative(column: Column, measure: Measure, negates: bool) -> Meaning | None:
     meaning = column.meaning
     if measure.strength == GENERIC and negates:
-        return replace(meaning, negated=True)
+        return meaning._replace(negated=True)
     if column.says("decibels") and column.parsed.low < -1:
         return None
     if measure.group != QUALITY or np.isin(column.some_values, (0, *PLACEHOLDERS)).all():
         return None
     if meaning.better == "higher":
-        return None if measure.signed else replace(meaning, altered=True)
-    negated = replace(meaning, better="higher", negated=True)
+        return None if measure.signed else meaning._replace(altered=True)
+    negated = meaning._replace(better="higher", negated=True)
     return meaning if measure.signed and not negates else negated
 
 

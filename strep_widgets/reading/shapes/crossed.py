@@ -58,7 +58,7 @@ def _stacked(draft: Draft, parts: _Parts, sides: list[Column]) -> Draft:
         own.setdefault(method, [("method", method), *shared]).append((metric, column.series.array))
     source = pd.concat([frame_of(cells, index) for cells in own.values()], ignore_index=True)
     texts = (c for c in sides if c.header.kind not in ROLES[1:] and holds_names(c))
-    headers = {c.name: replace(c.header, kind="dataset") for c in texts if c.name in source}
+    headers = {c.name: c.header._replace(kind="dataset") for c in texts if c.name in source}
     axes = (c for c in sides[:1] if c.form == "number" and c.header.kind not in _OF_REPEATS)
     headers |= {c.name: read_header("dataset") for c in axes if c.name in source}
     return replace(draft.with_frame(source).reread(headers), source=source, source_rows=None)

@@ -133,7 +133,7 @@ def _along(draft: Draft, clock: Column, runs: Ints, has_id: bool) -> Draft | Non
         qualities = [column for column in qualities if _improves(column, times, runs)]
     if has_totals or qualities:
         return _last_values(draft, clock, runs)
-    return draft.reread({clock.name: replace(clock.header, kind="fold")})
+    return draft.reread({clock.name: clock.header._replace(kind="fold")})
 
 
 def _has_running_totals(profile: Profile, clock: Column, runs: Ints) -> bool:
@@ -180,7 +180,7 @@ def _improves(column: Column, times: Floats, runs: Ints) -> bool:
 def _last_values(draft: Draft, clock: Column, runs: Ints) -> Draft:
     # What changed along a run, such as its step or its learning rate, is no part of its name.
     passing = [c for c in draft.profile.of_kind(*_DESCRIBING, "progress") if c.splits(runs, 1.001)]
-    headers = {c.name: replace(c.header, kind="passing", setting="") for c in passing}
+    headers = {c.name: c.header._replace(kind="passing", setting="") for c in passing}
     draft = _merged(draft, runs, clock).reread(headers)
     other = Alternative("history", (clock.name,), {"repeats": "keep"})
     return replace(draft, alternatives=(other,))
@@ -231,8 +231,8 @@ def _by_step(draft: Draft, clocks: Sequence[Column]) -> Draft:
         return draft
     lines, evaluations = counted(size, "line"), counted(int(evaluated.sum()), "evaluation")
     # The steps make the rows' names, and a scheduled setting does not.
-    headers = {c.name: replace(c.header, kind="passing") for c in profile.headed("setting")}
-    headers |= {c.name: replace(c.header, kind="setting", setting=c.text) for c in steps}
+    headers = {c.name: c.header._replace(kind="passing") for c in profile.headed("setting")}
+    headers |= {c.name: c.header._replace(kind="setting", setting=c.text) for c in steps}
     draft = _merged(draft, groups, steps[-1]).only(evaluated).reread(headers)
     return draft.saying(worded("log", [step.name], lines=lines, evaluations=evaluations))
 

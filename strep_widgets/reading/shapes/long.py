@@ -124,7 +124,7 @@ def _with_unit_and_direction(draft: Draft, value: Column) -> Draft:
 
 def _of_one_metric(draft: Draft, metric: Column, values: Sequence[Column]) -> Draft:
     text = f"{metric.key.names[0]} {_header_endings(draft.profile, metric.key.codes)[0]}"
-    headers: dict[Hashable, Header] = {metric.name: replace(metric.header, kind="metric")}
+    headers: dict[Hashable, Header] = {metric.name: metric.header._replace(kind="metric")}
     # Beside a column called "score", an unknown metric is still a reason for doubt.
     for column in (column for column in values if column is not metric):
         prefix = " ".join(key for key in column.header.keys if key in listed("held_out"))
@@ -135,7 +135,7 @@ def _of_one_metric(draft: Draft, metric: Column, values: Sequence[Column]) -> Dr
 def header_of_metric(text: str) -> Header:
     """The header of a column that is known to hold measurements."""
     header = read_header(text)
-    return replace(header, kind="value") if header.kind in ("unknown", *ROLES) else header
+    return header._replace(kind="value") if header.kind in ("unknown", *ROLES) else header
 
 
 def _header_endings(profile: Profile, metrics: Ints, of_units: bool = False) -> list[str]:
@@ -199,7 +199,7 @@ def pivot(draft: Draft, metric: Column, value: Column) -> Draft:
             name += " (metric)"
         headers[name], wide[name] = header, widened(cells, own)
         if spread is not None and (title := f"{name} {text_of_name(spread.name)}") not in wide:
-            headers[title] = replace(spread.header, stem=header.stem)
+            headers[title] = spread.header._replace(stem=header.stem)
             wide[title] = widened(spreads, own)
     draft = draft.with_frame(frame_of(wide.items(), profile.frame.index[first]), rows)
     return draft.reread(headers).saying(*_notices(metric, value, metrics, is_unpaired))

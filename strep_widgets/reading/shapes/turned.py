@@ -229,7 +229,8 @@ def _families(column: Column) -> set[str]:
 
 def _is_measured(column: Column) -> bool:
     """A method's name may hold a metric's by chance, and its settings a unit."""
-    is_named = column.header.kind == "measure" and "=" not in column.text
+    is_count = column.header.kind in ("undirected", "note") and column.is_whole
+    is_named = (column.header.kind == "measure" or is_count) and "=" not in column.text
     return is_named and not share_of_methods([column.text])
 
 
@@ -253,11 +254,11 @@ def _header_of_row(name: str, side: Column | None) -> Header:
     if own.kind == "measure" and own.meaning.measure and not (own.meaning.doubtful or is_dataset):
         return own
     if side and side.header.kind == "metric":
-        return own if own.kind in ("measure", "spread") else replace(own, kind="value")
-    nameless = replace(read_header("value"), keys=own.keys)
+        return own if own.kind in ("measure", "spread") else own._replace(kind="value")
+    nameless = read_header("value")._replace(keys=own.keys)
     header = side.header if side and side.header.kind == "measure" else nameless
     is_mean = own.statistic == "centre"
-    return own if is_mean else replace(header, label=own.label, stem=(name,), statistic="")
+    return own if is_mean else header._replace(label=own.label, stem=(name,), statistic="")
 
 
 def _measure(text: object) -> Measure | None:
