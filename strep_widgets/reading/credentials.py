@@ -60,7 +60,8 @@ def is_secret(column: Column) -> bool:
         return True
     # Runs and commits go by their hashes, and a model's name may hold one.
     hashed = header.kind in ("run", "id") or column.says("hashed")
-    cells = _suspects(column)
+    if not (cells := _suspects(column)):
+        return False
     tokens = (_is_token(cell, hashed) for cell in cells if len(cell) >= 20)
     return _is_in("\n".join(cells)) or (header.kind not in _NAMING and any(tokens))
 

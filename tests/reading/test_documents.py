@@ -235,8 +235,9 @@ def test_a_row_of_links_is_no_result(read):
 
 def test_a_sheets_name_written_once_holds_for_its_block(read):
     text = "model,data,f1\na,day,0.1\n,night,0.2\nb,day,0.3\n,night,0.4\n"
-    assert read("r.csv", text).frame["model"].tolist() == [*"aabb"]
-    assert read("r.csv", text.replace("b,day", "b,dusk")).frame["model"].isna().sum() == 2
+    assert score(read("r.csv", text)).table["method"].tolist() == [*"aabb"]
+    unlike = score(read("r.csv", text.replace("b,day", "b,dusk")))
+    assert "filled" not in {notice.kind for notice in unlike.notices}
 
 
 @pytest.mark.parametrize(

@@ -85,18 +85,7 @@ def _data(names: list[Any], cells: Any, titles: Sequence[str]) -> tuple[list[Any
     if in_corner or (lone.any() and _recur(cells[data, 0], sections)):
         return *with_sections(names, cells[data], sections), caption_of([], titles[1:])
     remarks = [text for text, kept in zip(alone, keep[lone], strict=True) if not kept]
-    return names, _filled_down(cells[keep]), caption_of(titles[:1], [*titles, *remarks])
-
-
-def _filled_down(cells: Any) -> Any:
-    """A name written once for a block, where the next column of names starts again with each."""
-    named = pd.notna(cells[:, 0])
-    if len(cells) > TYPED_BY_HAND or named.all() or not named[0] or not is_word(cells[0, 0]):
-        return cells
-    inner = next((at for at in range(1, cells.shape[1]) if is_word(cells[0, at])), 0)
-    if inner and len({*cells[named, inner]}) == 1 and _recur(cells[:, inner], np.cumsum(named)):
-        cells[:, 0] = cells[named, 0][np.cumsum(named) - 1]
-    return cells
+    return names, cells[keep], caption_of(titles[:1], [*titles, *remarks])
 
 
 def _is_title(corner: object) -> bool:

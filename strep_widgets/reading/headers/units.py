@@ -187,11 +187,8 @@ def _divided(above: list[Word], line: Word, below: Word) -> Meaning | None:
             return Meaning(base, len(above) - 1, base.better)
         spends = cost is not None and cost.family in _SPENT
         fails = base is not None and base.group == QUALITY and base.better == "lower"
-        return (
-            None
-            if spends or fails or is_unwelcome(above)
-            else _speed(above, (line, below), base, top, unit)
-        )
+        is_speed = not (spends or fails or is_unwelcome(above))
+        return _speed(above, (line, below), base, top, unit) if is_speed else None
     if unit.family in ("energy", "power", "money") and not cost:
         return _efficiency(above, base, unit)
     return None

@@ -54,17 +54,19 @@ FACTS: dict[str, Callable[[Column], object]] = {
 }
 
 
-def _words(text: str) -> Set[str]:
-    return listed(text[1:]) if text[0] == "@" else keys_in(text)
+def _as_keys(condition: str, wanted: Any) -> Any:
+    if "word" not in condition and condition != "named":
+        return wanted
+    return listed(wanted[1:]) if wanted[0] == "@" else keys_in(wanted)
 
 
 _CONDITIONS: dict[str, Callable[[Column, Any], object]] = {
-    "any_word": lambda c, words: not _words(words).isdisjoint(c.header.keys),
-    "no_word": lambda c, words: _words(words).isdisjoint(c.header.keys),
-    "only_words": lambda c, words: _words(words) >= {*c.header.keys},
-    "first_word": lambda c, words: c.header.keys and c.header.keys[0] in _words(words),
-    "last_word": lambda c, words: c.header.keys and c.header.keys[-1] in _words(words),
-    "named": lambda c, words: c.meaning.measure and c.header.keys[c.meaning.at] in _words(words),
+    "any_word": lambda c, words: not words.isdisjoint(c.header.keys),
+    "no_word": lambda c, words: words.isdisjoint(c.header.keys),
+    "only_words": lambda c, words: words >= {*c.header.keys},
+    "first_word": lambda c, words: c.header.keys and c.header.keys[0] in words,
+    "last_word": lambda c, words: c.header.keys and c.header.keys[-1] in words,
+    "named": lambda c, words: c.meaning.measure and c.header.keys[c.meaning.at] in words,
     "text": lambda c, pattern: re.search(pattern, c.text),
     "cells": lambda c, pattern: all(re.fullmatch(pattern, str(cell)[:200]) for cell in c.sample),
     "unit": lambda c, units: (c.parsed.unit or c.meaning.unit) in units,
@@ -84,12 +86,12 @@ def labels_of(column: Column) -> frozenset[str]:
 
 
 @cache
-def _rows_for(claim: str, labels: frozenset[str], form: str | None) -> list[tuple[Row, list[str]]]:
-    """Each with the names of its conditions."""
+def _rows_for(claim: str, labels: frozenset[str], form: str | None) -> list[tuple[Row, Any]]:
+    """Each with its conditions, and what they ask for."""
     rules = load("rules")
     senses = [*rules["sense"], *(row for row in rules["kind"] if "measure" in row)]
     return [
-        (row, [key for key in row if key in _CONDITIONS])
+        (row, [(_CONDITIONS[key], _as_keys(key, row[key])) for key in row if key in _CONDITIONS])
         for row in (senses if claim == "sense" else rules[claim])
         if form is None or form in row.get("form", [form])
         if not labels.isdisjoint(row.get("header", labels))
@@ -99,7 +101,9 @@ def _rows_for(claim: str, labels: frozenset[str], form: str | None) -> list[tupl
 
 def matching(claim: str, column: Column, beside: Set[str] = frozenset()) -> Iterator[Row]:
     """`beside` holds the labels of the table's columns."""
-    for row, keys in _rows_for(claim, labels_of(column), column.form if claim == "kind" else None):
-        holds = (_CONDITIONS[key](column, row[key]) for key in keys)
-        if all(holds) and beside.isdisjoint(row.get("not_beside", ())):
-            yield row
+    for row, tests in _rows_for(claim, labels_of(column), column.form if claim == "kind" else None):
+        for holds, wanted in tests:
+            if not holds(column, wanted):
+                break
+        else:
+            yield from [row] if beside.isdisjoint(row.get("not_beside", ())) else []

@@ -93,10 +93,8 @@ def _stated_for(
         about = re.search(r"(?i)\bfor (?!all|each|every|both|the other|the rest)([^,(]+)", rule)
         if about and is_in(column, about[1]):
             return better
-        others = about and (
-            any(is_in(one, about[1]) for one in columns)
-            or read_header(about[1]).meaning.measure in named
-        )
+        others = about and any(is_in(one, about[1]) for one in columns)
+        others = others or (about and read_header(about[1]).meaning.measure in named)
         elsewhere = any(one.meaning.stated and is_in(one, rule) for one in columns)
         general += [] if others or elsewhere else [better]
     return next(iter(general), None)
@@ -201,7 +199,8 @@ def _our_rows(profile: Profile) -> Bools | None:
     texts = [c for c in profile.shown[:3] if c.name not in profile.naming and names.is_text(c)]
     if not texts or not 3 < len(profile.frame) <= _MOST_IN_A_PAPER:
         return None
-    marked = np.any([c.series.astype(str).str.contains(_OURS, na=False) for c in texts], axis=0)
+    rows = zip(*(column.series.tolist() for column in texts), strict=True)
+    marked = np.array([bool(re.search(_OURS, str(row))) for row in rows])
     return marked if 0 < marked.sum() < len(marked) / 2 else None
 
 

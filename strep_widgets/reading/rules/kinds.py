@@ -64,9 +64,8 @@ def _may_be_score(column: Column, is_within: bool, among_many: bool) -> bool:
     if among_many and is_task and is_within and len(np.unique(some)) > 5:
         return True
     if column.is_whole:
-        return (
-            kind == "unknown" and is_within and not (_recur(column) or values.are_multiples(some))
-        )
+        is_chosen = _recur(column) or values.are_multiples(some)
+        return kind == "unknown" and is_within and not is_chosen
     is_alike = is_within and (len(column.header.keys) == 1 or kind == "setting")
     return (is_alike or (kind == "setting" and among_many)) and values.look_measured(some)
 

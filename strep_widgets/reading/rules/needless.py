@@ -54,11 +54,17 @@ def constants(profile: Profile) -> Iterator[Evidence]:
             reason = "has no known name, and is the same in every row"
         elif value == column.parsed.high in (0, -1):
             reason = f"is {value:g} in every row, so it tells no method from another"
-        elif not is_known and any(c.recurs and not column.splits(c.codes) for c in datasets):
+        elif not is_known and any(_is_fixed_by(dataset, column) for dataset in datasets):
             reason = "has no known name, and is the same for all methods on a dataset"
         else:
             continue
         yield _needless(column, None, reason, "constant")
+
+
+def _is_fixed_by(dataset: Column, column: Column) -> bool:
+    """A few values rule most columns out, without a pass over all rows."""
+    some = np.unique(column.cells.values[: 2 * dataset.distinct + 2])
+    return len(some) <= dataset.distinct and dataset.recurs and not column.splits(dataset.codes)
 
 
 def parts_and_bounds(profile: Profile) -> Iterator[Evidence]:
@@ -78,9 +84,8 @@ def training_scores(profile: Profile) -> Iterator[Evidence]:
     def stem(column: Column) -> tuple[str, ...]:
         return tuple(word for word in column.header.stem if word not in phases)
 
-    held_out = {
-        stem(c): c for c in qualities if c.says("held_out") and c.header.statistic in ("", "centre")
-    }
+    wholes = (column for column in qualities if column.header.statistic in ("", "centre"))
+    held_out = {stem(column): column for column in wholes if column.says("held_out")}
     for column in (c for c in qualities if c.says("training") and not c.says("held_out")):
         if kept := held_out.get(stem(column)):
             yield _needless(column, kept, _TRAINING.format(kept.name))
