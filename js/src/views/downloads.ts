@@ -16,6 +16,8 @@ import { GONE } from "../wire/kernel";
 import { starSvg } from "./star";
 
 type Text = () => string | Promise<string>;
+/** A file's name without its suffix. */
+type Stem = string | (() => string);
 type Maker = () => Promise<Blob>;
 
 const SUFFIXES: Record<string, string> = { LaTeX: "tex" };
@@ -27,11 +29,6 @@ const typed =
   (type: string, text: Text): Maker =>
   async () =>
     new Blob([await text()], { type });
-
-const picture = (draw: Text): Record<string, Maker> => ({
-  SVG: async () => svgBlob(await draw()),
-  PNG: async () => pngBlob(await draw()),
-});
 
 function copyButton(text: string): HTMLElement {
   const element = button("Copy its text instead", () => {
@@ -62,64 +59,52 @@ export function downloads(store: Store, scope: Scope, scatterSvg: Text): HTMLEle
     }
   }
 
-  function line(title: string, stem: () => string, formats: Record<string, Maker>): HTMLElement {
+  function line(title: string, stem: Stem, formats: Record<string, Maker>, state = {}) {
     const buttons = Object.entries(formats).map(([format, make]) => {
-      const name = () => `${stem()}.${SUFFIXES[format] ?? format.toLowerCase()}`;
-      return button(format, () => download(name(), make), {
-        "aria-label": `${title} as ${format}`,
-      });
+      const suffix = SUFFIXES[format] ?? format.toLowerCase();
+      const act = () => download(`${typeof stem === "string" ? stem : stem()}.${suffix}`, make);
+      return scope.button(format, act, { "aria-label": `${title} as ${format}`, ...state });
     });
     return h("div", { class: "strep-download" }, h("span", {}, title), ...buttons);
   }
 
-  const { focus } = store;
-  const label = () => (focus.value ? carryingSvg(store, focus.value) : "");
-  const html = (overview: boolean) => ({
-    HTML: typed("text/html", () => {
-      if (store.catalog.value.live) say("Waiting for Python to write the report…");
+  const picture = (title: string, stem: Stem, draw: Text) =>
+    line(title, stem, {
+      SVG: async () => svgBlob(await draw()),
+      PNG: async () => pngBlob(await draw()),
+    });
+
+  function report(title: string, overview: boolean): HTMLElement {
+    const HTML = typed("text/html", () => {
+      if (catalog.value.live) say("Waiting for Python to write the report…");
       return reportFile(store, overview);
-    }),
-  });
-  const reports = h("div", { style: "display: contents" });
-  scope.watch(() => {
-    const [catalog, gone] = [store.catalog.value, store.kernel.value === "gone"];
-    const all = `Overview of all ${placesOf(catalog).noun}s`;
-    const overview = catalog.comparisons.size.length > 1 && line(all, () => "overview", html(true));
-    fill(
-      reports,
-      line("Report", () => "report", html(false)),
-      overview,
-    );
-    for (const own of reports.querySelectorAll("button"))
-      Object.assign(own, { disabled: gone, title: gone ? GONE : "" });
-  });
-  const parallel = line(
-    "Parallel coordinates",
-    () => "parallel",
-    picture(() => parallelSvg(store)),
-  );
-  trigger.append("Download");
-  scope.watch(() => {
-    trigger.disabled = !store.shown.value.length;
-    parallel.hidden = !hasParallel(store);
-  });
+    });
+    const disabled = () => store.kernel.value === "gone";
+    const state = { disabled, title: () => disabled() && GONE };
+    return line(title, overview ? "overview" : "report", { HTML }, state);
+  }
+
+  const { focus, catalog } = store;
+  const method = () => `label-${focus.value?.comparison.method(focus.value.row)}`;
+  const parallel = picture("Parallel coordinates", "parallel", () => parallelSvg(store));
+  scope.bind(trigger, { disabled: () => !store.shown.value.length }, () => "Download");
   panel.append(
-    line("Label", () => `label-${focus.value?.comparison.method(focus.value.row)}`, picture(label)),
-    line("Scatter", () => "scatter", picture(scatterSvg)),
-    line(
-      "Star chart",
-      () => "star",
-      picture(() => starSvg(store)),
-    ),
-    parallel,
-    line("Table", () => "scores", {
+    picture("Label", method, () => (focus.value ? carryingSvg(store, focus.value) : "")),
+    picture("Scatter", "scatter", scatterSvg),
+    picture("Star chart", "star", () => starSvg(store)),
+    scope.bind(parallel, { hidden: () => !hasParallel(store) }),
+    line("Table", "scores", {
       CSV: typed("text/csv", () => csvFile(store)),
       LaTeX: typed("application/x-tex", () => latexFile(store)),
     }),
-    reports,
-    line("Settings", () => "settings", {
-      JSON: typed("application/json", () => settingsFile(store)),
-    }),
+    report("Report", false),
+    scope.render(
+      h("div", { class: "strep-contents" }),
+      catalog,
+      (own) =>
+        own.comparisons.size.length > 1 && report(`Overview of all ${placesOf(own).noun}s`, true),
+    ),
+    line("Settings", "settings", { JSON: typed("application/json", () => settingsFile(store)) }),
     status,
   );
   return element;
