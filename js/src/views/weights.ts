@@ -98,11 +98,12 @@ const moreOptions: View = (store, scope) => {
   });
   const summary = h("summary", { class: "strep-disclosure" }, "More options", inForce);
   const rules = h("div", { class: "strep-rules" }, ...fields);
-  const ontoggle = ({ newState }: ToggleEvent) => {
-    rules.closest(".strep-body")?.classList.toggle("strep-growing", newState === "open");
+  const ontoggle = () => {
+    rules.closest(".strep-body")?.classList.toggle("strep-growing", fold.open);
     rules.scrollIntoView({ block: "nearest" });
   };
-  return h("details", { class: "strep-more", ontoggle }, summary, rules);
+  const fold = h("details", { class: "strep-more", ontoggle }, summary, rules);
+  return fold;
 };
 
 /** Whether all that Reset restores is as it was at first. */
