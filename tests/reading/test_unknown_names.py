@@ -102,7 +102,8 @@ def test_methods_are_found_in_the_headers(csv, text, methods, properties):
 
 
 def test_crossed_headers_can_be_turned_back_and_given_roles(csv, notices):
-    text = "instance,zp_time,qx_time\ni,1,3\nj,2,5"
+    text = "instance,zp_time,qx_time,speedup\ni,1,3,3\nj,2,5,2.5"
+    assert notices(csv(text))["left_out"].columns == ("speedup",)
     assert notices(csv(text))["turned"].warns
     assert csv(text, method="instance").table["method"].tolist() == ["i", "j"]
     assert csv(text, dataset="instance").table["method"].unique().tolist() == ["zp", "qx"]

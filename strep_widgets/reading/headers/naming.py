@@ -300,7 +300,7 @@ def modified(words: list[Word], meaning: Meaning) -> Meaning:
         return changed._replace(better="lower", doubtful=not sure)
     if better := _changed_direction(words, meaning, measure, others):
         return changed._replace(better=better)
-    if _is_adverse(measure, others):
+    if _is_adverse(measure, others | {words[meaning.at].key}):
         theirs = measure.better == "higher" and before & listed("adverse")
         return meaning._replace(doubtful=True, better="lower" if theirs else measure.better)
     if _is_a_distance(words, meaning.at):
@@ -343,7 +343,7 @@ def _changed_direction(
 def _is_adverse(measure: Measure, others: set[str]) -> bool:
     """An attacker's accuracy is better low, and accuracy under attack better high."""
     plain = measure.group == QUALITY and measure.section not in ("robustness", "fragility")
-    return plain and bool(others & listed("adverse")) and "under" not in others
+    return plain and bool(others & listed("adverse")) and others.isdisjoint(listed("countering"))
 
 
 def _is_a_distance(words: list[Word], at: int) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from ...core.schema import ROLES
-from ..data import listed
+from ..data import listed, worded
 from ..evidence import Tier
 from ..headers import plain, read_header
 from ..headers.words import words_of
@@ -46,7 +46,10 @@ def crossed(draft: Draft) -> Fit | None:
     sides = [c for c in rest if c.at == 0 or (describes_rows(c) and not charted)]
     if (tier := Tier.SOURCE if charted else tier_of(_lead(profile, methods, sides, rest))) is None:
         return None
-    return fit_of(_stacked(draft, parts, sides), next(iter(sides), None), tier)
+    draft = _stacked(draft, parts, sides)
+    if lost := [column.name for column in rest if column not in sides]:
+        draft = draft.saying(worded("of no method", lost))
+    return fit_of(draft, next(iter(sides), None), tier)
 
 
 def _stacked(draft: Draft, parts: _Parts, sides: list[Column]) -> Draft:
