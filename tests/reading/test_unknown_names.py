@@ -20,6 +20,9 @@ def beside_bleu(header, values=VALUES, models="abcd"):
         *((h, "lower?") for h in ("no_match", "confabulation score", "t_fit", "avg_output_tokens")),
         *((h, "higher?") for h in ("error_free_rate", "non_toxic_rate", "RMSD<2", "validate")),
         *((h, "higher") for h in ("No F1", "S_alpha", "Throughput/Mb", "Rank@1", "SECS")),
+        *((h, "higher") for h in ("P95 Tokens/s", "p90 tok/s", "POS accuracy")),
+        *((h, "lower") for h in ("position error", "p95 (ms)", "AUC (lower is better)", "WER ↓")),
+        ("AUC ↓", "lower?"),
         *((h, "lower") for h in ("No. errors", "secs", "ms_post", "false_alarms_per_hour")),
     ],
 )
@@ -175,3 +178,18 @@ def test_two_rivals_side_by_side_are_turned(csv, text):
 def test_an_unknown_name_may_hold_its_spread(csv):
     scores = csv("model,QZ (mean ± std),acc\na,.41 ± .02,.9\nb,.37 ± .01,.8")
     assert "QZ (mean ± std)" in scores.schema.properties
+
+
+def test_a_state_that_is_no_runs_divides_the_table():
+    states, errors = ["calm", "calm", "rough", "rough"], [1.2, 1.5, 6.1, 5.2]
+    scores = score(pd.DataFrame({"sea state": states, "model": [*"abab"], "RMSE": errors}))
+    assert scores.schema.dataset == ("sea state",)
+
+
+def test_a_captions_clause_about_one_column_yields_to_that_about_the_rest(tmp_path, directions):
+    (path := tmp_path / "table.tex").write_text(
+        r"""\begin{table}\begin{tabular}{lrr} Model & Loss & Zorp \\ a & 3.1 & 6.2 \\ b & 3.4 & 6.9
+        \end{tabular}\caption{Results. The loss is ours, and lower is better; higher is better
+        elsewhere.}\end{table}"""
+    )
+    assert directions(score(path)) == {"Loss": "lower", "Zorp": "higher?"}

@@ -50,7 +50,7 @@ def read_header(header: str) -> Header:
         text = rest if _is_neutral(prefix, rest) else text
     words = words_of(text)
     cut = next((at for at in range(1, len(words)) if _only_qualifies(words, at)), len(words))
-    meaning = _meaning(words, cut, arrow)
+    meaning = _meaning(words, cut, arrow, is_spelt_out="better" in header.lower())
     shown = [word for word in words if not any(word is unit for unit in meaning.unit_words)]
     kind = kind_of(words, cut, meaning)
     stem, statistic = _stem(shown)
@@ -137,7 +137,7 @@ def _statistic(word: Word, following: Word | None, is_first: bool) -> Statistic:
     return "count" if word.key in ("count", "n") and following is None and not is_first else ""
 
 
-def _meaning(words: list[Word], cut: int, arrow: Direction | None) -> Meaning:
+def _meaning(words: list[Word], cut: int, arrow: Direction | None, is_spelt_out: bool) -> Meaning:
     """The words from `cut` on only qualify the others, as in "time to accuracy"."""
     meaning = _effort(words, cut) or rate(words) or with_unit(words, named(words, cut))
     meaning = modified(words, meaning)
@@ -149,7 +149,10 @@ def _meaning(words: list[Word], cut: int, arrow: Direction | None) -> Meaning:
         return meaning._replace(better="higher", doubtful=True, altered=True)
     if arrow == "lower" and not measure and key_at(words, len(words) - 1) in listed("spent"):
         meaning = meaning._replace(measure=vocabulary().sections["effort"], at=len(words) - 1)
-    return meaning._replace(better=arrow, doubtful=False, stated=True, tail=())
+    # The arrow of "AUC ↓" may only show how the rows are sorted.
+    is_firm = len(words) == 1 and measure and measure.strength == FIRM and not meaning.doubtful
+    clashes = bool(is_firm) and arrow != meaning.better and not is_spelt_out
+    return meaning._replace(better=arrow, doubtful=clashes, stated=True, tail=())
 
 
 def _effort(words: list[Word], cut: int) -> Meaning | None:

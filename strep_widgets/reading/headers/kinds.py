@@ -39,7 +39,7 @@ def kind_of(words: list[Word], cut: int, meaning: Meaning) -> Kind:
     if len(keys) == 2 and keys[0] == "level" and words[1].is_number:
         return Kind("unknown")  # as pandas calls a level of keys that has no name
     found = _cues(words, cut)
-    if any(cue.kind == "rank" for cue in found):
+    if any(_is_rank(words, cue, meaning) for cue in found):
         return Kind("rank")
     cues = [cue for cue in found if not words[cue.at].bracketed] or found
     if meaning.measure or meaning.stated:
@@ -51,6 +51,11 @@ def _cues(words: list[Word], cut: int) -> list[_Cue]:
     kinds = vocabulary().kinds
     found = (_Cue(at, *kinds[w.key]) for at, w in enumerate(words[:cut]) if w.key in kinds)
     return [cue for cue in found if cue.kind != "spread" and not _is_part_of_a_title(words, cue)]
+
+
+def _is_rank(words: list[Word], cue: _Cue, meaning: Meaning) -> bool:
+    """Before a measurement, "pos" is a position, a part of speech or a class."""
+    return cue.kind == "rank" and (cue.at >= meaning.at or "rank" in words[cue.at].key)
 
 
 def _is_part_of_a_title(words: list[Word], cue: _Cue) -> bool:

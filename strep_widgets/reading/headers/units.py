@@ -165,7 +165,9 @@ def _next_key(words: list[Word], at: int) -> str:
 def rate(words: list[Word]) -> Meaning | None:
     """Anything per second is a speed, and anything per watt or dollar an efficiency."""
     for at, word in enumerate(words[1:-1], 1):
-        if word.key in ("per", "/") and (found := _divided(words[:at], word, words[at + 1])):
+        # A percentile alone is a latency, but that of "p95 tokens/s" is one of the rate.
+        above = [one for one in words[:at] if one.key not in listed("percentiles")] or words[:at]
+        if word.key in ("per", "/") and (found := _divided(above, word, words[at + 1])):
             return found
     return _without_per(words)
 

@@ -96,8 +96,10 @@ def _stated_for(
         others = about and any(is_in(one, about[1]) for one in columns)
         others = others or (about and read_header(about[1]).meaning.measure in named)
         elsewhere = any(one.meaning.stated and is_in(one, rule) for one in columns)
-        general += [] if others or elsewhere else [better]
-    return next(iter(general), None)
+        # A clause that names another column's measurement yields to one that names none.
+        is_narrow = any(read_header(word.text).meaning.measure in named for word in words_of(rule))
+        general += [] if others or elsewhere else [(is_narrow, better)]
+    return min(general, key=lambda one: one[0])[1] if general else None
 
 
 def _says_little(column: Column) -> bool:

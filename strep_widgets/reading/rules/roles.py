@@ -166,7 +166,7 @@ def _recurring_text(profile: Profile) -> list[Column]:
     texts = [
         column
         for column in profile.of_kind("text", "id", "incidental", "note")
-        if column.header.kind in ("unknown", "id", "measure")
+        if column.header.kind in ("unknown", "id", "measure", "status")
         or column.header.keys in (("group",), ("category",), ("dir",), ("file",), ("filename",))
         if column.form == "text" and column.recurs
         if not (names.holds_settings(column) or names.holds_prose(column))
