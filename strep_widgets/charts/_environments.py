@@ -35,7 +35,9 @@ def figure(data: Source, methods: Iterable[str] = (), names: Iterable[str] = ())
     """Reads rows of method, order, environment and score."""
     y = alt.Y("method:N", sort=in_order(), axis=names_axis(methods, 36, grid=True, labelPadding=8))
     base = alt.Chart().encode(y=y.scale(type="point", padding=0.7))
-    scale, axis = alt.Scale(domain=[0, 1]), alt.Axis(title="Score", tickCount=5, grid=False)
+    # From 0 to 1, a method's dots would cover each other.
+    scale = alt.Scale(zero=False, nice=False, padding=10)
+    axis = alt.Axis(title="Score", tickCount=5, grid=False)
     spans = base.transform_aggregate(
         low="min(score)", high="max(score)", order="min(order)", groupby=["method"]
     ).encode(x=alt.X("low:Q", scale=scale, axis=axis), x2="high:Q")

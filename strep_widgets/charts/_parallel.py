@@ -26,6 +26,7 @@ from ._showing import MUTED, PAPER, inline
 
 LAYERS = ("lines", "marked", "ticks", "titles")
 _STEP, _HEIGHT, _MOST_LINES, _MOST_TICKS, _CLEARANCE = 110, 280, 2000, 16, 0.07
+_MOST_DIGITS = 8
 _NONE_AT = -0.1
 """Values lie from 0 to 1, and a row that has none passes here, below them."""
 _MOST_ATTRIBUTES, _MOST_PROPERTIES, _MOST_CATEGORIES = 5, 3, 12
@@ -126,13 +127,22 @@ def _titles(quantities: list[Quantity]) -> pd.DataFrame:
 
 def _ticks(quantity: Quantity) -> pd.DataFrame:
     values, names = _tick_values(quantity), quantity.categories
-    ticks: dict[float, str] = {}
+    marked: dict[float, float] = {}
     for at, value in zip(quantity.along(np.array(values), quantity.extent), values, strict=True):
-        if names or all(abs(at - other) >= _CLEARANCE for other in ticks):
-            ticks[at] = names[int(value)] if names else plain(value, 3)
+        if names or all(abs(at - other) >= _CLEARANCE for other in marked):
+            marked[at] = value
+    texts = [names[int(n)] for n in marked.values()] if names else _told_apart([*marked.values()])
+    ticks = dict(zip(marked, texts, strict=True))
     if np.isnan(quantity.values).any():
         ticks[_NONE_AT] = "none"
     return pd.DataFrame({"y": list(ticks), "text": short_names(list(ticks.values()), 16)})
+
+
+def _told_apart(values: list[float], digits: int = 3) -> list[str]:
+    """With three digits, or as many more as keep two from reading alike."""
+    texts = [plain(value, digits) for value in values]
+    apart = len(set(texts)) == len(texts)
+    return texts if apart or digits == _MOST_DIGITS else _told_apart(values, digits + 1)
 
 
 def _tick_values(quantity: Quantity) -> list[float]:

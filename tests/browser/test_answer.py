@@ -221,6 +221,7 @@ def test_a_limit_that_nobody_reports_and_notices_about_other_datasets(report):
     page.get_by_role("button", name="Show all", exact=True).click()
     page.keyboard.press("Escape")
     expect(verdict(page)).to_have_text(re.compile("^d0, e1: "))
+    expect(tab(page, "Environments")).to_contain_text("by mean score, limits aside.")
     notices = page.locator(".strep-notices li")
     expect(notices.last).to_contain_text("Elsewhere in the table: Left out 2 rows")
 
@@ -305,6 +306,7 @@ def test_an_overview_fits_a_phone_and_holds_no_python(pages, tmp_path, width):
     frame = pd.concat([five().assign(dataset=f"set {i}") for i in range(7)], ignore_index=True)
     frame.loc[[2, 7], "accuracy"] = [0.55, np.nan]  # medium fails on two of them
     frame.loc[4, "latency_ms"] = 0
+    frame["url"] = "https://example.org/" + frame.model
     page = pages(width=width, height=700)
     page.goto(export.to_html(score(frame), tmp_path / "report.html", overview=True).as_uri())
     expect(brief(page).get_by_role("heading")).to_have_text("medium")
@@ -315,6 +317,7 @@ def test_an_overview_fits_a_phone_and_holds_no_python(pages, tmp_path, width):
     expect(brief(page).locator("dd").last).to_be_in_viewport(ratio=1)
     heights = [link.bounding_box()["height"] for link in page.locator(".strep-link:visible").all()]
     assert min(heights) >= (32 if width == 390 else 24)
+    assert width > 390 or page.locator(".strep-others a").bounding_box()["height"] >= 32
 
     link = brief(page).get_by_role("button", name="about the data")
     notices = page.locator(".strep-notices")

@@ -64,6 +64,16 @@ def test_limits_take_ranks_and_leave_scores(report):
     expect(leader(page)).to_have_text("fast")
 
 
+def test_a_tooltip_does_not_outlast_the_score_that_it_quotes(report):
+    page = report(score(five()))
+    slider(page, "quality").focus()
+    page.mouse.move(*point_of(page, "poor"))
+    tooltip = page.locator(".strep-surface .strep-tooltip")
+    expect(tooltip).to_be_visible()
+    page.keyboard.press("End")
+    expect(tooltip).to_be_hidden()
+
+
 def test_hover_click_shift_click_brush_and_zoom(report):
     page = report(score(five(), scale="ratio"))
     selected = page.locator('tr[aria-selected="true"] td:nth-child(3)')

@@ -102,6 +102,10 @@ def test_a_filter_that_leaves_nobody_draws_no_star_and_keeps_the_limits_name(rep
     expect(page.locator(".strep-limit-name")).to_have_text("Accuracy (%)")
     expect(page.locator(".strep-star path")).to_have_count(0)
     expect(slider(page, "quality")).to_have_count(0)
+    for empty in (".strep-scatter", ".strep-leaderboard"):
+        expect(page.locator(empty).first).to_be_hidden()
+    page.get_by_role("button", name="Clear the filters").click()
+    expect(page.locator(".strep-surface")).to_be_visible()
 
 
 def test_the_marks_of_noise_leave_no_gap(report):
@@ -115,6 +119,16 @@ def test_the_marks_of_noise_leave_no_gap(report):
     )
     page = report(score(frame))
     expect(rows(page).locator("td:first-child")).to_have_text(["≈ 1", "≈ 2", "≈ 3", "4"])
+
+
+def test_a_lead_that_no_single_rival_threatens_is_marked_as_the_sentence_says(report):
+    frame = pd.DataFrame({"model": list("abcdefg"), "accuracy": 0.86 - np.arange(7) / 1e4})
+    frame = frame.assign(accuracy_std=0.018)
+    frame.loc[0, ["accuracy", "accuracy_std"]] = 0.9, 0.0001
+    page = report(score(frame))
+    expect(page.locator(".strep-sure")).to_contain_text("may rank as low as 2")
+    expect(rows(page).locator("td:first-child")).to_have_text(["≈ 1", "≈ 2", *"34567"])
+    expect(page.get_by_text("≈ order not certain")).to_be_visible()
 
 
 def test_failed_runs_are_marked(report):

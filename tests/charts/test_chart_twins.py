@@ -87,7 +87,7 @@ def test_the_places_of_names():
 
 def test_parallel_coordinates():
     def table(seed):
-        return sweep(50, seed).assign(params_width=[8, 16] * 25)
+        return sweep(50, seed).assign(params_width=[1.5001, 1.5002] * 25)
 
     models = [
         in_use(
@@ -101,6 +101,7 @@ def test_parallel_coordinates():
         assert_same(live["lines"], rows_of(spec, 0), ["line", "x", "y", "colour", "opacity"])
         assert_same(live["marked"], rows_of(spec, 2), ["x", "y", "mark"])
         assert_same(live["ticks"], rows_of(spec, 4), ["x", "y", "text"])
+        assert not rows_of(spec, 4).duplicated(["x", "text"]).any()
         assert live["titles"] == rows_of(spec, 3)["text"].tolist()
 
 

@@ -45,10 +45,15 @@ export function toggleHighlight(store: Store, { comparison, row }: Evaluation): 
   store.change({ highlight });
 }
 
-/** The last rank that may be first. A rival of the leader may also pass everyone between the two. */
-function lastRival(store: Store, outcome: Outcome): number {
-  const rivals = outcome === store.lead.value && store.insights.noise.value?.rivals;
-  return max(rivals || [], (rival) => outcome.standing.rank[rival]) ?? 0;
+/**
+ * The last rank that may be first, or 0. A rival of the leader may also pass everyone between the
+ * two, and several that seldom pass it may together push it down.
+ */
+export function lastUnsure(store: Store, outcome = store.lead.value): number {
+  const noise = outcome === store.lead.value && store.insights.noise.value;
+  if (!outcome || !noise) return 0;
+  const lowest = noise.intervals.get(outcome.winner)?.rank[1] ?? 1;
+  return max(noise.rivals, (rival) => outcome.standing.rank[rival]) ?? (lowest > 1 ? lowest : 0);
 }
 
 /** `show` takes the evaluation, its place in the list, and each column's words. */
@@ -129,7 +134,7 @@ export function newRow(store: Store, columns: Column[]) {
     const { comparison, row } = evaluation;
     const outcome = store.outcomeOf(comparison);
     const own = outcome.standing.rank[row];
-    const level = own > 0 && own <= lastRival(store, outcome);
+    const level = own > 0 && own <= lastUnsure(store, outcome);
     mark(outcome, place, level);
     setText(rank, own ? `${level ? "≈ " : ""}${thousands(own)}` : "–");
     chip(outcome.score().grade(row), rating);

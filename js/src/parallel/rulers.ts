@@ -1,4 +1,4 @@
-/** Quantities as upright axes. `Ruler` is the twin of `charts/_parallel_data.py`. */
+/** Quantities as upright axes. The twin of `charts/_parallel.py`. */
 import { range } from "d3-array";
 import { titled } from "../core/format";
 import { lastBy } from "../core/memo";
@@ -11,6 +11,7 @@ import type { Value } from "../wire/types";
 /** Values lie from 0 to 1, and a row that has none passes here, below them. */
 export const NONE_AT = -0.1;
 const MOST_TICKS = 16;
+const MOST_DIGITS = 8;
 const CLEARANCE = 0.07;
 
 export interface Ruler {
@@ -48,6 +49,13 @@ function tickValues({ categories, extent, log }: Quantity, steps: number[] | nul
   return [low, high, ...multiples.map((n) => n * step)];
 }
 
+/** With three digits, or as many more as keep two from reading alike. */
+function toldApart(values: number[], digits = 3): string[] {
+  const texts = values.map((value) => plain(value, digits));
+  const apart = new Set(texts).size === texts.length;
+  return apart || digits === MOST_DIGITS ? texts : toldApart(values, digits + 1);
+}
+
 function levelsOf(store: Store, id: string, quantity: Quantity, steps: number[]): Value[] {
   if (!quantity.categories.length) return steps.map((step) => tidy(step / quantity.factor));
   if (store.attributes.get(id)?.kind !== "number") return quantity.categories;
@@ -59,12 +67,13 @@ function made(store: Store, id: string, quantity: Quantity): Ruler {
   const { categories, values, label, unit, higher } = quantity;
   const along = fractionOn(quantity.log, quantity.extent);
   const steps = categories.length ? [...categories.keys()] : stepsOf(values, FEW);
-  const ticks: [number, string][] = [];
+  const marked: number[] = [];
   for (const value of tickValues(quantity, steps)) {
-    const clear = ticks.every(([other]) => Math.abs(along(value) - other) >= CLEARANCE);
-    if (categories.length || clear)
-      ticks.push([along(value), categories[value] ?? plain(value, 3)]);
+    const clear = marked.every((other) => Math.abs(along(value) - along(other)) >= CLEARANCE);
+    if (categories.length || clear) marked.push(value);
   }
+  const texts = toldApart(marked);
+  const ticks: Ruler["ticks"] = marked.map((own, i) => [along(own), categories[own] ?? texts[i]]);
   const at = joined(values, Float64Array);
   const missing = at.includes(NaN);
   for (let i = 0; i < at.length; i++) at[i] = Number.isNaN(at[i]) ? NONE_AT : along(at[i]);

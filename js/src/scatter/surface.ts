@@ -66,6 +66,7 @@ export function surface(scene: Scene, scope: Scope): HTMLElement {
   const { store, zoom } = scene;
   const brush = signal<Box | null>(null);
   const tooltip = new Tooltip();
+  scope.rebuild(store.outcomes, tooltip.hide);
   let press: { x: number; y: number; pans: boolean } | null = null;
 
   function place({ clientX, clientY }: MouseEvent): [number, number] {

@@ -48,6 +48,8 @@ export function* environmentsChart(outcomes: Outcome[], total: number): Work<Cha
     best.length < byMethod.size
       ? `The best ${MOST} of ${counted(byMethod.size, "method")}`
       : "Best first";
+  const limited = outcomes.some(({ rules }) => Object.keys(rules.limits).length > 0);
+  const by = `by mean score${limited ? ", limits aside" : ""}`;
   const partial =
     outcomes.length < total ? " The table is large, so only the chosen environments are here." : "";
   return {
@@ -56,7 +58,7 @@ export function* environmentsChart(outcomes: Outcome[], total: number): Work<Cha
     ),
     shape: [environments, methods.length, ifAnyLong(methods)],
     fit: (spec, { width }) => fit(spec, width, methods, environments),
-    note: best.length ? `${who}, by mean score.${partial}` : "No method has a score.",
+    note: best.length ? `${who}, ${by}.${partial}` : "No method has a score.",
   };
 }
 

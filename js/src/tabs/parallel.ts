@@ -55,6 +55,7 @@ function chart(plot: Plot, scope: Scope): HTMLElement {
       return figure.element;
     });
     const tooltip = new Tooltip();
+    inner.rebuild(plot.store.outcomes, tooltip.hide);
     const brushes = Array.from({ length: axes }, (_, axis) => brush(plot, inner, frame, axis));
     const lines = [...canvases(plot, inner, frame), sheet(plot, inner, frame, tooltip)];
     const stage = h("div", {}, ...lines, ...figures, ...brushes, tooltip.element);

@@ -39,6 +39,7 @@ export const explorer: View = (store, scope) => {
   const body = scope.h("div", {
     class: "strep-body",
     "data-tall": () => currentTab(store).tall,
+    "data-emptied": () => store.arrived.value && !store.shown.value.length,
     style: () => `--strep-rows:${rows()}`,
     hidden: () => !store.shown.value.length && Boolean(store.refusal.value),
   });

@@ -34,7 +34,7 @@ function onSelection(store: Store, scope: Scope, done: () => void): HTMLElement 
   return scope.h(
     "div",
     { class: "strep-field", ...group, hidden: () => !count() },
-    scope.h("span", { class: "strep-caption" }, () => `${thousands(count())} chosen`),
+    scope.h("span", { class: "strep-caption" }, () => `${thousands(count())} selected`),
     h("div", { class: "strep-segmented" }, button("Keep only", keep), button("Remove", remove)),
     problem,
   );

@@ -1,10 +1,12 @@
 /** The ranking, with its search field, its choice of columns, and the key to its bars. */
+
 import { computed } from "@preact/signals-core";
 import { sum } from "d3-array";
 import { groupsOf } from "../core/comparison";
 import { capitalised, counted, thousands } from "../core/format";
 import { grid } from "../leaderboard/grid";
 import { Listing } from "../leaderboard/listing";
+import { lastUnsure } from "../leaderboard/row";
 import { attributeOptions } from "../scatter/colour-key";
 import type { Store } from "../store/store";
 import { groupColour } from "../style";
@@ -57,7 +59,7 @@ function foot(store: Store, scope: Scope, listing: Listing): HTMLElement {
     const all = counted(total, shown.value.length > 1 ? "evaluation" : "method");
     return listed.value < total ? `${thousands(listed.value)} of ${all}` : all;
   };
-  const unsure = computed(() => Boolean(store.insights.noise.value?.rivals.size));
+  const unsure = computed(() => lastUnsure(store) > 0);
   const failures = computed(() =>
     shown.value.some(({ rows, failure }) => rows.some((_, row) => failure(row))),
   );
