@@ -10,6 +10,7 @@ import { lastBy } from "../core/memo";
 import { ratedIndex } from "../core/outcome";
 import type { Rated } from "../core/ranking";
 import { SCALES } from "../core/scales";
+import { sameItems, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { isAttribute, placeOf } from "../wire/ids";
 
@@ -152,6 +153,10 @@ function attributeOf(store: Store, id: string, label: string): Quantity {
 
 const known = lastBy<Store, ReadonlySignal<Quantity>>();
 
+/** A group's slider moves no group's score, so an axis that shows one is not drawn again. */
+const sameScores = (a: Quantity, b: Quantity) =>
+  a.rated === b.rated && a.title === b.title && sameItems(a.values, b.values);
+
 /** Reactive, and the same object for every view until its values change. */
 export function quantityOf(store: Store, id: string, indices = false): Quantity {
   function workOut(): Quantity {
@@ -159,7 +164,8 @@ export function quantityOf(store: Store, id: string, indices = false): Quantity 
     if (isAttribute(id)) return attributeOf(store, id, label);
     return id[0] === "p" ? propertyOf(store, id, label, indices) : scoreOf(store, id, label);
   }
-  return known(store, "", () => computed(workOut), `${indices && id[0] === "p"} ${id}`).value;
+  const make = () => (id[0] === "g" ? steady(workOut, sameScores) : computed(workOut));
+  return known(store, "", make, `${indices && id[0] === "p"} ${id}`).value;
 }
 
 /** What is on one of the scatter's axes. */
