@@ -11,6 +11,8 @@ from .schema import QUALITY, RESOURCES
 SHOW = ("measurements", "indices")
 _SPENT = ("energy", "time")
 """Among equal weights these come first, since they differ between environments and sizes do not."""
+_MANY_QUALITIES = 5
+"""Among more than these no single one stands for quality, so their score goes up."""
 
 
 def available(block: Block) -> list[Hashable]:
@@ -32,5 +34,8 @@ def default_axes(comparison: Block) -> tuple[Hashable, Hashable]:
         key=lambda column: (column.group != RESOURCES, column.group == QUALITY),
     )
     names = [column.name for column in ([*rest[:1], up] if up else rest[:2])]
+    qualities = np.array([column.group == QUALITY for column in comparison.columns])
+    if np.count_nonzero(comparison.shares[qualities].round(12)) > _MANY_QUALITIES:
+        names[1] = score_key(comparison.outcome.evaluations, QUALITY)
     x, y, *_ = (*names, score_key(comparison.outcome.evaluations))
     return x, y

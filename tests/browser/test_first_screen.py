@@ -131,6 +131,17 @@ def test_a_lead_that_no_single_rival_threatens_is_marked_as_the_sentence_says(re
     expect(page.get_by_text("≈ order not certain")).to_be_visible()
 
 
+def test_among_many_qualities_their_score_goes_up(report):
+    random = np.random.default_rng(0)
+    tasks = {f"task{n}_accuracy": random.uniform(0.5, 0.9, 5) for n in range(6)}
+    many = five().drop(columns="accuracy").assign(dataset="many", **tasks)
+    table = pd.concat([five().assign(dataset="one"), many], ignore_index=True)
+    assert StrepModel(many).y == "quality_score"
+    page = report(StrepModel(table, current_dataset="one"))
+    page.get_by_label("Dataset", exact=True).select_option("many")
+    expect(page.get_by_label("Up", exact=True).locator(":checked")).to_have_text("Quality score")
+
+
 def test_failed_runs_are_marked(report):
     table = repeated(five()).astype({"latency_ms": object})
     table.loc[1, "latency_ms"] = "timeout"

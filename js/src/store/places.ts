@@ -8,6 +8,7 @@ import { PAST_AXES, type Store } from "./store";
 
 const SIDE_BY_SIDE = 3;
 const FEW = 5;
+const MANY_QUALITIES = 5;
 
 export const benchmarkOf = (store: Store): number =>
   store.catalog.value.comparisons.benchmark[store.settings.shown.value[0]];
@@ -35,7 +36,10 @@ function defaultAxes(store: Store, { columns }: Comparison): string[] {
   const fitness = (j: number) => ({ resources: 0, quality: 2 })[group(j)] ?? 1;
   const rest = order.filter((j) => j !== up).sort((a, b) => fitness(a) - fitness(b));
   const chosen = up === undefined ? rest.slice(0, 2) : [...rest.slice(0, 1), up];
-  return [...chosen.map((j) => columns[j].id), "score"];
+  const ids = chosen.map((j) => columns[j].id);
+  const qualities = order.filter((j) => group(j) === "quality" && shares[j] > 0);
+  if (qualities.length > MANY_QUALITIES) ids[1] = `g${columns[qualities[0]].property.group}`;
+  return [...ids, "score"];
 }
 
 /** Show these comparisons, on the latest axes that have values there. */
