@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools
+from ..core.arrays import Bools, Ints
 
 _OWNER, _TAG = r"^.*/", r"\.[A-Za-z][^/]*$"
 _DROPPED = {"spelling": (), "tag": (_TAG,), "owner": (_OWNER,), "owner and tag": (_OWNER, _TAG)}
@@ -20,12 +20,15 @@ _MOST_SUGGESTED, _MOST_SEARCHED = 40, 2000
 def folded(names: Iterable[object]) -> pd.Index:
     """Without case, `_`, `-` and spaces, except between digits: llama-3-1b is not llama-31b."""
     text = names if isinstance(names, pd.Index) else pd.Index([*map(str, names)], dtype=str)
-    text = text.str.lower()
     while text.str.contains(r"\d[-_ ]+\d").any():
         text = text.str.replace(_BETWEEN_DIGITS, "\\1\t\\2", regex=True)
+    return _squeezed(text)
+
+
+def _squeezed(text: pd.Index) -> pd.Index:
     for separator in "-_ ":
         text = text.str.replace(separator, "", regex=False)
-    return text
+    return text.str.lower()
 
 
 def _without(parts: Iterable[str], names: pd.Index) -> pd.Index:
@@ -34,19 +37,25 @@ def _without(parts: Iterable[str], names: pd.Index) -> pd.Index:
     return names
 
 
+def _spellings(names: pd.Index, aliases: Mapping[str, str]) -> Ints:
+    """For distinct names, a number that is equal where they are equal once folded."""
+    if aliases:
+        same = dict(zip(folded(aliases), folded(aliases.values()), strict=True))
+        return folded(names).map(lambda name: same.get(name, name)).factorize()[0]
+    # Looking between digits is slow, and matters only where names are otherwise equal.
+    codes = _squeezed(names).factorize()[0]
+    alike = np.flatnonzero(np.bincount(codes)[codes] > 1)
+    codes[alike] = len(names) + folded(names[alike]).factorize()[0]
+    return codes
+
+
 def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> pd.DataFrame:
     """The pairs among the distinct names, of which `has` marks those of table 0 and of table 1.
 
     Columns 0 and 1 are places among the names, `how` says what was dropped, and `shown` is the
     place of the name that the pair goes by.
     """
-    same = dict(zip(folded(aliases), folded(aliases.values()), strict=True)) if aliases else {}
-
-    def plain(own: pd.Index) -> pd.Index:
-        return folded(own).map(lambda name: same.get(name, name)) if same else folded(own)
-
-    spellings = cache(lambda: plain(names))
-    spelled_alike = cache(lambda: spellings().factorize()[0])
+    spellings = cache(lambda: _spellings(names, aliases))
     exact = np.flatnonzero(has[0] & has[1])
     found = [pd.DataFrame({0: exact, 1: exact, "how": 0, "shown": exact})]
     lone = [has[0] & ~has[1], has[1] & ~has[0]]
@@ -54,17 +63,18 @@ def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> p
         for own, other in ((0, 1), (1, 0)):
             loose = np.flatnonzero(lone[own])
             for mark in ("/" if part == _OWNER else "." for part in parts):
-                loose = loose[names[loose].str.contains(mark, regex=False)]
+                loose = loose[names[loose].str.contains(mark, regex=False)] if len(loose) else loose
             if not len(loose):
                 continue
             theirs = np.flatnonzero(has[other])
             if parts:
-                short = plain(_without(parts, names[loose]))
-                codes = spellings()[theirs].append(short).factorize()[0]
-                offered, asked = np.split(codes, [len(theirs)])
+                codes, distinct = names[theirs].append(_without(parts, names[loose])).factorize()
+                offered, asked = np.split(
+                    _spellings(pd.Index(distinct), aliases)[codes], [len(theirs)]
+                )
             else:
-                offered, asked = spelled_alike()[theirs], spelled_alike()[loose]
-            target = np.zeros(2 * len(names), dtype=np.intp)
+                offered, asked = spellings()[theirs], spellings()[loose]
+            target = np.zeros(max(offered.max(initial=0), asked.max()) + 1, dtype=np.intp)
             target[offered] = theirs
             one = np.bincount(offered, minlength=len(target))[asked] == 1
             pairs = {own: loose[one], other: target[asked[one]]}
@@ -72,7 +82,7 @@ def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> p
             shown = pairs[own if _TAG in parts else 0]
             found.append(pd.DataFrame({0: pairs[0], 1: pairs[1], "how": how, "shown": shown}))
     met = pd.concat(found, ignore_index=True)
-    met["shown"] = met["shown"].where(~met[0].duplicated(keep=False), met[1])
+    met["shown"] = np.where(np.bincount(met[0])[met[0]] > 1, met[1], met["shown"])
     met["how"] = pd.Categorical.from_codes(met["how"].to_numpy(), pd.Index([*_DROPPED]))
     return _one_owner_each(met, names)
 
