@@ -41,7 +41,7 @@ def figure(tag: str, read: Callable[[Path], pd.DataFrame]) -> Figure:
 
         assert len(join(*paths).frame) == len(by_hand())
         calls = (lambda: join(*paths), by_hand)
-        times = np.array([[1e3 * timeit.timeit(c, number=1) for c in calls] for _ in range(9)])
+        times = np.array([[1e3 * timeit.timeit(c, number=1) for c in calls] for _ in range(21)])
     own, baseline = np.median(times, axis=0)
     return Figure(own, baseline, float(np.median(times[:, 0] / times[:, 1])), "ms")
 

@@ -109,6 +109,8 @@ def combine(*codes: Ints) -> Ints:
                 joined = pd.factorize(joined)[0]
             joined = joined * width + more
     count = int(joined.max(initial=0)) + 1
+    if count == 1 and not joined.any():
+        return np.zeros(len(joined), dtype=np.intp)
     if not _PART < count <= len(joined) or joined.min() < 0:
         return pd.factorize(joined, size_hint=min(len(joined), count))[0]
     # Many codes that lie close are looked up faster in an array than in a hash table.

@@ -61,10 +61,10 @@ def runs_behind(evaluations: Evaluations) -> Ints:
 def _stated_runs(evaluations: Evaluations, failed: bool) -> Ints:
     """A row is one sound run, unless its source says how many it stands for."""
     table, kept = evaluations.table, evaluations.of_run >= 0
-    counts = np.full(len(kept), 0.0 if failed else 1.0)
     if table.about.run_counts:
         counts = table.frame[table.about.run_counts[failed]].to_numpy(float)
-    return np.bincount(evaluations.of_run[kept], counts[kept]).astype(np.intp)
+        return np.bincount(evaluations.of_run[kept], counts[kept]).astype(np.intp)
+    return np.zeros(len(evaluations), np.intp) if failed else np.bincount(evaluations.of_run[kept])
 
 
 def failure_notes(evaluations: Evaluations) -> Key:

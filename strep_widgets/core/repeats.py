@@ -122,8 +122,8 @@ class Repeats:
 
 
 def _are_distinct(codes: Ints) -> bool:
-    if codes.max() + 1 < len(codes):
-        return False
+    if (count := codes.max() + 1) <= len(codes):
+        return bool(count == len(codes) and np.bincount(codes).all())
     ordered = np.sort(codes)
     return bool((ordered[1:] != ordered[:-1]).all())
 

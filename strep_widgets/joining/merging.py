@@ -54,7 +54,8 @@ def merged(
     if count := int((~lone[0][sides[0]] & (np.bincount(here, minlength=len(sides[0])) == 0)).sum()):
         finding = f"The other table has the name of {counted(count, 'row')}, but not with the same"
         notices += (Notice("unmatched", f"{finding} {listing(others)}."),)
-    left, right = left.rows(here), right.rows(there)
+    brought = right.frame.drop(columns=[n for n in keys.values() if n not in right.properties])
+    left, right = left.rows(here), replace(right, frame=brought).rows(there)
     if (met["shown"] != met[0]).any():
         left.frame[by_name] = names.take(met["shown"].to_numpy())
     left = replace(left, origins=pd.concat([left.origins, right.origins], axis=1), notices=notices)
@@ -180,9 +181,11 @@ def _disagreements(name: Hashable, kept: pd.Series, other: pd.Series, names: pd.
 
 
 def _shortened(met: pd.DataFrame, names: pd.Index) -> Iterator[Notice]:
-    for how, own in met[met["how"] != "spelling"].groupby("how", observed=True):
+    for how in met["how"].cat.categories[1:]:
+        if (own := met[met["how"] == how]).empty:
+            continue
         example = " with ".join(repr(names[own[side].iloc[0]]) for side in (0, 1))
-        count = counted(own["shown"].nunique(), "name")
+        count = counted(np.count_nonzero(np.bincount(own["shown"])), "name")
         yield Notice("join_names", f"Matched {count} without the {how}, such as {example}.")
 
 

@@ -42,9 +42,8 @@ class Side:
         return [name for role in roles for name, own in self.roles.items() if own == role]
 
     def rows(self, rows: Ints) -> "Side":
-        frame, origins = (
-            own.take(rows).reset_index(drop=True) for own in (self.frame, self.origins)
-        )
+        index = pd.RangeIndex(len(rows))
+        frame, origins = (own.take(rows).set_axis(index) for own in (self.frame, self.origins))
         return replace(self, frame=frame, origins=origins, runs=self.runs.take(rows, axis=0))
 
 
@@ -84,7 +83,8 @@ def side_of(
     frame, origins = pd.DataFrame(columns, copy=False), pd.DataFrame({position: range(size)})
     runs = np.column_stack([runs_behind(evaluations), failures_of(evaluations).lost_runs])
     side = Side(frame, roles, properties, origins, runs, table.about, notices)
-    methods = pd.Index(table.keys["method"].spelled.take(evaluations.first_run))
+    methods = pd.Index(table.keys["method"].spelled)
+    methods = methods if len(methods) == size else methods.take(evaluations.first_run)
     # Beside another table's costs, a run that ran out of memory would look sound.
     side = side.rows(np.flatnonzero(~evaluations.failed)) if evaluations.failed.any() else side
     if any(notice.kind == "numbered" for notice in evaluations.row_notices):
