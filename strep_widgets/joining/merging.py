@@ -89,10 +89,7 @@ def _settings(left: Side, right: Side, keys: Keys) -> list[Ints]:
     for own, theirs in keys.items():
         one, other = column_key(left.frame[own]), column_key(right.frame[theirs])
         texts = [*one.names, *other.names]
-        spelled = [
-            "−" * text.startswith("-") + fold
-            for text, fold in zip(texts, folded(texts), strict=True)
-        ]
+        spelled = ["−" * text.startswith("-") + folded(text) for text in texts]
         same = pd.factorize(np.array(spelled, dtype=object))[0]
         codes.append(same[np.concatenate([one.codes, len(one.names) + other.codes])])
     return np.split(combine(*codes), [len(left.frame)])
@@ -153,7 +150,8 @@ def _with_columns(left: Side, right: Side, keys: Keys, names: pd.Index) -> Side:
     a, b = left.about, right.about
     caveat = " ".join(dict.fromkeys(filter(None, (a.caveat, b.caveat))))
     about = About({**b.methods, **a.methods}, {**b.datasets, **a.datasets}, caveat, measured)
-    runs = np.where(right.runs[:, 1:] > left.runs[:, 1:], right.runs, left.runs)
+    runs, worse = left.runs.copy(), right.runs[:, 1] > left.runs[:, 1]
+    runs[worse] = right.runs[worse]
     return Side(frame, roles, properties, left.origins, runs, about, tuple(notices))
 
 
@@ -161,10 +159,10 @@ def _twin(name: Hashable, described: Property, among: Mapping[Hashable, Property
     """The property that measures the same: by its name, or by what its name says."""
     if name in among:
         return name
-    label, *labels = folded([described.label or name, *(p.label or n for n, p in among.items())])
-    for (own, other), known_as in zip(among.items(), labels, strict=True):
+    for own, other in among.items():
+        alike = folded(other.label or own) == folded(described.label or name)
         comparable = not (other.unit and described.unit) or convertible(other.unit, described.unit)
-        if known_as == label and comparable and other.better == described.better:
+        if alike and comparable and other.better == described.better:
             return own
     return None
 

@@ -13,22 +13,14 @@ from ..core.arrays import Bools, Ints
 
 _OWNER, _TAG = r"^.*/", r"\.[A-Za-z][^/]*$"
 _DROPPED = {"spelling": (), "tag": (_TAG,), "owner": (_OWNER,), "owner and tag": (_OWNER, _TAG)}
-_BETWEEN_DIGITS = r"(\d)[-_ ]+(\d)"
+_BETWEEN_DIGITS = re.compile(r"[-_ ](?<=[0-9].)[-_ ]*(?=[0-9])")
 _MOST_SUGGESTED, _MOST_SEARCHED = 40, 2000
 
 
-def folded(names: Iterable[object]) -> pd.Index:
+def folded(name: object) -> str:
     """Without case, `_`, `-` and spaces, except between digits: llama-3-1b is not llama-31b."""
-    text = names if isinstance(names, pd.Index) else pd.Index([*map(str, names)], dtype=str)
-    while text.str.contains(r"\d[-_ ]+\d").any():
-        text = text.str.replace(_BETWEEN_DIGITS, "\\1\t\\2", regex=True)
-    return _squeezed(text)
-
-
-def _squeezed(text: pd.Index) -> pd.Index:
-    for separator in "-_ ":
-        text = text.str.replace(separator, "", regex=False)
-    return text.str.lower()
+    text = _BETWEEN_DIGITS.sub("\t", str(name).lower())
+    return text.replace("-", "").replace("_", "").replace(" ", "")
 
 
 def _without(parts: Iterable[str], names: pd.Index) -> pd.Index:
@@ -40,12 +32,16 @@ def _without(parts: Iterable[str], names: pd.Index) -> pd.Index:
 def _spellings(names: pd.Index, aliases: Mapping[str, str]) -> Ints:
     """For distinct names, a number that is equal where they are equal once folded."""
     if aliases:
-        same = dict(zip(folded(aliases), folded(aliases.values()), strict=True))
-        return folded(names).map(lambda name: same.get(name, name)).factorize()[0]
+        same = {folded(one): folded(other) for one, other in aliases.items()}
+        return pd.Index([same.get(one, one) for one in map(folded, names.tolist())]).factorize()[0]
+    bare = names.str.lower()
+    for separator in "-_ ":
+        bare = bare.str.replace(separator, "", regex=False)
     # Looking between digits is slow, and matters only where names are otherwise equal.
-    codes = _squeezed(names).factorize()[0]
+    codes = bare.factorize()[0]
     alike = np.flatnonzero(np.bincount(codes)[codes] > 1)
-    codes[alike] = len(names) + folded(names[alike]).factorize()[0]
+    apart = alike[names[alike].str.contains(r"[0-9][-_ ]+[0-9]")]
+    codes[apart] = len(names) + pd.Index(map(folded, names[apart].tolist())).factorize()[0]
     return codes
 
 
@@ -102,8 +98,8 @@ def near_misses(first: pd.Index, second: pd.Index) -> dict[str, str]:
     """Among names without a partner, those that one slip or one short word sets apart."""
 
     def by_core(names: pd.Index) -> dict[str, str]:
-        cores = folded(_without((_OWNER, _TAG), names))
-        return dict(zip(cores.to_numpy(), names.to_numpy(), strict=True))
+        cores = map(folded, _without((_OWNER, _TAG), names).to_numpy())
+        return dict(zip(cores, names.to_numpy(), strict=True))
 
     others, found = by_core(second[:_MOST_SEARCHED]), []
     ordered = sorted(others)

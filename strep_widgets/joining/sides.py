@@ -136,9 +136,8 @@ def shared_keys(left: Side, right: Side) -> dict[Hashable, Hashable]:
                 pairs[name] = alike[0]
                 theirs.remove(alike[0])
 
-    names = [*left.roles, *right.roles]
-    for spelled in (names, [_PHASE.sub("", str(name).lower()) for name in names]):
-        pair_by(dict(zip(names, folded(spelled), strict=True)).get, *KEY_ROLES)
+    pair_by(folded, *KEY_ROLES)
+    pair_by(lambda name: folded(_PHASE.sub("", str(name).lower())), *KEY_ROLES)
     for role in ROLES:
         if not pairs.keys() & left.named(role) or not {*pairs.values()} & {*right.named(role)}:
             pair_by(lambda _: role, role)  # noqa: B023
