@@ -183,7 +183,7 @@ def _shortened(met: pd.DataFrame, names: pd.Index) -> Iterator[Notice]:
         if (own := met[met["how"] == how]).empty:
             continue
         example = " with ".join(repr(names[own[side].iloc[0]]) for side in (0, 1))
-        count = counted(np.count_nonzero(np.bincount(own["shown"])), "name")
+        count = counted(int(np.count_nonzero(np.bincount(own["shown"]))), "name")
         yield Notice("join_names", f"Matched {count} without the {how}, such as {example}.")
 
 
