@@ -59,7 +59,7 @@ def sweep():
             "accuracy": [0.62, 0.71, 0.83, 0.86, 0.91, 0.55],
             "latency_ms": [1.5, 2.5, 6.0, 11.0, 42.0, 9.0],
             "depth": [2, 4, 4, 8, 16, 2],
-            "optimizer": ["sgd", "adam", "adam", None, "lion", "sgd"],
+            "optimizer": ["sgd", "adam", "adam", float("nan"), "lion", "sgd"],
             "owner_mail": [f"person{i}@example.org" for i in range(6)],
             "api_token": [f"made-up-token-{i}" for i in range(6)],
         }

@@ -70,7 +70,7 @@ def column_key(column: pd.Series) -> Key:
     is_text = isinstance(column.dtype, pd.StringDtype) and column.dtype.name == "str"  # pandas 3
     try:
         codes, distinct = column.array.factorize() if is_text else pd.factorize(column)
-    except (TypeError, NotImplementedError):  # cells that hold lists or dictionaries
+    except (TypeError, NotImplementedError, OverflowError):  # lists, dictionaries, huge integers
         codes, distinct = pd.factorize(column.astype(object).map(str, na_action="ignore"))
     unnamed = [UNKNOWN] if codes.min(initial=0) < 0 else []
     if unnamed:
