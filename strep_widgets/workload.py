@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from .core.arrays import Floats, spread_out
+from .core.arrays import Floats
 from .core.errors import StrepError, listing, unknown
 from .core.evaluations import Evaluations
 from .core.frozen import FrozenDict
@@ -203,7 +203,7 @@ def year_of(workload: Workload, evaluations: Evaluations) -> dict[str, Floats]:
         column = evaluations.by_name.get(name)
         if cost is None or column is None:
             return gaps
-        values = spread_out(column.rows, column.cells.values, len(gaps)) * (cost.factor or 1)
+        values = column.cells.by_row(len(gaps)) * (cost.factor or 1)
         if cost.kind == "power":
             return values * seconds
         stated = workload.per.get(name) if isinstance(workload.per, Mapping) else workload.per

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Floats, Ints
+from ..core.arrays import Bools, Floats, Ints, marked
 from ..core.errors import listing
 from ..core.evaluations import Column, Evaluations
 from ..core.filters import SLACK
@@ -158,9 +158,8 @@ def _matched(before: Outcome, after: Outcome) -> Matched:
     sides[1]["method"] = _as_named_in(after.whole, before.whole)
     both = pd.concat(sides, ignore_index=True)
     numbers = both.groupby(list(ROLES), sort=False).ngroup().to_numpy()
-    new, old = np.split(numbers, [len(after.whole)])
-    compared = np.zeros(len(both), dtype=bool)
-    compared[old[before.kept]] = compared[new[after.kept]] = True
+    new, old = np.split(numbers.astype(np.intp), [len(after.whole)])
+    compared = marked([old[before.kept], new[after.kept]], len(both))
     rows = both.drop_duplicates(ignore_index=True)
     return Matched(rows, np.where(compared[old], old, -1), np.where(compared[new], new, -1))
 

@@ -127,9 +127,9 @@ def _bins(values: pd.Series, noun: str) -> pd.DataFrame:
     """Counted here, so that the chart's size does not grow with the database's."""
     counts = np.histogram(values.round(12), _EDGES)[0]
     median = values.median() if len(values) else np.nan
-    note = counted(len(values), noun) + f", median {median:.2f}".replace("-", "−") * (
-        len(values) > 0
-    )
+    note = counted(len(values), noun)
+    if len(values):
+        note += f", median {median:.2f}".replace("-", "−")
     bins = pd.DataFrame({"low": _EDGES[:-1], "high": _EDGES[1:], "count": counts})
     return bins.assign(share=counts / max(len(values), 1), note=note, median=median)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Ints, combine, first_rows
+from ..core.arrays import Ints, combine, marked, sort_order
 from ..core.errors import StrepError, counted, listing
 from ..core.keys import column_key
 from ..core.notices import Notice
@@ -31,9 +31,9 @@ def merged(
     codes, distinct = texts[0].append(texts[1]).factorize()
     names = pd.Index(distinct)
     sides = np.split(codes, [len(left.frame)])
-    has = [np.bincount(own, minlength=len(names)) > 0 for own in sides]
+    has = [marked([own], len(names)) for own in sides]
     pairs = partners(names, has, aliases)
-    lone = [has[own] & (np.bincount(pairs[own], minlength=len(names)) == 0) for own in (0, 1)]
+    lone = [has[own] & ~marked([pairs[own].to_numpy()], len(names)) for own in (0, 1)]
     suggested |= near_misses(*(names[own] for own in lone))
     others = {own: theirs for own, theirs in keys.items() if own != by_name}
     settings = _settings(left, right, others)
@@ -51,7 +51,7 @@ def merged(
         )
     _refuse_multiplying(left, right, keys, here, there)
     notices = (*left.notices, *right.notices, *_shortened(met, names))
-    if count := int((~lone[0][sides[0]] & (np.bincount(here, minlength=len(sides[0])) == 0)).sum()):
+    if count := int((~lone[0][sides[0]] & ~marked([here], len(sides[0]))).sum()):
         finding = f"The other table has the name of {counted(count, 'row')}, but not with the same"
         notices += (Notice("unmatched", f"{finding} {listing(others)}."),)
     brought = right.frame.drop(columns=[n for n in keys.values() if n not in right.properties])
@@ -68,10 +68,7 @@ def _equal(one: Ints, other: Ints) -> tuple[Ints, Ints]:
     The numbers are small, so counting them is several times faster than `merge`'s hashing.
     """
     counts = np.bincount(other, minlength=one.max(initial=0) + 1)
-    if counts.max() > 1:
-        order = np.argsort(other, kind="stable")
-    else:
-        order = first_rows(other)[counts[: other.max(initial=-1) + 1] > 0]
+    order = sort_order(other.copy())[0]
     here = np.repeat(np.arange(len(one)), counts[one])
     return here, order[np.arange(len(here)) + (counts.cumsum()[one] - counts[one].cumsum())[here]]
 
@@ -183,7 +180,7 @@ def _shortened(met: pd.DataFrame, names: pd.Index) -> Iterator[Notice]:
         if (own := met[met["how"] == how]).empty:
             continue
         example = " with ".join(repr(names[own[side].iloc[0]]) for side in (0, 1))
-        count = counted(int(np.count_nonzero(np.bincount(own["shown"]))), "name")
+        count = counted(own["shown"].nunique(), "name")
         yield Notice("join_names", f"Matched {count} without the {how}, such as {example}.")
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..core.errors import StrepError, counted
 from ..core.notices import Notice, warn
+from ..core.schema import NO_MATHJAX
 from ..files import PathLike, as_path
 from ..reading.formats.runs import frame_of, table_of
 from ..reading.formats.runs_file import Record, line_of, records_in
@@ -94,7 +95,7 @@ class Runs:
 
     def _repr_html_(self) -> str:
         frame = self.frame
-        table = frame.to_html(max_rows=12, classes="tex2jax_ignore mathjax_ignore")
+        table = frame.to_html(max_rows=12, classes=NO_MATHJAX)
         return f"<p>{counted(len(frame), 'run')}</p>{table}"
 
 

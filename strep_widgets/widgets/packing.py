@@ -15,7 +15,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..core import findings
-from ..core.arrays import Bools, Ints, combine, first_rows
+from ..core.arrays import Bools, Ints, combine, first_rows, marked
 from ..core.blocks import Block, comparisons
 from ..core.errors import shorten
 from ..core.evaluations import Evaluations
@@ -56,7 +56,7 @@ def goes_whole(evaluations: Evaluations) -> bool:
 
 def too_many(evaluations: Evaluations, rows: Bools, purpose: str, mend: str) -> str:
     """Why the browser cannot take these rows; empty if it can."""
-    shown = np.bincount(evaluations.comparison[rows], minlength=len(evaluations.sizes)) > 0
+    shown = marked([evaluations.comparison[rows]], len(evaluations.sizes))
     if rows.sum() <= DRAWN_ROWS and _cells_per_comparison(evaluations)[shown].sum() <= DRAWN_CELLS:
         return ""
     return (

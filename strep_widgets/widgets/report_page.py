@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Bools, first_rows
+from ..core.arrays import Bools, first_rows, marked
 from ..core.errors import StrepError, counted, listing
 from ..core.evaluations import Evaluations
 from ..core.filters import Filters, is_by_name
@@ -106,8 +106,7 @@ def _published(state: State) -> tuple[State, Removed]:
     state, whole = replace(state, losses=(), waiting=()), state.whole
     if not state.rules.filters:
         return state, Removed(rows=[0] * len(whole.sizes))
-    kept = np.zeros(len(whole), dtype=bool)
-    kept[state.outcome.kept] = True
+    kept = marked([state.outcome.kept], len(whole))
     left = whole.among(kept)
     runs = _runs_of(left, whole)
     gone = _texts(whole, ~runs, ~kept) - _texts(whole, runs, kept) - {UNKNOWN}

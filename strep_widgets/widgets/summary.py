@@ -20,6 +20,7 @@ from ..core.findings import place
 from ..core.names import short_names
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
+from ..core.schema import NO_MATHJAX
 from ..core.units import decimals
 from ..label.facts import common_of, facts_of
 from ..label.render import label_svg
@@ -31,7 +32,6 @@ _TOP = 5
 _LONGEST_NAME = 60
 _WARNINGS = 3
 _WAITING = "No results yet."
-AS_TEXT = "tex2jax_ignore mathjax_ignore"
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Summary:
             "weights": self._weights,
             "label": self._label,
         }
-        return f'<div class="{AS_TEXT}">{"".join(writers[part]() for part in parts)}</div>'
+        return f'<div class="{NO_MATHJAX}">{"".join(writers[part]() for part in parts)}</div>'
 
     def _weights(self) -> str:
         shares = zip(self._block.columns, self._block.shares, strict=True)
@@ -146,7 +146,7 @@ def stand_ins(state: AnyState, parts: Sequence[str], marker: str) -> tuple[str, 
     line = escape(f"Run this cell to explore the results. {leaders}".strip())
     return (
         "\n".join([summary.text(), *(f"Warning: {message}" for message in warned)]),
-        f'<div class="{AS_TEXT}">{overrule}{summary.html(parts)}{warnings}</div>',
-        f'<div class="{marker} {AS_TEXT}"><style>{style}</style><p>{line}</p>'
+        f'<div class="{NO_MATHJAX}">{overrule}{summary.html(parts)}{warnings}</div>',
+        f'<div class="{marker} {NO_MATHJAX}"><style>{style}</style><p>{line}</p>'
         f'<div class="{marker}-again" hidden>{again}</div></div>',
     )

@@ -5,6 +5,7 @@ import type { Column } from "../core/comparison";
 import { nameAndUnit } from "../core/figure-names";
 import { capitalised, significant } from "../core/format";
 import type { Outcome } from "../core/outcome";
+import { clipped } from "../core/weighing";
 import { exactly } from "../label/rule-words";
 import { inSentence, inUnit, listed, say, twoDigits } from "./words";
 
@@ -28,7 +29,7 @@ export interface Pair {
 function gain({ column, own, other }: Pair): number {
   if (Number.isNaN(own)) return -1;
   const lead = (own - other) / (Math.max(Math.abs(own), Math.abs(other)) || 1);
-  return Math.max(-1, Math.min(1, column.sign * lead));
+  return clipped(column.sign * lead, -1, 1);
 }
 
 type Phrase = "unreported" | "same" | "by" | "amount" | "times";

@@ -1,5 +1,6 @@
 /** The strip over an axis, on which a range is dragged out with the pointer or set by the keys. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { clipped } from "../core/weighing";
 import { type Domain, plain, valueOn } from "../scatter/quantity";
 import { h, setText, update } from "../ui/dom";
 import type { Scope } from "../ui/scope";
@@ -22,7 +23,6 @@ const MOVES: Record<string, number> = {
   Home: -Infinity,
 };
 
-const clamped = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 const floorOf = ({ missing }: Ruler) => (missing ? NONE_AT : 0);
 const stopsOf = (ruler: Ruler) => [
   ...(ruler.missing ? [NONE_AT] : []),
@@ -47,15 +47,15 @@ function clicked(ruler: Ruler, at: number, brushed: Domain | undefined): Domain 
 /** The range after a drag from `start` to `at`: the old one moved if it began there, or a new one. */
 function dragged(ruler: Ruler, start: number, at: number, held: Domain | undefined): Domain {
   const floor = floorOf(ruler);
-  const by = held ? clamped(at - start, floor - held[0], 1 - held[1]) : 0;
+  const by = held ? clipped(at - start, floor - held[0], 1 - held[1]) : 0;
   const ends = held?.map((end) => end + by) ?? [Math.min(start, at), Math.max(start, at)];
   const settled = (end: number) => (ruler.steps ? nearest(stopsOf(ruler), end) : end);
-  return ends.map((end) => settled(clamped(end, floor, 1))) as Domain;
+  return ends.map((end) => settled(clipped(end, floor, 1))) as Domain;
 }
 
 function moved(ruler: Ruler, range: Domain, end: number, move: number): Domain {
   const stops = stopsOf(ruler);
-  const at = stops[clamped(stops.indexOf(nearest(stops, range[end])) + move, 0, stops.length - 1)];
+  const at = stops[clipped(stops.indexOf(nearest(stops, range[end])) + move, 0, stops.length - 1)];
   return end ? [Math.min(range[0], at), at] : [at, Math.max(range[1], at)];
 }
 

@@ -2,7 +2,7 @@
 import type { Work } from "../analysis/sampling";
 import { counted } from "../core/format";
 import { Outcome } from "../core/outcome";
-import { sum } from "../core/weighing";
+import { mean, sum } from "../core/weighing";
 import { deferred } from "../store/deferred";
 import { benchmarkOf, comparisonsOf } from "../store/places";
 import type { Store } from "../store/store";
@@ -39,8 +39,11 @@ export function* environmentsChart(outcomes: Outcome[], total: number): Work<Cha
       if (place % 5000 === 0) yield;
     }
   }
-  const mean = (own: { score: number }[]) => sum(own.map(({ score }) => score)) / own.length;
-  const means = [...byMethod].map(([method, own]) => ({ method, own, mean: mean(own) }));
+  const means = [...byMethod].map(([method, own]) => ({
+    method,
+    own,
+    mean: mean(own.map(({ score }) => score)),
+  }));
   const best = means.sort((a, b) => b.mean - a.mean).slice(0, MOST);
   const methods = best.map(({ method }) => method).sort();
   const environments = outcomes.map(({ comparison }) => comparison.environment);

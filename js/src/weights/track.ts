@@ -3,6 +3,7 @@ import type { TippingPoint } from "../analysis/tipping";
 import type { Comparison } from "../core/comparison";
 import { percent } from "../core/format";
 import type { Outcome } from "../core/outcome";
+import { clipped } from "../core/weighing";
 import { textWidth } from "../label/text";
 import { seriesColour } from "../style";
 import { h } from "../ui/dom";
@@ -58,7 +59,7 @@ function partsOf({ lead, share, ranges, positionAt }: Strip, whole: number): HTM
   colourOf(comparison, rows[now]);
   const named = shortNames(names, within(whole, true))[now] ?? "";
   const half = Math.min((50 * (textWidth(named, true, FONT) + GAP)) / whole, 50);
-  const middle = Math.min(Math.max((ends[now] + ends[now + 1]) / 2, half), 100 - half);
+  const middle = clipped((ends[now] + ends[now + 1]) / 2, half, 100 - half);
   return rows.flatMap((row, i) => {
     const colour = colourOf(comparison, row);
     const range = placed("span", ends[i], ends[i + 1], colour);

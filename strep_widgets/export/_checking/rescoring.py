@@ -17,6 +17,7 @@ from ...core.schema import ROLES, Property, Schema
 from ...label.digest import hashed_name, hashed_names
 from ...label.label import COLUMN_DIGITS, RULES
 from ...reading import Results
+from ...reading.formats.report import stored_name
 from ...reading.own_files import under_schema
 from ...scoring import read_and_scale
 from ...widgets.reading_options import column_names
@@ -46,7 +47,8 @@ class Rescored:
 
     def _column(self, stored: Any) -> Hashable:
         """JSON names a column by its text, which leads back to the name that the data use."""
-        return _tupled(stored) if isinstance(stored, list) else self._columns.get(stored, stored)
+        name = stored_name(stored)
+        return self._columns.get(name, name) if isinstance(name, str) else name
 
     def _schema(self, stored: Mapping[str, Any]) -> Schema:
         roles: dict[str, Any] = {role: tuple(map(self._column, stored[role])) for role in ROLES}
@@ -107,10 +109,6 @@ class Rescored:
         # The sliders can reach weights that are all 0, and such a label says that it has no score.
         weights = check_weights(compared, rules["weights"], all_zero=True)
         return Outcome(compared, replace(checked, weights=weights))
-
-
-def _tupled(stored: Any) -> Any:
-    return tuple(map(_tupled, stored)) if isinstance(stored, list) else stored
 
 
 def _passing(evaluations: Evaluations, one: StatedFilter) -> Bools:

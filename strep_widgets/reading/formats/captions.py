@@ -61,9 +61,7 @@ class Outline:
         is_text = len(above) <= LONGEST_CAPTION and not above.startswith("```")
         own = [caption or above * is_text, "" if caption else self.title]
         outer = [section[0] for section in self._sections.values()][::-1]
-        if not any(
-            map(says_what_is_measured, own)
-        ):  # a heading further up may say what is measured
+        if not any(map(says_what_is_measured, own)):  # then a heading further up may
             own = [*filter(says_what_is_measured, outer)][:1] + own
         around = [text for section in self._sections.values() for text in section]
         self._captions.append([own, [], around[::-1][:20]])

@@ -89,7 +89,7 @@ def _stated_for(
             continue
         rule, *exception = re.split(r"(?i)\bexcept\b", clause, maxsplit=1)
         if exception and is_in(column, exception[0]):
-            return "lower" if better == "higher" else "higher"
+            return turned(better)
         about = re.search(r"(?i)\bfor (?!all|each|every|both|the other|the rest)([^,(]+)", rule)
         if about and is_in(column, about[1]):
             return better
