@@ -77,7 +77,8 @@ def column_key(column: pd.Series) -> Key:
         codes = np.where(codes < 0, len(distinct), codes)
     if len(distinct) > _MANY and isinstance(distinct.dtype, pd.StringDtype):
         names = pd.Index(distinct).str.strip().astype(str)
-        if not unnamed and names.equals(pd.Index(distinct)) and not (names == "").any():
+        lengths = names.str.len()  # which are compared faster than the names
+        if not unnamed and lengths.all() and lengths.equals(pd.Index(distinct).str.len()):
             return Key(codes, names, column.array.copy() if is_text else None)
         return named(codes, names.where(names != "", UNKNOWN).append(pd.Index(unnamed, dtype=str)))
     cells = distinct.tolist()

@@ -56,6 +56,8 @@ def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> p
     found = [pd.DataFrame({0: exact, 1: exact, "how": 0, "shown": exact})]
     lone = [has[0] & ~has[1], has[1] & ~has[0]]
     for how, parts in enumerate(_DROPPED.values()):
+        if not (parts or aliases or len(exact)) and _one_has_all_dots(names, has):
+            continue
         for own, other in ((0, 1), (1, 0)):
             loose = np.flatnonzero(lone[own])
             for mark in ("/" if part == _OWNER else "." for part in parts):
@@ -81,6 +83,12 @@ def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> p
     met["shown"] = np.where(np.bincount(met[0])[met[0]] > 1, met[1], met["shown"])
     met["how"] = pd.Categorical.from_codes(met["how"].to_numpy(), pd.Index([*_DROPPED]))
     return _one_owner_each(met, names)
+
+
+def _one_has_all_dots(names: pd.Index, has: list[Bools]) -> bool:
+    """As where one table tags every name. Folding keeps a dot, so spelling pairs none of them."""
+    dotted = names.str.contains(".", regex=False)
+    return any((dotted == own).all() for own in has)
 
 
 def _one_owner_each(pairs: pd.DataFrame, names: pd.Index) -> pd.DataFrame:
