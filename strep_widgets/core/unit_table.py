@@ -9,10 +9,10 @@ _TABLE: tuple[tuple[str, dict[str, tuple[float, str]]], ...] = (
     ("time", {
         "ns": (1e-9, "ns nsec nanos nanosecond"),
         "µs": (1e-6, "µs us usec µsec micros microsecond"),
-        "ms": (1e-3, "ms msec millis millisec millisecond"),
-        "s": (1, "s sec second"),
-        "min": (60, "m min mins minute"),
-        "h": (3600, "h hr hrs hour gpu-hours cpu-hours gpu-hrs gpu-h core-hours"),
+        "ms": (1e-3, "ms msec millis millisec millisecond 毫秒 мс"),
+        "s": (1, "s sec second 秒 с сек"),
+        "min": (60, "m min mins minute 分钟 мин"),
+        "h": (3600, "h hr hrs hour gpu-hours cpu-hours gpu-hrs gpu-h core-hours 小时"),
     }),
     ("time", {"days": (86400, "d day gpu-days tpu-days")}),
     ("bytes", {

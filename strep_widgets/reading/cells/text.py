@@ -53,7 +53,7 @@ _PLAINER = {
     r"(?<=[\d%]) (\+[\d.]+%?)$": r" (\1)",
     r"^× ?([\d.]+)$": r"\1×",
     r" per ": "/",
-    r"(?i) (?:params?|parameters|v?ram|co2e?q?)$|(?<=[a-z])\.$": "",
+    r"(?i) (?:params?|parameters|v?ram|co2e?q?|[wc]er|acc)$|(?<=[a-z])\.$": "",
     r"(?i)(?<=\d) ?[gct]pu[ -](?=hour|day)": " ",
     r"^([\d.]+) ?[kK] (?=\w+/)": r"\1e3 ",
     r"^([\d.]+) ?M (?=\w+/)": r"\1e6 ",

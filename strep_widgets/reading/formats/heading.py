@@ -77,7 +77,8 @@ def _start(rows: Sequence[Row], filled: dict[int, list[int]]) -> int:
     """The row that names the columns, given the filled places of each row."""
     usual = _usual([len(cells) for cells in filled.values()])
     lines = [at for at in filled if not str(rows[at][filled[at][0]]).startswith(("# ", "//"))]
-    wide = [at for at in lines if len(filled[at]) >= max(min(2, usual), usual * 0.6)] or [*filled]
+    widths = {at: len(filled[at]) + (usual == 2 and filled[at] == [1]) for at in lines}  # a corner
+    wide = [at for at in lines if widths[at] >= max(min(2, usual), usual * 0.6)] or [*filled]
     # "Exported:, 2024-05-01" is as wide as a narrow table, but names no column.
     start = next((at for at in wide[:12] if names_columns(rows[at])), wide[0])
     is_data = any(map(is_number, rows[start])) and len(filled[wide[0]]) >= usual > 2

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ...core.schema import ROLES
+from ...core.schema import QUALITY, ROLES
 from ..data import key_of_name, listed
 from .kinds import kind_of
 from .labels import label_of
@@ -71,6 +71,14 @@ def _only_qualifies(words: list[Word], at: int) -> bool:
     """Whether the words from here on only say how or where the others were measured."""
     if words[at].key == "on":
         return words[at - 1].key in vocabulary().measures
+    if words[at].key == "/":  # as in "cycles/map" and "batch/GPU", unlike in "params/FLOPs"
+        above, below = (vocabulary().measures.get(key_at(words, at + n)) for n in (-1, 1))
+        is_rate = above and below and above.group != below.group == QUALITY and above.doubtful
+        return bool(is_rate) or key_at(words, at + 1) in listed("devices")
+    if words[at].text == "w" and key_at(words, at + 1) == "/":
+        return True
+    if words[at].key == "to" and any(word.key == "speedup" for word in words[at:]):
+        return False
     is_error_rate = words[at].text == "PER" and all(word.key == "%" for word in words[at + 1 :])
     return words[at].key in _CUTS and not is_error_rate
 

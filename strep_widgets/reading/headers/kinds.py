@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...core.schema import ROLES
 from ..data import listed
-from .naming import Meaning
+from .naming import Meaning, is_stranger
 from .vocabulary import FIRM, kind_of_word, vocabulary
 from .words import Word, key_at
 
@@ -60,14 +60,23 @@ def _is_rank(words: list[Word], cue: _Cue, meaning: Meaning) -> bool:
 
 def _is_part_of_a_title(words: list[Word], cue: _Cue) -> bool:
     """ "5-shot", "batch=8" and "ARC-c" head the results under a setting, not the setting."""
-    if cue.kind not in ("setting", "progress"):
-        return False
     word, before = words[cue.at], words[max(cue.at - 1, 0)]
-    if (len(word.key) == 1 and word.gap == "-") or key_at(words, cue.at + 1) == "@":
+    sign = words[cue.at + 1].gap.strip() if _is_numbered(words, cue.at) else ""
+    if cue.kind not in ("setting", "progress"):  # as in "TCGA (32 classes)" and "N=4"
+        is_counted = word.bracketed and before.bracketed and before.is_number and bool(word.gap)
+        return is_counted or (cue.kind == "undirected" and sign == "=")
+    if _is_in_an_acronym(words, cue.at) or key_at(words, cue.at + 1) == "@":
         return True
     if before.is_number and word.gap in ("", " ", "-") and (cue.at == 1 or before.gap):
         return True
-    return _is_numbered(words, cue.at) and words[cue.at + 1].gap.strip() in ("=", "-")
+    return sign in ("=", "-") or (before.key == "%" and words[0].is_number)
+
+
+def _is_in_an_acronym(words: list[Word], at: int) -> bool:
+    """As the letter of "ARC-c", "DIV2K" and "CMedQA" is."""
+    word, after = words[at], words[at + 1 : at + 2]
+    is_glued = (at > 0 and not word.gap) or any(not w.gap and is_stranger(w) for w in after)
+    return len(word.key) == 1 and (word.gap == "-" or is_glued)
 
 
 def _is_spread(words: list[Word]) -> bool:
@@ -108,7 +117,7 @@ def _of_size(words: list[Word], meaning: Meaning) -> str:
 
 
 def _of_count(keys: list[str], cues: list[_Cue]) -> Kind | None:
-    if keys[0] not in _COUNTING or len(keys) == 1:
+    if keys[0] not in _COUNTING or len(keys) == 1 or keys[1].isdigit():
         return None
     kind = cues[-1].kind if cues else "setting"
     if kind in ("setting", "environment"):

@@ -97,8 +97,10 @@ def named(words: list[Word], cut: int) -> Meaning:
     return Meaning(head.measure, head.at, head.measure.better, doubtful, tail=tail)
 
 
-def _weight(word: Word, name: _Name) -> tuple[int, bool, bool, int]:
-    return name.measure.strength, not word.bracketed, word.key not in listed("percentiles"), name.at
+def _weight(word: Word, name: _Name) -> tuple[int, ...]:
+    is_split = name.measure.section == "edits" and name.measure.doubtful  # as "test-other" is
+    is_aside = is_split or word.key in listed("percentiles")
+    return name.measure.strength, not word.bracketed, not is_aside, name.at
 
 
 def _only_conditions(words: list[Word], found: list[_Name]) -> bool:
@@ -237,8 +239,9 @@ def _is_doubtful(words: list[Word], head: _Name) -> bool:
 def _ends_a_name(words: list[Word], at: int) -> bool:
     """As the "NLL" of "CoNLL" does, unlike the "WER" of "cpWER" or "ValWER"."""
     before = words[at - 1]
-    glued = at > 0 and not words[at].gap and words[at].text.isupper()
-    return glued and before.text.istitle() and len(before.text) < 4 and is_stranger(before)
+    glued = at > 0 and not words[at].gap and is_stranger(before) and len(before.text) < 4
+    is_syllable = len(words[at].text) < 4 and before.text.isupper()  # the "Ram" of "xTRam"
+    return glued and (before.text.istitle() if words[at].text.isupper() else is_syllable)
 
 
 def _starts_a_name(words: list[Word], at: int) -> bool:

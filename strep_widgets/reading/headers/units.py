@@ -119,7 +119,8 @@ def _is_bound_to(before: Word, word: Word) -> bool:
     if before.key == "per" or word.gap[-1:] == "?" or not word.gap[-1:].isascii():
         return True
     if before.is_number:
-        return not word.gap or (before.bracketed and not word.gap.strip() and _is_ten_to_a(before))
+        is_amount = before.bracketed and not word.gap.strip() and _is_ten_to_a(before)
+        return not word.gap or is_amount
     return not word.gap and len(word.key) == 1 and word.bracketed and not before.text.isascii()
 
 
@@ -143,8 +144,12 @@ def _reads_as(words: list[Word], at: int, unit: Unit, family: str, meaning: Mean
     word, fits = words[at], unit.family == family
     if unit.family == "mass" and not fits and word.text.isupper():
         return False  # "LB" is a leaderboard and "KG" a knowledge graph
+    if unit.name == "Hz" and key_at(words, at - 1) == "k" and key_at(words, at - 2).isdigit():
+        return False  # the "16 kHz" at which sound was sampled
     if _is_nothing_else(words, at):
         return True
+    if not fits and (word.text == "WS" or (word.key == "us" and meaning.is_share)):
+        return False
     if word.key in _NEED_THEIR_FAMILY and not fits:
         return word.bracketed and word.key in ("min", "us") and word.text.islower()
     if word.key == "ms" and ((fits and at > meaning.at) or len(words) == 1):

@@ -10,7 +10,7 @@ from ..cells.unit_names import units_by_key
 from ..data import key_of_name, listed, load, names_in
 
 Direction = Literal["higher", "lower"]
-_NO_KEYS = ("unfinished", "missing", "datasets", "sources", "ills", "ill_stems")
+_NO_KEYS = ("unfinished", "missing", "datasets", "sources", "ills", "ill_stems", "scored_by_error")
 """Lists in `words.toml` whose words are not joined or cut apart in a header."""
 _SECTION_OF_FAMILY = {name: name for name in ("time", "energy", "power", "money")}
 _SECTION_OF_FAMILY |= {"bytes": "memory", "mass": "burden", "rate": "speed"}

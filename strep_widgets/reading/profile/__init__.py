@@ -83,6 +83,11 @@ class Profile:
         """The measurements of a known name."""
         return [(c, c.meaning.measure) for c in self.of_kind("measure") if c.meaning.measure]
 
+    @property
+    def scores(self) -> list[Column]:
+        """The measurements whose names may be those of datasets, classes or tasks."""
+        return [c for c in self.of_kind(*MEASURED) if c.meaning.section in ("", "benchmark")]
+
     def of_kind(self, *kinds: str) -> list[Column]:
         return [column for column, kind in self.kinds.items() if kind in kinds]
 

@@ -37,6 +37,7 @@ FACTS: dict[str, Callable[[Column], object]] = {
     "unwelcome": lambda c: c.meaning.unwelcome,
     "bare": lambda c: c.is_bare,
     "whole": lambda c: c.is_whole,
+    "spread": lambda c: c.cells.spread is not None,
     "few": lambda c: values.are_few(c.some_values),
     "measured": lambda c: not c.is_whole and values.look_measured(c.some_values),
     "unround": lambda c: values.look_measured(c.some_values),

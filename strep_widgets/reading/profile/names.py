@@ -7,13 +7,15 @@ from ..cells.text import LINK, failure_in
 from ..data import key_of_name, listed
 from .column import Column
 
-_NO_NAME = re.compile(r"(?is)[\W\d]*|[\W\d]+[x×%] .*|\w+://.*|.*\.(png|jpe?g|svg|pdf|html|log)")
-"""Lists of numbers, verdicts such as "3x faster", links and attachments."""
+_NO_NAME = re.compile(
+    r"(?is)[\W\d]*|\([a-z]\)|[\W\d]+[x×%] .*|\w+://.*|.*\.(png|jpe?g|svg|pdf|html|log)"
+)
+"""Lists of numbers, an "(a)", verdicts such as "3x faster", links and attachments."""
 _VERSIONED = re.compile(r"[A-Za-z]\d?[a-zA-Z]*-v\d\W*$")
-_SEVERAL = re.compile(r"[\W_]*\d[\d.]*\s?\w{0,2}\W*\s*[/|;]\s*\W*\d")
+_SEVERAL = re.compile(r"[\W_]*\d[\d.]*\s?\w{0,2}\W*\s*[/|;·]\s*\W*\d|~?\d{1,5}(\.\d+)? ?[~–-] ?\d")
 _LIKE_A_METHOD = re.compile(r"\dB\b|et al\b|\[\d+\]|(?i:[-_ ](base|tiny|xx?l|mini|instruct)\b)")
 """A size or a citation."""
-_START = re.compile(r"^(?:[+✓✗]|[wW]/[oO]?|[^\W_]*)")
+_START = re.compile(r"^(?:[+✓✗✔✘✅❌]|[wW]/[oO]?|[^\W_]*)")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -68,8 +70,10 @@ def holds_several_numbers(column: Column) -> bool:
 
 
 def holds_settings(column: Column) -> bool:
-    """Cells such as "with", "none" and "fp16" say how a method was run, not on what."""
+    """A "with" or cells such as "none" and "fp16" say how a method was run, not on what."""
     choices = listed("choices")
+    if column.header.keys[:1] in (("with",), ("use",), ("has",)):
+        return True
     return _share(column, lambda cell: key_of_name(_START.findall(cell)[0]) in choices) >= 1 / 3
 
 
@@ -93,9 +97,9 @@ def is_unfinished(status: str) -> bool:
     return word in listed("unfinished") or bool(failure_in(status))
 
 
-def share_of_datasets(names: Sequence[object]) -> float:
+def share_of_datasets(names: Sequence[object], *lists: str) -> float:
     """How many of the names start with that of a well-known dataset or workload."""
-    known = listed("datasets", "workloads")
+    known = listed(*lists or ("datasets", "workloads"))
     return sum(not known.isdisjoint(_starts(name)) for name in names) / len(names)
 
 

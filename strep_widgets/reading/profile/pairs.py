@@ -1,5 +1,6 @@
 """Two columns that are one measurement: a copy, a complement, a reciprocal."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,13 @@ class Inverse(NamedTuple):
         if self.scale is None:
             return self.whole / np.where(values > 0, values, np.nan)
         return (self.whole - values * self.scale).round(12)
+
+
+def lies_among(column: Column, others: Iterable[Column]) -> bool:
+    """Whether its values are of the size of at least two other columns'."""
+    ranges = [other.parsed for other in others if other is not column]
+    middle = float(np.median(column.some_values))
+    return len(ranges) > 1 and min(r.low for r in ranges) <= middle <= max(r.high for r in ranges)
 
 
 @np.errstate(all="ignore")

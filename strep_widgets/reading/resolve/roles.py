@@ -96,6 +96,9 @@ def _counts_rows(column: Column) -> bool:
 
 
 def _no_run_name(made: Decisions, role: str, columns: list[Column]) -> list[Column]:
+    places = made.grouped(*ROLES)  # what follows from the dataset describes that
+    if not (columns := [c for c in columns if c.header.kind == "method" or c.splits(places)]):
+        return []
     first, rivals = columns[0], [column for column in columns[1:] if column.recurs]
     if not _names_runs(made, first, rivals):
         return [first]

@@ -134,13 +134,17 @@ def guesses(profile: Profile) -> Iterator[Evidence]:
     numbers = profile.of_kind(*MEASURED, "whole", "undirected")
     vague = [c for c in numbers if c.header.kind != "measure" or len(c.text) <= 2]
     guides, ours = (_guides(profile), _our_rows(profile)) if vague else ([], None)
+    marked = {c: _by_bold_cell(c) or _by_our_rows(c, ours) for c in vague}
+    edits = [c for c, measure in profile.known if measure.section == "edits" and measure.doubtful]
+    are_errors = _are_errors(marked | dict.fromkeys(edits, "lower"))
     for column in vague:
         # Among classes or datasets, a lone "Waste" or "Accident" is one of them.
         is_ill = column.meaning.unwelcome and (len(column.header.keys) > 1 or not among_datasets)
         ways = (
             _by_tool(column) if profile.tool.minimises else _by_bold_cell(column),
             "lower" if is_ill else _by_guides(column, guides),
-            _by_our_rows(column, ours),
+            marked[column],
+            "lower" if are_errors and not _is_high(column, 0.7) else None,
             _by_range(column, guides),
         )
         yield from (Evidence(column, "better", way, Tier.GUESS, "values") for way in ways if way)
@@ -156,6 +160,19 @@ def _guides(profile: Profile) -> list[tuple[Column, Direction]]:
     sure = (c for c in profile.of_kind("measure") if not c.meaning.doubtful and not c.meaning.tail)
     qualities = (c for c in sure if c.meaning.group == QUALITY and c not in errors)
     return guides + [(c, c.meaning.better) for c in qualities if c.meaning.better]
+
+
+def _are_errors(marked: dict[Column, Direction | None]) -> bool:
+    """The results on several datasets hold one metric, which the datasets or a few marks show."""
+    texts = [column.text for column in marked if "mix" not in column.header.keys]
+    lower, higher = ([*marked.values()].count(way) for way in ("lower", "higher"))
+    is_usual = bool(texts) and names.share_of_datasets(texts, "scored_by_error") >= 0.4
+    return (is_usual and lower >= higher) or lower > max(3 * higher, len(marked) / 4, 1)
+
+
+def _is_high(column: Column, least: float) -> bool:
+    """As a fraction or as a percentage."""
+    return any(least * top < column.parsed.low <= column.parsed.high <= top for top in (1, 100))
 
 
 def _by_tool(objective: Column) -> Direction:
@@ -193,8 +210,8 @@ def _by_range(column: Column, guides: list[tuple[Column, Direction]]) -> Directi
     low, high = column.parsed.low, column.parsed.high
     if 0 < low < 0.001 and high > 1000 * low and high > 1:
         return "lower"
-    is_high = 0.4 < low <= high <= 1 or 40 < low <= high <= 100
-    return "higher" if is_high and any(low < 1.1 * s.high < 1.5 * high for s in shares) else None
+    is_alike = any(low < 1.1 * share.high < 1.5 * high for share in shares)
+    return "higher" if is_alike and _is_high(column, 0.4) else None
 
 
 def _our_rows(profile: Profile) -> Bools | None:

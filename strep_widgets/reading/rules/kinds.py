@@ -7,13 +7,17 @@ import numpy as np
 
 from ...core.schema import QUALITY
 from ..evidence import Evidence, Tier
+from ..headers.naming import is_stranger
+from ..headers.words import words_of
 from ..profile import MEASURED, Column, Profile, values
 from ..profile.matching import FACTS
+from ..profile.pairs import lies_among
 
 _HOUR = re.compile(r"(?<![\d:])(?!00:00:00)\d\d?:\d\d")
 _MOST_BY_CHANCE = 2
 """More columns of twentieths than this are shares of twenty trials, rather than settings."""
 _MISLEADING = ("unknown", "whole", "rank", "undirected", "progress", "setting")
+_MISTAKEN = ("setting", "incidental", "status", "note", "progress", "undirected", "whole")
 _MANY = 5
 
 
@@ -31,7 +35,7 @@ def _lacks_hours(dates: Column) -> bool:
 
 def siblings(profile: Profile) -> Iterator[Evidence]:
     """Among the scores on several tasks, one may be whole or round, or be called "Head"."""
-    scores = [c for c in profile.of_kind(*MEASURED) if c.meaning.section in ("", "benchmark")]
+    scores = profile.scores
     percentages = [column.parsed for column in scores if _is_percent(column)]
     # High round fractions are shares of a few trials where each row has a name.
     are_fractions = sum(map(_is_high_fraction, scores)) > 2 and profile.has_unique_names
@@ -49,6 +53,26 @@ def siblings(profile: Profile) -> Iterator[Evidence]:
         yield from [Evidence(column, "kind", "unknown", Tier.SHAPE, "sibling")] if is_score else []
 
 
+def namesakes(profile: Profile) -> Iterator[Evidence]:
+    """Among such scores, "Code_OS" and "Ctx. Ret." only hold a word for something else."""
+    scores = profile.scores
+    for column in profile.of_kind(*_MISTAKEN) if len(scores) > 1 else ():
+        if column.form != "number" or column.header.setting or column.says("drawn"):
+            continue
+        if column.is_whole:  # then only their common first word shows it
+            peers = [c for c in scores if c.header.keys[:1] == column.header.keys[:1]]
+            is_free = not _are_chosen(column)
+        else:
+            is_small = profile.kinds[column] == "undirected" and not _is_percent(column)
+            peers, is_free = scores, any(map(is_stranger, words_of(column.text))) and not is_small
+        if is_free and column.varies and lies_among(column, peers):
+            yield Evidence(column, "kind", "unknown", Tier.SHAPE, "sibling")
+
+
+def _are_chosen(whole: Column) -> bool:
+    return _recur(whole) or values.are_multiples(whole.some_values)
+
+
 def _is_high_fraction(column: Column) -> bool:
     is_fraction = not column.is_whole and column.parsed.low >= 0 and column.parsed.high <= 1
     return is_fraction and float(np.median(column.some_values)) > 0.5
@@ -64,8 +88,7 @@ def _may_be_score(column: Column, is_within: bool, among_many: bool) -> bool:
     if among_many and is_task and is_within and len(np.unique(some)) > 5:
         return True
     if column.is_whole:
-        is_chosen = _recur(column) or values.are_multiples(some)
-        return kind == "unknown" and is_within and not is_chosen
+        return kind == "unknown" and is_within and not _are_chosen(column)
     is_alike = is_within and (len(column.header.keys) == 1 or kind == "setting")
     return (is_alike or (kind == "setting" and among_many)) and values.look_measured(some)
 
@@ -118,4 +141,4 @@ def _recur(column: Column) -> bool:
     return 3 * len(np.unique(column.some_values)) <= len(column.some_values)
 
 
-RULES = (clocks_beside_dates, siblings, grids, false_spreads, whole_results)
+RULES = (clocks_beside_dates, siblings, namesakes, grids, false_spreads, whole_results)

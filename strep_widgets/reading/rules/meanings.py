@@ -13,6 +13,7 @@ from ..headers.naming import Meaning
 from ..headers.vocabulary import FIRM, GENERIC, Measure, measured_in, vocabulary
 from ..profile import MEASURED, Column, Profile
 from ..profile.matching import matching
+from ..profile.pairs import lies_among
 from ..profile.values import PLACEHOLDERS, side_by_side
 
 _ABSTRACT = ("ion", "ity", "ness", "ance", "ence", "ment")
@@ -78,7 +79,8 @@ def open_acronyms(profile: Profile) -> Iterator[Evidence]:
     """Among datasets, "MR" is no miss rate but a set of movie reviews."""
     for column, _ in _named(profile) if are_datasets(profile) else ():
         is_short = len(column.header.keys[column.meaning.at]) <= 2 and len(column.text) <= 6
-        if column.meaning.doubtful and is_short and not column.is_whole:
+        is_alike = column.meaning.group != QUALITY and lies_among(column, profile.scores)
+        if column.meaning.doubtful and (is_short or is_alike) and not column.is_whole:
             yield Evidence(column, "meaning", Meaning(), Tier.GUESS, "acronym")
         elif column.meaning.section != "benchmark" and {*column.header.keys} <= listed("datasets"):
             yield _doubt(column, "acronym")

@@ -51,8 +51,12 @@ def _named_and_varying(profile: Profile) -> list[Column]:
     """A first column that is new in every row is what its author calls the rows by."""
     varying = [c for c in _named(profile) if c.varies and not names.is_mostly_empty(c)]
     leading = [c for c in varying if c.at == 0 and c.header.exact and not c.says("of_runs")]
-    has_rival = len(varying) > 1 and names.is_titled_method(varying[0])
-    return [*(column for column in leading if has_rival and column.is_unique), *varying]
+    if not (varying and names.is_titled_method(varying[0])):
+        unnamed = (c for c in profile.shown[:1] if c.header.keys[:1] in ((), ("unnamed",)))
+        leading = [
+            c for c in unnamed if varying and not varying[0].is_unique and names.holds_names(c)
+        ]
+    return [*(column for column in leading if column.is_unique), *varying]
 
 
 def _corner(profile: Profile) -> list[Column]:
@@ -78,10 +82,13 @@ def _texts(profile: Profile) -> list[Column]:
     has_rival = texts or _problems(profile)
     texts += [c for c in settings if has_rival or (c.is_unique and _named(profile))]
 
-    def unlikelihood(column: Column) -> tuple[bool, bool, bool, int, int]:
+    def unlikelihood(column: Column) -> tuple[float, ...]:
         is_problem = names.names_problems(column) and not column.is_unique
+        has_total = any(key_of_name(str(cell)) in listed("summary") for cell in column.sample)
+        known = names.share_of_methods(column.sample) - names.share_of_datasets(column.sample)
         leads = column.is_unique or column.header.kind == "setting"
-        return is_problem, column.header.kind != "id", not leads, -column.distinct, column.at
+        ranks = is_problem or has_total, column.header.kind != "id", not leads, -round(known)
+        return *ranks, -column.distinct, column.at
 
     return sorted(texts, key=unlikelihood)
 
@@ -145,13 +152,14 @@ def _known_datasets(profile: Profile) -> list[Column]:
 
 def _surely(role: str, profile: Profile) -> list[Column]:
     sure = (c for c in _likeliest(profile, role) if c.header.exact and c.header.keys[0] in _SURE)
-    return [column for column in sure if column.series.dtype.kind != "f" or column.is_whole]
+    filled = (column for column in sure if not names.is_mostly_empty(column))
+    return [column for column in filled if column.series.dtype.kind != "f" or column.is_whole]
 
 
 def _perhaps(role: str, profile: Profile) -> Iterator[Column]:
     for column in _likeliest(profile, role):
         is_horizon = column.header.keys[0] in ("horizon", "predlen") and column.is_whole
-        if is_horizon or column.form == "text":
+        if is_horizon or (column.form == "text" and not names.holds_prose(column)):
             yield column
 
 

@@ -151,6 +151,7 @@ def _heads_measurements(profile: Profile) -> bool:
     """Beside a column that names the metrics, a doubtful name such as "ETS" is a method's."""
     named = [column for column in profile.shown[1:] if _measure(column.text)]
     sure = [c for c in named if not c.meaning.doubtful and not FACTS["named_by_unit"](c)]
+    sure = [column for column in sure if column.meaning.section != "benchmark"]
     return 4 * len(sure if profile.of_kind("metric") else named) > len(profile.shown)
 
 
