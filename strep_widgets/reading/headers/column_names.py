@@ -48,6 +48,8 @@ def in_context(text: str, others: Collection[str]) -> str:
         return f"{text}imum"  # and not minutes
     if text.endswith(("25%", "50%", "75%")) and f"{text[:-3]}max" in others:
         return f"{text[:-3]}quartile"
+    if text.endswith("margin") and f"{text[:-6]}mean" in others:
+        return f"{text} of error"
     if text in ("tp", "TP") and ("fp" in others or "FP" in others):
         return "true positives"  # and no degree of tensor parallelism
     return text if len(text) > _LONGEST else _as_spread_or_not(text, others)

@@ -34,7 +34,7 @@ def kind_of(words: list[Word], cut: int, meaning: Meaning) -> Kind:
     keys = [word.key for word in words]
     if not keys or keys == ["#"] or keys[0] == "unnamed":
         return Kind("id")
-    if _is_spread(words):
+    if _is_spread(words, meaning):
         return Kind("spread")
     if len(keys) == 2 and keys[0] == "level" and words[1].is_number:
         return Kind("unknown")  # as pandas calls a level of keys that has no name
@@ -79,10 +79,10 @@ def _is_in_an_acronym(words: list[Word], at: int) -> bool:
     return len(word.key) == 1 and (word.gap == "-" or is_glued)
 
 
-def _is_spread(words: list[Word]) -> bool:
-    """Unlike "accuracy (mean ± std)", whose cells hold both."""
+def _is_spread(words: list[Word], meaning: Meaning) -> bool:
+    """Unlike "accuracy (mean ± std)", whose cells hold both, and "SE PESQ ↑"."""
     keys = [word.key for word in words]
-    if not any(kind_of_word(key) == "spread" for key in keys):
+    if (keys[0] == "se" and meaning.stated) or "spread" not in map(kind_of_word, keys):
         return False
     if words[-1].text == "±" and not words[-1].bracketed:
         return True

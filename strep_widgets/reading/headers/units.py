@@ -119,8 +119,7 @@ def _is_bound_to(before: Word, word: Word) -> bool:
     if before.key == "per" or word.gap[-1:] == "?" or not word.gap[-1:].isascii():
         return True
     if before.is_number:
-        is_amount = before.bracketed and not word.gap.strip() and _is_ten_to_a(before)
-        return not word.gap or is_amount
+        return not word.gap or (before.bracketed and not word.gap.strip() and _is_ten_to_a(before))
     return not word.gap and len(word.key) == 1 and word.bracketed and not before.text.isascii()
 
 
@@ -140,16 +139,21 @@ def _is_nothing_else(words: list[Word], at: int) -> bool:
     return is_long or word.text.lower() == "seconds" or not word.key.isalpha()
 
 
+def _has_another_sense(words: list[Word], at: int, unit: Unit, meaning: Meaning) -> bool:
+    """ "LB" is a leaderboard, "top-1 (us)" the authors' own, and "16 kHz" how sound was sampled."""
+    word = words[at]
+    if unit.name == "Hz":
+        return key_at(words, at - 1) == "k" and key_at(words, at - 2).isdigit()
+    is_acronym = word.text.isupper() and (unit.family == "mass" or word.key == "ws")
+    return is_acronym or (word.key == "us" and meaning.is_share)
+
+
 def _reads_as(words: list[Word], at: int, unit: Unit, family: str, meaning: Meaning) -> bool:
     word, fits = words[at], unit.family == family
-    if unit.family == "mass" and not fits and word.text.isupper():
-        return False  # "LB" is a leaderboard and "KG" a knowledge graph
-    if unit.name == "Hz" and key_at(words, at - 1) == "k" and key_at(words, at - 2).isdigit():
-        return False  # the "16 kHz" at which sound was sampled
+    if not fits and _has_another_sense(words, at, unit, meaning):
+        return False
     if _is_nothing_else(words, at):
         return True
-    if not fits and (word.text == "WS" or (word.key == "us" and meaning.is_share)):
-        return False
     if word.key in _NEED_THEIR_FAMILY and not fits:
         return word.bracketed and word.key in ("min", "us") and word.text.islower()
     if word.key == "ms" and ((fits and at > meaning.at) or len(words) == 1):

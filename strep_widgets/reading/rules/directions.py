@@ -134,16 +134,14 @@ def guesses(profile: Profile) -> Iterator[Evidence]:
     numbers = profile.of_kind(*MEASURED, "whole", "undirected")
     vague = [c for c in numbers if c.header.kind != "measure" or len(c.text) <= 2]
     guides, ours = (_guides(profile), _our_rows(profile)) if vague else ([], None)
-    marked = {c: _by_bold_cell(c) or _by_our_rows(c, ours) for c in vague}
-    edits = [c for c, measure in profile.known if measure.section == "edits" and measure.doubtful]
-    are_errors = _are_errors(marked | dict.fromkeys(edits, "lower"))
+    are_errors = bool(vague) and _are_errors(profile, vague, ours)
     for column in vague:
         # Among classes or datasets, a lone "Waste" or "Accident" is one of them.
         is_ill = column.meaning.unwelcome and (len(column.header.keys) > 1 or not among_datasets)
         ways = (
             _by_tool(column) if profile.tool.minimises else _by_bold_cell(column),
             "lower" if is_ill else _by_guides(column, guides),
-            marked[column],
+            _by_our_rows(column, ours),
             "lower" if are_errors and not _is_high(column, 0.7) else None,
             _by_range(column, guides),
         )
@@ -162,8 +160,10 @@ def _guides(profile: Profile) -> list[tuple[Column, Direction]]:
     return guides + [(c, c.meaning.better) for c in qualities if c.meaning.better]
 
 
-def _are_errors(marked: dict[Column, Direction | None]) -> bool:
+def _are_errors(profile: Profile, vague: list[Column], ours: Bools | None) -> bool:
     """The results on several datasets hold one metric, which the datasets or a few marks show."""
+    marked = {c: _by_bold_cell(c) or _by_our_rows(c, ours) for c in vague}
+    marked |= {c: m.better for c, m in profile.known if m.section == "edits" and m.doubtful}
     texts = [column.text for column in marked if "mix" not in column.header.keys]
     lower, higher = ([*marked.values()].count(way) for way in ("lower", "higher"))
     is_usual = bool(texts) and names.share_of_datasets(texts, "scored_by_error") >= 0.4

@@ -9,8 +9,9 @@ from ...core.schema import QUALITY, Property
 from ...core.unit_table import UNITS
 from ..data import listed
 from ..evidence import Evidence, Tier
-from ..headers.naming import Meaning
+from ..headers.naming import Meaning, is_stranger
 from ..headers.vocabulary import FIRM, GENERIC, Measure, measured_in, vocabulary
+from ..headers.words import words_of
 from ..profile import MEASURED, Column, Profile
 from ..profile.matching import matching
 from ..profile.pairs import lies_among
@@ -79,11 +80,16 @@ def open_acronyms(profile: Profile) -> Iterator[Evidence]:
     """Among datasets, "MR" is no miss rate but a set of movie reviews."""
     for column, _ in _named(profile) if are_datasets(profile) else ():
         is_short = len(column.header.keys[column.meaning.at]) <= 2 and len(column.text) <= 6
-        is_alike = column.meaning.group != QUALITY and lies_among(column, profile.scores)
+        is_alike = column.meaning.group != QUALITY and _is_one_of_them(column, profile)
         if column.meaning.doubtful and (is_short or is_alike) and not column.is_whole:
             yield Evidence(column, "meaning", Meaning(), Tier.GUESS, "acronym")
         elif column.meaning.section != "benchmark" and {*column.header.keys} <= listed("datasets"):
             yield _doubt(column, "acronym")
+
+
+def _is_one_of_them(column: Column, profile: Profile) -> bool:
+    """As "GLM Flash" is among other models' scores."""
+    return any(map(is_stranger, words_of(column.text))) and lies_among(column, profile.scores)
 
 
 def workloads(profile: Profile) -> Iterator[Evidence]:

@@ -7,7 +7,7 @@ from itertools import permutations, takewhile
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.schema import QUALITY
+from ...core.schema import QUALITY, ROLES
 from ..data import listed
 from ..evidence import Evidence, Tier
 from ..profile import MEASURED, Column, Profile
@@ -47,15 +47,16 @@ def unused_by_tool(profile: Profile) -> Iterator[Evidence]:
 
 def constants(profile: Profile) -> Iterator[Evidence]:
     """Numbers of no known name that the methods share describe the data."""
-    datasets = [c for c in profile.shown[:5] if c.header.kind == "dataset" or names_problems(c)]
+    datasets = [c for c in profile.shown[:5] if c.header.kind in ROLES[1:3] or names_problems(c)]
     for column in (column for column in _numbers(profile) if len(column.cells.values) > 1):
         is_known, value = column.header.kind == "measure", column.parsed.low
+        is_size = column.header.keys == ("size",) and column.is_bare
         if value == column.parsed.high and not is_known:
             reason = "has no known name, and is the same in every row"
         elif value == column.parsed.high in (0, -1):
             reason = f"is {value:g} in every row, so it tells no method from another"
-        elif not is_known and any(_is_fixed_by(dataset, column) for dataset in datasets):
-            reason = "has no known name, and is the same for all methods on a dataset"
+        elif (is_size or not is_known) and any(_is_fixed_by(own, column) for own in datasets):
+            reason = "is the same for all methods on a dataset, and so describes that"
         else:
             continue
         yield _needless(column, None, reason, "constant")

@@ -1,5 +1,6 @@
 """The columns that may be the method, the dataset, the task or the environment, likeliest first."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -50,18 +51,24 @@ def _named(profile: Profile) -> list[Column]:
 def _named_and_varying(profile: Profile) -> list[Column]:
     """A first column that is new in every row is what its author calls the rows by."""
     varying = [c for c in _named(profile) if c.varies and not names.is_mostly_empty(c)]
-    leading = [c for c in varying if c.at == 0 and c.header.exact and not c.says("of_runs")]
-    if not (varying and names.is_titled_method(varying[0])):
-        unnamed = (c for c in profile.shown[:1] if c.header.keys[:1] in ((), ("unnamed",)))
-        leading = [
-            c for c in unnamed if varying and not varying[0].is_unique and names.holds_names(c)
-        ]
-    return [*(column for column in leading if column.is_unique), *varying]
+    if not varying or not profile.shown[0].is_unique or profile.shown[0] is varying[0]:
+        return varying
+    first, best = profile.shown[0], varying[0]
+    if names.is_titled_method(best):
+        leads = first in varying and first.header.exact and not first.says("of_runs")
+    elif first.header.keys[:1] in ((), ("unnamed",)):
+        leads = not best.is_unique and names.holds_names(first)
+    else:
+        is_open = first.header.kind in ("unknown", "measure") and not best.header.exact
+        leads = is_open and names.holds_names(first) and not names.names_problems(first)
+    return [first, *varying] if leads else varying
 
 
 def _corner(profile: Profile) -> list[Column]:
     """A "dataset" in the corner may title the header, above the names of the methods."""
-    corner = [c for c in profile.shown[:1] if c.header.kind == "dataset" and names.is_text(c)]
+    corner = [c for c in profile.shown[:1] if c.header.kind in ROLES[1:3] and names.is_text(c)]
+    if corner and re.match(r"(?i)(model|method)s? ?[/\\]", corner[0].text):
+        return corner
     if not corner or not corner[0].is_unique or len(profile.shown) < 2:
         return []
     rows, headers = corner[0].sample, [column.text for column in profile.shown[1:50]]

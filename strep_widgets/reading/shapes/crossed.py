@@ -94,6 +94,7 @@ def _beside_an_axis(profile: Profile, numbers: list[Column]) -> set[str]:
         return set()
     axis, others = numbers[0], [column for column in numbers[1:] if not compares(column)]
     is_set = axis.header.kind in ("fold", "run", "progress", "setting") or axis.is_whole
+    is_set = is_set or is_of_problems(axis)
     fit = all(c.header.kind == "unknown" or share_of_methods([c.text]) for c in others)
     return {column.text for column in others if is_set and fit and axis.is_unique}
 

@@ -27,6 +27,7 @@ from .draft import Draft, Fit, frame_of
 from .long import pivot
 
 _RIVALS = re.compile(r"(?i)^(baseline|ours|proposed)( ?\(.*\))?$|\(ours\)")
+_MEAN = re.compile(r"(?i)[ _.-]+\(?(mean|avg)\)?$")
 _LIKELY, _SURE = 0.3, 1.1
 """From these leads on, a table is turned with a warning, and without one."""
 
@@ -128,16 +129,25 @@ def _possible_methods(profile: Profile) -> list[Column]:
     if is_long or profile.tool.name or is_named or _heads_measurements(profile):
         return []
     numbers = [c for c in profile.shown if _holds_figures(c) and c.header.kind != "id"]
+    numbers = [c for c in numbers if c not in _spreads(profile).values()]
     if any(c.header.kind in ("value", "spread") or c.header.keys == ("score",) for c in numbers):
         return []  # the table is long
     return [column for column in numbers if not describes_rows(column) and not compares(column)]
+
+
+def _spreads(profile: Profile) -> dict[Column, Column]:
+    """Beside a column of metrics, the "rf_std" of each "rf_mean"."""
+    stems = {c.header.stem: c for c in profile.headed("spread") if c.header.stem}
+    means = profile.headed("unknown") if stems and profile.of_kind("metric") else ()
+    return {column: stems[column.header.stem] for column in means if column.header.stem in stems}
 
 
 def _holds_figures(column: Column) -> bool:
     """Also in a unit for each row, which makes them text."""
     if column.form != "text" or not column.at or column.header.kind in (*ROLES, "setting"):
         return column.form == "number"
-    return 3 * sum(bool(cell_of(cell)) for cell in column.sample) > 2 * len(column.sample)
+    figures = sum(bool(cell_of(cell)) for cell in column.sample)
+    return 3 * figures > 2 * len(column.sample) or 2 * figures >= len(column.sample) > 3
 
 
 def compares(column: Column) -> bool:
@@ -195,7 +205,9 @@ def _tier_by_corner(side: Column | None, lead: float) -> Tier | None:
     if side is None or is_of_problems(side):
         return tier_of(lead + 0.5 if side and side.is_unique else lead)
     # A corner that says "method" or "optimizer" more often titles the rows than the header.
-    is_titled = side.header.kind in ("method", "setting", "environment")
+    is_titled = side.header.kind in ("method", "setting") or (
+        side.header.kind == "environment" and side.is_unique
+    )
     return tier_of(min(lead - 0.8, _SURE) if is_titled and side.header.keys != ("name",) else lead)
 
 
@@ -278,12 +290,21 @@ def _mostly_measures(labels: list[Any]) -> bool:
 
 
 def _turn(draft: Draft, methods: list[Column], labels: pd.Index, others: list[Column]) -> Draft:
+    spreads = _spreads(draft.profile)
+    names = [
+        _MEAN.sub("", text_of_name(c.name)) if c in spreads else text_of_name(c.name)
+        for c in methods
+    ]
     parts: list[tuple[Hashable, Any]] = [
-        ("method", np.repeat([text_of_name(c.name) for c in methods], len(labels))),
+        ("method", np.repeat(names, len(labels))),
         *((c.name, np.tile(c.series.to_numpy(dtype=object), len(methods))) for c in others),
         ("metric", np.tile(labels.to_numpy(dtype=object), len(methods))),
         ("value", np.concatenate([column.series.to_numpy(dtype=object) for column in methods])),
     ]
+    if spreads:
+        none = np.full(len(labels), np.nan)
+        own = [spreads[c].numbers() if c in spreads else none for c in methods]
+        parts.insert(-2, ("std", np.concatenate(own)))
     frame = frame_of(parts, pd.RangeIndex(len(methods) * len(labels)))
     long = Draft(RawTable(frame=frame), Options(), frame, Profile(frame, draft.raw.decimal))
     *_, metric, value = long.profile.shown
