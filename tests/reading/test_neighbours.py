@@ -25,7 +25,7 @@ def markdown(tmp_path):
     "header",
     [
         *("Ctx. Zorp", "Zorp_OS", "CMedQA", "DIV2K", "20% Noise", "N=4", "Zorp (9 classes)"),
-        *("Zorp (16 kHz)", "Zorp_WS", "GLM Flash", "xTRam1", "probability_and_zorps"),
+        *("Zorp (16 kHz)", "Zorp_WS", "GLM Flash", "probability_and_zorps"),
     ],
 )
 def test_among_scores_a_stray_word_makes_no_setting_and_no_cost(csv, header):

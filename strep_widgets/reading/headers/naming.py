@@ -239,9 +239,8 @@ def _is_doubtful(words: list[Word], head: _Name) -> bool:
 def _ends_a_name(words: list[Word], at: int) -> bool:
     """As the "NLL" of "CoNLL" does, unlike the "WER" of "cpWER" or "ValWER"."""
     before = words[at - 1]
-    glued = at > 0 and not words[at].gap and is_stranger(before) and len(before.text) < 4
-    is_syllable = len(words[at].text) < 4 and before.text.isupper()  # the "Ram" of "xTRam"
-    return glued and (before.text.istitle() if words[at].text.isupper() else is_syllable)
+    glued = at > 0 and not words[at].gap and words[at].text.isupper()
+    return glued and before.text.istitle() and len(before.text) < 4 and is_stranger(before)
 
 
 def _starts_a_name(words: list[Word], at: int) -> bool:
