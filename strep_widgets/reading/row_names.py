@@ -42,9 +42,9 @@ def parts(method: Sequence[Column]) -> Sequence[Column]:
 
 
 def _are_settings(columns: Sequence[Column]) -> bool:
-    if any(c.header.kind == "method" and not c.header.setting and can_name(c) for c in columns):
-        return False
     if all(column.header.exact and column.header.kind in ROLES for column in columns):
+        return False
+    if any(c.header.kind == "method" and not c.header.setting and can_name(c) for c in columns):
         return False
     return any(map(FACTS["ticks"], columns)) or any(
         column.header.setting or column.series.dtype.kind in "iufb" or column.form == "flag"
