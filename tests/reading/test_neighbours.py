@@ -62,6 +62,30 @@ def test_on_some_datasets_it_is_usual_to_report_an_error(csv, directions, table,
 
 
 @pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("model,D=10,D=20\na,7.4,9.3\nb,82.8,123.1", ("resources", "lower")),
+        ("model,Alpine,Bog\na,7.4,9.3\nb,82.8,93.1", ("quality", "higher")),
+        ("model,Alpine,Bog\nrandom,7.4,9.3\nDQN,82.8,123.1", ("quality", "higher")),
+        ("model,dev,test\na,4.3,4.9\nb,5.1,5.6", ("quality", "lower")),
+        ("model,w/ cache,w/o cache\na,0.71,0.74\nb,0.66,0.69", ("quality", "higher")),
+    ],
+)
+def test_the_size_of_nameless_values_gives_a_guess(csv, table, expected):
+    found = csv(table).schema.properties.values()
+    assert {(one.group, one.better, one.guessed) for one in found} == {(*expected, True)}
+
+
+def test_runs_with_a_metric_for_each_dataset_keep_their_costs(csv):
+    scores = csv(
+        "run_id,model,contest,metric,value,runtime\n"
+        "r1,a,x,auc,.91,12.5\nr2,b,x,auc,.93,30.1\nr3,a,y,rmse,3.1,8.2\nr4,b,y,rmse,2.9,19.4"
+    )
+    assert scores.schema.dataset == ("contest",)
+    assert scores.measurements["runtime"].tolist() == [12.5, 30.1, 8.2, 19.4]
+
+
+@pytest.mark.parametrize(
     ("header", "expected"),
     [
         ("Time to train speedup", ("resources", "higher")),
@@ -111,6 +135,7 @@ def test_one_measurement_beside_an_empty_corner(markdown):
         ((" |Way|acc", "(a)|oak|71.2", "(b)|elm|73.1"), ["oak", "elm"]),
         (("Models/Tasks|acc|F1", "oak|71.2|60.1", "elm|73.1|62.2"), ["oak", "elm"]),
         (("Size|English model|acc", "tiny|t.en|71.2", "base|b.en|73.1"), ["tiny", "base"]),
+        (("Assay ID|oak|elm", "A4|.28|.31", "B7|.52|.48", "C1|.14|.26"), ["oak", "elm"]),
         (("model|dataset|field|acc", "oak|x|sea|71.2", "oak|y|air|73.1"), ["oak"]),
         (
             ("Metric|oak|elm", "F1|.7|.8", "MAE|3.1|2.2", "Mood|good|bad", "Pace|slow|fast"),

@@ -93,6 +93,8 @@ def _unit(words: list[Word], at: int, meaning: Meaning) -> Unit | None:
 def _may_be_a_lone_letter(words: list[Word], at: int, meaning: Meaning) -> bool:
     """With no name of a cost to confirm it. The "S" of "AP_S" stands for small objects."""
     word, measure = words[at], meaning.measure
+    if word.text == "w" and not word.bracketed:  # as in "w/ cache" and "w/o attention"
+        return False
     if word.text == "S" and not _is_per(words, at):
         return all(other.key in listed("work") for other in words if other is not word)
     if measure and measure.group == QUALITY and measure.strength > GENERIC and not word.bracketed:

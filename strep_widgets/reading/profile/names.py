@@ -15,6 +15,7 @@ _VERSIONED = re.compile(r"[A-Za-z]\d?[a-zA-Z]*-v\d\W*$")
 _SEVERAL = re.compile(r"[\W_]*\d[\d.]*\s?\w{0,2}\W*\s*[/|;·]\s*\W*\d|~?\d{1,5}(\.\d+)? ?[~–-] ?\d")
 _LIKE_A_METHOD = re.compile(r"\dB\b|et al\b|\[\d+\]|(?i:[-_ ](base|tiny|xx?l|mini|instruct)\b)")
 """A size or a citation."""
+_AGENT = re.compile(r"(?i)dqn|ppo|a[23]c|\bsac\b|td3|ddpg|rainbow|dreamer|impala|human")
 _START = re.compile(r"^(?:[+✓✗✔✘✅❌]|[wW]/[oO]?|[^\W_]*)")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -83,6 +84,11 @@ def holds_datasets(column: Column) -> bool:
     if column.header.kind == "environment":  # of reinforcement learning, such as "Hopper-v4"
         return _share(column, lambda cell: _VERSIONED.search(cell[:60])) >= 0.5
     return share_of_datasets(column.sample) >= 0.5
+
+
+def holds_agents(column: Column) -> bool:
+    """Of reinforcement learning, whose rewards differ as widely as times do."""
+    return is_text(column) and _share(column, _AGENT.search) > 0
 
 
 def names_problems(column: Column) -> bool:

@@ -15,5 +15,7 @@ def gather_evidence(draft: Draft) -> Iterator[Evidence]:
     yield from roles.candidates(draft)
     rules = [*kinds.RULES, *(needless.RULES if options.properties is None else ())]
     rules += [*(() if draft.raw.verbatim else meanings.BY_VALUES), *meanings.BY_NAMES]
-    for rule in rules if options.has_directions else (*rules, directions.guesses):
+    for rule in (
+        rules if options.has_directions else (*rules, directions.timings, directions.guesses)
+    ):
         yield from rule(profile)

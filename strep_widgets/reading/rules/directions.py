@@ -128,6 +128,24 @@ def _named_in(caption: str, named: set[Measure]) -> Meaning | None:
     return Meaning(found[0], better=found[0].better, unit=unit)
 
 
+def timings(profile: Profile) -> Iterator[Evidence]:
+    """Where no name is known, and some rows have many times what others have, those are times."""
+    columns = [] if profile.of_kind("measure") else profile.of_kind("unknown")
+    if len(columns) < 2 or not _look_like_times(columns) or any(map(_by_bold_cell, columns)):
+        return
+    if not _are_errors(profile, columns, None) and not any(map(names.holds_agents, profile.shown)):
+        meant = Meaning(vocabulary().sections["time"], better="lower", doubtful=True)
+        yield from (Evidence(c, "meaning", meant, Tier.GUESS, "timings") for c in columns)
+
+
+def _look_like_times(columns: list[Column]) -> bool:
+    lows, highs = np.array([(column.parsed.low, column.parsed.high) for column in columns]).T
+    if not all(column.is_bare for column in columns) or lows.min() <= 0:
+        return False
+    is_no_share = highs.max() > 100 or (lows.min() < 0.01 and not 0.1 < highs.max() <= 1)
+    return bool(is_no_share and np.mean(highs > 5 * lows) > 0.5)
+
+
 def guesses(profile: Profile) -> Iterator[Evidence]:
     """For a quality whose name may say nothing. Failing all of these, higher is guessed."""
     among_datasets = are_datasets(profile)

@@ -12,7 +12,7 @@ from ...core.arrays import Ints, combine, first_rows, varies_in_group
 from ...core.errors import counted, listing
 from ...core.keys import UNKNOWN, Key, column_key, named
 from ...core.notices import Notice
-from ...core.schema import ROLES
+from ...core.schema import QUALITY, ROLES
 from .. import limits
 from ..data import folded, key_of_name, listed, worded
 from ..evidence import Tier
@@ -208,6 +208,8 @@ def pivot(draft: Draft, metric: Column, value: Column) -> Draft:
 def _runs(draft: Draft, metric: Column, others: Sequence[Column]) -> Ints:
     """Each row's run: by the roles, then by the other columns that part a metric's values."""
     stated, index = draft.in_roles, draft.profile.frame.index
+    if _are_whole_runs(others):
+        return np.arange(len(index))
     sure = [c for c in others if c.name in stated or c.header.kind in _OF_THE_RUN]
     if not all(column.is_unique for column in sure if column.header.kind == "method"):
         # Beside a method that recurs, a name that is new in every row is only a job's.
@@ -220,6 +222,13 @@ def _runs(draft: Draft, metric: Column, others: Sequence[Column]) -> Ints:
         if _belongs_to_runs(column, runs, cells, is_nameless):
             runs, cells = split_by(runs, [column]), split_by(cells, [column])
     return runs
+
+
+def _are_whole_runs(others: Sequence[Column]) -> bool:
+    """Whether each row has its own id and its own cost, and only the metric differs by dataset."""
+    costs = (c for c in others if c.header.kind == "measure" and c.meaning.group != QUALITY)
+    has_costs = any(c.form == "number" and c.distinct > 0.6 * len(c.cells.values) for c in costs)
+    return has_costs and any(c.header.kind == "run" and c.is_unique for c in others)
 
 
 def _may_part(column: Column) -> bool:

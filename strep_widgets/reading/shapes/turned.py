@@ -17,7 +17,7 @@ from ..cells.unit_names import unit_of
 from ..data import key_of_name, listed, worded
 from ..evidence import Tier
 from ..headers import Header, read_header, text_of_name
-from ..headers.vocabulary import GENERIC, Measure
+from ..headers.vocabulary import GENERIC, Measure, vocabulary
 from ..options import Options
 from ..profile import Column, Profile
 from ..profile.matching import FACTS
@@ -117,8 +117,10 @@ def is_of_problems(column: Column) -> bool:
     """Whether its header says that each row is something that methods are tried on."""
     if column.form == "number":
         return key_of_name(column.text) in listed("problem_sizes")
-    is_listed = column.header.keys[-1:] and column.header.keys[-1] in listed("tried_on")
-    return bool(is_listed) or column.header.kind in ROLES[1:3] or names_problems(column)
+    *others, last = column.header.keys or ("",)
+    is_numbered = last == "id" and any(key not in vocabulary().known for key in others)
+    is_listed = last in listed("tried_on") or (is_numbered and column.header.kind == "id")
+    return is_listed or column.header.kind in ROLES[1:3] or names_problems(column)
 
 
 def _possible_methods(profile: Profile) -> list[Column]:
