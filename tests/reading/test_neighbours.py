@@ -2,7 +2,7 @@
 
 import pytest
 
-from strep_widgets import score
+from strep_widgets import StrepError, score
 
 SCORES = """model,Alpine,Bog,Coast,Dune,{}
 a,61.5,48.2,57.1,44.9,{}
@@ -52,6 +52,7 @@ def test_what_has_a_spread_was_measured(csv):
     ("table", "expected"),
     [
         ("model,MLS Dev,VoxPopuli,Zorp\na,3.9,12.5,6.1\nb,3.4,11.2,5.2", "lower?"),
+        ("model,de_fleurs,fr_mls,it_zorp\na,3.9,12.5,6.1\nb,3.4,11.2,5.2", "lower?"),
         ("model,ETTh1,Weather,Zorp\na,0.39,0.25,0.61\nb,0.41,0.22,0.52", "lower?"),
         ("model,Weather,Traffic,Zorp\na,91.2,88.5,86.1\nb,93.4,87.2,85.2", "higher?"),
         ("model,Cora,Concrete,Zorp\na,31.2,28.5,26.1\nb,33.4,27.2,25.2", "higher?"),
@@ -136,6 +137,8 @@ def test_one_measurement_beside_an_empty_corner(markdown):
         (("Models/Tasks|acc|F1", "oak|71.2|60.1", "elm|73.1|62.2"), ["oak", "elm"]),
         (("Size|English model|acc", "tiny|t.en|71.2", "base|b.en|73.1"), ["tiny", "base"]),
         (("Assay ID|oak|elm", "A4|.28|.31", "B7|.52|.48", "C1|.14|.26"), ["oak", "elm"]),
+        (("Estimators:|oak|elm", "Adiac|.28|.31", "Beef|.52|.48"), ["oak", "elm"]),
+        (("Model Configuration|acc|Main Technique", "oak|.7|deep", "elm|.8|wide"), ["oak", "elm"]),
         (("model|dataset|field|acc", "oak|x|sea|71.2", "oak|y|air|73.1"), ["oak"]),
         (
             ("Metric|oak|elm", "F1|.7|.8", "MAE|3.1|2.2", "Mood|good|bad", "Pace|slow|fast"),
@@ -145,6 +148,13 @@ def test_one_measurement_beside_an_empty_corner(markdown):
 )
 def test_what_names_the_methods(markdown, rows, methods):
     assert markdown(*rows).table["method"].unique().tolist() == methods
+
+
+def test_a_list_table_is_refused_by_name(tmp_path):
+    path = tmp_path / "table.rst"
+    path.write_text(".. list-table::\n\n   * - Name\n     - F1\n   * - oak\n     - 0.71\n")
+    with pytest.raises(StrepError, match="list-table"):
+        score(path)
 
 
 def test_a_switch_is_no_dataset(markdown):

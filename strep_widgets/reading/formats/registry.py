@@ -70,6 +70,7 @@ def _holds_html_table(file: File) -> object:
 
 _OLD_WORKBOOK = "The workbook is old, encrypted or damaged. Save it as .xlsx, with no password."
 _PDF = f"It is a PDF document, not a table. Save the table as {FORMATS}."
+_LIST_TABLE = f"A list-table of reStructuredText is not read. Save the table as {FORMATS}."
 _POINTER = "It is only a Git LFS pointer. Fetch the file with `git lfs pull`."
 FILES = (
     Format(lambda file: file.is_called(".pkl", ".pickle"), frames.read_pickle),
@@ -79,6 +80,7 @@ FILES = (
     Format(_is_other_workbook, _refused(_OLD_WORKBOOK)),
     Format(lambda file: file.data.startswith(b"%PDF"), _refused(_PDF)),
     Format(_shows(r"\Aversion https://git-lfs"), _refused(_POINTER)),
+    Format(_shows(r"(?m)^\.\. list-table::"), _refused(_LIST_TABLE)),
     Format(lambda file: file.is_called(".json", ".jsonl", ".ndjson"), _json, by_trade_off),
     Format(_shows(r'\A\[?\s*\{\s*"'), _json, by_trade_off),
     Format(lambda file: file.is_called(".md", ".markdown"), _module("markdown")),

@@ -182,9 +182,13 @@ def _are_errors(profile: Profile, vague: list[Column], ours: Bools | None) -> bo
     """The results on several datasets hold one metric, which the datasets or a few marks show."""
     marked = {c: _by_bold_cell(c) or _by_our_rows(c, ours) for c in vague}
     marked |= {c: m.better for c, m in profile.known if m.section == "edits" and m.doubtful}
-    texts = [column.text for column in marked if "mix" not in column.header.keys]
+    usual = [
+        c
+        for c in marked
+        if c.says("scored_by_error") or names.share_of_datasets([c.text], "scored_by_error")
+    ]
     lower, higher = ([*marked.values()].count(way) for way in ("lower", "higher"))
-    is_usual = bool(texts) and names.share_of_datasets(texts, "scored_by_error") >= 0.4
+    is_usual = sum("mix" not in column.header.keys for column in usual) >= 0.4 * len(marked)
     return (is_usual and lower >= higher) or lower > max(3 * higher, len(marked) / 4, 1)
 
 

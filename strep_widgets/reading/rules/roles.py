@@ -59,7 +59,8 @@ def _named_and_varying(profile: Profile) -> list[Column]:
     elif first.header.keys[:1] in ((), ("unnamed",)):
         leads = not best.is_unique and names.holds_names(first)
     else:
-        is_open = first.header.kind in ("unknown", "measure") and not best.header.exact
+        is_open = first.header.kind in ("unknown", "measure") or first.says("method")
+        is_open = is_open and not best.header.exact
         leads = is_open and names.holds_names(first) and not names.names_problems(first)
     return [first, *varying] if leads else varying
 

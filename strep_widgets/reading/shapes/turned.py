@@ -68,7 +68,9 @@ class _Table(NamedTuple):
 
 def turned(draft: Draft) -> Fit | None:
     """Each row becomes a property, since it is a metric or a dataset."""
-    is_declared = _names_methods(draft.profile.frame.columns.name)
+    corner = "".join(column.text for column in draft.profile.shown[:1])
+    title = corner if corner.endswith("s:") else draft.profile.frame.columns.name  # "Estimators:"
+    is_declared = _names_methods(title)
     fewest = 1 if is_declared else 2
     if not (table := _as_if_turned(draft, fewest)):
         return None
