@@ -124,8 +124,11 @@ def test_a_metrics_name_may_follow_the_number(csv):
     assert scores.measurements["test-clean"].tolist() == [4.2, 3.7, 4.0]
 
 
-def test_one_measurement_beside_an_empty_corner(markdown):
-    scores = markdown(" |Accuracy", "oak|91.9", "elm|93.0")
+@pytest.mark.parametrize(
+    "rows", [(" |Accuracy", "oak|91.9", "elm|93.0"), ("Accuracy| ", "91.9|oak", "93.0|elm")]
+)
+def test_one_measurement_beside_names_with_no_header(markdown, rows):
+    scores = markdown(*rows)
     assert scores.table.set_index("method")["rank"].to_dict() == {"oak": 2, "elm": 1}
 
 

@@ -77,7 +77,7 @@ def _start(rows: Sequence[Row], filled: dict[int, list[int]]) -> int:
     """The row that names the columns, given the filled places of each row."""
     usual = _usual([len(cells) for cells in filled.values()])
     lines = [at for at in filled if not str(rows[at][filled[at][0]]).startswith(("# ", "//"))]
-    wide = [at for at in lines if _is_wide(filled[at], usual)] or [*filled]
+    wide = [at for at in lines if _is_wide(filled[at], rows[at + 1 : at + 2], usual)] or [*filled]
     # "Exported:, 2024-05-01" is as wide as a narrow table, but names no column.
     start = next((at for at in wide[:12] if names_columns(rows[at])), wide[0])
     is_data = any(map(is_number, rows[start])) and len(filled[wide[0]]) >= usual > 2
@@ -89,9 +89,12 @@ def _start(rows: Sequence[Row], filled: dict[int, list[int]]) -> int:
     return start
 
 
-def _is_wide(filled: list[int], usual: int) -> bool:
-    """Of two columns, the first may have no name."""
-    return len(filled) >= max(min(2, usual), usual * 0.6) or (usual == 2 and filled == [1])
+def _is_wide(filled: list[int], below: Sequence[Row], usual: int) -> bool:
+    """Of two columns, only the one with the numbers needs a name."""
+    cells = (cell for row in below for cell in row[filled[0] : filled[0] + 1])
+    return len(filled) >= max(min(2, usual), usual * 0.6) or (
+        usual == 2 and any(map(is_number, cells))
+    )
 
 
 def _is_row_of_words(near: Sequence[Row]) -> bool:
