@@ -92,9 +92,8 @@ def _start(rows: Sequence[Row], filled: dict[int, list[int]]) -> int:
 def _is_wide(filled: list[int], below: Sequence[Row], usual: int) -> bool:
     """Of two columns, only the one with the numbers needs a name."""
     cells = (cell for row in below for cell in row[filled[0] : filled[0] + 1])
-    return len(filled) >= max(min(2, usual), usual * 0.6) or (
-        usual == 2 and any(map(is_number, cells))
-    )
+    is_title = usual != 2 or not any(map(is_number, cells))
+    return len(filled) >= max(min(2, usual), usual * 0.6) or not is_title
 
 
 def _is_row_of_words(near: Sequence[Row]) -> bool:

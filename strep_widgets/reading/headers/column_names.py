@@ -28,7 +28,7 @@ def distinct_names(names: list[Hashable]) -> list[Hashable]:
     distinct: dict[Hashable, None] = {}
     originals, copies = set(names), dict.fromkeys(names, 1)
     for at, name in enumerate(names):
-        new = f"Unnamed: {at}" if is_blank(name) else name
+        new = f"Unnamed: {at}" if is_nameless(name) else name
         while new in distinct or (new is not name and new in originals):
             copies[name] += 1
             new = f"{text_of_name(name)} ({copies[name]})"
@@ -36,7 +36,7 @@ def distinct_names(names: list[Hashable]) -> list[Hashable]:
     return list(distinct)
 
 
-def is_blank(name: Any) -> bool:
+def is_nameless(name: Any) -> bool:
     return not isinstance(name, str | tuple) and pd.isna(name) is True
 
 

@@ -83,7 +83,7 @@ class Profile:
         """The measurements of a known name."""
         return [(c, c.meaning.measure) for c in self.of_kind("measure") if c.meaning.measure]
 
-    @property
+    @cached_property
     def scores(self) -> list[Column]:
         """The measurements whose names may be those of datasets, classes or tasks."""
         return [c for c in self.of_kind(*MEASURED) if c.meaning.section in ("", "benchmark")]
@@ -118,7 +118,7 @@ class Profile:
     def reread(self, headers: Mapping[Hashable, Header]) -> "Profile":
         """The same columns, some of them as if they had other headers."""
         other = copy.copy(self)
-        for stale in ("shown", "kinds", "labels"):
+        for stale in ("shown", "kinds", "labels", "scores"):
             vars(other).pop(stale, None)
         changed = {name: replace(self.columns[name], header=h) for name, h in headers.items()}
         other.headers, other.columns = {**self.headers, **headers}, self.columns | changed

@@ -1,6 +1,6 @@
 """Two columns that are one measurement: a copy, a complement, a reciprocal."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from .column import Column
 from .values import rounding, side_by_side
 
 _FEWEST_ROWS = 3
+_MOST_PEERS = 100
 _WHOLES = ((1, 1), (100, 100), (100, 1), (1, 100))
 _PRODUCTS = (1 / 3600, 1e-3, 1 / 60, 1, 60, 1e3, 3600, 6e4, 1e6, 3.6e6, 1e9)
 """What a quantity times its reciprocal comes to, in the units that people use."""
@@ -40,9 +41,9 @@ class Inverse(NamedTuple):
         return (self.whole - values * self.scale).round(12)
 
 
-def lies_among(column: Column, others: Iterable[Column]) -> bool:
+def lies_among(column: Column, others: Sequence[Column]) -> bool:
     """Whether its values are of the size of at least two other columns'."""
-    ranges = [other.parsed for other in others if other is not column]
+    ranges = [other.parsed for other in others[:_MOST_PEERS] if other is not column]
     middle = float(np.median(column.some_values))
     return len(ranges) > 1 and min(r.low for r in ranges) <= middle <= max(r.high for r in ranges)
 

@@ -55,7 +55,7 @@ def siblings(profile: Profile) -> Iterator[Evidence]:
 
 def namesakes(profile: Profile) -> Iterator[Evidence]:
     """Among such scores, "Code_OS" and "Ctx. Ret." only hold a word for something else."""
-    scores = profile.scores
+    scores = profile.scores[:300]
     for column in profile.of_kind(*_MISTAKEN) if len(scores) > 1 else ():
         if column.form != "number" or column.header.setting or column.says("drawn"):
             continue

@@ -167,7 +167,7 @@ def _surely(role: str, profile: Profile) -> list[Column]:
 def _perhaps(role: str, profile: Profile) -> Iterator[Column]:
     for column in _likeliest(profile, role):
         is_horizon = column.header.keys[0] in ("horizon", "predlen") and column.is_whole
-        if is_horizon or (column.form == "text" and not names.holds_prose(column)):
+        if is_horizon or column.form == "text":
             yield column
 
 

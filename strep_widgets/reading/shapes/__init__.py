@@ -11,7 +11,7 @@ from ...core.schema import ROLES
 from .. import limits
 from ..credentials import HIDDEN, holds_credentials, is_secret, without_credentials
 from ..data import worded
-from ..headers.column_names import distinct_names, is_blank
+from ..headers.column_names import distinct_names, is_nameless
 from ..options import Options
 from ..profile import Profile
 from ..raw_table import RawTable
@@ -80,7 +80,7 @@ def _first_draft(raw: RawTable, options: Options) -> Draft:
 def _with_distinct_names(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
     old: list[Any] = frame.columns.tolist()
     if frame.columns.nlevels > 1:
-        old = [tuple("" if is_blank(part) else part for part in name) for name in old]
+        old = [tuple("" if is_nameless(part) else part for part in name) for name in old]
     try:
         new = distinct_names(old)
     except TypeError as error:
@@ -90,7 +90,7 @@ def _with_distinct_names(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice
         return frame, []
     frame = frame.copy(deep=False)
     frame.columns = pd.Index(new, dtype=object, name=frame.columns.name, tupleize_cols=False)
-    renamed = tuple(name for name, was in changed if not is_blank(was))
+    renamed = tuple(name for name, was in changed if not is_nameless(was))
     return frame, [worded("duplicate_headers", renamed)] if renamed else []
 
 

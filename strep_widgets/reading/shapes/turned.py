@@ -132,8 +132,8 @@ def _possible_methods(profile: Profile) -> list[Column]:
     is_long = len(profile.frame) > limits.COLUMNS
     if is_long or profile.tool.name or is_named or _heads_measurements(profile):
         return []
-    numbers = [c for c in profile.shown if _holds_figures(c) and c.header.kind != "id"]
-    numbers = [c for c in numbers if c not in _spreads(profile).values()]
+    others = {*_spreads(profile).values(), *profile.headed("id")}
+    numbers = [c for c in profile.shown if c not in others and _holds_figures(c)]
     if any(c.header.kind in ("value", "spread") or c.header.keys == ("score",) for c in numbers):
         return []  # the table is long
     return [column for column in numbers if not describes_rows(column) and not compares(column)]
