@@ -1,11 +1,11 @@
 /** The leaderboard's columns for a width, their heads, and their words cut to fit. */
-import { sum } from "d3-array";
-import type { Evaluation } from "../core/comparison";
+import { max, sum } from "d3-array";
+import type { Comparison, Evaluation } from "../core/comparison";
 import { thousands } from "../core/format";
 import { textOn } from "../scatter/quantity";
 import type { Store } from "../store/store";
 import { h, shortName } from "../ui/dom";
-import { breakable, roomIn, shortener, shortNames, widthOf } from "../ui/names";
+import { breakable, methodsOf, roomIn, shortener, shortNames, widthOf } from "../ui/names";
 import type { Scope } from "../ui/scope";
 import { isAttribute } from "../wire/ids";
 import { type Key, type Listing, showsQuantity } from "./listing";
@@ -17,17 +17,28 @@ export interface Column {
   numeric?: boolean;
 }
 
-/** From these widths on, long environments are named, and the scatter's two axes get columns. */
-const [NAMING, ROOMY] = [520, 700];
+/** From this width on, the scatter's two axes get columns. */
+const ROOMY = 700;
 const [NARROWEST, WIDEST, AXIS, LEAST_METHOD] = [52, 120, 108, 100];
-const [SYMBOL, PADDING] = [34, 8];
+const [SYMBOL, PADDING, LEAST_NAMED, SAMPLED] = [34, 8, 100, 200];
 
 function attributeColumn(listing: Listing, key: Key): Column {
   const { label, categories, extent } = listing.quantity(key);
-  const longest = Math.max(widthOf(label) + 1, ...categories.slice(0, 200).map(widthOf));
+  const longest = Math.max(widthOf(label) + 1, ...categories.slice(0, SAMPLED).map(widthOf));
   const least = categories.length || extent[0] % 1 === 0 ? NARROWEST : 76;
   const width = Math.round(Math.min(Math.max(7 * longest + 12, least), WIDEST));
   return { key, label, width, numeric: !categories.length };
+}
+
+/** Of the `room` that it shares with the methods, it has what they spare, and two fifths at least. */
+function environmentColumn(shown: Comparison[], room: number): Column {
+  const longest = (names: string[]) => 7 * (max(names, widthOf) ?? 0);
+  const named = SYMBOL + longest(shown.map(({ environment }) => environment));
+  const spare = room - PADDING - longest(methodsOf(shown, SAMPLED));
+  const share = Math.min(named, Math.max(spare, 0.4 * room));
+  // Where no name would be readable, the scatter's symbols stand for them.
+  const width = share < Math.min(named, LEAST_NAMED) ? SYMBOL : share;
+  return { key: "environment", label: width < 80 ? "Env." : "Environment", width };
 }
 
 /** The method's column takes what the others leave. */
@@ -39,26 +50,20 @@ export function columnsFor(store: Store, listing: Listing, width: number): Colum
     .map((key) => [key, store.settings[key].value])
     .filter(([, id]) => roomy && id !== "score" && !isAttribute(id))
     .map(([key]) => ({ key, label: listing.quantity(key).label, width: AXIS, numeric: true }));
-  // Where environments' names would squeeze the methods', the scatter's symbols stand for them.
-  const named = SYMBOL + 7 * Math.max(...shown.map(({ environment }) => widthOf(environment)));
-  const room = width < NAMING && named > width / 5 ? SYMBOL : Math.min(named, width / 5);
-  const environment = {
-    key: "environment",
-    label: room < 80 ? "Env." : "Environment",
-    width: room,
-  };
   const digits = thousands(Math.max(0, ...shown.map(({ size }) => size))).length;
+  const bars = attributes.length ? 0 : width / (shown.length > 1 ? 5 : 4);
   const method = { key: "method", label: "Method", width: 0 };
   const columns: Column[] = [
     { key: "rank", label: "Rank", width: Math.max(48, 7 * digits + 20), numeric: true },
     { key: "rating", label: "Rating", width: 45 },
     method,
-    ...(shown.length > 1 ? [environment] : []),
     ...axes,
-    { key: "score", label: "Score", width: attributes.length ? 84 : Math.max(width / 4, 84) },
+    { key: "score", label: "Score", width: Math.max(bars, 84) },
     ...attributes,
   ];
-  method.width = Math.max(width - sum(columns, (own) => own.width), LEAST_METHOD);
+  const left = () => width - sum(columns, (own) => own.width);
+  if (shown.length > 1) columns.splice(3, 0, environmentColumn(shown, left()));
+  method.width = Math.max(left(), LEAST_METHOD);
   return columns;
 }
 
@@ -115,34 +120,26 @@ export function wordsOf(
   family: string,
 ): (rows: Evaluation[]) => Text[] {
   const shown = store.shown.value;
+  if (key !== "method" && key !== "environment" && !showsQuantity(key)) return () => [];
+  const broken = lineBreaker(width - (key === "environment" ? SYMBOL : PADDING), family);
+  const fits = (text: string) => numeric || broken(text) !== null;
+  const cut = (texts: string[], shorts = shortNames(texts, fits)) =>
+    shorts.map((short, i) => ({ lines: (!numeric && broken(short)) || [short], whole: texts[i] }));
   if (key === "method") {
-    const broken = lineBreaker(width - PADDING, family);
-    const shorten = shortener(shown, (text) => broken(text) !== null);
+    const shorten = shortener(shown, fits);
     return (rows) => {
       const names = rows.map(({ comparison, row }) => comparison.method(row));
-      return shorten(names).map((short, i) => ({
-        lines: broken(short) ?? [short],
-        whole: names[i],
-      }));
+      return cut(names, shorten(names));
     };
   }
-  const cut = (texts: string[], room: number) =>
-    shortNames(texts, room).map((short, i) => ({ lines: [short], whole: texts[i] }));
   if (key === "environment") {
     const names = shown.map(({ environment }) => environment);
-    const texts =
-      width > SYMBOL
-        ? cut(names, (width - SYMBOL) / 7 + 0.5)
-        : names.map((whole) => ({ lines: [""], whole }));
+    const texts = width > SYMBOL ? cut(names) : names.map((whole) => ({ lines: [""], whole }));
     return (rows) => rows.map(({ comparison }) => texts[shown.indexOf(comparison)]);
   }
-  if (!showsQuantity(key)) return () => [];
   return (rows) => {
     const quantity = listing.quantity(key);
-    const values = rows.map(
-      ({ comparison, row }) => quantity.values[shown.indexOf(comparison)][row],
-    );
-    const texts = values.map((value) => textOn(quantity, value));
-    return cut(texts, numeric ? Infinity : roomIn(width - PADDING, SIZE));
+    const at = ({ comparison, row }: Evaluation) => quantity.values[shown.indexOf(comparison)][row];
+    return cut(rows.map((own) => textOn(quantity, at(own))));
   };
 }

@@ -9,7 +9,7 @@ import { symbol } from "../scatter/colour-key";
 import { pickAt } from "../scatter/marks";
 import type { Store } from "../store/store";
 import { groupColour } from "../style";
-import { chip, entry, h, setText, shortName, uniqueId, update } from "../ui/dom";
+import { chip, entry, h, setText, uniqueId, update } from "../ui/dom";
 import type { Column, Text } from "./columns";
 
 /** The score's cell less its bar, in pixels. */
@@ -77,35 +77,35 @@ export function newRow(store: Store, columns: Column[]) {
   };
   const barWidth = (columns.find(({ key }) => key === "score")?.width ?? 0) - BESIDE_BAR;
   const bar = h("div", { class: "strep-stack", style: `width:${barWidth}px`, onpointerenter });
-  const [rank, rating, lines] = [h("span"), chip(-1), [h("span"), h("span")]];
+  const [rank, rating] = [h("span"), chip(-1)];
   const picked = h("span", { class: "strep-picked", role: "img" });
   const failed = h("span", { class: "strep-failed", role: "img" });
-  const method = h("span", { class: "strep-method" }, ...lines);
+  const lines = columns.map(() => [h("span"), h("span")]);
+  const words = columns.map(({ key }, i) =>
+    h("span", { class: key === "method" ? "strep-method" : "strep-words" }, ...lines[i]),
+  );
   const score = h("span");
   const contents: Record<string, HTMLElement[]> = {
     rank: [highlighter, rank],
     rating: [rating, picked],
-    method: [method],
     score: [bar, failed, score],
   };
-  const cells = columns.map(({ key, numeric }) =>
-    h("td", { class: (numeric || key === "score") && "strep-number" }, ...(contents[key] ?? [])),
+  const cells = columns.map(({ key, numeric }, i) =>
+    h(
+      "td",
+      { class: (numeric || key === "score") && "strep-number" },
+      ...(contents[key] ?? [words[i]]),
+    ),
   );
   const element = h("tr", { id: uniqueId() }, ...cells);
 
   function write({ lines: [first, second], whole }: Text, i: number): void {
-    if (columns[i].key === "method") {
-      update(method, { title: whole, "data-lines": second === undefined ? null : second ? 2 : 1 });
-      setText(lines[0], first);
-      setText(lines[1], second ?? "");
-    } else if (columns[i].key === "environment") {
-      const mark = symbol(store.shown.value.indexOf(shown.comparison));
-      update(
-        cells[i],
-        { title: whole, "aria-label": whole },
-        entry(mark, first && shortName(first, whole)),
-      );
-    } else update(cells[i], { title: first !== whole && whole }, first);
+    update(words[i], { title: whole, "data-lines": second === undefined ? null : second ? 2 : 1 });
+    setText(lines[i][0], first);
+    setText(lines[i][1], second ?? "");
+    if (columns[i].key !== "environment") return;
+    const mark = symbol(store.shown.value.indexOf(shown.comparison));
+    update(cells[i], { title: whole, "aria-label": whole }, entry(mark, words[i]));
   }
 
   /** What seldom differs from the row before, and so is seldom written. */

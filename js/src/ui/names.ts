@@ -2,7 +2,7 @@
  * Long names cut short at whole words, keeping what tells each from the others.
  * The twin of `core/names.py`.
  */
-import { group, rollup } from "d3-array";
+import { group, range, rollup } from "d3-array";
 import type { Comparison } from "../core/comparison";
 import { lastBy } from "../core/memo";
 
@@ -168,8 +168,8 @@ export function distinct(texts: string[]): string[] {
   });
 }
 
-export const methodsOf = (shown: Comparison[]): string[] =>
-  shown.flatMap(({ size, method }) => Array.from({ length: size }, (_, row) => method(row)));
+export const methodsOf = (shown: Comparison[], most = Infinity): string[] =>
+  shown.flatMap(({ size, method }) => range(Math.min(size, most)).map((row) => method(row)));
 
 /**
  * Shortens some of the comparisons' methods so that each differs from all the others, and keeps its
@@ -190,6 +190,8 @@ export function shortMethods(comparison: Comparison, rows: number[], most: numbe
   return shorten(rows.map((row) => comparison.method(row)));
 }
 
-/** A name in the parts after which a line may break: never inside a word or a number. */
+/** A name in the parts after which a line may break: never inside a word, or "2 threads". */
 export const breakable = (text: string): string[] =>
-  text.split(/(?<=[ _/]|.…|[\p{L}\p{N}]-(?=\p{L})|\p{L}\p{L}-|\.(?=\D)|\p{Script=Han})(?! )/u);
+  text.split(
+    /(?<=(?<!, \d+) |[_/]|.…|[\p{L}\p{N}]-(?=\p{L})|\p{L}\p{L}-|\.(?=\D)|\p{Script=Han})(?! )/u,
+  );
