@@ -52,7 +52,7 @@ export function mount(
   root.append(titlesOnTap(root), failure);
   scope.rebuild(session.store, (store, inner) => {
     const parts = store
-      ? [status(store, inner), VIEWS[kind](store, inner)]
+      ? [status(store, inner, kind !== "explorer"), VIEWS[kind](store, inner)]
       : [waiting(session.kernel, inner)];
     root.append(...parts);
     inner.onClose(() => parts.map((part) => part.remove()));

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from parts import leader, options, picks, rows, slider, verdict
+from parts import SETUP, leader, options, picks, rows, slider, verdict
 from playwright.sync_api import expect
 from samples import five, seeded
 from sweeps import in_use
@@ -98,13 +98,24 @@ def test_a_filter_that_leaves_nobody_draws_no_star_and_keeps_the_limits_name(rep
     rows(page).filter(has_text="m0").click()
     page.get_by_role("button", name="Keep only").click()
     page.get_by_label("Dataset", exact=True).select_option("d1")
-    expect(page.get_by_text("No method here passes the filters")).to_be_visible()
+    expect(verdict(page)).to_have_text("d1: The filters leave no method here.")
+    expect(page.locator(".strep-status:visible")).to_have_count(0)
     expect(page.locator(".strep-limit-name")).to_have_text("Accuracy (%)")
     expect(page.locator(".strep-star path")).to_have_count(0)
     expect(slider(page, "quality")).to_have_count(0)
     for empty in (".strep-scatter", ".strep-leaderboard"):
         expect(page.locator(empty).first).to_be_hidden()
-    page.get_by_role("button", name="Clear the filters").click()
+    page.get_by_role("button", name="Compare all").click()
+    expect(page.locator(".strep-surface")).to_be_visible()
+
+
+def test_a_component_on_its_own_says_that_the_filters_leave_nobody(lab):
+    table = """seeded(5, datasets=2).query("dataset == 'd0' or model != 'm0'")"""
+    model = f"model = StrepModel({table}, filters={{'model': ['m0']}})"
+    page = lab(f"{SETUP}\n{model}\nTradeoffScatter(model)").page
+    page.get_by_label("Dataset", exact=True).select_option("d1")
+    expect(page.get_by_text("The filters leave no method here.")).to_have_count(1)
+    page.get_by_role("button", name="Compare all").click()
     expect(page.locator(".strep-surface")).to_be_visible()
 
 

@@ -1,6 +1,8 @@
 /** Why there is nothing to see, why the kernel refused a change, and whether it is still there. */
+import { whyNoRanking } from "../answer/verdict";
+import type { Store } from "../store/store";
 import { button, h, setText } from "../ui/dom";
-import type { Scope, View } from "../ui/scope";
+import type { Scope } from "../ui/scope";
 import { GONE, type Kernel } from "../wire/kernel";
 
 const ON_ITS_WAY = "Waiting for the kernel to send this benchmark…";
@@ -16,18 +18,19 @@ const kernelLines = (kernel: Kernel, scope: Scope): HTMLElement[] => [
   scope.h("p", { class: "strep-gone strep-note", role: "status" }, () => isGone(kernel) && GONE),
 ];
 
-export const status: View = (store, scope) => {
-  const clear = button("Clear the filters", () => store.change({ filters: {} }));
+/** The explorer says in its own first line that the filters leave nothing. */
+export function status(store: Store, scope: Scope, alone: boolean): HTMLElement {
+  const clear = button("Compare all", () => store.change({ filters: {} }));
   const absent = scope.h("p", { class: "strep-status", role: "status" }, () => {
     if (store.arrived.value)
-      return !store.shown.value.length && ["No method here passes the filters. ", clear];
+      return alone && !store.shown.value.length && [whyNoRanking(store.catalog.value), " ", clear];
     return (
       store.refusal.value ||
       (isGone(store.link) ? "Only the kernel has this benchmark." : ON_ITS_WAY)
     );
   });
   return h("div", {}, ...kernelLines(store.link, scope), absent);
-};
+}
 
 const BUSY =
   "Python is busy, so Refresh waits. model.follow() reads new results while a cell runs.";
