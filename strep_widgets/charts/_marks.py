@@ -23,7 +23,9 @@ HIGHLIGHT = "highlight"
 _SHIFT = {"left": 0, "center": 0.5, "right": 1}
 _CHARACTER = 6.4
 """A safe guess in pixels at 11 px, since the reader's fonts are not known."""
-_OUTLINE, _CLEARLY, _MOST_COVERED = 6, 3, 3
+_OUTLINE, _REACH, _CLEARLY, _RADIUS, _HEADROOM = 6, 11, 3, 4.5, 14
+_ASIDE, _ON_FRONT, _UNCLEAR, _CLASH = 0.25, 20, 200, 10_000
+"""What counts against a spot, in points covered. A name with no outline may cover none."""
 Spot = tuple[str, float, float]
 """How a name is aligned, and how far across and down it stands from its point."""
 
@@ -82,33 +84,35 @@ def _spots(marked: bool) -> list[tuple[str, float, float, int]]:
 def place_names(
     names: Sequence[Named], points: Floats, outlines: Floats, size: tuple[float, float]
 ) -> list[Spot | None]:
-    """In turn, each name takes the spot that covers the fewest points, of those that touch no
-    outline or name and lie nearer to its own point than to an outlined or named one.
+    """In turn, each name takes its best spot: clear of outlines and names, nearer to its own
+    point than to an outlined or named one, off the front, and over few points.
 
-    The first is never left out.
+    The first is never left out. `points` holds an x, a y and whether it is on the front for each.
     """
-    taken = np.hstack([outlines - 4 - _OUTLINE, outlines + 4 + _OUTLINE])
-    named = np.empty((0, 2))
+    taken = np.empty((0, 4))
+    noted, at, costs = outlines, points[:, :2], np.where(points[:, 2], _ON_FRONT, 1)
     placed: list[Spot | None] = []
     for name in names:
         span, own = width(name.text) * _CHARACTER, np.array([[name.x, name.y]])
-        apart = (np.hypot(*(outlines - own).T) > _OUTLINE) | (not name.marked)
-        rivals, clearly = np.vstack([named, outlines[apart]]), _CLEARLY * (1 if name.marked else 3)
-        options: list[tuple[int, Floats, Spot]] = []
+        rivals = noted[(noted != own).any(axis=1) | (not name.marked)]
+        clearly, limit = (_CLEARLY, _CLASH) if name.marked else (3 * _CLEARLY, 1)
+        options: list[tuple[float, Floats, Spot]] = []
         for align, dx, dy, far in _spots(name.marked):
             left = name.x + dx - span * _SHIFT[align]
             box = np.array([left, name.y + dy - 7, left + span, name.y + dy + 7])
-            inside = box[:2].min() >= 0 and (box[2:] <= size).all()
-            unclear = ((box[:2] < taken[:, 2:]) & (box[2:] > taken[:, :2])).all(axis=1).any()
-            unclear |= (_gaps(box, rivals) < _gaps(box, own) + clearly).any()
-            covered = ((points > box[:2] - 2) & (points < box[2:] + 2)).all(axis=1).sum()
-            hides = covered > _MOST_COVERED and not name.marked
-            if inside and not (placed and (unclear or hides)):
-                options.append((covered + points.size * (far + 2 * unclear), box, (align, dx, dy)))
+            inside = (box[:2] >= (0, -_HEADROOM)).all() and (box[2:] <= size).all()
+            nearest = _gaps(box, rivals).min(initial=np.inf)
+            nearer = nearest - _gaps(box, own)[0]
+            touches = ((box[:2] < taken[:, 2:]) & (box[2:] > taken[:, :2])).all(axis=1).any()
+            near = ((at > box[:2] - _RADIUS) & (at < box[2:] + _RADIUS)).all(axis=1)
+            clashes = touches or nearest < _REACH or nearer < -_OUTLINE
+            cost = _CLASH if clashes else _UNCLEAR * (nearer < clearly)
+            cost += _ASIDE * (far + (box[1] < 0)) + costs[near & (at != own).any(axis=1)].sum()
+            if inside and (cost < limit or not placed):
+                options.append((cost, box, (align, dx, dy)))
         if options:
             _, box, spot = min(options, key=lambda option: option[0])
-            taken = np.vstack([taken, box, np.hstack([own - 4, own + 4])])
-            named = np.vstack([named, own])
+            taken, noted = np.vstack([taken, box]), np.vstack([noted, own])
         placed.append(spot if options else None)
     return placed
 

@@ -69,7 +69,7 @@ def scatter(
         ratings=RATINGS if RATINGS[-1] in set(layers["points"]["rating"]) else RATINGS[:-1],
         marks=dict(zip(layers["marks"]["mark"], layers["marks"]["shape"], strict=True)),
         colouring=colouring,
-        front=len(layers["front"]) > 0,
+        front=bool(layers["front"]["line"].duplicated().any()),
     )
     chart = figure({name: inline(frame) for name, frame in layers.items()}, across, up, keys)
     notes = [place(block.outcome.evaluations, int(block.rows[0]), ("dataset", "task"))]
@@ -141,27 +141,24 @@ def _layers(
     cells = [
         (*x[i : i + 2], *y[j : j + 2], RATINGS[(i + j + 1) // 2]) for i in rated for j in rated
     ]
+    best = _fronts(points[block.eligible[points.index]], across, up)
     return {
         "cells": pd.DataFrame(cells, columns=["x", "x2", "y", "y2", "rating"]),
         "links": linked[["x", "y"]].assign(line=linked["method"], order=np.arange(len(linked))),
         "bars": _bars(across, up, points.index.to_numpy()),
-        "front": _fronts(points[block.eligible[points.index]], across, up),
+        "front": best,
         "points": points.sort_values("score", na_position="first", kind="stable"),
         "marks": pd.DataFrame(outlines, columns=["x", "y", "mark", "shape"]),
-        "names": _names(points, block.outcome.rank[block.rows], marks, across, up),
+        "names": _names(points, best, block.outcome.rank[block.rows], marks, across, up),
     }
 
 
 def _names(
-    points: pd.DataFrame, rank: Ints, marks: list[Mark], across: Axis, up: Axis
+    points: pd.DataFrame, best: pd.DataFrame, rank: Ints, marks: list[Mark], across: Axis, up: Axis
 ) -> pd.DataFrame:
     """Rank 1, the marked methods, then the next ranks unless the points are a crowd."""
-
-    def pixels(rows: pd.DataFrame) -> Floats:
-        x = across.quantity.along(rows["x"].to_numpy(), across.domain)
-        y = up.quantity.along(rows["y"].to_numpy(), up.domain)
-        return np.column_stack([x * _WIDTH, (1 - y) * _HEIGHT])
-
+    x, y = (axis.quantity.along(axis.at, axis.domain) for axis in (across, up))
+    pixels = np.column_stack([x * _WIDTH, (1 - y) * _HEIGHT])
     ranked = points.index[rank[points.index] > 0]
     ranked, marked = ranked[np.argsort(rank[ranked], kind="stable")], [mark.row for mark in marks]
     first = [*ranked[:1], *marked]
@@ -170,9 +167,10 @@ def _names(
     count = max(most, points.loc[first, "method"].nunique())
     leaders = leaders.drop_duplicates("method").head(min(count, _MOST_NAMES))
     texts = short_names(leaders["method"], STYLE["names"]["length"])
-    places = zip(leaders.index, pixels(leaders), texts, strict=True)
-    named = [Named(x, y, text, row in marked) for row, (x, y), text in places]
-    spots = place_names(named, pixels(points), pixels(points.loc[marked]), (_WIDTH, _HEIGHT))
+    places = zip(leaders.index, texts, strict=True)
+    named = [Named(pixels[row, 0], pixels[row, 1], text, row in marked) for row, text in places]
+    cloud = np.column_stack([pixels[points.index], points.index.isin(best.index)])
+    spots = place_names(named, cloud, pixels[marked], (_WIDTH, _HEIGHT))
     bold = {mark.row for mark in marks if mark.shape == HIGHLIGHT}
     rows = [
         (across.at[row], up.at[row], text, *spot, 700 if row in bold else 400)

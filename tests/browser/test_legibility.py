@@ -5,12 +5,14 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from parts import methods, options, rows, tab, tab_names
+import pytest
+from drawn import svg_texts
+from parts import download, methods, options, rows, tab, tab_names
 from playwright.sync_api import expect
 from samples import five, seeded
 from sweeps import AXES, ROLES, in_use, sweep
 
-from strep_widgets import StrepModel
+from strep_widgets import StrepModel, datasets
 
 
 def long_names(count=40):
@@ -176,3 +178,56 @@ def test_a_short_table_leaves_no_blank_leaderboard(report):
     room, table = (page.locator(own).bounding_box() for own in (".strep-grid", ".strep-grid table"))
     expect(rows(page)).to_have_count(3)
     assert room["height"] - table["height"] < 40
+
+
+@pytest.mark.parametrize("prefix", ["", "an-owner/a-long-named-family-of-"])
+@pytest.mark.parametrize("width", [600, 1280])
+def test_the_leaderboard_names_environments_in_full(report, width, prefix):
+    names = {"e0": "PyTorch, 2 threads", "e1": "ONNX Runtime, 1 thread"}
+    table = seeded(9, environments=2).replace(names)
+    page = report(StrepModel(table.assign(model=prefix + table.model)), width=width)
+    cells = rows(page).locator("td:nth-child(4)")
+    expect(cells).to_have_text([*names.values()] * 4)
+    assert cells.evaluate_all("all => all.every(own => own.scrollWidth <= own.clientWidth)")
+    assert not any(re.search(r"\d\s*\n", text) for text in cells.all_inner_texts())
+    expect(methods(page).first).not_to_contain_text("…")
+
+
+@pytest.mark.parametrize("apart", [0, 0.002, 0.008])
+def test_selected_points_that_overlap_keep_their_names(report, apart):
+    twin = pd.DataFrame({"model": ["twin"], "accuracy": 0.5 + apart, "latency_ms": 10.0})
+    page = report(StrepModel(pd.concat([five(), twin], ignore_index=True)))
+    for name in ("poor", "twin"):
+        rows(page).filter(has_text=name).click(modifiers=["Shift"])
+    assert {"poor", "twin"} <= set(page.locator(".strep-names text").all_text_contents())
+    drawn = svg_texts(download(page, "Scatter as SVG").read_text("utf-8"))
+    assert {"poor", "twin", "Pareto front"} <= set(drawn)
+
+
+@pytest.mark.parametrize("width", [600, 1280])
+def test_the_picks_names_cover_no_point_of_the_front(report, width):
+    table = datasets.load("imagenet_cpu")
+    page = report(StrepModel(table), width=width)
+    names = page.locator(".strep-names text")
+    expect(names).to_have_text(["efficientnet_b1", "efficientnet_v2_s"])
+    corners = page.locator(".strep-plot .mark-line path[stroke-dasharray]").evaluate_all(
+        """all => all.flatMap(line => line.getAttribute("d").slice(1).split("L")
+            .filter((_, i) => i % 2 === 0)
+            .map(at => new DOMPoint(...at.split(",")).matrixTransform(line.getScreenCTM()))
+            .map(({ x, y }) => [x, y]))"""
+    )
+    assert len(corners) > 20
+    for box in names.evaluate_all("all => all.map(own => own.getBoundingClientRect())"):
+        for x, y in corners:
+            across, down = box["left"] - 3 < x < box["right"] + 3, box["top"] - 3 < y
+            assert not (across and down and y < box["bottom"] + 3)
+
+
+def test_the_scatters_guides_follow_what_is_drawn(report):
+    """One method is best on both axes, so there is no front to key; its numbers are long."""
+    table = five().assign(accuracy=[0.9, 0.8, 0.7, 0.6, 0.5], latency_ms=np.arange(1, 6) * 1e5)
+    page = report(StrepModel(table, x="accuracy", y="latency_ms"))
+    scatter = page.locator(".strep-scatter")
+    expect(scatter.get_by_text("Pareto front")).to_be_hidden()
+    title = scatter.locator(".role-axis-title").get_by_text("Latency")
+    assert title.bounding_box()["x"] >= scatter.bounding_box()["x"]

@@ -198,7 +198,7 @@ def test_a_downloaded_scatter_names_rank_1_rings_the_selection_and_words_the_pic
     page = report(StrepModel(frame, x="latency_ms", y="accuracy", highlight=["above", "near"]))
     rows(page).filter(has_text="twin").click()
     svg = download(page, "Scatter as SVG").read_text()
-    assert {"leader", "Selected"} <= set(texts(svg)) and "twin" not in texts(svg)
+    assert {"leader", "twin", "Selected"} <= set(texts(svg))
     assert "Best quality and cheapest within 1 % on average over 2 qualities" in texts(svg)
     assert svg.count('stroke="#2f6fd0"') == 2
 

@@ -237,7 +237,8 @@ def test_picks_and_highlights_are_marked(report):
     name = methods(page).last.text_content()
     expect(page.locator(".strep-names [font-weight='700']")).to_have_text(name)
     drawn = svg_texts(download(page, "Scatter as SVG").read_text())
-    assert {name, "Highlighted", "Pareto front"} <= set(drawn)
+    assert {name, "Highlighted"} <= set(drawn)
+    assert "Pareto front" not in drawn, "one run is best on both axes, so no line is drawn"
     for key in ("End", "h"):
         page.get_by_role("grid").press(key)
     expect(page.locator(".strep-highlighted")).to_have_count(0)

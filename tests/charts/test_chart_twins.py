@@ -71,16 +71,17 @@ def test_the_scatter():
 def test_the_places_of_names():
     random, cases = np.random.default_rng(0), []
     for _ in range(30):
-        points = random.random((40, 2)) * [300, 200]
+        points = np.column_stack([random.random((40, 2)) * [300, 200], random.random(40) < 0.2])
         names = [
-            Named(x, y, "Wide_name" * random.integers(1, 3), y < 60) for x, y in points[:9].tolist()
+            Named(x, y, "Wide_name" * random.integers(1, 3), y < 60)
+            for x, y, _ in points[:9].tolist()
         ]
         cases.append((names, points))
     size = {"width": 300, "height": 200}
     given = [{"names": list(map(asdict, n)), "points": p.tolist(), "size": size} for n, p in cases]
     (live,) = in_page("names", [StrepModel(five())], {"placed": given})
     for (names, points), spots in zip(cases, live, strict=True):
-        assert place_names(names, points, points[6:12], (300, 200)) == [
+        assert place_names(names, points, points[6:12, :2], (300, 200)) == [
             s and (s["align"], s["dx"], s["dy"]) for s in spots
         ]
 

@@ -56,6 +56,16 @@ def test_the_front_steps_from_the_best_value_across():
     assert [row["y"] for row in rows_of(chart, 3)] == [20, 5, 2, 1]
 
 
+def test_a_front_of_one_point_has_no_key():
+    table = five().assign(accuracy=[0.9, 0.8, 0.7, 0.6, 0.5])
+    assert "Pareto front" not in texts(charts.scatter(score(table)))
+
+
+def test_highlighted_points_that_overlap_keep_their_names():
+    table = five().iloc[[0, 1, 2, 3, 4, 4]].assign(model=list("abcdef"))
+    assert {"e", "f"} <= texts(charts.scatter(score(table), highlight=["e", "f"]))
+
+
 def test_the_star_has_one_legend():
     drawn = vl_convert.vegalite_to_svg(charts.star(score(seeded(8))).to_dict())
     assert drawn.count('role-legend"') == 1

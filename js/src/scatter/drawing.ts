@@ -1,6 +1,6 @@
 /** The Altair template, given the scene's scales: pinned in the page, or whole as a file. */
 import { signal } from "@preact/signals-core";
-import { counted } from "../core/format";
+import { counted, thousands } from "../core/format";
 import type { Store } from "../store/store";
 import { shapeOf, style } from "../style";
 import { placeNotes, ruleNotes } from "../tabs/covering";
@@ -20,6 +20,7 @@ import { type Axis, categoryTicks } from "./axes";
 import { channelOf } from "./colours";
 import { LINED_POINTS, layersOf, outlined, topLayersOf, VECTOR_POINTS } from "./layers";
 import { MARKS_LEGEND, markScales, selectionNote } from "./marks";
+import { HEADROOM } from "./names";
 import { BLEED, painter } from "./raster";
 import { Scene } from "./scene";
 
@@ -28,11 +29,12 @@ const PAPER_SIZE = { width: 460, height: 320 };
 const [CELLS, FRONT, POINTS, OUTLINES] = [0, 3, 4, 7];
 const LONGEST_TICK = 16;
 
-/** The room around the plot, which categories on the upright axis need more of. */
+/** The room around the plot, which categories and long numbers on the upright axis need more of. */
 export function paddingFor(up: Axis) {
   const [, texts] = categoryTicks(up, () => LONGEST_TICK);
+  texts.push(thousands(Math.min(Math.round(up.domain[1]), 1e7)));
   const left = Math.max(62, ...texts.map((text) => Math.ceil(6.4 * widthOf(text)) + 28));
-  return { left, top: 8, right: 14, bottom: 40 };
+  return { left, top: HEADROOM, right: 14, bottom: 40 };
 }
 
 function guideOf(axis: Axis, room: (ticks: number) => number): Spec {
@@ -90,8 +92,10 @@ function scaled(scene: Scene): Spec {
 
 export function liveDrawing(scene: Scene, data: Record<string, Rows>): Drawing {
   const spec = () => {
-    const whole = scaled(scene);
-    return pinned({ ...whole, layer: whole.layer.slice(0, POINTS + 1) }, paddingFor(scene.y.value));
+    const [whole, padding] = [scaled(scene), paddingFor(scene.y.value)];
+    // Vega places the title once, so it stands clear of whatever labels a zoom or new data brings.
+    whole.config.axisY = { minExtent: padding.left - 19 };
+    return pinned({ ...whole, layer: whole.layer.slice(0, POINTS + 1) }, padding);
   };
   const signals = { xDomain: scene.zoom.domains.value.x, yDomain: scene.zoom.domains.value.y };
   return { shape: lookOf(scene), spec, data, signals };
@@ -124,7 +128,7 @@ function rasterLayer(scene: Scene): Spec {
 }
 
 /** The legends list only what is drawn, and Vega cannot lay out one that lists nothing. */
-function keyed({ layer }: Spec, scene: Scene, data: Record<string, Rows>): void {
+function keyed({ layer }: Spec, scene: Scene): void {
   const { store } = scene;
   const unrated = store.outcomes.value.some(
     (o) => o.score().order.length < Math.max(o.comparison.size, 2),
@@ -133,7 +137,8 @@ function keyed({ layer }: Spec, scene: Scene, data: Record<string, Rows>): void 
     for (const channel of [encoding.fill, encoding.size])
       if (channel) channel.scale.domain = style.letters;
   }
-  if (!data.front.length) layer[FRONT].encoding.strokeDash.legend = null;
+  if (scene.fronts.value.every(({ length }) => length < 2))
+    layer[FRONT].encoding.strokeDash.legend = null;
   const marks = outlined(scene);
   const { encoding: outlines } = layer[OUTLINES];
   const legend = marks.length ? MARKS_LEGEND : null;
@@ -151,7 +156,7 @@ export function scatterSvg(store: Store): Promise<string> {
     PAPER_SIZE.width,
   );
   const spec: Spec = { ...scaled(scene), ...title };
-  keyed(spec, scene, data);
+  keyed(spec, scene);
   if (scene.count.value > VECTOR_POINTS) spec.layer.splice(1, 0, rasterLayer(scene));
   return svgOf({ shape: null, spec: () => spec, data });
 }

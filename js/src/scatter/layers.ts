@@ -1,8 +1,6 @@
 /** The rows behind each layer of the scatter, as `charts/_scatter.py` makes them. */
 import { computed } from "@preact/signals-core";
-import { frontOf } from "../analysis/pareto";
 import type { Evaluation } from "../core/comparison";
-import { eligibleIn } from "../core/outcome";
 import { letterOf } from "../style";
 import type { Rows } from "../ui/figure";
 import type { Axis } from "./axes";
@@ -72,21 +70,10 @@ function barsOf(scene: Scene): Rows {
   );
 }
 
-function frontsOf({ store, x, y }: Scene): Rows {
-  if (x.value.higher === null || y.value.higher === null) return NONE;
-  const [across, up] = [x.value, y.value].map(({ higher }) => (higher ? 1 : -1));
-  return store.shown.value.flatMap((comparison, line) => {
-    const [xs, ys] = [x.value.at[line], y.value.at[line]];
-    const eligible = eligibleIn(comparison, store.settings.limits.value);
-    const rows = [...xs.keys()].filter((row) => eligible[row] && !Number.isNaN(xs[row] + ys[row]));
-    const front = frontOf(
-      rows,
-      (row) => across * xs[row],
-      (row) => up * ys[row],
-    );
-    return front.map((row, order) => ({ x: xs[row], y: ys[row], line, order }));
-  });
-}
+const frontsOf = ({ fronts, x, y }: Scene): Rows =>
+  fronts.value.flatMap((rows, line) =>
+    rows.map((row, order) => ({ x: x.value.at[line][row], y: y.value.at[line][row], line, order })),
+  );
 
 function ratedPointsOf(scene: Scene): Rows {
   if (scene.count.value > VECTOR_POINTS) return NONE;

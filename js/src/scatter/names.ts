@@ -13,8 +13,11 @@ const SPOTS = style.names.spots as [string, number, number][];
 const SHIFT: Record<string, number> = { left: 0, center: 0.5, right: 1 };
 /** A safe guess in pixels at 11 px, since the reader's fonts are not known. */
 const CHARACTER = 6.4;
-const [OUTLINE, CLEARLY] = [6, 3];
-const [MOST_NAMES, MOST_COVERED] = [20, 3];
+const [OUTLINE, REACH, CLEARLY, RADIUS, MOST_NAMES] = [6, 11, 3, 4.5, 20];
+/** A name may rise this far above the plot, since the best quality lies at its very top. */
+export const HEADROOM = 14;
+/** What counts against a spot, in points covered. A name with no outline may cover none. */
+const [ASIDE, ON_FRONT, UNCLEAR, CLASH] = [0.25, 20, 200, 10_000];
 const spots = (beyond: number, far = 0) =>
   SPOTS.map(
     ([align, dx, dy]) =>
@@ -32,70 +35,52 @@ interface Named {
   marked: boolean;
 }
 
-/** How a name is aligned, and how far across and down it stands from its point. */
-interface Spot {
-  align: string;
-  dx: number;
-  dy: number;
-}
-
 const overlap = (a: Box, b: Box) =>
   a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
-
-const around = (x: number, y: number, reach: number): Box => ({
-  left: x - reach,
-  top: y - reach,
-  right: x + reach,
-  bottom: y + reach,
-});
 
 const gap = ({ left, top, right, bottom }: Box, [x, y]: number[]) =>
   Math.hypot(Math.max(left - x, x - right, 0), Math.max(top - y, y - bottom, 0));
 
-function covered({ left, top, right, bottom }: Box, points: ArrayLike<number>): number {
+/** The points that a name would touch, but for its own. */
+function covered({ left, top, right, bottom }: Box, points: number[], ownX: number, ownY: number) {
   let count = 0;
-  for (let i = 0; i < points.length; i += 2) {
+  for (let i = 0; i < points.length; i += 3) {
+    const x = points[i];
     const y = points[i + 1];
-    if (y > top - 2 && y < bottom + 2 && points[i] > left - 2 && points[i] < right + 2) count++;
+    const near = y > top - RADIUS && y < bottom + RADIUS && x > left - RADIUS && x < right + RADIUS;
+    if (near && (x !== ownX || y !== ownY)) count += points[i + 2] ? ON_FRONT : 1;
   }
   return count;
 }
 
 /**
- * In turn, each name takes the spot that covers the fewest points, of those that touch no outline or
- * name and lie nearer to its own point than to an outlined or named one. The first is never left out.
- * `points` holds an x and a y for each.
+ * In turn, each name takes its best spot: clear of outlines and names, nearer to its own point than
+ * to an outlined or named one, off the front, and over few points. The first is never left out.
+ * `points` holds an x, a y and whether it is on the front for each.
  */
-export function placeNames(
-  names: Named[],
-  points: ArrayLike<number>,
-  outlines: number[][],
-  size: Size,
-): (Spot | null)[] {
-  const taken = outlines.map(([x, y]) => around(x, y, 4 + OUTLINE));
-  const named: number[][] = [];
+export function placeNames(names: Named[], points: number[], outlines: number[][], size: Size) {
+  const [taken, noted]: [Box[], number[][]] = [[], [...outlines]];
   return names.map(({ x, y, text, marked }, i) => {
     const span = widthOf(text) * CHARACTER;
-    const rivals = [
-      ...named,
-      ...outlines.filter((at) => !marked || Math.hypot(at[0] - x, at[1] - y) > OUTLINE),
-    ];
-    let best: { count: number; box: Box; spot: Spot } | undefined;
+    const rivals = noted.filter((at) => !marked || at[0] !== x || at[1] !== y);
+    let least = i === 0 ? Infinity : marked ? CLASH : 1;
+    let best: { box: Box; spot: { align: string; dx: number; dy: number } } | undefined;
     for (const [align, dx, dy, far] of marked ? BESIDE_OUTLINE : BESIDE_POINT) {
       const left = x + dx - span * SHIFT[align];
       const box = { left, right: left + span, top: y + dy - 7, bottom: y + dy + 7 };
-      const inside = Math.min(left, box.top, size.width - box.right, size.height - box.bottom) >= 0;
-      const unclear =
-        taken.some((other) => overlap(box, other)) ||
-        rivals.some((at) => gap(box, at) < gap(box, [x, y]) + CLEARLY * (marked ? 1 : 3));
-      if (!inside || (unclear && i > 0)) continue;
-      const count = covered(box, points) + points.length * (far + 2 * Number(unclear));
-      if (count > MOST_COVERED && i > 0 && !marked) continue;
-      if (!best || count < best.count) best = { count, box, spot: { align, dx, dy } };
+      if (Math.min(left, box.top + HEADROOM, size.width - box.right, size.height - box.bottom) < 0)
+        continue;
+      const nearest = Math.min(...rivals.map((at) => gap(box, at)));
+      const nearer = nearest - gap(box, [x, y]);
+      const clashes = nearest < REACH || nearer < -OUTLINE || taken.some((t) => overlap(box, t));
+      let cost = clashes ? CLASH : nearer < CLEARLY * (marked ? 1 : 3) ? UNCLEAR : 0;
+      cost += ASIDE * (far + Number(box.top < 0));
+      if (cost < least) cost += covered(box, points, x, y);
+      if (cost < least) [least, best] = [cost, { box, spot: { align, dx, dy } }];
     }
     if (best) {
-      taken.push(best.box, around(x, y, 4));
-      named.push([x, y]);
+      taken.push(best.box);
+      noted.push([x, y]);
     }
     return best?.spot ?? null;
   });

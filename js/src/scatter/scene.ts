@@ -1,7 +1,9 @@
 /** Where every point lies, for a plot of some size under some zoom. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { count, sum } from "d3-array";
+import { frontOf } from "../analysis/pareto";
 import type { Evaluation } from "../core/comparison";
+import { eligibleIn } from "../core/outcome";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import type { Size } from "../ui/scope";
@@ -76,13 +78,30 @@ export class Scene {
 
   readonly inView = computed(() => sum(this.pixels.value, ({ x }) => count(x)));
 
-  /** The x and y of some points, which stand in for the cloud that a name should keep clear of. */
+  /** The rows on each comparison's Pareto front. An attribute's axis has none. */
+  readonly fronts = computed(() => {
+    const [x, y] = [this.x.value, this.y.value];
+    const [across, up] = [x, y].map(({ higher }) => (higher ? 1 : -1));
+    return this.store.shown.value.map((comparison, c) => {
+      if (x.higher === null || y.higher === null) return [];
+      const [xs, ys] = [x.at[c], y.at[c]];
+      const eligible = eligibleIn(comparison, this.store.settings.limits.value);
+      return frontOf(
+        [...xs.keys()].filter((row) => eligible[row] && !Number.isNaN(xs[row] + ys[row])),
+        (row) => across * xs[row],
+        (row) => up * ys[row],
+      );
+    });
+  });
+
+  /** What names keep clear of: the front, and some points that stand in for the cloud. */
   readonly obstacles = computed(() => {
     const [found, step]: [number[], number] = [[], Math.ceil(this.count.value / OBSTACLES)];
-    for (const { x, y } of this.pixels.value) {
-      for (let row = 0; row < x.length; row += step) found.push(x[row], y[row]);
-    }
-    return Float32Array.from(found);
+    this.pixels.value.forEach(({ x, y }, c) => {
+      for (let row = 0; row < x.length; row += step) found.push(x[row], y[row], 0);
+      for (const row of this.fronts.value[c].slice(0, OBSTACLES)) found.push(x[row], y[row], 1);
+    });
+    return found;
   });
 
   /** A point's place in pixels, if it is in view. */

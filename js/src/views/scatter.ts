@@ -76,9 +76,9 @@ function options(scene: Scene, scope: Scope): HTMLElement {
 
 /** It ends with a word on whatever the plot does not show. */
 function legend(scene: Scene, scope: Scope): HTMLElement {
-  const { store, x, y, marks } = scene;
+  const { store, fronts, marks } = scene;
   const dashes = swatch(svg("path", { d: "M-7 0H7", class: "strep-front" }));
-  const undirected = () => x.value.higher === null || y.value.higher === null;
+  const lineless = () => fronts.value.every(({ length }) => length < 2);
   const kinds = steady(() => [...new Map(marks.value.map((m) => [m.title, m.shape]))], sameJson);
   const environments = () => {
     const names = store.shown.value.map(({ environment }) => environment);
@@ -89,7 +89,7 @@ function legend(scene: Scene, scope: Scope): HTMLElement {
     "div",
     { class: "strep-legend" },
     colourKey(scope, scene.colouring),
-    scope.bind(entry(dashes, "Pareto front"), { hidden: undirected }),
+    scope.bind(entry(dashes, "Pareto front"), { hidden: lineless }),
     scope.h("span", { class: "strep-mark-key" }, () =>
       kinds.value.map(([title, shape]) => entry(swatch(outline(shape, 5)), title)),
     ),
