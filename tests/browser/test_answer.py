@@ -112,7 +112,7 @@ def test_the_details_say_what_it_takes_to_win(report):
     accuracy, latency = analysis.to_win(scores, "fast").itertuples()
     assert np.isnan(latency.needed)
     points = 100 * (accuracy.needed - accuracy.now)
-    expect(to_win).to_have_text(f"First with {points:.2g} points more accuracy.")
+    expect(to_win).to_have_text(f"It would be first with {points:.2g} points more accuracy.")
     rows(page).filter(has_text="large").click()
     change = -100 * analysis.to_win(scores, "large").relative.iloc[1]
     expect(to_win).to_contain_text(f" {change:.2g} % lower latency.")

@@ -35,7 +35,7 @@ function waysToWin(all: Needed[]): string {
         return `${inSentence(column.property.label)} reported as ${measurement(needed, column.display)}`;
       return (isMerit(way) ? difference : ratio)({ column, own: needed, other: now });
     });
-  return `First with ${texts.join(", or ")}.`;
+  return `It would be first with ${texts.join(", or ")}.`;
 }
 
 function yearlyCost(store: Store): string {
