@@ -174,3 +174,20 @@ def test_failed_seeds_stay_marked_after_a_join_and_in_its_report(tmp_path):
     report = export.to_html(score(found), tmp_path / "report.html")
     for results in (found, read_results(report)):
         assert "'b' rests on 1 of 3 runs" in said(results, "fewer_repeats")
+
+
+def test_long_files_join_as_their_frames_do_and_leave_the_warning_filters_alone(tmp_path):
+    names = [f"a_network_with_a_long_name_{row}" for row in range(60_000)]
+    frames = quality(names), speed([name.upper() for name in names[:0:-1]])
+    paths = [tmp_path / "one.csv", tmp_path / "other.csv"]
+    for frame, path in zip(frames, paths, strict=True):
+        frame.to_csv(path, index=False)
+    expected, filters = join(*frames), [*warnings.filters]
+    found = join(*paths)
+    assert warnings.filters == filters
+    pd.testing.assert_frame_equal(found.frame, expected.frame)
+    assert found.unmatched.method.tolist() == names[:1]
+    with paths[1].open("a") as file:
+        file.write("x,1,2\n")
+    with pytest.raises(StrepError, match=r"Table 1 .* has 3 cells"):
+        join(*paths)

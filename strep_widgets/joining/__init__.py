@@ -82,7 +82,7 @@ def _read(
             f"on={on!r} does not fit {counted(len(tables), 'table')}. Give as many key columns for "
             "each, as in on=[['model', 'size'], ['name', 'resolution']]."
         )
-    read = [*map(evaluated, tables, range(len(tables)))]
+    read = evaluated(tables)
     fitting = (
         o
         for o in options

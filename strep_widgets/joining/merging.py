@@ -36,11 +36,11 @@ def merged(
     lone = [has[own] & ~marked([pairs[own].to_numpy()], len(names)) for own in (0, 1)]
     suggested |= near_misses(*(names[own] for own in lone))
     others = {own: theirs for own, theirs in keys.items() if own != by_name}
-    settings = _settings(left, right, others)
     named, pair = _equal(sides[0], pairs[0].to_numpy())
-    whole_keys = combine(
-        np.append(pairs[1].to_numpy()[pair], sides[1]), np.append(settings[0][named], settings[1])
-    )
+    whole_keys = np.append(pairs[1].to_numpy()[pair], sides[1])
+    if others:
+        settings = _settings(left, right, others)
+        whole_keys = combine(whole_keys, np.append(settings[0][named], settings[1]))
     found, there = _equal(*np.split(whole_keys, [len(named)]))
     here, met = named[found], pairs.take(pair[found])
     if met.empty:
@@ -82,7 +82,7 @@ def _texts(side: Side, name: Hashable) -> pd.Index:
 
 def _settings(left: Side, right: Side, keys: Keys) -> list[Ints]:
     """For the rows of each side, a number that is equal where all these keys are."""
-    codes = [np.zeros(len(left.frame) + len(right.frame), dtype=np.intp)]
+    codes = []
     for own, theirs in keys.items():
         one, other = column_key(left.frame[own]), column_key(right.frame[theirs])
         texts = [*one.names, *other.names]
@@ -176,11 +176,12 @@ def _disagreements(name: Hashable, kept: pd.Series, other: pd.Series, names: pd.
 
 
 def _shortened(met: pd.DataFrame, names: pd.Index) -> Iterator[Notice]:
-    for how in met["how"].cat.categories[1:]:
-        if (own := met[met["how"] == how]).empty:
+    hows = pd.Categorical(met["how"])
+    for code, how in enumerate(hows.categories[1:], 1):
+        if not len(own := np.flatnonzero(hows.codes == code)):
             continue
-        example = " with ".join(repr(names[own[side].iloc[0]]) for side in (0, 1))
-        count = counted(own["shown"].nunique(), "name")
+        example = " with ".join(repr(names[met[side].iloc[own[0]]]) for side in (0, 1))
+        count = counted(int(marked([met["shown"].to_numpy()[own]], len(names)).sum()), "name")
         yield Notice("join_names", f"Matched {count} without the {how}, such as {example}.")
 
 

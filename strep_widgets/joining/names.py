@@ -14,7 +14,7 @@ from ..core.arrays import Bools, Ints
 _OWNER, _TAG = r"^.*/", r"\.[A-Za-z][^/]*$"
 _DROPPED = {"spelling": (), "tag": (_TAG,), "owner": (_OWNER,), "owner and tag": (_OWNER, _TAG)}
 _BETWEEN_DIGITS = re.compile(r"[-_ ](?<=[0-9].)[-_ ]*(?=[0-9])")
-_MOST_SUGGESTED, _MOST_SEARCHED = 40, 2000
+_MOST_SUGGESTED, _MOST_SEARCHED = 40, 1000
 
 
 def folded(name: object) -> str:
@@ -53,7 +53,7 @@ def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> p
     """
     spellings = cache(lambda: _spellings(names, aliases))
     exact = np.flatnonzero(has[0] & has[1])
-    found = [pd.DataFrame({0: exact, 1: exact, "how": 0, "shown": exact})]
+    found = [(exact, exact, np.zeros_like(exact), exact)]
     lone = [has[0] & ~has[1], has[1] & ~has[0]]
     for how, parts in enumerate(_DROPPED.values()):
         if not (parts or aliases or len(exact)) and _one_has_all_dots(names, has):
@@ -78,10 +78,11 @@ def partners(names: pd.Index, has: list[Bools], aliases: Mapping[str, str]) -> p
             pairs = {own: loose[one], other: target[asked[one]]}
             lone[own][pairs[own]] = lone[other][pairs[other]] = False
             shown = pairs[own if _TAG in parts else 0]
-            found.append(pd.DataFrame({0: pairs[0], 1: pairs[1], "how": how, "shown": shown}))
-    met = pd.concat(found, ignore_index=True)
-    met["shown"] = np.where(np.bincount(met[0])[met[0]] > 1, met[1], met["shown"])
-    met["how"] = pd.Categorical.from_codes(met["how"].to_numpy(), pd.Index([*_DROPPED]))
+            found.append((pairs[0], pairs[1], np.full_like(shown, how), shown))
+    first, second, hows, shown = map(np.concatenate, zip(*found, strict=True))
+    shown = np.where(np.bincount(first)[first] > 1, second, shown)
+    dropped = pd.Categorical.from_codes(hows, pd.Index([*_DROPPED]), validate=False)
+    met = pd.DataFrame({0: first, 1: second, "how": dropped, "shown": shown}, copy=False)
     return _one_owner_each(met, names)
 
 

@@ -1,6 +1,8 @@
 """One side of a join: a table as `score` reads it, with its repeats averaged, and its keys."""
 
+import os
 import re
+import warnings
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Ints, combine, first_rows, spread_out
+from ..core.arrays import Ints, combine, first_rows, in_parallel, spread_out
 from ..core.errors import StrepError, counted, listing, unknown
 from ..core.evaluations import Evaluations
 from ..core.failures import failures_of, runs_behind
@@ -21,6 +23,7 @@ from .names import folded
 
 SETTING, ATTRIBUTE, ERROR = "setting", "attribute", "error"
 KEY_ROLES = (*ROLES, SETTING)
+_BYTES_A_ROW = 10
 _PHASE = re.compile(r"(?<![a-z])(infer(ence)?|train(ing)?|test|eval|val|predict(ion)?)(?![a-z])")
 
 
@@ -51,11 +54,21 @@ def error_of(name: Hashable) -> str:
     return f"{name}_stderr"
 
 
-def evaluated(data: Any, position: int) -> Evaluations:
-    try:
-        return read_and_scale(data, {"repeats": "auto"})[0]
-    except StrepError as error:
-        raise type(error)(f"Table {position} of the join cannot be read. {error}") from error
+def evaluated(tables: Sequence[Any]) -> list[Evaluations]:
+    """Long files are read side by side. A caller's function or study stays on its own thread."""
+
+    def read(position: int) -> Evaluations:
+        try:
+            return read_and_scale(tables[position], {"repeats": "auto"})[0]
+        except StrepError as error:
+            raise type(error)(f"Table {position} of the join cannot be read. {error}") from error
+
+    if not all(isinstance(own, str | os.PathLike) and os.path.isfile(own) for own in tables):  # noqa: PTH113
+        return [*map(read, range(len(tables)))]
+    rows = min(map(os.path.getsize, tables)) // _BYTES_A_ROW
+    # The parsers' own filters would cross between threads, and outlive the call.
+    with warnings.catch_warnings(action="ignore"):
+        return in_parallel(read, range(len(tables)), rows)
 
 
 def side_of(

@@ -298,6 +298,15 @@ def test_csv_reads_back_to_the_same_scores(tmp_path):
     assert again.table.to_numpy().tolist() == first.table.to_numpy().tolist()
 
 
+@pytest.mark.parametrize("row", [1, 2])
+def test_a_cell_typed_past_the_end_of_our_csv_is_not_cut_off(row, tmp_path):
+    lines = export.to_csv(simple()).splitlines()
+    lines[row] += ",7"
+    (tmp_path / "board.csv").write_text("\n".join(lines))
+    with pytest.raises(StrepError, match=f"Row {row + 1} has .* cells where the header has"):
+        score(tmp_path / "board.csv")
+
+
 def test_csv_marks_highlights_and_keeps_what_was_filtered_on(tmp_path):
     frame = pd.DataFrame({"model": [*"abc"], "f1": [3, 2, 1], "license": ["mit", "mit", "gpl"]})
     options = {"filters": {"license": ["mit"]}}

@@ -131,6 +131,8 @@ def _own(data: bytes, separator: str, head: str) -> RawTable | None:
     names = next(iter(_split(head.partition("\n")[0], separator)), ())
     if separator != "," or not (roles := own_csv.roles_of(names)) or len({*names}) < len(names):
         return None
+    if any(len(row) > len(names) for row in _split(head, separator)[:2]):
+        return None
     kinds = [_TEXT if at < len(roles) else _NUMBERS for at in range(len(names))]
     frame = _even(data, separator, 1, kinds, skipinitialspace=False)
     return None if frame is None else RawTable(frame=frame.set_axis([*names], axis=1))
@@ -159,7 +161,7 @@ def _long(data: bytes, separator: str, first: str, decimal: str | None) -> RawTa
     if frame[names[-1]].hasnans and frame.iloc[:, 1:].isna().all(axis=1).any():
         return None  # a blank line, a remark or a section's heading
     used = [name for name in names if name in sample.frame or frame[name].notna().any()]
-    return grid.finished(frame[used], sample.decimal, sample.caption)
+    return grid.finished(frame if used == names else frame[used], sample.decimal, sample.caption)
 
 
 def _first_rows(text: str, separator: str) -> list[Row]:
@@ -179,16 +181,18 @@ def _measures(column: "pd.Series[Any] | None") -> bool:
 def _even(
     data: bytes, separator: str, skipped: int, kinds: list[str], **options: Any
 ) -> pd.DataFrame | None:
-    """The rows below the header, if each has all its cells. A column of another kind is text."""
+    """The rows below the header, if each has all its cells. A column of another kind is text.
+
+    The first row must be no longer than the header: pandas would cut it, and later ones too.
+    """
     width = len(kinds)
     options.setdefault("skipinitialspace", b" " in data)  # which slows the parser
     options["dtype"] = {at: str for at, kind in enumerate(kinds) if kind == _TEXT}
     gaps = (["", "nan", "NaN"] if kind == _NUMBERS else [""] for kind in kinds)
     options["na_values"] = dict(enumerate(gaps))
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of mixed columns, and an option for pandas 2
-            warnings.simplefilter("error", pd.errors.ParserWarning)
+        # It warns of mixed columns, and of an option for pandas 2.
+        with warnings.catch_warnings(action="ignore"):
             frame: pd.DataFrame = pd.read_csv(
                 io.BytesIO(data.rstrip(b"\n") if data.endswith(b"\n\n") else data),
                 sep=separator,
@@ -201,7 +205,7 @@ def _even(
                 float_precision="round_trip",
                 **options,
             )
-    except (ValueError, pd.errors.ParserWarning):
+    except ValueError:
         return None
     found = [kind if _kind_of(frame[at]) == kind else _TEXT for at, kind in enumerate(kinds)]
     if found != kinds:
