@@ -55,7 +55,8 @@ def by_comparison(
         near = _near(block, tolerance) if picked["best_quality"] >= 0 else ""
         for row in dict.fromkeys(picked[kind] for kind in _ORDER if picked[kind] >= 0):
             kinds = tuple(kind for kind in _ORDER if picked[kind] == row)
-            title = capitalised(listed([say(f"pick.{kind}", near=near).rstrip() for kind in kinds]))
+            said = kinds if len(block.rows) > 1 else ("alone",)
+            title = capitalised(listed([say(f"pick.{kind}", near=near).rstrip() for kind in said]))
             at = line, PICKS.index(kinds[0])
             figures = found.quality_kept.item(at), found.times_cheaper.item(at)
             cards.append(Card(row, kinds, title, *figures))

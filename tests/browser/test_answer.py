@@ -353,6 +353,7 @@ def test_keys_go_on_from_the_row_that_was_clicked(report):
 def test_a_report_claims_no_lead_for_a_lone_method(report):
     page = report(score(seeded(3, datasets=2), filters={"model": ["m1"]}))
     expect(brief(page)).to_contain_text("It is the only method, so there is nothing to compare.")
+    expect(page.locator(".strep-pick-kinds").first).to_have_text("The only method")
     page.get_by_role("button", name="Overview").click()
     expect(brief(page)).to_contain_text("It is the only method on both datasets")
     expect(brief(page)).to_contain_text("nothing to compare it with")

@@ -123,7 +123,8 @@ export function titled(list: Shortlist, tolerance: Tolerance): TitledPick[] {
   const values = { near: near(list, tolerance) };
   return list.picks.map(({ row, kinds: given }) => {
     const kinds = ORDER.filter((kind) => given.includes(kind));
-    const titles = kinds.map((kind) => say(`pick.${kind}`, values).trimEnd());
+    const said = list.outcome.comparison.size > 1 ? kinds : (["alone"] as const);
+    const titles = said.map((kind) => say(`pick.${kind}`, values).trimEnd());
     return { row, kinds, title: capitalised(listed(titles)) };
   });
 }
