@@ -193,6 +193,14 @@ def test_the_leaderboard_names_environments_in_full(report, width, prefix):
     expect(methods(page).first).not_to_contain_text("…")
 
 
+@pytest.mark.parametrize("names", [["e0", "e1"], ["T4", "WWW MM"]])
+def test_an_environments_column_is_as_wide_as_its_short_names(report, names):
+    table = seeded(9, environments=2).replace(dict(zip(["e0", "e1"], names, strict=True)))
+    page = report(StrepModel(table))
+    expect(rows(page).locator("td:nth-child(4)")).to_have_text(names * 4)
+    expect(rows(page).locator("[data-lines]")).to_have_count(0)
+
+
 @pytest.mark.parametrize("apart", [0, 0.002, 0.008])
 def test_selected_points_that_overlap_keep_their_names(report, apart):
     twin = pd.DataFrame({"model": ["twin"], "accuracy": 0.5 + apart, "latency_ms": 10.0})

@@ -22,17 +22,32 @@ const ROOMY = 700;
 const [NARROWEST, WIDEST, AXIS, LEAST_METHOD] = [52, 120, 108, 100];
 const [SYMBOL, PADDING, LEAST_NAMED, SAMPLED] = [34, 8, 100, 200];
 
-function attributeColumn(listing: Listing, key: Key): Column {
+const [SIZE, SMALL] = [12, 11];
+/** Kerning and rounding make a line a little wider or narrower than its characters. */
+const SLACK = 2;
+
+/** A text's width in pixels. Columns are sized by the same ruler that cuts their words. */
+type Ruler = (text: string) => number;
+
+export function rulerOf(element: Element): Ruler {
+  const context = document.createElement("canvas").getContext("2d");
+  if (context) context.font = `${SIZE}px ${getComputedStyle(element).fontFamily}`;
+  const widths: Record<string, number> = {};
+  return (text) =>
+    SLACK + sum(text, (own) => (widths[own] ??= context?.measureText(own).width ?? 7));
+}
+
+function attributeColumn(listing: Listing, key: Key, ruler: Ruler): Column {
   const { label, categories, extent } = listing.quantity(key);
-  const longest = Math.max(widthOf(label) + 1, ...categories.slice(0, SAMPLED).map(widthOf));
+  const longest = Math.max(7 * widthOf(label) + 7, ...categories.slice(0, SAMPLED).map(ruler));
   const least = categories.length || extent[0] % 1 === 0 ? NARROWEST : 76;
-  const width = Math.round(Math.min(Math.max(7 * longest + 12, least), WIDEST));
+  const width = Math.round(Math.min(Math.max(longest + 12, least), WIDEST));
   return { key, label, width, numeric: !categories.length };
 }
 
 /** Of the `room` that it shares with the methods, it has what they spare, and two fifths at least. */
-function environmentColumn(shown: Comparison[], room: number): Column {
-  const longest = (names: string[]) => 7 * (max(names, widthOf) ?? 0);
+function environmentColumn(shown: Comparison[], room: number, ruler: Ruler): Column {
+  const longest = (names: string[]) => Math.ceil(max(names, ruler) ?? 0);
   const named = SYMBOL + longest(shown.map(({ environment }) => environment));
   const spare = room - PADDING - longest(methodsOf(shown, SAMPLED));
   const share = Math.min(named, Math.max(spare, 0.4 * room));
@@ -42,9 +57,13 @@ function environmentColumn(shown: Comparison[], room: number): Column {
 }
 
 /** The method's column takes what the others leave. */
-export function columnsFor(store: Store, listing: Listing, width: number): Column[] {
+export function columnsFor(
+  store: Store,
+  listing: Listing,
+  { width, ruler }: { width: number; ruler: Ruler },
+): Column[] {
   const shown = store.shown.value;
-  const attributes = listing.attributes.value.map((key) => attributeColumn(listing, key));
+  const attributes = listing.attributes.value.map((key) => attributeColumn(listing, key, ruler));
   const roomy = width - sum(attributes, (own) => own.width) >= ROOMY;
   const axes = (["y", "x"] as const)
     .map((key) => [key, store.settings[key].value])
@@ -62,7 +81,7 @@ export function columnsFor(store: Store, listing: Listing, width: number): Colum
     ...attributes,
   ];
   const left = () => width - sum(columns, (own) => own.width);
-  if (shown.length > 1) columns.splice(3, 0, environmentColumn(shown, left()));
+  if (shown.length > 1) columns.splice(3, 0, environmentColumn(shown, left(), ruler));
   method.width = Math.max(left(), LEAST_METHOD);
   return columns;
 }
@@ -83,20 +102,11 @@ export function header(listing: Listing, scope: Scope, columns: Column[]): HTMLE
   return h("thead", {}, h("tr", { "aria-rowindex": 1 }, ...cells));
 }
 
-const [SIZE, SMALL] = [12, 11];
-/** Kerning and rounding make a line a little wider or narrower than its characters. */
-const SLACK = 2;
-
 /** Breaks a name into one line, or two smaller ones of which the second may be empty, or fails. */
-function lineBreaker(pixels: number, family: string): (text: string) => string[] | null {
-  const context = document.createElement("canvas").getContext("2d");
-  if (context) context.font = `${SIZE}px ${family}`;
-  const widths: Record<string, number> = {};
-  const widthOf = (text: string) =>
-    SLACK + sum(text, (own) => (widths[own] ??= context?.measureText(own).width ?? 7));
-  const fits = (line: string) => (widthOf(line.trimEnd()) * SMALL) / SIZE <= pixels;
+function lineBreaker(pixels: number, ruler: Ruler): (text: string) => string[] | null {
+  const fits = (line: string) => (ruler(line.trimEnd()) * SMALL) / SIZE <= pixels;
   return (text) => {
-    if (widthOf(text) <= pixels) return [text];
+    if (ruler(text) <= pixels) return [text];
     let first = "";
     for (const part of breakable(text)) {
       if (!fits(first + part)) break;
@@ -117,11 +127,11 @@ export function wordsOf(
   store: Store,
   listing: Listing,
   { key, width, numeric }: Column,
-  family: string,
+  ruler: Ruler,
 ): (rows: Evaluation[]) => Text[] {
   const shown = store.shown.value;
   if (key !== "method" && key !== "environment" && !showsQuantity(key)) return () => [];
-  const broken = lineBreaker(width - (key === "environment" ? SYMBOL : PADDING), family);
+  const broken = lineBreaker(width - (key === "environment" ? SYMBOL : PADDING), ruler);
   const fits = (text: string) => numeric || broken(text) !== null;
   const cut = (texts: string[], shorts = shortNames(texts, fits)) =>
     shorts.map((short, i) => ({ lines: (!numeric && broken(short)) || [short], whole: texts[i] }));

@@ -7,7 +7,7 @@ import type { Store } from "../store/store";
 import { style } from "../style";
 import { adds, fill, h, update } from "../ui/dom";
 import type { Scope } from "../ui/scope";
-import { columnsFor, header, wordsOf } from "./columns";
+import { columnsFor, header, rulerOf, wordsOf } from "./columns";
 import type { Listing } from "./listing";
 import { evaluationAt, startsOf } from "./order";
 import { newRow, toggleHighlight } from "./row";
@@ -85,11 +85,15 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
   const tall = () => `height:calc(100% + ${unseen.value * ROW_HEIGHT}px)`;
   scroller.append(scope.h("div", { style: tall }, table));
 
-  const layout = steady(() => columnsFor(store, listing, size.value.width || 500), sameJson);
+  // The table has its font once it is on the page, which is when it gets a width.
+  const width = computed(() => size.value.width);
+  const measured = computed(() => ({ width: width.value || 500, ruler: rulerOf(table) }));
+  const layout = steady(() => columnsFor(store, listing, measured.value), sameJson);
   scope.render(table, layout, (columns, inner) => {
     const rows: ReturnType<typeof newRow>[] = [];
-    const family = getComputedStyle(table).fontFamily;
-    const words = computed(() => columns.map((own) => wordsOf(store, listing, own, family)));
+    const words = computed(() =>
+      columns.map((own) => wordsOf(store, listing, own, measured.value.ruler)),
+    );
     const lit = computed(() => listed.value.findIndex((own) => same(own, store.hovered.value)));
     table.style.width = `${sum(columns, ({ width }) => width)}px`;
     fill(body);
