@@ -14,7 +14,7 @@ from . import arrays, indices
 from .arrays import EVERY, Bools, Floats, Grades, Grouping, Ints, Rows, combine, first_rows
 from .cleaning import UsableRows
 from .errors import StrepError, choose, unknown
-from .keys import Key, of_evaluations
+from .keys import Key, comparison_of, of_evaluations
 from .notices import Notice
 from .repeats import REPEATS, Repeats
 from .restated import Restated, percentile_families, restated_costs
@@ -244,7 +244,7 @@ def evaluate(
     if not isinstance(keep_failed, bool | np.bool_):
         raise StrepError(f"keep_failed is True or False, not {keep_failed!r}.")
     labels = table.frame.index if table.frame.index.is_unique else pd.RangeIndex(len(table.frame))
-    comparison = combine(*(table.keys[role].codes for role in ROLES[1:]))
+    comparison = comparison_of(table.keys)
     usable = UsableRows(table, comparison, labels)
     usable.leave_out_failures(keep_failed, spot_failures)
     repeats = Repeats(table, usable.kept, comparison, labels, repeat_mode)

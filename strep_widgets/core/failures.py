@@ -9,9 +9,8 @@ import pandas as pd
 from .arrays import Ints, combine, first_rows
 from .errors import counted, listing
 from .evaluations import Evaluations
-from .keys import Key, named
+from .keys import Key, comparison_of, named
 from .notices import Notice, about_cells
-from .schema import ROLES
 
 _FAILED_CELLS = {
     True: ("so there is no score or rank for", "To score such a row, empty that cell."),
@@ -40,7 +39,7 @@ def failures_of(evaluations: Evaluations) -> Failures:
         found[codes[evaluations.first_run]] = values
         return np.asarray(found[codes[runs]])
 
-    setting = combine(*(table.keys[role].codes for role in ROLES[1:]))
+    setting = comparison_of(table.keys)
     comparison, plain = of_alike(setting, evaluations.comparison), table.keys["method"]
     # A run has the name of the evaluation whose settings it shares, with whatever was added to it.
     method = of_alike(combine(setting, plain.codes, *table.variants()), scored.codes)

@@ -1,7 +1,7 @@
 """Methods, datasets, tasks and environments as integer codes with names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .arrays import EVERY, Ints, Rows, any_in_group, combine, first_rows
+from .schema import ROLES
 
 UNKNOWN = "unknown"
 _MANY = 1000
@@ -29,6 +30,16 @@ class Key:
     def spelled(self) -> Any:
         """Every row's name. Kept, so that new weights need not spell them out again."""
         return self.names.array.take(self.codes) if self.cells is None else self.cells
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """The names as a list, which is many times faster to go through."""
+        return self.names.tolist()
+
+    def some_names(self, most: int) -> list[str]:
+        """From all over the table."""
+        step = len(self.names) // most + 1
+        return self.listed if step == 1 else self.names[::step].tolist()
 
     def take(self, rows: Rows) -> "Key":
         return self if rows is EVERY else Key(self.codes[rows], self.names)
@@ -81,10 +92,11 @@ def column_key(column: pd.Series) -> Key:
         if not unnamed and lengths.all() and lengths.equals(pd.Index(distinct).str.len()):
             return Key(codes, names, column.array.copy() if is_text else None)
         return named(codes, names.where(names != "", UNKNOWN).append(pd.Index(unnamed, dtype=str)))
-    cells = distinct.tolist()
-    if is_text and not unnamed and all(cells) and cells == [*map(str.strip, cells)]:
-        return Key(codes, pd.Index(distinct), column.array.copy())
-    texts = [*map(text_of, cells), *unnamed]
+    if is_text and not unnamed:
+        key = Key(codes, pd.Index(distinct, copy=False), column.array.copy())
+        if all(key.listed) and key.listed == [*map(str.strip, key.listed)]:
+            return key
+    texts = [*map(text_of, distinct.tolist()), *unnamed]
     index = pd.Index(texts, dtype=str)
     return Key(codes, index) if len(set(texts)) == len(texts) else named(codes, index)
 
@@ -100,6 +112,11 @@ def joined(keys: Sequence[Key], separator: str = " / ") -> Key:
     return named(codes, names)
 
 
+def comparison_of(keys: Mapping[str, Key]) -> Ints:
+    """Each row's comparison, numbered from 0 in order of appearance."""
+    return combine(*(keys[role].codes for role in ROLES[1:]))
+
+
 def of_evaluations(column: pd.Series, of_run: Ints, first_run: Ints) -> pd.Series:
     """The value that each evaluation's runs agree on, in the column's own type."""
     if np.count_nonzero(of_run >= 0) == len(first_run):
@@ -113,5 +130,7 @@ def of_evaluations(column: pd.Series, of_run: Ints, first_run: Ints) -> pd.Serie
     values = column.iloc[chosen].reset_index(drop=True)
     if not disputed.any():
         return values
+    if isinstance(values.dtype, pd.SparseDtype):
+        values = pd.Series(np.asarray(values))
     # Whole numbers and flags need their nullable types to have a gap.
     return (values.convert_dtypes() if values.dtype.kind in "iub" else values).mask(disputed)

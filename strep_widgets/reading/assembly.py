@@ -55,7 +55,7 @@ def _unfinished(resolved: Resolution) -> Bools | None:
     """The rows that failed, were pruned or still run."""
     found = _stopped_early(resolved)
     for column in (column for column, kind in resolved.unscored.kinds.items() if kind == "status"):
-        names = column.key.names.tolist()
+        names = column.key.listed
         if column.header.keys[-1] in ("failed", "crashed"):
             flags = [name.lower() in ("true", "yes", "1") for name in names]
         else:

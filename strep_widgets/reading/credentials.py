@@ -2,6 +2,8 @@
 
 import re
 
+import pandas as pd
+
 from ..core.schema import ROLES
 from .data import listed
 from .profile import Column
@@ -30,6 +32,7 @@ _CREDENTIAL = r"""(?x)
 _CLUES = [":", "=", "--", "k-", "k_", "gh", "github_", "glpat", "hf_", "xox", "xai", "pplx", "r8_"]
 _CLUES += ["nvapi", "pypi", "AKIA", "ASIA", "AIza", "eyJ", "Basic", "Bearer", "KEY", "key "]
 """Every such credential has one of these, which are far quicker to look for."""
+_SIGNS = frozenset("".join(_CLUES))
 _RUN = re.compile(r"[A-Za-z0-9]{20,}")
 _HASH = r"(?!\d*$)[0-9a-fA-F]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
@@ -44,11 +47,7 @@ def without_credentials(text: str) -> str:
 
 def holds_credentials(column: Column) -> bool:
     """Whether one of the names that it gives the rows plainly has one in it."""
-    if not column.holds_objects:
-        return False
-    names = column.key.names
-    some = names if len(names) <= _CHECKED_ROWS else names[:: len(names) // _CHECKED_ROWS]
-    return _is_in("\n".join(some.tolist()))
+    return column.holds_objects and _is_in("\n".join(column.key.some_names(2 * _CHECKED_ROWS)))
 
 
 def is_secret(column: Column) -> bool:
@@ -68,7 +67,8 @@ def is_secret(column: Column) -> bool:
 
 def _is_in(text: str) -> bool:
     # One character is found, or not, many times faster than two.
-    clues = (clue for clue in _CLUES if all(sign in text for sign in clue))
+    present = {sign for sign in _SIGNS if sign in text}
+    clues = filter(present.issuperset, _CLUES)
     return any(clue in text for clue in clues) and bool(re.search(_CREDENTIAL, text))
 
 
@@ -87,7 +87,8 @@ def _suspects(column: Column) -> list[str]:
     if not column.holds_objects or (column.header.kind == "measure" and column.form == "number"):
         return []
     cells = column.series.iloc[:: len(column.series) // _CHECKED_ROWS + 1].dropna()
-    texts = {*map(str, cells.tolist() if cells.dtype == object else cells.unique().tolist())}
+    is_text = isinstance(cells.dtype, pd.StringDtype)  # lists and structs have no `unique`
+    texts = {*map(str, cells.unique().tolist() if is_text else cells.tolist())}
     return [text for text in texts if len(text) >= 8]
 
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Floats, Ints, any_in_group, combine, narrow
+from ..core.arrays import Bools, Floats, Ints, any_in_group, narrow
 from ..core.errors import counted, listing, shorten
-from ..core.keys import UNKNOWN, Key
+from ..core.keys import UNKNOWN, Key, comparison_of
 from ..core.notices import Notice
 from ..core.schema import ROLES
 from .data import folded, worded
@@ -159,7 +159,7 @@ def _about_scales(scored: _Scored, keys: Mapping[str, Key], index: pd.Index) -> 
         is_share = one.described.unit == "%" or meaning.section == "merit"
         is_plain = meaning.measure and not meaning.altered and parsed.unit is None
         if is_share and is_plain and 0 <= parsed.low <= 1 and _GAP < parsed.high <= 100:
-            comparisons = combine(*(keys[role].codes for role in ROLES[1:]))[one.cells.rows]
+            comparisons = comparison_of(keys)[one.cells.rows]
             stray = _stray_fractions(values, comparisons, one.described.better == "higher")
             if len(low := values[stray]):
                 rows = _labels(narrow(one.cells.rows, stray), index)
@@ -183,7 +183,7 @@ def _labels(rows: Ints, index: pd.Index) -> tuple[Hashable, ...]:
 
 
 def _about_names(role: str, key: Key) -> Iterator[Notice]:
-    names = key.names.tolist()
+    names = key.listed
     # Papers write a name only in the first row of its block.
     if UNKNOWN in names and key.name(0) != UNKNOWN:
         blank = int(np.count_nonzero(key.codes == names.index(UNKNOWN)))

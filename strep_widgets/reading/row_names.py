@@ -47,7 +47,7 @@ def _are_settings(columns: Sequence[Column]) -> bool:
     if any(c.header.kind == "method" and not c.header.setting and can_name(c) for c in columns):
         return False
     return any(map(FACTS["ticks"], columns)) or any(
-        column.header.setting or column.series.dtype.kind in "iufb" or column.form == "flag"
+        column.header.setting or column.array.dtype.kind in "iufb" or column.form == "flag"
         for column in columns
         if column.header.kind not in (*ROLES, "id", "run")
     )
@@ -74,7 +74,7 @@ def _of_row_labels(index: pd.Index) -> tuple[Key, Key | None]:
 
 
 def _without_markup(key: Key, where: object) -> tuple[Key, Key | None]:
-    some = key.names[:: len(key.names) // _CHECKED + 1].tolist()
+    some = key.some_names(_CHECKED)
     text = "".join(some)
     if len(text) > limits.CELL_CHARACTERS:
         limits.check_length(max(map(len, some)), shorten(repr(where)))
@@ -88,7 +88,7 @@ def _without_markup(key: Key, where: object) -> tuple[Key, Key | None]:
 
 def _with_one_spelling(key: Key) -> Key:
     """Names that look alike are one: "ü" may be one character or two, and a space may not break."""
-    names, first = key.names.tolist(), dict[str, str]()
+    names, first = key.listed, dict[str, str]()
     forms = (unicodedata.normalize("NFC", name).replace("\xa0", " ") for name in names)
     spelled = [first.setdefault(form, name) for form, name in zip(forms, names, strict=True)]
     return key if len(first) == len(names) else named(key.codes, spelled)
@@ -127,11 +127,11 @@ def _of_settings(columns: Sequence[Column]) -> Key:
         whole = joined([_as_setting(column.key, title, digits) for column, title in titled], "")
         if len(whole.names) > exact.max(initial=-1):
             break
-    return named(whole.codes, [text[2:] or "defaults" for text in whole.names.tolist()])
+    return named(whole.codes, [text[2:] or "defaults" for text in whole.listed])
 
 
 def _as_setting(key: Key, title: str, digits: int | None) -> Key:
-    names = key.names.tolist()
+    names = key.listed
     values = [rounded_text(name, digits).removesuffix("()") for name in names] if digits else names
     texts = ["" if text == UNKNOWN else f", {title}={shorten(text, 200)}" for text in values]
     return named(key.codes, texts)
@@ -140,7 +140,7 @@ def _as_setting(key: Key, title: str, digits: int | None) -> Key:
 def with_short_dates(frame: pd.DataFrame, variants: Sequence[Column]) -> pd.DataFrame:
     """The frame with dates that may enter a name cut to their day, or to their year."""
     for column in variants:
-        if isinstance(column.series.dtype, np.dtype) and column.series.dtype.kind == "M":
+        if isinstance(column.series.dtype, np.dtype) and column.array.dtype.kind == "M":
             dates = column.series.dropna().dt
             if (dates.normalize() == column.series.dropna()).all():
                 form = "%Y" if dates.is_year_start.all() else "%Y-%m-%d"

@@ -145,3 +145,22 @@ def test_bad_options_name_the_mend(frame, options, message):
 def test_what_is_no_table_is_refused(data):
     with pytest.raises(StrepError):
         score(data)
+
+
+UNUSUAL = {
+    "arrow lists": pd.array([[1], [2], None, [4]], dtype=pd.ArrowDtype(pa.list_(pa.int64()))),
+    "arrow structs": pd.arrays.ArrowExtensionArray(pa.array([{"a": 1}, {"a": 2}, None, {"a": 4}])),
+    "numbers beside NA": pd.Series([1, 2.5, pd.NA, 4], dtype=object),
+    "sparse flags": pd.arrays.SparseArray([True, False, True, True]),
+    "sparse durations": pd.arrays.SparseArray(pd.to_timedelta([1, 2, None, 4], unit="s")),
+}
+
+
+@pytest.mark.parametrize("kind", UNUSUAL)
+def test_a_setting_of_an_unusual_type_leaves_the_scores_alone(kind):
+    runs = pd.DataFrame(
+        {"model": [*"aabb"], "accuracy": [0.9, 0.8, 0.7, 0.6], "latency_ms": [4.0, 6, 1, 3]}
+    )
+    scores = score(runs.assign(batch_size=UNUSUAL[kind]), repeats="mean")
+    pd.testing.assert_frame_equal(scores.table, score(runs, repeats="mean").table)
+    assert len(scores.attributes) == 2

@@ -100,7 +100,7 @@ def _typed(column: pd.Series) -> pd.Series:
     kind = pd.api.types.infer_dtype(column, skipna=True)
     if kind in ("integer", "boolean") and column.hasnans:
         return column.convert_dtypes()
-    return column.astype(float) if "float" in kind else column.infer_objects()
+    return pd.to_numeric(column).astype(float) if "float" in kind else column.infer_objects()
 
 
 def _plain(value: Any) -> Any:

@@ -46,9 +46,10 @@ class Profile:
         # A frame that was made from a tool's table is still that tool's.
         self.tool = own if (own := tool_of(frozenset(texts))).name else self.tool
         self.columns: dict[Hashable, Column] = {}
-        for at, (name, series) in enumerate(self.frame.items()):
+        frame, marks = self.frame, self._marks
+        for at, (name, series) in enumerate(frame.items()):
             header = self.headers.get(name) or self.tool.header(texts[at])
-            self.columns[name] = Column(name, texts[at], header, series, at, self._marks)
+            self.columns[name] = Column(name, texts[at], header, series.array, frame, at, marks)
 
     def _marks(self) -> Set[str]:
         return {self.decimal} if self.decimal else self._proven_marks

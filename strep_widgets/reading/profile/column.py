@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from ...core.arrays import EVERY, Floats, Ints, Rows, combine, positions, spread_out
 from ...core.errors import shorten
@@ -57,9 +58,16 @@ class Column:
     name: Hashable
     text: str
     header: Header
-    series: "pd.Series[Any]" = field(repr=False)
+    array: Any = field(repr=False)
+    """Its cells, as a pandas array."""
+    frame: pd.DataFrame = field(repr=False)
     at: int
     marks: TableMarks = field(repr=False)
+
+    @cached_property
+    def series(self) -> "pd.Series[Any]":
+        """Made on demand: thousands of them keep Python's garbage collector busy."""
+        return self.frame.iloc[:, self.at]
 
     @property
     def meaning(self) -> Meaning:
@@ -76,7 +84,7 @@ class Column:
 
     @cached_property
     def holds_objects(self) -> bool:
-        return self.series.dtype.kind in "OU"
+        return self.array.dtype.kind in "OU"
 
     @cached_property
     def key(self) -> Key:
@@ -100,12 +108,12 @@ class Column:
 
     @property
     def is_unique(self) -> bool:
-        return self.distinct == len(self.series)
+        return self.distinct == len(self.array)
 
     @property
     def recurs(self) -> bool:
         """Whether it varies, and its values come up again, as seeds 0, 1 and 2 do."""
-        return 1 < self.distinct <= len(self.series) / 2
+        return 1 < self.distinct <= len(self.array) / 2
 
     def count_within(self, groups: Ints) -> int:
         """How many groups there are once this column has split them."""
@@ -117,20 +125,20 @@ class Column:
         return after > before and after >= by * before
 
     @property
-    def _stored(self) -> "tuple[Rows, pd.Series[Any]]":
+    def _stored(self) -> tuple[Rows, Any]:
         """The cells that may be filled: of a sparse column, only those that it stores."""
-        if not isinstance(self.series.dtype, pd.SparseDtype):
-            return EVERY, self.series
-        sparse: Any = self.series.array
-        if not pd.isna(sparse.fill_value):
-            return EVERY, pd.Series(sparse.to_dense())
-        rows = sparse.sp_index.to_int_index().indices.astype(np.intp)
-        return rows, pd.Series(sparse.sp_values, dtype=sparse.sp_values.dtype, copy=False)
+        array = self.array
+        if not isinstance(array.dtype, pd.SparseDtype):
+            return EVERY, array
+        if not pd.isna(array.fill_value):
+            return EVERY, pd.Series(array.to_dense()).array
+        rows = array.sp_index.to_int_index().indices.astype(np.intp)
+        return rows, pd.array(array.sp_values, dtype=array.sp_values.dtype, copy=False)
 
     @cached_property
     def sample(self) -> list[Any]:
         """Some distinct filled cells, from all over the column."""
-        stored = self._stored[1].array
+        stored = self._stored[1]
         some = stored[:: max(1, len(stored) // _SAMPLE_ROWS)]
         some = some[~pd.isna(some)]
         if len(some) < _SAMPLE_CELLS and len(stored) > _SAMPLE_ROWS:
@@ -142,7 +150,7 @@ class Column:
     @cached_property
     def form(self) -> Form:
         """What sort of thing its cells hold."""
-        kind = self.series.dtype.kind
+        kind = self.array.dtype.kind
         if kind in "Mb" and self.sample:
             return "date" if kind == "M" else "flag"
         if kind not in "iufm":
@@ -154,18 +162,17 @@ class Column:
     @cached_property
     def parsed(self) -> Parsed:
         rows, stored = self._stored
-        if stored.dtype.kind == "m":
-            return _parsed(rows, _floats(stored.dt.total_seconds()), unit="s")
+        if (kind := stored.dtype.kind) == "m":
+            return _parsed(rows, _floats(pd.Series(stored).dt.total_seconds().array), unit="s")
         numeric = ("floating", "integer", "mixed-integer-float")
-        is_boxed = stored.dtype == object and pd.api.types.infer_dtype(stored) in numeric
-        if stored.dtype.kind in "iufb" or is_boxed:
+        if kind in "iufb" or (str(stored.dtype) == "object" and infer_dtype(stored) in numeric):
             try:
                 return _parsed(rows, _floats(stored))
             except OverflowError:
                 pass  # an integer past the largest float, which `cell_of` reads as infinity
         return self._from_text(rows, stored)
 
-    def _from_text(self, rows: Rows, stored: "pd.Series[Any]") -> Parsed:
+    def _from_text(self, rows: Rows, stored: Any) -> Parsed:
         try:
             codes, found = pd.factorize(stored)
             distinct = np.asarray(found, dtype=object).tolist()
@@ -207,8 +214,8 @@ class Column:
     def numbers(self) -> Floats:
         """Each row's number, or its date's place in time; NaN where it has none."""
         if self.form == "number":
-            return spread_out(self.cells.rows, self.cells.values, len(self.series))
-        if self.series.dtype.kind == "M":
+            return spread_out(self.cells.rows, self.cells.values, len(self.array))
+        if self.array.dtype.kind == "M":
             return np.asarray(self.series.rank(), dtype=float)
         dates = pd.to_datetime(self.key.names, errors="coerce", format="mixed", utc=True)
         return np.asarray(pd.Series(dates).rank(), dtype=float)[self.key.codes]
@@ -243,10 +250,10 @@ def _are_numbers(cells: Sequence[tuple[object, Cell | None]], header: Header) ->
     return enough and not are_pairs
 
 
-def _floats(series: "pd.Series[Any]") -> Floats:
-    if isinstance(series.dtype, np.dtype) and series.dtype.kind != "O":
-        return np.asarray(series.values, dtype=float)
-    return series.to_numpy(dtype=float, na_value=np.nan)
+def _floats(array: Any) -> Floats:
+    if isinstance(array, pd.arrays.NumpyExtensionArray) and array.dtype.kind != "O":
+        return np.asarray(array, dtype=float)
+    return np.asarray(array.to_numpy(dtype=float, na_value=np.nan))
 
 
 def _parsed(

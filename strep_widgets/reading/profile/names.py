@@ -33,7 +33,7 @@ def can_name(column: Column) -> bool:
     if column.form != "number":
         return column.form == "text" and not holds_downloads(column)
     sure = column.header.exact and column.header.preference < 3
-    return sure and (column.is_whole or column.series.dtype.kind != "f")
+    return sure and (column.is_whole or column.array.dtype.kind != "f")
 
 
 def is_titled_method(column: Column) -> bool:

@@ -14,9 +14,9 @@ class Decisions:
     def __init__(self, profile: Profile, evidence: Iterable[Evidence]) -> None:
         self.profile = profile
         self.evidence = sorted(evidence, key=lambda one: -one.tier)
-        self._about: dict[tuple[Column | None, Claim], list[Evidence]] = defaultdict(list)
+        self._about: dict[Column | None, list[Evidence]] = defaultdict(list)
         for one in self.evidence:
-            self._about[one.column, one.claim].append(one)
+            self._about[one.column].append(one)
         self.kinds = {
             column: found[0].value if (found := self.about(column, "kind")) else kind
             for column, kind in profile.kinds.items()
@@ -27,7 +27,7 @@ class Decisions:
         self.alternatives: list[Alternative] = []
 
     def about(self, column: Column, claim: Claim) -> list[Evidence]:
-        return self._about.get((column, claim), [])
+        return [one for one in self._about[column] if one.claim == claim]
 
     def having(self, *roles: str) -> list[Column]:
         return [column for column, given in self.roles.items() if given.value in roles]

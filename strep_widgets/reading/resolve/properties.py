@@ -37,7 +37,7 @@ class Scored(NamedTuple):
     described: Property
     cells: Cells
     reason: str
-    remarks: frozenset[str]
+    remarks: tuple[str, ...]
     """What the user should hear of, by its key in `data/notices.toml`."""
     inverses: tuple[Inverse, ...] = ()
     """The unscored columns that hold the same measurement."""
@@ -118,7 +118,7 @@ def _describe(made: Decisions, column: Column, units: Column | None, is_verbatim
     is_unsigned = _is_never_negative(column, plain)
     cells = replace(cells, negated=meaning.negated, never_negative=is_unsigned)
     reason = made.roles[column].reason or _reason(meaning, basis, guessed)
-    return Scored(settled, cells, reason, frozenset(remarks) - {""})
+    return Scored(settled, cells, reason, tuple(remarks - {""}))
 
 
 def _reason(meaning: Meaning, basis: Evidence, guessed: bool) -> str:

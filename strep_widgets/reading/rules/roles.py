@@ -161,7 +161,7 @@ def _known_datasets(profile: Profile) -> list[Column]:
 def _surely(role: str, profile: Profile) -> list[Column]:
     sure = (c for c in _likeliest(profile, role) if c.header.exact and c.header.keys[0] in _SURE)
     filled = (column for column in sure if not names.is_mostly_empty(column))
-    return [column for column in filled if column.series.dtype.kind != "f" or column.is_whole]
+    return [column for column in filled if column.array.dtype.kind != "f" or column.is_whole]
 
 
 def _perhaps(role: str, profile: Profile) -> Iterator[Column]:

@@ -54,11 +54,11 @@ def crossed(draft: Draft) -> Fit | None:
 
 def _stacked(draft: Draft, parts: _Parts, sides: list[Column]) -> Draft:
     index, is_named = draft.profile.frame.index, draft.profile.is_named_by_index
-    shared = [(column.name, column.series.array) for column in sides if len(index) > 1]
+    shared = [(column.name, column.array) for column in sides if len(index) > 1]
     shared += [("dataset", index)] if is_named else []
     own: dict[str, list[tuple[Hashable, Any]]] = {}
     for column, (method, metric) in parts.items():
-        own.setdefault(method, [("method", method), *shared]).append((metric, column.series.array))
+        own.setdefault(method, [("method", method), *shared]).append((metric, column.array))
     source = pd.concat([frame_of(cells, index) for cells in own.values()], ignore_index=True)
     texts = (c for c in sides if c.header.kind not in ROLES[1:] and holds_names(c))
     headers = {c.name: c.header._replace(kind="dataset") for c in texts if c.name in source}

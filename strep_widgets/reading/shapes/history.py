@@ -60,7 +60,7 @@ def _may_be_clock(column: Column) -> bool:
         return header.keys[-1:] == ("timesteps",) or not (planned or header.setting)
     is_time = header.kind == "measure" and column.meaning.section == "time"
     is_elapsed = is_time and header.keys[0] in listed("cumulative") | {"time", "duration"}
-    return header.kind == "date" or is_elapsed or column.series.dtype.kind == "M"
+    return header.kind == "date" or is_elapsed or column.array.dtype.kind == "M"
 
 
 def _finest(profile: Profile, clocks: Sequence[Column]) -> list[Column]:
@@ -193,7 +193,7 @@ def _merged(draft: Draft, groups: Ints, clock: Column) -> Draft:
     for name, column in draft.profile.columns.items():
         filled, rows = order[column.series.notna().to_numpy()[order]], last.copy()
         rows[groups[filled]] = filled
-        latest.append((name, column.series.array.take(rows)))
+        latest.append((name, column.array.take(rows)))
     frame = frame_of(latest, draft.profile.frame.index[last])
     return draft.with_frame(frame, groups)
 

@@ -154,7 +154,7 @@ def _header_endings(profile: Profile, metrics: Ints, of_units: bool = False) -> 
 
 def _cells(value: Column, unit: Column | None, metrics: Ints) -> "np.ndarray[Any, Any]":
     """As text with their unit, where that differs within a metric."""
-    kind: Any = float if value.series.dtype.kind in "iuf" else object
+    kind: Any = float if value.array.dtype.kind in "iuf" else object
     cells = value.series.to_numpy(dtype=kind, na_value=np.nan)
     if unit is None or not (mixed := varies_in_group(unit.key.codes, metrics)).any():
         return cells
@@ -175,7 +175,7 @@ def pivot(draft: Draft, metric: Column, value: Column) -> Draft:
     rows, is_unpaired = _wide_rows(runs, metrics.codes, others)
     first = first_rows(rows)
     kept = [c for c in others if c.name in stated or not (_is_unit(c) or c.splits(rows))]
-    wide = {column.name: column.series.array.take(first) for column in kept}
+    wide = {column.name: column.array.take(first) for column in kept}
     headers = {column.name: column.header for column in kept}
     ends = np.cumsum(np.bincount(metrics.codes))
     members = np.split(np.argsort(metrics.codes, kind="stable"), ends[:-1])

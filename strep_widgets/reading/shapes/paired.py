@@ -34,7 +34,7 @@ def paired_cells(draft: Draft) -> Draft | None:
     for name, column in profile.columns.items():
         parts = _split(column) if name not in kept and column.holds_objects else []
         notice, titles = _named(column, len(parts), draft) if parts else ("", [])
-        columns += zip(titles, parts, strict=True) if titles else [(name, column.series.array)]
+        columns += zip(titles, parts, strict=True) if titles else [(name, column.array)]
         if titles:
             by_notice[notice][name] = titles
     notices = (worded(k, chain(*v.values()), paired=listing(v)) for k, v in by_notice.items())

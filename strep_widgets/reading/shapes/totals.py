@@ -70,7 +70,7 @@ def _labelled(profile: Profile) -> dict[int, str]:
     """The rows that bear the name of a statistic in their label or their first cells of text."""
     size = len(profile.frame)
     start = 0 if size <= _SEARCHED else size - _MOST
-    texts = [column.series.array for column in profile.shown[:30] if column.holds_objects]
+    texts = [column.array for column in profile.shown[:30] if column.holds_objects]
     if (index := profile.frame.index).nlevels == 1 and index.dtype.kind in "OU":
         texts.insert(0, index.array)
     found: dict[int, str] = {}

@@ -65,7 +65,7 @@ def nested_runs(draft: Draft) -> Draft | None:
     draft = draft.with_cells(_inherited(profile, name, above))
     if name is not None:
         repeated = _are_repeats(draft.profile, name, above)
-        names = name.series.array.take(np.where(repeated, above, rows))
+        names = name.array.take(np.where(repeated, above, rows))
         draft = draft.with_cells({name.name: names})
     notice = worded("nested", [parent.name], count=counted(int(replaced.sum()), "parent run"))
     return draft.only(~replaced).saying(notice)
@@ -74,7 +74,7 @@ def nested_runs(draft: Draft) -> Draft | None:
 def _inherited(profile: Profile, name: Column | None, above: Ints) -> dict[Hashable, Any]:
     filled, own = {}, np.arange(len(above))
     for column in profile.of_kind(*_NUMBERS, "setting", *ROLES):
-        cells = column.series.array
+        cells = column.array
         for _ in range(0 if column is name else 3):  # a sweep, its trials and their seeds
             empty = np.asarray(pd.isna(cells))
             if profile.kinds[column] in _NUMBERS:  # a child that alone lacks one has failed
