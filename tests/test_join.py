@@ -191,3 +191,13 @@ def test_long_files_join_as_their_frames_do_and_leave_the_warning_filters_alone(
         file.write("x,1,2\n")
     with pytest.raises(StrepError, match=r"Table 1 .* has 3 cells"):
         join(*paths)
+
+
+def test_one_setting_under_two_names_is_never_crossed():
+    names = ["rf", "rf", "svm"]
+    tables = quality(names, n_estimators=[10, 100, None]), speed(names, n_trees=[10, 100, None])
+    with pytest.raises(StrepError, match=r"on=\[\['model', 'n_estimators'\], \['name', 'n_trees'"):
+        join(*tables)
+    assert len(join(*tables, on=[["model", "n_estimators"], ["name", "n_trees"]]).frame) == 3
+    assert len(join(*tables, on=[["model"], ["name"]]).frame) == 5
+    assert len(join(tables[0], speed(names, batch_size=[1, 32, 1])).frame) == 5

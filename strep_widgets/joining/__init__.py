@@ -16,7 +16,7 @@ from ..reading import Results, can_be_read_again, open_results
 from ..reading.raw_table import RawTable
 from ..reading.results import results_of
 from .merging import aliases_line, merged
-from .sides import ATTRIBUTE, SETTING, Side, evaluated, shared_keys, side_of
+from .sides import ATTRIBUTE, SETTING, Side, evaluated, side_of
 
 
 def join(
@@ -45,7 +45,7 @@ def join(
     joined, suggested = sides[0], dict[str, str]()
     for position, side in enumerate(sides[1:], 1):
         given = dict(zip(keys[0], keys[position], strict=True))
-        joined = merged(joined, side, given or shared_keys(joined, side), same, suggested)
+        joined = merged(joined, side, given, same, suggested)
     lone = [own.delete(joined.origins[at].to_numpy()).dropna() for at, own in enumerate(methods)]
     unmatched = pd.DataFrame(
         {

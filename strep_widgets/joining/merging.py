@@ -2,19 +2,20 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Ints, combine, marked, sort_order
 from ..core.errors import StrepError, counted, listing
-from ..core.keys import column_key
+from ..core.keys import UNKNOWN, column_key
 from ..core.notices import Notice
 from ..core.schema import ROLES, Property
 from ..core.table import About
 from ..core.units import conversion, convertible
 from .names import folded, near_misses, partners
-from .sides import ATTRIBUTE, ERROR, SETTING, Side, error_of, shared_keys
+from .sides import ATTRIBUTE, ERROR, KEY_ROLES, SETTING, Side, error_of, shared_keys
 
 Keys = dict[Hashable, Hashable]
 """Each key column of the earlier tables, and its name in the next."""
@@ -22,9 +23,10 @@ _MOST_APART = 0.01
 
 
 def merged(
-    left: Side, right: Side, keys: Keys, aliases: dict[str, str], suggested: dict[str, str]
+    left: Side, right: Side, given: Keys, aliases: dict[str, str], suggested: dict[str, str]
 ) -> Side:
     """The rows that have a partner. Near misses among the others are added to `suggested`."""
+    keys = given or shared_keys(left, right)
     naming = [n for n in keys if "method" in (left.roles.get(n), right.roles.get(keys[n]))]
     by_name = (naming or [*keys])[0]
     texts = [_texts(left, by_name), _texts(right, keys[by_name])]
@@ -49,7 +51,7 @@ def merged(
             f"No row has a partner. One table has {listing(names[has[0]], 4)}, and the other "
             f"{listing(names[has[1]], 4)}. {alike if len(pairs) else aliases_line(suggested)}"
         )
-    _refuse_multiplying(left, right, keys, here, there)
+    _refuse_multiplying(left, right, keys, here, there, keys_given=bool(given))
     notices = (*left.notices, *right.notices, *_shortened(met, names))
     if count := int((~lone[0][sides[0]] & ~marked([here], len(sides[0]))).sum()):
         finding = f"The other table has the name of {counted(count, 'row')}, but not with the same"
@@ -92,10 +94,14 @@ def _settings(left: Side, right: Side, keys: Keys) -> list[Ints]:
     return np.split(combine(*codes), [len(left.frame)])
 
 
-def _refuse_multiplying(left: Side, right: Side, keys: Keys, here: Ints, there: Ints) -> None:
+def _refuse_multiplying(
+    left: Side, right: Side, keys: Keys, here: Ints, there: Ints, keys_given: bool
+) -> None:
     """Several rows may meet several only where each side has a reason of its own to have them."""
-    if not ((np.bincount(here)[here] > 1) & (np.bincount(there)[there] > 1)).any():
+    if not (several := (np.bincount(here)[here] > 1) & (np.bincount(there)[there] > 1)).any():
         return
+    if not keys_given:
+        _refuse_renamed(left.rows(here[several]), right.rows(there[several]), keys)
     try:
         usual = shared_keys(left, right)
     except StrepError:
@@ -109,6 +115,24 @@ def _refuse_multiplying(left: Side, right: Side, keys: Keys, here: Ints, there: 
             raise StrepError(
                 f"With the key {listing(keys)}, several rows of each table would meet several of "
                 f"the other. They differ in {own!r}: add that to on=."
+            )
+
+
+def _refuse_renamed(left: Side, right: Side, keys: Keys) -> None:
+    """Settings with values in common may be one under two names, such as n_trees and n_estimators.
+
+    Crossing those would give the large model's accuracy the small one's speed.
+    """
+    for own, theirs in product(left.named(*KEY_ROLES), right.named(*KEY_ROLES)):
+        if own in keys or theirs in keys.values():
+            continue
+        values = [{*column_key(one).listed} for one in (left.frame[own], right.frame[theirs])]
+        if len(both := sorted(values[0] & values[1] - {UNKNOWN})) > 1:
+            apart = [[*keys], [*keys.values()]]
+            raise StrepError(
+                f"{own!r} of one table and {theirs!r} of the other both hold {listing(both, 3)}. "
+                f"If they are one setting, pass on={[[*apart[0], own], [*apart[1], theirs]]!r}. "
+                f"If every row of one is to meet every row of the other, pass on={apart!r}."
             )
 
 
