@@ -11,6 +11,7 @@ from .core.errors import StrepError, listing, unknown
 from .core.evaluations import Evaluations
 from .core.frozen import FrozenDict
 from .core.schema import QUALITY, Property, is_number
+from .core.table import Table
 from .core.units import conversion, convertible
 
 DAYS = 365
@@ -26,10 +27,16 @@ _OTHER_CURRENCY = re.compile(
 _NOT_A_REQUEST = re.compile(
     r"""\b( (pre)?train\w* | fit(ting)? | (fine\ ?)?tun\w+ | search\ cost | epochs? | build
         | load(ing)? | compil\w+ | (set|start|warm)\ ?up | cold\ start | [cgt]pu\ (hours|hrs?|days)
-        | tok(en)?s? | ttft | tpot | speed\ ?up | \w*b/s | (hour|dai|month|year)ly | annual )\b
+        | score\ time | tok(en)?s? | ttft | tpot | speed\ ?up | \w*b/s
+        | (hour|dai|month|year)ly | annual )\b
     | (\bper|/)\ ?(hour|hr?|day|month|year|batch|step)\b""",
     re.VERBOSE,
 )
+_OF_A_BATCH = re.compile(r"\b(batch(\ ?size)?|bs)(?![a-z]|\ size|\W{0,3}1\b)")
+_OF_ONE_CALL = re.compile(r"(latency(_p95)?|throughput|(gpu_)?energy)(_estimate)?")
+"""Whatever else `measure` records is about a whole phase, such as predicting a test fold."""
+_BATCH_TASK = re.compile(r"batch size (\d+)")
+"""As `measure.models` names its tasks."""
 _PER_MANY = re.compile(r"(?:\bper|/) ?(\d[\d,]*)? ?(k|m|thousand|million)?\b")
 _MANY = {"": 1, "k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 
@@ -96,10 +103,11 @@ class Cost:
     per: float
     """How many requests its name says that it is about: 1,000 for `usd_per_1k_requests`."""
     found: bool
-    """Whether it may be chosen unnamed: not a cost of training, nor of a token or an hour."""
+    """Whether it may be chosen unnamed: not a cost of training, a token, a batch or an hour."""
 
 
-def cost_of(name: Hashable, described: Property) -> Cost | None:
+def cost_of(name: Hashable, table: Table) -> Cost | None:
+    described = table.schema.properties[name]
     kind, factor = _kind_and_factor(described)
     if kind is None or described.group == QUALITY:
         return None
@@ -108,7 +116,10 @@ def cost_of(name: Hashable, described: Property) -> Cost | None:
     if kind == "price" and re.search(r"\bcents?\b|¢", words):
         factor = 0.01
     counted = words.replace("/h", " ") if kind == "rate" else words  # as in requests/h
-    return Cost(kind, factor, max([1, *many]), not _NOT_A_REQUEST.search(counted))
+    of_phase = name in table.about.measured and not _OF_ONE_CALL.fullmatch(str(name))
+    of_batch = kind in ("time", "energy") and _OF_A_BATCH.search(words)
+    found = not (of_phase or of_batch or _NOT_A_REQUEST.search(counted))
+    return Cost(kind, factor, max([1, *many]), found)
 
 
 def _words(name: Hashable, described: Property) -> str:
@@ -136,7 +147,7 @@ def columns_of(workload: Workload, evaluations: Evaluations) -> dict[str, tuple[
     for name in workload.per if isinstance(workload.per, Mapping) else ():
         if name not in properties:
             raise unknown("column in per:", name, properties)
-    costs = {name: cost for name, p in properties.items() if (cost := cost_of(name, p))}
+    costs = {name: cost for name in properties if (cost := cost_of(name, evaluations.table))}
     chosen = {}
     for keyword, kinds in KINDS.items():
         fitting = {name: cost for name, cost in costs.items() if cost.kind in kinds}
@@ -147,7 +158,8 @@ def columns_of(workload: Workload, evaluations: Evaluations) -> dict[str, tuple[
     if not chosen:
         raise StrepError(
             f"None of {listing(properties)} is the time, energy or price of a request. Name the "
-            "column, as in Workload(..., time='latency'); a cost of training is never assumed."
+            "column and how many requests it is about, as in Workload(..., time='latency', per=1). "
+            "A cost of a batch, of a whole test set or of training is never assumed."
         )
     return chosen
 
@@ -193,6 +205,12 @@ def _check_unit(name: Hashable, described: Property, cost: Cost, currency: str) 
         )
 
 
+def _batch_sizes(evaluations: Evaluations) -> Floats:
+    task = evaluations.keys["task"]
+    sizes = [float(found[1]) if (found := _BATCH_TASK.fullmatch(n)) else 1 for n in task.listed]
+    return np.array(sizes, float).take(task.codes)
+
+
 @np.errstate(divide="ignore", invalid="ignore")
 def year_of(workload: Workload, evaluations: Evaluations) -> dict[str, Floats]:
     """Each evaluation's `hours`, `kwh`, `kg_co2` and `money`; NaN where any input is missing."""
@@ -207,7 +225,8 @@ def year_of(workload: Workload, evaluations: Evaluations) -> dict[str, Floats]:
         if cost.kind == "power":
             return values * seconds
         stated = workload.per.get(name) if isinstance(workload.per, Mapping) else workload.per
-        per = cost.per if stated is None or workload.per == 1 else stated
+        own = _batch_sizes(evaluations) if name in evaluations.table.about.measured else cost.per
+        per = own if stated is None or workload.per == 1 else stated
         one = 1 / values if cost.kind == "rate" else values / per
         return np.where(np.isfinite(one) & (one >= 0), one * workload.requests_per_day * DAYS, gaps)
 

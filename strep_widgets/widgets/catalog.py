@@ -88,7 +88,7 @@ def _property(evaluations: Evaluations, name: Hashable, p: Property) -> dict[str
         "family": evaluations.families.get(name, ""),
         "best": p.best,
         "worst": p.worst,
-        "cost": (cost := cost_of(name, p)) and vars(cost),
+        "cost": (cost := cost_of(name, evaluations.table)) and vars(cost),
         "origin": evaluations.table.about.measured.get(name, ""),
     }
 

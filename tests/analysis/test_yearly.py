@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from strep_widgets import Property, Schema, StrepError, Workload, score
+from strep_widgets import Property, Results, Schema, StrepError, Workload, score
 from strep_widgets.analysis import yearly
 
 YEAR = 1000 * 365
@@ -41,6 +41,22 @@ def test_per_is_given_or_stated_by_a_columns_name(per, requests):
     scores = score(frame, schema=Schema(properties={"usd_per_1k": Property(unit="USD")}))
     found = yearly(scores, Workload(1000, per=per)).iloc[0]
     assert [found.hours, found.money] == pytest.approx(np.array([365, 2 * YEAR]) / requests)
+
+
+@pytest.mark.parametrize("name", ["batch_latency_ms", "latency_ms (batch=32)", "score_time"])
+def test_the_time_of_many_requests_is_never_assumed(name):
+    with pytest.raises(StrepError, match="how many requests"):
+        yearly(scored(**{name: [36, 72]}), Workload(1000))
+    one = scored(**{"latency_ms (batch size 1)": [36, 72]})
+    assert yearly(one, Workload(1000)).hours.iloc[0] == pytest.approx(3.65)
+
+
+def test_a_measured_latency_is_that_of_its_batch_and_a_measured_phase_is_no_request():
+    times = {"latency": ["36 ms", "72 ms"], "predict_time": ["2 s", "3 s"]}
+    frame = pd.DataFrame({"model": "a", "task": ["batch size 1", "batch size 8"], **times})
+    scores = score(Results(frame, _measured=dict.fromkeys(times, "measured")))
+    assert yearly(scores, Workload(1000)).hours.tolist() == pytest.approx([3.65, 7.3 / 8])
+    assert yearly(scores, Workload(1000, per=2)).hours.tolist() == pytest.approx([1.825, 3.65])
 
 
 def test_costs_of_training_and_of_tokens_count_only_when_named():

@@ -6,7 +6,7 @@ import pytest
 from samples import five, seeded
 from twins import in_page
 
-from strep_widgets import Property, StrepModel, Workload, analysis, datasets
+from strep_widgets import Property, Results, StrepModel, Workload, analysis, datasets
 from strep_widgets.answer import answers
 from strep_widgets.core.scores import outcome_of
 
@@ -160,13 +160,17 @@ def varied(seed):
     prices = {"price_per_hour": pick(None, 3), "price_per_kwh": pick(None, 0.3)}
     workload = Workload(
         pick(0, 10, 1e6),
+        energy=spent,
         per=pick(1, 8, {spent: 100}),
         g_per_kwh=pick(None, 400),
         currency=pick("€", "CHF"),
         **prices,
     )
+    data = frame
+    if seed % 5 == 0:
+        data = Results(frame.assign(task="batch size 32"), _measured={spent: "counted"})
     return StrepModel(
-        frame,
+        data,
         scale=pick("balanced", "balanced", "ratio", "percentile"),
         aggregate=pick("mean", "mean", "min", "geometric"),
         weights={"quality": pick(1, 1, 4, 0), "resources": 1} if seed % 7 else {"accuracy": 1},

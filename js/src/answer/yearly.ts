@@ -22,6 +22,12 @@ export const fitting = ({ properties }: Catalog, keyword: Keyword): Property[] =
 export const chosen = (catalog: Catalog, name: string | null, keyword: Keyword) =>
   fitting(catalog, keyword).find((own) => (name ? own.name.text === name : own.cost?.found));
 
+/** From the task, as `measure.models` names it. */
+function batchSize({ benchmarks, comparisons }: Catalog, { comparison }: Evaluation): number {
+  const task = benchmarks.task[comparisons.benchmark[comparison.id]];
+  return Number(/^batch size (\d+)$/.exec(task)?.[1] ?? 1);
+}
+
 export function yearOf(catalog: Catalog, workload: Workload, at: Evaluation): Year {
   function total(keyword: Keyword, seconds = NaN): number {
     const name = chosen(catalog, workload[keyword], keyword)?.name.text;
@@ -32,7 +38,8 @@ export function yearOf(catalog: Catalog, workload: Workload, at: Evaluation): Ye
     if (cost.kind === "power") return value * seconds;
     const { per } = workload;
     const stated = typeof per === "number" ? per !== 1 && per : per[name];
-    const one = cost.kind === "rate" ? 1 / value : value / (stated || cost.per);
+    const own = column.property.origin ? batchSize(catalog, at) : cost.per;
+    const one = cost.kind === "rate" ? 1 / value : value / (stated || own);
     return Number.isFinite(one) && one >= 0 ? one * workload.requests_per_day * DAYS : NaN;
   }
   const seconds = total("time");
