@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from samples import five, seeded
 
-from strep_widgets import StrepModel, score
+from strep_widgets import StrepModel, export, score
 
 
 @pytest.mark.parametrize(
@@ -133,6 +133,26 @@ def seeds():
 )
 def test_the_survivors_mean_is_no_evidence(command, before, after, status, said):
     found, text, _ = command("check a.csv b.csv", a=before, b=after)
+    assert found == status and said in text
+
+
+@pytest.mark.parametrize("files", ["a.html b.html", "a.csv b.html", "a.html b.csv"])
+@pytest.mark.parametrize(
+    ("before", "after", "status", "said"),
+    [
+        (seeds(), with_cells(seeds(), [3], latency_ms="OOM"), 1, "1 of 3 repeats failed"),
+        (seeds(), with_cells(seeds(), [3], latency_ms=np.nan), 1, "1 of 3 repeats failed"),
+        (seeds(), seeds().drop([3, 4]), 1, "only 1 of 3 repeats"),
+        (*[with_cells(seeds(), [3], status="failed")] * 2, 0, "No measurement has changed"),
+        (*[with_cells(seeds(), [3], latency_ms=np.nan)] * 2, 0, "No measurement has changed"),
+        (*[seeds().iloc[[0, 1, 2, 3, 4, 5, 5]]] * 2, 0, "No measurement has changed"),
+        (seeds().replace(9.0, 6.0), seeds().replace(9.0, 9.9), 0, "worse, within the noise"),
+    ],
+)
+def test_a_report_stands_for_its_table(command, tmp_path, files, before, after, status, said):
+    for name, frame in (("a", before), ("b", after)):
+        export.to_html(score(frame), tmp_path / f"{name}.html")
+    found, text, _ = command(f"check {files}", a=before, b=after)
     assert found == status and said in text
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..core.arrays import Floats, Ints, combine
 from ..core.evaluations import Column, Evaluations
+from ..core.failures import failures_of, runs_behind
 from ..core.keys import column_key, joined
 from ..core.runs import by_fold, draw_columns, is_fold, test_ratio
 from ..core.schema import QUALITY
@@ -25,11 +26,13 @@ class Side:
     count: Floats
     runs: "pd.Series[float]"
     """By evaluation and fold or seed."""
+    sound: Ints
+    """How many runs report it."""
 
     def times(self, factor: "pd.Series[float]") -> "Side":
         runs = self.runs * factor.reindex(self.runs.index.get_level_values(0)).to_numpy()
         by_row = factor.to_numpy()
-        return Side(self.values * by_row, self.spread * by_row, self.count, runs)
+        return Side(self.values * by_row, self.spread * by_row, self.count, runs, self.sound)
 
 
 class TableRuns:
@@ -54,6 +57,23 @@ class TableRuns:
         self._index = pd.MultiIndex.from_arrays([np.where(of_run < 0, -1, numbers[of_run]), draws])
         self.tried = pd.Series(self._kept, self._index).groupby(level=[0, 1]).any()
         """For each evaluation and fold or seed, whether a run of it was kept."""
+        self.attempts = self.tried.groupby(level=0).size().drop(-1, errors="ignore")
+        """For each evaluation, how many runs it had, failed ones too."""
+        self.lost = (~self.tried).groupby(level=0).sum()
+        if table.about.run_counts:  # its rows are means already
+            counts = {"sound": runs_behind(evaluations), "lost": failures_of(evaluations).lost_runs}
+            stated = pd.DataFrame(counts, numbers)[numbers >= 0]
+            self.attempts, self.lost = stated["sound"] + stated["lost"], stated["lost"]
+
+    def _sound(self, name: Hashable, runs: "pd.Series[float]", rows: Ints) -> Ints:
+        found, evaluations = _by_row(runs.groupby(level=0).size(), rows), self._evaluations
+        if not self.about.run_counts:
+            return found
+        kept = self.attempts - self.lost
+        if column := self.about.gap_counts.get(name):
+            gaps = evaluations.table.frame[column].to_numpy()[evaluations.first_run]
+            kept -= gaps[self._numbers >= 0]
+        return np.where(found > 0, _by_row(kept, rows), 0)
 
     def rows_with(self, column: Column | None) -> Ints:
         own = self._numbers[column.rows if column else slice(0)]
@@ -62,18 +82,20 @@ class TableRuns:
     def side(self, column: Column | None, rows: Ints) -> Side:
         found = np.full((3, len(rows)), np.nan)
         if column is None:
-            return Side(found[0], found[1], found[2], self.tried.iloc[:0].astype(float))
+            none = self.tried.iloc[:0].astype(float)
+            return Side(found[0], found[1], found[2], none, _by_row(none, rows))
         own, cells = self._numbers[column.rows], column.cells
         places = np.searchsorted(rows, own[own >= 0])
         for line, figures in zip(found, (cells.values, cells.spread, cells.count), strict=True):
             line[places] = np.nan if figures is None else figures[own >= 0]
-        if column.group != QUALITY and column.described.icon in ("time", "speed"):
-            found[1] = np.nan  # the spread of single calls says nothing of the next run's median
         runs = self._runs(column.name)
+        sound = self._sound(column.name, runs, rows)
+        if column.group != QUALITY and column.described.icon in ("time", "speed"):
+            found[1, sound < 2] = np.nan  # a spread of single calls says nothing of the next median
         repeats = runs.groupby(level=0).agg(["std", "count"]).reindex(rows).to_numpy(float).T
         if column.name not in self.about.measured_once:
             found[1:] = np.where(repeats[1] > 1, repeats, found[1:])
-        return Side(found[0], found[1], found[2], runs)
+        return Side(found[0], found[1], found[2], runs, sound)
 
     def _runs(self, name: Hashable) -> "pd.Series[float]":
         cells = pd.DataFrame(by_fold(self._evaluations, name), self._index)[self._kept]
@@ -81,6 +103,10 @@ class TableRuns:
         if name in self.about.folds:
             runs = pd.concat({str(k): cells[k].droplevel(1) for k in cells}).swaplevel()
         return runs.dropna().groupby(level=[0, 1]).mean()
+
+
+def _by_row(counts: pd.Series, rows: Ints) -> Ints:
+    return np.asarray(counts.reindex(rows, fill_value=0), np.intp)
 
 
 def _quantile(freedom: Floats) -> Floats:
@@ -133,15 +159,12 @@ def _shared(was: Side, now: Side, rows: Ints, ratio: float) -> Floats:
 def newly_failed(was: Side, now: Side, rows: Ints, tables: tuple[TableRuns, TableRuns]) -> Ints:
     """For each row, how many later runs lack the property, if some did not earlier; else 0."""
 
-    def by_row(flags: "pd.Series[bool]") -> Ints:
-        return np.asarray(flags.groupby(level=0).sum().reindex(rows, fill_value=0), np.intp)
-
-    tried = [table.tried for table in tables]
-    sound = [by_row(side.runs.notna()) for side in (was, now)]
-    gaps = [by_row(own.notna()) - count for own, count in zip(tried, sound, strict=True)]
-    logged_once = (sound[0] == 1) & (sound[1] == 1) & (by_row(~tried[1]) == 0)
+    sound = was.sound, now.sound
+    gaps = [_by_row(own.attempts, rows) - n for own, n in zip(tables, sound, strict=True)]
+    logged_once = (sound[0] == 1) & (sound[1] == 1) & (_by_row(tables[1].lost, rows) == 0)
     worse = (gaps[1] > gaps[0]) & (gaps[1] > 0) & ~logged_once
     if tables[0].named and tables[1].named:
-        lost = tried[1].index.isin(was.runs.index) & ~tried[1].index.isin(now.runs.index)
-        worse |= (by_row(pd.Series(lost, tried[1].index)) > 0) & ~logged_once
+        tried = tables[1].tried.index
+        lost = tried[tried.isin(was.runs.index) & ~tried.isin(now.runs.index)]
+        worse |= np.isin(rows, lost.get_level_values(0)) & ~logged_once
     return np.where(worse & (sound[0] > 0) & (sound[1] > 0), gaps[1], 0)

@@ -115,7 +115,7 @@ def _vanished(before: Outcome, after: Outcome, rows: Matched, gone: list[int]) -
 
 def _lost_repeats(found: Compared, cells: pd.DataFrame) -> Iterator[Finding]:
     """The survivors' mean is no evidence. A crash may also leave no row at all."""
-    was, now = (own.tried.groupby(level=0).size().drop(-1, errors="ignore") for own in found.tables)
+    was, now = (own.attempts for own in found.tables)
     failed = cells[cells["failed"] > 0]
     for row in failed.index.unique().tolist():
         own = failed.loc[[row]]
@@ -151,14 +151,16 @@ def _judged(change: Mapping[Hashable, Any], described: Property, tolerance: floa
 
 def _title(name: Hashable, described: Property) -> str:
     label = described.label or str(name)
+    if str(name).startswith(label):  # as "Latency (ms)" does
+        return str(name)
     return label if label.lower() == str(name).lower() else f"{label} ({name})"
 
 
 def _figures(unit: str | None, before: float, after: float) -> list[str]:
     """With as many digits as tell the two values apart."""
     display = display_of(unit, np.array([before, after], dtype=float))
-    pairs = ([significant(v * display.factor, n) for v in (before, after)] for n in range(3, 13))
-    both = next((pair for pair in pairs if pair[0] != pair[1]), ["–", "–"])
+    pairs = [[significant(v * display.factor, n) for v in (before, after)] for n in range(3, 13)]
+    both = next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
     shown = [text if text == "–" else f"{text} {display.unit}".rstrip() for text in both]
     return [*shown, _share(before, after)]
 

@@ -69,6 +69,8 @@ class About:
     """A fold's test size over its training size, or the unscored column that holds it."""
     run_counts: tuple[str, ...] = ()
     """For rows that are already means, the unscored columns of their sound and failed runs."""
+    gap_counts: Mapping[Hashable, str] = field(default_factory=dict)
+    """Beside those and by property, the column of the sound runs that lack it."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -86,6 +88,8 @@ class Table:
     cells: Measured
     unfinished: Bools | None = None
     """Rows whose own status says failed, pruned or running."""
+    crashed: Bools | None = None
+    """Rows with another mark of failure, such as an exit code or an error message."""
     failed_cells: Mapping[Hashable, Ints] = field(default_factory=dict)
     """By property, the rows whose cell holds a word such as "OOM" or "timeout" for a number."""
     repeat_columns: tuple[Hashable, ...] = ()

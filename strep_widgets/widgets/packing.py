@@ -100,6 +100,7 @@ def pack(outcome: Outcome, sent: Bools) -> bytes:
     failures = failures_of(evaluations)
     runs = _runs(evaluations, failures, rows) if len(rows) else []
     counts = runs_behind(evaluations), failures.lost_runs
+    is_counted = counts[1].any() or (counts[0] > 1).any()
     repeats = _repeats(RunFinder(outcome), blocks, places, arrays)
     header = {
         "size": len(rows),
@@ -107,7 +108,7 @@ def pack(outcome: Outcome, sent: Bools) -> bytes:
         "methods": arrays.texts(evaluations.keys["method"].take(rows)),
         "links": arrays.texts(_links(evaluations, rows)),
         "failures": arrays.texts(failure_notes(evaluations).take(rows)),
-        "runs": [arrays.add(own[rows], "<i4") for own in counts] if counts[1].any() else None,
+        "runs": [arrays.add(own[rows], "<i4") for own in counts] if is_counted else None,
         "details": arrays.labelled(runs),
         "comparisons": [
             _comparison(block, rows, places, arrays) | {"repeats": own}

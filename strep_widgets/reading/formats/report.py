@@ -55,11 +55,15 @@ class Blocks(Message):
         self.comparison: Ints = np.zeros(self.size, dtype=np.intp)
         self.failed = np.zeros(self.size, dtype=bool)
         self._columns: dict[int, list[tuple[dict[str, Any], Ints]]] = {}
+        self._runs: list[tuple[dict[str, Any], Ints, Ints]] = []
         for comparison in self.header["comparisons"]:
             places = self.array(comparison["places"], "<i4", comparison["size"])
             self.comparison[places] = comparison["id"]
             if comparison.get("unscored") is not None:
                 self.failed[places] = self.array(comparison["unscored"], "u1", len(places))
+            if runs := (comparison.get("repeats") or {}).get("runs"):
+                counts = np.diff(self.array(runs["starts"], "<i4", len(places) + 1))
+                self._runs.append((runs["values"], places, counts))
             for column in comparison["columns"]:
                 self._columns.setdefault(column["property"], []).append((column, places))
 
@@ -78,6 +82,23 @@ class Blocks(Message):
             if column[key] is not None:
                 found[places] = self.array(column[key], "<f8", len(places))
         return found
+
+    def gaps(self, place: int) -> Ints:
+        """For each row, how many sound runs lack a property that was measured more than once."""
+        found, most = np.zeros(self.size, dtype=np.intp), 0
+        for offsets, places, counts in self._runs:
+            if (offset := offsets.get(f"p{place}")) is not None:
+                empty = np.isnan(self.array(offset, "<f8", counts.sum()))
+                found[places] = np.add.reduceat(empty, counts.cumsum() - counts, dtype=np.intp)
+                most = max(most, (counts - found[places]).max())
+        return found if most > 1 else found * 0
+
+    def run_counts(self) -> list[Ints]:
+        """Each row's sound and failed runs, if any has several. A seed run twice counts once."""
+        stated = [self.array(at, "<i4", self.size).copy() for at in self.header.get("runs") or ()]
+        for _, places, counts in self._runs if stated else ():
+            stated[0][places] = np.minimum(counts, stated[0][places])
+        return stated
 
 
 def tables(file: File) -> RawTable:
@@ -132,10 +153,15 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
     roles = _role_columns(reading["schema"], properties)
     columns = _columns(blocks, catalog, roles, properties)
     counts: dict[Any, Any] = {
-        _unused(name, columns): blocks.array(offset, "<i4", blocks.size)
-        for name, offset in zip(RUN_COUNTS, blocks.header.get("runs") or (), strict=False)
+        _unused(name, columns): own
+        for name, own in zip(RUN_COUNTS, blocks.run_counts(), strict=False)
     }
     columns |= counts
+    gap_counts: dict[Hashable, str] = {}
+    for place, name in enumerate(properties):
+        if (gaps := blocks.gaps(place)).any():
+            gap_counts[name] = _unused(f"runs without {name}", columns)
+            columns[gap_counts[name]] = gaps
     attributes = {n: v for n, v in _attributes(stored, blocks.size) if n not in columns}
     frame = pd.DataFrame(dict(enumerate([*columns.values(), *attributes.values()])))
     frame.columns = pd.Index([*columns, *attributes], tupleize_cols=False)
@@ -152,7 +178,7 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
             **own,
             properties=properties,
             attributes=tuple(attributes),
-            ignored=dict.fromkeys(counts, "a count of runs"),
+            ignored=dict.fromkeys([*counts, *gap_counts.values()], "a count of runs"),
         ),
         defaults={
             **{role: [] for role in ROLES if role not in roles},
@@ -164,6 +190,7 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
             caveat=catalog["caveat"],
             measured={n: how for n, how in origins if how},
             run_counts=tuple(counts),
+            gap_counts=gap_counts,
         ),
         notices=(Notice(FROM_REPORT, finding),),
         verbatim=True,
