@@ -96,6 +96,9 @@ class UsableRows:
         if table.unfinished is not None and not keep_failed:
             why = "marked as failed, pruned or running, since an unfinished run looks fast."
             self._leave_out(table.unfinished, "unfinished", why)
+        if table.crashed is not None and spot_failures and not keep_failed:
+            why = "whose exit code, flag or error message says that the run failed."
+            self._leave_out(table.crashed, "unfinished", why)
         has_quality = marked((measured[name].rows for name in self._qualities), self._size)
         if not has_quality.all():
             blank = ~marked((cells.rows for cells in measured.values()), self._size)
@@ -111,6 +114,8 @@ class UsableRows:
         if spot_failures and not keep_failed:
             why = "whose errors are all exactly 0, as a crashed run's are."
             self._leave_out(self._crashed(), "crashed", why)
+            why = "whose qualities and costs are all exactly 0, as a crashed run's are."
+            self._leave_out(self._all_zero(), "crashed", why)
         if not self.kept.any():
             reasons = " ".join(notice.message for notice in self.notices)
             raise NoResultsYet(
@@ -145,6 +150,22 @@ class UsableRows:
             finding = f"Left out {counted(len(dropped), 'row')} ({methods}) {why}"
             labels = tuple(self.labels[dropped])
             self.notices.append(Notice(kind, finding, rows=labels, warns=True, fix=fix))
+
+    def _all_zero(self) -> Bools:
+        """In a merit and a cost at least, beside rows that are not."""
+        properties = self.table.schema.properties
+        merits = [name for name in self._qualities if properties[name].better == "higher"]
+        costs = properties.keys() - {*self._qualities}
+        if not (found := self._rows_where(merits, lambda values: values == 0)).any():
+            return found
+        found &= self._rows_where(costs, lambda values: values == 0)
+        measured = self._rows_where(properties, lambda values: values != 0)
+        return found & ~measured & any_in_group(measured, self.comparison)
+
+    def _rows_where(self, names: Iterable[Hashable], test: Callable[[Floats], Bools]) -> Bools:
+        """As the table has them, so with any zero that stands for a gap."""
+        cells = (self.table.cells[name] for name in names)
+        return marked((narrow(own.rows, test(own.values)) for own in cells), self._size)
 
     def _crashed(self) -> Bools:
         """Errors that are all 0, beside a merit of 0 or rivals whose errors are all far from 0."""

@@ -7,17 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools
 from ..core.keys import text_of
 from ..core.notices import Notice
-from ..core.schema import QUALITY
 from ..core.table import Table
-from . import row_names
+from . import failures, row_names
 from .cells.numbers import cell_of
 from .cells.text import MISSING
 from .evidence import NOT_GIVEN
 from .profile import Column
-from .profile.names import is_unfinished
 from .resolve import Resolution
 from .resolve.rows import CONTAINERS
 from .shapes import Draft
@@ -38,7 +35,8 @@ def table_of(draft: Draft, resolved: Resolution, notices: Iterable[Notice]) -> T
         schema=resolved.schema,
         keys=resolved.keys,
         cells={column.name: one.cells for column, one in resolved.scored.items()},
-        unfinished=_unfinished(resolved),
+        unfinished=failures.unfinished(resolved),
+        crashed=failures.crashed(resolved),
         failed_cells={name: rows for name, rows in failed.items() if rows is not None},
         repeat_columns=resolved.schema.repeat,
         variant_columns=tuple(column.name for column in unscored.variants),
@@ -49,33 +47,6 @@ def table_of(draft: Draft, resolved: Resolution, notices: Iterable[Notice]) -> T
         about=draft.raw.about,
         notices=tuple(notices),
     )
-
-
-def _unfinished(resolved: Resolution) -> Bools | None:
-    """The rows that failed, were pruned or still run."""
-    found = _stopped_early(resolved)
-    for column in (column for column, kind in resolved.unscored.kinds.items() if kind == "status"):
-        names = column.key.listed
-        if column.header.keys[-1] in ("failed", "crashed"):
-            flags = [name.lower() in ("true", "yes", "1") for name in names]
-        else:
-            flags = [*map(is_unfinished, names)]
-        found |= np.array(flags)[column.key.codes]
-    return found if found.any() else None
-
-
-def _stopped_early(resolved: Resolution) -> Bools:
-    """A scheduler ends poor trials early, so that they look quick. The best one has converged."""
-    profile = resolved.made.profile
-    length = profile.written(profile.tool.length)
-    if length is None or length.form != "number" or length not in resolved.unscored.kinds:
-        return np.zeros(len(profile.frame), dtype=bool)
-    stopped: Bools = 2 * length.numbers() <= length.parsed.high
-    for column, one in resolved.scored.items():
-        if one.described.group == QUALITY:
-            best = column.parsed.high if one.described.better == "higher" else column.parsed.low
-            stopped &= column.numbers() != best
-    return stopped
 
 
 def _attribute_frame(columns: Sequence[Column], index: pd.Index) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from ..core.notices import Notice
 from ..core.schema import ROLES
 from .data import folded, worded
 from .evidence import Tier
+from .failures import about_successes
 from .headers.vocabulary import turned
 from .profile import MEASURED, Column
 from .profile.column import Trouble
@@ -53,6 +54,7 @@ def about_reading(draft: Draft, resolved: Resolution) -> Iterator[Notice]:
         yield from _about_names(role, key) if 1 < len(key.names) <= _MOST_NAMES else ()
     yield from _about_margins(scored, keys["method"])
     yield from _about_objectives(resolved)
+    yield from about_successes(resolved)
 
 
 def _names(columns: Iterable[Column]) -> list[Hashable]:

@@ -122,3 +122,52 @@ def test_a_failed_seed_marks_the_variant_that_it_belongs_to():
     frame = pd.DataFrame({"model": "a", "batch_size": [1, 1, 8, 8], "seed": [0, 1] * 2})
     frame = frame.assign(accuracy=0.8, memory_mb=["5", "6", "40", "OOM"])
     assert notes(score(frame, method="model")) == ["", "1 of 2 runs failed"]
+
+
+def with_a_crash(**marks):
+    """The last run of "b" would bring its mean under 10 ms."""
+    runs = {"model": [*"aaabbb"], "seed": [0, 1, 2] * 2, "accuracy": [0.9] * 3 + [0.97, 0.97, 0.1]}
+    marks = {name: [sound] * 5 + [failed] for name, (sound, failed) in marks.items()}
+    return pd.DataFrame(runs | {"latency_ms": [5, 5.1, 5, 12, 12.2, 0.3]} | marks)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        with_a_crash(exit_code=(0, 137)),
+        with_a_crash(returncode=(0, -9)),
+        with_a_crash(status_code=(200, 500)),
+        with_a_crash(error=("", "MemoryError")),
+        with_a_crash(error=(None, "CUDA out of memory")),
+        with_a_crash(exception=("none", "ValueError: bad shape")),
+        with_a_crash(timed_out=(False, True)),
+        with_a_crash(is_finished=("yes", "no")),
+        with_a_crash(success=(True, False)).replace(0.3, 0),
+        with_a_crash().replace({0.3: 0, 0.1: 0}),
+    ],
+)
+def test_a_crash_is_known_by_its_usual_marks(frame):
+    scores = score(frame)
+    assert scores.measurements.iloc[1].tolist() == pytest.approx([0.97, 12.1])
+    assert notice(scores, "fewer_repeats").warns
+    assert score(frame, keep_failed=True).measurements["accuracy"].iloc[1] < 0.7
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        with_a_crash(error=("typo", "swap")),
+        with_a_crash(error=("", "0.12")),
+        with_a_crash(timeout=(60, 120)),
+        with_a_crash(status_code=(200, 201)),
+        with_a_crash().replace(0.1, 0),
+    ],
+)
+def test_other_columns_of_such_names_mark_no_crash(frame):
+    assert not {"unfinished", "crashed"} & {*kinds(score(frame))}
+
+
+def test_an_unsolved_task_is_scored_with_a_warning():
+    scores = score(with_a_crash(success=(True, False)))
+    assert scores.measurements["accuracy"].iloc[1] == pytest.approx(0.68)
+    assert notice(scores, "unsuccessful").warns

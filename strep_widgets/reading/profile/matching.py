@@ -10,7 +10,7 @@ import numpy as np
 from ..cells.text import failure_in
 from ..data import keys_in, listed, load
 from ..headers.vocabulary import FIRM, vocabulary
-from . import names, values
+from . import names, statuses, values
 from .column import Column
 
 Row = Mapping[str, Any]
@@ -50,6 +50,7 @@ FACTS: dict[str, Callable[[Column], object]] = {
     "clock": lambda c: c.holds_objects and all(_CLOCK.fullmatch(str(v).strip()) for v in c.sample),
     "failures": lambda c: any(failure_in(str(cell)) for cell in c.sample),
     "unfinished": lambda c: any(names.is_unfinished(str(cell)) for cell in c.sample),
+    "marks_failures": lambda c: statuses.by_other_marks(c) is not None,
     "prose": names.holds_prose,
     "ticks": lambda c: c.form == "empty" and re.search("[✓✔☑✅√]", str(c.sample)),
 }
