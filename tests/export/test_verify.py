@@ -345,3 +345,21 @@ def test_a_tie_alone_excuses_no_rating(saved):
     label = Label(score(frame := five().assign(energy_kwh=0.25)), "small")
     edit = ('"rating":"A","share":0.0', '"rating":"B","share":0.0')
     assert "The rating of Energy is 'B'" in str(verify(saved(label, edit), frame))
+
+
+def test_a_rating_that_only_a_rivals_rounding_flips_fails_and_names_rounding(saved):
+    """To pass it would be to pass the rounded table's own label with a letter changed."""
+    accuracy = [0.9, 0.8800000003, 0.88, 0.86, 0.85, 0.84, 0.8]
+    frame = pd.DataFrame(
+        {"model": [*"abcdefg"], "accuracy": accuracy, "latency_ms": range(7, 0, -1)}
+    )
+    honest, of_rounded = (Label(score(own), "c") for own in (frame, frame.round(9)))
+    records = [
+        re.search("<metadata>.*</metadata>", own.to_svg())[0] for own in (honest, of_rounded)
+    ]
+    assert records[0] != records[1]
+    assert len({re.sub('"rating":"."', "", record) for record in records}) == 1
+    found = verify(saved(honest), frame.round(9))
+    assert not found and found.differences[-1].startswith("Rounding may be the cause")
+    too_far = ('"rating":"A"', '"rating":"E"')
+    assert "Rounding" not in str(verify(saved(of_rounded, too_far), frame.round(9)))

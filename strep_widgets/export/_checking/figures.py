@@ -18,7 +18,7 @@ from ...label.facts import REPORTED, best_of, common_of, facts_of
 from ...label.template import TEMPLATE, word
 from ...label.terms import worded
 from .label_file import LabelFile
-from .rounding import CLOSE, NINTH_DECIMAL, allow_for_rounding, doubt, rounding_as_cause
+from .rounding import CLOSE, NINTH_DECIMAL, allow_for_rounding, doubt
 
 _FIGURES = {
     "score": "The score",
@@ -84,7 +84,7 @@ class Comparer:
         if self.label.old:  # It states neither failed runs nor the ratio scale.
             due["failure"] = ""
             due["terms"] = [term for term in due["terms"] if term["text"] != word("ratio")]
-        allow_for_rounding(said, due, block, position)
+        causes = allow_for_rounding(said, due, block, position)
         found: Entries = {p["column"]: p for p in due["properties"]}
         own = dict(self._measurements(found))
         groups: list[Entries] = [{str(g["name"]): g for g in one["groups"]} for one in (said, due)]
@@ -98,7 +98,7 @@ class Comparer:
             *_statements(said, due),
             *self._origins(),
         ]
-        return sentences and [*sentences, *rounding_as_cause(self.stated, block, position)]
+        return sentences and [*sentences, *causes]
 
     def _measurements(self, found: Entries) -> Iterator[tuple[str, str]]:
         for (column, p), values in zip(found.items(), self.block.values.T, strict=True):

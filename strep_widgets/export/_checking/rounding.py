@@ -14,6 +14,10 @@ from ...core.rules import score_key
 from ...core.schema import QUALITY
 
 CLOSE, NINTH_DECIMAL = 2e-7, 5.001e-10
+_NEAR_A_TIE = (
+    "Rounding may be the cause: a rival or a boundary is level with this method to its last "
+    "digits. If the table was rounded, verify against one with all its digits."
+)
 
 
 def doubt(block: Block, j: int) -> float:
@@ -25,10 +29,12 @@ def doubt(block: Block, j: int) -> float:
     return float(np.clip(NINTH_DECIMAL / least, CLOSE, 5e-4))
 
 
-def allow_for_rounding(said: Any, due: Any, block: Block, position: int) -> None:
+def allow_for_rounding(said: Any, due: Any, block: Block, position: int) -> list[str]:
     """Take the label's score, rank and ratings as `due`, where that doubt reaches them.
 
-    A rating is allowed for only where the method's own values show that they were rounded.
+    A rating is allowed for only where the method's own values show that they were rounded. A
+    rival's rounding leaves no trace in a label, which then equals one whose letter was changed.
+    Returns what to say of rounding, should the label fail all the same.
     """
     outcome, evaluations = block.outcome, block.outcome.evaluations
     # A quality's index may be its ratio to the 20th power.
@@ -40,25 +46,32 @@ def allow_for_rounding(said: Any, due: Any, block: Block, position: int) -> None
         if due["rank"] and (leads > slack).sum() < (said["rank"] or 0) <= (leads >= -slack).sum():
             due["rank"] = said["rank"]
     stated = {p["column"]: p for p in said["properties"]}
-    if not any(_shortened(stated, block, position)):
-        return
     groups = {None: said} | {group["name"]: group for group in said["groups"]}
+    flipped: list[tuple[Any, str]] = []
     for name, own in [(None, due), *((group["name"], group) for group in due["groups"])]:
         cuts = outcome.fixed_cuts(score_key(evaluations, name), score_key(evaluations))
         values = outcome.score(name).values[block.rows]
-        _allow_rating(groups.get(name, own), own, values, position, slack, cuts)
+        flipped += _flipped(groups.get(name, own), own, values, position, slack, cuts)
     for j, (column, own) in enumerate(zip(block.columns, due["properties"], strict=True)):
         values, at = block.indices[:, j], position
         if outcome.rules.boundaries == "database":
             values, at = column.index, block.cells[position, j]
         cuts = outcome.fixed_cuts(column.name)
-        _allow_rating(stated.get(own["column"], own), own, values, at, slacks[j], cuts)
+        flipped += _flipped(stated.get(own["column"], own), own, values, at, slacks[j], cuts)
+    if not (names := list(_shortened(stated, block, position))):
+        return [_NEAR_A_TIE] if flipped else []
+    for own, rating in flipped:
+        own["rating"] = rating
+    return [
+        f"Rounding is a likely cause: {listing(names)} has too few digits left in the data. "
+        "Save the table again with all its digits, as to_csv does."
+    ]
 
 
-def _allow_rating(
+def _flipped(
     said: Any, due: Any, values: Floats, at: int, slack: float, cuts: Sequence[float] | None
-) -> None:
-    """Only a rival or a fixed boundary that is within the slack can have changed a rating."""
+) -> Iterator[tuple[Any, str]]:
+    """`due` and the label's rating, if a rival or a fixed boundary within the slack explains it."""
 
     def grade(factor: float) -> int:
         moved = values.copy()
@@ -67,7 +80,8 @@ def _allow_rating(
 
     if due["rating"] not in (None, said["rating"]):
         reached = map(letter, range(grade(1 + slack), grade(1 - slack) + 1))
-        due["rating"] = said["rating"] if said["rating"] in reached else due["rating"]
+        if said["rating"] in reached:
+            yield due, said["rating"]
 
 
 def _shortened(stated: Mapping[str, Any], block: Block, position: int) -> Iterator[str]:
@@ -78,11 +92,3 @@ def _shortened(stated: Mapping[str, Any], block: Block, position: int) -> Iterat
             shorter = any(round(said, places) == due for places in range(1, 12))
             if shorter or abs(said - due) <= NINTH_DECIMAL:
                 yield column.label
-
-
-def rounding_as_cause(stated: Mapping[str, Any], block: Block, position: int) -> Iterator[str]:
-    if names := list(_shortened(stated, block, position)):
-        yield (
-            f"Rounding is a likely cause: {listing(names)} has too few digits left in the data. "
-            "Save the table again with all its digits, as to_csv does."
-        )
