@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from ..core.arrays import Floats, Ints
 from ..core.blocks import Block
 from ..core.rule_words import code_units
+from ..stored import hashed_name
 from .template import TEMPLATE
 
 _NUMBERED = re.compile(r" #[0-9]+\Z")
@@ -48,13 +49,8 @@ def unnumbered(method: str) -> str:
     return _NUMBERED.sub("", method) if " #" in method else method
 
 
-def hashed_name(name: object, digits: int = TEMPLATE["digestDigits"]) -> str:
-    """Enough of a name to know it again in a table that has it."""
-    return hashlib.sha256(str(name).encode(errors="replace")).hexdigest()[:digits]
-
-
 def hashed_names(methods: Iterable[str]) -> list[str]:
-    return [hashed_name(unnumbered(method)) for method in methods]
+    return [hashed_name(unnumbered(method), TEMPLATE["digestDigits"]) for method in methods]
 
 
 def height(values: Floats) -> Floats:

@@ -8,7 +8,7 @@ import datetime
 import json
 import re
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,21 +20,19 @@ from ..core.errors import StrepError, listing, unknown
 from ..core.findings import SETTING
 from ..core.keys import text_of
 from ..core.outcome import Outcome
-from ..core.rule_words import StatedFilter, stated_filters
-from ..core.schema import ROLES, Property
+from ..core.rule_words import stated_filters
+from ..core.schema import ROLES
 from ..core.scores import Scores, outcome_of
 from ..files import PathLike, as_path, write_atomically
 from ..pictures import FORMATS, converted
+from ..stored import filter_to_json, hashed_name, stated
 from .content import title_of
-from .digest import hashed_name, hashed_names
+from .digest import hashed_names
 from .facts import Common, LabelFacts, common_of, facts_of
 from .render import label_svg
 
 FORMAT, VERSION = "strep-widgets label", 2
-COLUMN_DIGITS = 8
-"""Of the hash by which the record knows a column that it does not name."""
 RULES = ("weights", "aggregate", "boundaries", "missing", "limits", "scale")
-_UNUSED = ("description", "guessed")
 
 
 class Label:
@@ -151,12 +149,15 @@ def _record(common: Common, facts: LabelFacts) -> dict[str, Any]:
         "hints": {part: common.digest[part] for part in ("methods", "properties", "odd")},
         "schema": {
             **{role: list(map(str, getattr(schema, role))) for role in ROLES},
-            "unnamed": {hashed_name(c, COLUMN_DIGITS): role for c, role in unscored.items()},
-            "properties": [{"column": str(c), **_stated(p)} for c, p in schema.properties.items()],
+            "unnamed": {hashed_name(c): role for c, role in unscored.items()},
+            "properties": [
+                {"column": str(column), **stated(replace(p, description=None, guessed=False))}
+                for column, p in schema.properties.items()
+            ],
         },
         "rules": {
             **{name: _by_text(getattr(rules, name)) for name in RULES},
-            "filters": [_filter(one) for one in filters],
+            "filters": [{"column": str(one.column), **filter_to_json(one.rule)} for one in filters],
             # A report knows its author's filters only in words.
             "told": [],
             # Those who stay are listed, so that no guess can confirm who was left out.
@@ -168,17 +169,5 @@ def _record(common: Common, facts: LabelFacts) -> dict[str, Any]:
     }
 
 
-def _stated(described: Property) -> dict[str, Any]:
-    values = ((f, getattr(described, f.name)) for f in fields(Property) if f.name not in _UNUSED)
-    return {field.name: value for field, value in values if value != field.default}
-
-
 def _by_text(value: Any) -> Any:
     return {str(key): item for key, item in value.items()} if isinstance(value, Mapping) else value
-
-
-def _filter(one: StatedFilter) -> dict[str, Any]:
-    rule, column = one.rule, str(one.column)
-    if isinstance(rule, Mapping):
-        return {"column": column, **rule}
-    return {"column": column, "range" if isinstance(rule, tuple) else "keep": rule}

@@ -20,9 +20,10 @@ from ..core.schema import ROLES, Property, Schema
 from ..reading import open_results
 from ..reading.credentials import without_credentials
 from ..scoring import read_and_scale
+from ..stored import stated
 from ..workload import Workload
 from .settings import TRAITS
-from .settings_file import stated, unscored_roles
+from .settings_file import unscored_roles
 from .state import State, named_to_score
 from .view import PLACE, settle
 

@@ -18,6 +18,7 @@ from ..core.filters import Filters, check_filters, kept_by
 from ..core.keys import text_of
 from ..core.picks import check_tolerance
 from ..core.rules import AGGREGATES, CHECKS, MISSING, SCALES, score_key, score_keys
+from ..stored import filter_to_json
 from ..workload import KINDS, Workload, columns_of
 
 Check: TypeAlias = Callable[[Evaluations, Any], Any]
@@ -187,13 +188,7 @@ def _either(words: Iterable[str]) -> str:
 
 
 def _filters_to_json(filters: Filters) -> dict[str, Any]:
-    """JSON cannot tell a tuple from a list."""
-    return {
-        name: dict(rule)
-        if isinstance(rule, Mapping)
-        else {"range" if isinstance(rule, tuple) else "keep": list(rule)}
-        for name, rule in filters.items()
-    }
+    return {name: filter_to_json(rule) for name, rule in filters.items()}
 
 
 def _filters_from_json(stored: Mapping[str, Any]) -> Filters:

@@ -4,25 +4,22 @@ Every released format must open, whole. Each only adds to the one before, and an
 the default of its time. The page writes the same file in `js/src/store/settings-file.ts`.
 """
 
-import hashlib
 import json
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..core.errors import NoResultsYet, StrepError, listing
 from ..core.notices import Notice
-from ..core.schema import ROLES, Property, Schema, is_number
+from ..core.schema import ROLES, Schema, is_number
 from ..core.table import Table
 from ..files import PathLike, as_path, write_atomically
 from ..reading import Results
-from ..reading.formats.report import stored_name
 from ..reading.own_files import under_schema
+from ..stored import column_to_json, hashed_name, schema_from_json, stated
 from . import reading_options
 from .new_table import in_new_units, reread
 from .settings import RULES, SETTINGS, several
@@ -30,20 +27,6 @@ from .state import State, changed, opened, set_anew, with_settings
 from .table_change import LOST, SHARES, Layout, typical
 
 FORMAT, VERSION = "strep-widgets settings", 3
-
-
-def plain(name: Hashable) -> Any:
-    """A column's name in JSON: a tuple becomes a list."""
-    if isinstance(name, tuple):
-        return [plain(part) for part in name]
-    name = name.item() if isinstance(name, np.generic) else name
-    return name if isinstance(name, str | int | float) else str(name)
-
-
-def stated(described: Any) -> dict[str, Any]:
-    """The fields of a dataclass that are not at their defaults."""
-    values = ((field, getattr(described, field.name)) for field in fields(described))
-    return {field.name: value for field, value in values if value != field.default}
 
 
 def unscored_roles(table: Table) -> dict[Hashable, str]:
@@ -58,28 +41,26 @@ def unscored_roles(table: Table) -> dict[Hashable, str]:
     return roles
 
 
-def digest(name: Hashable) -> str:
-    return hashlib.sha256(str(name).encode(errors="replace")).hexdigest()[:8]
-
-
 def reading_part(state: State, private: bool = False) -> dict[str, Any]:
     """The part that no slider changes. If `private`, unscored columns go by a digest of their
     names, which is enough to know them again. "typical" tells fractions from percentages."""
     schema, roles = state.whole.table.schema, unscored_roles(state.whole.table)
     ignored = [
-        {"column": plain(c), "role": roles[c], "reason": why} for c, why in schema.ignored.items()
+        {"column": column_to_json(c), "role": roles[c], "reason": why}
+        for c, why in schema.ignored.items()
     ]
+    unnamed = {hashed_name(column): role for column, role in roles.items() if private}
     return {
         "format": FORMAT,
         "version": VERSION,
         "schema": {
-            **{role: [plain(column) for column in getattr(schema, role)] for role in ROLES},
-            "properties": [{"column": plain(c), **stated(p)} for c, p in schema.properties.items()],
+            **{role: [column_to_json(c) for c in getattr(schema, role)] for role in ROLES},
+            "properties": [
+                {"column": column_to_json(c), **stated(p)} for c, p in schema.properties.items()
+            ],
             "ignored": [] if private else ignored,
         },
-        **(
-            {"unnamed": {digest(c): role for c, role in roles.items()}} if private and roles else {}
-        ),
+        **({"unnamed": unnamed} if unnamed else {}),
         "typical": {
             str(column.name): float(f"{typical(column.cells.values):.2g}")
             for column in state.whole.columns
@@ -175,37 +156,10 @@ def _opened(data: Any, results: Results, name: str, reading: Mapping[str, Any]) 
 
 
 def _reading(document: Mapping[str, Any], columns: Mapping[str, Hashable]) -> dict[str, Any]:
-    """The file's options for reading; `columns` finds a column whose name JSON cannot hold."""
-
-    def column(stored: Any) -> Hashable:
-        return columns.get(stored, stored) if isinstance(stored, str) else stored_name(stored)
-
-    stored, unnamed = document["schema"], document.get("unnamed", {})
-    properties = {
-        column(entry["column"]): Property(**{k: v for k, v in entry.items() if k != "column"})
-        for entry in stored["properties"]
-    }
-    unscored = {
-        name: {"role": unnamed[digest(name)], "reason": "not scored when the settings were saved"}
-        for name in sorted(columns.values(), key=str)
-        if digest(name) in unnamed
-    }
-    unscored |= {column(entry["column"]): entry for entry in stored["ignored"]}
-    unscored = {name: entry for name, entry in unscored.items() if str(name) in columns}
-
-    def having(role: str) -> tuple[Hashable, ...]:
-        return tuple(name for name, entry in unscored.items() if entry.get("role") == role)
-
-    roles: dict[str, Any] = {role: tuple(map(column, stored[role])) for role in ROLES}
-    schema = Schema(
-        **roles,
-        properties=properties,
-        ignored={name: entry["reason"] for name, entry in unscored.items()},
-        repeat=having("repeat"),
-        attributes=having("attribute"),
-    )
-    options = {"schema": schema, "properties": list(properties)}
-    options |= {"ignore": list(having("ignored"))} if having("ignored") else {}
+    """The file's options for reading."""
+    schema, ignore = schema_from_json(document["schema"], document.get("unnamed", {}), columns)
+    options = {"schema": schema, "properties": list(schema.properties)}
+    options |= {"ignore": ignore} if ignore else {}
     return options | {name: document[name] for name in ("repeats", "keep_failed")}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,13 @@ from ...core.filters import WITHOUT, check_filters, passing
 from ...core.outcome import Outcome
 from ...core.rule_words import StatedFilter
 from ...core.rules import check_rules, check_weights
-from ...core.schema import ROLES, Property, Schema
-from ...label.digest import hashed_name, hashed_names
-from ...label.label import COLUMN_DIGITS, RULES
+from ...core.schema import ROLES, Schema
+from ...label.digest import hashed_names
+from ...label.label import RULES
 from ...reading import Results
-from ...reading.formats.report import stored_name
 from ...reading.own_files import under_schema
 from ...scoring import read_and_scale
+from ...stored import column_from_json, schema_from_json
 from ...widgets.reading_options import column_names
 from .label_file import LabelFile
 
@@ -29,8 +30,11 @@ class Rescored:
 
     def __init__(self, label: LabelFile, results: Results) -> None:
         self._label, self._rules = label, label.record["rules"]
-        self._columns = {str(name): name for name in column_names(results)}
-        self.schema = self._schema(label.record["schema"])
+        columns = {str(name): name for name in column_names(results)}
+        stored = {**label.record["schema"], "ignored": []}  # a label names no unscored column
+        self._column = partial(column_from_json, columns=columns)
+        schema, ignore = schema_from_json(stored, stored["unnamed"], columns)
+        self.schema = replace(schema, ignored=dict.fromkeys(ignore, "ignored"))
         self.filters = [self._filter(stored) for stored in self._rules["filters"]]
         self.needed = [self._column(p["column"]) for p in label.facts["properties"]]
         """The properties without which the label cannot be made."""
@@ -44,23 +48,6 @@ class Rescored:
         self.unlisted: Bools = kept & ~self._listed()
         """The rows of `whole` that pass the filters, and that the label leaves out by name."""
         self.outcome = self._scored(kept & ~self.unlisted, self.schema.properties.keys() - known)
-
-    def _column(self, stored: Any) -> Hashable:
-        """JSON names a column by its text, which leads back to the name that the data use."""
-        name = stored_name(stored)
-        return self._columns.get(name, name) if isinstance(name, str) else name
-
-    def _schema(self, stored: Mapping[str, Any]) -> Schema:
-        roles: dict[str, Any] = {role: tuple(map(self._column, stored[role])) for role in ROLES}
-        columns, hashed = sorted(self._columns.values(), key=str), stored["unnamed"]
-        unscored = {name: hashed.get(hashed_name(name, COLUMN_DIGITS)) for name in columns}
-        entries = map(dict, stored["properties"])
-        return Schema(
-            **roles,
-            properties={self._column(entry.pop("column")): Property(**entry) for entry in entries},
-            ignored={name: role for name, role in unscored.items() if role == "ignored"},
-            repeat=tuple(name for name, role in unscored.items() if role == "repeat"),
-        )
 
     def _filter(self, stored: Mapping[str, Any]) -> StatedFilter:
         column = self._column(stored["column"])
