@@ -9,10 +9,9 @@ from typing import Any
 from ..core.errors import StrepError
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
-from ..core.scores import outcome_of
 from ..export import to_html
 from ..export._checking import verify
-from ..export._source import scores_of
+from ..export._source import outcome_in
 from ..reading import Results, read_results
 from ..widgets import StrepModel
 from .check import check, nothing_left
@@ -39,15 +38,9 @@ def _model(path: Path, results: Results, given: Namespace, **options: Any) -> St
     return model
 
 
-def _outcome(model: StrepModel) -> Outcome:
-    return outcome_of(scores_of(model))
-
-
 def _report(given: Namespace) -> tuple[str, bool]:
-    model, stem = (
-        _model(given.results, _read(given.results, given), given),
-        given.results.resolve().stem,
-    )
+    model = _model(given.results, _read(given.results, given), given)
+    stem = given.results.resolve().stem
     output: Path = given.output or Path(f"{stem}.html")
     for source in filter(None, (given.results, given.settings)):
         if output.exists() and source.exists() and output.samefile(source):
@@ -57,17 +50,11 @@ def _report(given: Namespace) -> tuple[str, bool]:
 
 
 def _rank(given: Namespace) -> tuple[str, bool]:
-    weights = given.weight and dict(given.weight)
-    model = _model(
-        given.results,
-        _read(given.results, given),
-        given,
-        weights=weights,
-        scale=given.scale,
-        tolerance=given.tolerance,
-    )
+    options = {"scale": given.scale, "tolerance": given.tolerance}
+    options["weights"] = given.weight and dict(given.weight)
+    model = _model(given.results, _read(given.results, given), given, **options)
     where = {role: names for role in SETTING if (names := getattr(given, role))}
-    ranking = Ranking(_outcome(model), model.tolerance, where, given.top, model.workload)
+    ranking = Ranking(outcome_in(model), model.tolerance, where, given.top, model.workload)
     return FORMATS[given.format](ranking), True
 
 
@@ -87,20 +74,20 @@ def _missed(own: Outcome, other: Outcome) -> dict[str, Any]:
 
 def _check(given: Namespace) -> tuple[str, bool]:
     earlier, later = _read(given.before, given), _read(given.after, given)
-    before = _outcome(_model(given.before, earlier, given))
+    before = outcome_in(_model(given.before, earlier, given))
     gone = [n for n in before.whole.by_name if n in earlier.frame and n not in later.frame]
     if gone and given.settings:  # which would refuse a table that lacks one of their columns
         later = replace(later, frame=later.frame.reindex(columns=[*later.frame, *gone]))
     try:
-        after = _outcome(_model(given.after, later, given))
+        after = outcome_in(_model(given.after, later, given))
     except StrepError as error:
         if later.frame.empty:
             raise
         return nothing_left(before, str(error))
     if options := _missed(before, after):
-        before = _outcome(_model(given.before, earlier, given, **options))
+        before = outcome_in(_model(given.before, earlier, given, **options))
     if options := _missed(after, before):
-        after = _outcome(_model(given.after, later, given, **options))
+        after = outcome_in(_model(given.after, later, given, **options))
     return check(before, after, dict(given.tolerance or ()), given.allow_missing or ())
 
 

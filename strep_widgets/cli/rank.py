@@ -16,7 +16,7 @@ from ..core.picks import PICKS, Tolerance
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
 from ..core.scores import Scores
-from ..export._board import Board, best_first, boards_of
+from ..export._board import Board, Boards, best_first
 from ..export._csv import csv_lines
 from ..export._markdown import escaped, markdown_table
 from ..label.text import printable
@@ -40,8 +40,7 @@ class Ranking:
         return answers(self.outcome, rows, self.tolerance, self.workload)
 
     def with_boards(self, plain: bool) -> Iterator[tuple[Answer, Board]]:
-        scores = Scores(self.outcome)
-        boards = boards_of(scores, self.where, None, self.top, False, None, None, plain=plain)
+        boards = Boards(Scores(self.outcome), self.where, self.top, plain=plain).leaderboards()
         return zip(self.answers, boards, strict=True)
 
     def block(self, answer: Answer) -> Block:

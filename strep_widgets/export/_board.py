@@ -18,14 +18,13 @@ from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters, some
 from ..core.runs import RunFinder
 from ..core.schema import is_whole
-from ..core.scores import outcome_of
 from ..core.units import Display, display_of
 from ..label.content import percent
 from ..label.template import word
 from ..label.terms import limits_of, shown_of
 from ..wording import capitalised
 from ._fields import NOTHING, Field, Measured, remarks_on
-from ._source import highlight_of, scores_of
+from ._source import highlight_of, outcome_in
 
 _PLAIN = Display(1, "")
 _DASH = "A dash is a value not reported."
@@ -41,33 +40,6 @@ class Board:
     keys: Sequence[Field]
     """The columns that say which row it is; the last has the methods."""
     fields: Sequence[Field]
-
-
-def boards_of(
-    source: object,
-    where: Where | None,
-    properties: Sequence[Hashable] | None,
-    top: int | None,
-    spread: bool,
-    by: str | None,
-    highlight: Highlight,
-    plain: bool = False,
-) -> Iterator[Board]:
-    """From the arguments of `to_markdown`. A `plain` note speaks of no bold, and of ~."""
-    outcome = outcome_of(scores_of(source))
-    if top is not None and not is_whole(top, 1):
-        raise StrepError(f"top={top!r} is not a number of rows. Write top=10, say.")
-    if not isinstance(spread, bool | np.bool_):
-        raise StrepError(f"spread is True or False, not {spread!r}.")
-    if by is not None:
-        choose("by", by, ("dataset",))
-    names = None if properties is None else _checked_list(outcome, properties)
-    own = highlighted_names(outcome, highlight_of(source) if highlight is None else highlight)
-    maker = _Boards(outcome, where, top, spread, own, plain, RunFinder(outcome))
-    if by:
-        subjects = [subject_of(outcome, name) for name in names or ()] or [Subject(outcome)]
-        return map(maker.by_dataset, subjects)
-    return maker.leaderboards(names)
 
 
 def blocks_of(outcome: Outcome, where: Where | None) -> Iterator[Block]:
@@ -98,17 +70,36 @@ def best_first(block: Block) -> Ints:
     return np.searchsorted(rows, outcome.order[start : start + len(rows)])
 
 
-@dataclass(frozen=True)
-class _Boards:
-    outcome: Outcome
-    where: Where | None
-    top: int | None
-    spread: bool
-    highlight: frozenset[str]
-    plain: bool
-    runs: RunFinder
+class Boards:
+    """Takes the arguments of `to_markdown`. A `plain` note speaks of no bold, and of ~."""
 
-    def leaderboards(self, properties: list[Hashable] | None) -> Iterator[Board]:
+    def __init__(
+        self,
+        source: object,
+        where: Where | None,
+        top: int | None,
+        spread: bool = False,
+        highlight: Highlight = None,
+        plain: bool = False,
+    ) -> None:
+        self.outcome = outcome = outcome_in(source)
+        if top is not None and not is_whole(top, 1):
+            raise StrepError(f"top={top!r} is not a number of rows. Write top=10, say.")
+        if not isinstance(spread, bool | np.bool_):
+            raise StrepError(f"spread is True or False, not {spread!r}.")
+        self.where, self.top, self.spread, self.plain = where, top, spread, plain
+        marked = highlight_of(source) if highlight is None else highlight
+        self.highlight, self.runs = highlighted_names(outcome, marked), RunFinder(outcome)
+
+    def of(self, properties: Sequence[Hashable] | None, by: str | None) -> Iterator[Board]:
+        if by is None:
+            return self.leaderboards(properties)
+        choose("by", by, ("dataset",))
+        names = () if properties is None else _checked_list(self.outcome, properties)
+        subjects = [subject_of(self.outcome, name) for name in names] or [Subject(self.outcome)]
+        return map(self.by_dataset, subjects)
+
+    def leaderboards(self, properties: Sequence[Hashable] | None = None) -> Iterator[Board]:
         outcome, evaluations = self.outcome, self.outcome.evaluations
         columns = [evaluations.by_name[name] for name in chosen_properties(outcome, properties)]
         if properties is None:

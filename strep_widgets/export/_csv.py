@@ -15,10 +15,9 @@ from ..core.outcome import Outcome, highlighted_names
 from ..core.ranking import letter
 from ..core.rule_words import scale_and_filters
 from ..core.schema import QUALITY, ROLES
-from ..core.scores import outcome_of
 from ..files import PathLike
 from ._board import best_first, blocks_of, chosen_properties
-from ._source import delivered, highlight_of, scores_of
+from ._source import delivered, highlight_of, outcome_in
 
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 """With any apostrophes of its own, so that a reader can always take exactly one off."""
@@ -44,7 +43,7 @@ def to_csv(
 
 def csv_lines(scores: object, where: Where | None, properties: object = None) -> list[str]:
     """The header, then each record."""
-    outcome = outcome_of(scores_of(scores))
+    outcome = outcome_in(scores)
     names, blocks = chosen_properties(outcome, properties), list(blocks_of(outcome, where))
     if properties is None:
         reported = {column.name for block in blocks for column in block.columns}

@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from ..core.errors import StrepError
-from ..core.scores import outcome_of
 from ..files import PathLike, as_path, write_atomically
 from ..widgets import StrepModel
 from ..widgets.report_page import page_of
 from ..widgets.state import of_outcome
-from ._source import scores_of
+from ._source import outcome_in
 
 
 def to_html(
@@ -34,8 +33,5 @@ def to_html(
             ".html. For a PDF, print that page from a browser."
         )
     model = getattr(scores, "model", scores)
-    if isinstance(model, StrepModel):
-        state = model._scored()
-    else:
-        state = of_outcome(outcome_of(scores_of(scores)))
+    state = model._scored() if isinstance(model, StrepModel) else of_outcome(outcome_in(scores))
     return write_atomically(path, page_of(state, title, overview))

@@ -10,12 +10,11 @@ from typing import Literal
 
 from ..core.blocks import Where, one_comparison
 from ..core.errors import choose
-from ..core.scores import outcome_of
 from ..files import PathLike, as_path, write_atomically
 from ..label.facts import common_of, facts_of
 from ..label.label import carrying_svg
 from ..pictures import FORMATS, converted
-from ._source import scores_of
+from ._source import outcome_in
 
 _MOST_BYTES = 80
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])(\.|$)", re.IGNORECASE)
@@ -43,7 +42,7 @@ def to_labels(
     from tqdm.auto import tqdm  # Importing it looks for a notebook, which no other export needs.
 
     target, suffix = as_path(folder), choose("format", format, FORMATS)
-    block = one_comparison(outcome_of(scores_of(scores)), where, "The comparison to label")
+    block = one_comparison(outcome_in(scores), where, "The comparison to label")
     paths = [target / f"{stem}.{suffix}" for stem in file_stems(block.names())]
     issued = datetime.date.today() if date is None else date
     common = common_of(block)

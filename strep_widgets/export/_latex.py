@@ -21,7 +21,7 @@ from ..core.outcome import Highlight
 from ..core.schema import is_number
 from ..files import PathLike
 from ..label.text import printable
-from ._board import Board, boards_of
+from ._board import Board, Boards
 from ._fields import Field
 from ._source import delivered
 
@@ -93,7 +93,7 @@ def to_latex(
     if not is_number(width) or width <= 0:
         raise StrepError(f"width={width!r} is not a length in points. Write width=397, say.")
     _check_words(caption, label)
-    boards = boards_of(scores, where, properties, top, spread, by, highlight)
+    boards = Boards(scores, where, top, spread, highlight).of(properties, by)
     floats = (
         one
         for i, board in enumerate(boards, 1)

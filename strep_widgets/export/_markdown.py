@@ -7,7 +7,7 @@ from ..core.blocks import Where
 from ..core.outcome import Highlight
 from ..files import PathLike
 from ..label.text import printable
-from ._board import Board, boards_of
+from ._board import Board, Boards
 from ._fields import Field
 from ._source import delivered
 
@@ -39,7 +39,7 @@ def to_markdown(
             of scores, or one for each of the `properties`.
         highlight: Methods to mark as one's own. A model's own `highlight` is the default.
     """
-    boards = boards_of(scores, where, properties, top, spread, by, highlight)
+    boards = Boards(scores, where, top, spread, highlight).of(properties, by)
     return delivered("\n".join(map(markdown_table, boards)), path)
 
 

@@ -1,15 +1,15 @@
 """What the exports accept, and how they hand back their text."""
 
 from ..core.errors import StrepError
-from ..core.outcome import Highlight
-from ..core.scores import Scores
+from ..core.outcome import Highlight, Outcome
+from ..core.scores import Scores, outcome_of
 from ..files import PathLike, as_path, write_atomically
 
 _NOT_TEXT = (".pdf", ".png", ".jpg", ".svg", ".docx", ".xlsx", ".xls", ".parquet", ".gz", ".zip")
 
 
-def scores_of(source: object) -> Scores:
-    """`Scores` themselves, or the current ones of a `StrepModel` or a widget that has one."""
+def outcome_in(source: object) -> Outcome:
+    """That of `Scores`, or the current one of a `StrepModel` or a widget that has one."""
     scores = getattr(getattr(source, "model", source), "scores", source)
     if scores is None and source is not None:
         raise StrepError("There is no result to export yet. Refresh the model when there is one.")
@@ -18,7 +18,7 @@ def scores_of(source: object) -> Scores:
             f"An export takes Scores, a StrepModel or a StrepExplorer, not a "
             f"{type(source).__name__}. Pass score(df), or the explorer."
         )
-    return scores
+    return outcome_of(scores)
 
 
 def highlight_of(source: object) -> Highlight:
