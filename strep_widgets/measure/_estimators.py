@@ -1,26 +1,13 @@
 """`estimators`: cross-validating scikit-learn's estimators, and measuring what they cost."""
 
-import pickle
-import warnings
 from collections.abc import Mapping
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any
 
 from ..core.errors import StrepError, shorten
 from ..core.notices import warn
 from ..files import PathLike
-from ..reading.formats.runs import SCORER
-from ..reading.formats.runs_file import Figure
-from ._run import Run
 from ._runs import Runs, about_failures
-from ._values import parameters, reason_of
-
-if TYPE_CHECKING:
-    from ._trial import Trial
-
-_WARM_UP_ROWS = 200
+from ._values import reason_of
 
 
 def estimators(
@@ -74,11 +61,11 @@ def estimators(
         for title, fold, name in progress:
             progress.set_postfix_str(shorten(name, 30))
             if fold == 0:
-                _warm_up(trials[title], named[name])
+                trials[title].warm_up(named[name])
             where = {} if title is None else {"dataset": title}
             try:
                 with runs.record(name, **where, fold=fold) as run:
-                    _measure(run, trials[title], named[name], fold)
+                    trials[title].measure(run, named[name], fold)
             except StrepError:
                 raise
             except Exception as error:  # noqa: BLE001 (the estimator's own code may raise anything)
@@ -119,38 +106,3 @@ def _named(given: Any) -> dict[str, Any]:
 def _name(estimator: Any) -> str:
     steps = getattr(estimator, "steps", None)
     return _name(steps[-1][1]) if steps else type(estimator).__name__
-
-
-def _warm_up(trial: "Trial", estimator: Any) -> None:
-    """An unmeasured fit pays for imports, thread pools and caches: on a few rows, if they do."""
-    train, test = trial.folds[0]
-    few = np.random.default_rng(0).permutation(train)[:_WARM_UP_ROWS]
-    for rows in (few, train):
-        with suppress(Exception), warnings.catch_warnings(action="ignore"):
-            model = trial.copy_of(estimator)
-            model.fit(*trial.rows(model, rows, rows))
-            model.predict(trial.rows(model, test[:_WARM_UP_ROWS], rows)[0])
-            return
-
-
-def _measure(run: Run, trial: "Trial", estimator: Any, fold: int) -> None:
-    run._details = parameters(estimator) | {
-        "data": "×".join(map(str, getattr(trial.X, "shape", ())))
-    }
-    run._test_ratio = trial.test_ratio
-    model = trial.copy_of(estimator)
-    train, test = (trial.rows(model, rows, trial.folds[fold][0]) for rows in trial.folds[fold])
-    with run.phase("fit"):
-        model.fit(*train)
-    with run.phase("predict"):
-        model.predict(test[0])
-    for name, value in trial.quality(model, *test).items():
-        run._state(name, Figure(value if np.isfinite(value) else None, SCORER, "measured"))
-    run._state("model_size", _size(model))
-
-
-def _size(model: Any) -> Figure:
-    try:
-        return Figure(len(pickle.dumps(model, pickle.HIGHEST_PROTOCOL)), "B", "measured")
-    except (pickle.PicklingError, TypeError, AttributeError):
-        return Figure(None, "B", "measured", lacking="the model cannot be pickled")

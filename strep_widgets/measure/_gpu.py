@@ -82,9 +82,13 @@ def watching(found: dict[str, Figure]) -> Iterator[None]:
     """Adds "gpu_memory" to `found`, if CUDA is in use by the end."""
     with _MARK.watching() as peak:
         yield
-    if cuda():
-        found["gpu_memory"] = Figure(max(peak.highest - peak.start, RESOLUTION), "B", "measured")
+    found |= _figures(peak.highest - peak.start)
 
 
-def process_peak() -> int:
-    return _read()[1]
+def process_peak() -> dict[str, Figure]:
+    """The "gpu_memory" since the process began, if CUDA is in use."""
+    return _figures(_read()[1])
+
+
+def _figures(peak: int) -> dict[str, Figure]:
+    return {"gpu_memory": Figure(max(peak, RESOLUTION), "B", "measured")} if cuda() else {}

@@ -50,16 +50,10 @@ def facts(threads: int | None) -> dict[str, Plain]:
 
 
 def cores() -> int:
-    first = zip(
-        _cgroup("cpu.cfs_quota_us", "cpu"), _cgroup("cpu.cfs_period_us", "cpu"), strict=False
-    )
-    shares = [*_cgroup("cpu.max"), *(quota + period for quota, period in first)]
-    return min(
-        [
-            _allowed(),
-            *(math.ceil(quota / period) for quota, period in shares if 0 < quota < math.inf),
-        ]
-    )
+    quotas, periods = (_cgroup(f"cpu.cfs_{file}_us", "cpu") for file in ("quota", "period"))
+    pairs = [*_cgroup("cpu.max"), *(q + p for q, p in zip(quotas, periods, strict=False))]
+    shares = (math.ceil(quota / period) for quota, period in pairs if 0 < quota < math.inf)
+    return min([_allowed(), *shares])
 
 
 def _allowed() -> int:

@@ -10,7 +10,6 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -74,9 +73,6 @@ def models(
     _check(loaders, quality, sizes, threads, repeats, seconds, timeout)
     threads, sizes = threads and int(threads), sorted({*map(int, sizes)})
     batches, judge = {size: _batch(inputs, size) for size in sizes}, _pickled(quality, "quality")
-    job = partial(
-        Job, batches=batches, quality=judge, threads=threads, seconds=seconds, energy=energy
-    )
     shapes = digest(
         for_each(pickle.loads(batches[sizes[0]][1]), lambda one: getattr(one, "shape", ())[1:])
     )
@@ -90,7 +86,7 @@ def models(
     )
     entrants = [
         _Model(
-            job(loader=_pickled(loader, f"The loader {name!r}")),
+            Job(_pickled(loader, f"The loader {name!r}"), batches, judge, threads, seconds, energy),
             replace(shared, method=str(name), details={"loader": digest(loader), "inputs": shapes}),
         )
         for name, loader in loaders.items()
@@ -190,13 +186,8 @@ def _batch(inputs: Any, size: int) -> tuple[bytes, bytes]:
     """Made here, so that all models get the same rows and none pays for the whole dataset."""
 
     def first_rows(part: Any) -> Any:
-        rows = (
-            part.shape[0]
-            if getattr(part, "shape", None)
-            else len(part)
-            if type(part) is list
-            else None
-        )
+        shape = (len(part),) if type(part) is list else getattr(part, "shape", None)
+        rows = shape[0] if shape else None
         if rows is None and part is not inputs:  # an option among the arguments
             return part
         if (rows or 0) < size:

@@ -1,5 +1,7 @@
-"""What all estimators share: data, folds and scorers. Importing it needs scikit-learn."""
+"""Measuring estimators on the same data, folds and scorers. Importing it needs scikit-learn."""
 
+import pickle
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,8 +23,13 @@ from sklearn.utils.multiclass import type_of_target
 
 from ..core.arrays import Ints
 from ..core.errors import StrepError, shorten, unknown
+from ..reading.formats.runs import SCORER
+from ..reading.formats.runs_file import Figure
+from ._runs import Run
+from ._values import parameters
 
 Scorer = Callable[[Any, Any, Any], Any]
+_WARM_UP_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -54,9 +61,31 @@ class Trial:
         default = "accuracy" if classifying else "r2"
         return cls(X, y, folds, _scorers(default if scoring is None else scoring), classifying)
 
-    @property
-    def test_ratio(self) -> float:
-        return sum(len(test) for _, test in self.folds) / sum(len(own) for own, _ in self.folds)
+    def warm_up(self, estimator: Any) -> None:
+        """An unmeasured fit pays for imports, thread pools and caches: on few rows, if they do."""
+        train, test = self.folds[0]
+        few = np.random.default_rng(0).permutation(train)[:_WARM_UP_ROWS]
+        for rows in (few, train):
+            with suppress(Exception), warnings.catch_warnings(action="ignore"):
+                model = clone(estimator, safe=False)
+                model.fit(*self.rows(model, rows, rows))
+                model.predict(self.rows(model, test[:_WARM_UP_ROWS], rows)[0])
+                return
+
+    def measure(self, run: Run, estimator: Any, fold: int) -> None:
+        shape = "×".join(map(str, getattr(self.X, "shape", ())))
+        run._details = parameters(estimator) | {"data": shape}
+        trained, tested = (sum(map(len, rows)) for rows in zip(*self.folds, strict=True))
+        run._test_ratio = tested / trained
+        model = clone(estimator, safe=False)
+        train, test = (self.rows(model, rows, self.folds[fold][0]) for rows in self.folds[fold])
+        with run.phase("fit"):
+            model.fit(*train)
+        with run.phase("predict"):
+            model.predict(test[0])
+        for name, value in self.quality(model, *test).items():
+            run._state(name, Figure(value if np.isfinite(value) else None, SCORER, "measured"))
+        run._state("model_size", _size(model))
 
     def rows(self, estimator: Any, positions: Ints, train: Ints) -> tuple[Any, Any]:
         """Copies, since an estimator may change its input. A precomputed kernel or table of
@@ -66,9 +95,6 @@ class Trial:
             if estimator.__sklearn_tags__().input_tags.pairwise:
                 X = _safe_indexing(X, train, axis=1)
         return X, _safe_indexing(self.y, positions)
-
-    def copy_of(self, estimator: Any) -> Any:
-        return clone(estimator, safe=False)
 
     def quality(self, model: Any, X: Any, y: Any) -> dict[str, float]:
         if not isinstance(model, BaseEstimator):
@@ -80,6 +106,13 @@ class Trial:
         return {str(name): float(value) for name, value in found.items()}
 
 
+def _size(model: Any) -> Figure:
+    try:
+        return Figure(len(pickle.dumps(model, pickle.HIGHEST_PROTOCOL)), "B", "measured")
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return Figure(None, "B", "measured", lacking="the model cannot be pickled")
+
+
 class _StandIn:
     """Gives a plain object with `fit` and `predict` what scorers ask of an estimator."""
 
@@ -87,11 +120,9 @@ class _StandIn:
         self.model, self.labels = model, labels
 
     def __getattr__(self, name: str) -> Any:
-        return (
-            getattr(self.model, name, self.labels)
-            if name == "classes_"
-            else getattr(self.model, name)
-        )
+        if name == "classes_":
+            return getattr(self.model, name, self.labels)
+        return getattr(self.model, name)
 
 
 class _Classifier(_StandIn, ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -32,7 +32,7 @@ from ._values import RESERVED, measurement, reason_of
 _OWN = "batch_size repeat latency latency_p95 memory gpu_memory energy throughput load_time threads"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Job:
     """The user's objects stay pickled until needed, so that only the model's memory counts."""
 
@@ -184,11 +184,8 @@ def _timed(call: Any, size: int, seconds: float, meter: EnergyMeter | None, idle
         "latency": Figure(timing.median, "s", "measured"),
         "latency_p95": Figure(timing.p95, "s", "measured"),
         "memory": _memory.figure(_memory.process_peak() - idle, before),
+        **_gpu.process_peak(),
     }
-    if _gpu.cuda():
-        figures["gpu_memory"] = Figure(
-            max(_gpu.process_peak(), _memory.RESOLUTION), "B", "measured"
-        )
     for name, total in energies.items():
         figures[name] = replace(total, value=total.value and float(total.value) / timing.calls)
     figures["throughput"] = Figure(size / timing.median, "items/s", "measured", unscored=True)
@@ -199,11 +196,9 @@ def _threads(model: Any) -> int:
     if _is_session(model):  # ONNX Runtime has a pool of its own: a thread a core, unless told
         usual = min(psutil.cpu_count(logical=False) or 1, _machine.cores())
         return int(model.get_session_options().intra_op_num_threads or usual)
-    return (
-        int(sys.modules["torch"].get_num_threads())
-        if _is_module(model)
-        else _machine.threads().used
-    )
+    if _is_module(model):
+        return int(sys.modules["torch"].get_num_threads())
+    return _machine.threads().used
 
 
 def _size(model: Any) -> dict[str, Figure]:
