@@ -69,13 +69,12 @@ class Arrays:
     """Arrays laid end to end, each starting on a multiple of eight bytes."""
 
     def __init__(self) -> None:
-        self.parts: list[bytes] = []
-        self._size = 0
+        self._data = bytearray()
 
     def add(self, array: ArrayLike, dtype: str) -> int:
-        data = np.asarray(array).astype(dtype).tobytes()
-        self.parts += [data, bytes(-len(data) % 8)]
-        start, self._size = self._size, self._size + len(data) + -len(data) % 8
+        start = len(self._data)
+        self._data += np.ascontiguousarray(array, dtype).data
+        self._data += bytes(-len(self._data) % 8)
         return start
 
     def texts(self, key: Key) -> dict[str, Any]:
@@ -88,7 +87,7 @@ class Arrays:
     def after(self, header: dict[str, Any]) -> bytes:
         text = json.dumps(header, separators=(",", ":")).encode()
         text += b" " * (-(len(text) + 4) % 8)
-        return b"".join([struct.pack("<I", len(text)), text, *self.parts])
+        return b"".join([struct.pack("<I", len(text)), text, self._data])
 
 
 def pack(outcome: Outcome, sent: Bools) -> bytes:
@@ -230,7 +229,7 @@ def known_fact(evaluations: Evaluations, rows: Ints, role: str, fact: str) -> Ke
 
 
 def _links(evaluations: Evaluations, rows: Ints) -> Key:
-    """As `label.facts.link_of`, for many rows: each one's own link, or else its method's."""
+    """As `label.facts._link_of`, for many rows: each one's own link, or else its method's."""
     table = evaluations.table
     codes, names = np.zeros(len(rows), dtype=np.intp), [""]
     known = known_fact(evaluations, rows, "method", "url") if table.about.methods else None

@@ -113,10 +113,6 @@ class TableChange:
             return False
         return bool(old and new) or (self._apart(name, Decimal(1)) or math.inf) > _ALIKE
 
-    def converted(self, name: Hashable, value: Any) -> Any:
-        """A number, or all those in a range, list or mapping, in the property's new unit."""
-        return _times(value, self.factor(name))
-
     def described(self, name: Hashable, given: Property) -> Property:
         """What the caller said of a property, for the new table."""
         (old, new), factor = self.units(name), self.factor(name)
@@ -148,7 +144,8 @@ def _by_meaning(properties: Mapping[Hashable, Property]) -> dict[Hashable, list[
 
 
 def _times(value: Any, factor: Decimal) -> Any:
-    """In decimal arithmetic, so that a value right on a limit stays within it."""
+    """A number, or all those in a range, list or mapping. In decimal arithmetic, so that a value
+    right on a limit stays within it."""
     if factor == 1:
         return value
     if isinstance(value, Mapping):
@@ -227,7 +224,7 @@ class Fitted:
 def _translated(one: Carried, change: TableChange) -> Any:
     setting, value = SETTINGS[one.name], one.value
     if setting.in_units and isinstance(value, Mapping):
-        value = {column: change.converted(column, own) for column, own in value.items()}
+        value = {column: _times(own, change.factor(column)) for column, own in value.items()}
     if setting.of_methods:
         value = _by_new_names(value, change)
     return setting.renamed(value, change.renamed)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Ints
+from ..core.arrays import Bools, Ints, marked
 from ..core.axes import available, default_axes
 from ..core.blocks import block_of, matching
 from ..core.errors import StrepError, listing, unknown
@@ -74,8 +74,7 @@ def _place(
     outcome: Outcome, asked: Mapping[str, Any], earlier: Mapping[str, Any]
 ) -> dict[str, Any]:
     whole = outcome.whole
-    rows, kept = np.ones(len(whole), dtype=bool), np.zeros(len(whole), dtype=bool)
-    kept[outcome.kept] = True
+    rows, kept = np.ones(len(whole), dtype=bool), marked([outcome.kept], len(whole))
     place: dict[str, Any] = {}
     # What is asked for comes first, so that a new task may bring its dataset along.
     for role in sorted(("dataset", "task"), key=lambda role: not asked.get(f"current_{role}")):
