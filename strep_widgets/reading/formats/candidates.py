@@ -1,7 +1,7 @@
 """The tables of one file, and the choice among them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...core.errors import NoResultsYet, StrepError, shorten, unknown
 from ...core.notices import Notice
@@ -19,11 +19,11 @@ _NO_TABLE = "It holds no table. Write a header row, then a row per method."
 class Candidate:
     """One of a file's tables, not yet read."""
 
-    name: str | int
-    """What `sheet=` calls it."""
     read: Callable[[], RawTable]
     title: str = ""
     """The caption or heading, by which people know it."""
+    name: str | int | None = None
+    """What `sheet=` calls it, if not by its position."""
     on_request: bool = False
     """It is part of another, and read only where `sheet=` names it."""
 
@@ -63,7 +63,8 @@ def _groups(headers: list[Header]) -> set[str]:
 
 def one_table(tables: Tables, sheet: str | int | None, merit: Merit) -> RawTable:
     """The table asked for, or else the first of the highest merit."""
-    candidates = [Candidate(0, lambda: tables)] if isinstance(tables, RawTable) else tables
+    given = [Candidate(lambda: tables)] if isinstance(tables, RawTable) else tables
+    candidates = [replace(c, name=at) if c.name is None else c for at, c in enumerate(given)]
     if sheet is not None:
         return _asked_for(candidates, sheet).read()
     candidates = [candidate for candidate in candidates if not candidate.on_request]

@@ -50,8 +50,8 @@ def tables(file: File) -> Tables:
     rows = _rows(text, separator) if separator else _printed_rows(text)
     limits.check_shape(0, max(map(len, rows), default=0))
     return [
-        Candidate(at, partial(_table, rows[part], part.start, separator is None, decimal))
-        for at, part in enumerate(grid.stacked_tables(rows))
+        Candidate(partial(_table, rows[part], part.start, separator is None, decimal))
+        for part in grid.stacked_tables(rows)
     ]
 
 

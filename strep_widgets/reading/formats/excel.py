@@ -65,8 +65,8 @@ def _candidates(data: bytes, small: bool, choices: Choices) -> list[Candidate]:
         for number, part in enumerate(grid.stacked_tables(rows), 1):
             name = sheet.title if number == 1 else f"{sheet.title} ({number})"
             read = partial(_table, rows[part], notices, choices)
-            (first if number == 1 else further).append(Candidate(name, read))
-    return first + further or [Candidate(0, partial(_table, [], [], choices))]
+            (first if number == 1 else further).append(Candidate(read, name=name))
+    return first + further or [Candidate(partial(_table, [], [], choices))]
 
 
 def _table(rows: Sequence[Row], notices: list[Notice], choices: Choices) -> RawTable:

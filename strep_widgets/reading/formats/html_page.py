@@ -34,8 +34,8 @@ def tables(file: File) -> list[Candidate]:
     return found
 
 
-def candidates(text: str, decimal: str | None, first: int = 0) -> list[Candidate]:
-    """The tables that hold no other, numbered from `first`."""
+def candidates(text: str, decimal: str | None) -> list[Candidate]:
+    """The tables that hold no other."""
     # A closing tag is no line break in HTML 4, but people write it and browsers obey.
     data = re.sub(r"</br\s*>", "<br>", text, flags=re.I).encode("utf-8", "replace")
     root = lxml.etree.fromstring(data, lxml.html.HTMLParser(encoding="utf-8", huge_tree=True))
@@ -53,10 +53,8 @@ def candidates(text: str, decimal: str | None, first: int = 0) -> list[Candidate
         elif element.getparent().tag not in ("td", "th"):
             outline.paragraph(_text(element))
     return [
-        Candidate(
-            at, partial(read_lines, lines, caption_of([outline.caption(n), own]), decimal), title
-        )
-        for at, ((own, lines), n, title) in enumerate(found, first)
+        Candidate(partial(read_lines, lines, caption_of([outline.caption(n), own]), decimal), title)
+        for (own, lines), n, title in found
     ]
 
 

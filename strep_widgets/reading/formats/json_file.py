@@ -88,8 +88,8 @@ def tables(content: Any, decimal: str | None = None) -> list[Candidate]:
         wrapper = next((key for key in ("results", "data") if _wraps(content, key)), None)
         found, main = {**found, (): content[wrapper] if wrapper else content}, [()]
     return [
-        Candidate(".".join(path), partial(_table, part, path, decimal), on_request=path not in main)
-        for path, part in found.items()
+        Candidate(partial(_table, part, at, decimal), name=".".join(at), on_request=at not in main)
+        for at, part in found.items()
     ]
 
 

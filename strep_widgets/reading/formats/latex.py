@@ -14,7 +14,7 @@ from .captions import caption_of
 from .file import File
 from .latex_text import Source, definitions, expanded, text_of, without_comments
 from .lines import Cell, Line, of_one_width
-from .panels import panels
+from .panels import Panel, panels
 from .printed import read_lines
 
 _TABULAR = re.compile(
@@ -116,23 +116,21 @@ def _surroundings(text: str, start: int, end: int) -> str:
 
 def _candidates(found: _Found, earlier: list[Candidate], decimal: str | None) -> list[Candidate]:
     label = _LABEL.search(found.surroundings)
-    is_free = label is not None and all(label[1] != other.name for other in earlier[-20:])
-    names: list[str | int] = [label[1]] if label and is_free else []
+    name = label[1] if label and all(label[1] != other.name for other in earlier[-20:]) else None
     undefined, caption = set[str](), _caption(found.surroundings)
     try:
         lines = _lines(found.body, undefined)
     except StrepError as error:
-        return [Candidate([*names, len(earlier)][0], partial(_refuse, error))]
+        return [Candidate(partial(_refuse, error), name=name)]
     joint = _JOINT.search(found.columns)
     glue = "" if joint is None else "." if joint[1] == ".}" else " ± "
+
+    def read(panel: Panel) -> RawTable:
+        table = read_lines(panel.lines, caption_of([caption, panel.title]), decimal, glue)
+        return table.with_notices(_about_macros(undefined)) if undefined else table
+
     return [
-        Candidate(
-            names[0] if names and not number else len(earlier) + number,
-            partial(
-                _read, panel.lines, caption_of([caption, panel.title]), undefined, glue, decimal
-            ),
-            caption,
-        )
+        Candidate(partial(read, panel), caption, None if number else name)
         for number, panel in enumerate(panels(lines))
     ]
 
@@ -149,16 +147,13 @@ def _caption(surroundings: str) -> str:
         return ""
 
 
-def _read(
-    lines: list[Line], caption: str, undefined: set[str], joint: str, decimal: str | None
-) -> RawTable:
+def _about_macros(undefined: set[str]) -> Notice:
     names = ", ".join(f"\\{name}" for name in sorted(undefined)[:8])
-    notice = Notice(
+    return Notice(
         "undefined_macros",
         f"The file does not define {names}, so each is read as its name or its arguments.",
         fix="If that is wrong, copy the \\newcommand lines into the file.",
     )
-    return read_lines(lines, caption, decimal, joint).with_notices(*[notice] * bool(names))
 
 
 def _lines(body: str, undefined: set[str]) -> list[Line]:

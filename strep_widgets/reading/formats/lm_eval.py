@@ -162,8 +162,8 @@ def _column(metric: str, kept: str) -> str:
 
 def _candidates(runs: list[_Run]) -> list[Candidate]:
     return [
-        Candidate(0, partial(_table, runs, False)),
-        Candidate(_SUBTASKS, partial(_table, runs, True), on_request=True),
+        Candidate(partial(_table, runs, False)),
+        Candidate(partial(_table, runs, True), name=_SUBTASKS, on_request=True),
     ]
 
 

@@ -57,16 +57,16 @@ def tables(file: File) -> list[Candidate]:
     parts = [(table.sources, table.before, table.heading) for table in printouts]
     harness = lm_eval.read_printouts(parts, file.path.stem) if parts else []
     found: list[Candidate] = []
-    for at, table in enumerate(table for table in own if table not in printouts[1:]):
+    for table in (table for table in own if table not in printouts[1:]):
         read = partial(_read, table, outline.caption(table.number), decimal)
-        found.append(Candidate(at, harness[0].read if table in printouts else read, table.heading))
+        found.append(Candidate(harness[0].read if table in printouts else read, table.heading))
     if re.search("<table", text, re.I):
         from . import html_page
 
         page = _HEADING.sub(lambda h: f"<h{len(h[1])}>{h[2]}</h{len(h[1])}>", text)
-        found += html_page.candidates(page, decimal, len(found))
+        found += html_page.candidates(page, decimal)
     for block in drawn if drawn or found else [text]:
-        found += terminal.candidates(block, decimal, len(found))
+        found += terminal.candidates(block, decimal)
     if not found:
         raise StrepError(
             "It holds no Markdown table. Put a line such as |---|---| below the header."

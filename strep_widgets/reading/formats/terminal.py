@@ -14,7 +14,7 @@ from ...core.notices import Notice
 from ..raw_table import RawTable
 from . import aligned, benchmarks, listing
 from .aligned import RULE
-from .candidates import Candidate
+from .candidates import Candidate, Tables
 from .captions import LONGEST_CAPTION
 from .file import File
 from .lines import Cell, Line, is_number
@@ -41,7 +41,7 @@ Block = list[list[str]]
 """The lines between two rules, as cells with their padding."""
 
 
-def tables(file: File) -> list[Candidate]:
+def tables(file: File) -> Tables:
     """Empty where the text is delimited. A log may hold its table anywhere."""
     text, decimal = file.text, file.choices.decimal
     if file.start[0] == "<" or len(text) > _LONGEST_LOG:
@@ -50,22 +50,18 @@ def tables(file: File) -> list[Candidate]:
         return []
     if (found := candidates(text, decimal)) or len(_DELIMITED.findall(file.start)) > 1:
         return found
-    table = listing.table_in(text, decimal)
-    return [Candidate(0, lambda: table)] if table else []
+    return listing.table_in(text, decimal) or []
 
 
-def candidates(text: str, decimal: str | None, first: int = 0) -> list[Candidate]:
+def candidates(text: str, decimal: str | None) -> list[Candidate]:
     if read_log := benchmarks.printout(text):
-        return [Candidate(first, read_log)]
+        return [Candidate(read_log)]
     lines = [line.rstrip() for line in _BLANK.sub("\n", text).split("\n")]
     found = [(title, partial(_of_drawn, own)) for title, own in _drawn(lines)]
     if not found and not _is_tsv(lines):
         spaced = aligned.tables_in([line.expandtabs() for line in lines])
         found = [(title, partial(_of_aligned, head, rows)) for title, head, rows in spaced]
-    return [
-        Candidate(at, partial(read, title, decimal), title)
-        for at, (title, read) in enumerate(found, first)
-    ]
+    return [Candidate(partial(read, title, decimal), title) for title, read in found]
 
 
 def _is_tsv(lines: list[str]) -> bool:
