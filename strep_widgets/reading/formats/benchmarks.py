@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -134,51 +133,36 @@ def _hyperfine(records: Sequence[Record]) -> Iterator[_Timing]:
         yield _Timing(record["command"], None, {}, costs, failed=failed)
 
 
-def _go(records: Sequence[Record]) -> Iterator[_Timing]:
-    for record in records:
-        costs = {"time": (record["time"], "ns"), "allocated memory": (record["bytes"], "B")}
-        yield _Timing(record["name"], None, {}, costs | {"allocs/op": (record["count"], "allocs")})
-
-
-class _Harness(NamedTuple):
-    name: str
-    key: str
-    """Under which its document has the list of results; empty where it is that list."""
-    fields: set[str]
-    timings: Callable[[Sequence[Record]], Iterator[_Timing]]
-
-
-_GO = _Harness("go test", "", set(), _go)
-_JMH = _Harness("JMH", "", {"benchmark", "primaryMetric"}, _jmh)
-_GOOGLE = _Harness("Google Benchmark", "benchmarks", {"name", "cpu_time", "time_unit"}, _google)
-_PYTEST = _Harness("pytest-benchmark", "benchmarks", {"name", "fullname", "stats"}, _pytest)
-_HARNESSES = (
-    _PYTEST,
-    _JMH,
-    _GOOGLE,
-    _Harness("BenchmarkDotNet", "Benchmarks", {"Method", "Statistics"}, _dotnet),
-    _Harness("hyperfine", "results", {"command", "mean", "user", "system"}, _hyperfine),
-)
+_DOCUMENTS = {
+    "pytest-benchmark": ("benchmarks", {"name", "fullname", "stats"}, _pytest),
+    "JMH": ("", {"benchmark", "primaryMetric"}, _jmh),
+    "Google Benchmark": ("benchmarks", {"name", "cpu_time", "time_unit"}, _google),
+    "BenchmarkDotNet": ("Benchmarks", {"Method", "Statistics"}, _dotnet),
+    "hyperfine": ("results", {"command", "mean", "user", "system"}, _hyperfine),
+}
+"""The key of its list of results, unless it is that list; their fields; and what reads them."""
 
 
 def tables(document: Any, _: str) -> RawTable | None:
-    for harness in _HARNESSES:
-        records: Any = document.get(harness.key) if isinstance(document, Mapping) else document
+    for harness, (key, fields, read) in _DOCUMENTS.items():
+        records: Any = document.get(key) if isinstance(document, Mapping) else document
         first = records[0] if isinstance(records, list) and records else None
-        if isinstance(first, Mapping) and harness.fields <= first.keys():
-            return _table(harness, records)
+        if isinstance(first, Mapping) and fields <= first.keys():
+            return _table(harness, read(records))
     return None
 
 
 def printout(text: str) -> Callable[[], RawTable] | None:
     """Reads the table at the end of a harness's log, if the text is one."""
-    found = ((harness, records) for sign, harness, records in _PRINTOUTS if sign.search(text))
-    return next((partial(_table, harness, records(text)) for harness, records in found), None)
+    for harness, (sign, read) in _PRINTOUTS.items():
+        if sign.search(text):
+            return lambda: _table(harness, read(text))
+    return None
 
 
-def _printed_by_pytest(text: str) -> list[Record]:
+def _printed_by_pytest(text: str) -> Iterator[_Timing]:
     """Each group has a table and a unit of its own. A figure in brackets is a ratio to the best."""
-    records, group, header = list[Record](), None, None
+    group, header = None, None
     for line in text.split("\n"):
         name, *cells = re.split(" {2,}", re.sub(r" \(>?[\d.]+\)", " ", line.strip()))
         if title := _PYTEST_GROUP.fullmatch(line.strip()):
@@ -187,12 +171,10 @@ def _printed_by_pytest(text: str) -> list[Record]:
             header = _PYTEST_HEADER.match(line) or (header if line.startswith("-") else None)
         elif header and len(cells) >= (at := len(header[2].split())):
             mean = value_of(cells[at - 1], ".") * float(conversion(header[1], "s"))
-            own = {"name": name, "fullname": name, "group": group}
-            records.append(own | {"stats": {"mean": mean}})
-    return records
+            yield _Timing(name, group, {}, {"mean time": (mean, "s")})
 
 
-def _printed_by_jmh(text: str) -> list[Record]:
+def _printed_by_jmh(text: str) -> Iterator[_Timing]:
     """A line such as "name:gc.alloc.rate" belongs to the one above."""
     records, names, indent = list[Any](), list[str](), None
     for line in text.split("\n"):
@@ -211,37 +193,44 @@ def _printed_by_jmh(text: str) -> list[Record]:
             parameters = {n: v for n, v in zip(names, values, strict=False) if v != "N/A"}
             own = {"benchmark": row["name"], "mode": row["mode"], "params": parameters}
             records.append(own | {"primaryMetric": metric, "secondaryMetrics": {}})
-    return records
+    return _jmh(records)
 
 
-def _printed_by_google(text: str) -> list[Record]:
+def _printed_by_google(text: str) -> Iterator[_Timing]:
     rows = (_GOOGLE_ROW.fullmatch(line.strip()[:1000]) for line in text.split("\n"))
-    return [
+    records = [
         {k: float(v) for k, v in re.findall(r"(\w+)=(-?\d+\.?\d*)(?!\S)", row["counters"] or "")}
         | row.groupdict()
         | {"name": row["run_name"], "error_occurred": not row["real_time"]}
         for row in filter(None, rows)
     ]
+    return _google(records)
 
 
-_PRINTOUTS = (
-    (_JMH_HEADER, _JMH, _printed_by_jmh),
-    (_GOOGLE_HEADER, _GOOGLE, _printed_by_google),
-    (_PYTEST_HEADER, _PYTEST, _printed_by_pytest),
-    (_GO_ROW, _GO, lambda text: [row.groupdict() for row in _GO_ROW.finditer(text)]),
-)
+def _printed_by_go(text: str) -> Iterator[_Timing]:
+    for row in _GO_ROW.finditer(text):
+        costs = {"time": (row["time"], "ns"), "allocated memory": (row["bytes"], "B")}
+        yield _Timing(row["name"], None, {}, costs | {"allocs/op": (row["count"], "allocs")})
 
 
-def _table(harness: _Harness, records: Sequence[Record]) -> RawTable:
+_PRINTOUTS = {
+    "JMH": (_JMH_HEADER, _printed_by_jmh),
+    "Google Benchmark": (_GOOGLE_HEADER, _printed_by_google),
+    "pytest-benchmark": (_PYTEST_HEADER, _printed_by_pytest),
+    "go test": (_GO_ROW, _printed_by_go),
+}
+
+
+def _table(harness: str, unread: Iterator[_Timing]) -> RawTable:
     try:
-        timings = list(harness.timings(records))
+        timings = list(unread)
         costs = {name: (values, unit) for name, values, unit in _costs(timings)}
         if not costs:
             raise ValueError("no timing")
         frame = _frame(timings, {name: values for name, (values, _) in costs.items()})
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise StrepError(
-            f"These results of {harness.name} are damaged or unfinished ({error!r}). Run it again."
+            f"These results of {harness} are damaged or unfinished ({error!r}). Run it again."
         ) from error
     parameters = [name for name in frame.columns if name.startswith("param_")]
     sizes = _problem_sizes(frame, parameters)
@@ -251,7 +240,7 @@ def _table(harness: _Harness, records: Sequence[Record]) -> RawTable:
         task=("task",) if "task" in frame else (),
         properties={name: _property(name, unit) for name, (_, unit) in costs.items()},
         ignored={name: "another view of the time" for name in costs if _RESTATED.match(name)},
-        reasons=dict.fromkeys(["benchmark", "task", *sizes, *costs], f"from {harness.name}"),
+        reasons=dict.fromkeys(["benchmark", "task", *sizes, *costs], f"from {harness}"),
     )
     finding = f"Benchmarks compete only at the same value of {listing(sizes)}."
     apart = Notice("problem_sizes", finding, sizes, fix="To let all compete, pass dataset=[].")
