@@ -19,7 +19,7 @@ from .results import Results
 
 def under_schema(results: Results, schema: Schema) -> tuple[Results, Schema]:
     """Both as they were, unless `results` are a file of ours."""
-    frame, own = _of_report(results) or _of_csv(results.frame) or (results.frame, {})
+    frame, own = _as_written(results)
     used = {role: columns for role in ROLES if (columns := getattr(schema, role))}
     if not own or not used.keys() <= own.keys():
         return results, schema
@@ -49,14 +49,10 @@ def _among(schema: Schema, present: pd.Index, roles: dict[str, Any]) -> Schema:
     )
 
 
-def _of_report(results: Results) -> tuple[pd.DataFrame, dict[str, Hashable]] | None:
-    stated, notices = results._schema, results._raw.notices if results._raw else ()
-    if stated is None or all(notice.kind != FROM_REPORT for notice in notices):
-        return None
-    return results.frame, {role: c[0] for role in ROLES if (c := getattr(stated, role))}
-
-
-def _of_csv(frame: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Hashable]] | None:
-    """Without the computed columns, and with each role's column."""
+def _as_written(results: Results) -> tuple[pd.DataFrame, dict[str, Hashable]]:
+    """The frame less any computed columns, and each role's column if the file is ours."""
+    frame, stated = results.frame, results._schema
+    if stated and results._raw and any(n.kind == FROM_REPORT for n in results._raw.notices):
+        return frame, {role: c[0] for role in ROLES if (c := getattr(stated, role))}
     own = roles_of(frame.columns)
-    return (frame.drop(columns=computed_columns(frame)), own) if own else None
+    return frame.drop(columns=computed_columns(frame)) if own else frame, own

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...core.arrays import Bools, Floats, Ints
+from ...core.arrays import Floats, Ints
 from ...core.errors import StrepError, counted, shorten
 from ...core.notices import Notice
 from ...core.schema import QUALITY, ROLES, Property, Schema
@@ -53,34 +53,28 @@ class Blocks(Message):
         super().__init__(encoded)
         self.size = len(self.array(self.header["rows"], "<i4", self.header["size"]))
         self.comparison: Ints = np.zeros(self.size, dtype=np.intp)
-        self.failed = np.zeros(self.size, dtype=bool)
         self._columns: dict[int, list[tuple[dict[str, Any], Ints]]] = {}
         self._runs: list[tuple[dict[str, Any], Ints, Ints]] = []
         for comparison in self.header["comparisons"]:
             places = self.array(comparison["places"], "<i4", comparison["size"])
             self.comparison[places] = comparison["id"]
-            if comparison.get("unscored") is not None:
-                self.failed[places] = self.array(comparison["unscored"], "u1", len(places))
             if runs := (comparison.get("repeats") or {}).get("runs"):
                 counts = np.diff(self.array(runs["starts"], "<i4", len(places) + 1))
                 self._runs.append((runs["values"], places, counts))
             for column in comparison["columns"]:
-                self._columns.setdefault(column["property"], []).append((column, places))
+                arrays = {**column, "unscored": comparison.get("unscored")}
+                self._columns.setdefault(column["property"], []).append((arrays, places))
 
     def texts(self, key: str) -> NDArray[np.object_]:
         packed = self.header[key]
         return np.array(packed["names"], object).take(self.array(packed["codes"], "<i4", self.size))
 
-    def reports(self, place: int) -> Bools:
-        rows = [places for _, places in self._columns.get(place, ())]
-        return np.isin(np.arange(self.size), np.concatenate([[], *rows]))
-
-    def numbers(self, place: int, key: str) -> Floats:
-        """One property's "values" or "errors" in every row."""
+    def numbers(self, place: int, key: str, dtype: str = "<f8") -> Floats:
+        """A property's "values", "errors" or "unscored" flags; NaN where it is not reported."""
         found = np.full(self.size, np.nan)
         for column, places in self._columns.get(place, ()):
             if column[key] is not None:
-                found[places] = self.array(column[key], "<f8", len(places))
+                found[places] = self.array(column[key], dtype, len(places))
         return found
 
     def gaps(self, place: int) -> Ints:
@@ -207,7 +201,7 @@ def _columns(
     columns: dict[Hashable, Any] = {name: keys[role] for role, name in roles.items()}
     for place, name in enumerate(properties):
         columns[name] = values = blocks.numbers(place, "values")
-        failed = blocks.failed & np.isnan(values) & blocks.reports(place)
+        failed = (blocks.numbers(place, "unscored", "u1") > 0) & np.isnan(values)
         if properties[name].group != QUALITY and failed.any():
             columns[name] = np.where(failed, "failed", values.astype(object))
         if not np.isnan(errors := blocks.numbers(place, "errors")).all():

@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from ...core.errors import StrepError, counted, listing
 from ...core.notices import Notice
@@ -102,15 +102,10 @@ def _record(line: bytes, name: str) -> Record | None:
             f"{name!r} holds a run of format version {version!r}, from a newer strep-widgets; "
             f"this one reads up to version {VERSION}. Upgrade strep-widgets."
         )
-    return _checked(document)
-
-
-def _checked(document: dict[str, Any]) -> Record | None:
     try:
-        figures = {name: Figure(**figure) for name, figure in document["figures"].items()}
+        document["figures"] = {name: Figure(**own) for name, own in document["figures"].items()}
         document |= {key: dict(document[key]) for key in ("settings", "machine")}
         document["details"] = dict(document.get("details", {}))
-        document["figures"] = figures
         return Record(**document)
     except (KeyError, TypeError, ValueError, AttributeError):
         return None
