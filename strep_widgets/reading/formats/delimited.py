@@ -112,8 +112,6 @@ def _printed_rows(text: str) -> list[Row]:
 
 def _table(rows: list[Row], offset: int, printed: bool, decimal: str | None) -> RawTable:
     heading = find_heading(rows)
-    if heading is None:
-        return grid.of_rows(rows, decimal)
     if _lacks_first_name(rows[heading.end :], len(heading.names), printed):
         heading = replace(heading, names=["Unnamed: 0", *heading.names])
     rows, notices = _checked_rows(rows, heading, offset, exact=printed)
@@ -142,7 +140,7 @@ def _long(data: bytes, separator: str, first: str, decimal: str | None) -> RawTa
     """What `_table` would give, ten times as fast; or None where some row needs a closer look."""
     head = _first_rows(first, separator)
     heading = find_heading(head)
-    if heading is None or {len(row) for row in head[heading.end :]} != {len(heading.names)}:
+    if {len(row) for row in head[heading.end :]} != {len(heading.names)}:
         return None
     limits.check_shape(0, len(heading.names))
     names, sample = heading.names, grid.below(heading, head, decimal)
@@ -245,23 +243,18 @@ def _checked_rows(
 ) -> tuple[list[Row], list[Notice]]:
     """The rows, with those blanked whose cells have slipped. `offset` rows come before them."""
     width, named = len(heading.names), heading.named_width
-    odd = [
-        at
-        for at, row in enumerate(islice(rows, heading.end, None), heading.end)
-        if len(row) != width and row and not row[0].startswith("#")
-    ]
-    for at in odd:
-        _check(rows[at], offset + at + 1, width, exact)
-    short = [at for at in odd if len(rows[at]) < named and len(filled_places(rows[at])) > 1]
+    short = []
+    for at, row in enumerate(islice(rows, heading.end, None), heading.end):
+        if len(row) == width or not row or row[0].startswith("#"):
+            continue
+        if "".join(row[width:]).strip() or (exact and len(row) < width):
+            raise StrepError(
+                f"Row {offset + at + 1:,} has {len(row)} cells where the header has {width}: "
+                f"{', '.join(row)[:80]!r}. Put quotes round cells that hold the separator."
+            )
+        if len(row) < named and len(filled_places(row)) > 1:
+            short.append(at)
     return _without_slipped(rows, short, heading, offset) if short else (rows, [])
-
-
-def _check(row: Row, number: int, width: int, exact: bool) -> None:
-    if "".join(row[width:]).strip() or (exact and len(row) < width):
-        raise StrepError(
-            f"Row {number:,} has {len(row)} cells where the header has {width}: "
-            f"{', '.join(row)[:80]!r}. Put quotes round cells that hold the separator."
-        )
 
 
 def _without_slipped(
@@ -272,12 +265,12 @@ def _without_slipped(
     sample = list(islice(whole, _SAMPLE))
     kinds = [sum(_sign(row[at]) for row in sample) for at in range(named)]
     slipped = {at for at in short if _has_slipped(rows[at], kinds)}
-    notices = [
-        _notice(sorted(slipped), rows, offset, "has slipped out of the columns, so it is left out"),
-        _notice(sorted({*short} - slipped), rows, offset, "is read as if its last were empty"),
-    ]
+    fates = {
+        "has slipped out of the columns, so it is left out": sorted(slipped),
+        "is read as if its last were empty": sorted({*short} - slipped),
+    }
     kept = [() if at in slipped else row for at, row in enumerate(rows)]
-    return kept, [notice for notice in notices if notice]
+    return kept, [_notice(places, rows, offset, fate) for fate, places in fates.items() if places]
 
 
 def _sign(cell: str) -> int:
@@ -292,9 +285,7 @@ def _has_slipped(row: Row, kinds: list[int]) -> bool:
     return max(accumulate(reversed(gains))) > 0
 
 
-def _notice(places: list[int], rows: list[Row], offset: int, fate: str) -> Notice | None:
-    if not places:
-        return None
+def _notice(places: list[int], rows: list[Row], offset: int, fate: str) -> Notice:
     more = f" So it is with {counted(len(places) - 1, 'other row')}." if len(places) > 1 else ""
     finding = (
         f"Row {offset + places[0] + 1:,} ({', '.join(rows[places[0]])[:60]!r}) has fewer cells "

@@ -46,8 +46,7 @@ def stacked_tables(rows: Sequence[Row]) -> list[slice]:
 
 
 def of_rows(rows: Sequence[Row], decimal: str | None) -> RawTable:
-    heading = find_heading(rows)
-    return RawTable(frame=pd.DataFrame()) if heading is None else below(heading, rows, decimal)
+    return below(find_heading(rows), rows, decimal)
 
 
 def below(heading: Heading, rows: Sequence[Row], decimal: str | None) -> RawTable:

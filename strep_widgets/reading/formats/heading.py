@@ -51,11 +51,11 @@ def heading_of(names: Sequence[Any], end: int, titles: tuple[str, ...] = ()) -> 
     return Heading(distinct_names([None if is_blank(n) else n for n in names]), end, titles)
 
 
-def find_heading(rows: Sequence[Row]) -> Heading | None:
-    """Among the first rows of a grid that shows no spans; None where they are all blank."""
+def find_heading(rows: Sequence[Row]) -> Heading:
+    """Among the first rows of a grid that shows no spans; it has no names if they are blank."""
     filled = {at: cells for at, row in enumerate(rows[:HEAD_ROWS]) if (cells := filled_places(row))}
     if not filled:
-        return None
+        return Heading([], len(rows))
     start = _start(rows, filled)
     refuse_numbers(rows[start], rows[start + 1 : start + 2])
     top = start - (start - 1 in filled and _heads(rows[start - 1], rows[start]))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import pairwise
 
-import pandas as pd
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
@@ -75,8 +74,7 @@ def tables(file: File) -> list[Candidate]:
 
 
 def _read(table: _Table, caption: str, decimal: str | None) -> RawTable:
-    if (heading := find_heading([line.texts for line in table.lines])) is None:
-        return RawTable(frame=pd.DataFrame())
+    heading = find_heading([line.texts for line in table.lines])
     names, caption = [*map(str, heading.names)], caption_of([caption], heading.titles)
     lines = table.lines[heading.end :]
     if heading.titles and any(line.is_lone() for line in lines[1:-1]) and not lines[0].is_lone():
