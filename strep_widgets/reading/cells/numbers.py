@@ -18,8 +18,6 @@ from ...core.units import conversion, convertible
 from .text import MISSING, Cell, Doubt, mark_of, proven_marks, read_cell, value_of
 from .unit_names import unit_of
 
-__all__ = ["Numbers", "TableMarks", "cell_of", "read_numbers", "unit_of"]
-
 _NOT_PLAIN = re.compile(r"[^0-9.eE+\- ]")
 Troubles = Mapping[Doubt, list[int]]
 TableMarks = Callable[[], Set[str]]

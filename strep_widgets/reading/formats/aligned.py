@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from .captions import LONGEST_CAPTION
 from .lines import Cell, Line
 
@@ -215,13 +213,10 @@ def _between(names: str, left: Span, right: Span) -> int:
     return right[0] if is_flush_left and not ends_words else left[1]
 
 
-def _closest(span: Span, others: list[Span]) -> int:
-    return int(np.argmin([max(span[0], start) - min(span[1], end) for start, end in others]))
-
-
 def _nearest(pattern: re.Pattern[str], line: str, columns: list[Span]) -> list[str]:
     names = [""] * len(columns)
     for found in pattern.finditer(line):
-        at = _closest(found.span(), columns)
+        gaps = [max(found.start(), start) - min(found.end(), end) for start, end in columns]
+        at = gaps.index(min(gaps))
         names[at] = f"{names[at]} {found[0]}".strip()
     return names

@@ -32,8 +32,7 @@ def tables(file: File) -> list[Candidate]:
     try:
         size = _unpacked_size(file.data)
         limits.check_bytes(size)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which are not read
+        with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are unread
             return _candidates(file.data, size <= _SMALL, file.choices)
     except StrepError:
         raise

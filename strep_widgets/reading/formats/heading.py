@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from ...core.errors import StrepError, listing
-from ..cells.numbers import unit_of
+from ..cells.unit_names import unit_of
 from ..headers import distinct_names, plain, read_header
 from .lines import (
     Cell,

@@ -85,8 +85,9 @@ def tables(content: Any, decimal: str | None = None) -> list[Candidate]:
     # Without results, a history is still a table. A run's scores by class are none.
     main = results or [path for path in main if not is_run and isinstance(found[path], list)]
     if not main:
-        wrapper = next((key for key in ("results", "data") if _wraps(content, key)), None)
-        found, main = {**found, (): content[wrapper] if wrapper else content}, [()]
+        wrapped = map(content.get, ("results", "data")) if isinstance(content, Mapping) else ()
+        found[()] = next((part for part in wrapped if isinstance(part, Mapping)), content)
+        main = [()]
     return [
         Candidate(partial(_table, part, at, decimal), name=".".join(at), on_request=at not in main)
         for at, part in found.items()
@@ -96,10 +97,6 @@ def tables(content: Any, decimal: str | None = None) -> list[Candidate]:
 def _is_split(content: Any) -> bool:
     """As pandas writes with orient="split"."""
     return isinstance(content, Mapping) and {"columns", "data"} <= {*content}
-
-
-def _wraps(content: Any, key: str) -> bool:
-    return isinstance(content, Mapping) and isinstance(content.get(key), Mapping)
 
 
 def _parts(content: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:

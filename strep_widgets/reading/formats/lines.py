@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..cells.numbers import cell_of, unit_of
+from ..cells.numbers import cell_of
 from ..cells.text import MISSING
+from ..cells.unit_names import unit_of
 
 Row = Sequence[Any]
 RAISED, LOWERED, LEVEL = "\x01", "\x02", "\x03"
@@ -97,10 +98,9 @@ def _script(found: re.Match[str]) -> str:
         return f" {text}" if text[:1] == "(" else text
     if raised and _ENDS_IN_TEN.search(before) and re.fullmatch(r"[-+]?\d+", text):
         return f"^{text}"
-    if not re.search(r"[\d%*]$", before):
-        return f" {text}" if re.match(r"\w\w", text) else text
-    if is_number(before) and (not raised or re.search(r"\d\.\d", text)):
-        return f" ({text})"  # a spread or a gain: the markup does not tell which
-    if raised:
-        return "*" if re.search(r"\w", text) else text  # a footnote
+    if re.search(r"[\d%*]$", before):
+        if is_number(before) and (not raised or re.search(r"\d\.\d", text)):
+            return f" ({text})"  # a spread or a gain: the markup does not tell which
+        if raised:
+            return "*" if re.search(r"\w", text) else text  # a footnote
     return f" {text}" if re.match(r"\w\w", text) else text

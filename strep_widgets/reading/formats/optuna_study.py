@@ -149,8 +149,7 @@ def _is_timed(
 
 def _is_cost(name: str) -> bool:
     header = read_header(name)
-    measure = header.meaning.measure
-    return header.kind == "measure" and measure is not None and measure.group == RESOURCES
+    return header.kind == "measure" and header.meaning.group == RESOURCES
 
 
 def _only_describes(name: Hashable) -> bool:

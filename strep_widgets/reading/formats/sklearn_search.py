@@ -101,8 +101,7 @@ def _size(rows: Any) -> int:
 
 
 def _is_cost(column: Hashable) -> bool:
-    measure = read_header(str(column)).meaning.measure
-    return measure is not None and measure.group != QUALITY
+    return read_header(str(column)).meaning.group != QUALITY
 
 
 def _is_negated(column: Hashable, results: Mapping[Any, Any]) -> bool:
