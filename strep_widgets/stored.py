@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .core.filters import Filter
+from .core.frozen import FrozenDict
 from .core.schema import ROLES, Property, Schema
 
 
@@ -19,10 +20,10 @@ def column_to_json(name: Hashable) -> Any:
     return name if isinstance(name, str | int | float) else str(name)
 
 
-def column_from_json(stored: Any, columns: Mapping[str, Hashable]) -> Hashable:
+def column_from_json(stored: Any, columns: Mapping[str, Hashable] = FrozenDict()) -> Hashable:
     """`columns` finds, by its text, a column whose name JSON cannot hold."""
     if isinstance(stored, list):
-        return tuple(column_from_json(part, {}) for part in stored)
+        return tuple(map(column_from_json, stored))
     return columns.get(stored, stored) if isinstance(stored, str) else stored
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..analysis._changes import Compared, Matched, compared
 from ..core.arrays import Ints
-from ..core.errors import counted, unknown
+from ..core.errors import counted, titled, unknown
 from ..core.filters import SLACK
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
@@ -67,7 +67,7 @@ def check(
     for one in findings:
         names = {str(name) for name in one.properties}
         accepted = one.lost and (keys[one.row, 0] in allowed or set() < names <= {*allowed})
-        titles = ", ".join(_title(name, properties[name]) for name in one.properties)
+        titles = ", ".join(titled(properties[name].label, name) for name in one.properties)
         line = [*keys[one.row], titles, *one.figures, one.text + ", as allowed" * accepted]
         (failures if one.fails and not accepted else others).append(line)
     notes = [*(notice.message for notice in found.notices), _note(after, given)]
@@ -149,13 +149,6 @@ def _judged(change: Mapping[Hashable, Any], described: Property, tolerance: floa
     return Finding(change["row"], text, fails, (change["property"],), figures, kind == "removed")
 
 
-def _title(name: Hashable, described: Property) -> str:
-    label = described.label or str(name)
-    if str(name).startswith(label):  # as "Latency (ms)" does
-        return str(name)
-    return label if label.lower() == str(name).lower() else f"{label} ({name})"
-
-
 def _figures(unit: str | None, before: float, after: float) -> list[str]:
     """With as many digits as tell the two values apart."""
     display = display_of(unit, np.array([before, after], dtype=float))
@@ -221,6 +214,6 @@ def _markdown(
 def nothing_left(before: Outcome, reason: str) -> tuple[str, bool]:
     """For an AFTER that has rows, and no measurement to compare."""
     whole = before.whole
-    titles = ", ".join(_title(column.name, column.described) for column in whole.columns)
+    titles = ", ".join(titled(column.label, column.name) for column in whole.columns)
     lines = [[name, titles, "", "", "", "is missing"] for name in whole.keys["method"].used()]
     return _markdown(["method"], lines, [], reason), False

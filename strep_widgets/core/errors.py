@@ -34,6 +34,13 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def titled(label: str | None, column: object) -> str:
+    """A property by its label, and by its column too where that reads otherwise."""
+    if not label or label.lower() == str(column).lower():
+        return label or str(column)
+    return str(column) if str(column).startswith(label) else f"{label} ({column})"
+
+
 def unknown(kind: str, name: object, valid: Collection[object], mend: str = "") -> StrepError:
     """The error for a name that is not among the valid ones, with the nearest suggested."""
     from difflib import get_close_matches

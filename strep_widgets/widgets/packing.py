@@ -14,14 +14,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..core import findings
 from ..core.arrays import Bools, Ints, combine, first_rows, marked
 from ..core.blocks import Block, comparisons
 from ..core.errors import shorten
 from ..core.evaluations import Evaluations
 from ..core.failures import Failures, failure_notes, failures_of, runs_behind
 from ..core.filters import method_key
-from ..core.keys import UNKNOWN, Key, column_key, named, of_evaluations, rounded_text
+from ..core.keys import UNKNOWN, Key, column_key, comparison_of, named, of_evaluations, rounded_text
 from ..core.notices import gather
 from ..core.outcome import Outcome
 from ..core.runs import RunFinder
@@ -191,7 +190,7 @@ def _runs_at(evaluations: Evaluations, labels: tuple[Hashable, ...]) -> pd.DataF
     own = evaluations.of_run[runs]
     comparison, names = evaluations.comparison[own], evaluations.keys["method"].at(own)
     if (own < 0).any():
-        setting = combine(*(table.keys[role].codes for role in findings.SETTING))
+        setting = comparison_of(table.keys)
         of_setting = np.full(setting.max() + 1, -1)
         of_setting[setting[evaluations.first_run]] = evaluations.comparison
         comparison = of_setting[setting[runs]]

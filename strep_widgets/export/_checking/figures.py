@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...core.blocks import Block
-from ...core.errors import counted, listing
+from ...core.errors import counted, listing, titled
 from ...core.evaluations import Column
 from ...core.rule_words import StatedFilter, exactly
 from ...core.schema import is_number
@@ -110,7 +110,9 @@ class Comparer:
                     "not reported" if v is None else f"{_text(v * p['factor'])} {p['unit']}".strip()
                     for v in pair
                 )
-                what = f"The measurement of {_titled(p)} for {self.said['method']!r}"
+                what = (
+                    f"The measurement of {titled(p['label'], column)} for {self.said['method']!r}"
+                )
                 yield column, f"{what} is {said} on the label, but {due} in the data."
 
     def _digest(self, rivals: Entries) -> Iterator[str]:
@@ -130,7 +132,7 @@ class Comparer:
         else:
             for column, p in rivals.items():
                 if hints["properties"].get(column) not in (None, now["properties"][column]):
-                    yield f"A rival's measurement of {_titled(p)} has changed."
+                    yield f"A rival's measurement of {titled(p['label'], column)} has changed."
         if theirs[:digits] != ours[:digits]:
             theirs, ours = theirs[:digits], ours[:digits]
         yield f"The digest of the measurements is {theirs} on the label, but {ours} from the data."
@@ -167,12 +169,6 @@ def _text(value: Any) -> str:
     if is_number(value):
         return exactly(float(f"{value:.8g}"))
     return "none" if value is None else repr(value)
-
-
-def _titled(facts: Mapping[str, Any]) -> str:
-    """A property by its label, and by its column too where that reads otherwise."""
-    label, column = facts["label"], facts["column"]
-    return str(label) if label.lower() == column.lower() else f"{label} ({column})"
 
 
 def _unlike(

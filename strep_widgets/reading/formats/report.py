@@ -20,6 +20,7 @@ from ...core.errors import StrepError, counted, shorten
 from ...core.notices import Notice
 from ...core.schema import QUALITY, ROLES, Property, Schema
 from ...core.table import RUN_COUNTS, About
+from ...stored import column_from_json
 from .. import limits
 from ..raw_table import RawTable
 from .file import File
@@ -130,18 +131,11 @@ def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
     return stored | {"settings": settings | rules | others}
 
 
-def stored_name(stored: Any) -> Hashable:
-    """A column's name back from JSON, which holds a tuple as a list."""
-    return tuple(map(stored_name, stored)) if isinstance(stored, list) else stored
-
-
 def _table(stored: Mapping[str, Any]) -> RawTable:
     catalog = stored["catalog"]
     reading = catalog["settings"]
-    properties = {
-        stored_name(entry["column"]): Property(**{k: v for k, v in entry.items() if k != "column"})
-        for entry in reading["schema"]["properties"]
-    }
+    entries = map(dict, reading["schema"]["properties"])
+    properties = {column_from_json(entry.pop("column")): Property(**entry) for entry in entries}
     blocks = Blocks(stored["blocks"])
     limits.check_shape(blocks.size, len(properties))
     roles = _role_columns(reading["schema"], properties)
@@ -219,7 +213,7 @@ def _role_columns(
     schema: Mapping[str, Any], properties: Mapping[Hashable, Any]
 ) -> dict[str, Hashable]:
     """A role's own column, or one named after the role where it had none or several."""
-    single = {role: stored_name(schema[role][0]) for role in ROLES if len(schema[role]) == 1}
+    single = {role: column_from_json(schema[role][0]) for role in ROLES if len(schema[role]) == 1}
     taken = {**properties, **dict.fromkeys(single.values())}
     used = [role for role in ROLES if schema[role] or role == "method"]
     return {role: single[role] if role in single else _unused(role, taken) for role in used}
