@@ -89,6 +89,40 @@ def test_the_sliders_say_why_a_property_has_no_share(report):
     )
 
 
+@pytest.mark.filterwarnings("ignore:No resource property")
+def test_a_lone_group_has_sliders_only_for_its_properties(report):
+    frame = seeded(8)[["model", "accuracy", "f1"]]
+    page = report(score(frame))
+    expect(page.get_by_role("slider")).to_have_count(2)
+    for name, other in (("f1", "accuracy"), ("accuracy", "f1")):
+        slider(page, name).fill("50")
+        slider(page, other).fill("0")
+        expect(leader(page)).to_have_text(frame.model[frame[name].idxmax()])
+
+    page = report(score(frame.assign(**{f"task{n}_f1": seeded(8, seed=n).f1 for n in (1, 2, 3)})))
+    expect(page.get_by_role("slider")).to_have_count(0)
+    page.get_by_role("button", name="Each property").click()
+    expect(page.get_by_role("slider")).to_have_count(5)
+
+
+@pytest.mark.filterwarnings("ignore:No resource property")
+def test_a_lone_property_has_a_slider_only_to_get_its_weight_back(report):
+    lone = five().drop(columns="latency_ms").assign(dataset="lone")
+    page = report(score(pd.concat([five().assign(dataset="both"), lone], ignore_index=True)))
+    dataset = page.get_by_label("Dataset", exact=True)
+    dataset.select_option("lone")
+    expect(page.get_by_text("Accuracy has all the weight.")).to_be_visible()
+    expect(page.get_by_role("slider")).to_have_count(0)
+    expect(page.get_by_text("The strips show")).to_be_hidden()
+    expect(options(page).get_by_label("Aggregate")).to_be_hidden()
+
+    page.get_by_role("button", name="Resources only").click()
+    expect(verdict(page)).to_contain_text("Raise a slider")
+    slider(page, "accuracy").fill("10")
+    expect(leader(page)).to_have_text("large")
+    expect(slider(page, "accuracy")).to_be_visible()
+
+
 def test_the_strips_say_who_wins_where(report):
     page = report(score(five(), scale="ratio"))
     # fast: (2/3) q + (1 - q); small: 0.9 q + (1 - q) / 2. They meet at q = 15/22.

@@ -76,10 +76,15 @@ const moreOptions: View = (store, scope) => {
     });
   const incomplete = () =>
     store.shown.value.some(({ columns }) => columns.some(({ gaps }) => gaps.length));
+  const several = () => store.asked.value.some(({ columns }) => columns.length > 1);
   const fields = [
     presets(store, scope),
     rule("Scale", "scale", () => Object.entries(SCALES).map(([id, { title }]) => [id, title])),
-    rule("Aggregate", "aggregate", () => AGGREGATES.map((name) => [name, capitalised(name)])),
+    rule("Aggregate", "aggregate", () =>
+      several() || aggregate.value !== "mean"
+        ? AGGREGATES.map((name) => [name, capitalised(name)])
+        : [],
+    ),
     rule("Missing values", "missing", () =>
       incomplete() || missing.value === "skip" ? MISSING : [],
     ),
@@ -116,8 +121,8 @@ export const weights: View = (store, scope) => {
   const sliders = new Sliders(store);
   const groups = scope.render(
     h("div", { class: "strep-sliders" }),
-    computed(() => store.shown.value[0]),
-    (comparison, inner) => comparison && sliders.of(inner, comparison),
+    store.shown,
+    (shown, inner) => shown.length > 0 && sliders.of(inner, shown),
   );
   const idle = computed(() => store.lead.value?.shares.every((share) => !share));
   const hint = scope.h(

@@ -1,7 +1,7 @@
 /** A slider for each group, opening into one for each of its properties. */
 import { computed, type ReadonlySignal, signal } from "@preact/signals-core";
 import type { TippingPoint } from "../analysis/tipping";
-import { type Column, type Comparison, groupsOf } from "../core/comparison";
+import { type Column, type Comparison, columnsIn, groupsOf } from "../core/comparison";
 import { capitalised, percent } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { ownWeights, sum } from "../core/weighing";
@@ -23,6 +23,8 @@ import type { Weights } from "../wire/types";
 import { track } from "./track";
 
 const EVERY_GROUP = "";
+/** A lone group with more properties than this keeps their sliders folded away. */
+const UNFOLDED = 4;
 
 interface Slider {
   id: string;
@@ -125,13 +127,34 @@ export class Sliders {
   }
 
   /** Each of two groups opens by itself. More of them share one button, for a calmer panel. */
-  of(scope: Scope, comparison: Comparison): Child[] {
+  of(scope: Scope, shown: Comparison[]): Child[] {
+    const [comparison] = shown;
+    if (new Set(shown.flatMap(groupsOf)).size === 1) return this.#loneGroup(scope, shown);
     const groups = groupsOf(comparison);
     const together = groups.length > 2;
     const sliders = groups.map((group) => this.#group(scope, comparison, group, together));
     const { columns } = comparison;
     const more = columns.length > groups.length || columns.some(({ counts }) => !counts);
     return [...sliders, together && more && this.#opener(scope, EVERY_GROUP, "Each property")];
+  }
+
+  /** It has all the weight wherever a slider of its own would stand, and so has a lone property. */
+  #loneGroup(scope: Scope, shown: Comparison[]): Child[] {
+    const [comparison] = shown;
+    const { columns } = comparison;
+    const [{ property }, folded] = [columns[0], columns.length > UNFOLDED];
+    let needed = columnsIn(shown).length > 1;
+    const open = computed(() => {
+      // A weight of 0 must be raised, and the slider then stays under the pointer.
+      needed ||= !this.store.lead.value?.shares.some(Boolean);
+      return folded ? this.#opened.value.includes(EVERY_GROUP) : needed;
+    });
+    const inside = h("div", { style: `--strep-own:${groupColour(property.group)}` });
+    const whole = h("p", { class: "strep-note" }, `${property.label} has all the weight.`);
+    scope.render(inside, open, (isOpen, inner) =>
+      isOpen ? this.#properties(inner, comparison, columns) : !folded && whole,
+    );
+    return [folded && this.#opener(scope, EVERY_GROUP, "Each property"), inside];
   }
 
   #opener(scope: Scope, key: string, ...children: Child[]): HTMLElement {
