@@ -181,7 +181,8 @@ def test_a_filter_that_empties_the_dataset_is_named_as_the_cause(report):
     page.keyboard.press("Escape")
     page.get_by_label("Dataset", exact=True).select_option("b")
     expect(verdict(page)).to_have_text("b: The filters leave no method here.")
-    expect(brief(page)).to_contain_text("The filters leave no method here.")
+    expect(brief(page)).to_contain_text("Filtered: only Latency ≤ 50 ms")
+    expect(page.get_by_text("The filters leave no method here.")).to_have_count(1)
     expect(page.locator("h1")).to_have_text("0 methods on b")
     assert "not reported" not in page.locator("main").inner_text()
 

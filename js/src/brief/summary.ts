@@ -184,7 +184,7 @@ export function overviewPlan(store: Store, outcomes: Outcome[]): Plan<Overview> 
       yield;
     }
     if (!lists.length) {
-      const reason = [whyNoRanking(catalog, outcomes[0])];
+      const reason = outcomes.length ? [whyNoRanking(catalog, outcomes[0])] : [];
       return { eyebrow: "Overview", headline: ["None"], reason, givesUp: [], sure: "", lines };
     }
     return { ...summary(lists, outcomes.length, places), sure: chance(lists, open, places), lines };

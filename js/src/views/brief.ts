@@ -103,7 +103,8 @@ function onScreen(store: Store, scope: Scope): Content {
   const [{ shortlist }, { workload }] = [store.insights, store.settings];
   const [place, catalog] = [computed(() => placeOnScreen(store)), store.catalog];
   const summary = computed((): Summary => {
-    const reason = () => [whyNoRanking(catalog.value, store.lead.value)];
+    // That the filters leave no method is said once, by the explorer, beside the filters.
+    const reason = () => (store.lead.value ? [whyNoRanking(catalog.value, store.lead.value)] : []);
     const own = shortlist.value
       ? ofOne(shortlist.value)
       : { eyebrow: "Recommended", headline: ["None"], reason: reason(), givesUp: [] };
