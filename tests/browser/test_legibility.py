@@ -173,6 +173,23 @@ def test_a_narrow_page_cuts_no_axis_or_method_and_more_options_push_no_slider_aw
     }""")
 
 
+@pytest.mark.parametrize("width", [400, 760])
+def test_on_a_narrow_page_the_details_show_every_attribute_and_a_hover_moves_nothing(report, width):
+    settings = {f"setting_{letter}": ["on", "off", None, None, "on"] for letter in "abcdefgh"}
+    model = StrepModel(five().assign(**settings), attributes=list(settings))
+    page = report(in_use(model, listed=list(settings)), width=width, height=2600)
+    details = page.get_by_role("group", name="Details")
+    rows(page).filter(has_text="small").hover()
+    expect(details.locator("dt")).to_have_count(9)
+    assert details.evaluate("own => own.scrollHeight <= own.clientHeight")
+
+    page.wait_for_timeout(100)
+    top = page.locator(".strep-star").bounding_box()["y"]
+    rows(page).filter(has_text="medium").hover()
+    expect(details.locator("dt")).to_have_count(1)
+    assert page.locator(".strep-star").bounding_box()["y"] == pytest.approx(top, abs=1)
+
+
 def test_a_short_table_leaves_no_blank_leaderboard(report):
     page = report(StrepModel(five().head(3)))
     room, table = (page.locator(own).bounding_box() for own in (".strep-grid", ".strep-grid table"))

@@ -27,7 +27,7 @@ export const explorer: View = (store, scope) => {
     label: label(store, scope),
     board: leaderboard(store, scope),
     star: star(store, lesser),
-    details: details(store, lesser),
+    details: scope.keepHeight(details(store, lesser), store.shown),
   };
   for (const [area, part] of Object.entries(parts)) part.style.gridArea = area;
   // The rows of height that the leaderboard, the star and the details need, whatever is filtered.
