@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { significant } from "../src/core/format";
-import { descending } from "../src/core/ranking";
+import { Rated } from "../src/core/ranking";
 import { positionOf, weightAt } from "../src/store/weighting";
 import { Outbox } from "../src/wire/outbox";
 
@@ -47,7 +47,8 @@ test("every slider position survives the trip to a weight and back", () => {
 
 test("the order is by twelve decimals, with ties in row order and missing values left out", () => {
   const values = Float64Array.of(0.5, NaN, 1, 0.5 + 1e-12, 0, 0.5 + 1e-14);
-  expect([...descending(values)]).toEqual([2, 3, 0, 5, 4]);
+  expect([...new Rated(values).order]).toEqual([2, 3, 0, 5, 4]);
+  expect([...new Rated(values).everyRow]).toEqual([2, 3, 0, 5, 4, 1]);
 });
 
 test("numbers have three significant digits and a true minus sign", () => {

@@ -91,13 +91,10 @@ function entriesOf(outcome: Outcome, id: string, entrants: Set<string>): [string
   return scored.concat(failed.map((name) => [name, last]));
 }
 
-/** Where they are not, nobody has a rank, and nobody has failed. */
-const limitsAreReported = ({ comparison, rules }: Outcome): boolean =>
-  Object.keys(rules.limits).every((id) => comparison.columns.some((column) => column.id === id));
-
 /** Best first, by the score, a group's such as "g0", or a property. */
 export function* across(all: Outcome[], id = "score"): Work<Across[]> {
-  const outcomes = all.filter(limitsAreReported);
+  // Where a limit cannot be checked, nobody has a rank, and nobody has failed.
+  const outcomes = all.filter(({ unreportedLimits }) => !unreportedLimits.length);
   const byMethod = new Map((yield* methodsWith(outcomes, id)).map((name) => [name, [] as Entry[]]));
   const [entrants, sizes] = [new Set(byMethod.keys()), new Map<Outcome, number>()];
   for (const outcome of outcomes) {

@@ -45,8 +45,7 @@ export function valueSpan({ outcome, merits, costs }: Shortlist): [number, numbe
     }
     return [low, high];
   });
-  const linear = rules.missing === "zero" || comparison.columns.every(({ gaps }) => !gaps.length);
-  return linear && low <= now + 1e-9 && now <= high + 1e-9 ? [low, high] : null;
+  return !outcome.skipsGaps && low <= now + 1e-9 && now <= high + 1e-9 ? [low, high] : null;
 }
 
 const lastSums = lastBy<Comparison, Float64Array[]>();

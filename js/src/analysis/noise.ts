@@ -90,8 +90,7 @@ export interface Noise {
   intervals: Map<number, { score: [number, number]; rank: [number, number] }>;
 }
 
-export const isNoisy = ({ comparison, shares }: Outcome): boolean =>
-  comparison.columns.some(({ errors }, j) => errors && shares[j] > 0);
+export const isNoisy = ({ weighted }: Outcome): boolean => weighted.some(({ errors }) => errors);
 
 type ByRow = (row: number) => number;
 /** A draw's indices for ranking, and any one row's for each end of its interval. */

@@ -3,7 +3,7 @@ import type { Outcome } from "../core/outcome";
 
 /** The best-scoring row that is as good on every weighted property and better on one, or -1. */
 export function dominator(outcome: Outcome, row: number): number {
-  const weighted = outcome.comparison.columns.filter((_, j) => outcome.shares[j] > 0);
+  const { weighted } = outcome;
   const values = weighted.map((column) => column.values);
   const signs = weighted.map((column) => column.sign);
   const merit = (j: number, at: number) =>

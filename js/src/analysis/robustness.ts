@@ -147,14 +147,14 @@ function leadersAmong(indices: Float64Array[], boxes: Box[]): Leaders {
 
 const known = new WeakMap<Comparison, { key: string; leaders: Leaders }>();
 
-export function* leadersIn({ comparison, rules, indices, eligible }: Outcome): Work<Leaders> {
+export function* leadersIn(outcome: Outcome): Work<Leaders> {
+  const { comparison, rules, indices, eligible, skipsGaps } = outcome;
   const key = JSON.stringify([rules.limits, rules.missing]);
   const last = known.get(comparison);
   if (last?.key === key) return last.leaders;
   const rows = rowsWhere(eligible);
   // A row gains by skipping a poor value, so there no corner bounds it.
-  const unbounded = rules.missing === "skip" && indices.some((index) => index.includes(NaN));
-  const boxes = unbounded ? [{ rows, corner: indices.map(() => 1) }] : yield* boxed(indices, rows);
+  const boxes = skipsGaps ? [{ rows, corner: indices.map(() => 1) }] : yield* boxed(indices, rows);
   const leaders = leadersAmong(indices, boxes);
   known.set(comparison, { key, leaders });
   return leaders;

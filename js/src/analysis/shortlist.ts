@@ -5,7 +5,6 @@ import { keyOf, lastBy, once } from "../core/memo";
 import { rescaled } from "../core/narrowing";
 import { Outcome, SLACK } from "../core/outcome";
 import { normalised, rounded, sum, weightedSum } from "../core/weighing";
-import type { Catalog } from "../wire/types";
 
 export const KINDS = ["best_quality", "best_value", "cheapest"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -37,10 +36,6 @@ export interface Shortlist {
 }
 
 export const PICK_MARKS = { best_quality: "◆", best_value: "★", cheapest: "▼" };
-
-/** The place of quality among the catalog's groups, or -1. */
-export const qualityGroup = ({ groups }: Catalog): number =>
-  groups.findIndex(({ name }) => name === "quality");
 
 const overBest = (figure: Float64Array, best: number, row: number): number =>
   figure[row] === figure[best] ? 1 : figure[row] / figure[best];
@@ -103,10 +98,10 @@ function onBalanced(given: Outcome): Outcome {
   return same ? given : new Outcome(comparison, { ...given.rules, aggregate: "mean" });
 }
 
-/** Null where no row has a rank. `group` is the place of quality among the groups. */
-export function shortlist(given: Outcome, group: number, tolerance: Tolerance): Shortlist | null {
+/** Null where no row has a rank. */
+export function shortlist(given: Outcome, tolerance: Tolerance): Shortlist | null {
   const outcome = onBalanced(given);
-  const { comparison, rules, shares, winner } = outcome;
+  const { comparison, rules, shares, winner, qualityId } = outcome;
   if (winner < 0) return null;
   const { columns } = comparison;
   const [asksQuality, asksCost] = [true, false].map((quality) =>
@@ -115,7 +110,7 @@ export function shortlist(given: Outcome, group: number, tolerance: Tolerance): 
         property.quality === quality && (rules.weights[id] ?? rules.weights[`g${property.group}`]),
     ),
   );
-  const within = outcome.sharesWithin(`g${group}`);
+  const within = outcome.sharesWithin(qualityId);
   const costs = normalised(shares.map((share, j) => (columns[j].property.quality ? 0 : share)));
   const summed = (own: number[], of: (column: Column) => Float64Array) =>
     weightedSum(
@@ -133,7 +128,7 @@ export function shortlist(given: Outcome, group: number, tolerance: Tolerance): 
     () => rowsWhere(outcome.eligible.map((within, row) => within & Number(scores[row] >= 0))),
   );
   const bestOnes = () =>
-    lastBest(ranked, keyOf(within), () => highest(ranked, outcome.score(`g${group}`).values));
+    lastBest(ranked, keyOf(within), () => highest(ranked, outcome.score(qualityId).values));
   const best = asksQuality ? highest(bestOnes(), scores)[0] : -1;
   const key = JSON.stringify([keyOf([...within, ...costs]), best, tolerance]);
   const cheapest = lastCheapest(ranked, key, () => {

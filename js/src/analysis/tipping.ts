@@ -15,9 +15,7 @@ const TIE = 1e-12;
 const EDGE = 1e-9;
 const GRID = 100;
 
-const isLinear = ({ rules, indices }: Outcome): boolean =>
-  rules.aggregate === "mean" &&
-  (rules.missing === "zero" || !indices.some((index) => index.includes(NaN)));
+const isLinear = ({ rules, skipsGaps }: Outcome) => rules.aggregate === "mean" && !skipsGaps;
 
 export const tippingCost = (outcome: Outcome): number =>
   cellsOf(outcome) * (isLinear(outcome) ? 3 : 4 * GRID);

@@ -33,7 +33,7 @@ export const toWinCost = (outcome: Outcome): number =>
 /** For each weighted property, the nearest better value with which the row would rank first. */
 export function* toWin(outcome: Outcome, row: number): Work<Needed[]> {
   const found: Needed[] = [];
-  for (const column of outcome.comparison.columns.filter((_, j) => outcome.shares[j] > 0)) {
+  for (const column of outcome.weighted) {
     const [now, way] = [column.values[row], wayOf(column, row, stepsFor(outcome))];
     const lead = (value: number) => leadWith(outcome, column, row, value);
     const needed = outcome.standing.rank[row] === 1 ? now : yield* firstWin(way, lead);

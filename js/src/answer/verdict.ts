@@ -4,7 +4,7 @@ import { valueSpan } from "../analysis/confidence";
 import { isNoisy, type Noise } from "../analysis/noise";
 import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist";
 import type { GapLead } from "../analysis/winner-warnings";
-import { type Column, columnOf } from "../core/comparison";
+import type { Column } from "../core/comparison";
 import { capitalised, counted, thousands } from "../core/format";
 import { meeting, type Outcome } from "../core/outcome";
 import { DEFAULT_SCALE, SCALES, type ScaleName } from "../core/scales";
@@ -44,10 +44,10 @@ export const allTie = ({ standing: { ranked, rank } }: Outcome): boolean =>
 /** `subject` stands for the recommended method, where a heading has just named it. */
 export function sentence(list: Shortlist, subject?: string): Words {
   const { outcome, recommended, best, costs } = list;
-  const { comparison, standing, rules } = outcome;
+  const { comparison, standing } = outcome;
   const { row, kinds } = recommended;
   const [name, count] = [subject ?? method(comparison, row, HEADING), standing.ranked.length];
-  const within = count < comparison.size && Object.keys(rules.limits).length > 0;
+  const within = count < comparison.size && outcome.limited;
   if (count === 1) {
     const which = within ? "_within" : comparison.size > 1 ? "_ranked" : "";
     return words(`verdict.alone${which}`, { method: name });
@@ -102,9 +102,7 @@ export function caveats({ outcome, recommended }: Shortlist, gaps?: GapLead | nu
 
 /** What leads beyond the noise show. Where a quality's noise is unknown, that is little. */
 export function beyondNoise(outcomes: Outcome[], lead = say("sure.lead")): string {
-  const weighted = outcomes.flatMap(({ comparison, shares }) =>
-    comparison.columns.filter((_, j) => shares[j] > 0),
-  );
+  const weighted = outcomes.flatMap((outcome) => outcome.weighted);
   const known = labelsOf(weighted.filter(({ errors }) => errors));
   const some = known.length < labelsOf(weighted).length ? "beyond_some" : "beyond";
   const unknown = weighted.some(({ errors, property }) => property.quality && !errors);
@@ -138,10 +136,6 @@ export function underOtherWeights(list: Shortlist, shown: Outcome): Words {
   return words("sure.weights", { span: between(...span) });
 }
 
-/** The limits on properties that nobody reports here. */
-export const unreportedLimits = ({ comparison, rules }: Outcome): string[] =>
-  Object.keys(rules.limits).filter((id) => !columnOf(comparison, id));
-
 export function whyNoRanking(catalog: Catalog, outcome?: Outcome): string {
   if (!outcome) return "The filters leave no method here.";
   const { comparison, rules, shares, eligible } = outcome;
@@ -149,7 +143,7 @@ export function whyNoRanking(catalog: Catalog, outcome?: Outcome): string {
     return "All weights are 0, so nothing is ranked. Raise a slider, or press Reset.";
   }
   const labelOf = (id: string) => inSentence(propertyOf(catalog, id).label);
-  const unreported = unreportedLimits(outcome).map(labelOf);
+  const unreported = outcome.unreportedLimits.map(labelOf);
   if (unreported.length) {
     const its = unreported.length > 1 ? "their limits" : "its limit";
     return `None of these methods reports ${listed(unreported)}, so ${its} cannot be checked and nothing is ranked.`;

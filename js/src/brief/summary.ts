@@ -4,7 +4,7 @@ import { doubts } from "../analysis/confidence";
 import { isNoisy } from "../analysis/noise";
 import { cellsOf } from "../analysis/robustness";
 import type { Work } from "../analysis/sampling";
-import { qualityKept, type Shortlist, timesCheaper } from "../analysis/shortlist";
+import { qualityKept, type Shortlist, shortlist, timesCheaper } from "../analysis/shortlist";
 import { leadOnGaps } from "../analysis/winner-warnings";
 import { particulars } from "../answer/cards";
 import { type Places, placesOf } from "../answer/places";
@@ -94,7 +94,7 @@ function givesUp(lists: Shortlist[], favourite: string | undefined, places: Plac
       ? `, ${on} the ${counted(found.length, noun)} where that can be told`
       : "";
   const worst = found.reduce((a, b) => (b.kept < a.kept ? b : a));
-  const limited = Object.keys(lists[0].outcome.rules.limits).length ? " within the limits" : "";
+  const limited = lists[0].outcome.limited ? " within the limits" : "";
   if (worst.kept === 1) return `${who} also has the best quality${limited}${where}.`;
   const kept = shareInText(median(found, (own) => own.kept) ?? 1);
   const cost = costWords(median(found, (own) => own.cheaper) ?? 1);
@@ -166,7 +166,7 @@ export function overviewPlan(store: Store, outcomes: Outcome[]): Plan<Overview> 
     const [lists, lines]: [Shortlist[], Line[]] = [[], []];
     let open = 0;
     for (const outcome of outcomes) {
-      const list = store.insights.shortlistOf(outcome);
+      const list = shortlist(outcome, within);
       lines.push({
         id: outcome.comparison.id,
         place: places.nameOf(outcome.comparison),

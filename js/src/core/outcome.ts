@@ -58,6 +58,8 @@ export function eligibleIn(comparison: Comparison, limits: Rules["limits"]): Uin
 export class Outcome {
   readonly shares: number[];
   readonly indices: Float64Array[];
+  /** The id of the group of qualities. It has no members where none is reported. */
+  readonly qualityId: string;
   readonly #scores: Record<string, Rated> = {};
   #eligible?: Uint8Array;
   #standing?: Standing;
@@ -69,11 +71,32 @@ export class Outcome {
   ) {
     this.shares = sharesOf(comparison.columns, rules.weights);
     this.indices = comparison.columns.map((column) => column.index);
+    const quality = comparison.columns.find(({ property }) => property.quality);
+    this.qualityId = `g${quality?.property.group ?? -1}`;
   }
 
   /** Which properties belong to a group such as "g0", or are the property such as "p3". */
   members(id: string): boolean[] {
     return this.comparison.columns.map((c) => c.id === id || `g${c.property.group}` === id);
+  }
+
+  /** The properties that have weight. */
+  get weighted(): Column[] {
+    return this.comparison.columns.filter((_, j) => this.shares[j] > 0);
+  }
+
+  get limited(): boolean {
+    return Object.keys(this.rules.limits).length > 0;
+  }
+
+  /** The limits on properties that nobody reports here. */
+  get unreportedLimits(): string[] {
+    return Object.keys(this.rules.limits).filter((id) => !columnOf(this.comparison, id));
+  }
+
+  /** Whether some rows are scored on fewer properties than others. */
+  get skipsGaps(): boolean {
+    return this.rules.missing === "skip" && this.comparison.columns.some(({ gaps }) => gaps.length);
   }
 
   shareOf(id: string): number {
@@ -145,18 +168,15 @@ export class Outcome {
     }
     if (count > 1 && rank[ranked[1]] === 1) {
       const tied = ranked.subarray(0, count).findLastIndex((row) => rank[row] === 1) + 1;
-      const quality = this.#quality;
-      ranked.subarray(0, tied).sort((a, b) => quality(b) - quality(a) || a - b);
+      ranked.subarray(0, tied).sort((a, b) => this.#quality(b) - this.#quality(a) || a - b);
     }
     this.#standing = { rank, ranked: ranked.subarray(0, count) };
     return this.#standing;
   }
 
-  /** Each row's quality score, which settles a tie for the first rank. */
-  get #quality(): (row: number) => number {
-    const group = this.comparison.columns.find(({ property }) => property.quality)?.property.group;
-    const values = group === undefined ? undefined : this.score(`g${group}`).values;
-    return (row) => values?.[row] || 0;
+  /** A row's quality score, which settles a tie for the first rank. */
+  #quality(row: number): number {
+    return this.score(this.qualityId).values[row] || 0;
   }
 
   /** The first of `standing.ranked`, found without sorting; -1 if there is none. */
@@ -164,11 +184,9 @@ export class Outcome {
     if (this.#winner !== undefined) return this.#winner;
     const [{ values }, { eligible }] = [this.score(), this];
     let winner = leaderOf(values, eligible);
-    let quality: ((row: number) => number) | undefined;
     for (let row = winner + 1; winner >= 0 && row < values.length; row++) {
       if (values[row] !== values[winner] || !eligible[row]) continue;
-      quality ??= this.#quality;
-      if (quality(row) > quality(winner)) winner = row;
+      if (this.#quality(row) > this.#quality(winner)) winner = row;
     }
     this.#winner = winner;
     return winner;

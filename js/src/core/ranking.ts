@@ -17,18 +17,14 @@ function pass(rows: Uint32Array, sorted: Uint32Array, keys: Uint32Array, shift: 
 }
 
 /**
- * The rows that have a value in [0, 1], highest first and ties in row order.
+ * The rows by their values in [0, 1]: highest first, ties in row order, and missing ones last.
  * Twelve decimals fit in 40 bits, so four passes do it.
  */
-export function descending(values: Float64Array): Uint32Array {
+function descending(values: Float64Array): Uint32Array {
   const [low, high, order, scratch] = [0, 1, 2, 3].map(() => new Uint32Array(values.length));
-  let count = values.length;
   for (let row = 0; row < values.length; row++) {
-    let key = PRECISION - Math.floor(values[row] * PRECISION + 0.5);
-    if (Number.isNaN(key)) {
-      key = PRECISION + 1;
-      count--;
-    }
+    const steps = Math.floor(values[row] * PRECISION + 0.5);
+    const key = PRECISION - (Number.isNaN(steps) ? -1 : steps);
     high[row] = key / HALF;
     low[row] = key - high[row] * HALF;
     order[row] = row;
@@ -37,11 +33,12 @@ export function descending(values: Float64Array): Uint32Array {
     pass(order, scratch, keys, 0);
     pass(scratch, order, keys, BITS);
   }
-  return order.subarray(0, count);
+  return order;
 }
 
 /** Values with their order and their ratings. */
 export class Rated {
+  #everyRow?: Uint32Array;
   #order?: Uint32Array;
   #cuts?: number[];
 
@@ -50,8 +47,17 @@ export class Rated {
     readonly fixed?: number[],
   ) {}
 
+  /** Best first, and then the rows without a value. */
+  get everyRow(): Uint32Array {
+    this.#everyRow ??= descending(this.values);
+    return this.#everyRow;
+  }
+
+  /** The rows that have a value, best first. */
   get order(): Uint32Array {
-    this.#order ??= descending(this.values);
+    if (this.#order) return this.#order;
+    const last = this.everyRow.findLastIndex((row) => !Number.isNaN(this.values[row]));
+    this.#order = this.everyRow.subarray(0, last + 1);
     return this.#order;
   }
 

@@ -66,7 +66,7 @@ export function* overview(catalog: Catalog, outcomes: Outcome[], id: string): Wo
   const standings = yield* across(outcomes, id);
   const entered = new Set(standings.flatMap(({ entries }) => entries.map((e) => e.outcome)));
   const unit = unitOf(catalog, [...entered]);
-  const limited = outcomes.some(({ rules }) => Object.keys(rules.limits).length > 0);
+  const limited = outcomes.some((outcome) => outcome.limited);
   const found = { catalog, id, standings, unit, limited, ranks: null, warning: "" };
   if (!standings.length) return { ...found, sentence: "No method has a value for this." };
   const warning = Number.isNaN(standings[0].estimatedRank) ? UNLINKED : "";

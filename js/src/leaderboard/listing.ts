@@ -55,11 +55,7 @@ export class Listing {
   #forward(key: Key): Uint32Array {
     if (key === "method") return byName(this.#methods.value);
     const outcomes = this.store.outcomes.value;
-    if (key === "score") {
-      const scored = outcomes[0]?.score().order ?? new Uint32Array();
-      const unscored = byRank(outcomes).subarray(scored.length);
-      return unscored.length ? Uint32Array.from([...scored, ...unscored]) : scored;
-    }
+    if (key === "score") return outcomes[0]?.score().everyRow ?? new Uint32Array();
     if (key !== "environment") return byRank(outcomes);
     const shown = this.store.shown.value;
     const place = (entry: number) => shown.indexOf(evaluationAt(shown, entry).comparison);

@@ -31,11 +31,8 @@ export function byRank(outcomes: Outcome[]): Uint32Array {
     }
   }
   outcomes.forEach((outcome, c) => {
-    const [{ order, values }, { rank }] = [outcome.score(), outcome.standing];
-    for (const row of order) if (!rank[row]) entries[count++] = starts[c] + row;
-    for (let row = 0; row < values.length; row++) {
-      if (Number.isNaN(values[row])) entries[count++] = starts[c] + row;
-    }
+    const { rank } = outcome.standing;
+    for (const row of outcome.score().everyRow) if (!rank[row]) entries[count++] = starts[c] + row;
   });
   return entries;
 }

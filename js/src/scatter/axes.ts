@@ -50,9 +50,8 @@ export function axisOf(store: Store, name: "x" | "y"): Axis {
 export function categoryTicks(
   { categories }: Quantity,
   room: (count: number) => number,
-  most = MOST_TICKS,
 ): [number[], string[]] {
-  const stride = Math.ceil(categories.length / most);
+  const stride = Math.ceil(categories.length / MOST_TICKS);
   const ticks = [...categories.keys()].filter((place) => place % stride === 0);
   const texts = ticks.map((place) => categories[place]);
   return [ticks, shortNames(texts, room(ticks.length))];

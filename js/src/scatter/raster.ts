@@ -2,7 +2,6 @@
 
 import { computed } from "@preact/signals-core";
 import type { Outcome } from "../core/outcome";
-import type { Rated } from "../core/ranking";
 import { areaOf, shapeOf } from "../style";
 import { RATED } from "./colours";
 import { litIn } from "./marks";
@@ -69,16 +68,6 @@ function press(pixels: Uint32Array, at: number, { offsets, colours }: Stamp): vo
   }
 }
 
-/** The rows best first, and then those without a score. */
-function everyRow({ order, values }: Rated): Uint32Array {
-  if (order.length === values.length) return order;
-  const rows = new Uint32Array(values.length);
-  rows.set(order);
-  let count = order.length;
-  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) rows[count++] = row;
-  return rows;
-}
-
 /** Gives what paints the scene on a canvas. All that no slider changes is made here, once. */
 export function painter(canvas: HTMLCanvasElement, scene: Scene, ratio: number): () => void {
   const [{ width, height }, count] = [scene.size.value, scene.count.value];
@@ -103,12 +92,8 @@ export function painter(canvas: HTMLCanvasElement, scene: Scene, ratio: number):
   function paintRows(outcome: Outcome, c: number, faint: number): void {
     const [rated, lit] = [outcome.score(), litIn(scene.store, outcome)];
     if (faint && !lit.includes(0)) return;
-    const [rows, own, shades] = [
-      everyRow(rated),
-      places.value[c],
-      scene.colouring.value?.shades[c],
-    ];
-    const { values, cuts } = rated;
+    const [own, shades] = [places.value[c], scene.colouring.value?.shades[c]];
+    const { everyRow: rows, values, cuts } = rated;
     let [grade, least] = [-1, Infinity];
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];

@@ -2,9 +2,9 @@
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { doubts } from "../analysis/confidence";
 import { isNoisy, noise, noiseCells } from "../analysis/noise";
-import { cellsOf, samplesFor, winShares } from "../analysis/robustness";
+import { cellsOf } from "../analysis/robustness";
 import { SAMPLES, type Work } from "../analysis/sampling";
-import { qualityGroup, shortlist, type Tolerance } from "../analysis/shortlist";
+import { shortlist, type Tolerance } from "../analysis/shortlist";
 import { type TippingPoint, tippingCost, tippingPoints } from "../analysis/tipping";
 import { fragileWinner, leadOnGaps } from "../analysis/winner-warnings";
 import { type TitledPick, titled } from "../answer/cards";
@@ -12,38 +12,29 @@ import { type Evaluation, groupsOf, same } from "../core/comparison";
 import { keyOf } from "../core/memo";
 import type { Outcome } from "../core/outcome";
 import { normalised, sum } from "../core/weighing";
-import type { Catalog } from "../wire/types";
 import { deferred, type Plan, sameJson, steady } from "./deferred";
 
 /** What of the store the insights depend on. */
 interface Scored {
-  catalog: ReadonlySignal<Catalog>;
-  outcomes: ReadonlySignal<Outcome[]>;
   lead: ReadonlySignal<Outcome | undefined>;
   settings: { tolerance: ReadonlySignal<Tolerance> };
 }
 
-/** Whether two outcomes draw the same uniform weights: only which properties count matters. */
-function drawAlike(a?: Outcome, b?: Outcome): boolean {
-  const gist = ({ rules, shares }: Outcome) => [
-    [rules.aggregate, rules.missing, rules.limits],
-    shares.map(Boolean),
-  ];
-  return a && b ? a.comparison === b.comparison && sameJson(gist(a), gist(b)) : a === b;
+/** All that decides at which shares the groups' sliders tip. With two groups, no drag of theirs changes it. */
+function tippingKey(outcome: Outcome) {
+  const { comparison, rules, shares } = outcome;
+  const proportions = groupsOf(comparison).flatMap((group) => {
+    const members = outcome.members(`g${group}`);
+    const parts = [true, false].map((inside) =>
+      shares.map((share, j) => (members[j] === inside ? share : 0)),
+    );
+    return parts.map((own) => keyOf(normalised(own)));
+  });
+  return [rules.aggregate, rules.missing, rules.limits, shares.map(Boolean), proportions];
 }
 
-/** Whether the groups' sliders tip at the same shares. With two groups, no drag of theirs moves those. */
-function tipAlike(a?: Outcome, b?: Outcome): boolean {
-  const gist = (outcome: Outcome) =>
-    groupsOf(outcome.comparison).map((group) => {
-      const members = outcome.members(`g${group}`);
-      const parts = [true, false].map((inside) =>
-        outcome.shares.map((share, j) => (members[j] === inside ? share : 0)),
-      );
-      return parts.map((shares) => keyOf(normalised(shares)));
-    });
-  return drawAlike(a, b) && (!a || !b || sameJson(gist(a), gist(b)));
-}
+const tipAlike = (a?: Outcome, b?: Outcome): boolean =>
+  a && b ? a.comparison === b.comparison && sameJson(tippingKey(a), tippingKey(b)) : a === b;
 
 export function tippingPlan(
   lead: Outcome | undefined,
@@ -67,15 +58,10 @@ export class Insights {
     this.#store = store;
   }
 
-  shortlistOf(outcome: Outcome) {
-    const { catalog, settings } = this.#store;
-    return shortlist(outcome, qualityGroup(catalog.value), settings.tolerance.value);
-  }
-
   /** The first environment's shortlist; null where nothing has a rank. */
   readonly shortlist = computed(() => {
     const lead = this.#store.lead.value;
-    return lead ? this.shortlistOf(lead) : null;
+    return lead ? shortlist(lead, this.#store.settings.tolerance.value) : null;
   });
 
   /** The recommendation first. */
@@ -91,18 +77,6 @@ export class Insights {
     const row = this.shortlist.value?.recommended.row ?? lead.score().order[0] ?? 0;
     return { comparison: lead.comparison, row };
   }, same);
-
-  /** The lead outcome, renewed only when uniform draws would differ. */
-  readonly drawn = steady(() => this.#store.lead.value, drawAlike);
-
-  readonly wins = deferred(() => {
-    const outcome = this.drawn.value;
-    if (!outcome) return null;
-    const groups = this.#store.catalog.value.groups.length;
-    // Drawing the weights costs about as much as a hundred cells.
-    const cost = (cellsOf(outcome) + 100) * samplesFor(outcome);
-    return { cost, work: () => winShares({ outcome, groups, near: false }) };
-  });
 
   readonly #tipped = steady(() => this.#store.lead.value, tipAlike);
 
@@ -144,9 +118,7 @@ export class Insights {
   /** It waits for the sliders' strips, which would otherwise share the time with it. */
   readonly fragileWinner = deferred(() => {
     const lead = this.#store.lead.value;
-    if (!this.tipping.value) return null;
-    return lead
-      ? { cost: 10 * cellsOf(lead) * lead.shares.length, work: () => fragileWinner(lead) }
-      : null;
+    if (!lead || !this.tipping.value) return null;
+    return { cost: 10 * cellsOf(lead) * lead.shares.length, work: () => fragileWinner(lead) };
   });
 }

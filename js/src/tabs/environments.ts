@@ -51,7 +51,7 @@ export function* environmentsChart(outcomes: Outcome[], total: number): Work<Cha
     best.length < byMethod.size
       ? `The best ${MOST} of ${counted(byMethod.size, "method")}`
       : "Best first";
-  const limited = outcomes.some(({ rules }) => Object.keys(rules.limits).length > 0);
+  const limited = outcomes.some((outcome) => outcome.limited);
   const by = `by mean score${limited ? ", limits aside" : ""}`;
   const partial =
     outcomes.length < total ? " The table is large, so only the chosen environments are here." : "";

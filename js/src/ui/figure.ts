@@ -109,7 +109,6 @@ export class Figure {
     };
     for (const type of ["pointerdown", "pointermove"] as const)
       this.element.addEventListener(type, follow, { capture: true });
-    document.addEventListener("pointerdown", () => this.#tooltip.hide(), { signal: scope.signal });
     scope.onClose(() => this.#view?.finalize());
   }
 

@@ -11,7 +11,6 @@ import {
   otherLeader,
   sentence,
   underOtherWeights,
-  unreportedLimits,
   whyNoRanking,
 } from "../answer/verdict";
 import type { Words } from "../answer/words";
@@ -71,10 +70,7 @@ export const verdict: View = (store, scope) => {
     if (shortlist.value) return sentence(shortlist.value);
     return store.arrived.value ? [whyNoRanking(store.catalog.value, store.lead.value)] : [];
   };
-  const unchecked = steady(
-    () => (store.lead.value ? unreportedLimits(store.lead.value) : []),
-    sameJson,
-  );
+  const unchecked = steady(() => store.lead.value?.unreportedLimits ?? [], sameJson);
   const lift = () => {
     const limits = Object.entries(store.settings.limits.value);
     stay();

@@ -1,5 +1,6 @@
 import { isNoisy, noise } from "../../src/analysis/noise";
 import { finish } from "../../src/analysis/sampling";
+import { shortlist } from "../../src/analysis/shortlist";
 import { leadOnGaps } from "../../src/analysis/winner-warnings";
 import { textsOf, titled } from "../../src/answer/cards";
 import { caveats, chance, otherLeader, sentence } from "../../src/answer/verdict";
@@ -11,7 +12,7 @@ import { outcomesOf } from "../twin";
 /** All that is said of each comparison in which a method has a rank. */
 export default (store: Store) =>
   outcomesOf(store).flatMap((outcome) => {
-    const list = store.insights.shortlistOf(outcome);
+    const list = shortlist(outcome, store.settings.tolerance.value);
     if (!list) return [];
     const [catalog, { scale, tolerance }] = [store.catalog.value, store.settings];
     const [{ comparison }, workload] = [list.outcome, store.settings.workload.value];

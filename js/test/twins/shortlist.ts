@@ -1,23 +1,13 @@
 import { valueSpan, withinNoise } from "../../src/analysis/confidence";
 import { finish } from "../../src/analysis/sampling";
-import {
-  KINDS,
-  qualityGroup,
-  qualityKept,
-  shortlist,
-  timesCheaper,
-} from "../../src/analysis/shortlist";
+import { KINDS, qualityKept, shortlist, timesCheaper } from "../../src/analysis/shortlist";
 import { leadOnGaps } from "../../src/analysis/winner-warnings";
 import type { Store } from "../../src/store/store";
 import { outcomesOf } from "../twin";
 
 export default (store: Store) =>
   outcomesOf(store).flatMap((outcome) => {
-    const list = shortlist(
-      outcome,
-      qualityGroup(store.catalog.value),
-      store.settings.tolerance.value,
-    );
+    const list = shortlist(outcome, store.settings.tolerance.value);
     if (!list) return [];
     const [{ method, size }, gaps] = [outcome.comparison, leadOnGaps(outcome)];
     return {
