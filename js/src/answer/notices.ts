@@ -22,7 +22,7 @@ const NAMED = 4;
 
 /** The methods on screen that a notice concerns, unless it names them or concerns most. */
 function concerned(store: Store, { kind, finding }: Notice): { names: string; found: boolean } {
-  const here = store.settings.shown.value.flatMap((id) => store.unfiltered.value.get(id) ?? []);
+  const here = store.asked.value;
   const concerns = here.flatMap((comparison) => comparison.concerns[kind] ?? []);
   const methods = [...new Set(concerns.flatMap((own) => own.methods))];
   const count = Math.max(methods.length, ...concerns.map((own) => own.count));

@@ -1,6 +1,6 @@
 /** What the answer's views are made of: words that follow the store, and fields for amounts. */
 import { signal } from "@preact/signals-core";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import { type Child, fill, h, wrapping } from "../ui/dom";
 import { numberIn, tidy } from "../ui/numbers";
 import type { Scope } from "../ui/scope";
@@ -20,7 +20,7 @@ export function showWords<E extends HTMLElement>(
   read: () => Words,
   after?: () => Child,
 ): E {
-  const words = steady(read, sameJson);
+  const words = steady(read);
   scope.watch(() => {
     element.hidden = !words.value.some(Boolean);
     const last = !element.hidden && after?.();

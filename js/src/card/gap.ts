@@ -7,7 +7,7 @@ import { showWords } from "../answer/parts";
 import { ASIDE, method, type Words } from "../answer/words";
 import { type Column, columnOf, columnsIn, type Evaluation } from "../core/comparison";
 import { counted, decimals } from "../core/format";
-import { Outcome } from "../core/outcome";
+import type { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
 import { unitOf } from "../datasets/overview";
 import { deferred } from "../store/deferred";
@@ -116,10 +116,10 @@ const pairTest: View = (store, scope) => {
     const [{ comparison }] = pair;
     const [outcome, rows] = [store.outcomeOf(comparison), pair.map(({ row }) => row)];
     if (rows.some((row) => Number.isNaN(outcome.score().values[row]))) return null;
-    const all = store.catalog.value.whole ? [...store.comparisons.value.values()] : [];
-    const outcomes = all.length > 1 ? all.map((own) => new Outcome(own, outcome.rules)) : [];
+    const all = store.catalog.value.whole ? store.everyOutcome.value : [];
+    const outcomes = all.length > 1 ? all : [];
     return {
-      cost: 50 * (sum(all.map(({ size }) => size)) + (comparison.repeats?.count ?? 0)),
+      cost: 50 * (sum(all.map((own) => own.comparison.size)) + (comparison.repeats?.count ?? 0)),
       *work(): Work<string> {
         const names = shortMethods(comparison, rows, ASIDE);
         const own = here(outcome, rows, names);

@@ -7,13 +7,11 @@ import { SCALES, type ScaleName } from "./scales";
 
 /** Null where a row has no value. */
 type Cell = Value | null;
-/** An attribute's value in each row of the comparison before filters. */
-export type Attributes = (id: string) => ((row: number) => Cell) | undefined;
+/** By "method", or the id of a property or an attribute. */
+type Filters = Record<string, Filter>;
 
-export interface Narrowing {
-  /** By "method", or the id of a property or an attribute. */
-  filters: Record<string, Filter>;
-  scale: ScaleName;
+interface Attributes {
+  valuesIn(whole: Comparison, id: string): ((row: number) => Cell) | undefined;
 }
 
 export function testOf(filter: Filter): (value: Cell) => boolean {
@@ -27,13 +25,15 @@ export function testOf(filter: Filter): (value: Cell) => boolean {
 }
 
 /** What a filter looks at in each row; null where the row has no value. */
-export function valuesOf(whole: Comparison, id: string, attributes?: Attributes) {
+export function valuesOf(whole: Comparison, id: string, attributes: Attributes) {
   if (id === "method") return whole.method;
   const values = columnOf(whole, id)?.values;
-  return values ? (row: number): Cell => values[row] : (attributes?.(id) ?? (() => null));
+  return values
+    ? (row: number): Cell => values[row]
+    : (attributes.valuesIn(whole, id) ?? (() => null));
 }
 
-export function passing(whole: Comparison, filters: Narrowing["filters"], attributes?: Attributes) {
+export function passing(whole: Comparison, filters: Filters, attributes: Attributes) {
   const passes = new Uint8Array(whole.size).fill(1);
   for (const [id, filter] of Object.entries(filters)) {
     const [value, test] = [valuesOf(whole, id, attributes), testOf(filter)];
@@ -83,8 +83,9 @@ export const rescaled = (own: Comparison, scale: ScaleName): Comparison =>
 /** `whole` itself if neither filters nor scale change it. It may be left with no row. */
 export function narrowed(
   whole: Comparison,
-  { filters, scale }: Narrowing,
-  attributes?: Attributes,
+  filters: Filters,
+  scale: ScaleName,
+  attributes: Attributes,
 ): Comparison {
   const kept = passing(whole, filters, attributes);
   const filtered = among(whole, kept);

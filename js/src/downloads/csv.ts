@@ -1,6 +1,6 @@
 /** The comparisons on screen as CSV. The twin of `to_csv` in `export/_csv.py`. */
 import { type Comparison, columnOf, groupsOf } from "../core/comparison";
-import { Outcome } from "../core/outcome";
+import type { Outcome } from "../core/outcome";
 import { rounded } from "../core/weighing";
 import { rulesInWords } from "../label/terms";
 import { byRank } from "../leaderboard/order";
@@ -34,7 +34,7 @@ function linesOf(store: Store, outcome: Outcome, ids: string[], note: (name: str
   const columns = ids.map((id) => {
     if (isAttribute(id)) return store.attributes.valuesIn(comparison, id);
     const column = columnOf(comparison, id);
-    const isCost = column && catalog.groups[column.property.group].name !== "quality";
+    const isCost = column && !column.property.quality;
     return (row: number) =>
       isCost && comparison.unscored?.[row] && Number.isNaN(column.values[row])
         ? "failed"
@@ -65,11 +65,8 @@ export const inTableOrder = (outcomes: Outcome[]) =>
 export function csvFile(store: Store): string {
   const catalog = store.catalog.value;
   // Where ratings depend on every comparison, the file needs them all to give the same ratings.
-  const outcomes = inTableOrder(
-    store.boundaries.value.given === "database"
-      ? [...store.comparisons.value.values()].map((one) => new Outcome(one, store.rules.value))
-      : store.outcomes.value,
-  );
+  const needsAll = store.settings.boundaries.value === "database";
+  const outcomes = inTableOrder(needsAll ? store.everyOutcome.value : store.outcomes.value);
   const roles = Object.entries(catalog.roles).flatMap(([role, has]) => (has ? [role] : []));
   const reported = new Set(
     outcomes.flatMap(({ comparison }) => comparison.columns.map((c) => c.id)),

@@ -27,5 +27,5 @@ function copied(store: Store, overview: boolean): string {
 /** In a notebook the kernel writes it, since the page may lack rows and holds private columns. */
 export const reportFile = async (store: Store, overview: boolean): Promise<string> =>
   store.catalog.value.live
-    ? store.link.fetch(overview ? "overview" : "report")
+    ? store.kernel.fetch(overview ? "overview" : "report")
     : copied(store, overview);

@@ -1,15 +1,10 @@
 /** Changing the filters. None may leave the screen empty. */
 import type { Comparison } from "../core/comparison";
-import { type Attributes, passing } from "../core/narrowing";
+import { passing } from "../core/narrowing";
 import { plotOf } from "../parallel/plot";
 import { asFilter } from "../parallel/ranges";
 import type { Store } from "../store/store";
 import type { Filter, Value } from "../wire/types";
-
-export const attributesIn =
-  (store: Store, comparison: Comparison): Attributes =>
-  (id) =>
-    store.attributes.valuesIn(comparison, id);
 
 function isIdle(filter: Filter): boolean {
   if ("range" in filter) return filter.range.every((end) => end === null);
@@ -21,8 +16,7 @@ export function setFilter(store: Store, id: string, filter: Filter | null): stri
   const { [id]: _, ...filters } = store.settings.filters.value;
   if (filter && !isIdle(filter)) {
     filters[id] = filter;
-    const leaves = (whole: Comparison) =>
-      passing(whole, filters, attributesIn(store, whole)).length;
+    const leaves = (whole: Comparison) => passing(whole, filters, store.attributes).length;
     if (!store.asked.value.some(leaves)) return "That would leave no method to compare.";
   }
   store.change({ filters });

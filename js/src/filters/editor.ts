@@ -4,7 +4,7 @@ import { columnOf, columnsIn } from "../core/comparison";
 import { significant, thousands } from "../core/format";
 import { extent } from "../core/indices";
 import { testOf, valuesOf } from "../core/narrowing";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, h, setText, shortName } from "../ui/dom";
 import { menu } from "../ui/menu";
@@ -15,7 +15,7 @@ import type { Scope } from "../ui/scope";
 import { displayOf } from "../weights/limits";
 import { isAttribute, propertyOf } from "../wire/ids";
 import type { Filter, Value } from "../wire/types";
-import { amended, attributesIn, setFilter } from "./editing";
+import { amended, setFilter } from "./editing";
 
 /** A number that has no more values than this is ticked, like a name. */
 const FEW_VALUES = 8;
@@ -74,7 +74,7 @@ export function filterEditor(store: Store, scope: Scope) {
       ...Object.keys(store.settings.filters.value),
     ];
     return [...new Set(ids)].map((id): Option => [id, labelOf(store, id)]);
-  }, sameJson);
+  });
   const { element, trigger, panel } = menu(scope, "strep-filter-menu", () => opened.value++);
   const choose = (id: string) => {
     column.value = id;
@@ -108,7 +108,7 @@ const order = new Intl.Collator("en", { numeric: true }).compare;
 function valuesHere(store: Store, id: string): Value[] {
   const found = new Set<Value | null>();
   for (const whole of store.asked.value) {
-    const value = valuesOf(whole, id, attributesIn(store, whole));
+    const value = valuesOf(whole, id, store.attributes);
     for (let row = 0; row < whole.size; row++) found.add(value(row));
   }
   const values = [...found].filter(

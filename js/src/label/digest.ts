@@ -1,10 +1,10 @@
 /** The digest of a comparison's measurements. The twin of `label/digest.py`, which explains it. */
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import type { ReadonlySignal } from "@preact/signals-core";
 import { finish, type Work } from "../analysis/sampling";
 import type { Comparison } from "../core/comparison";
 import { extent } from "../core/indices";
+import { once } from "../core/memo";
 import { deferred } from "../store/deferred";
 import { template } from "./template";
 
@@ -133,16 +133,10 @@ function* digesting(comparison: Comparison): Work<Digest> {
   };
 }
 
-const digests = new WeakMap<Comparison, ReadonlySignal<Digest | undefined>>();
-
 /** Worked out once, and for a large comparison in the background: undefined until then. */
-export function digestSoFar(comparison: Comparison): Digest | undefined {
-  const digest =
-    digests.get(comparison) ??
-    deferred(() => ({ cost: comparison.size * COST_PER_ROW, work: () => digesting(comparison) }));
-  digests.set(comparison, digest);
-  return digest.value;
-}
+export const digestSoFar = once((comparison: Comparison) =>
+  deferred(() => ({ cost: comparison.size * COST_PER_ROW, work: () => digesting(comparison) })),
+);
 
 export const digestOf = (comparison: Comparison): Digest =>
-  digestSoFar(comparison) ?? finish(digesting(comparison));
+  digestSoFar(comparison).value ?? finish(digesting(comparison));

@@ -100,6 +100,6 @@ export function factsOf(store: Store, { comparison, row }: Evaluation) {
     date: today(),
     failure: comparison.failure(row),
     caveat,
-    digest: digestSoFar(comparison)?.sha256 ?? "…",
+    digest: digestSoFar(comparison).value?.sha256 ?? "…",
   };
 }

@@ -1,8 +1,9 @@
 /** The rules that a label states. The twin of `label/terms.py`. */
-import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { computed } from "@preact/signals-core";
 import { type Column, type Comparison, columnOf, groupsOf } from "../core/comparison";
 import { nameAndUnit } from "../core/figure-names";
 import { counted, measurement } from "../core/format";
+import { once } from "../core/memo";
 import { DEFAULT_SCALE, SCALES } from "../core/scales";
 import type { Store } from "../store/store";
 import { propertyOf } from "../wire/ids";
@@ -42,7 +43,6 @@ function ofPresent(store: Store, filter: Filter): Filter {
 
 /** `tellsWho`: it lists methods, and so may name those that it removes. */
 type Stated = { filter: Filter & { column: string }; text: string; tellsWho: boolean };
-const stated = new WeakMap<Store, ReadonlySignal<Stated[]>>();
 
 function asPublished(store: Store, id: string, given: Filter): Stated {
   const [catalog, own] = [store.catalog.value, id === "method" ? ofPresent(store, given) : given];
@@ -56,13 +56,12 @@ function asPublished(store: Store, id: string, given: Filter): Stated {
 }
 
 /** Kept, since a filter may list many thousands of names. */
-export function filtersOf(store: Store): Stated[] {
-  const state = () =>
-    Object.entries(store.settings.filters.value).map(([id, own]) => asPublished(store, id, own));
-  const known = stated.get(store) ?? computed(state);
-  stated.set(store, known);
-  return known.value;
-}
+const statedIn = once((store: Store) =>
+  computed(() =>
+    Object.entries(store.settings.filters.value).map(([id, own]) => asPublished(store, id, own)),
+  ),
+);
+export const filtersOf = (store: Store): Stated[] => statedIn(store).value;
 
 const without = (count = 0) => (count ? [`without ${counted(count, "method")}`] : []);
 
@@ -111,7 +110,7 @@ function scale({ property, scale }: Column): string {
 const fixed = (cuts: number[]) => `fixed at ${cuts.map(exactly).join(", ")}`;
 
 function boundaries(store: Store, comparison: Comparison): string[] {
-  const { given, cuts } = store.boundaries.value;
+  const [given, cuts] = [store.settings.boundaries.value, store.cuts.value];
   if (typeof given === "string") {
     return given === "database" ? ["properties: from all comparisons"] : [];
   }

@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals-core";
 import { range, sum } from "d3-array";
 import { same } from "../core/comparison";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { style } from "../style";
 import { adds, fill, h, update } from "../ui/dom";
@@ -88,7 +88,7 @@ export function grid(store: Store, scope: Scope, listing: Listing): HTMLElement 
   // The table has its font once it is on the page, which is when it gets a width.
   const width = computed(() => size.value.width);
   const measured = computed(() => ({ width: width.value || 500, ruler: rulerOf(table) }));
-  const layout = steady(() => columnsFor(store, listing, measured.value), sameJson);
+  const layout = steady(() => columnsFor(store, listing, measured.value));
   scope.render(table, layout, (columns, inner) => {
     const rows: ReturnType<typeof newRow>[] = [];
     const words = computed(() =>

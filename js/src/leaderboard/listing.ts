@@ -1,7 +1,7 @@
 /** Which rows the leaderboard lists, and in what order. */
 import { computed, signal } from "@preact/signals-core";
 import { type Quantity, quantityAlong, quantityOf } from "../scatter/quantity";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import { marksOf } from "../store/rows";
 import type { Store } from "../store/store";
 import { methodsOf } from "../ui/names";
@@ -17,16 +17,15 @@ export class Listing {
   constructor(private readonly store: Store) {}
 
   /** The attributes that have a column. */
-  readonly attributes = steady(
-    () => this.store.settings.listed.value.filter((id) => this.store.attributes.get(id)),
-    sameJson,
+  readonly attributes = steady(() =>
+    this.store.settings.listed.value.filter((id) => this.store.attributes.get(id)),
   );
 
   readonly sort = steady(() => {
     const sort = this.store.settings.sort.value;
     const gone = isAttribute(sort.key) && !this.attributes.value.includes(sort.key);
     return gone ? { key: "rank", turned: false } : sort;
-  }, sameJson);
+  });
 
   /** Whether the search field and the sorting buttons are on show. */
   readonly unfolded = signal(false);

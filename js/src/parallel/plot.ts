@@ -6,7 +6,7 @@ import { byRank, joined, startsOf } from "../leaderboard/order";
 import { colouringOf, RATED } from "../scatter/colours";
 import { highlighted, litIn, picked } from "../scatter/marks";
 import type { Domain } from "../scatter/quantity";
-import { sameItems, sameJson, steady } from "../store/deferred";
+import { sameItems, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import type { Brush } from "../wire/types";
 import { chosenAxes } from "./choice";
@@ -17,7 +17,7 @@ import { type Ruler, rulerOf } from "./rulers";
 export class Plot {
   constructor(readonly store: Store) {}
 
-  readonly ids = steady(() => chosenAxes(this.store), sameJson);
+  readonly ids = steady(() => chosenAxes(this.store));
   readonly rulers = steady(() => this.ids.value.map((id) => rulerOf(this.store, id)), sameItems);
   readonly colouring = computed(() => colouringOf(this.store));
   readonly #highlighted = computed(() => highlighted(this.store));

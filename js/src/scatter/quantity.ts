@@ -124,7 +124,7 @@ function measurementOf(store: Store, columns: (Column | undefined)[], first: Col
 function propertyOf(store: Store, id: string, label: string, indices: boolean): Quantity {
   const shown = store.shown.value;
   const columns = shown.map((comparison) => columnOf(comparison, id));
-  const rated = columns[0] && ratedIndex(columns[0], store.boundaries.value.cuts);
+  const rated = columns[0] && ratedIndex(columns[0], store.cuts.value);
   const first = columns.find(Boolean);
   if (first && !indices) return { ...measurementOf(store, columns, first), rated };
   const values = columns.map((column, c) => column?.index ?? nothing(shown[c]));

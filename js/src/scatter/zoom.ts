@@ -1,6 +1,6 @@
 /** The part of the scatter that is in view, which the model keeps for each place and pair of axes. */
 import { computed } from "@preact/signals-core";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { byName } from "../wire/naming";
 import type { Axis } from "./axes";
@@ -34,7 +34,7 @@ export class Zoom {
   });
 
   /** Null shows everything. */
-  readonly kept = steady(() => this.store.settings.zooms.value[this.#key.value] ?? null, sameJson);
+  readonly kept = steady(() => this.store.settings.zooms.value[this.#key.value] ?? null);
 
   readonly domains = computed((): Both<Domain> => {
     const seen = (name: "x" | "y"): Domain => {

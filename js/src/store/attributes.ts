@@ -5,7 +5,7 @@ import { significant } from "../core/format";
 import { once } from "../core/memo";
 import type { Edition, Kernel } from "../wire/kernel";
 import type { Attribute, AttributeColumn, Value } from "../wire/types";
-import { sameJson, steady } from "./deferred";
+import { steady } from "./deferred";
 import { rowAt } from "./rows";
 
 const LONGEST_DETAIL = 300;
@@ -33,7 +33,7 @@ export class Attributes {
     const { listed, used } = this.edition.value;
     const every = [listed, used].flatMap(({ value }) => value?.columns ?? []);
     return [...new Map(every.map(({ attribute }) => [attribute.id, attribute])).values()];
-  }, sameJson);
+  });
 
   get(id: string): Attribute | undefined {
     return this.all.value.find((attribute) => attribute.id === id);

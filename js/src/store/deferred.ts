@@ -48,7 +48,10 @@ export function deferred<T>(plan: () => Plan<T> | null): ReadonlySignal<T | unde
 }
 
 /** Like `computed`, but it keeps its last value while `equal` holds, so that nothing redraws. */
-export function steady<T>(compute: () => T, equal: (a: T, b: T) => boolean): ReadonlySignal<T> {
+export function steady<T>(
+  compute: () => T,
+  equal: (a: T, b: T) => boolean = sameJson,
+): ReadonlySignal<T> {
   let last: [T] | undefined;
   return computed(() => {
     const value = compute();

@@ -68,7 +68,7 @@ export class Insights {
   readonly picks = steady((): TitledPick[] => {
     const list = this.shortlist.value;
     return list ? titled(list, this.#store.settings.tolerance.value) : [];
-  }, sameJson);
+  });
 
   /** Whom the page is about: the recommendation, or where nothing has a rank, the top score. */
   readonly subject = steady((): Evaluation | null => {

@@ -9,7 +9,7 @@ import { rounded } from "../core/weighing";
 import { aligned, bytesOf } from "../wire/bytes";
 import { DECLARED } from "../wire/declared";
 import { isAttribute } from "../wire/ids";
-import { Edition, GONE, Kernel } from "../wire/kernel";
+import { Edition, Kernel } from "../wire/kernel";
 import { byId, byName } from "../wire/naming";
 import type { Request, Sent } from "../wire/outbox";
 import type * as Wire from "../wire/types";
@@ -38,11 +38,9 @@ export class Store {
   /** True for a moment after a slider's step, so that the main panels are drawn first. */
   readonly sliding = signal(false);
   readonly attributes: Attributes;
-  readonly outbox: Kernel["outbox"];
-  readonly kernel: Kernel["presence"];
   readonly #edition = signal(new Edition());
   #used?: Wire.Bytes;
-  readonly #boundaries = signal<Wire.Boundaries>({ given: "comparison", cuts: {} });
+  readonly #sentCuts = signal<Rules["cuts"]>({});
   readonly #pointed = signal<Evaluation | null>(null);
   /** While only the selected rows are listed: those rows, and the selection made among them since. */
   readonly #listed = signal<{ rows: Int32Array; selection: Int32Array } | null>(null);
@@ -51,24 +49,23 @@ export class Store {
   constructor(
     snapshot: Wire.Snapshot,
     readonly templates: Wire.Templates,
-    readonly link = new Kernel(),
+    readonly kernel = new Kernel(),
   ) {
-    [this.outbox, this.kernel] = [link.outbox, link.presence];
     this.catalog = signal(snapshot.catalog);
     const entries = Object.entries(byId(snapshot.catalog, snapshot.settings));
     this.settings = Object.fromEntries(entries.map(([k, v]) => [k, signal(v)])) as SettingSignals;
     const isRule = (key: string) =>
       DECLARED[key as "scale"]?.saved === "rules" || key === "tolerance" || key === "workload";
     this.#published = Object.fromEntries(entries.filter(([key]) => isRule(key)));
-    this.attributes = new Attributes(link, this.#edition);
-    link.outbox.name = (patch) => this.#named(patch);
+    this.attributes = new Attributes(kernel, this.#edition);
+    kernel.outbox.name = (patch) => this.#named(patch);
     this.receive(snapshot);
   }
 
   /** How the table was read: all of it once the kernel has told, and else what the catalog says. */
   readonly reading = computed(() => this.#edition.value.reading.value ?? this.catalog.value);
 
-  readonly notices = steady(() => this.reading.value.notices, sameJson);
+  readonly notices = steady(() => this.reading.value.notices);
 
   /** What Reset restores: the opening weights, and in a report all of its author's rules. */
   readonly opening = computed(
@@ -83,7 +80,7 @@ export class Store {
       aggregate: aggregate.value,
       missing: missing.value,
       limits: limits.value,
-      cuts: this.boundaries.value.cuts,
+      cuts: this.cuts.value,
     };
   });
 
@@ -92,17 +89,12 @@ export class Store {
    * first asked for. It is undefined while it, or an attribute that a filter names, is on its way.
    */
   readonly compared = computed(() => {
-    const { filters, scale } = this.settings;
-    const [wholes, narrowing] = [
-      this.unfiltered.value,
-      { filters: filters.value, scale: scale.value },
-    ];
+    const [filters, scale] = [this.settings.filters.value, this.settings.scale.value];
+    const wholes = this.unfiltered.value;
     const [any] = wholes.values();
-    const needed = any ? Object.keys(narrowing.filters).filter(isAttribute) : [];
+    const needed = any ? Object.keys(filters).filter(isAttribute) : [];
     const ready = needed.every((id) => this.attributes.column(any, id));
-    const narrow = once((whole: Comparison) =>
-      narrowed(whole, narrowing, (id) => this.attributes.valuesIn(whole, id)),
-    );
+    const narrow = once((whole: Comparison) => narrowed(whole, filters, scale, this.attributes));
     return (id: number) => {
       const whole = wholes.get(id);
       return ready && whole ? narrow(whole) : undefined;
@@ -110,11 +102,10 @@ export class Store {
   });
 
   /** Boundaries from the whole database follow the filters and the scale, if all of it is here. */
-  readonly boundaries = steady((): Wire.Boundaries => {
-    const sent = this.#boundaries.value;
-    const here = sent.given === "database" && this.catalog.value.whole;
-    return here ? { ...sent, cuts: this.#databaseCuts.value } : sent;
-  }, sameJson);
+  readonly cuts = steady(() => {
+    const here = this.settings.boundaries.value === "database" && this.catalog.value.whole;
+    return here ? this.#databaseCuts.value : this.#sentCuts.value;
+  });
 
   readonly #databaseCuts = computed(() => databaseCuts(this.comparisons.value.values()));
 
@@ -123,6 +114,11 @@ export class Store {
     const all = [...this.unfiltered.value.keys()].map(this.compared.value);
     return new Map(all.flatMap((own) => (own?.size ? [[own.id, own] as const] : [])));
   });
+
+  /** Their outcomes, whether on screen or not. */
+  readonly everyOutcome = computed(() =>
+    [...this.comparisons.value.values()].map((own) => new Outcome(own, this.rules.value)),
+  );
 
   /** The comparisons that are asked for, before the filters. */
   readonly asked = computed(() =>
@@ -192,24 +188,27 @@ export class Store {
   receive(snapshot: Wire.Snapshot): void {
     const { catalog, edition: number = 0, attributes: used, settings, cuts } = snapshot;
     batch(() => {
-      const edition = this.link.edition(number);
+      const edition = this.kernel.edition(number);
       if (edition !== this.#edition.peek()) {
-        this.outbox.flush(); // while its ids and positions still mean what they did
+        this.kernel.outbox.flush(); // while its ids and positions still mean what they did
         if (catalog.revision !== this.catalog.peek().revision) this.catalog.value = catalog;
         const { rows, comparisons } = unpack(snapshot.blocks, this.catalog.peek());
         [edition.rows, this.#used] = [rows, undefined];
         this.unfiltered.value = comparisons;
         this.#listed.value = null;
         this.#edition.value = edition;
-        for (const old of this.link.editions.keys())
-          if (old < number) this.link.editions.delete(old);
+        for (const old of this.kernel.editions.keys())
+          if (old < number) this.kernel.editions.delete(old);
       }
       if (used !== this.#used) edition.used.value = edition.take(used);
       this.#used = used;
       this.refusal.value = snapshot.refusal ?? "";
-      this.#boundaries.value = { given: settings.boundaries, cuts };
+      this.#sentCuts.value = cuts;
       const selection = new Int32Array(aligned(bytesOf(snapshot.selection)));
-      const own = [...this.outbox.sent.peek().map((one) => this.#stillOf(one)), this.outbox.unsent];
+      const own = [
+        ...this.kernel.outbox.sent.peek().map((one) => this.#stillOf(one)),
+        this.kernel.outbox.unsent,
+      ];
       this.#apply(Object.assign(byId(this.catalog.peek(), settings), { selection }, ...own));
     });
   }
@@ -231,27 +230,23 @@ export class Store {
       if (whole.selected_only !== undefined) this.#listed.value = null;
       this.#apply(whole);
     });
-    this.outbox.add(whole);
-    if (!dragging) this.outbox.flush();
+    this.kernel.outbox.add(whole);
+    if (!dragging) this.kernel.outbox.flush();
   }
 
   slide(weights: Wire.Weights): void {
-    const setSliding = (value: boolean) => Object.assign(this.sliding, { value });
-    if (!this.sliding.peek()) setTimeout(setSliding, LAG_MS, false);
+    const rest = () => {
+      this.sliding.value = false;
+    };
+    if (!this.sliding.peek()) setTimeout(rest, LAG_MS);
     batch(() => {
-      setSliding(true);
+      this.sliding.value = true;
       this.change({ weights }, true);
     });
   }
 
   reset(): void {
     this.change(this.opening.peek());
-  }
-
-  /** Have the kernel read the table another way. */
-  edit(edit: Wire.ColumnEdit): void {
-    if (this.kernel.peek() === "gone") this.link.error.value = GONE;
-    else this.outbox.request({ edit });
   }
 
   point(evaluation: Evaluation | null): void {

@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals-core";
 import { columnOf } from "../core/comparison";
 import { capitalised, counted } from "../core/format";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, type Child, h, name, scroller, setText } from "../ui/dom";
 import { type Option, select } from "../ui/picker";
@@ -56,7 +56,7 @@ function aboutShare(store: Store, id: string): string {
 /** Guesses come first. Each column then keeps its place, so that none slides under the pointer. */
 function entriesOf(store: Store, places: Map<string, number>): Entry[] {
   const catalog = store.catalog.value;
-  const due = store.kernel.value === "gone" ? [] : store.outbox.sent.value;
+  const due = store.kernel.gone ? [] : store.kernel.outbox.sent.value;
   const edits = due.flatMap(({ edit }) => edit ?? []);
   const entries = store.reading.value.columns.map(({ name, role, reason, property }): Entry => {
     const own = property ? propertyOf(catalog, property) : null;
@@ -83,7 +83,7 @@ function edited(entry: Entry, { role, better, group }: ColumnEdit): Entry {
 
 function controls(store: Store, { name: column, ...entry }: Entry, editable: boolean): Child[] {
   const choose = (use: string) =>
-    store.edit(
+    store.kernel.edit(
       use === "higher" || use === "lower" ? { column, better: use } : { column, role: use as Role },
     );
   const use = select(`Use of ${column}`, USES, choose);
@@ -91,7 +91,9 @@ function controls(store: Store, { name: column, ...entry }: Entry, editable: boo
   if (!entry.group) return [use];
   const names = new Set(["quality", "resources", ...store.catalog.value.groups.map((g) => g.name)]);
   const options = [...names].map((own): Option => [own, capitalised(own)]);
-  const group = select(`Group of ${column}`, options, (own) => store.edit({ column, group: own }));
+  const group = select(`Group of ${column}`, options, (own) =>
+    store.kernel.edit({ column, group: own }),
+  );
   [group.value, group.disabled] = [entry.group, !editable];
   const keep = button("Keep", () => choose(entry.use), {
     "aria-label": `Keep the direction of ${column}`,
@@ -114,8 +116,8 @@ function item(store: Store, entry: Entry, editable: boolean): HTMLElement {
 export const columns: View = (store, scope) => {
   const query = signal("");
   const places = new Map<string, number>();
-  const entries = steady(() => entriesOf(store, places), sameJson);
-  const editable = computed(() => ["asked", "live"].includes(store.kernel.value));
+  const entries = steady(() => entriesOf(store, places));
+  const editable = computed(() => ["asked", "live"].includes(store.kernel.presence.value));
   const listed = computed(() => [entries.value, query.value, editable.value] as const);
   const list = scope.render(h("ul", { class: "strep-columns" }), listed, ([all, sought, free]) => {
     const found = all.filter((entry) => entry.name.toLowerCase().includes(sought));
@@ -133,9 +135,9 @@ export const columns: View = (store, scope) => {
       query.value = search.value.trim().toLowerCase();
     },
   });
-  const note = scope.h("p", { class: "strep-note" }, () => NOTES[store.kernel.value]);
+  const note = scope.h("p", { class: "strep-note" }, () => NOTES[store.kernel.presence.value]);
   const head = h("div", { class: "strep-controls" }, note, search);
-  const python = store.kernel.peek() !== "none" && code(store, scope);
+  const python = store.kernel.presence.peek() !== "none" && code(store, scope);
   return h("div", { class: "strep-tab" }, head, scroller("Columns", list), python);
 };
 
@@ -152,13 +154,13 @@ async function copied(element: HTMLElement): Promise<boolean> {
 
 /** The Python that gives what is on screen. The kernel writes it, in `widgets/python_line.py`. */
 const code: View = (store, scope) => {
-  const { python } = store.link;
-  const behind = () => store.outbox.sent.value.length > 0;
+  const { python } = store.kernel;
+  const behind = () => store.kernel.outbox.sent.value.length > 0;
   const role = { tabindex: 0, role: "group", "aria-label": "Python for this result" };
   const text = scope.h("pre", { class: "strep-code", ...role }, () => python.value);
   const onclick = async () => setText(copy, (await copied(text)) ? "Copied" : "Press Ctrl+C");
   const copy = scope.button("Copy", onclick, { disabled: behind });
   scope.rebuild(python, () => setText(copy, "Copy"));
-  const hidden = () => !python.value || (behind() && store.kernel.value === "gone");
+  const hidden = () => !python.value || (behind() && store.kernel.gone);
   return scope.h("div", { class: "strep-python", hidden, "aria-busy": behind }, text, copy);
 };

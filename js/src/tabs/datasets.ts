@@ -2,7 +2,6 @@
 import { computed, signal } from "@preact/signals-core";
 import type { MeanRanks } from "../analysis/significance";
 import { capitalised, counted } from "../core/format";
-import { Outcome } from "../core/outcome";
 import { sum } from "../core/weighing";
 import { heatMap } from "../datasets/heat-map";
 import { laidOut, SHOWN } from "../datasets/layout";
@@ -68,9 +67,7 @@ export const datasets: View = (store, scope) => {
   const found = deferred(() => {
     const [catalog, id] = [store.catalog.value, subject.value];
     if (!catalog.whole) return null;
-    const outcomes = [...store.comparisons.value.values()].map(
-      (c) => new Outcome(c, store.rules.value),
-    );
+    const outcomes = store.everyOutcome.value;
     return {
       cost: 1000 * sum(catalog.comparisons.size),
       work: () => overview(catalog, outcomes, id),

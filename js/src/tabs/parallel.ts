@@ -13,7 +13,7 @@ import { Frame } from "../parallel/rulers";
 import { sheet } from "../parallel/sheet";
 import { colourKey, colourPicker, swatch } from "../scatter/colour-key";
 import { plain, type Quantity } from "../scatter/quantity";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import { style } from "../style";
 import { checklist } from "../ui/checklist";
 import { button, entry, fill, h, setText, svg } from "../ui/dom";
@@ -50,7 +50,7 @@ function chart(plot: Plot, scope: Scope): HTMLElement {
     if (axes < 2) return fill(room);
     const figures = ["The axes", "The scores' ticks"].map((label, ofScores) => {
       const figure = new Figure(inner, plot.store.templates, label);
-      const drawing = steady(() => liveAxes(plot, frame.value, ofScores > 0), sameJson);
+      const drawing = steady(() => liveAxes(plot, frame.value, ofScores > 0));
       inner.watch(() => figure.draw(drawing.value));
       return figure.element;
     });

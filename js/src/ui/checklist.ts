@@ -1,5 +1,5 @@
 /** A menu in which any number of options are ticked. */
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import { button, type Child, fill, h, wrapping } from "./dom";
 import { type Option, searchMenu } from "./picker";
 import type { Scope } from "./scope";
@@ -20,7 +20,7 @@ interface Checklist {
 
 export function checklist(scope: Scope, list: Checklist): HTMLElement {
   const { only, chosen, foot = [] } = list;
-  const offered = steady(list.options, sameJson);
+  const offered = steady(list.options);
   const holder = scope.h("div", { class: "strep-checklist", hidden: () => !offered.value.length });
 
   function follow(): void {

@@ -1,6 +1,6 @@
 /** Choosing from a list: a native select when it is short, and a searchable menu when it is long. */
 import { counted } from "../core/format";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import { fill, h, name, update, wrapping } from "./dom";
 import { menu } from "./menu";
 import type { Scope } from "./scope";
@@ -21,7 +21,7 @@ const SHORT = 16;
 const LISTED = 150;
 
 export function picker(scope: Scope, choice: Choice): HTMLElement {
-  const offered = steady(choice.options, sameJson);
+  const offered = steady(choice.options);
   const element = scope.h("div", { class: "strep-field", hidden: () => offered.value.length < 2 });
   return scope.render(element, offered, (options, inner) => [
     !choice.bare && caption(choice.label),

@@ -1,6 +1,6 @@
 /** Two fields for a range, typed in the unit that the page shows. */
 import type { Display } from "../core/format";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import type { Limit } from "../wire/types";
 import { h } from "./dom";
 import { numberIn, tidy } from "./numbers";
@@ -46,7 +46,7 @@ export function rangeFields(scope: Scope, { label, display, value, choose }: Ran
   const texts = steady(() => {
     const [ends, { factor }] = [value() ?? [null, null], display()];
     return ends.map((end) => (end === null ? "" : String(tidy(end * factor))));
-  }, sameJson);
+  });
   scope.watch(() => {
     texts.value.forEach((text, end) => {
       inputs[end].value = text;

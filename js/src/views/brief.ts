@@ -11,8 +11,8 @@ import { assumptions, yearly } from "../answer/yearly";
 import { compared, subjectOf } from "../brief/compared";
 import { type Line, type Overview, ofOne, overviewPlan, type Summary } from "../brief/summary";
 import { capitalised, counted, thousands } from "../core/format";
-import { Outcome } from "../core/outcome";
-import { deferred, sameJson, steady } from "../store/deferred";
+import type { Outcome } from "../core/outcome";
+import { deferred, steady } from "../store/deferred";
 import { showComparisons } from "../store/places";
 import type { Store } from "../store/store";
 import { type Child, h, link, setText, update, wrapping } from "../ui/dom";
@@ -57,7 +57,7 @@ function yearLine(store: Store, scope: Scope, saving: () => string): HTMLElement
 
 /** The overview's choice for each dataset. A click on one makes the report about it. */
 function choices(scope: Scope, noun: string, read: () => Line[], show: (id: number) => void) {
-  const [lines, whole] = [steady(read, sameJson), signal(false)];
+  const [lines, whole] = [steady(read), signal(false)];
   const few = () => lines.value.length <= FIRST_CHOICES + 1;
   const listed = computed(() =>
     lines.value.slice(0, whole.value || few() ? Infinity : FIRST_CHOICES),
@@ -153,9 +153,7 @@ export const brief: View = (store, scope) => {
   const total = store.catalog.peek().comparisons.size.length;
   const overview = signal(total > 1 && store.catalog.peek().overview === true);
   const outcomes = computed(() =>
-    overview.value
-      ? [...store.comparisons.value.values()].map((own) => new Outcome(own, store.rules.value))
-      : store.outcomes.value.slice(0, 1),
+    overview.value ? store.everyOutcome.value : store.outcomes.value.slice(0, 1),
   );
   const section = h("section", { class: "strep-brief", "aria-label": "Summary", tabindex: -1 });
   const turn = (to: boolean) => {

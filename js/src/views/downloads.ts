@@ -79,7 +79,7 @@ export function downloads(store: Store, scope: Scope, scatterSvg: Text): HTMLEle
       if (catalog.value.live) say("Waiting for Python to write the report…");
       return reportFile(store, overview);
     });
-    const disabled = () => store.kernel.value === "gone";
+    const disabled = () => store.kernel.gone;
     const state = { disabled, title: () => disabled() && GONE };
     return line(title, overview ? "overview" : "report", { HTML }, state);
   }

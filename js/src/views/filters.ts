@@ -5,7 +5,7 @@ import { sum } from "../core/weighing";
 import { amended, keepSelected, setFilter } from "../filters/editing";
 import { filterEditor } from "../filters/editor";
 import { filterWords } from "../filters/words";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, type Child, h, link, name, setText } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
@@ -43,9 +43,8 @@ function onSelection(store: Store, scope: Scope, done: () => void): HTMLElement 
 export const filters: View = (store, scope) => {
   const editor = filterEditor(store, scope);
   const back = () => editor.trigger.focus({ preventScroll: true });
-  const active = steady(
-    () => Object.keys(store.settings.filters.value).map((id) => [id, filterWords(store, id)]),
-    sameJson,
+  const active = steady(() =>
+    Object.keys(store.settings.filters.value).map((id) => [id, filterWords(store, id)]),
   );
 
   const action = (label: string, onclick: () => void, content: Child) =>
@@ -68,14 +67,14 @@ export const filters: View = (store, scope) => {
   }
 
   function waitingChip(title: string): HTMLElement {
-    const drop = thenBack(() => store.outbox.request({ drop: title }));
+    const drop = thenBack(() => store.kernel.outbox.request({ drop: title }));
     const why = "The table as it is now does not fit it. It applies again when it does.";
     const text = h("span", { class: "strep-name", title: why }, `${title}: waiting`);
     const cross = action(`Drop: ${title}`, drop, "×");
     return h("span", { class: "strep-filter strep-filter-waiting" }, text, cross);
   }
 
-  const waiting = steady(() => store.link.waitingSettings.value, sameJson);
+  const waiting = steady(() => store.kernel.waitingSettings.value);
   const all = computed(() => [active.value, waiting.value] as const);
   const chips = scope.render(h("span", { class: "strep-contents" }), all, ([inForce, idle]) => [
     ...inForce.map(chip),

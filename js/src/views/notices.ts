@@ -1,20 +1,20 @@
 /** One quiet line that opens into the notices. */
 import { type ShownNotice, shownNotices } from "../answer/notices";
 import { counted } from "../core/format";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, h } from "../ui/dom";
 import type { View } from "../ui/scope";
 import { propertyOf } from "../wire/ids";
 
 function drop(store: Store, id: string): void {
-  if (store.kernel.value === "live") {
-    store.edit({ column: propertyOf(store.catalog.value, id).name.text, role: "ignored" });
+  if (store.kernel.presence.value === "live") {
+    store.kernel.edit({ column: propertyOf(store.catalog.value, id).name.text, role: "ignored" });
   } else store.change({ weights: { ...store.settings.weights.value, [id]: 0 } });
 }
 
 export const notices: View = (store, scope) => {
-  const all = steady(() => shownNotices(store), sameJson);
+  const all = steady(() => shownNotices(store));
   const warnings = () => all.value.filter(({ warns }) => warns).length;
   const count = () => {
     const rest = all.value.length - warnings();

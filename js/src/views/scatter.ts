@@ -7,7 +7,7 @@ import { labelOf } from "../scatter/quantity";
 import { BLEED, painter } from "../scatter/raster";
 import { Scene } from "../scatter/scene";
 import { HELP, outline, surface } from "../scatter/surface";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import { axesIn } from "../store/places";
 import type { Store } from "../store/store";
 import { ruleNotes } from "../tabs/covering";
@@ -79,7 +79,7 @@ function legend(scene: Scene, scope: Scope): HTMLElement {
   const { store, fronts, marks } = scene;
   const dashes = swatch(svg("path", { d: "M-7 0H7", class: "strep-front" }));
   const lineless = () => fronts.value.every(({ length }) => length < 2);
-  const kinds = steady(() => [...new Map(marks.value.map((m) => [m.title, m.shape]))], sameJson);
+  const kinds = steady(() => [...new Map(marks.value.map((m) => [m.title, m.shape]))]);
   const environments = () => {
     const names = store.shown.value.map(({ environment }) => environment);
     const short = names.length > 1 ? shortNames(names, 23) : [];
@@ -107,7 +107,7 @@ export function scatter(store: Store, scope: Scope) {
   const style = () => !store.shown.value.length && "visibility:hidden";
   const plot = scope.h("div", { class: "strep-plot", style });
   const [outer, seen] = [scope.sizeOf(plot), scope.shows(plot)];
-  const padding = steady(() => paddingFor(scene.y.value), sameJson);
+  const padding = steady(() => paddingFor(scene.y.value));
   const size = computed((): Size => {
     const { left, top, right, bottom } = padding.value;
     return {

@@ -7,7 +7,7 @@ import { showWords } from "../answer/parts";
 import { HEADING, method, others, say, type Words, words } from "../answer/words";
 import { basis, yearly } from "../answer/yearly";
 import { capitalised } from "../core/format";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { adds, h } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
@@ -34,7 +34,7 @@ function doubtAbout(store: Store, { row, kinds }: Card): Words | undefined {
 
 /** The card in one place of the list. It stays while picks come and go, and so does the keyboard. */
 function slot(store: Store, scope: Scope, read: () => Card | undefined): HTMLElement {
-  const card = steady(read, sameJson);
+  const card = steady(read);
   const evaluation = () => {
     const comparison = store.shown.value[0];
     return card.value && comparison ? { comparison, row: card.value.row } : null;

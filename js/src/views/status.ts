@@ -7,15 +7,9 @@ import { GONE, type Kernel } from "../wire/kernel";
 
 const ON_ITS_WAY = "Waiting for the kernel to send this benchmark…";
 
-const isGone = (kernel: Kernel) => kernel.presence.value === "gone";
-
 const kernelLines = (kernel: Kernel, scope: Scope): HTMLElement[] => [
-  scope.h(
-    "p",
-    { class: "strep-status", role: "status" },
-    () => !isGone(kernel) && kernel.error.value,
-  ),
-  scope.h("p", { class: "strep-gone strep-note", role: "status" }, () => isGone(kernel) && GONE),
+  scope.h("p", { class: "strep-status", role: "status" }, () => !kernel.gone && kernel.error.value),
+  scope.h("p", { class: "strep-gone strep-note", role: "status" }, () => kernel.gone && GONE),
 ];
 
 /** The explorer says in its own first line that the filters leave nothing. */
@@ -26,10 +20,10 @@ export function status(store: Store, scope: Scope, alone: boolean): HTMLElement 
       return alone && !store.shown.value.length && [whyNoRanking(store.catalog.value), " ", clear];
     return (
       store.refusal.value ||
-      (isGone(store.link) ? "Only the kernel has this benchmark." : ON_ITS_WAY)
+      (store.kernel.gone ? "Only the kernel has this benchmark." : ON_ITS_WAY)
     );
   });
-  return h("div", {}, ...kernelLines(store.link, scope), absent);
+  return h("div", {}, ...kernelLines(store.kernel, scope), absent);
 }
 
 const BUSY =
@@ -37,15 +31,15 @@ const BUSY =
 
 /** There only if the model has something to read again, and does not do so by itself. */
 export function refreshButton(kernel: Kernel, scope: Scope): HTMLElement {
-  const pending = () => !isGone(kernel) && kernel.outbox.sent.value.some(({ refresh }) => refresh);
-  const following = () => !isGone(kernel) && kernel.following.value;
+  const pending = () => !kernel.gone && kernel.outbox.sent.value.some(({ refresh }) => refresh);
+  const following = () => !kernel.gone && kernel.following.value;
   const refresh = scope.button(
     () => (pending() ? "Refreshing…" : "Refresh"),
     () => pending() || kernel.outbox.request({ refresh: true }),
     {
       hidden: following,
-      disabled: () => isGone(kernel),
-      title: () => (isGone(kernel) ? GONE : "Read the results again, and keep the settings"),
+      disabled: () => kernel.gone,
+      title: () => (kernel.gone ? GONE : "Read the results again, and keep the settings"),
     },
   );
   const note = h("span", { class: "strep-note", role: "status" });

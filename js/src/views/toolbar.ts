@@ -61,5 +61,5 @@ export const toolbar: View = (store, scope) =>
     benchmarkPicker(store, scope, "dataset"),
     benchmarkPicker(store, scope, "task"),
     environmentPicker(store, scope),
-    refreshButton(store.link, scope),
+    refreshButton(store.kernel, scope),
   );

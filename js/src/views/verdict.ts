@@ -16,7 +16,7 @@ import {
 import type { Words } from "../answer/words";
 import type { Outcome } from "../core/outcome";
 import { DEFAULT_SCALE } from "../core/scales";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { type Child, h, link } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
@@ -70,7 +70,7 @@ export const verdict: View = (store, scope) => {
     if (shortlist.value) return sentence(shortlist.value);
     return store.arrived.value ? [whyNoRanking(store.catalog.value, store.lead.value)] : [];
   };
-  const unchecked = steady(() => store.lead.value?.unreportedLimits ?? [], sameJson);
+  const unchecked = steady(() => store.lead.value?.unreportedLimits ?? []);
   const lift = () => {
     const limits = Object.entries(store.settings.limits.value);
     stay();

@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals-core";
 import { columnOf } from "../core/comparison";
 import { type Display, titled } from "../core/format";
-import { sameJson, steady } from "../store/deferred";
+import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, h, heading, name } from "../ui/dom";
 import { type Option, picker } from "../ui/picker";
@@ -51,13 +51,10 @@ export const limits: View = (store, scope) => {
   scope.rebuild(store.catalog, () => {
     drafts.value = [];
   });
-  const ids = steady(
-    () => ({
-      revision: store.catalog.value.revision,
-      listed: [...new Set([...Object.keys(store.settings.limits.value), ...drafts.value])].sort(),
-    }),
-    sameJson,
-  );
+  const ids = steady(() => ({
+    revision: store.catalog.value.revision,
+    listed: [...new Set([...Object.keys(store.settings.limits.value), ...drafts.value])].sort(),
+  }));
   const remove = (id: string) => {
     drafts.value = drafts.value.filter((own) => own !== id);
     setLimit(store, id, [null, null]);

@@ -68,7 +68,7 @@ export class Sliders {
         this.#dragged = weightsWith(weightAt(input.valueAsNumber));
         store.slide(this.#dragged);
       },
-      onchange: () => store.outbox.flush(),
+      onchange: () => store.kernel.outbox.flush(),
     });
     const share = h("span", { class: "strep-share" });
     const why = h("p", { class: "strep-note" });

@@ -2,6 +2,7 @@
 import type { TippingPoint } from "../analysis/tipping";
 import type { Comparison } from "../core/comparison";
 import { percent } from "../core/format";
+import { once } from "../core/memo";
 import type { Outcome } from "../core/outcome";
 import { clipped } from "../core/weighing";
 import { textWidth } from "../label/text";
@@ -20,12 +21,11 @@ const within =
   (text: string) =>
     textWidth(text, bold, FONT) + GAP <= pixels;
 
-const colours = new WeakMap<Comparison, Map<number, string>>();
+const colours = once((_: Comparison) => new Map<number, string>());
 
 /** A method keeps its colour on every track. The first to be asked for, the pick, has the star's. */
 function colourOf(comparison: Comparison, row: number): string {
-  const known = colours.get(comparison) ?? new Map<number, string>();
-  colours.set(comparison, known);
+  const known = colours(comparison);
   const colour = known.get(row) ?? seriesColour(known.size);
   known.set(row, colour);
   return colour;

@@ -1,7 +1,7 @@
 /** What the page knows of its kernel, and what that sends by message. See `widgets/wire.py`. */
 import { batch, type Signal, signal } from "@preact/signals-core";
 import { Outbox, type Send } from "./outbox";
-import type { Bytes, Reading } from "./types";
+import type { Bytes, ColumnEdit, Reading } from "./types";
 import { type AttributePack, type PackedAttribute, unpackAttributes } from "./unpack";
 
 /** "none" is a report's. A kernel is "asked" until it first answers, which a busy one does late. */
@@ -66,6 +66,10 @@ export class Kernel {
   readonly editions = new Map<number, Edition>();
   readonly #replies = new Map<string, (reply: { text?: string; error?: string }) => void>();
 
+  get gone(): boolean {
+    return this.presence.value === "gone";
+  }
+
   /** Speak through `send` from now on. */
   link(send: Send): void {
     this.outbox.send = (message) => {
@@ -89,6 +93,12 @@ export class Kernel {
   /** Send a question that changes nothing. */
   ask(question: object): void {
     this.outbox.send?.(question);
+  }
+
+  /** Have it read the table another way. */
+  edit(edit: ColumnEdit): void {
+    if (this.gone) this.error.value = GONE;
+    else this.outbox.request({ edit });
   }
 
   /** A text that the kernel makes from its state, once it has heard of every change. */

@@ -121,13 +121,6 @@ export interface Settings extends Omit<Declared, keyof Place> {
   shown: number[];
 }
 
-export interface Boundaries {
-  /** By name, as in a settings file. */
-  given: unknown;
-  /** The least values that earn A to D, for whatever is not rated within its comparison. */
-  cuts: Record<string, number[]>;
-}
-
 /** Bytes as a host delivers them, or as base64 from a report. */
 export type Bytes = ArrayBufferView | ArrayBuffer | string | object;
 
@@ -137,7 +130,8 @@ export interface Snapshot {
   /** Those that a setting uses. */
   attributes: Bytes;
   settings: Declared;
-  cuts: Boundaries["cuts"];
+  /** The least values that earn A to D, for whatever is not rated within its comparison. */
+  cuts: Record<string, number[]>;
   selection: Bytes;
   edition?: number;
   refusal?: string;

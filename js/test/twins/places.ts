@@ -5,7 +5,7 @@ import type { Store } from "../../src/store/store";
 /** The settings file as it opens, and the view after a visit to each of these benchmarks. */
 export default function twin(store: Store, benchmarks: number[]) {
   const file = JSON.parse(settingsFile(store));
-  const cuts = Object.entries(store.boundaries.value.cuts);
+  const cuts = Object.entries(store.cuts.value);
   const views = benchmarks.map((benchmark) => {
     showBenchmark(store, benchmark);
     const { current_dataset, current_environments, x, y } = namedSettings(store);
