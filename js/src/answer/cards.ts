@@ -3,10 +3,9 @@ import { greatest, least } from "d3-array";
 import type { Kind, Pick, Shortlist, Tolerance } from "../analysis/shortlist";
 import type { Column } from "../core/comparison";
 import { nameAndUnit } from "../core/figure-names";
-import { capitalised, significant } from "../core/format";
+import { capitalised, exactly, significant } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import { clipped } from "../core/weighing";
-import { exactly } from "../label/rule-words";
 import { inSentence, inUnit, listed, say, twoDigits } from "./words";
 
 /** A smaller ratio is given in per cent. */

@@ -1,8 +1,7 @@
 /** What a year of the workload costs. The twin of `workload.py` and `answer/yearly.py`. */
 import type { Shortlist } from "../analysis/shortlist";
 import type { Evaluation } from "../core/comparison";
-import { significant } from "../core/format";
-import { exactly } from "../label/rule-words";
+import { exactly, significant } from "../core/format";
 import type { Catalog, Property, Workload } from "../wire/types";
 import { listed, say, twoDigits } from "./words";
 

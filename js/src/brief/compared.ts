@@ -3,9 +3,10 @@ import { placeOnScreen, placesOf } from "../answer/places";
 import { inSentence, listed } from "../answer/words";
 import { counted } from "../core/format";
 import type { Outcome } from "../core/outcome";
-import { filterWords, limitWords } from "../filters/words";
+import { filterText, rangeText } from "../label/rule-words";
 import type { Store } from "../store/store";
 import { methodsOf } from "../ui/names";
+import { propertyOf } from "../wire/ids";
 
 function methodCount(outcomes: Outcome[]): number {
   const all = outcomes.map(({ comparison }) => comparison);
@@ -43,19 +44,25 @@ export function subjectOf(
 
 /** The author's filters and the reader's. What the author's removed is not in the file. */
 function filtered(store: Store, outcomes: Outcome[], overview: boolean): string[] {
-  const { removed = 0, filtered = [], comparisons } = store.catalog.value;
+  const catalog = store.catalog.value;
+  const { removed = 0, filtered = [], comparisons } = catalog;
   const count = overview ? removed : (comparisons.removed?.[outcomes[0]?.comparison.id] ?? 0);
   return [
     ...(count ? [`without ${counted(count, "method")}`] : []),
     ...filtered,
-    ...Object.keys(store.settings.filters.value).map((id) => filterWords(store, id)),
+    ...Object.entries(store.settings.filters.value).map(([id, own]) =>
+      filterText(catalog, id, own),
+    ),
   ];
 }
 
 export function compared(store: Store, outcomes: Outcome[], overview: boolean): string {
   const [merits, costs] = weighted(outcomes);
   const filters = filtered(store, outcomes, overview);
-  const limits = Object.keys(store.settings.limits.value).map((id) => limitWords(store, id));
+  const limits = Object.entries(store.settings.limits.value).map(([id, limit]) => {
+    const { label, unit } = propertyOf(store.catalog.value, id);
+    return `${inSentence(label)} ${rangeText(limit, unit)}`;
+  });
   const { environment } = placesOf(store.catalog.value).shared;
   const sentences = [
     subjectOf(store, outcomes, overview) + (environment ? ` (${environment})` : ""),

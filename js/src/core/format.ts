@@ -23,6 +23,13 @@ export function significant(value: number, digits = 3): string {
   return sign + thousands(Number(scientific).toFixed(Math.max(0, digits - 1 - power)));
 }
 
+/** The same without the zeros that end a fraction. */
+export const trimmed = (value: number, digits: number): string =>
+  significant(value, digits).replace(/(\.\d*?[1-9])0+(?=e|$)|\.0+(?=e|$)/, "$1");
+
+/** A number as someone would have typed it. */
+export const exactly = (value: number): string => trimmed(value, 12);
+
 export const measurement = (value: number, { factor, unit }: Display): string =>
   `${significant(value * factor)} ${unit}`.trimEnd();
 

@@ -1,19 +1,21 @@
 /** The menu in which a filter is made: by name, by a property or by an attribute. */
 import { computed, signal } from "@preact/signals-core";
 import { columnOf, columnsIn } from "../core/comparison";
-import { significant, thousands } from "../core/format";
+import { thousands, trimmed } from "../core/format";
 import { extent } from "../core/indices";
 import { testOf, valuesOf } from "../core/narrowing";
+import { labelOf } from "../scatter/quantity";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, h, setText, shortName } from "../ui/dom";
+import { tickable } from "../ui/checklist";
+import { h, setText, shortName } from "../ui/dom";
 import { menu } from "../ui/menu";
 import { shortNames } from "../ui/names";
-import { caption, type Option, select } from "../ui/picker";
+import { caption, firstFound, matching, type Option, searchField, select } from "../ui/picker";
 import { rangeFields } from "../ui/range";
 import type { Scope } from "../ui/scope";
 import { displayOf } from "../weights/limits";
-import { isAttribute, propertyOf } from "../wire/ids";
+import { isAttribute } from "../wire/ids";
 import type { Filter, Value } from "../wire/types";
 import { amended, setFilter } from "./editing";
 
@@ -22,13 +24,6 @@ const FEW_VALUES = 8;
 const EXPLAINED =
   "A filter takes methods out of the comparison, and the rest are scored among themselves. " +
   "A limit only rules them out, and changes no score.";
-
-function labelOf(store: Store, id: string): string {
-  if (id === "method") return "Name";
-  return isAttribute(id)
-    ? (store.attributes.get(id)?.label ?? "")
-    : propertyOf(store.catalog.value, id).label;
-}
 
 function isRange(store: Store, id: string): boolean {
   const filter = store.settings.filters.peek()[id];
@@ -55,7 +50,7 @@ function range(store: Store, scope: Scope, id: string, label: string): HTMLEleme
     });
     const { factor, unit } = display();
     const [low, high] = [Math.min(...ends), Math.max(...ends)].map((end) =>
-      significant(end * factor, 4).replace(/\.0+$|(\.\d*?[1-9])0+$/, "$1"),
+      trimmed(end * factor, 4),
     );
     return ends.length ? `Here from ${low} to ${high} ${unit}`.trimEnd() : "";
   });
@@ -73,7 +68,9 @@ export function filterEditor(store: Store, scope: Scope) {
       ...store.attributes.all.value.map(({ id }) => id),
       ...Object.keys(store.settings.filters.value),
     ];
-    return [...new Set(ids)].map((id): Option => [id, labelOf(store, id)]);
+    return [...new Set(ids)].map(
+      (id): Option => [id, id === "method" ? "Name" : labelOf(store, id)],
+    );
   });
   const { element, trigger, panel } = menu(scope, "strep-filter-menu", () => opened.value++);
   const choose = (id: string) => {
@@ -101,7 +98,7 @@ export function filterEditor(store: Store, scope: Scope) {
   return { element, trigger, open };
 }
 
-const LISTED = 100;
+const MOST_SORTED = 10_000;
 const SEARCHED_FROM = 9;
 const order = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -114,7 +111,7 @@ function valuesHere(store: Store, id: string): Value[] {
   const values = [...found].filter(
     (value): value is Value => value !== null && !Number.isNaN(value),
   );
-  if (values.length > 100 * LISTED) return values;
+  if (values.length > MOST_SORTED) return values;
   return values.sort((a, b) =>
     typeof a === "number" ? a - Number(b) : order(String(a), String(b)),
   );
@@ -123,47 +120,28 @@ function valuesHere(store: Store, id: string): Value[] {
 function checklist(store: Store, scope: Scope, id: string, label: string): HTMLElement[] {
   const query = signal("");
   const all = computed(() => valuesHere(store, id));
-  const found = computed(() =>
-    all.value.filter((value) => String(value).toLowerCase().includes(query.value)),
-  );
+  const found = computed(() => matching(all.value, query.value, String));
   const filter = computed((): Filter | undefined => store.settings.filters.value[id]);
   const passes = computed(() => (filter.value ? testOf(filter.value) : () => true));
   const problem = h("span", { class: "strep-problem", role: "alert" });
   const set = (rule: Filter) => setText(problem, setFilter(store, id, rule) ?? "");
 
   function item(value: Value, short: string, inner: Scope): HTMLElement {
-    const onchange = () => {
-      set(amended(filter.value, [value], box.checked));
-      box.checked = passes.value(value);
-    };
-    const box = inner.h("input", {
-      type: "checkbox",
-      onchange,
-      checked: () => passes.value(value),
-    });
-    const only = button("only", () => set({ keep: [value] }), { "aria-label": `Only ${value}` });
-    const name = h("label", {}, box, shortName(short, String(value)));
-    return h("div", { class: "strep-option" }, name, only);
+    const ticked = () => passes.value(value);
+    const toggle = (to: boolean) => set(amended(filter.value, [value], to));
+    const line = { text: String(value), ticked, toggle, only: () => set({ keep: [value] }) };
+    return tickable(inner, line, shortName(short, line.text));
   }
 
-  const list = scope.render(h("div", { class: "strep-options" }), found, (values, inner) => {
-    const first = values.slice(0, LISTED);
-    const shorts = shortNames(first.map(String), 32);
-    const more = values.length - first.length;
-    const note = more ? `${thousands(more)} more; type to narrow` : !first.length && "No match";
-    const items = first.map((value, i) => item(value, shorts[i], inner));
-    return [...items, note && h("p", { class: "strep-note" }, note)];
+  const list = scope.render(h("div", { class: "strep-options" }), found, (values, inner) =>
+    firstFound(values, (first) =>
+      shortNames(first.map(String), 32).map((short, i) => item(first[i], short, inner)),
+    ),
+  );
+  const search = searchField(`Search: ${label}`, (typed) => {
+    query.value = typed.trim();
   });
-  const search: HTMLInputElement = scope.h("input", {
-    hidden: () => all.value.length < SEARCHED_FROM,
-    type: "search",
-    class: "strep-input",
-    placeholder: "Search",
-    "aria-label": `Search: ${label}`,
-    oninput: () => {
-      query.value = search.value.trim().toLowerCase();
-    },
-  });
+  scope.bind(search, { hidden: () => all.value.length < SEARCHED_FROM });
   const these = () =>
     found.value.length === 1 ? "this" : `these ${thousands(found.value.length)}`;
   const keep = () => set({ keep: found.value });

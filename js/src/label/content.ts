@@ -1,10 +1,9 @@
 /** Which parts a label has, and what fills their slots. The twin of `label/content.py`. */
 import drawings from "../../../strep_widgets/static/icons.json";
-import { capitalised, percent, significant, thousands } from "../core/format";
+import { capitalised, exactly, percent, significant, thousands } from "../core/format";
 import { fillOf, inkOf, letterOf, style } from "../style";
 import type { LabelFacts, PropertyFacts, Rating } from "./facts";
 import { codeOf, destination } from "./link";
-import { exactly } from "./rule-words";
 import { type PartName, REPORTED, type Slots, template, word } from "./template";
 
 type Cell = [PartName, Slots];

@@ -1,6 +1,6 @@
 /** The rules in words, for labels, tables and figures. The twin of `core/rule_words.py`. */
 import { nameAndUnit } from "../core/figure-names";
-import { counted, significant, thousands } from "../core/format";
+import { counted, exactly, thousands } from "../core/format";
 import { propertyOf } from "../wire/ids";
 import { nameOf } from "../wire/naming";
 import type { Catalog, Filter, Limit, Value } from "../wire/types";
@@ -8,17 +8,13 @@ import type { Catalog, Filter, Limit, Value } from "../wire/types";
 const NAMED = 3;
 const LONGEST_NAME = 40;
 const SINGULAR = ["thousands", "millions", "billions", "trillions"];
-const TRAILING_ZEROS = /(\.\d*?[1-9])0+(?=e|$)|\.0+(?=e|$)/;
-
-/** The unit of a property's numbers as they stand; `id` is such as "p3". */
-export const unitOf = (catalog: Catalog, id: string): string => propertyOf(catalog, id).unit;
 
 /** Such as "only Parameters ≤ 10 billion". `id` is the filter's key in the settings. */
 export function filterText(catalog: Catalog, id: string, filter: Filter): string {
   const isProperty = id[0] === "p";
   const label = isProperty ? propertyOf(catalog, id).label : nameOf(catalog, id);
   if ("range" in filter) {
-    const [name, unit] = nameAndUnit(label, isProperty ? unitOf(catalog, id) : "");
+    const [name, unit] = nameAndUnit(label, isProperty ? propertyOf(catalog, id).unit : "");
     return `only ${name} ${rangeText(filter.range, unit)}`;
   }
   const [word, values] = "keep" in filter ? ["only", filter.keep] : ["without", filter.without];
@@ -38,10 +34,6 @@ export function amount(value: number, unit: string): string {
   if (unit === "fraction") return `${exactly(value * 100)} %`;
   return `${exactly(value)} ${SINGULAR.includes(unit) ? unit.slice(0, -1) : unit}`.trimEnd();
 }
-
-/** A number as someone would have typed it. */
-export const exactly = (value: number): string =>
-  significant(value, 12).replace(TRAILING_ZEROS, "$1");
 
 /** The twin of `shorten` in `core/errors.py`. */
 export function cutShort(text: string, most: number): string {

@@ -2,14 +2,14 @@
 import { computed } from "@preact/signals-core";
 import { type Column, type Comparison, columnOf, groupsOf } from "../core/comparison";
 import { nameAndUnit } from "../core/figure-names";
-import { counted, measurement } from "../core/format";
+import { counted, exactly, measurement } from "../core/format";
 import { once } from "../core/memo";
 import { DEFAULT_SCALE, SCALES } from "../core/scales";
 import type { Store } from "../store/store";
 import { propertyOf } from "../wire/ids";
 import { nameOf } from "../wire/naming";
 import type { Catalog, Filter, Limit, Value } from "../wire/types";
-import { amount, exactly, filterText, rangeText, some } from "./rule-words";
+import { amount, filterText, rangeText, some } from "./rule-words";
 import { word } from "./template";
 
 /** Each end of a limit, as in "Latency ≤ 50.0 ms". */

@@ -4,7 +4,7 @@
  */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { type Column, type Comparison, columnOf, groupsOf, rowNamed } from "../core/comparison";
-import { capitalised, significant, thousands, titled } from "../core/format";
+import { capitalised, significant, thousands, titled, trimmed } from "../core/format";
 import { extent, mapped } from "../core/indices";
 import { lastBy } from "../core/memo";
 import { ratedIndex } from "../core/outcome";
@@ -56,7 +56,7 @@ export function labelOf(store: Store, id: string): string {
 export function plain(value: number, digits = 4): string {
   if (Number.isInteger(value) && Math.abs(value) < 1e9)
     return (value < 0 ? "−" : "") + thousands(Math.abs(value));
-  return significant(value, digits).replace(/(\.\d*?[1-9])0+(?=e|$)|\.0+(?=e|$)/, "$1");
+  return trimmed(value, digits);
 }
 
 export function textOn({ unit, higher, categories }: Quantity, value: number): string {

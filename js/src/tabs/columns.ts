@@ -5,7 +5,7 @@ import { capitalised, counted } from "../core/format";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, type Child, h, name, scroller, setText } from "../ui/dom";
-import { type Option, select } from "../ui/picker";
+import { matching, type Option, searchField, select } from "../ui/picker";
 import type { View } from "../ui/scope";
 import { propertyOf } from "../wire/ids";
 import type { Presence } from "../wire/kernel";
@@ -120,20 +120,14 @@ export const columns: View = (store, scope) => {
   const editable = computed(() => ["asked", "live"].includes(store.kernel.presence.value));
   const listed = computed(() => [entries.value, query.value, editable.value] as const);
   const list = scope.render(h("ul", { class: "strep-columns" }), listed, ([all, sought, free]) => {
-    const found = all.filter((entry) => entry.name.toLowerCase().includes(sought));
+    const found = matching(all, sought, (entry) => entry.name);
     const rest = found.length - LISTED;
     const more = rest > 0 && `${counted(rest, "more column")}; search to narrow.`;
     const items = found.slice(0, LISTED).map((entry) => item(store, entry, free));
     return [...items, more && h("li", { class: "strep-note" }, more)];
   });
-  const search = h("input", {
-    type: "search",
-    class: "strep-input",
-    placeholder: "Search",
-    "aria-label": "Search the columns",
-    oninput: () => {
-      query.value = search.value.trim().toLowerCase();
-    },
+  const search = searchField("Search the columns", (typed) => {
+    query.value = typed;
   });
   const note = scope.h("p", { class: "strep-note" }, () => NOTES[store.kernel.presence.value]);
   const head = h("div", { class: "strep-controls" }, note, search);

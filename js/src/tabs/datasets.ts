@@ -1,11 +1,12 @@
 /** Who can be told from whom across datasets: a sentence, the diagram of mean ranks, a heat map. */
 import { computed, signal } from "@preact/signals-core";
 import type { MeanRanks } from "../analysis/significance";
-import { capitalised, counted } from "../core/format";
+import { counted } from "../core/format";
 import { sum } from "../core/weighing";
 import { heatMap } from "../datasets/heat-map";
 import { laidOut, SHOWN } from "../datasets/layout";
 import { type Overview, overview } from "../datasets/overview";
+import { labelOf } from "../scatter/quantity";
 import { deferred } from "../store/deferred";
 import { showBenchmark } from "../store/places";
 import type { Store } from "../store/store";
@@ -13,7 +14,6 @@ import { fill, h, scroller } from "../ui/dom";
 import { type Drawing, Figure, specOf } from "../ui/figure";
 import { type Option, picker } from "../ui/picker";
 import type { View } from "../ui/scope";
-import type { Catalog } from "../wire/types";
 import { framed, WORKING } from "./chart";
 import { ruleNotes } from "./covering";
 
@@ -21,13 +21,11 @@ const PARTIAL =
   "The table is too large for the page to hold at once. Call charts.across_datasets(model.scores) or charts.critical_difference(model.scores) instead.";
 const [WIDEST, TALL] = [560, 14];
 
-function subjects({ groups, properties }: Catalog): Option[] {
-  const ofGroups = groups.map(({ name }, g): Option => [`g${g}`, `${capitalised(name)} score`]);
-  return [
-    ["score", "Score"],
-    ...(groups.length > 1 ? ofGroups : []),
-    ...properties.map(({ label }, p): Option => [`p${p}`, label]),
-  ];
+function subjects(store: Store): Option[] {
+  const { groups, properties } = store.catalog.value;
+  const ofGroups = groups.length > 1 ? groups.map((_, g) => `g${g}`) : [];
+  const ids = ["score", ...ofGroups, ...properties.map((_, p) => `p${p}`)];
+  return ids.map((id) => [id, labelOf(store, id)]);
 }
 
 function diagram(store: Store, ranks: MeanRanks, unit: string, room: number): Drawing {
@@ -59,7 +57,7 @@ function diagramNote(ranks?: MeanRanks | null): string {
 }
 
 export const datasets: View = (store, scope) => {
-  const options = computed(() => subjects(store.catalog.value));
+  const options = computed(() => subjects(store));
   const subject = computed(() => {
     const id = store.settings.across.value;
     return options.value.some(([own]) => own === id) ? id : "score";

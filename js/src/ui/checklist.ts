@@ -18,30 +18,41 @@ interface Checklist {
   foot?: Child[];
 }
 
+interface Tickable {
+  text: string;
+  ticked: () => boolean;
+  /** It may refuse, by leaving `ticked` as it is. */
+  toggle: (ticked: boolean) => void;
+  only?: () => void;
+}
+
+/** One line of a checklist, which shows its text as `shown`. */
+export function tickable(
+  scope: Scope,
+  { text, ticked, toggle, only }: Tickable,
+  ...shown: Child[]
+) {
+  const onchange = (): void => {
+    toggle(box.checked);
+    box.checked = ticked();
+  };
+  const box = scope.h("input", { type: "checkbox", checked: ticked, onchange });
+  const alone = only && button("only", only, { "aria-label": `Only ${text}` });
+  return h("div", { class: "strep-option" }, h("label", {}, box, ...shown), alone);
+}
+
 export function checklist(scope: Scope, list: Checklist): HTMLElement {
   const { only, chosen, foot = [] } = list;
   const offered = steady(list.options);
   const holder = scope.h("div", { class: "strep-checklist", hidden: () => !offered.value.length });
 
-  function follow(): void {
-    const ticked = list.ticked();
-    for (const box of holder.querySelectorAll<HTMLInputElement>("[type=checkbox]"))
-      box.checked = ticked.includes(box.value);
+  function item([value, text]: Option, inner: Scope): HTMLElement {
+    const ticked = () => list.ticked().includes(value);
+    const toggle = (to: boolean) => list.toggle(value, to);
+    const line = { text, ticked, toggle, only: only && (() => only(value)) };
+    return tickable(inner, line, h("span", {}, ...wrapping(text)));
   }
 
-  function item([value, text]: Option): HTMLElement {
-    const onchange = (): void => {
-      list.toggle(value, box.checked);
-      follow();
-    };
-    const checked = list.ticked().includes(value);
-    const box = h("input", { type: "checkbox", value, checked, onchange });
-    const alone = only && button("only", () => only(value), { "aria-label": `Only ${text}` });
-    const label = h("label", {}, box, h("span", {}, ...wrapping(text)));
-    return h("div", { class: "strep-option" }, label, alone);
-  }
-
-  scope.watch(follow);
   return scope.render(holder, offered, (options, inner) => {
     const { element, trigger, panel, setChosen } = searchMenu(inner, list.label, options, item);
     inner.watch(() => (chosen ? setChosen(...chosen()) : fill(trigger, list.label)));

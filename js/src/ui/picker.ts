@@ -1,7 +1,9 @@
 /** Choosing from a list: a native select when it is short, and a searchable menu when it is long. */
-import { counted } from "../core/format";
+
+import { signal } from "@preact/signals-core";
+import { thousands } from "../core/format";
 import { steady } from "../store/deferred";
-import { fill, h, name, update, wrapping } from "./dom";
+import { type Child, h, name, update, wrapping } from "./dom";
 import { menu } from "./menu";
 import type { Scope } from "./scope";
 
@@ -57,39 +59,49 @@ function longPicker(scope: Scope, choice: Choice, options: Option[]): HTMLElemen
   return element;
 }
 
+export function searchField(label: string, find: (typed: string) => void): HTMLInputElement {
+  const look = { type: "search", class: "strep-input", placeholder: "Search", "aria-label": label };
+  const field: HTMLInputElement = h("input", { ...look, oninput: () => find(field.value) });
+  return field;
+}
+
+/** The items whose text holds what is typed, in any case. */
+export function matching<T>(items: T[], typed: string, textOf: (item: T) => string): T[] {
+  const query = typed.trim().toLowerCase();
+  return items.filter((item) => textOf(item).toLowerCase().includes(query));
+}
+
+/** As many of what a search found as a menu lists, and a note on the rest. */
+export function firstFound<T>(found: T[], draw: (first: T[]) => HTMLElement[]): Child[] {
+  const more = found.length - LISTED;
+  const note = more > 0 ? `${thousands(more)} more; type to narrow` : !found.length && "No match";
+  return [...draw(found.slice(0, LISTED)), note && h("p", { class: "strep-note" }, note)];
+}
+
 /** A menu that lists the options whose text holds what is typed. */
 export function searchMenu(
   scope: Scope,
   label: string,
   options: Option[],
-  item: (option: Option) => HTMLElement,
+  item: (option: Option, scope: Scope) => HTMLElement,
 ) {
-  const list = h("div", { class: "strep-options" });
-  const search = h("input", {
-    type: "search",
-    class: "strep-input",
-    placeholder: "Search",
-    "aria-label": `Search: ${label}`,
-    oninput: () => refresh(),
-    onkeydown: (event: KeyboardEvent) => {
-      if (event.key !== "Enter") return;
-      event.preventDefault();
-      list.querySelector<HTMLElement>("button, input")?.click();
-    },
+  /** Nothing is listed until the menu opens. */
+  const found = signal<Option[] | null>(null);
+  const find = (typed: string) => {
+    found.value = matching(options, typed, ([, text]) => text);
+  };
+  const list = scope.render(h("div", { class: "strep-options" }), found, (all, inner) =>
+    all ? firstFound(all, (first) => first.map((option) => item(option, inner))) : [],
+  );
+  const search = searchField(`Search: ${label}`, find);
+  search.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    list.querySelector<HTMLElement>("button, input")?.click();
   });
-
-  function refresh(): void {
-    const query = search.value.trim().toLowerCase();
-    const found = options.filter(([, text]) => text.toLowerCase().includes(query));
-    const more = found.length - LISTED;
-    const note =
-      more > 0 ? `${counted(more, "more", "more")}; type to narrow` : !found.length && "No match";
-    fill(list, ...found.slice(0, LISTED).map(item), note && h("p", { class: "strep-note" }, note));
-  }
-
   const opened = menu(scope, "strep-search-menu", () => {
     search.value = "";
-    refresh();
+    find("");
     search.focus();
   });
   opened.panel.append(search, list);

@@ -4,7 +4,7 @@ import { counted, thousands } from "../core/format";
 import { sum } from "../core/weighing";
 import { amended, keepSelected, setFilter } from "../filters/editing";
 import { filterEditor } from "../filters/editor";
-import { filterWords } from "../filters/words";
+import { filterText } from "../label/rule-words";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, type Child, h, link, name, setText } from "../ui/dom";
@@ -41,10 +41,14 @@ function onSelection(store: Store, scope: Scope, done: () => void): HTMLElement 
 }
 
 export const filters: View = (store, scope) => {
+  const { catalog, settings } = store;
   const editor = filterEditor(store, scope);
   const back = () => editor.trigger.focus({ preventScroll: true });
   const active = steady(() =>
-    Object.keys(store.settings.filters.value).map((id) => [id, filterWords(store, id)]),
+    Object.entries(settings.filters.value).map(([id, filter]) => [
+      id,
+      filterText(catalog.value, id, filter),
+    ]),
   );
 
   const action = (label: string, onclick: () => void, content: Child) =>

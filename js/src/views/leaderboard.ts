@@ -12,19 +12,14 @@ import type { Store } from "../store/store";
 import { groupColour } from "../style";
 import { checklist } from "../ui/checklist";
 import { dot, entry, h, heading, name } from "../ui/dom";
+import { searchField } from "../ui/picker";
 import type { Scope, View } from "../ui/scope";
 
 /** One button, until it is pressed or the listing is searched or sorted another way. */
 function tools(store: Store, scope: Scope, { unfolded, sort }: Listing): HTMLElement[] {
   const { listed, search } = store.settings;
-  const field: HTMLInputElement = scope.h("input", {
-    type: "search",
-    class: "strep-input",
-    placeholder: "Search",
-    "aria-label": "Search the leaderboard",
-    value: () => search.value,
-    oninput: () => store.change({ search: field.value }),
-  });
+  const field = searchField("Search the leaderboard", (typed) => store.change({ search: typed }));
+  scope.bind(field, { value: () => search.value });
   const attributes = checklist(scope, {
     label: "Attributes",
     options: () => attributeOptions(store, ...listed.value),
