@@ -1,5 +1,7 @@
 /** What to call the table's comparisons, by whichever of dataset, task and environment varies. */
 import type { Comparison } from "../core/comparison";
+import { capitalised, counted } from "../core/format";
+import { rulesInWords } from "../label/terms";
 import type { Store } from "../store/store";
 import { shortNames } from "../ui/names";
 import type { Catalog } from "../wire/types";
@@ -43,4 +45,27 @@ export function placesOf({ benchmarks, comparisons, roles }: Catalog): Places {
 export function placeOnScreen(store: Store): string {
   const first = store.shown.value[0] ?? store.unfiltered.value.get(store.settings.shown.value[0]);
   return first ? shortNames([placesOf(store.catalog.value).nameOf(first)], 56)[0] : "";
+}
+
+/** A comparison's dataset, task and environment, as far as the table has them. */
+export function placeOf({ roles, benchmarks }: Catalog, comparison: Comparison): string[][] {
+  const { benchmark, environment } = comparison;
+  const [dataset, task] = [benchmarks.dataset[benchmark], benchmarks.task[benchmark]];
+  return Object.entries({ dataset, task, environment }).filter(([role]) => roles[role as "task"]);
+}
+
+/** The scale and the filters, unless they are the defaults. */
+export const ruleNotes = (store: Store): string[] => rulesInWords(store).map(capitalised);
+
+const NAMED = 2;
+
+/** What a chart of one benchmark is about: its place, as far as that is named, and the rules. */
+export function covering(store: Store, comparisons = store.shown.value): string {
+  const environments = comparisons.map(({ environment }) => environment);
+  const names = shortNames(environments, 40);
+  const where = names.length > NAMED ? counted(names.length, "environment") : names.join(" and ");
+  const place = (comparisons.length ? placeOf(store.catalog.value, comparisons[0]) : [])
+    .map(([role, name]) => (role === "environment" ? where : name))
+    .filter((name) => name !== "unknown");
+  return [...new Set([...place, ...ruleNotes(store)])].join(" · ");
 }

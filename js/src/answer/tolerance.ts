@@ -1,11 +1,10 @@
 /** How much quality the cheapest pick may give up: in per cent, or in a property's own unit. */
 import { computed } from "@preact/signals-core";
 import { type Column, columnOf } from "../core/comparison";
-import { tidy } from "../ui/numbers";
+import { amountField, tidy } from "../ui/numbers";
 import { type Option, picker } from "../ui/picker";
 import type { View } from "../ui/scope";
-import { propertyOf } from "../wire/ids";
-import { amountField } from "./parts";
+import { propertyOf } from "../wire/naming";
 import { inSentence } from "./words";
 
 const SHARE = "share";

@@ -8,7 +8,7 @@ import type { Column } from "../core/comparison";
 import { capitalised, counted, thousands } from "../core/format";
 import { meeting, type Outcome } from "../core/outcome";
 import { DEFAULT_SCALE, SCALES, type ScaleName } from "../core/scales";
-import { propertyOf } from "../wire/ids";
+import { propertyOf } from "../wire/naming";
 import type { Catalog } from "../wire/types";
 import { TIMES_FROM } from "./cards";
 import {

@@ -1,10 +1,11 @@
 /** The fields for the user's traffic and prices. No price has a default. */
 import type { Store } from "../store/store";
 import { h } from "../ui/dom";
+import { amountField } from "../ui/numbers";
 import { caption, type Option, picker } from "../ui/picker";
 import type { Scope, View } from "../ui/scope";
 import type { Workload } from "../wire/types";
-import { amountField, showWords } from "./parts";
+import { showWords } from "./parts";
 import { inSentence, listed } from "./words";
 import { chosen, fitting, type Keyword, KINDS } from "./yearly";
 

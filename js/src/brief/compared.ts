@@ -6,7 +6,7 @@ import type { Outcome } from "../core/outcome";
 import { filterText, rangeText } from "../label/rule-words";
 import type { Store } from "../store/store";
 import { methodsOf } from "../ui/names";
-import { propertyOf } from "../wire/ids";
+import { propertyOf } from "../wire/naming";
 
 function methodCount(outcomes: Outcome[]): number {
   const all = outcomes.map(({ comparison }) => comparison);

@@ -5,7 +5,7 @@ import { decimals, measurement, percent, significant } from "../core/format";
 import type { Store } from "../store/store";
 import { groupColour } from "../style";
 import { type Child, chip, directed, dot, h, update } from "../ui/dom";
-import { refill } from "../ui/morph";
+import { redrawn } from "../ui/morph";
 import type { View } from "../ui/scope";
 
 export function propertyCell({ property, display }: Column): HTMLElement {
@@ -58,8 +58,7 @@ function tableOf(store: Store, { comparison, row }: Evaluation): HTMLElement {
   return table("Measurements", titles, rows);
 }
 
-export const measurements: View = (store, scope) => {
-  const element = h("div", { class: "strep-measurements" });
-  scope.watch(() => refill(element, store.focus.value && tableOf(store, store.focus.value)));
-  return element;
-};
+export const measurements: View = (store, scope) =>
+  redrawn(scope, h("div", { class: "strep-measurements" }), () => [
+    store.focus.value && tableOf(store, store.focus.value),
+  ]);

@@ -15,7 +15,7 @@ import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
 import { h } from "../ui/dom";
 import type { View } from "../ui/scope";
-import { propertyOf } from "../wire/ids";
+import { propertyOf } from "../wire/naming";
 
 const MOST = 3;
 

@@ -1,8 +1,10 @@
 /** Methods by datasets, as a table whose heads stay in view. A click on a cell opens its dataset. */
+
+import { group, min } from "d3-array";
 import type { Across, Entry } from "../analysis/across";
 import { columnOf } from "../core/comparison";
 import { counted, decimals, measurement, percent, significant, thousands } from "../core/format";
-import { sum } from "../core/weighing";
+import { mean, sum } from "../core/weighing";
 import { style } from "../style";
 import { h, shortName } from "../ui/dom";
 import { roomIn, shortNames, widthOf } from "../ui/names";
@@ -23,7 +25,6 @@ function shade(share: number): [fill: string, ink: string] {
   return [`rgb(${rgb})`, luminance > 0.18 ? "#000" : "#fff"];
 }
 
-const mean = (values: number[]) => sum(values) / values.length;
 const reported = (entries: Entry[]) => entries.filter(({ value }) => !Number.isNaN(value));
 
 /** `cells` are the row's entries for each dataset. */
@@ -49,14 +50,8 @@ function summary(own: Across, cells: Entry[][], { id, unit }: Overview): string 
     .join(" · ");
 }
 
-function byBenchmark({ entries }: Across): Map<number, Entry[]> {
-  const found = new Map<number, Entry[]>();
-  for (const entry of entries) {
-    const { benchmark } = entry.outcome.comparison;
-    found.set(benchmark, [...(found.get(benchmark) ?? []), entry]);
-  }
-  return found;
-}
+const byBenchmark = ({ entries }: Across) =>
+  group(entries, ({ outcome }) => outcome.comparison.benchmark);
 
 function key(title: string, low: number, width: number): HTMLElement {
   const ramp = `background:linear-gradient(to right,${shade(0)[0]},${shade(1)[0]})`;
@@ -87,7 +82,7 @@ export function heatMap(
   const room = Math.min(Math.max((width - head) / columns.length, LEAST_CELL), 110);
   const level = names.every((name) => widthOf(name) <= roomIn(room - 2, 10)) || room > 80;
   const scores = shown.flatMap(({ entries }) => reported(entries).map(({ score }) => score));
-  const low = Math.min(Math.floor(10 * scores.reduce((a, b) => Math.min(a, b), 1)) / 10, 0.9);
+  const low = Math.min(Math.floor(10 * (min(scores) ?? 1)) / 10, 0.9);
 
   function cell(method: string, entries: Entry[] | undefined, place: number): HTMLElement {
     const [here, where] = [reported(entries ?? []), `${method} on ${names[place]}`];

@@ -6,14 +6,6 @@ export const SHOWN = 30;
 const WITH_FIGURES = 8;
 const [LEAST_AXIS, LETTER, LINE, BAR] = [140, 5.7, 17, 6];
 
-export interface Layout {
-  rows: object[];
-  domain: number[];
-  ticks: number[];
-  width: number;
-  height: number;
-}
-
 /** Each on the highest level that has room for it. */
 function barsOf(bars: MeanRanks["bars"], ranks: number[], gap: number) {
   const ends: number[] = [];
@@ -27,7 +19,7 @@ function barsOf(bars: MeanRanks["bars"], ranks: number[], gap: number) {
     });
 }
 
-export function laidOut(found: MeanRanks, own: readonly string[], room: number): Layout {
+export function laidOut(found: MeanRanks, own: readonly string[], room: number) {
   const [methods, ranks] = [found.methods.slice(0, SHOWN), found.ranks.slice(0, SHOWN)];
   const [count, half] = [methods.length, Math.ceil(methods.length / 2)];
   const high = found.methods.length === count ? count : Math.max(Math.ceil(ranks[count - 1]), 2);

@@ -3,6 +3,7 @@ import { runsOf } from "../analysis/noise";
 import { finish } from "../analysis/sampling";
 import { ALPHA, allPairs, amongRuns, MOST_METHODS } from "../analysis/significance";
 import { measureOf, meritsOfRuns, toTwelveDigits } from "../analysis/subject";
+import { placeOf } from "../answer/places";
 import { type Column, columnOf, groupsOf } from "../core/comparison";
 import { capitalised, decimals, percent, significant, thousands, titled } from "../core/format";
 import type { Outcome } from "../core/outcome";
@@ -14,7 +15,6 @@ import { limitsOf, rulesInWords } from "../label/terms";
 import { byRank } from "../leaderboard/order";
 import type { Store } from "../store/store";
 import { letterOf } from "../style";
-import { placeOf } from "./csv";
 
 const [DIGITS, MOST_DIGITS] = [3, 5];
 

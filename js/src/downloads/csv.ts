@@ -1,27 +1,21 @@
 /** The comparisons on screen as CSV. The twin of `to_csv` in `export/_csv.py`. */
-import { type Comparison, columnOf, groupsOf } from "../core/comparison";
+
+import { placeOf } from "../answer/places";
+import { columnOf, groupsOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import { rounded } from "../core/weighing";
 import { rulesInWords } from "../label/terms";
 import { byRank } from "../leaderboard/order";
 import type { Store } from "../store/store";
 import { style } from "../style";
-import { isAttribute } from "../wire/ids";
-import { nameOf } from "../wire/naming";
-import type { Catalog, Value } from "../wire/types";
+import { isAttribute, nameOf } from "../wire/naming";
+import type { Value } from "../wire/types";
 
 function cell(raw: Value | null | undefined): string {
   if (typeof raw !== "string") return Number.isNaN(raw ?? NaN) ? "" : String(raw);
   const printable = raw.replace(/(?![\t\r\n\x80-\x9f])[\p{Cc}\p{Cs}]/gu, "\ufffd");
   const text = /^'*([\t\r\n]|\s*[=+\-@＝＋－＠])/.test(printable) ? `'${printable}` : printable;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-/** A comparison's dataset, task and environment, as far as the table has them. */
-export function placeOf({ roles, benchmarks }: Catalog, comparison: Comparison): string[][] {
-  const { benchmark, environment } = comparison;
-  const [dataset, task] = [benchmarks.dataset[benchmark], benchmarks.task[benchmark]];
-  return Object.entries({ dataset, task, environment }).filter(([role]) => roles[role as "task"]);
 }
 
 function linesOf(store: Store, outcome: Outcome, ids: string[], note: (name: string) => string[]) {

@@ -8,14 +8,14 @@ import { labelOf } from "../scatter/quantity";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { tickable } from "../ui/checklist";
-import { h, setText, shortName } from "../ui/dom";
+import { h, problemNote, setText, shortName } from "../ui/dom";
 import { menu } from "../ui/menu";
 import { shortNames } from "../ui/names";
+import { rangeFields } from "../ui/numbers";
 import { caption, firstFound, matching, type Option, searchField, select } from "../ui/picker";
-import { rangeFields } from "../ui/range";
 import type { Scope } from "../ui/scope";
 import { displayOf } from "../weights/limits";
-import { isAttribute } from "../wire/ids";
+import { isAttribute } from "../wire/naming";
 import type { Filter, Value } from "../wire/types";
 import { amended, setFilter } from "./editing";
 
@@ -123,7 +123,7 @@ function checklist(store: Store, scope: Scope, id: string, label: string): HTMLE
   const found = computed(() => matching(all.value, query.value, String));
   const filter = computed((): Filter | undefined => store.settings.filters.value[id]);
   const passes = computed(() => (filter.value ? testOf(filter.value) : () => true));
-  const problem = h("span", { class: "strep-problem", role: "alert" });
+  const problem = problemNote();
   const set = (rule: Filter) => setText(problem, setFilter(store, id, rule) ?? "");
 
   function item(value: Value, short: string, inner: Scope): HTMLElement {

@@ -1,6 +1,6 @@
 /** Which links count, and their QR codes. The twin of `label/link.py`. */
 import { encode } from "uqr";
-import { memory } from "./memory";
+import { memory } from "../core/memo";
 import { template } from "./template";
 
 const [CHARACTERS, LINK] = [template.patterns.linkCharacters, template.patterns.link].map(

@@ -1,8 +1,9 @@
 /** Facts to SVG, by the template. The twin of `label/render.py`. */
+
+import { memory } from "../core/memo";
 import { style } from "../style";
 import { type Row, rowsOf, titleOf } from "./content";
 import type { LabelFacts } from "./facts";
-import { memory } from "./memory";
 import { type Box, fill, type Part, type Slots, template } from "./template";
 import { escaped, fitText, printable, textWidth } from "./text";
 

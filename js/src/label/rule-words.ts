@@ -1,8 +1,7 @@
 /** The rules in words, for labels, tables and figures. The twin of `core/rule_words.py`. */
 import { nameAndUnit } from "../core/figure-names";
 import { counted, exactly, thousands } from "../core/format";
-import { propertyOf } from "../wire/ids";
-import { nameOf } from "../wire/naming";
+import { nameOf, propertyOf } from "../wire/naming";
 import type { Catalog, Filter, Limit, Value } from "../wire/types";
 
 const NAMED = 3;

@@ -7,7 +7,7 @@ import type { Store } from "../store/store";
 import { h, shortName } from "../ui/dom";
 import { breakable, methodsOf, roomIn, shortener, shortNames, widthOf } from "../ui/names";
 import type { Scope } from "../ui/scope";
-import { isAttribute } from "../wire/ids";
+import { isAttribute } from "../wire/naming";
 import { type Key, type Listing, showsQuantity } from "./listing";
 
 export interface Column {

@@ -5,7 +5,7 @@ import { steady } from "../store/deferred";
 import { marksOf } from "../store/rows";
 import type { Store } from "../store/store";
 import { methodsOf } from "../ui/names";
-import { isAttribute } from "../wire/ids";
+import { isAttribute } from "../wire/naming";
 import { among, byName, byRank, byValue, evaluationAt, joined } from "./order";
 
 /** "rank", "method", "environment", "score", one of the scatter's axes, or an attribute's id. */

@@ -4,6 +4,7 @@ import { clipped } from "../core/weighing";
 import { type Domain, plain, valueOn } from "../scatter/quantity";
 import { h, setText, update } from "../ui/dom";
 import type { Scope } from "../ui/scope";
+import { pointerIn } from "../ui/tooltip";
 import type { Plot } from "./plot";
 import { stretchOf } from "./ranges";
 import { type Frame, NONE_AT, type Ruler } from "./rulers";
@@ -73,8 +74,7 @@ export function brush(
   const extent = computed((): Domain => range.value ?? [floorOf(ruler.value), 1]);
   let press: { y: number; start: number; held?: Domain; moved: boolean } | null = null;
 
-  const atOf = ({ clientY }: PointerEvent) =>
-    frame.value.at(clientY - element.getBoundingClientRect().top);
+  const atOf = (event: PointerEvent) => frame.value.at(pointerIn(element, event).y);
 
   function follow(event: PointerEvent): void {
     if (!press) return;

@@ -1,11 +1,12 @@
 /** The Altair template: its axes alone in the page, or whole as a file, as `charts/_parallel.py`. */
+
+import { covering } from "../answer/places";
 import { thousands } from "../core/format";
 import { evaluationAt } from "../leaderboard/order";
 import { channelOf, colourAt } from "../scatter/colours";
 import { MARKS_LEGEND, markScales, selectionNote } from "../scatter/marks";
 import type { Store } from "../store/store";
 import { letterOf, style } from "../style";
-import { placeNotes, ruleNotes } from "../tabs/covering";
 import { type Drawing, footnote, pinned, type Spec, specOf, svgOf } from "../ui/figure";
 import { roomIn, shortNames, widthOf } from "../ui/names";
 import { LOGGED } from "./choice";
@@ -116,8 +117,7 @@ export function parallelSvg(store: Store): Promise<string> {
   const data = { ...linesOf(plot), ...guidesOf(rulers, STEP, STEP) };
   const [drawn, total] = [data.lines.length / rulers.length, plot.order.value.length];
   const notes = [
-    ...placeNotes(store, store.shown.value),
-    ...ruleNotes(store),
+    covering(store),
     selectionNote(store),
     drawn < total
       ? `${thousands(drawn)} of ${thousands(total)} lines, evenly through the ranking`
@@ -128,5 +128,5 @@ export function parallelSvg(store: Store): Promise<string> {
   const size = { width: STEP * Math.max(rulers.length - 1, 1), height: HEIGHT };
   const spec = { ...specOf(store.templates, "parallel"), ...size, ...footnote(notes, size.width) };
   coloured(spec, plot);
-  return svgOf({ shape: null, spec: () => spec, data });
+  return svgOf(spec, data);
 }

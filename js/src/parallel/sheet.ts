@@ -5,8 +5,9 @@ import { evaluationAt } from "../leaderboard/order";
 import { describe } from "../scatter/describe";
 import { style } from "../style";
 import { adds, svg } from "../ui/dom";
+import { redrawn } from "../ui/morph";
 import type { Scope } from "../ui/scope";
-import type { Tooltip } from "../ui/tooltip";
+import { pointerIn, type Tooltip } from "../ui/tooltip";
 import type { Plot } from "./plot";
 import type { Frame } from "./rulers";
 
@@ -44,12 +45,11 @@ export function sheet(
   }
 
   function point(event: MouseEvent): Evaluation | null {
-    const { left, top, width, height } = element.getBoundingClientRect();
-    const [x, y] = [event.clientX - left, event.clientY - top];
-    const found = event.type === "pointerleave" ? null : nearest(plot, frame.value, x, y);
+    const spot = pointerIn(element, event);
+    const found = event.type === "pointerleave" ? null : nearest(plot, frame.value, spot.x, spot.y);
     const shown = [...rulers.value, plot.colouring.value].map((own) => own?.quantity);
     store.point(found);
-    if (found) tooltip.show(describe(store, found, shown), x, y, width, height);
+    if (found) tooltip.show(describe(store, found, shown), spot);
     else tooltip.hide();
     return found;
   }
@@ -60,18 +60,16 @@ export function sheet(
     if (found && (adds(event) || !plot.brushes.value.size)) store.pick(found, adds(event));
   }
 
-  const marked = scope.bind(svg("g"), {}, () => {
+  const marked = redrawn(scope, svg("g"), () => {
     const selected = store.selected.value.length > BOLD_SELECTION ? [] : store.selected.value;
     const lines = plot.marks.value.map((mark) =>
       bold(mark, mark.shape, mark.shape === "highlight" ? style.highlight : "var(--strep-ink)"),
     );
     return [...lines, ...selected.map((own) => bold(own, "selected"))];
   });
-  const hovered = scope.bind(
-    svg("g"),
-    {},
-    () => store.hovered.value && bold(store.hovered.value, "hovered"),
-  );
+  const hovered = redrawn(scope, svg("g"), () => [
+    store.hovered.value && bold(store.hovered.value, "hovered"),
+  ]);
   const pointer = { onpointermove: point, onpointerleave: point, onclick };
   const element = svg(
     "svg",

@@ -1,9 +1,9 @@
 /** The Altair template, given the scene's scales: pinned in the page, or whole as a file. */
 import { signal } from "@preact/signals-core";
+import { covering } from "../answer/places";
 import { counted, thousands } from "../core/format";
 import type { Store } from "../store/store";
 import { shapeOf, style } from "../style";
-import { placeNotes, ruleNotes } from "../tabs/covering";
 import {
   type Drawing,
   footnote,
@@ -150,13 +150,10 @@ function keyed({ layer }: Spec, scene: Scene): void {
 export function scatterSvg(store: Store): Promise<string> {
   const scene = new Scene(store, signal(PAPER_SIZE));
   const data = { ...layersOf(scene)(), ...topLayersOf(scene) };
-  const notes = [...placeNotes(store, store.shown.value), ...ruleNotes(store), ...omissions(scene)];
-  const title = footnote(
-    [...notes, selectionNote(store), scene.colouring.value?.note ?? ""],
-    PAPER_SIZE.width,
-  );
-  const spec: Spec = { ...scaled(scene), ...title };
+  const colours = scene.colouring.value?.note ?? "";
+  const notes = [covering(store), ...omissions(scene), selectionNote(store), colours];
+  const spec: Spec = { ...scaled(scene), ...footnote(notes, PAPER_SIZE.width) };
   keyed(spec, scene);
   if (scene.count.value > VECTOR_POINTS) spec.layer.splice(1, 0, rasterLayer(scene));
-  return svgOf({ shape: null, spec: () => spec, data });
+  return svgOf(spec, data);
 }

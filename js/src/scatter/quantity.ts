@@ -12,7 +12,7 @@ import type { Rated } from "../core/ranking";
 import { SCALES } from "../core/scales";
 import { sameItems, steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { isAttribute, placeOf } from "../wire/ids";
+import { isAttribute, placeOf } from "../wire/naming";
 
 export type Domain = [number, number];
 

@@ -6,9 +6,9 @@ import { type ReadonlySignal, signal } from "@preact/signals-core";
 import type { Evaluation } from "../core/comparison";
 import { style } from "../style";
 import { adds, type Child, h, svg } from "../ui/dom";
-import { refill } from "../ui/morph";
+import { redrawn } from "../ui/morph";
 import type { Scope } from "../ui/scope";
-import { Tooltip } from "../ui/tooltip";
+import { pointerIn, Tooltip } from "../ui/tooltip";
 import { describe } from "./describe";
 import type { Mark } from "./marks";
 import { namesOf } from "./names";
@@ -47,11 +47,8 @@ function overlay(scene: Scene, scope: Scope, brush: ReadonlySignal<Box | null>):
   };
   const box = ({ left: x, top: y, right, bottom }: Box) =>
     svg("rect", { x, y, width: right - x, height: bottom - y, class: "strep-brush" });
-  const layer = (draw: () => Child[], attributes = {}) => {
-    const group = svg("g", attributes);
-    scope.watch(() => refill(group, ...draw()));
-    return group;
-  };
+  const layer = (draw: () => Child[], attributes = {}) =>
+    redrawn(scope, svg("g", attributes), draw);
   return svg(
     "svg",
     { class: "strep-marks", "aria-hidden": true },
@@ -69,22 +66,17 @@ export function surface(scene: Scene, scope: Scope): HTMLElement {
   scope.rebuild(store.outcomes, tooltip.hide);
   let press: { x: number; y: number; pans: boolean } | null = null;
 
-  function place({ clientX, clientY }: MouseEvent): [number, number] {
-    const { left, top } = element.getBoundingClientRect();
-    return [clientX - left, clientY - top];
-  }
-
   function hover(found: Evaluation | null): void {
     store.point(found);
-    const [at, { width, height }] = [found && scene.at(found), scene.size.value];
+    const at = found && scene.at(found);
+    const spot = at && { x: at[0], y: at[1], ...scene.size.value };
     const shown = [scene.y.value, scene.x.value, scene.colouring.value?.quantity];
-    if (found && at) tooltip.show(describe(store, found, shown), ...at, width, height);
+    if (found && spot) tooltip.show(describe(store, found, shown), spot);
     else tooltip.hide();
   }
 
   function move(event: PointerEvent): void {
-    const [x, y] = place(event);
-    const { width, height } = scene.size.value;
+    const { x, y, width, height } = pointerIn(element, event);
     if (press?.pans) {
       zoom.pan((press.x - x) / width, (y - press.y) / height);
       press = { x, y, pans: true };
@@ -96,7 +88,8 @@ export function surface(scene: Scene, scope: Scope): HTMLElement {
   }
 
   function release(event: PointerEvent): void {
-    const found = !brush.value && scene.nearest(...place(event));
+    const { x, y } = pointerIn(element, event);
+    const found = !brush.value && scene.nearest(x, y);
     if (press && !press.pans) {
       const kept = adds(event) ? store.selection.value : [];
       const inside = brush.value ? scene.within(brush.value) : [];
@@ -121,7 +114,7 @@ export function surface(scene: Scene, scope: Scope): HTMLElement {
       "aria-description": HELP,
       onpointerdown: (event: PointerEvent) => {
         if (event.button > 1) return;
-        const [x, y] = place(event);
+        const { x, y } = pointerIn(element, event);
         press = { x, y, pans: event.altKey || event.button === 1 };
         element.setPointerCapture(event.pointerId);
       },
@@ -140,7 +133,7 @@ export function surface(scene: Scene, scope: Scope): HTMLElement {
       onwheel: (event: WheelEvent) => {
         if (!event.ctrlKey && !event.metaKey) return;
         event.preventDefault();
-        const [[x, y], { width, height }] = [place(event), scene.size.value];
+        const { x, y, width, height } = pointerIn(element, event);
         hover(null);
         zoom.magnify(1.01 ** Math.min(Math.max(-event.deltaY, -40), 40), x / width, 1 - y / height);
       },

@@ -1,8 +1,8 @@
 /** Moving to another benchmark or environment, as `widgets/view.py` does for Python. */
 import { type Comparison, columnsIn, groupsOf } from "../core/comparison";
 import { rounded, sharesOf } from "../core/weighing";
-import { isAttribute } from "../wire/ids";
-import type { Catalog, Patch } from "../wire/types";
+import { isAttribute } from "../wire/naming";
+import type { Patch } from "../wire/types";
 import { positionsOf } from "./rows";
 import { PAST_AXES, type Store } from "./store";
 
@@ -13,8 +13,9 @@ const MANY_QUALITIES = 5;
 export const benchmarkOf = (store: Store): number =>
   store.catalog.value.comparisons.benchmark[store.settings.shown.value[0]];
 
-export const comparisonsOf = ({ comparisons }: Catalog, benchmark: number): number[] =>
-  comparisons.benchmark.flatMap((own, id) => (own === benchmark ? [id] : []));
+/** The ids of a benchmark's comparisons, one for each environment. */
+export const comparisonsOf = (store: Store, benchmark = benchmarkOf(store)): number[] =>
+  store.catalog.value.comparisons.benchmark.flatMap((own, id) => (own === benchmark ? [id] : []));
 
 /** The ids of the axes that have values in these comparisons. */
 export function axesIn(shown: Comparison[]): string[] {
@@ -65,7 +66,7 @@ export function showComparisons(store: Store, ids: number[]): void {
 
 export function showBenchmark(store: Store, benchmark: number): void {
   const { environment, size } = store.catalog.value.comparisons;
-  const present = comparisonsOf(store.catalog.value, benchmark);
+  const present = comparisonsOf(store, benchmark);
   const kept = store.settings.shown.value.flatMap((old) =>
     present.filter((id) => environment[id] === environment[old]),
   );

@@ -1,7 +1,7 @@
 /** From sliders and presets to the weights mapping. */
 import { type Column, type Comparison, columnOf } from "../core/comparison";
 import { ownWeights, sum } from "../core/weighing";
-import { propertyOf } from "../wire/ids";
+import { propertyOf } from "../wire/naming";
 import type { Catalog, Weights } from "../wire/types";
 
 const TOP_WEIGHT = 200;

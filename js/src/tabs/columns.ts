@@ -7,8 +7,8 @@ import type { Store } from "../store/store";
 import { button, type Child, h, name, scroller, setText } from "../ui/dom";
 import { matching, type Option, searchField, select } from "../ui/picker";
 import type { View } from "../ui/scope";
-import { propertyOf } from "../wire/ids";
 import type { Presence } from "../wire/kernel";
+import { propertyOf } from "../wire/naming";
 import type { ColumnEdit, Role } from "../wire/types";
 
 const LISTED = 120;

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals-core";
 import { pearson } from "../analysis/correlation";
 import type { Work } from "../analysis/sampling";
+import { covering } from "../answer/places";
 import { type Column, type Comparison, columnOf, columnsIn } from "../core/comparison";
 import { deferred } from "../store/deferred";
 import type { Store } from "../store/store";
@@ -10,7 +11,6 @@ import { distinct, shortNames, widthOf } from "../ui/names";
 import { picker } from "../ui/picker";
 import type { Scope, Size } from "../ui/scope";
 import { type Chart, chartTab, labelRoom } from "./chart";
-import { covering } from "./covering";
 
 const [MOST, LONGEST_SLANTED] = [40, 16];
 
@@ -81,7 +81,7 @@ export function correlations(store: Store, scope: Scope, showScatter: () => void
     template: "correlations",
     label: "Correlations between properties",
     chart: () => chart.value,
-    covers: () => covering(store, store.shown.value),
+    covers: () => covering(store),
     control: picker(scope, {
       label: "Correlate",
       options: () => [

@@ -1,6 +1,7 @@
 /** Who can be told from whom across datasets: a sentence, the diagram of mean ranks, a heat map. */
 import { computed, signal } from "@preact/signals-core";
 import type { MeanRanks } from "../analysis/significance";
+import { ruleNotes } from "../answer/places";
 import { counted } from "../core/format";
 import { sum } from "../core/weighing";
 import { heatMap } from "../datasets/heat-map";
@@ -15,7 +16,6 @@ import { type Drawing, Figure, specOf } from "../ui/figure";
 import { type Option, picker } from "../ui/picker";
 import type { View } from "../ui/scope";
 import { framed, WORKING } from "./chart";
-import { ruleNotes } from "./covering";
 
 const PARTIAL =
   "The table is too large for the page to hold at once. Call charts.across_datasets(model.scores) or charts.critical_difference(model.scores) instead.";

@@ -1,16 +1,16 @@
 /** Each method's score in every environment of the benchmark. */
 import type { Work } from "../analysis/sampling";
+import { covering } from "../answer/places";
 import { counted } from "../core/format";
 import { Outcome } from "../core/outcome";
 import { mean, sum } from "../core/weighing";
 import { deferred } from "../store/deferred";
-import { benchmarkOf, comparisonsOf } from "../store/places";
+import { comparisonsOf } from "../store/places";
 import type { Store } from "../store/store";
 import { shapeOf } from "../style";
 import { type Spec, shortened } from "../ui/figure";
 import type { View } from "../ui/scope";
 import { type Chart, chartTab, ifAnyLong, labelRoom } from "./chart";
-import { covering } from "./covering";
 
 const MOST = 60;
 
@@ -66,13 +66,11 @@ export function* environmentsChart(outcomes: Outcome[], total: number): Work<Cha
 }
 
 const everyEnvironment = (store: Store) =>
-  comparisonsOf(store.catalog.value, benchmarkOf(store)).flatMap(
-    (id) => store.comparisons.value.get(id) ?? [],
-  );
+  comparisonsOf(store).flatMap((id) => store.comparisons.value.get(id) ?? []);
 
 export const environments: View = (store, scope) => {
   const chart = deferred(() => {
-    const ids = comparisonsOf(store.catalog.value, benchmarkOf(store));
+    const ids = comparisonsOf(store);
     // Those on screen come first, so that each has the shape that the leaderboard gives it.
     const present = [...new Set([...store.shown.value, ...everyEnvironment(store)])];
     const outcomes = present.map((comparison) => new Outcome(comparison, store.rules.value));

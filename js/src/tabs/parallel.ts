@@ -1,5 +1,6 @@
 /** Parallel coordinates of attributes, properties and the score. Brushing an axis selects rows. */
 import { computed } from "@preact/signals-core";
+import { covering } from "../answer/places";
 import { rowsWhere, taken } from "../core/comparison";
 import { percentInText, thousands } from "../core/format";
 import { extent } from "../core/indices";
@@ -20,7 +21,6 @@ import { button, entry, fill, h, setText, svg } from "../ui/dom";
 import { Figure } from "../ui/figure";
 import type { Scope, View } from "../ui/scope";
 import { Tooltip } from "../ui/tooltip";
-import { covering } from "./covering";
 
 function axisMenu({ store, ids }: Plot, scope: Scope): HTMLElement {
   const { parallel } = store.settings;
@@ -78,7 +78,7 @@ function legend(plot: Plot, scope: Scope): HTMLElement {
   ]);
   const notes = scope.h("span", {}, () => {
     const { store, rulers } = plot;
-    const texts = [covering(store, store.shown.value), ...rulers.value.map((r) => r.quantity.note)];
+    const texts = [covering(store), ...rulers.value.map((r) => r.quantity.note)];
     return [...new Set(texts)].filter(Boolean).join(" · ");
   });
   return h("div", { class: "strep-legend" }, colourKey(scope, plot.colouring), marks, notes);

@@ -7,6 +7,7 @@ import {
   winShares,
 } from "../analysis/robustness";
 import type { Work } from "../analysis/sampling";
+import { covering } from "../answer/places";
 import { counted, thousands } from "../core/format";
 import { deferred } from "../store/deferred";
 import { type Spec, shortened } from "../ui/figure";
@@ -14,7 +15,6 @@ import { distinct, widthOf } from "../ui/names";
 import { segmented } from "../ui/picker";
 import type { View } from "../ui/scope";
 import { type Chart, chartTab, ifAnyLong, labelRoom } from "./chart";
-import { covering } from "./covering";
 
 const SHOWN = 12;
 

@@ -76,6 +76,9 @@ export function chip(grade: number, element = h("span", { class: "strep-chip" })
 export const dot = (colour: string): HTMLElement =>
   h("span", { class: "strep-dot", style: `background:${colour}` });
 
+/** Where a control says why it refused something. */
+export const problemNote = () => h("span", { class: "strep-problem", role: "alert" });
+
 /** A mark and its words, as in a legend. */
 export const entry = (...children: Child[]): HTMLElement =>
   h("span", { class: "strep-entry" }, ...children);

@@ -6,7 +6,7 @@ import { h } from "./dom";
 import { shortNames } from "./names";
 import type { Scope } from "./scope";
 import { StickyGuides } from "./sticky";
-import { Tooltip } from "./tooltip";
+import { pointerIn, Tooltip } from "./tooltip";
 
 // biome-ignore lint/suspicious/noExplicitAny: a spec is open JSON, which Altair has checked
 export type Spec = Record<string, any>;
@@ -58,25 +58,27 @@ function viewOf(spec: Spec, renderer: "svg" | "none"): View {
   return new View(parse(compile(spec as TopLevelSpec).spec), { renderer });
 }
 
-function feed(view: View, { data, signals = {} }: Drawing, before?: Drawing): void {
+function feed(
+  view: View,
+  { data, signals = {} }: Pick<Drawing, "data" | "signals">,
+  before?: Drawing,
+): void {
   for (const [name, rows] of Object.entries(data)) {
+    if (rows === before?.data[name]) continue;
     // Vega marks the objects that it is given, so each view gets copies.
-    if (rows !== before?.data[name])
-      view.data(
-        name,
-        rows.map((row) => ({ ...row })),
-      );
+    const copies = rows.map((row) => ({ ...row }));
+    view.data(name, copies);
   }
   for (const [name, value] of Object.entries(signals)) {
     if (String(value) !== String(before?.signals?.[name])) view.signal(name, value);
   }
 }
 
-/** The drawing as a file of its own, in the light colours. */
-export async function svgOf(drawing: Drawing): Promise<string> {
-  const view = viewOf(drawing.spec(), "none");
+/** A chart as a file of its own, in the light colours. */
+export async function svgOf(spec: Spec, data: Drawing["data"]): Promise<string> {
+  const view = viewOf(spec, "none");
   try {
-    feed(view, drawing);
+    feed(view, { data });
     return await view.resize().toSVG();
   } finally {
     view.finalize();
@@ -170,10 +172,8 @@ export class Figure {
       this.#tooltip.hide();
       return;
     }
-    const { left, top, width, height } = this.element.getBoundingClientRect();
     const room = (this.element.closest(".strep-scroll") ?? this.element).getBoundingClientRect();
-    const [x, y] = [event.clientX - left, event.clientY - top];
     const above = event.clientY > room.top + room.height / 2;
-    this.#tooltip.show(Object.entries(value), x, y, width, height, above);
+    this.#tooltip.show(Object.entries(value), pointerIn(this.element, event), above);
   }
 }

@@ -13,6 +13,12 @@ export function refill(element: Element, ...children: Child[]): void {
   morphdom(element, h("div", {}, ...children), OPTIONS);
 }
 
+/** Keeps an element filled with what `draw` gives. */
+export function redrawn<E extends Element>(scope: Scope, element: E, draw: () => Child[]): E {
+  scope.watch(() => refill(element, ...draw()));
+  return element;
+}
+
 const ATTRIBUTE = /([\w-]+)='([^']*)'/g;
 const VALUES = /='[^']*'|>[^<]+/g;
 

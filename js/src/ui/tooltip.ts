@@ -6,18 +6,19 @@ export type Lines = [string, string][];
 const GAP = 12;
 const WIDEST = 230;
 
+/** A place in pixels from the corner of an element, and that element's size. */
+type Spot = Record<"x" | "y" | "width" | "height", number>;
+
+export function pointerIn(element: Element, { clientX, clientY }: MouseEvent): Spot {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return { x: clientX - left, y: clientY - top, width, height };
+}
+
 export class Tooltip {
   readonly element = h("div", { class: "strep-tooltip", hidden: true });
 
-  /** `x` and `y` are in pixels from the corner of the parent, which is `width` by `height`. */
-  show(
-    lines: Lines,
-    x: number,
-    y: number,
-    width: number,
-    height: number,
-    above = y > height / 2,
-  ): void {
+  /** At a spot in its parent. */
+  show(lines: Lines, { x, y, width, height }: Spot, above = y > height / 2): void {
     const [[, title], ...rest] = lines;
     const cells = rest.flat().map((text) => h("span", {}, ...wrapping(text)));
     fill(this.element, h("b", {}, ...wrapping(title)), ...cells);
@@ -42,14 +43,12 @@ export class Tooltip {
 export function titlesOnTap(root: HTMLElement): HTMLElement {
   const tooltip = new Tooltip();
   const anchor = h("div", { class: "strep-tapped" }, tooltip.element);
-  root.addEventListener("pointerup", ({ pointerType, target, clientX, clientY }) => {
-    const tapped = target as Element;
+  root.addEventListener("pointerup", (event) => {
+    const tapped = event.target as Element;
     const title = tapped.closest("[title]")?.getAttribute("title");
-    if (pointerType !== "touch" || !title || tapped.closest("button, input, select, a, summary"))
-      return;
-    const [origin, all] = [anchor, root].map((own) => own.getBoundingClientRect());
-    const [x, y] = [clientX - origin.left, clientY - origin.top];
-    tooltip.show([["", title]], x, y, origin.width, 0, clientY > all.top + 120);
+    const isControl = tapped.closest("button, input, select, a, summary");
+    if (event.pointerType !== "touch" || !title || isControl) return;
+    tooltip.show([["", title]], pointerIn(anchor, event), pointerIn(root, event).y > 120);
   });
   return anchor;
 }

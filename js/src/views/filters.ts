@@ -7,7 +7,7 @@ import { filterEditor } from "../filters/editor";
 import { filterText } from "../label/rule-words";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
-import { button, type Child, h, link, name, setText } from "../ui/dom";
+import { button, type Child, h, link, name, problemNote, setText } from "../ui/dom";
 import type { Scope, View } from "../ui/scope";
 
 /** `done` is told when one is used, since they go with the selection. */
@@ -15,7 +15,7 @@ function onSelection(store: Store, scope: Scope, done: () => void): HTMLElement 
   const names = computed(() => [
     ...new Set(store.selected.value.map(({ comparison, row }) => comparison.method(row))),
   ]);
-  const problem = h("span", { class: "strep-problem", role: "alert" });
+  const problem = problemNote();
   const keep = () => {
     keepSelected(store, names.value);
     done();

@@ -5,7 +5,7 @@ import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, h } from "../ui/dom";
 import type { View } from "../ui/scope";
-import { propertyOf } from "../wire/ids";
+import { propertyOf } from "../wire/naming";
 
 function drop(store: Store, id: string): void {
   if (store.kernel.presence.value === "live") {

@@ -1,5 +1,6 @@
 /** The trade-off scatter, with its pickers above and its key below. */
 import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { ruleNotes } from "../answer/places";
 import { attributeOptions, colourKey, colourPicker, swatch, symbol } from "../scatter/colour-key";
 import { liveDrawing, omissions, paddingFor, scatterSvg } from "../scatter/drawing";
 import { layersOf, VECTOR_POINTS } from "../scatter/layers";
@@ -10,7 +11,6 @@ import { HELP, outline, surface } from "../scatter/surface";
 import { steady } from "../store/deferred";
 import { axesIn } from "../store/places";
 import type { Store } from "../store/store";
-import { ruleNotes } from "../tabs/covering";
 import { button, entry, h, shortName, svg, update } from "../ui/dom";
 import { Figure } from "../ui/figure";
 import { menu } from "../ui/menu";

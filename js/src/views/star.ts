@@ -1,6 +1,7 @@
 /** The indices of the selected methods, or else of the picks. */
 import { computed } from "@preact/signals-core";
 import { groups, least } from "d3-array";
+import { covering } from "../answer/places";
 import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
 import { decimals, thousands } from "../core/format";
 import { textWidth } from "../label/text";
@@ -9,13 +10,12 @@ import { ANCHORS } from "../scatter/surface";
 import { sameItems, steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { seriesColour, style } from "../style";
-import { placeNotes, ruleNotes } from "../tabs/covering";
 import { entry, h, heading, shortName, svg } from "../ui/dom";
 import { footnote, type Spec, shortened, specOf, svgOf } from "../ui/figure";
 import { refill } from "../ui/morph";
 import { distinct, roomIn, shortNames } from "../ui/names";
 import type { View } from "../ui/scope";
-import { Tooltip } from "../ui/tooltip";
+import { pointerIn, Tooltip } from "../ui/tooltip";
 import { guideRows, type Point, shapeRows, spokeRows, UPRIGHT } from "./star-data";
 
 const MOST = 5;
@@ -63,11 +63,10 @@ export function starSvg(store: Store): Promise<string> {
     spokes: spokeRows(labels, 130, { x: 310, y: 310 }),
     shapes,
   };
-  const notes = [...placeNotes(store, store.shown.value), ...ruleNotes(store)];
-  const spec: Spec = { ...specOf(store.templates, "star"), ...footnote(notes, 300) };
+  const spec: Spec = { ...specOf(store.templates, "star"), ...footnote([covering(store)], 300) };
   const { color, strokeDash } = spec.layer[2].encoding;
   for (const { legend } of [color, strokeDash]) Object.assign(legend, shortened(names, 64));
-  return svgOf({ shape: null, spec: () => spec, data });
+  return svgOf(spec, data);
 }
 
 /** What leaves room for the names around it. `half` is from the centre to the edge, in pixels. */
@@ -115,15 +114,14 @@ export const star: View = (store, scope) => {
       .map((path) => (labels.value.length > 2 ? `${path}Z` : path))
       .join("");
 
-  function explain({ clientX, clientY }: MouseEvent): void {
-    const { left, top, width, height } = plot.getBoundingClientRect();
-    const [x, y] = [clientX - left, clientY - top];
-    const distance = (own: Point) => Math.hypot(pixel(own)[0] - x, pixel(own)[1] - y);
+  function explain(event: MouseEvent): void {
+    const spot = pointerIn(plot, event);
+    const distance = (own: Point) => Math.hypot(pixel(own)[0] - spot.x, pixel(own)[1] - spot.y);
     const tips = content.value.shapes.filter(({ tip }) => tip);
     const found = least(tips, distance);
     if (found && distance(found) < REACH) {
       const index: [string, string] = [found.property, decimals(found.index ?? NaN)];
-      tooltip.show([["", found.method], index], x, y, width, height);
+      tooltip.show([["", found.method], index], spot);
     } else tooltip.hide();
   }
 

@@ -1,7 +1,7 @@
 /** The scatter and, in tabs that unfold, whatever this table has more to say. */
 import { computed, signal } from "@preact/signals-core";
 import { hasParallel } from "../parallel/choice";
-import { benchmarkOf, comparisonsOf } from "../store/places";
+import { comparisonsOf } from "../store/places";
 import type { Store } from "../store/store";
 import { columns } from "../tabs/columns";
 import { correlations } from "../tabs/correlations";
@@ -34,7 +34,7 @@ const TABS: Tab[] = [
   {
     title: "Environments",
     view: environments,
-    applies: (store) => comparisonsOf(store.catalog.value, benchmarkOf(store)).length > 1,
+    applies: (store) => comparisonsOf(store).length > 1,
   },
   {
     title: "Datasets",

@@ -30,7 +30,7 @@ function benchmarkPicker(store: Store, scope: Scope, role: "dataset" | "task"): 
 
 function environmentPicker(store: Store, scope: Scope): HTMLElement {
   const { shown } = store.settings;
-  const present = () => comparisonsOf(store.catalog.value, benchmarkOf(store));
+  const present = () => comparisonsOf(store);
   const nameOf = (id: number) => store.catalog.value.comparisons.environment[id];
   // Those on screen stay in front, since the verdict speaks of the first.
   const add = (ids: number[]) => showComparisons(store, [...new Set([...shown.value, ...ids])]);

@@ -5,10 +5,10 @@ import { type Display, titled } from "../core/format";
 import { steady } from "../store/deferred";
 import type { Store } from "../store/store";
 import { button, h, heading, name } from "../ui/dom";
+import { rangeFields } from "../ui/numbers";
 import { type Option, picker } from "../ui/picker";
-import { rangeFields } from "../ui/range";
 import type { Scope, View } from "../ui/scope";
-import { propertyOf } from "../wire/ids";
+import { propertyOf } from "../wire/naming";
 import type { Limit } from "../wire/types";
 
 function setLimit(store: Store, id: string, limit: Limit): undefined {

@@ -1,12 +1,19 @@
 /**
  * Between the page's ids and the user's names. Ids are places in one catalog; names survive a
  * change of data, so they are what the wire and settings files hold.
+ *
+ * "p3" is the catalog's fourth property, "g0" its first group or that group's score, and "a:depth"
+ * the attribute depth. "score" and "method" are themselves.
  */
 import { once } from "../core/memo";
 import { DECLARED, type Declared } from "./declared";
-import { groupOf, isAttribute, propertyOf } from "./ids";
 import type { Catalog, Place, Settings } from "./types";
 import type { Declaration } from "./values";
+
+export const placeOf = (id: string): number => Number(id.slice(1));
+export const propertyOf = ({ properties }: Catalog, id: string) => properties[placeOf(id)];
+export const groupOf = ({ groups }: Catalog, id: string) => groups[placeOf(id)];
+export const isAttribute = (id: string): boolean => id.startsWith("a:");
 
 type Among = NonNullable<Declaration["among"]>;
 type Rename = (name: string) => string | undefined;

@@ -1,4 +1,4 @@
-/** What Python sends. `ids.ts` says how properties, groups and attributes are known here. */
+/** What Python sends. `naming.ts` says how properties, groups and attributes are known here. */
 import type { Declared } from "./declared";
 import type { Weights } from "./values";
 
