@@ -187,6 +187,30 @@ def test_a_filter_that_empties_the_dataset_is_named_as_the_cause(report):
     assert "not reported" not in page.locator("main").inner_text()
 
 
+def test_long_lists_are_searched_and_say_what_they_leave_out(report):
+    page = report(score(seeded(200)))
+    popup = page.locator(".strep-popup:visible")
+    for opener, name in ((options(page), "Baseline"), (page, "Filter")):
+        opener.get_by_role("button", name=name).click()
+        expect(popup.locator(".strep-option")).to_have_count(150)
+        expect(popup).to_contain_text("more; type to narrow")
+        popup.get_by_role("searchbox").fill("none such")
+        expect(popup).to_contain_text("No match")
+        popup.get_by_role("searchbox").fill(" M19")
+        expect(popup.locator(".strep-option")).to_have_count(11)
+        popup.get_by_role("searchbox").press("Enter")
+    expect(page.get_by_role("button", name="Baseline: m19")).to_be_visible()
+
+    popup.get_by_role("button", name="Only m190").click()
+    expect(methods(page)).to_have_text(["m190"])
+    last = popup.get_by_role("checkbox", name="m190")
+    last.click()
+    expect(popup).to_contain_text("That would leave no method to compare.")
+    expect(last).to_be_checked()
+    popup.get_by_role("checkbox", name="m191").check()
+    expect(methods(page)).to_have_count(2)
+
+
 def test_filters_take_rows_out_and_put_them_back(report):
     frame = five()
     page = report(score(frame))

@@ -13,7 +13,7 @@ const RUNNERS_UP = 5;
 const TIE = 1e-12;
 
 /** A pick, and the rows from which noise leaves it open whether it leads. */
-export interface Doubt {
+interface Doubt {
   row: number;
   kind: Kind;
   rivals: number[];

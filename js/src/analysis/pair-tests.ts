@@ -5,7 +5,7 @@ import { mean, sum } from "../core/weighing";
 
 export const WILCOXON = "Wilcoxon signed-rank";
 export const CORRECTED = "corrected resampled t-test";
-export const WELCH = "Welch's t-test";
+const WELCH = "Welch's t-test";
 
 export interface Result {
   /** Null where the pair cannot be tested; p is then 1. */

@@ -22,7 +22,7 @@ export const ALPHA = 0.05;
 export const MOST_METHODS = 500;
 
 /** Some methods, and the test of any two of them by their places. */
-export interface Entrants {
+interface Entrants {
   methods: string[];
   test: (first: number, second: number) => Result;
 }
@@ -32,7 +32,7 @@ export interface Field extends Entrants {
   merits: number[][];
 }
 
-export interface Pair extends Result {
+interface Pair extends Result {
   first: number;
   second: number;
   adjusted: number;

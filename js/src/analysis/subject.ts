@@ -7,7 +7,7 @@ import { clipped, scoresOf } from "../core/weighing";
 import type { Work } from "./sampling";
 
 /** For each row, NaN where it has none. */
-export interface Measure {
+interface Measure {
   values: Float64Array;
   /** 1 where higher is better and -1 where lower is. */
   sign: number;

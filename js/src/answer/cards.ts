@@ -18,7 +18,7 @@ const MOST_FIGURES = 3;
 const PREFIX_AND_PLURAL = /^(?:[kKMGTP](?=[A-Z]))?(.{3,}?)s?$/;
 
 /** One property's measurement in a row, and the one that it is held against. */
-export interface Pair {
+interface Pair {
   column: Column;
   own: number;
   other: number;

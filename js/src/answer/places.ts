@@ -1,4 +1,4 @@
-/** What to call the table's comparisons, by whichever of dataset, task and environment varies. */
+/** What to call the table's comparisons, in a sentence, under a chart and in a file. */
 import type { Comparison } from "../core/comparison";
 import { capitalised, counted } from "../core/format";
 import { rulesInWords } from "../label/terms";
@@ -21,6 +21,7 @@ export interface Places {
   shared: Partial<Record<Role, string>>;
 }
 
+/** By whichever of dataset, task and environment varies. */
 export function placesOf({ benchmarks, comparisons, roles }: Catalog): Places {
   const names = { ...benchmarks, environment: comparisons.environment };
   const all = ROLES.map((role): [Role, number] => [role, new Set(names[role]).size]);
@@ -48,7 +49,7 @@ export function placeOnScreen(store: Store): string {
 }
 
 /** A comparison's dataset, task and environment, as far as the table has them. */
-export function placeOf({ roles, benchmarks }: Catalog, comparison: Comparison): string[][] {
+export function namesByRole({ roles, benchmarks }: Catalog, comparison: Comparison): string[][] {
   const { benchmark, environment } = comparison;
   const [dataset, task] = [benchmarks.dataset[benchmark], benchmarks.task[benchmark]];
   return Object.entries({ dataset, task, environment }).filter(([role]) => roles[role as "task"]);
@@ -64,7 +65,7 @@ export function covering(store: Store, comparisons = store.shown.value): string 
   const environments = comparisons.map(({ environment }) => environment);
   const names = shortNames(environments, 40);
   const where = names.length > NAMED ? counted(names.length, "environment") : names.join(" and ");
-  const place = (comparisons.length ? placeOf(store.catalog.value, comparisons[0]) : [])
+  const place = (comparisons.length ? namesByRole(store.catalog.value, comparisons[0]) : [])
     .map(([role, name]) => (role === "environment" ? where : name))
     .filter((name) => name !== "unknown");
   return [...new Set([...place, ...ruleNotes(store)])].join(" · ");

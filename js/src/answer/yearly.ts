@@ -12,7 +12,7 @@ export type Keyword = keyof typeof KINDS;
 const FIGURES = ["hours", "kwh", "kg_co2", "money"] as const;
 
 /** NaN where any input of a figure is missing. */
-export type Year = Record<(typeof FIGURES)[number], number>;
+type Year = Record<(typeof FIGURES)[number], number>;
 
 export const fitting = ({ properties }: Catalog, keyword: Keyword): Property[] =>
   properties.filter(({ cost }) => cost?.factor && KINDS[keyword].includes(cost.kind));

@@ -1,5 +1,5 @@
 /** One method's table of measurement, index, rating and weight. */
-import { type Column, type Evaluation, rowNamed } from "../core/comparison";
+import { byGroup, type Column, type Evaluation, rowNamed } from "../core/comparison";
 import { nameAndUnit } from "../core/figure-names";
 import { decimals, measurement, percent, significant } from "../core/format";
 import type { Store } from "../store/store";
@@ -41,8 +41,7 @@ export function measured({ property, display }: Column, value: number): string {
 function tableOf(store: Store, { comparison, row }: Evaluation): HTMLElement {
   const outcome = store.outcomeOf(comparison);
   const base = rowNamed(comparison, store.settings.baseline.value);
-  const columns = comparison.columns.toSorted((a, b) => a.property.group - b.property.group);
-  const rows = columns.map((column) => {
+  const rows = byGroup(comparison.columns).map((column) => {
     const { values, errors, display, index } = column;
     const title = errors && errors[row] > 0 && `± ${measurement(errors[row], display)}`;
     return [

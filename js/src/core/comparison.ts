@@ -139,9 +139,6 @@ export interface Comparison {
   scale?: ScaleName;
   /** The single runs, where some method was repeated. */
   repeats?: Repeats | null;
-  /** If filters or the scale have changed it: what it was before, and its rows there. */
-  whole?: Comparison;
-  kept?: Int32Array;
 }
 
 /** One method in one comparison. */
@@ -157,6 +154,9 @@ export const columnOf = (comparison: Comparison, id: string): Column | undefined
 export const columnsIn = (comparisons: Comparison[]): Column[] => [
   ...new Map(comparisons.flatMap(({ columns }) => columns.map((c) => [c.id, c] as const))).values(),
 ];
+
+export const byGroup = (columns: Column[]): Column[] =>
+  columns.toSorted((a, b) => a.property.group - b.property.group);
 
 /** The groups that the comparison reports, in the catalog's order. */
 export const groupsOf = ({ columns }: Comparison): number[] =>

@@ -1,9 +1,16 @@
 /** What is compared: the rows that pass the filters, on the chosen scale. */
 import type { Filter, Value } from "../wire/types";
-import { type Column, type Comparison, columnOf, rowsWhere, type Texts } from "./comparison";
+import {
+  type Column,
+  type Comparison,
+  columnOf,
+  rowsWhere,
+  type ScaleName,
+  type Texts,
+} from "./comparison";
 import { lastBy } from "./memo";
 import { reach } from "./outcome";
-import { SCALES, type ScaleName } from "./scales";
+import { SCALES } from "./scales";
 
 /** Null where a row has no value. */
 type Cell = Value | null;
@@ -52,8 +59,6 @@ export function among(whole: Comparison, kept: Int32Array): Comparison {
       text(kept[row]);
   return {
     ...whole,
-    whole,
-    kept,
     size: kept.length,
     rows: kept.map((row) => whole.rows[row]),
     method: texts(whole.method),
@@ -87,11 +92,10 @@ export function narrowed(
   scale: ScaleName,
   attributes: Attributes,
 ): Comparison {
-  const kept = passing(whole, filters, attributes);
-  const filtered = among(whole, kept);
+  const filtered = among(whole, passing(whole, filters, attributes));
   const byName = filters.method ? testOf(filters.method) : () => true;
   const failed = whole.failed.filter(byName);
   if (filtered === whole && scale === "ratio" && failed.length === whole.failed.length)
     return whole;
-  return withColumns({ ...filtered, whole, kept, failed }, filtered.columns, scale);
+  return withColumns({ ...filtered, failed }, filtered.columns, scale);
 }

@@ -11,7 +11,7 @@ export interface Rules extends Method {
   cuts: Record<string, number[]>;
 }
 
-export interface Standing {
+interface Standing {
   /** Each row's rank; 0 without a score or outside the limits. */
   rank: Int32Array;
   /** The rows that have a rank, best first. */

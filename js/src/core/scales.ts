@@ -113,5 +113,4 @@ export const SCALES = {
   ratio: { title: "As in the paper", words: "ratio scale", columns: (own: Column[]) => own },
   percentile: { title: "Percentile", words: "percentile scale", columns: percentile },
 } satisfies Record<ScaleName, unknown>;
-export type { ScaleName };
 export const DEFAULT_SCALE: ScaleName = "balanced";

@@ -3,8 +3,8 @@ import { runsOf } from "../analysis/noise";
 import { finish } from "../analysis/sampling";
 import { ALPHA, allPairs, amongRuns, MOST_METHODS } from "../analysis/significance";
 import { measureOf, meritsOfRuns, toTwelveDigits } from "../analysis/subject";
-import { placeOf } from "../answer/places";
-import { type Column, columnOf, groupsOf } from "../core/comparison";
+import { namesByRole } from "../answer/places";
+import { byGroup, type Column, columnOf, groupsOf } from "../core/comparison";
 import { capitalised, decimals, percent, significant, thousands, titled } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import type { Runs } from "../core/repeats";
@@ -169,11 +169,10 @@ export function boardOf(store: Store, outcome: Outcome): Board {
     cells: order.map(cell),
   });
   const first = order.filter((row) => standing.rank[row] === 1);
-  const columns = comparison.columns.toSorted((a, b) => a.property.group - b.property.group);
   const fields = [
     { title: "Score", ...tested(outcome, "score", order, new Set(first)) },
     plain("Rating", false, (row) => ({ text: letterOf(score.grade(row)) })),
-    ...columns.map((column) => measured(outcome, column, order)),
+    ...byGroup(comparison.columns).map((column) => measured(outcome, column, order)),
   ];
   const own = new Set(store.settings.highlight.value);
   const keys = [
@@ -183,7 +182,7 @@ export function boardOf(store: Store, outcome: Outcome): Board {
       return { text, mark: own.has(text) ? "own" : undefined };
     }),
   ];
-  const setting = placeOf(store.catalog.value, comparison).map(
+  const setting = namesByRole(store.catalog.value, comparison).map(
     ([role, name]) => `${capitalised(role)}: ${name}`,
   );
   return { setting: setting.join(", "), note: noteOf(store, outcome, fields), keys, fields };

@@ -1,6 +1,6 @@
 /** The comparisons on screen as CSV. The twin of `to_csv` in `export/_csv.py`. */
 
-import { placeOf } from "../answer/places";
+import { namesByRole } from "../answer/places";
 import { columnOf, groupsOf } from "../core/comparison";
 import type { Outcome } from "../core/outcome";
 import { rounded } from "../core/weighing";
@@ -20,7 +20,7 @@ function cell(raw: Value | null | undefined): string {
 
 function linesOf(store: Store, outcome: Outcome, ids: string[], note: (name: string) => string[]) {
   const [catalog, { comparison }] = [store.catalog.value, outcome];
-  const place = placeOf(catalog, comparison).map(([, name]) => name);
+  const place = namesByRole(catalog, comparison).map(([, name]) => name);
   const present = groupsOf(comparison);
   const groups = catalog.groups.map((_, g) =>
     present.includes(g) ? outcome.score(`g${g}`) : undefined,

@@ -8,7 +8,7 @@ import { once } from "../core/memo";
 import { deferred } from "../store/deferred";
 import { template } from "./template";
 
-export interface Digest {
+interface Digest {
   sha256: string;
   methods: string;
   properties: Record<string, string>;

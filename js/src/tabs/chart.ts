@@ -1,4 +1,6 @@
 /** What the chart tabs share: a figure that fills the tab's width, under a line that explains it. */
+
+import { deferred, type Plan } from "../store/deferred";
 import type { Store } from "../store/store";
 import { type Child, h, scroller, setText } from "../ui/dom";
 import { Figure, type Rows, type Spec, specOf } from "../ui/figure";
@@ -20,8 +22,8 @@ export const WORKING = "Working it out…";
 interface Options {
   template: string;
   label: string;
-  /** Undefined while it is worked out; the last chart then stays, faded. */
-  chart: () => Chart | undefined;
+  /** While it is worked out, the last chart stays, faded. */
+  plan: () => Plan<Chart> | null;
   /** The dataset, environments and rules that it is about. */
   covers: () => string;
   control?: Child;
@@ -43,8 +45,9 @@ export function chartTab(store: Store, scope: Scope, options: Options): HTMLElem
   const room = scroller(options.label, figure.element);
   room.classList.add("strep-chart-room");
   const size = scope.sizeOf(room);
+  const planned = deferred(options.plan);
   scope.watch(() => {
-    const chart = options.chart();
+    const chart = planned.value;
     figure.element.classList.toggle("strep-stale", !chart);
     if (!chart || !size.value.width) return;
     setText(note, chart.note);

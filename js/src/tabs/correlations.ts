@@ -3,8 +3,7 @@ import { signal } from "@preact/signals-core";
 import { pearson } from "../analysis/correlation";
 import type { Work } from "../analysis/sampling";
 import { covering } from "../answer/places";
-import { type Column, type Comparison, columnOf, columnsIn } from "../core/comparison";
-import { deferred } from "../store/deferred";
+import { byGroup, type Column, type Comparison, columnOf, columnsIn } from "../core/comparison";
 import type { Store } from "../store/store";
 import { relabelled, type Spec } from "../ui/figure";
 import { distinct, shortNames, widthOf } from "../ui/names";
@@ -43,7 +42,7 @@ function fit(spec: Spec, room: Size, labels: string[]): void {
 
 export function* correlationsChart(shown: Comparison[], indices: boolean): Work<Chart> {
   const all = columnsIn(shown);
-  const columns = all.slice(0, MOST).sort((a, b) => a.property.group - b.property.group);
+  const columns = byGroup(all.slice(0, MOST));
   const labels = distinct(columns.map(({ property }) => property.label));
   const numbers = (column: Column) => (indices ? column.index : column.values);
   const rows = [];
@@ -72,15 +71,15 @@ export function* correlationsChart(shown: Comparison[], indices: boolean): Work<
 
 export function correlations(store: Store, scope: Scope, showScatter: () => void): HTMLElement {
   const on = signal("indices");
-  const chart = deferred(() => {
+  const plan = () => {
     const [shown, indices] = [store.shown.value, on.value === "indices"];
     const cost = shown.reduce((cells, { size, columns }) => cells + size * columns.length ** 2, 0);
     return { cost, work: () => correlationsChart(shown, indices) };
-  });
+  };
   return chartTab(store, scope, {
     template: "correlations",
     label: "Correlations between properties",
-    chart: () => chart.value,
+    plan,
     covers: () => covering(store),
     control: picker(scope, {
       label: "Correlate",

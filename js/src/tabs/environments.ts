@@ -4,7 +4,6 @@ import { covering } from "../answer/places";
 import { counted } from "../core/format";
 import { Outcome } from "../core/outcome";
 import { mean, sum } from "../core/weighing";
-import { deferred } from "../store/deferred";
 import { comparisonsOf } from "../store/places";
 import type { Store } from "../store/store";
 import { shapeOf } from "../style";
@@ -69,7 +68,7 @@ const everyEnvironment = (store: Store) =>
   comparisonsOf(store).flatMap((id) => store.comparisons.value.get(id) ?? []);
 
 export const environments: View = (store, scope) => {
-  const chart = deferred(() => {
+  const plan = () => {
     const ids = comparisonsOf(store);
     // Those on screen come first, so that each has the shape that the leaderboard gives it.
     const present = [...new Set([...store.shown.value, ...everyEnvironment(store)])];
@@ -78,11 +77,11 @@ export const environments: View = (store, scope) => {
       cost: 300 * sum(present.map(({ size }) => size)),
       work: () => environmentsChart(outcomes, ids.length),
     };
-  });
+  };
   return chartTab(store, scope, {
     template: "environments",
     label: "Scores across environments",
-    chart: () => chart.value,
+    plan,
     covers: () => covering(store, everyEnvironment(store)),
   });
 };

@@ -9,7 +9,6 @@ import {
 import type { Work } from "../analysis/sampling";
 import { covering } from "../answer/places";
 import { counted, thousands } from "../core/format";
-import { deferred } from "../store/deferred";
 import { type Spec, shortened } from "../ui/figure";
 import { distinct, widthOf } from "../ui/names";
 import { segmented } from "../ui/picker";
@@ -57,7 +56,7 @@ export function* robustnessChart(drawing: Drawing): Work<Chart> {
 
 export const robustness: View = (store, scope) => {
   const { around } = store.settings;
-  const chart = deferred(() => {
+  const plan = () => {
     const outcome = store.lead.value;
     if (!outcome) return null;
     const groups = store.catalog.value.groups.length;
@@ -66,11 +65,11 @@ export const robustness: View = (store, scope) => {
       cost: 2 * (cellsOf(outcome) + 100) * samplesFor(outcome),
       work: () => robustnessChart(drawing),
     };
-  });
+  };
   return chartTab(store, scope, {
     template: "robustness",
     label: "Win shares and rank ranges",
-    chart: () => chart.value,
+    plan,
     covers: () => covering(store, store.shown.value.slice(0, 1)),
     control: segmented(scope, {
       label: "Weightings",

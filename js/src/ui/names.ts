@@ -20,7 +20,7 @@ const ROUNDS = 4;
 const TOGETHER = 1000;
 
 /** So many average characters, or a test of whether a text has room. */
-export type Room = number | ((text: string) => boolean);
+type Room = number | ((text: string) => boolean);
 type Fits = (text: string) => boolean;
 type Span = [number, number];
 

@@ -10,7 +10,7 @@ import type { Scope } from "./scope";
 /** The value, and the text that stands for it. */
 export type Option = [string, string];
 
-export interface Choice {
+interface Choice {
   label: string;
   options: () => Option[];
   value: () => string;

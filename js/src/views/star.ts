@@ -2,7 +2,7 @@
 import { computed } from "@preact/signals-core";
 import { groups, least } from "d3-array";
 import { covering } from "../answer/places";
-import { columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
+import { byGroup, columnOf, columnsIn, type Evaluation, same } from "../core/comparison";
 import { decimals, thousands } from "../core/format";
 import { textWidth } from "../label/text";
 import { among, byRank, evaluationAt, joined } from "../leaderboard/order";
@@ -41,8 +41,7 @@ export function chosenIn(store: Store): Evaluation[] {
 
 export function starContent(store: Store, chosen: Evaluation[]) {
   const shown = store.shown.value;
-  const columns = columnsIn(shown);
-  columns.sort((a, b) => a.property.group - b.property.group);
+  const columns = byGroup(columnsIn(shown));
   const labels = distinct(columns.map(({ property }) => property.label));
   const names = distinct(
     chosen.map(({ comparison: { method, environment }, row }) =>

@@ -7,7 +7,7 @@ import { type AttributePack, type PackedAttribute, unpackAttributes } from "./un
 /** "none" is a report's. A kernel is "asked" until it first answers, which a busy one does late. */
 export type Presence = "none" | "asked" | "live" | "gone";
 
-export type Message = { edition: number } & (
+type Message = { edition: number } & (
   | {
       kind: "status";
       error: string;

@@ -12,7 +12,7 @@ import type { Declaration } from "./values";
 
 export const placeOf = (id: string): number => Number(id.slice(1));
 export const propertyOf = ({ properties }: Catalog, id: string) => properties[placeOf(id)];
-export const groupOf = ({ groups }: Catalog, id: string) => groups[placeOf(id)];
+const groupOf = ({ groups }: Catalog, id: string) => groups[placeOf(id)];
 export const isAttribute = (id: string): boolean => id.startsWith("a:");
 
 type Among = NonNullable<Declaration["among"]>;
