@@ -134,7 +134,9 @@ def with_a_crash(**marks):
 @pytest.mark.parametrize(
     "frame",
     [
-        with_a_crash(exit_code=(0, 137)),
+        with_a_crash(exit_code=(0, 255)),
+        with_a_crash(exit_status=("ok", "failed")),
+        with_a_crash(ExitCode=("0:0", "0:9")),
         with_a_crash(returncode=(0, -9)),
         with_a_crash(status_code=(200, 500)),
         with_a_crash(error=("", "MemoryError")),

@@ -1,4 +1,4 @@
-/** The single runs behind a comparison's means, as `widgets/repeats.py` packs them. */
+/** The single runs behind a comparison's means, as `widgets/packing.py` packs them. */
 
 export interface PackedRepeats {
   size: number;

@@ -8,7 +8,7 @@ function base64({ buffer, byteOffset, byteLength }: Int32Array): string {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
-/** A report copies its own page. See `widgets/report_page.py` and `widgets/snapshot.py`. */
+/** A report copies its own page. See `widgets/report_page.py`. */
 function copied(store: Store, overview: boolean): string {
   const page = document.documentElement.cloneNode(true) as HTMLElement;
   const data = page.querySelector("#strep-data") as Element;

@@ -1,4 +1,4 @@
-/** Which axes the Parallel tab has. The default is the twin of `charts/_parallel_data.py`'s. */
+/** Which axes the Parallel tab has. The default is the twin of `charts/_parallel.py`'s. */
 import { columnsIn } from "../core/comparison";
 import { sum } from "../core/weighing";
 import { attributeOptions } from "../scatter/colour-key";

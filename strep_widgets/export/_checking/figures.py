@@ -110,9 +110,8 @@ class Comparer:
                     "not reported" if v is None else f"{_text(v * p['factor'])} {p['unit']}".strip()
                     for v in pair
                 )
-                what = (
-                    f"The measurement of {titled(p['label'], column)} for {self.said['method']!r}"
-                )
+                title = titled(p["label"], column)
+                what = f"The measurement of {title} for {self.said['method']!r}"
                 yield column, f"{what} is {said} on the label, but {due} in the data."
 
     def _digest(self, rivals: Entries) -> Iterator[str]:

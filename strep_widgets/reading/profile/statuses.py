@@ -8,16 +8,25 @@ import numpy as np
 from ...core.arrays import Bools
 from ..cells.numbers import cell_of
 from ..cells.text import MISSING
-from ..data import key_of_name, listed
+from ..data import key_of_name, keys_in
 from .column import Column
 from .names import is_unfinished
 
+# Whole headers, less their `_SUBJECT`. In the vocabulary they would change how others are read.
+_EXIT_CODES = "exit code, exit status, return code, retcode, status code, http status"
+_FAILURE_FLAGS = "failure, error, exception, oom, timeout, timed out, killed, diverged"
+_SOUND_FLAGS = "ok, finished, status"
+_SUCCESS_FLAGS = "success, successful, succeeded, completed"
+_ERROR_TEXTS = "error, exception, traceback, error message, error msg, failure reason, fail reason"
 _SUBJECT = re.compile("^(is|has|was|run|job|trial|process)")
+_CODE = re.compile(r"-?\d+(:\d+)?")
+"""Slurm adds the signal, as in "0:9"."""
+_NO_ERROR = ("no", "ok", "false", "success")
 _YES, _NO = ("true", "yes", "1"), ("false", "no", "0")
 
 
 def _is_called(column: Column, names: str) -> bool:
-    return _SUBJECT.sub("", key_of_name(column.text)) in listed(names)
+    return _SUBJECT.sub("", key_of_name(column.text)) in keys_in(names)
 
 
 def _where(column: Column, holds: Callable[[str], object]) -> Bools:
@@ -34,26 +43,26 @@ def by_status(column: Column) -> Bools:
 
 def by_other_marks(column: Column) -> Bools | None:
     """By an exit code, a flag or an error message. None if the column is none of these."""
-    if _is_called(column, "exit_codes") and column.is_whole:
-        codes = np.nan_to_num(column.numbers())
-        return np.asarray((codes != 0) & (codes // 100 != 2))  # HTTP's 200 is no failure
-    if _is_called(column, "failure_flags") and column.form == "flag":
+    if _is_called(column, _EXIT_CODES) and _where(column, _CODE.fullmatch).any():
+        sound = r"2\d\d" if "200" in column.key.listed else "0(:0)?"  # HTTP's, or a process's
+        return _where(column, lambda cell: _CODE.fullmatch(cell) and not re.fullmatch(sound, cell))
+    if _is_called(column, _FAILURE_FLAGS) and column.form == "flag":
         return _where(column, lambda cell: cell in _YES)
-    if _is_called(column, "sound_flags") and column.form == "flag":
+    if _is_called(column, _SOUND_FLAGS) and column.form == "flag":
         return _where(column, lambda cell: cell in _NO)
-    if _is_called(column, "error_texts") and column.form in ("text", "empty"):
+    if _is_called(column, _ERROR_TEXTS) and column.form in ("text", "empty"):
         failed = _where(column, _is_message)
         return failed if failed.any() and not failed.all() else None
     return None
 
 
 def _is_message(cell: str) -> bool:
-    is_words = cell[0].isalpha() and cell_of(cell) != MISSING and cell not in listed("no_error")
+    is_words = cell[0].isalpha() and cell_of(cell) != MISSING and cell not in _NO_ERROR
     return is_words or is_unfinished(cell)
 
 
 def unsuccessful(column: Column) -> Bools | None:
     """Where "success" is false: the run has crashed, or the model has not solved its task."""
-    if _is_called(column, "success_flags") and column.form == "flag":
+    if _is_called(column, _SUCCESS_FLAGS) and column.form == "flag":
         return _where(column, lambda cell: cell in _NO)
     return None
