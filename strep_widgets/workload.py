@@ -27,8 +27,8 @@ _OTHER_CURRENCY = re.compile(
 _NOT_A_REQUEST = re.compile(
     r"""\b( (pre)?train\w* | fit(ting)? | (fine\ ?)?tun\w+ | search\ cost | epochs? | build
         | load(ing)? | compil\w+ | (set|start|warm)\ ?up | cold\ start | [cgt]pu\ (hours|hrs?|days)
-        | score\ time | tok(en)?s? | ttft | tpot | speed\ ?up | \w*b/s
-        | (hour|dai|month|year)ly | annual )\b
+        | score\ time | [km]?tok(en)?s? | ttft | tpot | speed\ ?up | \w*b/s
+        | (total|eval\w*)\ (cost|price) | (hour|dai|month|year)ly | annual )\b
     | (\bper|/)\ ?(hour|hr?|day|month|year|batch|step)\b""",
     re.VERBOSE,
 )
@@ -37,7 +37,7 @@ _OF_ONE_CALL = re.compile(r"(latency(_p95)?|throughput|(gpu_)?energy)(_estimate)
 """Whatever else `measure` records is about a whole phase, such as predicting a test fold."""
 _BATCH_TASK = re.compile(r"batch size (\d+)")
 """As `measure.models` names its tasks."""
-_PER_MANY = re.compile(r"(?:\bper|/) ?(\d[\d,]*)? ?(k|m|thousand|million)?\b")
+_PER_MANY = re.compile(r"(?:\bper|/) ?(\d[\d,]*)? ?(k|m|thousand|million)?(?:\b|tok)")
 _MANY = {"": 1, "k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 
 

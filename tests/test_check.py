@@ -156,6 +156,22 @@ def test_a_report_stands_for_its_table(command, tmp_path, files, before, after, 
     assert found == status and said in text
 
 
+def test_a_time_of_zero_is_no_gain(command):
+    status, text, _ = command("check a.csv b.csv", a=five(), b=five().replace(20.0, 0))
+    assert status == 1 and "took no time, like a crash" in text
+
+
+def test_it_names_what_changed_and_is_not_scored(command):
+    before = five().assign(num_failed=0, layers=[2, 4, 6, 8, 12])
+    text = command("check a.csv b.csv", a=before, b=before.assign(num_failed=[0, 40, 0, 0, 0]))[1]
+    assert "not compared: 'num_failed'." in text
+
+
+def test_an_outcome_that_turns_false_fails(command):
+    before = seeds().drop(columns="accuracy").assign(solved=True)
+    assert command("check a.csv b.csv", a=before, b=before.assign(solved=False))[0] == 1
+
+
 def test_no_noise_excuses_five_times_the_tolerance(command):
     before = with_cells(seeds(), [3, 4, 5], latency_ms=[2, 9, 16])
     after = with_cells(seeds(), [3, 4, 5], latency_ms=[7, 14, 21])

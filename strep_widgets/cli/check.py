@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 
 from ..analysis._changes import Compared, Matched, compared
 from ..core.arrays import Ints
-from ..core.errors import counted, titled, unknown
+from ..core.errors import counted, listing, titled, unknown
 from ..core.filters import SLACK
 from ..core.findings import SETTING
 from ..core.outcome import Outcome
@@ -71,6 +72,7 @@ def check(
         line = [*keys[one.row], titles, *one.figures, one.text + ", as allowed" * accepted]
         (failures if one.fails and not accepted else others).append(line)
     notes = [*(notice.message for notice in found.notices), _note(after, given)]
+    notes += _not_compared(before, after)
     if any(one.lost for one in findings) and failures:
         notes.append("If a column or a method is meant to go, name it with --allow-missing.")
     return _markdown(roles, failures, others, " ".join(notes)), not failures
@@ -134,6 +136,8 @@ def _judged(change: Mapping[Hashable, Any], described: Property, tolerance: floa
     share = f"{exactly(100 * tolerance)} %"
     if kind in ("added", "removed"):
         text, fails = ("newly reported", False) if kind == "added" else ("is missing", True)
+    elif described.icon == "time" and change["after"] == 0 and not noise:
+        kind, text, fails = "removed", "took no time, like a crash", True
     elif noise and (kind == "better" or change["too_fine"] or size <= _BEYOND_NOISE * tolerance):
         text, fails = f"{kind}, within the noise", False
     elif kind == "better":
@@ -191,6 +195,19 @@ def _note(after: Outcome, given: Mapping[str, float]) -> str:
     tolerances = (f"{k or 'all'} {exactly(100 * v)} %" for k, v in {**usual, **given}.items())
     filters = [one.text(after.whole.table.schema.properties) for one in stated_filters(after)]
     return f"Tolerance: {', '.join(tolerances)}." + "".join(f" Filter: {f}." for f in filters)
+
+
+def _not_compared(before: Outcome, after: Outcome) -> list[str]:
+    """A sentence on the unscored columns of numbers that have changed."""
+    old, new = before.whole.table, after.whole.table
+    if len(old.frame) != len(new.frame):
+        return []
+    known = {*new.schema.repeat, *new.left_out, *old.left_out, *new.about.run_counts}
+    names = [n for n in new.schema.ignored if n in old.schema.ignored and n not in known]
+    numbers = [n for n in names if all(own.frame[n].dtype.kind in "iufb" for own in (old, new))]
+    was, now = ([own.frame[n].astype(float).mean() for n in numbers] for own in (old, new))
+    changed = [*compress(numbers, ~np.isclose(was, now, atol=0, equal_nan=True))]
+    return [f"Changed, but not scored and so not compared: {listing(changed)}."] if changed else []
 
 
 def _markdown(

@@ -13,6 +13,7 @@ from ..export import to_html
 from ..export._checking import verify
 from ..export._source import outcome_in
 from ..reading import Results, read_results
+from ..reading.profile import Profile
 from ..widgets import StrepModel
 from .check import check, nothing_left
 from .rank import FORMATS, Ranking
@@ -66,8 +67,9 @@ def _verify(given: Namespace) -> tuple[str, bool]:
 def _missed(own: Outcome, other: Outcome) -> dict[str, Any]:
     """The options that score a column which only the other table scores."""
     table, theirs = own.whole.table, other.whole.table.schema.properties
-    numbers = table.frame.select_dtypes("number").columns
-    missed = [name for name in theirs if name not in table.schema.properties and name in numbers]
+    unscored = (name for name in theirs if name in table.schema.ignored)
+    columns = Profile(table.frame).columns
+    missed = [name for name in unscored if columns[name].form in ("number", "flag")]
     fields = {"better": "better", "groups": "group"} if missed else {}
     return {key: {n: getattr(theirs[n], field) for n in missed} for key, field in fields.items()}
 

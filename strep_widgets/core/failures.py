@@ -31,7 +31,7 @@ def failures_of(evaluations: Evaluations) -> Failures:
     runs, table, scored = evaluations.failed_runs, evaluations.table, evaluations.keys["method"]
     lost = _stated_runs(evaluations, failed=True)
     if not len(runs):
-        return Failures(lost, runs, runs)
+        return Failures(lost, *_stated_failures(evaluations))
 
     def of_alike(codes: Ints, values: Ints) -> Ints:
         """For each failed run, the value of an evaluation with the same code, or -1."""
@@ -50,6 +50,19 @@ def failures_of(evaluations: Evaluations) -> Failures:
     row = pd.Index(evaluations.comparison * count + scored.codes).get_indexer(pd.Index(pairs))
     lost[row[row >= 0]] += times[row >= 0]
     return Failures(lost, pairs[row < 0] % count, pairs[row < 0] // count)
+
+
+def _stated_failures(evaluations: Evaluations) -> tuple[Ints, Ints]:
+    found, keys = [], evaluations.keys
+    for names in evaluations.table.about.failed_in:
+        has = {role: (keys[role].names == name)[keys[role].codes] for role, name in names.items()}
+        own, here = has.pop("method"), np.all([*has.values()], axis=0)
+        if own.any() and here.any() and not (own & here).any():
+            found.append(
+                (keys["method"].codes[own.argmax()], evaluations.comparison[here.argmax()])
+            )
+    method, comparison = np.array(found, np.intp).reshape(-1, 2).T
+    return method, comparison
 
 
 def runs_behind(evaluations: Evaluations) -> Ints:

@@ -69,8 +69,10 @@ class About:
     """A fold's test size over its training size, or the unscored column that holds it."""
     run_counts: tuple[str, ...] = ()
     """For rows that are already means, the unscored columns of their sound and failed runs."""
+    failed_in: tuple[Mapping[str, str], ...] = ()
+    """By the names of its roles, each evaluation whose runs all failed and that has no row."""
     gap_counts: Mapping[Hashable, str] = field(default_factory=dict)
-    """Beside those and by property, the column of the sound runs that lack it."""
+    """Beside `run_counts` and by property, the column of the sound runs that lack it."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -51,6 +51,14 @@ def test_the_time_of_many_requests_is_never_assumed(name):
     assert yearly(one, Workload(1000)).hours.iloc[0] == pytest.approx(3.65)
 
 
+@pytest.mark.parametrize("name", ["$/MTok", "usd_per_mtok", "total_cost_usd"])
+def test_the_price_of_tokens_or_of_a_whole_evaluation_is_never_assumed(name):
+    with pytest.raises(StrepError, match="how many requests"):
+        yearly(scored(**{name: [1.5, 15]}), Workload(1000))
+    found = yearly(scored(**{name: [1.5, 15]}), Workload(1000, price=name, per=2000))
+    assert found.money.iloc[0] == pytest.approx(1.5 / 2000 * YEAR)
+
+
 def test_a_measured_latency_is_that_of_its_batch_and_a_measured_phase_is_no_request():
     times = {"latency": ["36 ms", "72 ms"], "predict_time": ["2 s", "3 s"]}
     frame = pd.DataFrame({"model": "a", "task": ["batch size 1", "batch size 8"], **times})

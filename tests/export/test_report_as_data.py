@@ -111,3 +111,11 @@ def test_a_report_that_cannot_be_read_says_why(tmp_path, pattern, new, said):
     (tmp_path / "a.html").write_text(re.sub(pattern, new, text))
     with pytest.raises(StrepError, match=said):
         read_results(tmp_path / "a.html")
+
+
+def test_a_failure_on_one_dataset_counts_in_a_report_too(tmp_path):
+    frame = seeded(3, datasets=3).assign(status=["failed"] + ["ok"] * 8)
+    export.to_html(scores := score(frame), tmp_path / "report.html")
+    read, own = (analysis.across_datasets(s) for s in (score(tmp_path / "report.html"), scores))
+    pd.testing.assert_frame_equal(read, own)
+    assert read["failures"].sum() == 1

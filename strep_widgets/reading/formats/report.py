@@ -179,6 +179,11 @@ def _table(stored: Mapping[str, Any]) -> RawTable:
             measured={n: how for n, how in origins if how},
             run_counts=tuple(counts),
             gap_counts=gap_counts,
+            failed_in=tuple(
+                {"method": name, **_settings(int(comparison), catalog)}
+                for comparison, names in blocks.header.get("failed", {}).items()
+                for name in names
+            ),
         ),
         notices=(Notice(FROM_REPORT, finding),),
         verbatim=True,
@@ -191,7 +196,7 @@ def _columns(
     roles: Mapping[str, Hashable],
     properties: Mapping[Hashable, Property],
 ) -> dict[Hashable, Any]:
-    keys = {"method": blocks.texts("methods"), **_settings(blocks, catalog)}
+    keys = {"method": blocks.texts("methods"), **_settings(blocks.comparison, catalog)}
     columns: dict[Hashable, Any] = {name: keys[role] for role, name in roles.items()}
     for place, name in enumerate(properties):
         columns[name] = values = blocks.numbers(place, "values")
@@ -219,8 +224,7 @@ def _role_columns(
     return {role: single[role] if role in single else _unused(role, taken) for role in used}
 
 
-def _settings(blocks: Blocks, catalog: Mapping[str, Any]) -> dict[str, Any]:
-    comparison = blocks.comparison
+def _settings(comparison: Ints | int, catalog: Mapping[str, Any]) -> dict[str, Any]:
     benchmark = np.array(catalog["comparisons"]["benchmark"])[comparison]
     return {
         "dataset": np.array(catalog["benchmarks"]["dataset"], dtype=object)[benchmark],

@@ -28,6 +28,7 @@ Form = Literal["number", "text", "date", "flag", "empty"]
 
 _SAMPLE_ROWS = 400
 _SAMPLE_CELLS = 40
+_FLAGS = {"true": 1, "false": 0, "yes": 1, "no": 0}
 _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?\b|\d{4}-\d\d-\d\dT|\d\d?[-/.]\d\d?[-/.]\d{4}\b")
 
 
@@ -178,6 +179,8 @@ class Column:
             distinct = np.asarray(found, dtype=object).tolist()
         except (TypeError, NotImplementedError, OverflowError):  # lists, or endless integers
             codes, distinct = np.where(stored.isna(), -1, np.arange(len(stored))), stored.tolist()
+        if all(str(value).lower() in _FLAGS for value in distinct):
+            distinct = [_FLAGS[str(value).lower()] for value in distinct]
         longest = max((len(value) for value in distinct if isinstance(value, str)), default=0)
         limits.check_length(longest, shorten(repr(self.name)))
         numbers, troubles = read_numbers(distinct, self.meaning, self.marks), []
@@ -234,7 +237,7 @@ def _form_of(sample: Sequence[object], header: Header) -> Form:
     cells = [(value, cell) for value in sample if (cell := cell_of(value)) != MISSING]
     if not cells:
         return "empty"
-    if all(str(value).lower() in ("true", "false", "yes", "no") for value, _ in cells):
+    if all(str(value).lower() in _FLAGS for value, _ in cells):
         return "flag"
     dates = sum(isinstance(v, dt.date) or bool(_DATE.match(str(v)[:30])) for v, _ in cells)
     return "date" if 2 * dates > len(cells) else "number" if _are_numbers(cells, header) else "text"

@@ -17,6 +17,7 @@ _LIKE_A_METHOD = re.compile(r"\dB\b|et al\b|\[\d+\]|(?i:[-_ ](base|tiny|xx?l|min
 """A size or a citation."""
 _AGENT = re.compile(r"(?i)dqn|ppo|a[23]c|\bsac\b|td3|ddpg|rainbow|dreamer|impala|human")
 _START = re.compile(r"^(?:[+✓✗✔✘✅❌]|[wW]/[oO]?|[^\W_]*)")
+_DETAILS = re.compile(r"(?i)[:(\[,;+]| (?:by|with|at|after|due|on|-) ")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -98,8 +99,10 @@ def names_problems(column: Column) -> bool:
 
 
 def is_unfinished(status: str) -> bool:
-    """Of a cell such as "pruned", "TrialState.FAIL" or "error: no GPU"."""
-    word = key_of_name(status.partition(":")[0].rpartition(".")[2])
+    """Of a cell such as "pruned", "TrialState.FAIL", "error: no GPU" or "CANCELLED by 1234"."""
+    word = key_of_name(_DETAILS.split(status)[0].rpartition(".")[2])
+    if status.endswith("+") and len(word) > 4:  # Slurm cuts a long state short
+        return any(whole.startswith(word) for whole in listed("unfinished"))
     return word in listed("unfinished") or bool(failure_in(status))
 
 

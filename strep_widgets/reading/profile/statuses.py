@@ -13,7 +13,7 @@ from .column import Column
 from .names import is_unfinished
 
 # Whole headers, less their `_SUBJECT`. In the vocabulary they would change how others are read.
-_EXIT_CODES = "exit code, exit status, return code, retcode, status code, http status"
+_EXIT_CODES = "exit code, exit status, return code, retcode, rc, status code, http status"
 _FAILURE_FLAGS = "failure, error, exception, oom, timeout, timed out, killed, diverged"
 _SOUND_FLAGS = "ok, finished, status"
 _SUCCESS_FLAGS = "success, successful, succeeded, completed"
@@ -21,6 +21,7 @@ _ERROR_TEXTS = "error, exception, traceback, error message, error msg, failure r
 _SUBJECT = re.compile("^(is|has|was|run|job|trial|process)")
 _CODE = re.compile(r"-?\d+(:\d+)?")
 """Slurm adds the signal, as in "0:9"."""
+_EXCEPTION = re.compile(r"[\w.]+(error|exception)|oom|timeout")
 _NO_ERROR = ("no", "ok", "false", "success")
 _YES, _NO = ("true", "yes", "1"), ("false", "no", "0")
 
@@ -46,6 +47,12 @@ def by_other_marks(column: Column) -> Bools | None:
     if _is_called(column, _EXIT_CODES) and _where(column, _CODE.fullmatch).any():
         sound = r"2\d\d" if "200" in column.key.listed else "0(:0)?"  # HTTP's, or a process's
         return _where(column, lambda cell: _CODE.fullmatch(cell) and not re.fullmatch(sound, cell))
+    if _is_called(column, "status") and column.is_whole:  # 1 may mean "done", unlike 137 or 500
+        codes = column.numbers()
+        return np.asarray((codes < 0) | ((codes > 123) & (codes // 100 != 2)))
+    if _is_called(column, "error type") and column.holds_objects:  # or a condition, such as "typo"
+        failed = _where(column, _EXCEPTION.fullmatch)
+        return failed if failed.any() else None
     if _is_called(column, _FAILURE_FLAGS) and column.form == "flag":
         return _where(column, lambda cell: cell in _YES)
     if _is_called(column, _SOUND_FLAGS) and column.form == "flag":

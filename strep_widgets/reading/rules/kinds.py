@@ -111,6 +111,14 @@ def whole_results(profile: Profile) -> Iterator[Evidence]:
         yield from (Evidence(column, "kind", "unknown", Tier.SHAPE, "sibling") for column in whole)
 
 
+def outcomes(profile: Profile) -> Iterator[Evidence]:
+    """A "solved" that is not always true is the quality, where the table has no other."""
+    flags = [c for c in profile.of_kind("note") if c.header.kind == "measure" and c.form == "flag"]
+    if flags and all(column.meaning.group != QUALITY for column in profile.of_kind(*MEASURED)):
+        for column in (c for c in flags if c.meaning.better == "higher" and c.parsed.low == 0):
+            yield Evidence(column, "kind", "measure", Tier.SHAPE, "outcome")
+
+
 def grids(profile: Profile) -> Iterator[Evidence]:
     """Round values on a logarithmic grid or, beside a known quality, on an even one."""
     measured = profile.of_kind(*MEASURED)
@@ -141,4 +149,4 @@ def _recur(column: Column) -> bool:
     return 3 * len(np.unique(column.some_values)) <= len(column.some_values)
 
 
-RULES = (clocks_beside_dates, siblings, namesakes, grids, false_spreads, whole_results)
+RULES = (clocks_beside_dates, siblings, namesakes, grids, false_spreads, whole_results, outcomes)

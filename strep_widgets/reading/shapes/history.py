@@ -129,6 +129,8 @@ def _along(draft: Draft, clock: Column, runs: Ints, has_id: bool) -> Draft | Non
     if not (has_id or _start_together(times, runs, lengths)):
         return None
     qualities = [c for c in profile.of_kind(*MEASURED) if c.meaning.group == QUALITY]
+    # The last of some outcomes of 0 or 1 says nothing of a run.
+    qualities = [column for column in qualities if {*column.some_values.tolist()} != {0, 1}]
     if clock.says("repeating") and clock.parsed.high <= lengths.max():
         qualities = [column for column in qualities if _improves(column, times, runs)]
     if has_totals or qualities:
@@ -181,9 +183,29 @@ def _last_values(draft: Draft, clock: Column, runs: Ints) -> Draft:
     # What changed along a run, such as its step or its learning rate, is no part of its name.
     passing = [c for c in draft.profile.of_kind(*_DESCRIBING, "progress") if c.splits(runs, 1.001)]
     headers = {c.name: c.header._replace(kind="passing", setting="") for c in passing}
-    draft = _merged(draft, runs, clock).reread(headers)
+    measures = draft.profile.of_kind(*MEASURED) if clock.header.kind == "progress" else []
+    ended = {c.name: rows for c in measures if (rows := _ended_early(c, clock, runs)).any()}
+    draft = _merged(draft, runs, clock)
+    if ended:
+        cells = {name: draft.profile.frame[name].mask(rows) for name, rows in ended.items()}
+        count_of_runs = counted(int(np.any([*ended.values()], axis=0).sum()), "run")
+        draft = draft.with_cells(cells).saying(worded("diverged", ended, count=count_of_runs))
+    draft = draft.reread(headers)
     other = Alternative("history", (clock.name,), {"repeats": "keep"})
     return replace(draft, alternatives=(other,))
+
+
+def _ended_early(column: Column, clock: Column, runs: Ints) -> Bools:
+    """For each run, whether its steps go on without a value, where other runs' never do."""
+    steps, size = clock.numbers(), count(runs)
+    rows = np.flatnonzero(~np.isnan(column.numbers() + steps))
+    rows = rows[np.lexsort((steps[rows], runs[rows]))]
+    within = np.diff(runs[rows]) == 0
+    pause = largest(np.diff(steps[rows])[within], runs[rows][1:][within], size)
+    end = largest(np.nan_to_num(steps, nan=-np.inf), runs, size)
+    logged = pause > 0
+    ended = logged & (end - largest(steps[rows], runs[rows], size) > pause)
+    return ended & (logged & ~ended).any()
 
 
 def _merged(draft: Draft, groups: Ints, clock: Column) -> Draft:
