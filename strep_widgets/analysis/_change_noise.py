@@ -158,7 +158,6 @@ def _shared(was: Side, now: Side, rows: Ints, ratio: float) -> Floats:
 
 def newly_failed(was: Side, now: Side, rows: Ints, tables: tuple[TableRuns, TableRuns]) -> Ints:
     """For each row, how many later runs lack the property, if some did not earlier; else 0."""
-
     sound = was.sound, now.sound
     gaps = [_by_row(own.attempts, rows) - n for own, n in zip(tables, sound, strict=True)]
     logged_once = (sound[0] == 1) & (sound[1] == 1) & (_by_row(tables[1].lost, rows) == 0)

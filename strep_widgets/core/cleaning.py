@@ -152,14 +152,15 @@ class UsableRows:
             self.notices.append(Notice(kind, finding, rows=labels, warns=True, fix=fix))
 
     def _all_zero(self) -> Bools:
-        """In a merit and a cost at least, beside rows that are not."""
+        """In a merit at least, and in a cost that is never 0 otherwise, as a free model's is."""
         properties = self.table.schema.properties
         merits = [name for name in self._qualities if properties[name].better == "higher"]
         costs = properties.keys() - {*self._qualities}
         if not (found := self._rows_where(merits, lambda values: values == 0)).any():
             return found
-        found &= self._rows_where(costs, lambda values: values == 0)
         measured = self._rows_where(properties, lambda values: values != 0)
+        zeros = (self._rows_where([cost], lambda values: values == 0) for cost in costs)
+        found &= marked((np.flatnonzero(z) for z in zeros if not (z & measured).any()), self._size)
         return found & ~measured & any_in_group(measured, self.comparison)
 
     def _rows_where(self, names: Iterable[Hashable], test: Callable[[Floats], Bools]) -> Bools:

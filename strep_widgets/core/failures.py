@@ -58,9 +58,7 @@ def _stated_failures(evaluations: Evaluations) -> tuple[Ints, Ints]:
         has = {role: (keys[role].names == name)[keys[role].codes] for role, name in names.items()}
         own, here = has.pop("method"), np.all([*has.values()], axis=0)
         if own.any() and here.any() and not (own & here).any():
-            found.append(
-                (keys["method"].codes[own.argmax()], evaluations.comparison[here.argmax()])
-            )
+            found += [keys["method"].codes[own.argmax()], evaluations.comparison[here.argmax()]]
     method, comparison = np.array(found, np.intp).reshape(-1, 2).T
     return method, comparison
 

@@ -30,6 +30,12 @@ def test_episodes_are_averaged(outcome):
     assert found.tolist() == pytest.approx([0.75, 0.25])
 
 
+def test_the_unsolved_episodes_of_a_free_model_count():
+    frame = episodes(success=SOLVED)
+    frame.loc[frame.model == "tiny", "cost_usd"] = 0
+    assert score(frame).measurements["success"].tolist() == [0.75, 0.25]
+
+
 def test_episodes_that_improve_are_a_training_log():
     frame = episodes(reward=[1.5, 4.2, 7.1, 9.3, 1.1, 2.4, 3.6, 4.8])
     assert score(frame).measurements["reward"].tolist() == [9.3, 4.8]

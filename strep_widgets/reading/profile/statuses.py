@@ -13,7 +13,7 @@ from .column import Column
 from .names import is_unfinished
 
 # Whole headers, less their `_SUBJECT`. In the vocabulary they would change how others are read.
-_EXIT_CODES = "exit code, exit status, return code, retcode, rc, status code, http status"
+_EXIT_CODES = "exit code, exit status, return code, retcode, status code, http status"
 _FAILURE_FLAGS = "failure, error, exception, oom, timeout, timed out, killed, diverged"
 _SOUND_FLAGS = "ok, finished, status"
 _SUCCESS_FLAGS = "success, successful, succeeded, completed"
