@@ -83,7 +83,7 @@ class TableRuns:
         found = np.full((3, len(rows)), np.nan)
         if column is None:
             none = self.tried.iloc[:0].astype(float)
-            return Side(found[0], found[1], found[2], none, _by_row(none, rows))
+            return Side(found[0], found[1], found[2], none, np.zeros_like(rows))
         own, cells = self._numbers[column.rows], column.cells
         places = np.searchsorted(rows, own[own >= 0])
         for line, figures in zip(found, (cells.values, cells.spread, cells.count), strict=True):

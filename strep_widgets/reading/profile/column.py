@@ -175,7 +175,7 @@ class Column:
 
     def _from_text(self, rows: Rows, stored: Any) -> Parsed:
         try:
-            codes, found = pd.factorize(stored)
+            codes, found = stored.factorize()
             distinct = np.asarray(found, dtype=object).tolist()
         except (TypeError, NotImplementedError, OverflowError):  # lists, or endless integers
             codes, distinct = np.where(stored.isna(), -1, np.arange(len(stored))), stored.tolist()
