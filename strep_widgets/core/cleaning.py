@@ -1,6 +1,7 @@
 """Before scaling: failed measurements, task-independent values and failed runs."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -156,28 +157,26 @@ class UsableRows:
         properties = self.table.schema.properties
         merits = [name for name in self._qualities if properties[name].better == "higher"]
         costs = properties.keys() - {*self._qualities}
-        if not (found := self._rows_where(merits, lambda values: values == 0)).any():
+        # The table's own cells, which still have any zero that stands for a gap.
+        rows_where = partial(self._rows_where, self.table.cells)
+        if not (found := rows_where(merits, lambda values: values == 0)).any():
             return found
-        measured = self._rows_where(properties, lambda values: values != 0)
-        zeros = (self._rows_where([cost], lambda values: values == 0) for cost in costs)
+        measured = rows_where(properties, lambda values: values != 0)
+        zeros = (rows_where([cost], lambda values: values == 0) for cost in costs)
         found &= marked((np.flatnonzero(z) for z in zeros if not (z & measured).any()), self._size)
         return found & ~measured & any_in_group(measured, self.comparison)
 
-    def _rows_where(self, names: Iterable[Hashable], test: Callable[[Floats], Bools]) -> Bools:
-        """As the table has them, so with any zero that stands for a gap."""
-        cells = (self.table.cells[name] for name in names)
-        return marked((narrow(own.rows, test(own.values)) for own in cells), self._size)
+    def _rows_where(
+        self, cells: Measured, names: Iterable[Hashable], test: Callable[[Floats], Bools]
+    ) -> Bools:
+        return marked((narrow(cells[n].rows, test(cells[n].values)) for n in names), self._size)
 
     def _crashed(self) -> Bools:
         """Errors that are all 0, beside a merit of 0 or rivals whose errors are all far from 0."""
         properties, measured = self.table.schema.properties, self.measured
         known = [name for name in self._qualities if not properties[name].guessed]
         errors = [name for name in known if properties[name].better == "lower"]
-
-        def rows_where(names: Iterable[Hashable], test: Callable[[Floats], Bools]) -> Bools:
-            found = (narrow(measured[name].rows, test(measured[name].values)) for name in names)
-            return marked(found, self._size)
-
+        rows_where = partial(self._rows_where, measured)
         perfect = rows_where(errors, lambda values: values == 0) & self.kept
         if not perfect.any():
             return perfect

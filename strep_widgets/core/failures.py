@@ -11,6 +11,7 @@ from .errors import counted, listing
 from .evaluations import Evaluations
 from .keys import Key, comparison_of, named
 from .notices import Notice, about_cells
+from .schema import ROLES
 
 _FAILED_CELLS = {
     True: ("so there is no score or rank for", "To score such a row, empty that cell."),
@@ -31,7 +32,8 @@ def failures_of(evaluations: Evaluations) -> Failures:
     runs, table, scored = evaluations.failed_runs, evaluations.table, evaluations.keys["method"]
     lost = _stated_runs(evaluations, failed=True)
     if not len(runs):
-        return Failures(lost, *_stated_failures(evaluations))
+        stated = _stated_failures(evaluations) if table.about.failed_in else (runs, runs)
+        return Failures(lost, *stated)
 
     def of_alike(codes: Ints, values: Ints) -> Ints:
         """For each failed run, the value of an evaluation with the same code, or -1."""
@@ -53,14 +55,15 @@ def failures_of(evaluations: Evaluations) -> Failures:
 
 
 def _stated_failures(evaluations: Evaluations) -> tuple[Ints, Ints]:
-    found, keys = [], evaluations.keys
-    for names in evaluations.table.about.failed_in:
-        has = {role: (keys[role].names == name)[keys[role].codes] for role, name in names.items()}
-        own, here = has.pop("method"), np.all([*has.values()], axis=0)
-        if own.any() and here.any() and not (own & here).any():
-            found += [keys["method"].codes[own.argmax()], evaluations.comparison[here.argmax()]]
-    method, comparison = np.array(found, np.intp).reshape(-1, 2).T
-    return method, comparison
+    """The methods and comparisons of `About.failed_in`, where both are here but not together."""
+    stated, keys = pd.DataFrame(evaluations.table.about.failed_in), evaluations.keys
+    scored, first, setting = keys["method"], first_rows(evaluations.comparison), [*ROLES[1:]]
+    places = pd.MultiIndex.from_arrays([keys[role].at(first) for role in setting])
+    comparison = places.get_indexer(pd.MultiIndex.from_frame(stated[setting]))
+    method, count = scored.names.get_indexer(pd.Index(stated["method"])), len(scored.names)
+    has_row = np.isin(comparison * count + method, evaluations.comparison * count + scored.codes)
+    failed = np.isin(method, scored.codes) & (comparison >= 0) & ~has_row
+    return method[failed], comparison[failed]
 
 
 def runs_behind(evaluations: Evaluations) -> Ints:

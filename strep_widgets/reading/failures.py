@@ -20,14 +20,16 @@ def unfinished(resolved: Resolution) -> Bools | None:
 
 
 def crashed(resolved: Resolution) -> Bools | None:
-    """Those with another mark of it. One without success has crashed if it cost nothing."""
+    """Those with another mark of it. One without success has crashed if it took no time."""
     marks = map(statuses.by_other_marks, _statuses(resolved))
-    return _any_of([*marks, *(rows & _is_free(resolved) for _, rows in _unsuccessful(resolved))])
+    return _any_of(
+        [*marks, *(rows & _took_no_time(resolved) for _, rows in _unsuccessful(resolved))]
+    )
 
 
 def about_successes(resolved: Resolution) -> Iterator[Notice]:
     for column, rows in _unsuccessful(resolved):
-        if count := np.count_nonzero(rows & ~_is_free(resolved)):
+        if count := np.count_nonzero(rows & ~_took_no_time(resolved)):
             yield worded("unsuccessful", [column.name], count=counted(int(count), "row"))
 
 
@@ -46,8 +48,7 @@ def _unsuccessful(resolved: Resolution) -> Iterator[tuple[Column, Bools]]:
             yield column, rows
 
 
-def _is_free(resolved: Resolution) -> Bools:
-    """The rows in which a time is 0."""
+def _took_no_time(resolved: Resolution) -> Bools:
     times = (c for c, one in resolved.scored.items() if one.described.icon == "time")
     return np.asarray(np.logical_or.reduce([column.numbers() == 0 for column in times]))
 

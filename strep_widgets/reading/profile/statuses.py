@@ -13,11 +13,13 @@ from .column import Column
 from .names import is_unfinished
 
 # Whole headers, less their `_SUBJECT`. In the vocabulary they would change how others are read.
-_EXIT_CODES = "exit code, exit status, return code, retcode, status code, http status"
-_FAILURE_FLAGS = "failure, error, exception, oom, timeout, timed out, killed, diverged"
-_SOUND_FLAGS = "ok, finished, status"
-_SUCCESS_FLAGS = "success, successful, succeeded, completed"
-_ERROR_TEXTS = "error, exception, traceback, error message, error msg, failure reason, fail reason"
+_EXIT_CODES = keys_in("exit code, exit status, return code, retcode, status code, http status")
+_FAILURE_FLAGS = keys_in("failure, error, exception, oom, timeout, timed out, killed, diverged")
+_SOUND_FLAGS = keys_in("ok, finished, status")
+_SUCCESS_FLAGS = keys_in("success, successful, succeeded, completed")
+_ERROR_TEXTS = keys_in(
+    "error, exception, traceback, error message, error msg, failure reason, fail reason"
+)
 _SUBJECT = re.compile("^(is|has|was|run|job|trial|process)")
 _CODE = re.compile(r"-?\d+(:\d+)?")
 """Slurm adds the signal, as in "0:9"."""
@@ -26,8 +28,8 @@ _NO_ERROR = ("no", "ok", "false", "success")
 _YES, _NO = ("true", "yes", "1"), ("false", "no", "0")
 
 
-def _is_called(column: Column, names: str) -> bool:
-    return _SUBJECT.sub("", key_of_name(column.text)) in keys_in(names)
+def _name_of(column: Column) -> str:
+    return _SUBJECT.sub("", key_of_name(column.text))
 
 
 def _where(column: Column, holds: Callable[[str], object]) -> Bools:
@@ -44,20 +46,21 @@ def by_status(column: Column) -> Bools:
 
 def by_other_marks(column: Column) -> Bools | None:
     """By an exit code, a flag or an error message. None if the column is none of these."""
-    if _is_called(column, _EXIT_CODES) and _where(column, _CODE.fullmatch).any():
+    name = _name_of(column)
+    if name in _EXIT_CODES and _where(column, _CODE.fullmatch).any():
         sound = r"2\d\d" if "200" in column.key.listed else "0(:0)?"  # HTTP's, or a process's
         return _where(column, lambda cell: _CODE.fullmatch(cell) and not re.fullmatch(sound, cell))
-    if _is_called(column, "status") and column.is_whole:  # 1 may mean "done", unlike 137 or 500
+    if name == "status" and column.is_whole:  # 1 may mean "done", unlike 137 or 500
         codes = column.numbers()
         return np.asarray((codes < 0) | ((codes > 123) & (codes // 100 != 2)))
-    if _is_called(column, "error type") and column.holds_objects:  # or a condition, such as "typo"
+    if name == "errortype" and column.holds_objects:  # or a condition, such as "typo"
         failed = _where(column, _EXCEPTION.fullmatch)
         return failed if failed.any() else None
-    if _is_called(column, _FAILURE_FLAGS) and column.form == "flag":
+    if name in _FAILURE_FLAGS and column.form == "flag":
         return _where(column, lambda cell: cell in _YES)
-    if _is_called(column, _SOUND_FLAGS) and column.form == "flag":
+    if name in _SOUND_FLAGS and column.form == "flag":
         return _where(column, lambda cell: cell in _NO)
-    if _is_called(column, _ERROR_TEXTS) and column.form in ("text", "empty"):
+    if name in _ERROR_TEXTS and column.form in ("text", "empty"):
         failed = _where(column, _is_message)
         return failed if failed.any() and not failed.all() else None
     return None
@@ -70,6 +73,6 @@ def _is_message(cell: str) -> bool:
 
 def unsuccessful(column: Column) -> Bools | None:
     """Where "success" is false: the run has crashed, or the model has not solved its task."""
-    if _is_called(column, _SUCCESS_FLAGS) and column.form == "flag":
+    if _name_of(column) in _SUCCESS_FLAGS and column.form == "flag":
         return _where(column, lambda cell: cell in _NO)
     return None

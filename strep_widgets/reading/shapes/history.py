@@ -4,7 +4,7 @@ A history of several runs becomes a row per run. One run's steps stay, to be com
 """
 
 import math
-from collections.abc import Hashable, Sequence, Set
+from collections.abc import Hashable, Iterator, Sequence, Set
 from dataclasses import replace
 
 import numpy as np
@@ -183,8 +183,8 @@ def _last_values(draft: Draft, clock: Column, runs: Ints) -> Draft:
     # What changed along a run, such as its step or its learning rate, is no part of its name.
     passing = [c for c in draft.profile.of_kind(*_DESCRIBING, "progress") if c.splits(runs, 1.001)]
     headers = {c.name: c.header._replace(kind="passing", setting="") for c in passing}
-    measures = draft.profile.of_kind(*MEASURED) if clock.header.kind == "progress" else []
-    ended = {c.name: rows for c in measures if (rows := _ended_early(c, clock, runs)).any()}
+    counts_steps = clock.header.kind == "progress"
+    ended = dict(_ended_early(draft.profile, clock, runs)) if counts_steps else {}
     draft = _merged(draft, runs, clock)
     if ended:
         cells = {name: draft.profile.frame[name].mask(rows) for name, rows in ended.items()}
@@ -195,17 +195,19 @@ def _last_values(draft: Draft, clock: Column, runs: Ints) -> Draft:
     return replace(draft, alternatives=(other,))
 
 
-def _ended_early(column: Column, clock: Column, runs: Ints) -> Bools:
-    """For each run, whether its steps go on without a value, where other runs' never do."""
+def _ended_early(profile: Profile, clock: Column, runs: Ints) -> Iterator[tuple[Hashable, Bools]]:
+    """By measurement, the runs whose steps go on without a value, where other runs' never do."""
     steps, size = clock.numbers(), count(runs)
-    rows = np.flatnonzero(~np.isnan(column.numbers() + steps))
-    rows = rows[np.lexsort((steps[rows], runs[rows]))]
-    within = np.diff(runs[rows]) == 0
-    pause = largest(np.diff(steps[rows])[within], runs[rows][1:][within], size)
+    order = np.lexsort((steps, runs))
     end = largest(np.nan_to_num(steps, nan=-np.inf), runs, size)
-    logged = pause > 0
-    ended = logged & (end - largest(steps[rows], runs[rows], size) > pause)
-    return ended & (logged & ~ended).any()
+    for column in profile.of_kind(*MEASURED):
+        rows = order[~np.isnan(column.numbers() + steps)[order]]
+        within = np.diff(runs[rows]) == 0
+        pause = largest(np.diff(steps[rows])[within], runs[rows][1:][within], size)
+        logged = pause > 0
+        ended = logged & (end - largest(steps[rows], runs[rows], size) > pause)
+        if ended.any() and (logged & ~ended).any():
+            yield column.name, ended
 
 
 def _merged(draft: Draft, groups: Ints, clock: Column) -> Draft:
